@@ -1,0 +1,69 @@
+export type Topic = 'journal' | 'model' | 'events';
+
+/** The largest value, in bytes of UTF-8, that each topic takes. */
+export const MAX_VALUE_BYTES: Readonly<Record<Topic, number>> = {
+  journal: 4 * 1024 * 1024,
+  model: 8 * 1024 * 1024,
+  events: 8 * 1024 * 1024,
+};
+
+export interface NewRecord {
+  key: string;
+  value: string;
+}
+
+/**
+ * Consecutive records of one partition: `values[i]` is at `offset + i`. Offsets have no holes, because an offset that
+ * holds no data (a null value, a transaction marker) is delivered as null.
+ */
+export interface Batch {
+  partition: number;
+  offset: number;
+  values: (string | null)[];
+}
+
+export interface Reader {
+  /** Resolves when the handler has returned and will not be called again. Not to be awaited inside the handler. */
+  stop(): Promise<void>;
+}
+
+export interface Subscription {
+  /** The first offset wanted of each partition, by partition number. */
+  from: readonly number[];
+  /** Gets every record once, in order within its partition. Calls never overlap, and may take any time. */
+  onBatch: (batch: Batch) => void | Promise<void>;
+  /**
+   * The reader has stopped for good: `onBatch` threw, or the log no longer holds the next offset (`LogUnfit`).
+   * An outage is not a failure; the reader waits for its end and carries on.
+   */
+  onFailure: (error: unknown) => void;
+}
+
+/** Three append-only topics with the same number of partitions. */
+export interface Log {
+  readonly partitions: number;
+
+  /**
+   * Resolves once the records are durable, in order. After `AppendRefused` none was written. After any other
+   * rejection each may be there, or may still land later. Retries inside the adapter may repeat records.
+   */
+  append(topic: Topic, partition: number, records: readonly NewRecord[]): Promise<void>;
+
+  /** Delivers what is there and then what arrives, until stopped. */
+  read(topic: Topic, subscription: Subscription): Reader;
+
+  /**
+   * The offset after every record that was acknowledged before this call. An adapter that owns its log answers
+   * without a promise. Concurrent calls may share a query, but only one that started after they were made.
+   */
+  endOffset(topic: Topic, partition: number): number | Promise<number>;
+
+  /** Stops every reader and releases connections and files. */
+  close(): Promise<void>;
+}
+
+/** Nothing was written, for certain: the record is too large, or the disk is full. */
+export class AppendRefused extends Error {}
+
+/** Running on this log could lose or misread data. The message names the cause and the remedy. */
+export class LogUnfit extends Error {}
