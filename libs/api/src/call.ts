@@ -1,0 +1,69 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { JsonObject, nullable, oneOf } from './building-blocks.js';
+import { Warning } from './refusal.js';
+import { SCOPES } from './skill.js';
+
+export const InvokeRequest = Type.Object({
+  message: Type.Optional(Type.String({ description: 'The message as typed', examples: ['/translate Ciao mondo'] })),
+  skillCall: Type.Optional(
+    Type.Object(
+      { slug: Type.String(), params: Type.Optional(JsonObject), label: Type.Optional(Type.String()) },
+      { description: 'A call that the client has parsed. It wins over `message`' },
+    ),
+  ),
+  budgetTokens: Type.Optional(Type.Integer({ minimum: 0, description: 'A larger context entry is refused' })),
+});
+export type InvokeRequest = Static<typeof InvokeRequest>;
+
+export const ContextEntry = Type.Object({
+  role: Type.Literal('user'),
+  label: Type.String(),
+  content: Type.String(),
+  tokens: Type.Integer(),
+});
+export type ContextEntry = Static<typeof ContextEntry>;
+
+export const Mask = Type.Object({ mask: Type.String(), type: Type.String() });
+export type Mask = Static<typeof Mask>;
+
+const everyInvocation = {
+  masks: Type.Array(Mask),
+  sealed: nullable(Type.String()),
+  warnings: Type.Array(Warning),
+  stale: Type.Boolean(),
+};
+
+export const SkillInvocation = Type.Object({
+  kind: Type.Literal('skill'),
+  message: nullable(Type.String()),
+  maskedMessage: nullable(Type.String()),
+  skill: Type.Object({ id: Type.String(), slug: Type.String(), version: Type.Integer(), scope: oneOf(SCOPES) }),
+  prompt: Type.String(),
+  context: ContextEntry,
+  ...everyInvocation,
+});
+export type SkillInvocation = Static<typeof SkillInvocation>;
+
+export const PlainMessage = Type.Object({
+  kind: Type.Literal('message'),
+  message: Type.String(),
+  maskedMessage: Type.String(),
+  ...everyInvocation,
+});
+export type PlainMessage = Static<typeof PlainMessage>;
+
+export const Invocation = Type.Union([SkillInvocation, PlainMessage]);
+export type Invocation = Static<typeof Invocation>;
+
+export const Preview = Type.Object({ prompt: Type.String(), context: ContextEntry, warnings: Type.Array(Warning) });
+export type Preview = Static<typeof Preview>;
+
+export const PaletteItem = Type.Object({
+  slug: Type.String(),
+  name: Type.String(),
+  description: Type.String(),
+  scope: oneOf(SCOPES),
+  inputSchema: JsonObject,
+  defaultParams: JsonObject,
+});
+export type PaletteItem = Static<typeof PaletteItem>;

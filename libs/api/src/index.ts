@@ -1,0 +1,5 @@
+export * from './building-blocks.js';
+export * from './call.js';
+export * from './org.js';
+export * from './refusal.js';
+export * from './skill.js';
