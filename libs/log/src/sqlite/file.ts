@@ -1,0 +1,38 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import Database from 'libsql';
+
+/**
+ * One SQLite file, under the schema name `file`. It is attached to an in-memory database because libsql's `close`
+ * keeps a file open until its last prepared statement is garbage-collected, while DETACH lets go at once.
+ */
+export class SqliteFile {
+  readonly db: Database.Database = new Database(':memory:');
+
+  /** `waitMs` is how long a statement waits for another process's lock. */
+  constructor(path: string, waitMs = 0) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    // SQLite gives its side files the mode of this one. An existing file is left unopened: closing any descriptor
+    // of it would drop the locks that this process holds on it.
+    if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+    this.db.exec(`PRAGMA busy_timeout = ${waitMs}`);
+    this.db.prepare('ATTACH ? AS file').run(resolve(path));
+  }
+
+  /** The first column of the first row. */
+  value(sql: string): unknown {
+    return this.db.prepare(sql).pluck().all()[0];
+  }
+
+  close(): void {
+    if (this.db.inTransaction) this.db.exec('ROLLBACK');
+    this.db.exec('DETACH file');
+    this.db.close();
+  }
+}
+
+export function hasCode(error: unknown, codes: RegExp): error is Error {
+  return error instanceof Error && 'code' in error && codes.test(String(error.code));
+}
+
+export const isDamage = (error: unknown): error is Error => hasCode(error, /^SQLITE_(CORRUPT|NOTADB)/);

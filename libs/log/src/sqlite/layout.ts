@@ -1,0 +1,74 @@
+import { renameSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { LogUnfit, type Topic } from '../port.js';
+import { isDamage, SqliteFile } from './file.js';
+
+/** The `user_version` of journal.db. Every later release must go on reading this layout. */
+const JOURNAL_VERSION = 1;
+const JOURNAL_WAIT_MS = 2000;
+
+/** `position` is the offset: it counts from 0 without holes. `value` is UTF-8. */
+const createTable = (topic: Topic) =>
+  `CREATE TABLE file.${topic} (position INTEGER PRIMARY KEY, key TEXT NOT NULL, value BLOB NOT NULL);`;
+
+export function damaged(path: string, detail: string): LogUnfit {
+  return new LogUnfit(`${path} is damaged (${detail}). Move its folder aside and restore a backup.`);
+}
+
+export function openJournal(path: string): SqliteFile {
+  // SQLite would take either of these for a new database, and delete the write-ahead log beside it.
+  const size = sizeOf(path);
+  if (size === 0) throw damaged(path, 'it is empty');
+  if (size === undefined && sizeOf(`${path}-wal`)) throw damaged(path, 'only its -wal file is left');
+  if (size === undefined) createJournal(path);
+
+  let file: SqliteFile | undefined;
+  try {
+    file = new SqliteFile(path, JOURNAL_WAIT_MS);
+    check(file, path);
+    file.db.exec('PRAGMA file.journal_mode = WAL; PRAGMA file.synchronous = FULL');
+    return file;
+  } catch (error) {
+    file?.close();
+    throw isDamage(error) ? damaged(path, error.message) : error;
+  }
+}
+
+/** Holds `model` and `events`. It starts empty every time, so nothing that happened to the old one matters. */
+export function openCache(dir: string): SqliteFile {
+  const path = join(dir, 'log-cache.db');
+  rmSync(path, { force: true });
+  const file = new SqliteFile(path);
+  file.db.exec(`
+    PRAGMA file.journal_mode = MEMORY; PRAGMA file.synchronous = OFF; PRAGMA file.locking_mode = EXCLUSIVE;
+    ${createTable('model')} ${createTable('events')}`);
+  return file;
+}
+
+const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
+
+/** Built under another name, so that a crash here cannot leave something that looks like a damaged journal. */
+function createJournal(path: string): void {
+  const draft = `${path}.new`;
+  rmSync(draft, { force: true });
+  const file = new SqliteFile(draft);
+  try {
+    file.db.exec(`BEGIN; ${createTable('journal')} PRAGMA file.user_version = ${JOURNAL_VERSION}; COMMIT`);
+  } finally {
+    file.close();
+  }
+  renameSync(draft, path);
+}
+
+function check(file: SqliteFile, path: string): void {
+  const version = Number(file.value('PRAGMA file.user_version'));
+  if (version > JOURNAL_VERSION) {
+    throw new LogUnfit(`${path} was written by a newer Skillog (layout ${version}). Upgrade Skillog to open it.`);
+  }
+  const columns = file.value(`SELECT group_concat(name) FROM pragma_table_info('journal', 'file')`);
+  if (version !== JOURNAL_VERSION || columns !== 'position,key,value') throw damaged(path, 'it holds no journal');
+  if (file.value('PRAGMA file.quick_check(1)') !== 'ok') throw damaged(path, "it fails SQLite's integrity check");
+  if (file.value('SELECT count(*) - coalesce(max(position) + 1, 0) FROM journal') !== 0) {
+    throw damaged(path, 'records are missing');
+  }
+}

@@ -1,0 +1,100 @@
+import { EventEmitter, once } from 'node:events';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { LogUnfit, type Log, type NewRecord, type Reader, type Subscription, type Topic } from '../port.js';
+import { Readers } from '../readers.js';
+import { isDamage, type SqliteFile } from './file.js';
+import { damaged, openCache, openJournal } from './layout.js';
+import { Table } from './table.js';
+
+/** The embedded log, with one partition. The caller holds the folder's lock. */
+export function openSqliteLog(dir: string): Log {
+  const journal = openJournal(join(dir, 'journal.db'));
+  try {
+    return new SqliteLog(dir, journal, openCache(dir));
+  } catch (error) {
+    journal.close();
+    throw error;
+  }
+}
+
+class SqliteLog implements Log {
+  readonly partitions = 1;
+  private readonly tables: Record<Topic, Table>;
+  private readonly appends = new EventEmitter().setMaxListeners(0);
+  private readonly readers = new Readers();
+  private closing?: Promise<void>;
+
+  constructor(
+    private readonly dir: string,
+    private readonly journal: SqliteFile,
+    private readonly cache: SqliteFile,
+  ) {
+    this.tables = {
+      journal: new Table(journal, 'journal'),
+      model: new Table(cache, 'model'),
+      events: new Table(cache, 'events'),
+    };
+  }
+
+  append(topic: Topic, partition: number, records: readonly NewRecord[]): Promise<void> {
+    return new Promise((resolve) => {
+      this.table(topic, partition).append(records);
+      this.appends.emit(topic);
+      resolve();
+    });
+  }
+
+  read(topic: Topic, subscription: Subscription): Reader {
+    return this.readers.start((stopped) => this.follow(topic, subscription, stopped), subscription.onFailure);
+  }
+
+  endOffset(topic: Topic, partition: number): number {
+    return this.table(topic, partition).end;
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= this.readers.stopAll().then(() => {
+      this.cache.close();
+      this.journal.close();
+    }));
+  }
+
+  private table(topic: Topic, partition: number): Table {
+    if (this.closing) throw new Error('The log is closed.');
+    if (partition !== 0) throw new RangeError(`The log has no partition ${partition}.`);
+    return this.tables[topic];
+  }
+
+  private async follow(topic: Topic, { from, onBatch }: Subscription, stopped: AbortSignal): Promise<void> {
+    const table = this.table(topic, 0);
+    let offset = from[0] ?? 0;
+    if (offset > table.end) {
+      throw new LogUnfit(
+        `The ${topic} in ${this.dir} ends at offset ${table.end}, but ${offset} is wanted. ` +
+          'If it was replaced by an older copy, restart Skillog.',
+      );
+    }
+    for (;;) {
+      if (offset === table.end) await once(this.appends, topic, { signal: stopped });
+      // Lets requests in between batches, and lets appends of the same turn share one batch.
+      await setImmediate();
+      if (stopped.aborted) return;
+      if (offset === table.end) continue;
+      const values = this.valuesFrom(topic, offset);
+      const batch = { partition: 0, offset, values };
+      offset += values.length;
+      await onBatch(batch);
+    }
+  }
+
+  private valuesFrom(topic: Topic, offset: number): string[] {
+    try {
+      return this.tables[topic].valuesFrom(offset);
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      if (topic === 'journal') throw damaged(join(this.dir, 'journal.db'), error.message);
+      throw new LogUnfit(`The cache in ${this.dir} is damaged. Restart Skillog to rebuild it.`);
+    }
+  }
+}
