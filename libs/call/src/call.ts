@@ -1,0 +1,75 @@
+import { type JsonObject, type Preview, Refusal, refusalOf, type SkillContent, type Warning } from '#api';
+import { parametersOf, resolveParams } from '#contract';
+import type { Masker } from '#dlp';
+import { bindSlashText, Compiler, defusedForm, type Marker, wrap } from '#template';
+
+/** `content` must never change: what is worked out from it is kept for as long as the object lives. */
+export interface CalledSkill {
+  slug: string;
+  content: SkillContent;
+}
+
+export interface CallInput {
+  /** As typed, if the call came with one. */
+  message: string | undefined;
+  /** What `parseSlash` left, or parameters. `typed` is false where every value had to be sent as text, as in MCP. */
+  args: { text: string } | { params: JsonObject; typed: boolean };
+  budgetTokens?: number;
+}
+
+export interface CallResult extends Preview {
+  maskedMessage: string | null;
+}
+
+export function runCall(skill: CalledSkill, { message, args, budgetTokens }: CallInput, masker: Masker): CallResult {
+  const { content } = skill;
+  const params =
+    'text' in args
+      ? resolveParams(content, bind(content, args.text), false)
+      : resolveParams(content, args.params, args.typed);
+  const masked = masker.mask({ message, params });
+  const { prompt, context, warnings } = compileAndWrap(skill, masked.params);
+  if (budgetTokens !== undefined && context.tokens > budgetTokens) throw overBudget(context.tokens, budgetTokens);
+  return { maskedMessage: masked.message ?? null, prompt, context, warnings };
+}
+
+/** What a call with these JSON parameters would give, with nothing masked. */
+export function previewCall(skill: CalledSkill, params: JsonObject): Preview {
+  return compileAndWrap(skill, resolveParams(skill.content, params, true));
+}
+
+function bind(content: SkillContent, text: string): JsonObject {
+  const binding = bindSlashText(text, parametersOf(content));
+  if ('faults' in binding) throw refusalOf('invalid_params', binding.faults);
+  return binding.params;
+}
+
+function compileAndWrap({ slug, content }: CalledSkill, values: ReadonlyMap<string, unknown>): Preview {
+  const compiled = compilerOf(content).compile(values);
+  return { prompt: compiled.prompt, context: wrap(slug, compiled), warnings: compiled.defused.map(defusedWarning) };
+}
+
+const compilers = new WeakMap<SkillContent, Compiler>();
+
+function compilerOf(content: SkillContent): Compiler {
+  let compiler = compilers.get(content);
+  if (!compiler) {
+    const whitelist = new Set([...parametersOf(content).declared, ...Object.keys(content.defaultParams)]);
+    compiler = new Compiler(content.template, whitelist);
+    compilers.set(content, compiler);
+  }
+  return compiler;
+}
+
+/** It shows the defused form only, since a host may pass warnings on to a model. */
+const defusedWarning = (marker: Marker): Warning => ({
+  code: 'marker_defused',
+  message: `The parameters put a ${marker.kind} marker (${marker.family}) into the prompt. It was defused as ${defusedForm(marker)}`,
+});
+
+const overBudget = (tokens: number, budgetTokens: number) =>
+  new Refusal(
+    'over_budget',
+    `The context entry needs about ${tokens} tokens, and the budget is ${budgetTokens}. Send less text or raise budgetTokens.`,
+    { tokens, budgetTokens },
+  );

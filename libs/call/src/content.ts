@@ -1,0 +1,62 @@
+import { type ErrorCode, type Fault, refusalOf, type SkillContent, type Warning } from '#api';
+import { adviseOnContract, checkContract, declaredProperties } from '#contract';
+import { lineCounter, parseTemplate, placeholdersOf } from '#template';
+import { sizeFaults } from './limits.js';
+import { toolMarkersOf } from './tool-markers.js';
+
+/** Of one refusal's faults, and of one skill's warnings about markers. */
+export const MAX_LISTED = 100;
+
+/** Refuses content that may not be saved. A patch is checked on the merged result. */
+export function checkContent(content: SkillContent): void {
+  refuseIfAny('invalid_request', sizeFaults(content));
+  checkContract(content);
+  refuseIfAny('undeclared_placeholder', undeclaredPlaceholders(content));
+  refuseIfAny('forbidden_marker', forbiddenMarkers(content));
+}
+
+/** Advice on content that `checkContent` accepts. */
+export function adviseOn(content: SkillContent): Warning[] {
+  const softMarkers = toolMarkersOf(content)
+    .slice(0, MAX_LISTED)
+    .map(({ marker, path, line }) => ({
+      code: 'soft_marker',
+      message: `${marker.text} is a tool-call marker for ${marker.family} models; reword it if they will read this skill`,
+      path,
+      line,
+    }));
+  return [...adviseOnContract(content, new Set(placeholdersOf(content.template))), ...softMarkers];
+}
+
+function refuseIfAny(code: ErrorCode, faults: Fault[]): void {
+  if (faults.length === 0) return;
+  const listed = faults.slice(0, MAX_LISTED);
+  if (faults.length > MAX_LISTED) listed.push({ path: '', message: `and ${faults.length - MAX_LISTED} more` });
+  throw refusalOf(code, listed);
+}
+
+function undeclaredPlaceholders({ template, inputSchema }: SkillContent): Fault[] {
+  const settled = new Set(declaredProperties(inputSchema));
+  const lineAt = lineCounter(template);
+  const faults: Fault[] = [];
+  for (const part of parseTemplate(template)) {
+    if (part.kind !== 'placeholder' || settled.has(part.name)) continue;
+    settled.add(part.name);
+    faults.push({
+      path: 'template',
+      line: lineAt(part.start),
+      message: `{{${part.name}}} is not in inputSchema.properties; declare it there, or put a backslash before it to keep it as text`,
+    });
+  }
+  return faults;
+}
+
+function forbiddenMarkers(content: SkillContent): Fault[] {
+  return toolMarkersOf(content)
+    .filter(({ marker }) => !marker.soft)
+    .map(({ marker, path, line }) => ({
+      path,
+      line,
+      message: `holds ${marker.text}, a tool-call marker for ${marker.family} models; remove or reword it`,
+    }));
+}

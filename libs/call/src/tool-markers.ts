@@ -1,0 +1,31 @@
+import type { SkillContent } from '#api';
+import { findMarkers, type Marker, staticTextOf } from '#template';
+
+export interface PlacedMarker {
+  marker: Marker;
+  path: string;
+  line: number;
+}
+
+/** The tool markers in every text of a skill that can reach a model. The schema's depth must be checked first. */
+export function toolMarkersOf({ template, name, description, inputSchema }: SkillContent): PlacedMarker[] {
+  return [
+    ...markersIn(staticTextOf(template), 'template'),
+    ...markersIn(name, 'name'),
+    ...markersIn(description, 'description'),
+    ...markersIn(inputSchema, 'inputSchema'),
+  ];
+}
+
+/** Keys and strings are read one by one: in JSON text, an escape would hide a quote or a control character. */
+function markersIn(value: unknown, path: string): PlacedMarker[] {
+  if (typeof value === 'string') {
+    return findMarkers(value).flatMap(({ marker, line }) => (marker.kind === 'tool' ? [{ marker, path, line }] : []));
+  }
+  if (Array.isArray(value)) return value.flatMap((item, index) => markersIn(item, `${path}[${index}]`));
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) => [
+    ...markersIn(key, `${path}.${key}`),
+    ...markersIn(item, `${path}.${key}`),
+  ]);
+}

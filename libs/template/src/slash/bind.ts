@@ -1,0 +1,44 @@
+import type { Fault } from '#api';
+import { splitArguments } from './arguments.js';
+
+export interface SlashParameters {
+  declared: readonly string[];
+  required: readonly string[];
+  hasDefault(name: string): boolean;
+}
+
+/** Faults are returned, not thrown, so that a client can use the grammar without the server's error class. */
+export type Binding = { params: Record<string, string> } | { faults: Fault[] };
+
+/** Assigns the `text` of a slash command to parameters. Every value is still text, and no fault repeats one. */
+export function bindSlashText(text: string, parameters: SlashParameters): Binding {
+  const { pairs, positional } = splitArguments(text, new Set(parameters.declared));
+  const params = new Map<string, string>();
+  const repeated = new Set<string>();
+  for (const [key, value] of pairs) {
+    if (params.has(key)) repeated.add(key);
+    params.set(key, value);
+  }
+
+  const faults = [...repeated].map((path) => ({ path, message: 'is given more than once; give it once' }));
+  if (positional !== undefined) {
+    const target = targetOfPositional(parameters, params);
+    if (target === undefined) faults.push({ path: '', message: nowhereToGo(parameters.declared) });
+    else params.set(target, positional);
+  }
+  return faults.length > 0 ? { faults } : { params: Object.fromEntries(params) };
+}
+
+function targetOfPositional(parameters: SlashParameters, named: ReadonlyMap<string, string>): string | undefined {
+  const first = parameters.required[0] ?? parameters.declared[0];
+  if (first === undefined || !named.has(first)) return first;
+  return parameters.required.find((name) => !named.has(name) && !parameters.hasDefault(name));
+}
+
+function nowhereToGo(declared: readonly string[]): string {
+  if (declared.length === 0) return 'this skill has no parameters; call it with no text after the command';
+  return (
+    'no parameter is left for the text without a name; put a value that has spaces in quotes, as in name="two words". ' +
+    `The parameters are ${declared.join(', ')}`
+  );
+}
