@@ -1,0 +1,65 @@
+import { type Fault, type JsonObject, refusalOf } from '#api';
+import { type Contract, validatorOf } from './contract.js';
+import { faultsOf, MAX_FAULTS } from './faults.js';
+import { flawOf } from './json.js';
+import { isOverwork } from './meter.js';
+import { asDefault, parametersOf } from './parameters.js';
+import { pathTo } from './path.js';
+import { invalidSchema, type Schema, typesOf } from './schema.js';
+import type { Validator } from './validator.js';
+
+export const MAX_SCHEMA_BYTES = 64 * 1024;
+export const MAX_DEFAULTS_BYTES = 512 * 1024;
+
+function checkBounds(value: JsonObject, path: string, maxBytes: number): void {
+  const flaw = flawOf(value);
+  if (flaw !== undefined) throw invalidSchema(path, flaw);
+  if (Buffer.byteLength(JSON.stringify(value)) > maxBytes) {
+    throw invalidSchema(path, `must be at most ${maxBytes / 1024} KiB as compact JSON`);
+  }
+}
+
+function* openingsOf({ additionalProperties, properties }: Schema, required: string[]): Generator<Fault> {
+  if (additionalProperties?.verdict !== false) {
+    yield { path: 'inputSchema.additionalProperties', message: 'must be false in a strict skill' };
+  }
+  const path = 'inputSchema.required';
+  for (const name of properties?.keys() ?? []) {
+    if (!required.includes(name)) yield { path, message: `must list ${pathTo('', name)} in a strict skill` };
+  }
+  for (const name of required) {
+    if (!properties?.has(name)) yield { path, message: `lists ${pathTo('', name)}, which must be in properties too` };
+  }
+}
+
+function brokenDefaults({ defaultParams, strict }: Contract, validator: Validator): Fault[] {
+  return Object.entries(defaultParams).flatMap(([name, given]) => {
+    const property = validator.root.properties?.get(name);
+    if (!property) return [];
+    const value = asDefault(given, property, validator, strict);
+    return faultsOf(validator, property, { value, path: pathTo('defaultParams', name) });
+  });
+}
+
+function unlessOverworked<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw isOverwork(error) ? invalidSchema(path, 'takes too much work to check; make it smaller or simpler') : error;
+  }
+}
+
+/** Refuses with `invalid_schema`. The rest of this library takes only contracts that have passed. */
+export function checkContract(contract: Contract): void {
+  checkBounds(contract.inputSchema, 'inputSchema', MAX_SCHEMA_BYTES);
+  checkBounds(contract.defaultParams, 'defaultParams', MAX_DEFAULTS_BYTES);
+  const validator = unlessOverworked('inputSchema', () => validatorOf(contract));
+  if (!typesOf(validator.root).includes('object')) {
+    throw invalidSchema('inputSchema.type', 'must be "object", with a property for each parameter');
+  }
+  const faults = [
+    ...(contract.strict ? openingsOf(validator.root, parametersOf(contract).required) : []),
+    ...unlessOverworked('defaultParams', () => validator.metered(() => brokenDefaults(contract, validator))),
+  ];
+  if (faults.length > 0) throw refusalOf('invalid_schema', faults.slice(0, MAX_FAULTS));
+}

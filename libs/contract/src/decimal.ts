@@ -1,0 +1,30 @@
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d+))?$/i;
+
+/** The magnitude of a JSON number as `digits × 10^exponent`, in the one form that has no zeros at either end. */
+function decimalOf(text: string): { digits: string; exponent: number } {
+  const [, whole = '', fraction = '', power = '0'] = JSON_NUMBER.exec(text) ?? [];
+  const all = whole + fraction;
+  let end = all.length;
+  while (all[end - 1] === '0') end--;
+  if (end === 0) return { digits: '0', exponent: 0 };
+  return { digits: all.slice(0, end).replace(/^0+/, ''), exponent: Number(power) + whole.length - end };
+}
+
+/** Whether the text is a JSON number that loses no digit on its way into a prompt. */
+export function isExactNumber(text: string): boolean {
+  const number = Number(text);
+  if (!Number.isFinite(number)) return false;
+  if (String(number) === text) return true;
+  if (!JSON_NUMBER.test(text)) return false;
+  const [written, kept] = [decimalOf(text), decimalOf(String(number))];
+  return written.digits === kept.digits && written.exponent === kept.exponent;
+}
+
+/** In decimal, as people mean it: in binary, 19.99 is no multiple of 0.01. */
+export function isMultiple(value: number, step: number): boolean {
+  if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return value % step === 0;
+  const [dividend, divisor] = [decimalOf(String(value)), decimalOf(String(step))];
+  const shift = dividend.exponent - divisor.exponent;
+  if (shift < 0) return value === 0;
+  return (BigInt(dividend.digits) * 10n ** BigInt(shift)) % BigInt(divisor.digits) === 0n;
+}

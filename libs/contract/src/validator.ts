@@ -1,0 +1,100 @@
+import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
+import type { JsonObject } from '#api';
+import { addressOf, type AjvForm, ajvFormOf } from './ajv-form.js';
+import { keywordsFor } from './ajv-keywords.js';
+import { Meter } from './meter.js';
+import { Patterns } from './patterns.js';
+import { readSchema } from './read-schema.js';
+import { inPlaceOf, reachable, type Schema } from './schema.js';
+import { checkWorkload } from './workload.js';
+
+const STEPS_PER_FAILURE = 20;
+
+function ajvFor(patterns: Patterns, meter: Meter): Ajv2020 {
+  // Ajv tells patterns apart by their `toString`.
+  const engine = (source: string) => ({ test: (text: string) => patterns.test(source, text), toString: () => source });
+  const ajv = new Ajv2020({
+    allErrors: true,
+    ownProperties: true,
+    verbose: true,
+    messages: false,
+    strict: false,
+    logger: false,
+    meta: false,
+    validateSchema: false,
+    inlineRefs: false,
+    loopRequired: 8,
+    code: { optimize: false, regExp: Object.assign(engine, { code: 're2js' }) },
+  });
+  for (const definition of keywordsFor(meter)) ajv.removeKeyword(String(definition.keyword)).addKeyword(definition);
+  return ajv;
+}
+
+/** Judges values against one `inputSchema` or any part of it. It has an Ajv to itself, which is freed with it. */
+export class Validator {
+  readonly root: Schema;
+  /** Every parameter that the schema speaks of, in a branch or as merely required too. */
+  readonly mentioned: ReadonlySet<string>;
+  /** Roughly proportional to the memory that it takes. */
+  readonly size: number;
+  readonly meter = new Meter();
+  readonly patterns: Patterns;
+  private readonly ajv: Ajv2020;
+  private readonly forms = new Map<Schema, AjvForm>();
+  private readonly compiled = new Map<Schema, ValidateFunction>();
+
+  /** Refuses a schema that is malformed or slow. */
+  constructor(document: JsonObject) {
+    this.root = readSchema(document);
+    const schemas = checkWorkload(this.root);
+    this.patterns = new Patterns(schemas, this.meter);
+    this.size = schemas.length + this.patterns.size / 10;
+    this.mentioned = new Set(
+      reachable(this.root, inPlaceOf).flatMap(({ properties, assertions }) => [
+        ...(properties?.keys() ?? []),
+        ...(assertions.required ?? []),
+        ...Object.entries(assertions.dependentRequired ?? {}).flat(2),
+      ]),
+    );
+    this.ajv = ajvFor(this.patterns, this.meter);
+    const targets = new Set(schemas.flatMap(({ ref }) => ref ?? []));
+    for (const target of targets) this.ajv.addSchema(this.formOf(target), addressOf(target));
+    for (const schema of [this.root, ...targets]) this.compile(schema);
+  }
+
+  /** Runs one call's work on a full meter. */
+  metered<T>(work: () => T): T {
+    this.meter.reset();
+    try {
+      return work();
+    } finally {
+      // Ajv keeps its last errors, and with them the caller's values.
+      for (const validate of this.compiled.values()) validate.errors = null;
+    }
+  }
+
+  /** Empty for a valid value. Throws when the meter runs out. */
+  errorsOf(schema: Schema, value: unknown): ErrorObject[] {
+    const validate = this.compiled.get(schema) ?? this.compile(schema);
+    if (validate(value)) return [];
+    this.meter.spend(STEPS_PER_FAILURE);
+    return validate.errors ?? [];
+  }
+
+  accepts(schema: Schema, value: unknown): boolean {
+    return this.errorsOf(schema, value).length === 0;
+  }
+
+  private compile(schema: Schema): ValidateFunction {
+    const validate = this.ajv.compile(this.formOf(schema));
+    this.compiled.set(schema, validate);
+    return validate;
+  }
+
+  /** Ajv knows a schema that it has compiled by its identity. */
+  private formOf(schema: Schema): AjvForm {
+    const form = this.forms.get(schema) ?? ajvFormOf(schema);
+    this.forms.set(schema, form);
+    return form;
+  }
+}
