@@ -1,0 +1,40 @@
+import type { JsonObject, NewSkill, Preview, SavedSkill, Skill, SkillContent, SkillFilter, SkillPatch } from '#api';
+import type { Listing } from '../listing.js';
+import type { ListOptions, RequestOptions, VersionedWriteOptions, WriteOptions } from '../options.js';
+import { Area } from './area.js';
+
+/** A skill that has not been saved. */
+export type SkillDraft = Partial<SkillContent> & { slug?: string; template: string };
+
+export class Skills extends Area {
+  create(skill: NewSkill, options?: WriteOptions): Promise<SavedSkill> {
+    return this.transport.write({ method: 'POST', path: ['skills'], body: skill }, options);
+  }
+
+  /** The skills that the caller can see, builtins included. */
+  list(options?: SkillFilter & ListOptions): Listing<Skill> {
+    return this.transport.list(['skills'], options);
+  }
+
+  get(id: string, options?: RequestOptions): Promise<Skill> {
+    return this.transport.read({ method: 'GET', path: ['skills', id] }, options);
+  }
+
+  update(id: string, patch: SkillPatch, options?: VersionedWriteOptions): Promise<SavedSkill> {
+    return this.transport.write({ method: 'PATCH', path: ['skills', id], body: patch }, options);
+  }
+
+  delete(id: string, options?: VersionedWriteOptions): Promise<void> {
+    return this.transport.write({ method: 'DELETE', path: ['skills', id] }, options);
+  }
+
+  /** Compiles a saved skill. Nothing is masked, so the result is not fit to send to a model. */
+  test(id: string, request: { params: JsonObject }, options?: RequestOptions): Promise<Preview> {
+    return this.transport.read({ method: 'POST', path: ['skills', id, 'test'], body: request }, options);
+  }
+
+  /** The same as `test`, for a draft. */
+  preview(request: { skill: SkillDraft; params: JsonObject }, options?: RequestOptions): Promise<Preview> {
+    return this.transport.read({ method: 'POST', path: ['preview'], body: request }, options);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Me, Quota } from '#api';
+import { Calls } from './areas/calls.js';
+import { Keys } from './areas/keys.js';
+import { Members } from './areas/members.js';
+import { Orgs } from './areas/orgs.js';
+import { Skills } from './areas/skills.js';
+import { Workspaces } from './areas/workspaces.js';
+import type { ClientOptions, RequestOptions } from './options.js';
+import { type Progress, Transport } from './transport.js';
+
+/** What a service key may do in a user's name. */
+export interface UserClient {
+  readonly skills: Skills;
+  readonly calls: Calls;
+}
+
+/**
+ * Skillog's HTTP API, for one key. A request rejects with `SkillogError` when the server refuses it, with
+ * `SkillogConnectionError` when no answer comes, and with `TypeError` when an argument cannot be sent at all.
+ */
+export class SkillogClient implements UserClient {
+  readonly skills: Skills;
+  readonly calls: Calls;
+  readonly members: Members;
+  readonly workspaces: Workspaces;
+  readonly keys: Keys;
+  readonly orgs: Orgs;
+
+  readonly #options: ClientOptions;
+  readonly #progress: Progress = { seq: 0 };
+  readonly #transport: Transport;
+
+  constructor(options: ClientOptions) {
+    this.#options = { ...options };
+    this.#transport = new Transport(this.#options, this.#progress);
+    this.skills = new Skills(this.#transport);
+    this.calls = new Calls(this.#transport);
+    this.members = new Members(this.#transport);
+    this.workspaces = new Workspaces(this.#transport);
+    this.keys = new Keys(this.#transport);
+    // An operator writes to many orgs, and the `seq` of one means nothing in another.
+    this.orgs = new Orgs(new Transport(this.#options));
+  }
+
+  /**
+   * How far this client's writes have taken its org; every request demands an answer at least that new. Copy it to
+   * another client of the org to let that one see them too. Set it to 0 after a restore from an older backup.
+   */
+  get seq(): number {
+    return this.#progress.seq;
+  }
+
+  set seq(seq: number) {
+    this.#progress.seq = seq;
+  }
+
+  /** For a service key. It is cheap enough to call for each request, and shares this client's `seq`. */
+  onBehalfOf(userId: string): UserClient {
+    const transport = new Transport(this.#options, this.#progress, userId);
+    return { skills: new Skills(transport), calls: new Calls(transport) };
+  }
+
+  /** Whose key this is. A service key is refused. */
+  me(options?: RequestOptions): Promise<Me> {
+    return this.#transport.read({ method: 'GET', path: ['me'] }, options);
+  }
+
+  quota(options?: RequestOptions): Promise<Quota> {
+    return this.#transport.read({ method: 'GET', path: ['quota'] }, options);
+  }
+}

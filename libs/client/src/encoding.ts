@@ -1,0 +1,41 @@
+export type Query = Record<string, string | number | undefined>;
+
+/** The server's address, with no slash at its end. */
+export function baseUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) {
+    throw new TypeError("The server's URL must look like http://127.0.0.1:7400, with no password and no query.");
+  }
+  return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
+export function apiUrl(base: string, path: string[], query: Query = {}): URL {
+  const url = new URL(`${base}/api/${path.map(pathSegment).join('/')}`);
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) url.searchParams.set(name, String(value));
+  }
+  return url;
+}
+
+/** URLs resolve `.` and `..` however they are encoded, which would turn the request into one for another route. */
+function pathSegment(id: string): string {
+  if (/^\.{0,2}$/.test(id)) throw new TypeError(`"${id}" cannot be an id.`);
+  return encodeURIComponent(id);
+}
+
+/**
+ * Text as its UTF-8 bytes, which is how `fetch` takes a header. White space at the ends is refused, since HTTP would
+ * drop it and so name someone else. The error never quotes the text, which may be a secret.
+ */
+export function headerValue(what: string, text: string): string {
+  if (text === '' || text !== text.trim() || /[\p{Cc}\p{Cs}]/u.test(text)) {
+    throw new TypeError(`${what} cannot be empty, hold a control character, or have white space at an end.`);
+  }
+  return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
+}
+
+/** Browsers offer `randomUUID` only to pages that came over HTTPS. */
+export function randomKey(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}

@@ -1,0 +1,44 @@
+import type { SkillogConnectionError, SkillogError } from './errors.js';
+
+export interface ClientOptions {
+  /** Where the server is, such as `http://127.0.0.1:7400`. It may have a path, for a server behind a proxy. */
+  url: string;
+  key: string;
+  /** How long one attempt may take, with its answer's body. Default: 30 seconds. */
+  timeoutMs?: number;
+  /** How often a request is sent again after a 503 or a lost connection. Default: 4. */
+  retries?: number;
+  /** How long one request may wait between attempts in all, for 429s too. Default: 2 minutes; 0 never retries. */
+  maxWaitMs?: number;
+  /** Called before each wait. */
+  onRetry?: (retry: Retry) => void;
+  /** Called for each answer that came from a model which may be out of date. */
+  onStale?: () => void;
+}
+
+export interface Retry {
+  error: SkillogError | SkillogConnectionError;
+  waitMs: number;
+}
+
+export interface RequestOptions {
+  /** Ends the request and its retries, which then rejects with the signal's reason. A write may still be applied. */
+  signal?: AbortSignal;
+}
+
+export interface WriteOptions extends RequestOptions {
+  /** Default: a random one. Give your own to repeat a write safely, even after your process has restarted. */
+  idempotencyKey?: string;
+}
+
+export interface VersionedWriteOptions extends WriteOptions {
+  /** Refuse with `version_conflict` unless the skill is still at this version. */
+  ifVersion?: number;
+}
+
+export interface ListOptions extends RequestOptions {
+  /** How many items each request fetches. */
+  pageSize?: number;
+  /** Where to start: the `next` of an earlier page. */
+  cursor?: string;
+}
