@@ -1,0 +1,90 @@
+import { randomInt } from 'node:crypto';
+import type { Span } from './finding.js';
+
+const ROOT = 0;
+/** Random, so that no text can be written to crowd one part of the edge table. */
+const NODE_FACTOR = randomInt(2 ** 32) | 1;
+const UNIT_FACTOR = randomInt(2 ** 32) | 1;
+
+/**
+ * Aho-Corasick search for many values at once, linear in the values and in the text.
+ * It lives in typed arrays because a megabyte of values makes a million nodes.
+ */
+export class Automaton {
+  /** An open-addressed table of nodes, by their parent and the code unit that leads to them. */
+  private readonly edges: Int32Array;
+  private readonly hashShift: number;
+  private readonly parent: Int32Array;
+  private readonly unit: Uint16Array;
+  /** The node of the longest proper suffix. */
+  private readonly fallback: Int32Array;
+  /** The length of the longest value that ends at a node. */
+  private readonly matched: Int32Array;
+  private nodes = 1;
+
+  constructor(values: readonly string[]) {
+    const capacity = values.reduce((sum, value) => sum + value.length, 1);
+    this.hashShift = Math.clz32(capacity) - 1;
+    this.edges = new Int32Array(2 ** (32 - this.hashShift));
+    this.parent = new Int32Array(capacity);
+    this.unit = new Uint16Array(capacity);
+    this.fallback = new Int32Array(capacity);
+    this.matched = new Int32Array(capacity);
+
+    // Level by level, since a node's fallback is always shallower than the node.
+    let paths = values.map((value) => ({ value, node: ROOT }));
+    for (let depth = 1; paths.length > 0; depth++) {
+      for (const path of paths) {
+        path.node = this.grow(path.node, path.value.charCodeAt(depth - 1));
+        if (path.value.length === depth) this.matched[path.node] = depth;
+      }
+      paths = paths.filter(({ value }) => value.length > depth);
+    }
+  }
+
+  /** The longest value that ends at each place in the text. */
+  find(text: string): Span[] {
+    const spans: Span[] = [];
+    let node = ROOT;
+    for (let end = 1; end <= text.length; end++) {
+      node = this.step(node, text.charCodeAt(end - 1));
+      const length = this.matched[node];
+      if (length) spans.push({ start: end - length, end });
+    }
+    return spans;
+  }
+
+  private grow(parent: number, unit: number): number {
+    const slot = this.slotOf(parent, unit);
+    const existing = this.edges[slot];
+    if (existing) return existing;
+
+    const node = this.nodes++;
+    const fallback = parent === ROOT ? ROOT : this.step(this.fallback[parent] ?? ROOT, unit);
+    this.edges[slot] = node;
+    this.parent[node] = parent;
+    this.unit[node] = unit;
+    this.fallback[node] = fallback;
+    this.matched[node] = this.matched[fallback] ?? 0;
+    return node;
+  }
+
+  private step(from: number, unit: number): number {
+    for (let node = from; ; node = this.fallback[node] ?? ROOT) {
+      const child = this.edges[this.slotOf(node, unit)];
+      if (child) return child;
+      if (node === ROOT) return ROOT;
+    }
+  }
+
+  /** The slot that holds this edge, or the free one where it belongs. */
+  private slotOf(parent: number, unit: number): number {
+    const mixed = Math.imul(parent, NODE_FACTOR) + Math.imul(unit, UNIT_FACTOR);
+    let slot = Math.imul(mixed ^ (mixed >>> 15), NODE_FACTOR) >>> this.hashShift;
+    for (let node = this.edges[slot]; node; node = this.edges[slot]) {
+      if (this.parent[node] === parent && this.unit[node] === unit) break;
+      slot = (slot + 1) & (this.edges.length - 1);
+    }
+    return slot;
+  }
+}

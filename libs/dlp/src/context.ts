@@ -1,0 +1,88 @@
+import type { Span } from './finding.js';
+import { FILLERS, MEANINGS, type Topic } from './vocabulary.js';
+
+/** What the words near a value, or the key above it, say that it is. */
+export interface Cue {
+  topic: Topic;
+  /** Only fillers lie between the word and the value. */
+  direct: boolean;
+  vague: boolean;
+}
+
+/** How far a context word can stand from its value, in characters. */
+export const REACH = 64;
+const MAX_WORDS_BEFORE = 4;
+
+const IS_UNSPACED = /^[\u3040-\ud7a3]/;
+const UNSPACED_WORDS = [...MEANINGS.keys()]
+  .filter((word) => IS_UNSPACED.test(word))
+  .sort((a, b) => b.length - a.length);
+const [UPPER, LOWER] = ['A-ZÀ-ÞА-Я', 'a-zß-ÿа-я'];
+/** A word or a hump of a camel-case key; a number; a full stop or its like. */
+const TOKEN = new RegExp(
+  `[${UPPER}]?[${LOWER}]+|[${UPPER}]+(?![${LOWER}])|\\d[\\d ().-]*\\d|\\d|[;!?。{}]|\\.(?<=\\w{5}\\.)\\s|` +
+    `${UNSPACED_WORDS.join('|')}|[\\u3040-\\ud7a3]`,
+  'g',
+);
+const IS_STOP = /^[;!?。{}.]/;
+const IS_NUMBER = /^\d/;
+/** The rest of a clause, unless it ends as the label of something else. */
+const CLAUSE_AFTER = /[^\n\r,;:=|\d.。]{1,40}(?=[\n\r,;|.。]|$|(?<= )[a-z]+ [a-z]+ |(?<=\) ?)[+(\d])/y;
+
+const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
+
+/** The first context word among tokens that lead away from a value. */
+function nearestCue(tokens: string[], maxWords: number): Cue | undefined {
+  let words = 0;
+  let passedNumber = false;
+  for (const token of tokens) {
+    const word = token.toLowerCase();
+    const meaning = MEANINGS.get(word);
+    if (meaning) {
+      // A list of phones shares its label, but `order 17 to 2125550142` has spent its own.
+      const direct = words === 0 && !(passedNumber && meaning.topic !== 'PHONE');
+      if (direct || meaning.topic !== 'REFERENCE') return { topic: meaning.topic, direct, vague: meaning.vague };
+      return undefined;
+    }
+    if (IS_STOP.test(word)) return undefined;
+    if (IS_NUMBER.test(word)) passedNumber = true;
+    else if (!FILLERS.has(word)) words += IS_UNSPACED.test(word) ? 0.5 : 1;
+    if (words > maxWords) return undefined;
+  }
+  return undefined;
+}
+
+/** From 0 to 3: a clear word is worth one more than a vague one, and so is a direct word. */
+export function weightFor(topic: Topic, cue: Cue | undefined): number {
+  return cue?.topic === topic ? 1 + Number(cue.direct) + Number(!cue.vague) : 0;
+}
+
+/** The cue for a span: a direct word before it, else the label, else the better of the words around it. */
+export function cueAt(text: string, { start, end }: Span, label: Cue | undefined): Cue | undefined {
+  const from = Math.max(0, start - REACH);
+  const tokens = tokensOf(text.slice(from, start));
+  // The tail of a longer word is no word.
+  if (from > 0 && /^[A-Za-z]{2}/.test(text.slice(from - 1, from + 1))) tokens.shift();
+  const before = nearestCue(tokens.reverse(), MAX_WORDS_BEFORE);
+  if (before?.direct && !before.vague) return before;
+
+  // A key such as `order` speaks against its own number, not against every number in a long text.
+  if (label && (isSensitive(label) || end - start === text.length)) return label;
+
+  CLAUSE_AFTER.lastIndex = end;
+  const after = nearestCue(tokensOf(CLAUSE_AFTER.exec(text)?.[0] ?? ''), 1);
+  if (!after || !isSensitive(after)) return before;
+  return before && weightFor(after.topic, before) >= weightFor(after.topic, after) ? before : after;
+}
+
+const isSensitive = ({ topic }: Cue) => topic === 'PHONE' || topic === 'CARD';
+
+/** What a key says of its value. A clear key holds for all below it, as in `{"phones": {"anna": ...}}`. */
+export function cueOfKey(key: string, outer?: Cue): Cue | undefined {
+  const own = nearestCue(tokensOf(key.slice(-REACH)).reverse(), MAX_WORDS_BEFORE);
+  // Parameters named `text` or `message` hold anything at all.
+  if (own && !(own.vague && /text|message/i.test(key))) return own.vague && outer?.topic === own.topic ? outer : own;
+  return outer && isSensitive(outer) && !outer.vague ? outer : undefined;
+}
+
+export const hasContextWord = (text: string) => tokensOf(text).some((token) => MEANINGS.has(token.toLowerCase()));

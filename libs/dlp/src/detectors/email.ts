@@ -1,0 +1,73 @@
+import type { Detector } from '../detector.js';
+import type { Span } from '../finding.js';
+
+/** Scripts written without spaces: where one meets another script, an address begins or ends. */
+const UNSPACED = String.raw`\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\u{20000}-\u{323af}`;
+const SPACED = String.raw`(?:[A-Za-z\d]|(?![\0-~${UNSPACED}])[\p{L}\p{M}])`;
+const LABEL = String.raw`(?:(?:${SPACED}|-){1,63}|[A-Za-z\d-]{0,20}[${UNSPACED}]{1,20}[A-Za-z\d-]{0,20})`;
+const UNSPACED_TLD = '中国|中國|公司|网络|网址|在线|广告|香港|台湾|台灣|新加坡|日本|コム|みんな|한국|ไทย';
+const TLD = String.raw`(?:xn--[a-z\d-]{2,59}|(?:(?!\d)${SPACED}){2,24}|${UNSPACED_TLD})`;
+const COMMON_TLD = '(?:com|org|net|edu|gov|io|co|cn|uk|it|de|fr|es|nl|jp|kr|ru|eu|us|ca|au|info)';
+
+/** Each reads away from the `@` at its `lastIndex`. */
+const LOCAL_PART = new RegExp(
+  String.raw`(?<=((?:${SPACED}|[._+'-]){1,128}|[\w.+-]{0,32}[${UNSPACED}]{1,32}|"[\w .+-]{1,64}")(\r?\n)?)@`,
+  'uy',
+);
+// Chinese that follows a whole address is prose, even where a dot comes later.
+const DOMAIN = new RegExp(
+  String.raw`@(?:(?:[A-Za-z\d-]{1,63}\.){1,8}${COMMON_TLD}(?=[${UNSPACED}])|(?:${LABEL}\.){1,8}${TLD})`,
+  'uy',
+);
+const WRAPPED_DOMAIN = new RegExp(
+  String.raw`@[a-z\d.-]{0,63}\r?\n[a-z\d.-]{0,63}?(?<=\.\s{0,2})${COMMON_TLD}(?:\.[a-z]{2})?\b`,
+  'y',
+);
+
+const ENDS_IN_COMMON_TLD = new RegExp(String.raw`\.(?:${COMMON_TLD}|${UNSPACED_TLD})$`, 'i');
+const ENDS_UNSPACED = new RegExp(String.raw`[${UNSPACED}]$`, 'u');
+/** `pkg@1.2.3-rc.final`, `icon@2x.png`, `getty@tty1.service`, `w@self.bias` */
+const NOT_A_HOST =
+  /^(?:v?\d+\.(?:\d+|x)[.-]|\d+(?:\.\d)?x\.|(?:self|this|np|torch)\.(?!com?\b))|\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|mjs|json|css|html?|ya?ml|tgz|patch|service|socket|timer)$/i;
+/** The user of `ssh://deploy@host` or `ssh deploy@host`, and the password of `//user:secret@host`. */
+const LOGIN_BEFORE = /(?<=:\/\/(?:[^\s/@:,"]{0,64}:)?|\b(?:ssh|sftp)(?: -[A-Za-z](?: [^\s@-][^\s@]{0,63})?){0,4} )/y;
+/** The path of `deploy@host:dir/repo`. */
+const PATH_AFTER = /:(?:~|[\w.-]{0,64}\/|[\w-]{1,64}\.git\b)/y;
+/** In `smtp://ana@example.com:secret@host`, the login is an address. */
+const HOST_AFTER = /(?::[^\s/@]{0,64})?@/y;
+
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+function addressAround(text: string, at: number): Span | undefined {
+  const domain = (matchAt(DOMAIN, text, at) ?? matchAt(WRAPPED_DOMAIN, text, at))?.[0].slice(1);
+  if (domain === undefined || NOT_A_HOST.test(domain)) return undefined;
+  const [, written, lineBreak = ''] = matchAt(LOCAL_PART, text, at) ?? [];
+  if (written === undefined) return undefined;
+  // These are as often a decorator on a new line, or a mention in Chinese.
+  if ((lineBreak || ENDS_UNSPACED.test(written)) && !ENDS_IN_COMMON_TLD.test(domain)) return undefined;
+
+  const end = at + 1 + domain.length;
+  // An apostrophe belongs to a name, unless it opens the quote that closes after the address.
+  const unquoted = text[end] === "'" ? written.replace(/^[bfru]'/, '') : written;
+  const localPart = unquoted.replace(/^.*(?:\.\.|--)(?=.)|^[.'+-]+/, '');
+  if (localPart === '' || localPart === 'git') return undefined;
+
+  const start = at - lineBreak.length - localPart.length;
+  const isLogin = matchAt(LOGIN_BEFORE, text, start) ?? matchAt(PATH_AFTER, text, end);
+  return isLogin && !matchAt(HOST_AFTER, text, end) ? undefined : { start, end };
+}
+
+export const email: Detector = {
+  type: 'EMAIL',
+  find({ text }) {
+    const spans: Span[] = [];
+    for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
+      const address = addressAround(text, at);
+      if (address) spans.push(address);
+    }
+    return spans;
+  },
+};

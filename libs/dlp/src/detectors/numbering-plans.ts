@@ -1,0 +1,79 @@
+import { type CountryCode, getCountries, getCountryCallingCode, Metadata, PhoneNumber } from 'libphonenumber-js/max';
+
+/*
+ * libphonenumber compiles its patterns anew at every call, and tries the countries of a calling code one by one.
+ * Here its data is compiled once for each calling code. A test holds the result to the library's own answer.
+ */
+
+/** The part of the library's numbering plan that its typings leave out. */
+interface PlanData {
+  possibleLengths(): number[];
+  type(name: string): { pattern(): string } | undefined;
+}
+
+interface Plan {
+  lengths: ReadonlySet<number>;
+  assigned: RegExp;
+}
+
+const LINE_TYPES = ['FIXED_LINE', 'MOBILE', 'TOLL_FREE', 'PREMIUM_RATE', 'PERSONAL_NUMBER', 'UAN', 'VOIP'];
+
+const countriesByCode = new Map<string, CountryCode[]>();
+for (const country of getCountries()) {
+  const code = getCountryCallingCode(country);
+  countriesByCode.set(code, [...(countriesByCode.get(code) ?? []), country]);
+}
+const plans = new Map<string, Plan>();
+
+function planOf(code: string): Plan | undefined {
+  const known = plans.get(code);
+  const countries = countriesByCode.get(code);
+  if (known || !countries) return known;
+
+  const data = countries.map((country) => {
+    const metadata = new Metadata();
+    metadata.selectNumberingPlan(country);
+    return metadata.numberingPlan as unknown as PlanData;
+  });
+  const patterns = new Set(data.flatMap((plan) => LINE_TYPES.map((name) => plan.type(name)?.pattern())));
+  const plan = {
+    lengths: new Set(data.flatMap((plan) => plan.possibleLengths())),
+    assigned: new RegExp(`^(?:${[...patterns].filter(Boolean).join('|')})$`),
+  };
+  plans.set(code, plan);
+  return plan;
+}
+
+/** `assigned` lies in a range that is in use; `possible` only has a right length. */
+export type Fit = 'assigned' | 'possible' | undefined;
+
+/** How well digits that start with a calling code fit its plan. A trunk zero after the code is forgiven. */
+export function internationalFit(digits: string): Fit {
+  for (let length = 1; length <= 3; length++) {
+    const plan = planOf(digits.slice(0, length));
+    if (!plan) continue;
+    const rest = digits.slice(length);
+    const forms = rest.startsWith('0') ? [rest, rest.slice(1)] : [rest];
+    if (forms.some((form) => plan.assigned.test(form))) return 'assigned';
+    return forms.some((form) => plan.lengths.has(form.length)) ? 'possible' : undefined;
+  }
+  return undefined;
+}
+
+/**
+ * Whether these are the digits of an assigned number as it is dialled within a calling code's countries.
+ * If they were written in groups, the first must end where the area code does, or at another usual break.
+ */
+export function isNational(code: string, digits: string, firstGroupLength: number): boolean {
+  const plan = planOf(code);
+  // North America's leading 1 is optional, and its layout is told by shape alone.
+  if (code === '1') return firstGroupLength === digits.length && !!plan?.assigned.test(digits.replace(/^1/, ''));
+
+  const number = (/^[08]/.test(digits) ? [digits, digits.slice(1)] : [digits]).find((form) =>
+    plan?.assigned.test(form),
+  );
+  if (number === undefined) return false;
+  const usualGroups = new PhoneNumber(`+${code}${number}`).formatNational().match(/\d+/g) ?? [];
+  let length = 0;
+  return usualGroups.join('') === digits && usualGroups.some((group) => (length += group.length) === firstGroupLength);
+}

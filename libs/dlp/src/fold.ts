@@ -1,0 +1,107 @@
+import type { Span } from './finding.js';
+
+export interface Folded {
+  text: string;
+  /** Where a span of the folded text stands in the input. */
+  unfold(span: Span): Span;
+}
+
+/** A place where folding changed the length: the folded text's `at` is the input's `at + drift` from here on. */
+interface Shift {
+  at: number;
+  drift: number;
+  /** The characters before `at` were dropped, so a span that ends here does not take them in. */
+  dropped: boolean;
+}
+
+const MAY_FOLD = /[^\0-$'-[\]-~]/;
+
+const ESCAPE = [
+  // An encoder never escapes a letter or a digit, so `'%4155%'` is no escape. `%25` is a second round of encoding.
+  String.raw`%(?:25)?(?:0[9AaDd]|2[\dA-Fa-f]|3[A-Fa-f]|[46]0|[57][B-Eb-e]|5[Ff])`,
+  String.raw`%[CDcd][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%[Ee][\dA-Fa-f](?:%[89ABab][\dA-Fa-f]){2}`,
+  String.raw`\\{1,2}(?:[nrt]|u[\dA-Fa-f]{4})`,
+  String.raw`&(?:#\d{2,5}|#[Xx][\dA-Fa-f]{2,4}|nbsp);`,
+];
+/** ASCII, and the bulk of the Latin, Cyrillic, kana, Han and Hangul letters, are as they should be. */
+const UNUSUAL = String.raw`[\ud800-\udbff][\udc00-\udfff]|[^\0-~\u00c0-\u052f\u3041-\u30fb\u3400-\ud7a3]`;
+const FOLDABLE = new RegExp([...ESCAPE, UNUSUAL].join('|'), 'g');
+
+const NAMED_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+const DIGIT = /\p{Nd}/u;
+
+/** Rewrites escapes, full-width forms, other scripts' digits, dashes, odd spaces and invisibles as plain ASCII. */
+export function fold(input: string): Folded {
+  if (!MAY_FOLD.test(input)) return { text: input, unfold: (span) => span };
+
+  const shifts: Shift[] = [];
+  let drift = 0;
+  const text = input.replace(FOLDABLE, (found: string, index: number) => {
+    const plain = plainFormOf(found);
+    if (plain.length !== found.length) {
+      drift += found.length - plain.length;
+      shifts.push({ at: index + found.length - drift, drift, dropped: plain === '' });
+    }
+    return plain;
+  });
+  return {
+    text,
+    unfold: ({ start, end }) => ({
+      start: start + driftAfter(shifts, ({ at }) => at <= start),
+      end: end + driftAfter(shifts, ({ at, dropped }) => at < end || (at === end && !dropped)),
+    }),
+  };
+}
+
+/** The drift after the leading shifts that have `passed`, by binary search. */
+function driftAfter(shifts: Shift[], passed: (shift: Shift) => boolean): number {
+  let drift = 0;
+  for (let low = 0, high = shifts.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    const shift = shifts[middle];
+    if (shift && passed(shift)) [low, drift] = [middle + 1, shift.drift];
+    else high = middle;
+  }
+  return drift;
+}
+
+const MAX_REMEMBERED = 4096;
+const remembered = new Map<string, string>();
+
+function plainFormOf(found: string): string {
+  let plain = remembered.get(found);
+  if (plain === undefined) {
+    plain = foldCharacter(decode(found));
+    if (remembered.size < MAX_REMEMBERED) remembered.set(found, plain);
+  }
+  return plain;
+}
+
+function decode(found: string): string {
+  if (found.startsWith('%')) return Buffer.from(found.replace(/%25(?=\w)|%/g, ''), 'hex').toString();
+  if (found.startsWith('\\')) {
+    return NAMED_ESCAPES[found.slice(-1)] ?? String.fromCharCode(parseInt(found.slice(-4), 16));
+  }
+  if (found === '&nbsp;') return ' ';
+  return found.startsWith('&') ? String.fromCharCode(Number(`0${found.slice(2, -1)}`)) : found;
+}
+
+function foldCharacter(character: string): string {
+  if (/[\p{Cf}\p{Default_Ignorable_Code_Point}]/u.test(character)) return '';
+  if (/[\p{Pd}\u2212\u2043]/u.test(character)) return '-';
+  if (/\p{Zs}/u.test(character)) return ' ';
+  if (/[\u0085\u2028\u2029]/.test(character)) return '\n';
+  if (character === '’') return "'";
+  if (DIGIT.test(character)) return digitValueOf(character);
+  // A footnote's ² or a list's ① is not a digit of the number beside it.
+  const compatible = character.normalize('NFKC');
+  return /^[!-/:-~]$/.test(compatible) ? compatible : character;
+}
+
+/** Unicode lays out every script's digits as ten in a row, from zero. */
+function digitValueOf(digit: string): string {
+  const codePoint = digit.codePointAt(0) ?? 0;
+  let zero = codePoint;
+  while (DIGIT.test(String.fromCodePoint(zero - 1))) zero--;
+  return String((codePoint - zero) % 10);
+}

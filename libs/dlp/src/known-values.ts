@@ -1,0 +1,45 @@
+import { Automaton } from './automaton.js';
+import type { Finding } from './finding.js';
+
+/** Up to this many values, a native search for each is quicker than building an automaton. */
+const FEW = 16;
+
+/** The values found so far, to be found again where nothing around them gives them away. */
+export class KnownValues {
+  private readonly typeByValue = new Map<string, string>();
+  private recent: string[] = [];
+  /** Each is at least twice the next, so a long conversation rebuilds a value's automaton only log n times. */
+  private readonly batches: { values: string[]; automaton: Automaton }[] = [];
+
+  add(value: string, type: string): void {
+    if (this.typeByValue.has(value)) return;
+    this.typeByValue.set(value, type);
+    this.recent.push(value);
+  }
+
+  /** Unsorted and overlapping. No known value is left whole outside them. */
+  find(text: string): Finding[] {
+    if (this.recent.length > FEW) this.batchRecent();
+    const spans = this.batches.flatMap(({ automaton }) => automaton.find(text));
+    for (const value of this.recent) {
+      for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
+        spans.push({ start, end: start + value.length });
+      }
+    }
+    return spans.map(({ start, end }) => {
+      const type = this.typeByValue.get(text.slice(start, end));
+      if (type === undefined) throw new Error('The search for known values matched an unknown one');
+      return { type, start, end };
+    });
+  }
+
+  private batchRecent(): void {
+    let values = this.recent;
+    for (let last = this.batches.at(-1); last && last.values.length < 2 * values.length; last = this.batches.at(-1)) {
+      values = last.values.concat(values);
+      this.batches.pop();
+    }
+    this.batches.push({ values, automaton: new Automaton(values) });
+    this.recent = [];
+  }
+}

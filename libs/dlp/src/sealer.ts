@@ -1,0 +1,93 @@
+import { createCipheriv, createDecipheriv, createSecretKey, type KeyObject, randomBytes } from 'node:crypto';
+import { refusalOf } from '#api';
+import type { Originals } from './mask.js';
+
+/*
+ * The sealed format. Callers store these texts, so version 1 must open for ever.
+ *
+ *   sealed     "v1." + base64url(nonce + ciphertext + tag), without padding
+ *   cipher     AES-256-GCM, with a random nonce of 12 bytes and a tag of 16
+ *   bound to   "v1." + the org's id, in UTF-8, as additional data
+ *   plaintext  the JSON text [userId, [[mask, original], ...]] in UTF-8; JSON escapes keep lone surrogates
+ *
+ * It names no key: each one is tried in turn.
+ */
+const VERSION = 'v1.';
+const CIPHER = 'aes-256-gcm';
+const KEY_BYTES = 32;
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+type Plaintext = [userId: string, originals: [string, string][]];
+
+/** Asking the system for random bytes costs about as much as sealing, so they are fetched in bulk. */
+const POOLED_NONCES = 512;
+
+/** Reads comma-separated base64 keys. An error never shows a key. */
+export function parseSealKeys(text: string): Buffer[] {
+  return text.split(',').map((entry, index) => {
+    if (!/^[\w+/-]{43}=?$/.test(entry.trim())) {
+      throw new Error(
+        `Seal key ${index + 1} is not ${KEY_BYTES} bytes in base64. ` +
+          `Make one with "openssl rand -base64 ${KEY_BYTES}", and separate keys with commas.`,
+      );
+    }
+    return Buffer.from(entry.trim(), 'base64');
+  });
+}
+
+export class Sealer {
+  private readonly sealingKey: KeyObject;
+  private readonly keys: KeyObject[];
+  private nonces = Buffer.alloc(0);
+
+  /** The first key seals and any opens, so a new key goes in front. */
+  constructor(keys: Buffer[]) {
+    this.keys = keys.map((key) => createSecretKey(key));
+    const [first] = this.keys;
+    if (first === undefined || keys.some((key) => key.length !== KEY_BYTES)) {
+      throw new Error(`Sealing needs at least one key, and each must be ${KEY_BYTES} bytes`);
+    }
+    this.sealingKey = first;
+  }
+
+  seal({ org, userId }: { org: string; userId: string }, originals: Originals): string {
+    const nonce = this.nextNonce();
+    const cipher = createCipheriv(CIPHER, this.sealingKey, nonce).setAAD(Buffer.from(VERSION + org));
+    const ciphertext = cipher.update(JSON.stringify([userId, [...originals]] satisfies Plaintext), 'utf8');
+    return VERSION + Buffer.concat([nonce, ciphertext, cipher.final(), cipher.getAuthTag()]).toString('base64url');
+  }
+
+  open(org: string, sealed: string): { userId: string; originals: Originals } {
+    const bytes = Buffer.from(sealed.slice(VERSION.length), 'base64url');
+    // Decoding forgives stray characters and slack bits; only the very text that was given out may open.
+    if (sealed === VERSION + bytes.toString('base64url') && bytes.length > NONCE_BYTES + TAG_BYTES) {
+      for (const key of this.keys) {
+        const plaintext = decrypt(key, org, bytes);
+        if (plaintext === undefined) continue;
+        const [userId, originals] = JSON.parse(plaintext) as Plaintext;
+        return { userId, originals: new Map(originals) };
+      }
+    }
+    const message = 'must be exactly as Skillog gave it to this org, and sealed with a key that the server still has';
+    throw refusalOf('invalid_request', [{ path: 'sealed', message }]);
+  }
+
+  private nextNonce(): Buffer {
+    if (this.nonces.length === 0) this.nonces = randomBytes(NONCE_BYTES * POOLED_NONCES);
+    const nonce = this.nonces.subarray(0, NONCE_BYTES);
+    this.nonces = this.nonces.subarray(NONCE_BYTES);
+    return nonce;
+  }
+}
+
+function decrypt(key: KeyObject, org: string, bytes: Buffer): string | undefined {
+  const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+  decipher.setAAD(Buffer.from(VERSION + org)).setAuthTag(bytes.subarray(-TAG_BYTES));
+  const plaintext = decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES));
+  try {
+    decipher.final();
+  } catch {
+    return undefined;
+  }
+  return plaintext.toString();
+}
