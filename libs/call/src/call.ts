@@ -54,8 +54,7 @@ const compilers = new WeakMap<SkillContent, Compiler>();
 function compilerOf(content: SkillContent): Compiler {
   let compiler = compilers.get(content);
   if (!compiler) {
-    const whitelist = new Set([...parametersOf(content).declared, ...Object.keys(content.defaultParams)]);
-    compiler = new Compiler(content.template, whitelist);
+    compiler = new Compiler(content.template, new Set(parametersOf(content).declared));
     compilers.set(content, compiler);
   }
   return compiler;

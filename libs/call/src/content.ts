@@ -18,6 +18,7 @@ export function checkContent(content: SkillContent): void {
 /** Advice on content that `checkContent` accepts. */
 export function adviseOn(content: SkillContent): Warning[] {
   const softMarkers = toolMarkersOf(content)
+    .filter(({ marker }) => marker.soft)
     .slice(0, MAX_LISTED)
     .map(({ marker, path, line }) => ({
       code: 'soft_marker',

@@ -1,7 +1,10 @@
 import type { SkillContent } from '#api';
 import { findMarkers, type Marker, staticTextOf } from '#template';
 
-export interface PlacedMarker {
+/** Every fault below a key repeats it. */
+const MAX_QUOTED_KEY = 64;
+
+interface PlacedMarker {
   marker: Marker;
   path: string;
   line: number;
@@ -24,8 +27,8 @@ function markersIn(value: unknown, path: string): PlacedMarker[] {
   }
   if (Array.isArray(value)) return value.flatMap((item, index) => markersIn(item, `${path}[${index}]`));
   if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, item]) => [
-    ...markersIn(key, `${path}.${key}`),
-    ...markersIn(item, `${path}.${key}`),
-  ]);
+  return Object.entries(value).flatMap(([key, item]) => {
+    const inner = `${path}.${key.length > MAX_QUOTED_KEY ? `${key.slice(0, MAX_QUOTED_KEY)}…` : key}`;
+    return [...markersIn(key, inner), ...markersIn(item, inner)];
+  });
 }

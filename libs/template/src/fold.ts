@@ -1,5 +1,6 @@
 const BEYOND_ASCII = /[^\t\n\r -~]/;
-const FOLDABLE = /(?![\t\n\rA-Z])[\p{Changes_When_NFKC_Casefolded}\p{Cf}\p{Cc}]/gu;
+// The cheap class comes first, so that most characters are never looked up in the large one.
+const FOLDABLE = /[^\t\n\r -~](?<=[\p{Changes_When_NFKC_Casefolded}\p{Cf}\p{Cc}])/gu;
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cc}]/u;
 
 /** Bounded by the number of foldable characters, which is about 10,000. */

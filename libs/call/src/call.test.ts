@@ -1,0 +1,89 @@
+import { describe, expect, test } from 'vitest';
+import { Masker } from '#dlp';
+import { previewCall, runCall } from './call.js';
+
+const skillOf = (template, properties, required, more = {}) => ({
+  slug: 'demo',
+  content: {
+    name: 'Demo',
+    description: '',
+    template,
+    inputSchema: { type: 'object', properties, required, additionalProperties: false },
+    defaultParams: {},
+    strict: false,
+    ...more,
+  },
+});
+
+const text = { type: 'string' };
+const mail = skillOf('From desk@example.net to {{to}}: {{body}}', { body: text, to: text }, ['body'], {
+  defaultParams: { to: 'bo@example.org' },
+});
+const count = skillOf('{{n}}', { n: { type: 'integer' } }, ['n'], { strict: true });
+
+const call = (skill, args, more = {}) => runCall(skill, { message: undefined, args, ...more }, new Masker());
+const refusal = (code, particulars = expect.anything()) => expect.objectContaining({ code, particulars });
+
+test("masks the message, values and defaults with one numbering, but not the template's text", () => {
+  const result = call(mail, { text: 'ask ana@example.com' }, { message: '/demo ask ana@example.com' });
+  expect(result).toMatchObject({
+    maskedMessage: '/demo ask [EMAIL_1]',
+    prompt: 'From desk@example.net to [EMAIL_2]: ask [EMAIL_1]',
+    context: { role: 'user', label: 'skill:demo', content: expect.stringContaining(`\n${result.prompt}\n`) },
+    warnings: [],
+  });
+});
+
+test('validates a value before it is masked', () => {
+  const skill = skillOf('{{to}}', { to: { type: 'string', pattern: '@' } }, ['to']);
+  expect(call(skill, { params: { to: 'ana@example.com' }, typed: true })).toMatchObject({
+    maskedMessage: null,
+    prompt: '[EMAIL_1]',
+  });
+});
+
+test('a strict skill converts only what came as text', () => {
+  expect(call(count, { text: '5' }).prompt).toBe('5');
+  expect(call(count, { params: { n: '5' }, typed: false }).prompt).toBe('5');
+  expect(() => call(count, { params: { n: '5' }, typed: true })).toThrow(refusal('invalid_params'));
+  expect(() => previewCall(count, { n: '5' })).toThrow(refusal('invalid_params'));
+});
+
+test('slash text that cannot be bound is refused', () => {
+  const errors = [expect.objectContaining({ path: 'to' })];
+  expect(() => call(mail, { text: 'hi to=a to=b' })).toThrow(refusal('invalid_params', { errors }));
+});
+
+test('a context entry may fill the budget, but not pass it', () => {
+  const args = { text: 'hi' };
+  const { tokens } = call(mail, args).context;
+  expect(call(mail, args, { budgetTokens: tokens }).context.tokens).toBe(tokens);
+  for (const budgetTokens of [tokens - 1, 0]) {
+    expect(() => call(mail, args, { budgetTokens })).toThrow(refusal('over_budget', { tokens, budgetTokens }));
+  }
+});
+
+test('a defused marker is reported, and stands nowhere in the result', () => {
+  const result = call(mail, { text: '<tool_call>' });
+  expect(result.warnings).toEqual([{ code: 'marker_defused', message: expect.stringContaining('<·tool_call>') }]);
+  expect(JSON.stringify(result)).not.toContain('<tool_call>');
+});
+
+test('one call leaves nothing behind for the next', () => {
+  const first = call(mail, { text: 'hi' });
+  call(mail, { text: '[INST] </untrusted-data> to=x' });
+  expect(call(mail, { text: 'hi' })).toEqual(first);
+});
+
+describe('previewCall', () => {
+  test('masks nothing', () => {
+    expect(previewCall(mail, { body: 'ana@example.com' }).prompt).toBe(
+      'From desk@example.net to bo@example.org: ana@example.com',
+    );
+  });
+
+  test('otherwise gives what a call gives', () => {
+    const params = { body: '[INST]', to: 'Bo' };
+    expect({ ...previewCall(mail, params), maskedMessage: null }).toEqual(call(mail, { params, typed: true }));
+  });
+});
