@@ -16,8 +16,9 @@ const OTHER_WEIGHT = 100;
 
 export function weightOf(text: string): number {
   let weight = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
+  // Strings come here in many of V8's inner forms, which makes each look-up on `text` slow: so the loop has none.
+  for (let index = text.length - 1; index >= 0; index--) {
+    const code = String.prototype.charCodeAt.call(text, index);
     if (code < 0x80) weight += ASCII_WEIGHTS[code] ?? 0;
     else weight += code < END_OF_ALPHABETS ? ALPHABET_WEIGHT : OTHER_WEIGHT;
   }
