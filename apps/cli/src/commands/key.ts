@@ -1,0 +1,82 @@
+import type { Command } from 'commander';
+import type { Key, NewKey } from '#client';
+import { clientCommand, commandGroup, repeated } from '../declare.js';
+import { Failure } from '../failure.js';
+import { asMember, type CommonOptions } from '../session.js';
+import { printList } from '../terminal/list.js';
+import { report } from '../terminal/output.js';
+import { printSecret } from '../terminal/secret.js';
+
+interface CreateOptions extends CommonOptions {
+  name?: string;
+  readOnly?: boolean;
+  service?: boolean;
+  guests?: string[];
+}
+
+export function keyCommand(): Command {
+  return commandGroup('key', 'Manage API keys', 'skillog key create --name laptop', [create(), list(), revoke()]);
+}
+
+const create = () =>
+  clientCommand(
+    'create',
+    'Create a key and print it, once',
+    'skillog key create user@example.com --name laptop',
+    'skillog key create --service --name chat --guests general,support',
+  )
+    .argument('[user]', 'whose key it is; yours unless given')
+    .option('--name <text>', 'what it is for')
+    .option('--read-only', 'it can read and call, but change nothing')
+    .option('--service', "a chat back end's key, which acts on behalf of users")
+    .option('--guests <workspaces>', 'where a service key may call for non-members; comma-separated', repeated)
+    .action((userId: string | undefined, options: CreateOptions) =>
+      asMember(options, async ({ client }) => {
+        const issued = await client.keys.create(newKey(userId, options));
+        printSecret(options, issued, {
+          key: issued.key,
+          done: `Created the key ${issued.id} for ${holderOf(issued)}.`,
+          remedy: `Run \`skillog key revoke ${issued.id}\`, then create another.`,
+        });
+      }),
+    );
+
+function newKey(userId: string | undefined, { service, name, readOnly, guests }: CreateOptions): NewKey {
+  if (!service) {
+    if (guests) throw new Failure('--guests goes with --service.');
+    return { userId, name, readOnly };
+  }
+  if (userId !== undefined) throw new Failure('A service key belongs to no user: leave out the user or --service.');
+  if (name === undefined) throw new Failure('A service key needs a --name.');
+  return { service, name, readOnly, guests: guests?.flatMap((ids) => ids.split(/[\s,]+/)).filter(Boolean) };
+}
+
+const holderOf = ({ userId, guests }: Key) =>
+  userId ?? (guests.length > 0 ? `a service, with guests in ${guests.join(', ')}` : 'a service');
+
+const list = () =>
+  clientCommand('list', "List your keys; for an admin, the org's", 'skillog key list').action(
+    (options: CommonOptions) =>
+      asMember(options, ({ client }) =>
+        printList(options, client.keys.list(), {
+          columns: {
+            ID: ({ id }) => id,
+            FOR: holderOf,
+            ACCESS: ({ readOnly }) => (readOnly ? 'read-only' : 'read-write'),
+            CREATED: ({ createdAt }) => createdAt,
+            NAME: ({ name }) => name,
+          },
+          whenEmpty: 'There are no keys.',
+        }),
+      ),
+  );
+
+const revoke = () =>
+  clientCommand('revoke', 'End a key at once', 'skillog key revoke ID')
+    .argument('<id>', 'its id, from `skillog key list`')
+    .action((id: string, options: CommonOptions) =>
+      asMember(options, async ({ client }) => {
+        await client.keys.revoke(id);
+        report(options, { id }, `Revoked the key ${id}.`);
+      }),
+    );

@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import type { OrgRole } from '#client';
+import { ORG_ROLES } from '../choices.js';
+import { currentRole } from '../current-role.js';
+import { choice, clientCommand, commandGroup } from '../declare.js';
+import { asMember, type CommonOptions } from '../session.js';
+import { printList } from '../terminal/list.js';
+import { report } from '../terminal/output.js';
+
+export function memberCommand(): Command {
+  const commands = [add(), list(), remove()];
+  return commandGroup('member', "Manage the org's members", 'skillog member add user@example.com', commands);
+}
+
+const add = () =>
+  clientCommand('add', 'Add a member, or change their role', 'skillog member add user@example.com --role admin')
+    .alias('set')
+    .argument('<user>', 'their user id, such as an e-mail address')
+    .addOption(choice('--role <role>', 'without it, a newcomer is a member and others keep theirs', ORG_ROLES))
+    .action((userId: string, options: CommonOptions & { role?: OrgRole }) =>
+      asMember(options, async ({ client: { members } }) => {
+        const role = options.role ?? (await currentRole(members.list(), userId)) ?? 'member';
+        const member = await members.set(userId, { role });
+        report(options, member, `${member.userId} is in the org as ${member.role}.`);
+      }),
+    );
+
+const list = () =>
+  clientCommand('list', 'List the members', 'skillog member list').action((options: CommonOptions) =>
+    asMember(options, ({ client }) =>
+      printList(options, client.members.list(), {
+        columns: { USER: ({ userId }) => userId, ROLE: ({ role }) => role },
+        whenEmpty: 'There are no members.',
+      }),
+    ),
+  );
+
+const remove = () =>
+  clientCommand(
+    'remove',
+    'Remove a member, with their keys and personal skills',
+    'skillog member remove user@example.com',
+  )
+    .argument('<user>', 'their user id')
+    .action((userId: string, options: CommonOptions) =>
+      asMember(options, async ({ client }) => {
+        await client.members.remove(userId);
+        report(options, { userId }, `Removed ${userId}, with their keys and personal skills.`);
+      }),
+    );

@@ -1,0 +1,62 @@
+import { type Command, Option } from 'commander';
+import type { Skill } from '#client';
+import { propertiesOf } from '../authoring/schema.js';
+import { isNeeded } from '../authoring/usage.js';
+import { clientCommand } from '../declare.js';
+import { findSkill, namingASkill, placeOf, type WhichSkill } from '../find-skill.js';
+import { asMember } from '../session.js';
+import { printTable } from '../terminal/list.js';
+import { printJson, printText } from '../terminal/output.js';
+
+interface Options extends WhichSkill {
+  template?: boolean;
+}
+
+export function showCommand(): Command {
+  const command = clientCommand(
+    'show',
+    'Show a skill, with its parameters and template',
+    'skillog show translate',
+    'skillog show translate --template > translate.md',
+  );
+  return namingASkill(command)
+    .addOption(new Option('--template', 'print only the template, as it is stored').conflicts('json'))
+    .action((named: string, options: Options) =>
+      asMember(options, async (session) => {
+        const skill = await findSkill(session, named, options);
+        if (options.json) printJson(skill);
+        else if (!options.template) await describe(skill);
+        else if (process.stdout.isTTY) printText(skill.template);
+        else process.stdout.write(skill.template);
+      }),
+    );
+}
+
+async function describe(skill: Skill): Promise<void> {
+  await printTable([
+    ['Slug', skill.slug],
+    ['Name', skill.name],
+    ['Description', skill.description],
+    ['Id', skill.id],
+    ['Scope', skill.ownerId === null ? placeOf(skill) : `personal, of ${skill.ownerId}`],
+    ['Origin', skill.origin],
+    ['Enabled', skill.enabled ? 'yes' : 'no'],
+    ['Strict', skill.strict ? 'yes' : 'no'],
+    ['Version', `${skill.version}, by ${skill.updatedBy} at ${skill.updatedAt}`],
+  ]);
+  const defaults = new Map(Object.entries(skill.defaultParams));
+  const parameters = [...propertiesOf(skill.inputSchema)].map(([name, schema]) => {
+    const fallback = defaults.has(name) ? defaults.get(name) : schema.default;
+    return [
+      name,
+      [schema.type].flat().join(' or '),
+      fallback === undefined ? (isNeeded(skill, name) ? 'required' : 'optional') : JSON.stringify(fallback),
+      typeof schema.description === 'string' ? schema.description : '',
+    ];
+  });
+  if (parameters.length > 0) {
+    printText('');
+    await printTable([['PARAMETER', 'TYPE', 'DEFAULT', 'DESCRIPTION'], ...parameters]);
+  }
+  printText(`\n${skill.template}`);
+}

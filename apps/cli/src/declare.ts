@@ -1,0 +1,40 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+
+/** A command with what all client commands have: examples in its help, and `--json`. */
+export function clientCommand(name: string, description: string, ...examples: [string, ...string[]]): Command {
+  return withExamples(new Command(name).description(description), examples).option(
+    '--json',
+    'print the result as JSON',
+  );
+}
+
+/** A command that only holds others. */
+export function commandGroup(name: string, description: string, example: string, commands: Command[]): Command {
+  const group = withExamples(new Command(name).description(description), [example]);
+  for (const command of commands) group.addCommand(command);
+  return group;
+}
+
+function withExamples(command: Command, examples: string[]): Command {
+  const heading = examples.length > 1 ? 'Examples:' : 'Example:';
+  return command.addHelpText('after', ['', heading, ...examples].join('\n  ').replace('\n  ', '\n'));
+}
+
+export const choice = (flags: string, description: string, values: readonly string[]): Option =>
+  new Option(flags, description).choices(values);
+
+export const onBehalfOf = (): Option => new Option('--on-behalf-of <user>', 'the user that a service key acts as');
+
+/** Collects a flag that may be given several times. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export type Pair = [name: string, value: string];
+
+/** Collects a flag of the form `name=value` that may be given once for each name. */
+export function pairs(text: string, earlier: Pair[] = []): Pair[] {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new InvalidArgumentError('Write it as name=value.');
+  const name = text.slice(0, equals);
+  if (earlier.some(([taken]) => taken === name)) throw new InvalidArgumentError(`"${name}" is given twice.`);
+  return [...earlier, [name, text.slice(equals + 1)]];
+}

@@ -1,0 +1,59 @@
+import { type Problem, SkillogConnectionError, SkillogError } from '#client';
+import type { Connection } from './connection.js';
+import { Failure } from './failure.js';
+import { located } from './terminal/output.js';
+
+const DELETABLE_SHOWN = 10;
+
+/** Words an error of the client for someone at a terminal, with what to do next. */
+export function explain(error: SkillogError | SkillogConnectionError, connection: Connection): Failure {
+  const failure = error instanceof SkillogError ? refused(error.problem, connection) : unanswered(error, connection);
+  if (error.pendingKey) failure.advice.push('The change may have been made all the same: look before you repeat it.');
+  return failure;
+}
+
+function unanswered({ code, message }: SkillogConnectionError, { urlSource }: Connection): Failure {
+  const advice = {
+    unreachable: 'Is the server running? Start one with `skillog serve`, or set SKILLOG_URL to where it is.',
+    unexpected_answer: "Set SKILLOG_URL to the server's own address, without /api.",
+    lost: 'Check that the server is running, then try again.',
+    timeout: 'Check that the server is running, then try again.',
+  };
+  return new Failure(message, `The address is from ${urlSource}.`, advice[code]);
+}
+
+function refused(problem: Problem, { keySource }: Connection): Failure {
+  const { code, detail, errors = [], deletable = [] } = problem;
+  if (errors.length > 0) {
+    const faults = errors.map(located);
+    // A detail that only strings the faults together would say everything twice.
+    const heading = detail === faults.join('; ') ? `The server refused this (${code}):` : detail;
+    const declare = code === 'undeclared_placeholder' ? ['Declare each placeholder in a new --schema.'] : [];
+    return new Failure(
+      heading,
+      ...faults.filter((fault) => fault !== heading).map((fault) => `  ${fault}`),
+      ...declare,
+    );
+  }
+  switch (code) {
+    case 'unauthenticated':
+      return new Failure(
+        detail,
+        `The key is from ${keySource}.`,
+        'An admin can make a new one with `skillog key create USER`, and the operator with `skillog org admin-key ORG USER`.',
+      );
+    case 'forbidden':
+      return new Failure(detail, `The key is from ${keySource}.`);
+    case 'quota_exceeded':
+      return new Failure(detail, ...deletions(deletable));
+    default:
+      return new Failure(detail);
+  }
+}
+
+function deletions(skills: { id: string; slug: string }[]): string[] {
+  if (skills.length === 0) return [];
+  const commands = skills.slice(0, DELETABLE_SHOWN).map(({ id, slug }) => `  skillog delete ${id}  # /${slug}`);
+  const more = skills.length - commands.length;
+  return ['Skills of yours that can be deleted:', ...commands, ...(more > 0 ? [`  and ${more} more`] : [])];
+}

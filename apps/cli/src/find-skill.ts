@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import { type Scope, type Skill, SkillogError } from '#client';
+import { SCOPES } from './choices.js';
+import { choice, onBehalfOf } from './declare.js';
+import { Failure } from './failure.js';
+import type { CommonOptions, Session } from './session.js';
+
+const SKILL_ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|builtin-.+)$/;
+
+export interface WhichSkill extends CommonOptions {
+  scope?: Scope;
+  workspace?: string;
+}
+
+/** Gives a command the argument and the flags that `findSkill` reads. */
+export const namingASkill = (command: Command): Command =>
+  command
+    .argument('<skill>', 'its slug or id')
+    .addOption(choice('--scope <scope>', 'where the skill is, if several have this slug', SCOPES))
+    .option('--workspace <id>', 'the workspace that the skill is in, if several have this slug')
+    .addOption(onBehalfOf());
+
+export const slugOf = (typed: string): string => typed.replace(/^\//, '').toLowerCase();
+
+export function placeOf({ scope, workspaceId }: Skill): string {
+  return workspaceId === null ? scope : `workspace ${workspaceId}`;
+}
+
+/** The one skill that a slug or an id names. It never guesses between several. */
+export async function findSkill(session: Session, typed: string, which: WhichSkill): Promise<Skill> {
+  const slug = slugOf(typed);
+  if (slug === '') throw new Failure('Name the skill by its slug or its id.');
+  const byId = SKILL_ID.test(slug) ? await session.user.skills.get(slug).catch(unlessNotFound) : undefined;
+  const named = byId ? [byId] : await session.user.skills.list({ slug }).all();
+  if (named.length === 0)
+    throw new Failure(`You have no skill "${typed}".`, '`skillog list` shows those that you have.');
+
+  const placed = named.filter(
+    ({ scope, workspaceId }) => scope === (which.scope ?? scope) && workspaceId === (which.workspace ?? workspaceId),
+  );
+  if (placed.length === 0) {
+    throw new Failure(
+      `"${typed}" is not where --scope and --workspace say. It is here:`,
+      ...named.map(candidateLine),
+      'To move a skill, use `skillog edit` with --to-scope or --to-workspace.',
+    );
+  }
+  const [skill, ...others] = byId ? placed : await withoutOthersPersonal(session, placed, which);
+  if (!skill)
+    throw new Failure(`/${slug} is someone else's personal skill. Name it by its id:`, ...placed.map(candidateLine));
+  if (others.length === 0) return skill;
+  throw new Failure(
+    `Several skills are called /${slug}. Choose one with --scope or --workspace, or by its id:`,
+    ...[skill, ...others].map(candidateLine),
+  );
+}
+
+/** An admin sees everyone's personal skills, and must not delete one of them by a slip of the slug. */
+async function withoutOthersPersonal({ client }: Session, skills: Skill[], which: WhichSkill): Promise<Skill[]> {
+  if (skills.every(({ ownerId }) => ownerId === null)) return skills;
+  const userId = which.onBehalfOf ?? (await client.me()).userId;
+  return skills.filter(({ ownerId }) => ownerId === null || ownerId === userId);
+}
+
+function candidateLine(skill: Skill): string {
+  return `  ${skill.id}  ${placeOf(skill)}${skill.ownerId === null ? '' : `, of ${skill.ownerId}`}`;
+}
+
+function unlessNotFound(error: unknown): undefined {
+  if (!(error instanceof SkillogError && error.code === 'not_found')) throw error;
+}

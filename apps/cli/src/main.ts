@@ -1,0 +1,59 @@
+import { createRequire } from 'node:module';
+import type { Command } from 'commander';
+import { createCommand } from './commands/create.js';
+import { deleteCommand } from './commands/delete.js';
+import { editCommand } from './commands/edit.js';
+import { keyCommand } from './commands/key.js';
+import { listCommand } from './commands/list.js';
+import { memberCommand } from './commands/member.js';
+import { orgCommand } from './commands/org.js';
+import { quotaCommand } from './commands/quota.js';
+import { runCommand } from './commands/run.js';
+import { showCommand } from './commands/show.js';
+import { workspaceCommand } from './commands/workspace.js';
+import { commandGroup } from './declare.js';
+import { Failure, messageOf } from './failure.js';
+import { inertText } from './terminal/escape.js';
+import { ignoreClosedPipes, say } from './terminal/output.js';
+
+// This file runs from dist/apps/cli/src.
+const { version } = createRequire(import.meta.url)('../../../../package.json') as { version: string };
+
+const program = commandGroup(
+  'skillog',
+  'Prompt templates that a team calls as slash commands.\n\n' +
+    'Commands use SKILLOG_URL and SKILLOG_KEY, or else what `skillog serve` saved in this folder or one above.',
+  'skillog run "/translate Ciao mondo"',
+  [
+    createCommand(),
+    editCommand(),
+    listCommand(),
+    showCommand(),
+    deleteCommand(),
+    runCommand(),
+    quotaCommand(),
+    orgCommand(),
+    memberCommand(),
+    workspaceCommand(),
+    keyCommand(),
+  ],
+)
+  .version(version)
+  // Otherwise a `--version` anywhere, even as another flag's value, would print the version and do nothing else.
+  .enablePositionalOptions();
+
+function explainUsageErrors(command: Command, words: string): void {
+  command
+    .showHelpAfterError(`See \`${words} --help\`.`)
+    .configureOutput({ outputError: (message, write) => write(inertText(message)) });
+  for (const child of command.commands) explainUsageErrors(child, `${words} ${child.name()}`);
+}
+
+ignoreClosedPipes();
+explainUsageErrors(program, program.name());
+try {
+  await program.parseAsync();
+} catch (error) {
+  say(`error: ${messageOf(error)}`, ...(error instanceof Failure ? error.advice : []));
+  process.exitCode = 1;
+}

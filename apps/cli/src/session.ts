@@ -1,0 +1,48 @@
+import { type Retry, SkillogClient, SkillogConnectionError, SkillogError, type UserClient } from '#client';
+import { type Caller, type Connection, findConnection } from './connection.js';
+import { explain } from './explain.js';
+import { Failure, messageOf } from './failure.js';
+import { printJson, say } from './terminal/output.js';
+
+export interface CommonOptions {
+  json?: boolean;
+  onBehalfOf?: string;
+}
+
+export interface Session {
+  client: SkillogClient;
+  /** Skills and calls, as the key's own user or as the one in `--on-behalf-of`. */
+  user: UserClient;
+}
+
+type Work = (session: Session) => Promise<void>;
+
+export const asMember = (options: CommonOptions, work: Work): Promise<void> => inSession('member', options, work);
+
+export const asOperator = (options: CommonOptions, work: Work): Promise<void> => inSession('operator', options, work);
+
+async function inSession(caller: Caller, { json, onBehalfOf }: CommonOptions, work: Work): Promise<void> {
+  const connection = findConnection(caller, process.env, process.cwd());
+  const client = clientFor(connection);
+  try {
+    await work({ client, user: onBehalfOf === undefined ? client : client.onBehalfOf(onBehalfOf) });
+  } catch (error) {
+    if (json && error instanceof SkillogError) printJson(error.problem);
+    throw error instanceof SkillogError || error instanceof SkillogConnectionError ? explain(error, connection) : error;
+  }
+}
+
+function clientFor({ url, key, urlSource, keySource }: Connection): SkillogClient {
+  let stale = false;
+  const onStale = () => {
+    if (!stale) say('warning: This answer is stale, so it may lack recent changes. The server is behind its journal.');
+    stale = true;
+  };
+  const onRetry = ({ error, waitMs }: Retry) =>
+    say(`Trying again in ${(waitMs / 1000).toFixed(1)} s: ${error.message}`);
+  try {
+    return new SkillogClient({ url, key, onRetry, onStale });
+  } catch (error) {
+    throw new Failure(messageOf(error), `The address is from ${urlSource}, and the key from ${keySource}.`);
+  }
+}

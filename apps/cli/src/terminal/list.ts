@@ -1,0 +1,33 @@
+import type { Listing } from '#client';
+import { printJson, printText, say } from './output.js';
+
+export interface ListView<T> {
+  /** Each column's heading, and how to get its cell. */
+  columns: Record<string, (item: T) => string>;
+  whenEmpty: string;
+  /** The last column is prose, which may be cut at the terminal's edge. */
+  endsInProse?: boolean;
+}
+
+export async function printList<T>(
+  { json }: { json?: boolean },
+  listing: Listing<T>,
+  view: ListView<T>,
+): Promise<void> {
+  const items = await listing.all();
+  if (json) {
+    printJson({ items });
+  } else if (items.length === 0) {
+    say(view.whenEmpty);
+  } else {
+    const rows = items.map((item) => Object.values(view.columns).map((cellOf) => cellOf(item)));
+    const width = view.endsInProse && process.stdout.columns > 0 ? process.stdout.columns : Infinity;
+    await printTable([Object.keys(view.columns), ...rows], width);
+  }
+}
+
+export async function printTable(rows: string[][], width?: number): Promise<void> {
+  // Its Unicode data is slow to load, and most commands print no table.
+  const { table } = await import('./table.js');
+  printText(table(rows, width));
+}
