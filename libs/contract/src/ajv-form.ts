@@ -1,52 +1,58 @@
 import type { JsonObject } from '#api';
-import { LISTED, NAMED, type Schema, SINGLE, subschemasOf } from './schema.js';
+import { NAMED, type Schema, SINGLE } from './schema.js';
 
-export type AjvForm = JsonObject | boolean;
+export type AjvForm = JsonObject | true;
 
 export const addressOf = (schema: Schema): string => `subschema-${schema.id}`;
 
-/** What the `origin` keyword holds. Ajv searches unknown objects for `$id`s, and cannot see private fields. */
-export class Origin {
-  readonly #schema: Schema;
+/** Each subschema's `origin` keyword leads back here. Ajv searches objects for `$id`s, but does not call functions. */
+export type Origin = () => Schema;
 
-  constructor(schema: Schema) {
-    this.#schema = schema;
-  }
+/**
+ * Under `if`, Ajv stops at the first fault and keeps none, so the branches and items that lose leave no errors to pile
+ * up. A failure is one error, marked with the keyword.
+ */
+const quietly = (test: JsonObject, keyword: string, origin: Origin) => ({
+  if: test,
+  else: { origin, standsFor: keyword, not: true },
+});
 
-  get schema(): Schema {
-    return this.#schema;
-  }
+/** Ajv skips a `__proto__` key in these two keywords, so a pattern that means the same stands in for it. */
+function patternsOf({ properties, patternProperties }: Schema): Map<string, Schema> {
+  const patterns = new Map(patternProperties);
+  const [property, pattern] = [properties?.get('__proto__'), patterns.get('__proto__')];
+  if (property) patterns.set('^(?:__proto__)$', property);
+  if (pattern) patterns.set('(?:__proto__)', pattern);
+  return patterns;
 }
 
-/** Under `if`, Ajv stops at the first fault and reports none: a branch that loses leaves no errors to pile up. */
-const quietly = (schema: Schema) => ({ if: ajvFormOf(schema), else: false });
-
-/** The steps that applying a schema takes, apart from those that depend on the value. */
-export function weightOf(schema: Schema): number {
-  const { required = [], dependentRequired = {} } = schema.assertions;
-  return 1 + subschemasOf(schema).length + required.length + Object.entries(dependentRequired).flat(2).length;
-}
-
+/** The schema as Ajv is given it. */
 export function ajvFormOf(schema: Schema): AjvForm {
-  if (schema.verdict !== undefined) return schema.verdict;
-  const form: JsonObject = { ...schema.assertions, origin: new Origin(schema) };
+  const origin: Origin = () => schema;
+  if (schema.verdict !== undefined) return schema.verdict || { origin, not: true };
+  const { minContains, maxContains, dependentRequired = {}, ...assertions } = schema.assertions;
+  const form: JsonObject = { ...assertions, origin };
   if (schema.ref) form.$ref = addressOf(schema.ref);
+  if (schema.prefixItems) form.prefixItems = schema.prefixItems.map(ajvFormOf);
   for (const keyword of SINGLE) {
     const subschema = schema[keyword];
-    if (subschema) form[keyword] = keyword === 'contains' ? quietly(subschema) : ajvFormOf(subschema);
+    if (subschema && keyword !== 'contains') form[keyword] = ajvFormOf(subschema);
   }
-  for (const keyword of LISTED) {
-    const list = schema[keyword];
-    if (list) form[keyword] = list.map(keyword === 'anyOf' || keyword === 'oneOf' ? quietly : ajvFormOf);
-  }
-  // Ajv skips a `__proto__` key in these keywords, so a pattern that means the same stands in for it.
-  const named = { ...schema, patternProperties: new Map(schema.patternProperties) };
-  const [property, pattern] = [schema.properties?.get('__proto__'), schema.patternProperties?.get('__proto__')];
-  if (property) named.patternProperties.set('^(?:__proto__)$', property);
-  if (pattern) named.patternProperties.set('(?:__proto__)', pattern);
   for (const keyword of NAMED) {
-    const entries = [...(named[keyword] ?? [])];
+    const entries = [...((keyword === 'patternProperties' ? patternsOf(schema) : schema[keyword]) ?? [])];
     if (entries.length > 0) form[keyword] = Object.fromEntries(entries.map(([key, one]) => [key, ajvFormOf(one)]));
   }
-  return form;
+  const allOf = schema.allOf?.map(ajvFormOf) ?? [];
+  for (const keyword of ['anyOf', 'oneOf'] as const) {
+    const branches = schema[keyword];
+    if (branches) allOf.push(quietly({ [keyword]: branches.map(ajvFormOf) }, keyword, origin));
+  }
+  // Ajv's own code for this keyword is quadratic in the names.
+  for (const [given, required] of Object.entries(dependentRequired)) {
+    allOf.push({ dependentSchemas: { [given]: { origin, given, required } } });
+  }
+  if (schema.contains) {
+    allOf.push(quietly({ contains: ajvFormOf(schema.contains), minContains, maxContains }, 'contains', origin));
+  }
+  return allOf.length > 0 ? { ...form, allOf } : form;
 }

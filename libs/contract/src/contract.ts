@@ -11,7 +11,7 @@ export interface Contract {
 }
 
 export const MAX_CACHED_VALIDATORS = 1000;
-/** In subschemas, at about 3 KB each. */
+/** In subschemas. */
 const MAX_CACHED_SIZE = 25_000;
 
 const validators = new LRUCache<string, Validator>({ max: MAX_CACHED_VALIDATORS, maxSize: MAX_CACHED_SIZE });

@@ -4,15 +4,15 @@ const NOT_SPACE =
   String.raw`\x{2030}-\x{205e}\x{2060}-\x{2fff}\x{3001}-\x{fefe}\x{ff00}-\x{10ffff}`;
 const EVERYTHING = String.raw`\x00-\x{10ffff}`;
 
-/** RE2 knows Unicode's general categories by their short names only. */
-const CATEGORIES = new Map(
+/** RE2 knows Unicode's general categories by their short names only, and spells ASCII its own way. */
+const RE2_NAMES = new Map(
   `Letter:L Cased_Letter:LC Uppercase_Letter:Lu Lowercase_Letter:Ll Titlecase_Letter:Lt Modifier_Letter:Lm
   Other_Letter:Lo Mark:M Combining_Mark:M Nonspacing_Mark:Mn Spacing_Mark:Mc Enclosing_Mark:Me Number:N
   Decimal_Number:Nd digit:Nd Letter_Number:Nl Other_Number:No Punctuation:P punct:P Connector_Punctuation:Pc
   Dash_Punctuation:Pd Open_Punctuation:Ps Close_Punctuation:Pe Initial_Punctuation:Pi Final_Punctuation:Pf
   Other_Punctuation:Po Symbol:S Math_Symbol:Sm Currency_Symbol:Sc Modifier_Symbol:Sk Other_Symbol:So Separator:Z
   Space_Separator:Zs Line_Separator:Zl Paragraph_Separator:Zp Other:C Control:Cc cntrl:Cc Format:Cf Surrogate:Cs
-  Private_Use:Co Unassigned:Cn`
+  Private_Use:Co Unassigned:Cn ASCII:Ascii`
     .split(/\s+/)
     .map((pair) => [pair.split(':')[0], pair.split(':')[1]]),
 );
@@ -41,7 +41,7 @@ function atomOf(atom: string): string {
   if (/^u./.test(body)) return literal(String(JSON.parse(`"${atom}"`)));
   if (/^p\{/i.test(body)) {
     const name = body.slice(2, -1).replace(/^(General_Category|gc|Script|sc)=/, '');
-    return `${atom.slice(0, 3)}${CATEGORIES.get(name) ?? name}}`;
+    return `${atom.slice(0, 3)}${RE2_NAMES.get(name) ?? name}}`;
   }
   if (/^[1-9k]/.test(body)) throw new SyntaxError('a back-reference cannot run in linear time');
   if (/^[a-z0]/i.test(body)) throw new SyntaxError(`${atom} is not an escape in JSON Schema's patterns`);

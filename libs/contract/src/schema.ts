@@ -24,6 +24,8 @@ export interface Assertions {
   enum?: unknown[];
   required?: string[];
   dependentRequired?: Record<string, string[]>;
+  minContains?: number;
+  maxContains?: number;
   pattern?: string;
   format?: string;
 }

@@ -1,8 +1,9 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
 import type { JsonObject } from '#api';
 import { addressOf, type AjvForm, ajvFormOf } from './ajv-form.js';
-import { keywordsFor } from './ajv-keywords.js';
+import { replacedKeywords } from './replaced-keywords.js';
 import { Meter } from './meter.js';
+import { originKeyword } from './origin-keyword.js';
 import { Patterns } from './patterns.js';
 import { readSchema } from './read-schema.js';
 import { inPlaceOf, reachable, type Schema } from './schema.js';
@@ -26,7 +27,9 @@ function ajvFor(patterns: Patterns, meter: Meter): Ajv2020 {
     loopRequired: 8,
     code: { optimize: false, regExp: Object.assign(engine, { code: 're2js' }) },
   });
-  for (const definition of keywordsFor(meter)) ajv.removeKeyword(String(definition.keyword)).addKeyword(definition);
+  for (const definition of replacedKeywords(meter))
+    ajv.removeKeyword(String(definition.keyword)).addKeyword(definition);
+  ajv.addKeyword(originKeyword(meter));
   return ajv;
 }
 

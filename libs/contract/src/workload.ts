@@ -1,25 +1,35 @@
 import { MAX_NESTING } from './json.js';
-import { inPlaceOf, invalidSchema, reachable, type Schema, subschemasOf } from './schema.js';
+import { inPlaceOf, invalidSchema, NAMED, reachable, type Schema, subschemasOf } from './schema.js';
 
 /** Ajv's time to compile grows with the first limit, and its use of the stack with the second. */
-export const MAX_SUBSCHEMAS = 3000;
+export const MAX_SUBSCHEMAS = 1500;
 export const MAX_CHAIN = 100;
 /** How often one subschema may be applied to one value. */
 export const MAX_REPEATS = 256;
+/** Ajv's code spells out the whole path to each subschema. This bounds the names in all those paths together. */
+const MAX_PATH_CHARACTERS = 500_000;
 const MAX_ANALYSIS_STEPS = 1_000_000;
 
 /** The subschemas that meet one value, and how many times each does. */
 type Load = Map<Schema, number>;
 
+const dependenciesIn = ({ assertions }: Schema) => Object.keys(assertions.dependentRequired ?? {}).length;
+
 function checkChains(root: Schema): void {
   const seen = new Set<Schema>();
-  const descend = (schema: Schema, length: number) => {
+  let characters = 0;
+  const descend = (schema: Schema, length: number, pathLength: number) => {
     if (seen.has(schema)) return;
     if (length > MAX_CHAIN) throw invalidSchema(schema.path, `lies over ${MAX_CHAIN} subschemas deep; use fewer $refs`);
+    characters += pathLength * (1 + dependenciesIn(schema));
+    if (characters > MAX_PATH_CHARACTERS) throw invalidSchema(schema.path, 'lies under too long names; shorten them');
     seen.add(schema);
-    for (const subschema of subschemasOf(schema)) descend(subschema, length + 1);
+    for (const [name, named] of NAMED.flatMap((keyword) => [...(schema[keyword] ?? [])])) {
+      descend(named, length + 1, pathLength + name.length);
+    }
+    for (const subschema of subschemasOf(schema)) descend(subschema, length + 1, pathLength);
   };
-  descend(root, 1);
+  descend(root, 1, 0);
 }
 
 /** What may be applied to one property, or with no name to an undeclared one. Every pattern is taken to match. */
@@ -90,7 +100,8 @@ function checkRepeats(root: Schema): void {
 /** Refuses a schema that is slow whatever the input. Gives all its subschemas that are in use. */
 export function checkWorkload(root: Schema): Schema[] {
   const all = reachable(root, subschemasOf);
-  if (all.length > MAX_SUBSCHEMAS) throw invalidSchema(root.path, `must have at most ${MAX_SUBSCHEMAS} subschemas`);
+  const count = all.reduce((sum, schema) => sum + 1 + dependenciesIn(schema), 0);
+  if (count > MAX_SUBSCHEMAS) throw invalidSchema(root.path, `must have at most ${MAX_SUBSCHEMAS} subschemas`);
   checkChains(root);
   if (all.some((schema) => schema.ref)) checkRepeats(root);
   return all;
