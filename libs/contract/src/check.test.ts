@@ -49,7 +49,7 @@ it.each([
     withX({ anyOf: [{ properties: { and: { items: X } } }, { properties: { or: { items: X } } }] }),
   ],
   ['a definition used often', { properties: named(400, () => ref('a')), $defs: { a: { type: 'string' } } }],
-  ['the widest branch', withX({ anyOf: [{ properties: named(1497, () => ({ type: 'string' })) }] })],
+  ['the widest branch', withX({ anyOf: [{ properties: named(1197, () => ({ type: 'string' })) }] })],
 ])('accepts %s', (_, schema) => {
   expect(faultsOf(schema)).toEqual([]);
 });
@@ -85,8 +85,8 @@ it.each([
   [withX({ allOf: [{ items: X }, { items: X }] }), /multiply/],
   [withX({ properties: { a: X }, patternProperties: { a: X } }), /multiply/],
   [withX(ref('d0'), { $defs: { ...named(200, (i) => ref(`d${i + 1}`)), d200: {} } }), /100 subschemas deep/],
-  [{ properties: named(1500, () => ({})) }, /at most 1500 subschemas/],
-  [{ dependentRequired: named(1500, () => ['a']) }, /at most 1500 subschemas/],
+  [{ properties: named(1200, () => ({})) }, /at most 1200 subschemas/],
+  [{ dependentRequired: named(1200, () => ['a']) }, /at most 1200 subschemas/],
   [{ properties: { ['a'.repeat(30_000)]: { properties: named(100, () => ({})) } } }, /too long names/],
 ])('refuses schema %#', (schema, fault) => {
   expect(faultsOf(schema)).toEqual([expect.stringMatching(fault)]);

@@ -1,8 +1,8 @@
 import { MAX_NESTING } from './json.js';
 import { inPlaceOf, invalidSchema, NAMED, reachable, type Schema, subschemasOf } from './schema.js';
 
-/** Ajv's time to compile grows with the first limit, and its use of the stack with the second. */
-export const MAX_SUBSCHEMAS = 1500;
+/** These bound the time and the stack that Ajv takes to compile. Its code nests once for each branch of a union. */
+export const MAX_SUBSCHEMAS = 1200;
 export const MAX_CHAIN = 100;
 /** How often one subschema may be applied to one value. */
 export const MAX_REPEATS = 256;
