@@ -1,0 +1,111 @@
+import { hash } from 'node:crypto';
+import { LogUnfit, type Batch } from '../port.js';
+import { isAnswer } from './errors.js';
+import { READ_UNCOMMITTED, type Message } from './kafkajs.js';
+import type { Link } from './link.js';
+
+/** How long a broker holds an empty fetch. A new record, or stopping the reader, ends the wait at once. */
+const POLL_MS = 500;
+const FETCH_TIMEOUT_MS = 10_000;
+/** Soft limits: a broker always sends the first batch that it finds whole, however large. */
+const PARTITION_BYTES = 1024 * 1024;
+const FETCH_BYTES = 4 * 1024 * 1024;
+/** Deleting a topic, making it again and filling it takes longer than this. */
+const UNWATCHED_MS = 20;
+
+/** A reader's place in one partition. */
+export interface Cursor {
+  readonly partition: number;
+  next: number;
+  /** The fingerprint of the record before `next`, once it has been seen. */
+  last?: string;
+}
+
+export function replaced(topic: string, detail: string): LogUnfit {
+  return new LogUnfit(
+    `The topic ${topic} was deleted, replaced or cut short while it was being read: ${detail}. ` +
+      'Restart this service. If the journal has lost records, load a backup under a new topic prefix.',
+  );
+}
+
+/** Reads some partitions from their leader, over one link. */
+export class Fetcher {
+  /** Until when a fetch was certainly at the broker, where it would have met a deletion. */
+  private watchedUntil?: number;
+
+  constructor(
+    private readonly link: Link,
+    private readonly topic: string,
+    private readonly cursors: readonly Cursor[],
+  ) {}
+
+  /** Waits for records, and moves the cursors past those that it returns. A failure moves none. */
+  async poll(): Promise<Batch[]> {
+    const sentAt = performance.now();
+    const wanted = this.cursors.map(({ partition, next }) => ({ partition, fetchOffset: next }));
+    const fetched = await this.fetch(wanted, POLL_MS, FETCH_BYTES).catch((error: unknown) => {
+      if (!isAnswer(error, 'OFFSET_OUT_OF_RANGE')) throw error;
+      const cursor = this.cursors.find(({ partition }) => 'partition' in error && error.partition === partition);
+      throw replaced(this.topic, `partition ${String(cursor?.partition)} has no offset ${String(cursor?.next)}`);
+    });
+    const doubtful = this.doubtful(sentAt);
+    this.watchedUntil = Math.min(performance.now(), sentAt + 2 * POLL_MS);
+    for (const cursor of doubtful) await this.confirm(cursor);
+    return this.cursors.flatMap((cursor) => advance(cursor, fetched.get(cursor.partition) ?? []));
+  }
+
+  /** On a new link any partition may have changed. After a mere gap, one partition speaks for the whole topic. */
+  private doubtful(sentAt: number): readonly Cursor[] {
+    if (this.watchedUntil === undefined) return this.cursors;
+    return sentAt - this.watchedUntil > UNWATCHED_MS ? this.cursors.filter(({ last }) => last).slice(0, 1) : [];
+  }
+
+  /**
+   * A topic that was made again and has grown past the cursor raises no error, and the versions of the protocol that
+   * KafkaJS speaks carry no topic id. So the last record is read again, and must be the same.
+   */
+  private async confirm(cursor: Cursor): Promise<void> {
+    const { partition, next, last } = cursor;
+    if (next === 0) return;
+    let fetched;
+    try {
+      fetched = await this.fetch([{ partition, fetchOffset: next - 1 }], 0, 1);
+    } catch (error) {
+      // Retention has taken that record, and no more: the fetch from `next` was in range.
+      if (isAnswer(error, 'OFFSET_OUT_OF_RANGE')) return;
+      throw error;
+    }
+    const again = fetched.get(partition)?.find(({ offset }) => Number(offset) >= next - 1);
+    if (!again) throw new Error(`The leader of partition ${partition} has not caught up yet.`);
+    if (Number(again.offset) >= next) return;
+    if (last && last !== fingerprint(again))
+      throw replaced(this.topic, `offset ${next - 1} of partition ${partition} has changed`);
+    cursor.last = fingerprint(again);
+  }
+
+  private async fetch(wanted: { partition: number; fetchOffset: number }[], maxWaitTime: number, maxBytes: number) {
+    const partitions = wanted.map((place) => ({ ...place, maxBytes: PARTITION_BYTES }));
+    const topics = [{ topic: this.topic, partitions }];
+    const { responses } = await this.link.request(FETCH_TIMEOUT_MS, (broker) =>
+      broker.fetch({ isolationLevel: READ_UNCOMMITTED, maxWaitTime, maxBytes, topics }),
+    );
+    return new Map(responses.flatMap((topic) => topic.partitions).map((one) => [one.partition, one.messages]));
+  }
+}
+
+const fingerprint = ({ timestamp, value }: Message) => `${timestamp} ${hash('sha256', value ?? '')}`;
+
+/** A broker sends stored batches whole, so `messages` may begin before the cursor. */
+function advance(cursor: Cursor, messages: Message[]): Batch[] {
+  const batch: Batch = { partition: cursor.partition, offset: cursor.next, values: [] };
+  for (const message of messages) {
+    const offset = Number(message.offset);
+    if (offset < cursor.next) continue;
+    while (cursor.next++ < offset) batch.values.push(null);
+    batch.values.push(message.isControlRecord ? null : (message.value?.toString() ?? null));
+  }
+  const last = messages.at(-1);
+  if (!last || batch.values.length === 0) return [];
+  cursor.last = fingerprint(last);
+  return [batch];
+}

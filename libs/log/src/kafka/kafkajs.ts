@@ -1,0 +1,121 @@
+/*
+ * Everything that Skillog takes from KafkaJS: its `Broker`, which encodes requests, negotiates versions and
+ * authenticates. The consumer is left out because it can only read through a group, rewinds at every rejoin and resets
+ * an offset that is out of range; the producer, because a send that spans brokers can lose records and still resolve.
+ * These modules are not KafkaJS's public interface, which is why package.json pins its exact version.
+ */
+import { createRequire } from 'node:module';
+import type { Socket } from 'node:net';
+import type { ISocketFactory, ITopicConfig, Logger } from 'kafkajs';
+import type { EncodedRecord } from '../encode.js';
+import type { Address, KafkaOptions } from './options.js';
+
+export interface Metadata {
+  brokers: (Address & { nodeId: number })[];
+  controllerId: number;
+  topicMetadata: {
+    topicErrorCode: number;
+    partitionMetadata: { partitionId: number; leader: number; replicas: number[] }[];
+  }[];
+}
+
+export interface Message {
+  offset: string;
+  timestamp: string;
+  value: Buffer | null;
+  isControlRecord: boolean;
+}
+
+type ByTopic<Partition> = { topic: string; partitions: ({ partition: number } & Partition)[] }[];
+interface Responses<Partition> {
+  responses: { partitions: ({ partition: number } & Partition)[] }[];
+}
+
+export interface Broker {
+  connect(): Promise<void>;
+  /** Errors of a topic or a partition are left in the answer, not thrown. */
+  metadata(topics: string[]): Promise<Metadata>;
+  produce(request: { acks: -1; timeout: number; topicData: ByTopic<{ messages: EncodedRecord[] }> }): Promise<unknown>;
+  fetch(request: {
+    isolationLevel: number;
+    maxWaitTime: number;
+    maxBytes: number;
+    topics: ByTopic<{ fetchOffset: number; maxBytes: number }>;
+  }): Promise<Responses<{ messages: Message[] }>>;
+  listOffsets(request: {
+    isolationLevel: number;
+    topics: ByTopic<{ timestamp: number }>;
+  }): Promise<Responses<{ offset: string }>>;
+  createTopics(request: { topics: ITopicConfig[]; timeout: number }): Promise<unknown>;
+  describeConfigs(request: {
+    resources: { type: number; name: string }[];
+  }): Promise<{ resources: { configEntries: { configName: string; configValue: string }[] }[] }>;
+}
+
+/** Skillog writes no transactions, and one that a stranger leaves open must not hide what follows it. */
+export const READ_UNCOMMITTED = 0;
+
+interface Exchange {
+  request: { apiName: string };
+  response: object;
+}
+
+interface Pool {
+  pool: { requestQueue: { pending: unknown[]; scheduleCheckPendingRequests: () => void } }[];
+  getConnection(): Promise<{ send(exchange: Exchange): Promise<unknown> }>;
+  send(exchange: Exchange): Promise<unknown>;
+}
+
+interface Modules {
+  broker: new (options: object) => Broker;
+  'network/connectionPool': new (options: object) => Pool;
+  'network/socketFactory': () => ISocketFactory;
+  loggers: { createLogger(options: object): Logger };
+}
+
+const require = createRequire(import.meta.url);
+
+/** Loads on first use, so that an embedded server never pays for KafkaJS. */
+const load = <Name extends keyof Modules>(name: Name) => require(`kafkajs/src/${name}`) as Modules[Name];
+
+/** Longer than any deadline of ours, so that ours decide. */
+const CONNECT_TIMEOUT_MS = 60_000;
+
+/** A broker on one socket, without retries or deadlines. `dial` wraps the opening of that socket. */
+export function createBroker(
+  address: Address,
+  { tls, sasl }: KafkaOptions,
+  dial: (open: () => Socket) => Socket,
+): Broker {
+  const logger = load('loggers').createLogger({ level: 0, logCreator: () => () => undefined });
+  const openSocket = load('network/socketFactory')();
+  const socketFactory: ISocketFactory = (target) => dial(() => openSocket(target));
+  const pool = new (load('network/connectionPool'))({
+    ...address,
+    ssl: tls === true ? {} : tls,
+    // KafkaJS writes into this object.
+    sasl: sasl && { ...sasl },
+    clientId: 'skillog',
+    connectionTimeout: CONNECT_TIMEOUT_MS,
+    // Its own check would wake the process ten times a second for each socket.
+    enforceRequestTimeout: false,
+    socketFactory,
+    logger,
+  });
+
+  // As shipped, the queue re-arms a 1 ms timer for ever, even when it is empty.
+  for (const { requestQueue: queue } of pool.pool) {
+    const schedule = queue.scheduleCheckPendingRequests.bind(queue);
+    queue.scheduleCheckPendingRequests = () => {
+      if (queue.pending.length > 0) schedule();
+    };
+  }
+
+  // As shipped, fetches take a second socket, and one partition without a leader hides the leaders of all others.
+  pool.send = async (exchange) => {
+    const lenient = { ...exchange, response: { ...exchange.response, parse: (decoded: unknown) => decoded } };
+    return (await pool.getConnection()).send(exchange.request.apiName === 'Metadata' ? lenient : exchange);
+  };
+
+  return new (load('broker'))({ connectionPool: pool, logger, allowAutoTopicCreation: false });
+}

@@ -1,0 +1,91 @@
+import { encode } from '../encode.js';
+import { LogUnfit, type Log, type NewRecord, type Reader, type Subscription, type Topic } from '../port.js';
+import { Readers } from '../readers.js';
+import { append } from './append.js';
+import { Cluster } from './cluster.js';
+import { isAnswer, isFinal, reasonOf } from './errors.js';
+import { queryOffset } from './offsets.js';
+import { checkPrefix, type KafkaOptions } from './options.js';
+import { TopicReader } from './reader.js';
+import { retry } from './retry.js';
+import { share } from './share.js';
+import { prepareTopics, topicName } from './topics.js';
+
+/** Lets a service start beside a broker that is still booting. */
+const OPEN_PATIENCE_MS = 30_000;
+/** By this attempt, more is wrong than a new topic being slow to appear. */
+const OPEN_WARNING_FAILURES = 10;
+const END_OFFSET_PATIENCE_MS = 2500;
+
+/** Connects, creates the topics that are missing, and throws `LogUnfit` if those that exist could lose data. */
+export async function openKafkaLog(options: KafkaOptions): Promise<Log> {
+  checkPrefix(options.topicPrefix);
+  const cluster = new Cluster(options);
+  const where = `Kafka at ${options.brokers.join(', ')}`;
+  try {
+    const partitions = await retry(OPEN_PATIENCE_MS, cluster.closed, (failures) => {
+      if (failures === OPEN_WARNING_FAILURES) options.logger.warn(`Waiting for ${where}.`);
+      return prepareTopics(cluster);
+    });
+    return new KafkaLog(cluster, partitions);
+  } catch (error) {
+    cluster.close();
+    if (error instanceof LogUnfit) throw error;
+    throw new Error(`Cannot use ${where}. ${reasonOf(error).replace(/\.?$/, '.')}${adviceOn(error)}`, { cause: error });
+  }
+}
+
+function adviceOn(error: unknown): string {
+  const isSasl = error instanceof Error && error.name === 'KafkaJSSASLAuthenticationError';
+  if (isSasl || isAnswer(error, 'UNSUPPORTED_SASL_MECHANISM', 'ILLEGAL_SASL_STATE')) {
+    return ' Check the SASL mechanism, user name and password.';
+  }
+  if (isFinal(error)) return '';
+  return (
+    ` Gave up after ${OPEN_PATIENCE_MS / 1000} s. Check that the brokers are running, that their advertised ` +
+    'listeners can be reached from here, and that the TLS and SASL settings match theirs.'
+  );
+}
+
+class KafkaLog implements Log {
+  private readonly readers = new Readers();
+  private readonly endQueries = new Map<string, () => Promise<number>>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    readonly partitions: number,
+  ) {}
+
+  async append(topic: Topic, partition: number, records: readonly NewRecord[]): Promise<void> {
+    this.check(partition);
+    await append(this.cluster, topicName(this.cluster, topic), partition, encode(topic, records));
+  }
+
+  read(topic: Topic, subscription: Subscription): Reader {
+    const reader = new TopicReader(this.cluster, topicName(this.cluster, topic), subscription);
+    return this.readers.start((stopped) => reader.run(this.partitions, stopped), subscription.onFailure);
+  }
+
+  async endOffset(topic: Topic, partition: number): Promise<number> {
+    this.check(partition);
+    const name = topicName(this.cluster, topic);
+    const key = `${topic} ${partition}`;
+    const query = this.endQueries.get(key) ?? share(() => queryOffset(this.cluster, name, partition, 'end'));
+    this.endQueries.set(key, query);
+    // Attempts are shared, not whole series of them, so that nobody waits out another caller's retries.
+    return retry(END_OFFSET_PATIENCE_MS, this.cluster.closed, query);
+  }
+
+  async close(): Promise<void> {
+    const stopped = this.readers.stopAll();
+    // At once, since a handler may be waiting for an append that only this will end.
+    this.cluster.close();
+    await stopped;
+  }
+
+  private check(partition: number): void {
+    if (!Number.isInteger(partition) || partition < 0 || partition >= this.partitions) {
+      throw new RangeError(`The log has no partition ${partition}.`);
+    }
+  }
+}

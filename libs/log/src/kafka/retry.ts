@@ -1,0 +1,30 @@
+import { setTimeout } from 'node:timers/promises';
+import { isFinal } from './errors.js';
+
+const FIRST_PAUSE_MS = 20;
+const LONGEST_PAUSE_MS = 500;
+
+/** Waits longer the more attempts have failed, or until `cancelled`. */
+export async function pause(failures: number, cancelled: AbortSignal): Promise<void> {
+  const ms = Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS);
+  await setTimeout(ms * (0.5 + Math.random() / 2), undefined, { signal: cancelled }).catch(() => undefined);
+}
+
+/** Starts no attempt after `patienceMs`; each attempt must bring its own deadline. */
+export async function retry<T>(
+  patienceMs: number,
+  cancelled: AbortSignal,
+  attempt: (failures: number) => Promise<T>,
+): Promise<T> {
+  const deadline = performance.now() + patienceMs;
+  for (let failures = 0; ; failures++) {
+    cancelled.throwIfAborted();
+    try {
+      return await attempt(failures);
+    } catch (error) {
+      if (isFinal(error)) throw error;
+      await pause(failures, cancelled);
+      if (performance.now() >= deadline) throw error;
+    }
+  }
+}

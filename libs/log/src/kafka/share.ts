@@ -1,0 +1,16 @@
+/**
+ * Runs one `query` at a time. Calls that arrive while it runs share the next run, never the current one, so every
+ * caller gets an answer that was asked for after its call.
+ */
+export function share<T>(query: () => Promise<T>): () => Promise<T> {
+  let current: Promise<unknown> = Promise.resolve();
+  let next: Promise<T> | undefined;
+  const start = () => {
+    next = undefined;
+    return query();
+  };
+  return () => {
+    if (!next) current = next = current.then(start, start);
+    return next;
+  };
+}
