@@ -1,10 +1,10 @@
 import type { Span } from './finding.js';
-import { FILLERS, MEANINGS, type Topic } from './vocabulary.js';
+import { LABEL_WORDS, LINKING_WORDS, MEANINGS, NUMBER_WORDS, PLACES, POSSESSIVES, type Topic } from './vocabulary.js';
 
 /** What the words near a value, or the key above it, say that it is. */
 export interface Cue {
   topic: Topic;
-  /** Only fillers lie between the word and the value. */
+  /** Nothing of substance lies between the word and the value. */
   direct: boolean;
   vague: boolean;
 }
@@ -18,36 +18,47 @@ const UNSPACED_WORDS = [...MEANINGS.keys()]
   .filter((word) => IS_UNSPACED.test(word))
   .sort((a, b) => b.length - a.length);
 const [UPPER, LOWER] = ['A-ZÀ-ÞА-Я', 'a-zß-ÿа-я'];
-/** A word or a hump of a camel-case key; a number; a full stop or its like. */
 const TOKEN = new RegExp(
-  `[${UPPER}]?[${LOWER}]+|[${UPPER}]+(?![${LOWER}])|\\d[\\d ().-]*\\d|\\d|[;!?。{}]|\\.(?<=\\w{5}\\.)\\s|` +
-    `${UNSPACED_WORDS.join('|')}|[\\u3040-\\ud7a3]`,
+  [
+    String.raw`\b[TMPF]:`, // the labels of a signature
+    `[${UPPER}]?[${LOWER}]+|[${UPPER}]+(?![${LOWER}])`, // a word, or a hump of a camel-case key
+    String.raw`\d(?:[\d ().-]*\d)?|[,?]|\n(?<!:\s{1,3})`, // breaks
+    String.raw`[;!。}]|\.(?<=\w{5}\.)\s`, // stops, unlike the dot of `Tel.`
+    ...UNSPACED_WORDS,
+    String.raw`[\u3040-\ud7a3]`,
+  ].join('|'),
   'g',
 );
-const IS_STOP = /^[;!?。{}.]/;
-const IS_NUMBER = /^\d/;
+const IS_BREAK = /^[\d,?\n]/;
+const IS_STOP = /^[;!。}.]/;
 /** The rest of a clause, unless it ends as the label of something else. */
 const CLAUSE_AFTER = /[^\n\r,;:=|\d.。]{1,40}(?=[\n\r,;|.。]|$|(?<= )[a-z]+ [a-z]+ |(?<=\) ?)[+(\d])/y;
 
 const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 
-/** The first context word among tokens that lead away from a value. */
+/** The first context word that reaches a value, among tokens that lead away from it. */
 function nearestCue(tokens: string[], maxWords: number): Cue | undefined {
   let words = 0;
-  let passedNumber = false;
+  let isLabel = true;
+  let previous = '';
   for (const token of tokens) {
     const word = token.toLowerCase();
+    if (NUMBER_WORDS.has(previous) && POSSESSIVES.has(word))
+      return { topic: 'PHONE', direct: words === 0, vague: true };
     const meaning = MEANINGS.get(word);
     if (meaning) {
-      // A list of phones shares its label, but `order 17 to 2125550142` has spent its own.
-      const direct = words === 0 && !(passedNumber && meaning.topic !== 'PHONE');
-      if (direct || meaning.topic !== 'REFERENCE') return { topic: meaning.topic, direct, vague: meaning.vague };
-      return undefined;
+      const { topic, vague } = meaning;
+      const direct = isSensitive(meaning) ? words === 0 : isLabel;
+      const isMereWord = PLACES.has(word) ? !direct || tokens.includes('at') : topic === 'REFERENCE' && !direct;
+      if (!isMereWord) return { topic, direct, vague };
     }
-    if (IS_STOP.test(word)) return undefined;
-    if (IS_NUMBER.test(word)) passedNumber = true;
-    else if (!FILLERS.has(word)) words += IS_UNSPACED.test(word) ? 0.5 : 1;
-    if (words > maxWords) return undefined;
+    if (IS_STOP.test(word)) break;
+    previous = word;
+    if (LABEL_WORDS.has(word)) continue;
+    isLabel = false;
+    // The numbers of a list share its context word.
+    if (!LINKING_WORDS.has(word) && !IS_BREAK.test(word)) words += IS_UNSPACED.test(word) ? 0.5 : 1;
+    if (words > maxWords) break;
   }
   return undefined;
 }
@@ -75,7 +86,7 @@ export function cueAt(text: string, { start, end }: Span, label: Cue | undefined
   return before && weightFor(after.topic, before) >= weightFor(after.topic, after) ? before : after;
 }
 
-const isSensitive = ({ topic }: Cue) => topic === 'PHONE' || topic === 'CARD';
+const isSensitive = ({ topic }: { topic: Topic }) => topic === 'PHONE' || topic === 'CARD';
 
 /** What a key says of its value. A clear key holds for all below it, as in `{"phones": {"anna": ...}}`. */
 export function cueOfKey(key: string, outer?: Cue): Cue | undefined {
@@ -85,4 +96,6 @@ export function cueOfKey(key: string, outer?: Cue): Cue | undefined {
   return outer && isSensitive(outer) && !outer.vague ? outer : undefined;
 }
 
-export const hasContextWord = (text: string) => tokensOf(text).some((token) => MEANINGS.has(token.toLowerCase()));
+const isContextWord = (word: string) => MEANINGS.has(word) || POSSESSIVES.has(word);
+
+export const hasContextWord = (text: string) => tokensOf(text).some((token) => isContextWord(token.toLowerCase()));

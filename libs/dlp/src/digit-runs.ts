@@ -16,18 +16,21 @@ const MIN_DIGITS = 7;
 
 const [DAY, MONTH, YEAR] = ['(?:0?[1-9]|[12]\\d|3[01])', '(?:0?[1-9]|1[0-2])', '(?:19|20)\\d\\d'];
 const NEVER_A_VALUE = [
+  String.raw`(?<!\d\.|\+)(?:1\d\d|2[0-5]\d|[1-9]\d?)(?:\.\d{1,3}){3}(?!\d|\.\d\d(?!\d))`,
   String.raw`\d{0,8}-[\da-fA-F]{4}-[\da-fA-F]{4}-[\da-fA-F]{4}-[\da-fA-F]{12}`,
   String.raw`(?<!\d[-.])(?:${YEAR}[-./]${MONTH}[-./]${DAY}|${DAY}[-./]${DAY}[-./]${YEAR})(?!\d|[-.]\d)`,
   String.raw`\d\d?(?::\d\d){1,2}(?:[.,]\d{1,9})?(?!\d|[-. ]\d{3}[-. ]\d)`,
   String.raw`\d{1,3}(?:,\d{3}){1,6}(?:\.\d{1,9})?(?![\d-]| \d{3})`,
 ];
-/** UUIDs, dates, times and sums are consumed whole, so that no part of one is taken for a group. */
+/** Dotted quads, UUIDs, dates, times and sums are consumed whole, so that no part of one is taken for a group. */
 const GROUP = new RegExp(`(?=[\\d-])(?:${NEVER_A_VALUE.join('|')}|(\\d+))`, 'g');
 const WORTH_A_LOOK = new RegExp(`\\d(?:\\D{0,8}\\d){${MIN_DIGITS - 1}}`);
 
 const TIGHT = /^(?:[-.]|[-.]?\(|\)[ +]?[-.(]? ?)$/;
 const LOOSE = /^(?: {1,2}| ?[-/] ?|[+_]|[ +]\(|\. )$/;
 const WRAP = /^[-)]? ?\r?\n[ >]{0,4}$/;
+
+const AREA_CODE = /(?<=\(\+?(?:\d{1,4} )?\d{1,5})/y;
 
 const LETTER = /[A-Za-z]/;
 const SUFFIX = /^(?:x\d|ext|exp|cv[vc])/i;
@@ -45,7 +48,7 @@ export function digitRunsIn(text: string): DigitRun[] {
     if (digits === undefined || isInsideWord(text, start, end)) continue;
 
     const previous = run.at(-1);
-    const joint = previous && jointOf(text.slice(previous.end, start));
+    const joint = previous && jointOf(text, previous, start, digits);
     if (!joint) {
       if (length >= MIN_DIGITS) runs.push(run);
       [run, length] = [[], 0];
@@ -57,8 +60,14 @@ export function digitRunsIn(text: string): DigitRun[] {
   return runs;
 }
 
-function jointOf(gap: string): Joint | undefined {
+function jointOf(text: string, previous: DigitGroup, start: number, digits: string): Joint | undefined {
+  const gap = text.slice(previous.end, start);
   if (gap === ' ') return 'loose';
+  // A tab parts the fields of a table, unless it parts the blocks of a card.
+  if (gap === '\t') return previous.digits.length === 4 && digits.length === 4 ? 'loose' : undefined;
+  // A bracket that holds more than an area code ends the number in it.
+  AREA_CODE.lastIndex = previous.end;
+  if (gap.startsWith(')') && !AREA_CODE.test(text)) return undefined;
   if (TIGHT.test(gap)) return 'tight';
   if (LOOSE.test(gap)) return 'loose';
   return WRAP.test(gap) ? 'wrap' : undefined;

@@ -42,42 +42,43 @@ function isPrinted(groups: DigitRun): boolean {
   return PRINTED.test(apart.slice(1)) || PRINTED.test(joined.slice(1)) || /^.\d+$/.test(joined);
 }
 
-/** Whether the groups from `first` to `last`, whose digits pass Luhn, are a card. */
-function isCard({ text, label }: Subject, run: DigitRun, first: number, last: number, span: Span, digits: string) {
-  const groups = run.slice(first, last + 1);
-  const [before, after] = [run[first - 1], run[last + 1]];
-  const isWhole = (!before || groups[0]?.joint === 'wrap') && (!after || after.joint === 'wrap');
-  const isUsual = ISSUED.test(digits) && (first === last || isPrinted(groups));
-  if (!isUsual && ((!isWhole && first !== last) || INSTANT.test(digits) || /^(\d)\1+$/.test(digits))) return false;
-  // Either side of a decimal point.
-  if (
-    first === last &&
-    (/\d\.$/.test(text.slice(span.start - 2, span.start)) || /^\.\d/.test(text.slice(span.end, span.end + 2)))
-  ) {
-    return false;
-  }
-
-  const cue = cueAt(text, span, label);
-  if (weightFor('CARD', cue) > 0) return isUsual || !isQuantity(text, span);
-  if (!isUsual) return false;
-  if (first === last)
-    return !isQuantity(text, span) && !(cue?.direct && (cue.topic === 'REFERENCE' || cue.topic === 'VERSION'));
-  // In a longer row of like groups, one window in ten passes Luhn by chance; a row of whole cards does not.
-  const isInRow = before?.digits.length === 4 && groups[0]?.joint !== 'wrap';
-  return !isInRow || last + 1 === run.length;
+/** Consecutive groups of a run whose digits pass Luhn. */
+interface Candidate extends Span {
+  groups: DigitRun;
+  digits: string;
+  /** No other group of the run is on its lines. */
+  alone: boolean;
 }
 
-/** The longest card that starts at a group, and the group after it. */
-function cardFrom(subject: Subject, run: DigitRun, first: number): { span: Span; next: number } | undefined {
-  const start = run[first]?.start ?? 0;
+function isCard({ text, label }: Subject, candidate: Candidate): boolean {
+  const { groups, digits, alone, start, end } = candidate;
+  const isBare = groups.length === 1;
+  const isUsual = ISSUED.test(digits) && (isBare || isPrinted(groups));
+  if (!isUsual && (!(alone || isBare) || INSTANT.test(digits) || /^(\d)\1+$/.test(digits))) return false;
+  const isDecimal = /\d\.$/.test(text.slice(start - 2, start)) || /^\.\d/.test(text.slice(end, end + 2));
+  if (isBare && isDecimal) return false;
+
+  const cue = cueAt(text, candidate, label);
+  if (weightFor('CARD', cue) > 0) return isUsual || !isQuantity(text, candidate);
+  const isOtherNumber = cue?.direct === true && (cue.topic === 'REFERENCE' || cue.topic === 'VERSION');
+  return isUsual && !(isBare && (isOtherNumber || isQuantity(text, candidate)));
+}
+
+/** The longest card that starts at a group. */
+function cardFrom(subject: Subject, run: DigitRun, first: number): Span | undefined {
+  const opening = run[first];
+  const opensLine = first === 0 || opening?.joint === 'wrap';
+  if (!opening || (first > 0 && opening.digits.length < 4)) return undefined;
+
   let found;
   let digits = '';
-  for (let last = first, group = run[last]; group; group = run[++last]) {
+  for (let next = first + 1, group = run[first]; group; group = run[next++]) {
     digits += group.digits;
     if (digits.length > MAX_DIGITS) break;
-    const span = { start, end: group.end };
-    if (digits.length < MIN_DIGITS || !passesLuhn(digits) || !isCard(subject, run, first, last, span, digits)) continue;
-    found = { span, next: last + 1 };
+    if (digits.length < MIN_DIGITS || !passesLuhn(digits)) continue;
+    const alone = opensLine && (run[next]?.joint ?? 'wrap') === 'wrap';
+    const candidate = { start: opening.start, end: group.end, groups: run.slice(first, next), digits, alone };
+    if (isCard(subject, candidate)) found = candidate;
   }
   return found;
 }
@@ -87,9 +88,17 @@ export const card: Detector = {
   find(subject) {
     const spans: Span[] = [];
     for (const run of subject.runs) {
-      for (let first = 0; first < run.length; first++) {
-        const found = cardFrom(subject, run, first);
-        if (found) spans.push(found.span);
+      let likeGroupsBefore = 0;
+      const cardEnds = new Set<number>();
+      for (const [first, group] of run.entries()) {
+        if (group.joint === 'wrap') likeGroupsBefore = 0;
+        // Deep in a row of four-digit numbers, one place in ten passes Luhn by chance.
+        const span = likeGroupsBefore <= 2 || group.digits.length > 4 ? cardFrom(subject, run, first) : undefined;
+        if (span) {
+          spans.push(span);
+          cardEnds.add(span.end);
+        }
+        likeGroupsBefore = group.digits.length === 4 && !cardEnds.has(group.end) ? likeGroupsBefore + 1 : 0;
       }
     }
     return spans;

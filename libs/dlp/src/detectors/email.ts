@@ -8,6 +8,8 @@ const LABEL = String.raw`(?:(?:${SPACED}|-){1,63}|[A-Za-z\d-]{0,20}[${UNSPACED}]
 const UNSPACED_TLD = '中国|中國|公司|网络|网址|在线|广告|香港|台湾|台灣|新加坡|日本|コム|みんな|한국|ไทย';
 const TLD = String.raw`(?:xn--[a-z\d-]{2,59}|(?:(?!\d)${SPACED}){2,24}|${UNSPACED_TLD})`;
 const COMMON_TLD = '(?:com|org|net|edu|gov|io|co|cn|uk|it|de|fr|es|nl|jp|kr|ru|eu|us|ca|au|info)';
+/** Only those that are no word, since a sentence may end with an address and the next begin with `it`. */
+const WRAPPED_TLD = String.raw`(?:\.\r?\n(?:com|org|edu|gov|co\.uk)\b)`;
 
 /** Each reads away from the `@` at its `lastIndex`. */
 const LOCAL_PART = new RegExp(
@@ -16,7 +18,7 @@ const LOCAL_PART = new RegExp(
 );
 // Chinese that follows a whole address is prose, even where a dot comes later.
 const DOMAIN = new RegExp(
-  String.raw`@(?:(?:[A-Za-z\d-]{1,63}\.){1,8}${COMMON_TLD}(?=[${UNSPACED}])|(?:${LABEL}\.){1,8}${TLD})`,
+  String.raw`@(?:(?:[A-Za-z\d-]{1,63}\.){1,8}${COMMON_TLD}(?=[${UNSPACED}])|(?:${LABEL}\.){1,8}${TLD}${WRAPPED_TLD}?)`,
   'uy',
 );
 const WRAPPED_DOMAIN = new RegExp(

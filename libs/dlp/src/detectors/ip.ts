@@ -7,7 +7,7 @@ import type { Span } from '../finding.js';
 const DOTTED = /\d(?<!\d\.?\d)\d{0,2}(?:\.\d{1,3}){3}(?!\d|\.(?!\d{2,5}(?: >|: ))\d)/g;
 const PRIVATE = /^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.)/;
 /** `v1.2.3.4`, `Chrome/120.0.0.0`, `numpy==1.2.3.4`, `§ 1.2.3.4` */
-const VERSION_BEFORE = /(?:[A-Za-z](?<!ip|IP)|\b[A-Z][A-Za-z]+\/|\w[=~>]=|[§^] ?)$/;
+const VERSION_BEFORE = /(?:[A-Za-z](?<!ip|IP)|\b[A-Z][A-Za-z]+\/|\w==|[<>~]= ?|[§^] ?)$/;
 /** `lib-1.2.3.4.jar`, `1.2.3.4-beta` */
 const VERSION_AFTER =
   /^(?:[-.+]?(?:alpha|beta|rc|dev|post|snapshot|final|release)|\.(?:jar|dll|zip|tar|whl|gem|nupkg|exe|msi)\b)/i;
@@ -15,14 +15,14 @@ const VERSION_AFTER =
 function isVersion({ text, label }: Subject, span: Span): boolean {
   const address = text.slice(span.start, span.end);
   const cue = cueAt(text, span, label);
-  if (cue?.topic === 'VERSION' && cue.direct) return true;
+  if (cue?.topic === 'VERSION' && cue.direct && !cue.vague) return true;
   if (VERSION_AFTER.test(text.slice(span.end, span.end + 10))) return true;
   if (PRIVATE.test(address) || (cue?.topic === 'IP' && cue.direct)) return false;
 
   const before = text.slice(Math.max(0, span.start - 24), span.start);
   // Weaker signs count only where the numbers are as small as a version's tend to be.
   const isSmall = /^\d\d?\.\d\d?\./.test(address) && !/^(\d)(?:\.\1){3}$/.test(address);
-  return VERSION_BEFORE.test(before) || (isSmall && (cue?.topic === 'VERSION' || /[a-z]-$/.test(before)));
+  return VERSION_BEFORE.test(before) || (isSmall && (cue?.topic === 'VERSION' || /[a-z]-$|<< $/.test(before)));
 }
 
 function findV4(subject: Subject): Span[] {

@@ -66,9 +66,7 @@ export function internationalFit(digits: string): Fit {
  */
 export function isNational(code: string, digits: string, firstGroupLength: number): boolean {
   const plan = planOf(code);
-  // North America's leading 1 is optional, and its layout is told by shape alone.
-  if (code === '1') return firstGroupLength === digits.length && !!plan?.assigned.test(digits.replace(/^1/, ''));
-
+  // The trunk prefix, where a country has one, is 0 or 8.
   const number = (/^[08]/.test(digits) ? [digits, digits.slice(1)] : [digits]).find((form) =>
     plan?.assigned.test(form),
   );

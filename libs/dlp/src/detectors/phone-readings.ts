@@ -11,6 +11,7 @@ const PLUS_BEFORE = /(?:(?<![\d+])\+\(?|(?<![\w)] ?)\+ )$/;
 export interface Reading extends Span {
   written: string;
   digits: string;
+  hasPlus: boolean;
   /** The index of the group after it. */
   next: number;
   wraps: boolean;
@@ -22,9 +23,11 @@ export interface Reading extends Span {
 export function readingsFrom(text: string, run: DigitRun, first: number): Reading[] {
   const opening = run[first];
   if (!opening || (opening.joint === 'tight' && text[opening.start - 1] !== '+')) return [];
+  // Digits spelt out one by one are read from their start only, which keeps a long row of them cheap.
+  if (first > 0 && opening.digits.length === 1 && run[first + 1]?.digits.length === 1) return [];
   const plus = PLUS_BEFORE.exec(text.slice(Math.max(0, opening.start - 4), opening.start))?.[0] ?? '';
   let start = opening.start - plus.length;
-  if (text[start - 1] === '(' && text[opening.end] === ')' && run[first + 1]?.joint === 'tight') start--;
+  if (text[start - 1] === '(' && text[opening.end] === ')' && first + 1 < run.length) start--;
 
   const opensLine = first === 0 || opening.joint === 'wrap';
   const readings: Reading[] = [];
@@ -38,7 +41,16 @@ export function readingsFrom(text: string, run: DigitRun, first: number): Readin
     if (digits.length < MIN_DIGITS || joint === 'tight') continue;
     const { end } = group;
     const alone = opensLine && joint === 'wrap';
-    readings.push({ start, end, written: text.slice(start, end), digits, next, wraps: wraps > 0, alone });
+    readings.push({
+      start,
+      end,
+      written: text.slice(start, end),
+      digits,
+      hasPlus: plus !== '',
+      next,
+      wraps: wraps > 0,
+      alone,
+    });
   }
   return readings.reverse();
 }

@@ -1,27 +1,74 @@
-/** What the way that a number is written says for or against a phone. */
+import { internationalFit, isNational } from './numbering-plans.js';
+import type { Reading } from './phone-readings.js';
 
-/** The North American 3-3-4, or any area code in brackets. These need not be in use to be phones. */
-export const TELLING =
-  /^(?:(?:1[-. ]?)?(?:\d{3}([-.])\d{3}\1|\d{3}[ /]\d{3}-|\(\d{3}\)[-. +]?\d{3}[-. +]?)\d{4}|\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[- ]\d{3,4})$/;
+/** With nothing to speak for it, a shorter number is too often something else. */
+export const FULL_LENGTH = 10;
 
-/** The same groups with weaker separators, which count once the number is in use. */
-export const NORTH_AMERICAN = /^(?:1\D{1,2})?\(?\d{3}\D{1,4}(?:\d{3}\D{1,4}\d{4}|\d{7})$/;
+const EXIT_CODE = /^(?:00|011)(?=[1-9]\d{8})/;
+/** The North American 3-3-4, and an area code in brackets, are phones even in a range that is not in use. */
+const TELLING = [
+  /^\+?(?:1[-. ]?)?(?:\d{3}([-.])\d{3}\1|\d{3}[ /]\d{3}-|\(\d{3}\)[-. +]?\d{3}[-. +]?)\d{4}$/,
+  /^\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[- ]\d{3,4}$/,
+];
+const NORTH_AMERICAN = /^(?:1\D{1,2})?\(?\d{3}\D{1,4}(?:\d{3}\D{1,4}\d{4}|\d{7})$/;
 
 const EPOCH = /^1[2-9]\d{8}(?:\d{3})?$/;
 const COMPACT_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:\D?\d{2,6})?$/;
 const RANGE = /^(?:(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d|\d+00 ?- ?\d+00)$/;
-export const DECIMAL = /^[+-]?\d+\.\d+$/;
-export const THOUSANDS = /^[1-9]\d{0,2}(?:(?: \d{3}){2,}|(?:\.\d{3}){2,})$/;
-export const DOTTED_VERSION = /^\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}$|^\d\.\d+\.\d+$|^\d+\.\d\.\d+(?:\.\d+)?$/;
+const DECIMAL = /^\+?\d+\.\d+$/;
+const THOUSANDS = /^\+?[1-9]\d{0,2}(?:(?: \d{3}){2,}|(?:\.\d{3}){2,})$/;
+const VERSION = /^(?:\d\.\d+\.\d+|\d+\.\d\.\d+(?:\.\d+)?)$/;
 
-/** Limits and sizes in code: round in decimal, or in binary. */
-export const isRound = (digits: string) => /(?:00000|99999)$/.test(digits) || (Number(digits) + 1) % 4096 <= 1;
+/** Limits, sizes and alphabets in code. */
+export const isConstant = (digits: string) =>
+  /(?:00000|99999|^0123456789)$/.test(digits) || (Number(digits) + 1) % 4096 <= 1;
+
+export const mayBeQuantity = ({ written }: Reading) =>
+  /^\+?\d+$/.test(written) || THOUSANDS.test(written) || DECIMAL.test(written);
 
 /** How much a context word must weigh to make a phone of this number. */
-export function weightNeeded(written: string, digits: string): number {
-  if (written === digits) {
-    return digits.length < 10 || EPOCH.test(digits) || COMPACT_DATE.test(digits) || isRound(digits) ? 3 : 2;
-  }
-  if (DECIMAL.test(written) || RANGE.test(written) || COMPACT_DATE.test(written)) return 3;
+export function weightNeeded({ written, digits }: Reading): number {
+  if (VERSION.test(written)) return Infinity;
+  if (COMPACT_DATE.test(written) || DECIMAL.test(written) || RANGE.test(written)) return 3;
+  if (written === digits) return digits.length < FULL_LENGTH || EPOCH.test(digits) || isConstant(digits) ? 3 : 2;
   return THOUSANDS.test(written) ? 2 : 1;
+}
+
+function fitOf({ written, digits, hasPlus, alone }: Reading) {
+  if (!hasPlus) {
+    const isAssigned =
+      alone && EXIT_CODE.test(digits) && internationalFit(digits.replace(EXIT_CODE, '')) === 'assigned';
+    return isAssigned ? 'assigned' : undefined;
+  }
+  // `+1.4155550134` is how registrars write a phone; `+1112715.11` and `+2905551` are gains.
+  const isGain =
+    /^\+\d{4,}[-.]\d{1,3}(?:\.|$)/.test(written) || (digits.length < FULL_LENGTH && /^\+\d+$/.test(written));
+  return isGain ? undefined : internationalFit(digits);
+}
+
+/** The longest reading that is in use, on one line if it can be; failing that, the longest of a right length. */
+export function international(readings: Reading[]): Reading | undefined {
+  return (
+    readings.find(
+      (reading) => !reading.wraps && reading.digits.length >= FULL_LENGTH && fitOf(reading) === 'assigned',
+    ) ??
+    readings.find((reading) => fitOf(reading) === 'assigned') ??
+    readings.find((reading) => !reading.wraps && fitOf(reading) === 'possible')
+  );
+}
+
+/** Whether the number itself, in the way that it is written, is a phone under one of these calling codes. */
+export function isLocal({ written, digits, hasPlus, alone }: Reading, callingCodes: string[]): boolean {
+  if (TELLING.some((shape) => shape.test(written))) return true;
+  if (digits.length < FULL_LENGTH || hasPlus || /\d\+|_|\/.*\//.test(written)) return false;
+  if (DECIMAL.test(written) || THOUSANDS.test(written) || VERSION.test(written)) return false;
+  // Out of a row of numbers or a hex dump, some few always make a phone.
+  if (!alone && /^[1-9]\d*\s|^(?:\d+\s+){3}/.test(written)) return false;
+  const firstGroupLength = /\d+/.exec(written)?.[0].length ?? 0;
+  return callingCodes.some((code) =>
+    code === '1'
+      ? (written === digits || NORTH_AMERICAN.test(written)) &&
+        internationalFit(digits.replace(/^1?/, '1')) === 'assigned'
+      : isNational(code, digits, firstGroupLength),
+  );
 }

@@ -3,110 +3,63 @@ import { type Cue, cueAt, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { type DigitRun, isQuantity } from '../digit-runs.js';
 import type { Span } from '../finding.js';
-import { internationalFit, isNational } from './numbering-plans.js';
 import { type Reading, readingsFrom } from './phone-readings.js';
-import { DECIMAL, DOTTED_VERSION, isRound, NORTH_AMERICAN, TELLING, THOUSANDS, weightNeeded } from './phone-shapes.js';
+import { FULL_LENGTH, international, isConstant, isLocal, mayBeQuantity, weightNeeded } from './phone-shapes.js';
 
 export const DEFAULT_PHONE_REGIONS: readonly CountryCode[] = ['US', 'GB', 'CN', 'IT'];
 
-/** With nothing to speak for it, a shorter number is too often something else. */
-const MIN_UNAIDED_DIGITS = 10;
-
-const EXIT_CODE = /^(?:00|011)(?=[1-9]\d{8})/;
 const EXTENSION = /,? ?\(?(?:x|ext(?:ension|n)?|int(?:erno)?|poste|;ext=|转|分机)[.:]? ?\d{1,6}(?![\dA-Za-z])/iy;
-/** `limit = 2125550142`, `"n": 2125550142`, `#2125550142`, `/2125550142`, `ABC-2125550142`, `3 * 2125550142` */
-const CODE_BEFORE = /(?:[=*<#] ?|": ?|[A-Za-z\d][-_./]|[(\[]-|\w[(\[]|(?:^|\s)-)$/;
+/** `limit = N`, `"n": N` */
+const ASSIGNED = /(?:=|":) ?$/;
+/** `3 * N`, `#N`, `runs/N`, `job-N`, `f(N`, `-N`, `-> N` */
+const IN_CODE = /(?:[*<#] ?|[A-Za-z]\/|[A-Za-z\d][-_.]|\w[([]|(?:^|[\s([])-|[-=]> )$/;
+/** Few numbers in code have the eleven digits of a Chinese mobile. */
+const CHINESE_MOBILE = /^1[3-9]\d{9}$/;
 
-const HAS_PLUS = /^\(?\+/;
-
-function international(readings: Reading[]): Reading | undefined {
-  let possible;
-  for (const reading of readings) {
-    const { written, digits, wraps } = reading;
-    const hasPlus = HAS_PLUS.test(written);
-    if (!hasPlus && !EXIT_CODE.test(digits)) continue;
-    const fit = internationalFit(hasPlus ? digits : digits.replace(EXIT_CODE, ''));
-    // `+1.4155550134` is how registrars write a phone; `+1112715.11` is a gain.
-    if (/^\+\d{4,}\.\d+$/.test(written) || (hasPlus && digits.length < 9 && !/^\(?\+[2-9]\d\d?\D/.test(written)))
-      continue;
-    if (fit === 'assigned' && (hasPlus || reading.alone) && !(wraps && readings.some(isOnOneLineAndAssigned)))
-      return reading;
-    if (fit && hasPlus && !wraps) possible ??= reading;
-  }
-  return possible;
+/** Whether a number plainly ends with this reading, although the run may go on. */
+function isComplete(text: string, run: DigitRun, { written, digits, end, next }: Reading): boolean {
+  const following = run[next];
+  if (!following || following.joint === 'wrap') return true;
+  if (digits.length > 7 && text.slice(end, following.start).includes('/')) return true;
+  const isCountAfter = following.digits.length === 1 && next + 1 === run.length && !/ \d$/.test(written);
+  return digits.length >= FULL_LENGTH && (isCountAfter || /^\+?\d+$|[-.]\d{4}$/.test(written));
 }
 
-const isOnOneLineAndAssigned = ({ wraps, digits }: Reading) =>
-  !wraps && digits.length > MIN_UNAIDED_DIGITS && internationalFit(digits.replace(EXIT_CODE, '')) === 'assigned';
-
-/** Whether the number itself, in the way that it is written, is a phone of one of the org's regions. */
-function isLocal({ written, digits, alone }: Reading, callingCodes: string[]): boolean {
-  if (TELLING.test(written)) return true;
-  if (digits.length < MIN_UNAIDED_DIGITS || /^\+|\d\+|_/.test(written)) return false;
-  if (DECIMAL.test(written) || THOUSANDS.test(written) || DOTTED_VERSION.test(written)) return false;
-  // Out of a row of numbers, some few always make a phone.
-  if (!alone && /^[1-9]\d*\s/.test(written)) return false;
-  if (NORTH_AMERICAN.test(written) && callingCodes.includes('1') && isNational('1', digits, digits.length)) return true;
-  const firstGroupLength = /\d+/.exec(written)?.[0].length ?? 0;
-  return callingCodes.some((code) => isNational(code, digits, firstGroupLength));
-}
-
-/** The reading that a context word vouches for: all that is on the line, up to where a number plainly ends. */
+/** The reading that a context word makes a phone, whatever the numbering plans say. */
 function vouchedFor(text: string, run: DigitRun, readings: Reading[], cue: Cue | undefined): Reading | undefined {
   const weight = weightFor('PHONE', cue);
   if (weight === 0) return undefined;
-  const onLine = readings.filter(({ wraps }) => !wraps);
-  const reading =
-    onLine.findLast(
-      ({ written, digits, next }) =>
-        (run[next]?.joint ?? 'wrap') === 'wrap' ||
-        (text[run[next - 1]?.end ?? 0] === '/' && digits.length > 7) ||
-        text.startsWith(' / ', run[next - 1]?.end) ||
-        (digits.length >= MIN_UNAIDED_DIGITS &&
-          (/^\+?\d+$|[-.]\d{4}$/.test(written) ||
-            (run[next]?.digits.length === 1 && next + 1 === run.length && !/ \d$/.test(written)))),
-    ) ?? (onLine.length === 0 && weight === 3 ? readings.find(({ alone }) => alone) : undefined);
-  if (!reading || DOTTED_VERSION.test(reading.written)) return undefined;
-  return weight >= weightNeeded(reading.written, reading.digits) ? reading : undefined;
+  const reading = readings.findLast((it) => (!it.wraps || weight === 3) && isComplete(text, run, it));
+  return reading && weight >= weightNeeded(reading) ? reading : undefined;
 }
 
-function isSpokenAgainst(text: string, reading: Reading, cue: Cue | undefined): boolean {
-  const { written, digits, start } = reading;
-  if (HAS_PLUS.test(written) || written.startsWith('(') || cue?.topic === 'PHONE') return false;
-  if (cue?.direct && cue.topic !== 'IP') return true;
+function isSpokenAgainst(text: string, { written, digits, hasPlus, start }: Reading, cue: Cue | undefined): boolean {
+  if (hasPlus || written.startsWith('(') || cue?.topic === 'PHONE') return false;
+  const isLabelled = cue?.direct === true && cue.topic !== 'IP';
   const before = text.slice(Math.max(0, start - 3), start);
-  if (written !== digits) return /(?:[A-Z]-|#)$/.test(before);
-  // Few numbers in code have eleven digits and the form of a mobile's.
-  return isRound(digits) || (CODE_BEFORE.test(before) && !(/^1[3-9]\d{9}$/.test(digits) && /[=:] ?$/.test(before)));
+  if (written !== digits) return (isLabelled && !cue.vague) || /(?:[A-Z]-|#)$/.test(before);
+  if (isLabelled || isConstant(digits) || IN_CODE.test(before)) return true;
+  return ASSIGNED.test(before) && !CHINESE_MOBILE.test(digits);
 }
 
-function findInRun({ text, label }: Subject, run: DigitRun, callingCodes: string[], spans: Span[]): void {
-  for (let first = 0; first < run.length;) {
-    const readings = readingsFrom(text, run, first);
-    const joint = run[first++]?.joint;
-    const around = readings.find(({ wraps }) => !wraps) ?? readings[0];
-    if (!around) continue;
+/** The phone that starts at a group. A context word vouches for none that starts in the middle of other numbers. */
+function phoneFrom(
+  { text, label }: Subject,
+  run: DigitRun,
+  readings: Reading[],
+  mayBeVouchedFor: boolean,
+  callingCodes: string[],
+): Reading | undefined {
+  const longest = readings.find(({ wraps }) => !wraps) ?? readings[0];
+  if (!longest) return undefined;
+  const cue = mayBeVouchedFor ? cueAt(text, longest, label) : undefined;
+  const vouched = vouchedFor(text, run, readings, cue);
+  // A short one may be only the first line of a number.
+  if (vouched && (vouched.digits.length > FULL_LENGTH || vouched === readings[0])) return vouched;
 
-    const opensNumber = first === 1 || joint === 'wrap' || spans.at(-1)?.end === run[first - 2]?.end;
-    const recognised = () => international(readings) ?? readings.findLast((reading) => isLocal(reading, callingCodes));
-    let cue = opensNumber ? cueAt(text, around, label) : undefined;
-    let phone = vouchedFor(text, run, readings, cue);
-    // What a word vouches for may be only the first line of a number.
-    if (!phone || (readings[0]?.wraps && phone.digits.length <= MIN_UNAIDED_DIGITS)) {
-      const reading = recognised();
-      if (reading && !opensNumber) cue = cueAt(text, reading, label);
-      if (reading && reading.end > (phone?.end ?? 0) && !isSpokenAgainst(text, reading, cue)) phone = reading;
-    }
-    if (!phone) continue;
-    const { written, digits, start, end, next } = phone;
-    const mayBeQuantity =
-      written.replace('+', '') === digits || THOUSANDS.test(written.replace('+', '')) || DECIMAL.test(written);
-    if (mayBeQuantity && isQuantity(text, phone)) continue;
-
-    EXTENSION.lastIndex = end;
-    spans.push({ start, end: EXTENSION.test(text) ? EXTENSION.lastIndex : end });
-    first = next;
-  }
+  const known = international(readings) ?? readings.findLast((reading) => isLocal(reading, callingCodes));
+  if (!known || (vouched && vouched.end >= known.end)) return vouched;
+  return isSpokenAgainst(text, known, mayBeVouchedFor ? cue : cueAt(text, known, label)) ? vouched : known;
 }
 
 /** International numbers, national ones of these regions, and any that a context word vouches for. */
@@ -115,8 +68,20 @@ export function phoneIn(regions: readonly CountryCode[]): Detector {
   return {
     type: 'PHONE',
     find(subject) {
+      const { text, runs } = subject;
       const spans: Span[] = [];
-      for (const run of subject.runs) findInRun(subject, run, callingCodes, spans);
+      for (const run of runs) {
+        let free = 0;
+        for (const [first, { joint }] of run.entries()) {
+          if (first < free) continue;
+          const readings = readingsFrom(text, run, first);
+          const phone = phoneFrom(subject, run, readings, first === free || joint === 'wrap', callingCodes);
+          if (!phone || (mayBeQuantity(phone) && isQuantity(text, phone))) continue;
+          EXTENSION.lastIndex = phone.end;
+          spans.push({ start: phone.start, end: EXTENSION.test(text) ? EXTENSION.lastIndex : phone.end });
+          free = phone.next;
+        }
+      }
       return spans;
     },
   };

@@ -1,0 +1,157 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { unmask } from './mask.js';
+import { Masker } from './masker.js';
+import { MAX_PARAMETER_DEPTH } from './parameter-texts.js';
+
+function maskCall(params, message?) {
+  const masker = new Masker();
+  const masked = masker.mask({ message, params: new Map(Object.entries(params)) });
+  return { message: masked.message, params: Object.fromEntries(masked.params), masker };
+}
+
+describe('a text', () => {
+  it.each([
+    ['a@example.com then long.name@example.org then 192.0.2.7', '[EMAIL_1] then [EMAIL_2] then [IP_1]'],
+    ['请发给ana@example.com谢谢', '请发给[EMAIL_1]谢谢'],
+    ['ts=1761204483917', 'ts=1761204483917'],
+    ['2125550142@example.com', '[EMAIL_1]'],
+    ['card 2345819077426156', 'card [CARD_1]'],
+    ['98765432? Yes, phone 98765432', '[PHONE_1]? Yes, phone [PHONE_1]'],
+    ['a@example.com, aa@example.com', '[EMAIL_1], [EMAIL_2]'],
+    ['ana@example.com is not [EMAIL_1]', '[EMAIL_2] is not [EMAIL_1]'],
+  ])('%s becomes %s, and comes back', (text, expected) => {
+    const masker = new Masker();
+    expect(masker.maskText(text)).toBe(expected);
+    expect(unmask(expected, masker.originals)).toBe(text);
+  });
+});
+
+describe('a call', () => {
+  it('has one numbering: the message, then the parameters in order', () => {
+    const { message, params, masker } = maskCall(
+      { a: 'ana@example.com', b: 'bo@example.org, ana@example.com' },
+      'from 192.0.2.7',
+    );
+    expect(message).toBe('from [IP_1]');
+    expect(params).toEqual({ a: '[EMAIL_1]', b: '[EMAIL_2], [EMAIL_1]' });
+    expect(masker.masks).toEqual([
+      { mask: '[IP_1]', type: 'IP' },
+      { mask: '[EMAIL_1]', type: 'EMAIL' },
+      { mask: '[EMAIL_2]', type: 'EMAIL' },
+    ]);
+  });
+
+  it('keeps the shape of nested values, and masks their keys and numbers', () => {
+    const data = { rows: [{ to: 'ana@example.com', n: 3, ok: true, x: null }], 'bo@example.org': 4111111111111111 };
+    expect(maskCall({ data }).params).toEqual({
+      data: { rows: [{ to: '[EMAIL_1]', n: 3, ok: true, x: null }], '[EMAIL_2]': '[CARD_1]' },
+    });
+    expect(data.rows[0].to).toBe('ana@example.com');
+  });
+
+  it('takes names and keys as context', () => {
+    const { params } = maskCall({
+      homePhone: 98765432,
+      data: { phones: { mia: ['9876 5433'], id: 98765434 }, orderId: '2125550142', version: '1.2.3.4' },
+      order: 'Ship it, then tell Mia on 415-555-0123',
+      text: '1234-5678',
+    });
+    expect(params).toEqual({
+      homePhone: '[PHONE_1]',
+      data: { phones: { mia: ['[PHONE_2]'], id: 98765434 }, orderId: '2125550142', version: '1.2.3.4' },
+      order: 'Ship it, then tell Mia on [PHONE_3]',
+      text: '1234-5678',
+    });
+  });
+
+  it('treats __proto__ as any other key', () => {
+    const { params } = maskCall({ data: JSON.parse('{"__proto__":{"to":"ana@example.com"}}') });
+    expect(JSON.stringify(params)).toBe('{"data":{"__proto__":{"to":"[EMAIL_1]"}}}');
+  });
+
+  it('hides in the parameters what only the message gives away, and the reverse', () => {
+    expect(maskCall({ input: 98765432 }, '/call 98765432').params).toEqual({ input: '[PHONE_1]' });
+    expect(maskCall({ phone: '98765432' }, '/save 98765432').message).toBe('/save [PHONE_1]');
+  });
+
+  it('masks a long parameter that is the rest of the message', () => {
+    const input = `${'Some words. '.repeat(20)}Write to ana@example.com`;
+    expect(maskCall({ input }, `/translate ${input}`).params.input).toMatch(/Write to \[EMAIL_1\]$/);
+  });
+
+  it('hides thousands of values wherever they stand', () => {
+    const numbers = Array.from({ length: 5000 }, (_, index) => 98760001 + index);
+    const { message } = maskCall({ phones: numbers }, numbers.join(';'));
+    expect(message).toBe(numbers.map((_, index) => `[PHONE_${index + 1}]`).join(';'));
+  });
+
+  it('passes over a number that is typed in a later parameter', () => {
+    const { params, masker } = maskCall({ a: 'ana@example.com', b: { '[EMAIL_1]': '[EMAIL_2]' } });
+    expect(params).toEqual({ a: '[EMAIL_3]', b: { '[EMAIL_1]': '[EMAIL_2]' } });
+    expect(masker.masks).toEqual([{ mask: '[EMAIL_3]', type: 'EMAIL' }]);
+  });
+
+  it('refuses a value that is nested too deeply', () => {
+    const nested = (depth) => JSON.parse('['.repeat(depth) + ']'.repeat(depth));
+    expect(maskCall({ data: nested(MAX_PARAMETER_DEPTH) }).masker.masks).toEqual([]);
+    expect(() => maskCall({ data: nested(MAX_PARAMETER_DEPTH + 1) })).toThrow('data: must be nested at most');
+  });
+});
+
+describe('a conversation', () => {
+  it('continues the numbering, and lists only the masks of this request', () => {
+    const first = new Masker();
+    first.maskText('ana@example.com, 192.0.2.7, phone 98765432, [EMAIL_2]');
+    const second = new Masker(first.originals);
+    expect(second.maskText('bo@example.org 98765432 [EMAIL_2]')).toBe('[EMAIL_3] [PHONE_1] [EMAIL_2]');
+    expect(second.masks.map(({ mask }) => mask)).toEqual(['[EMAIL_3]', '[PHONE_1]']);
+    expect(second.originals.get('[IP_1]')).toBe('192.0.2.7');
+  });
+
+  it('masks a typed shape that is already a real mask', () => {
+    const first = new Masker();
+    first.maskText('ana@example.com');
+    const second = new Masker(first.originals);
+    const masked = second.maskText('[EMAIL_1] is not ana@example.com');
+    expect(masked).toBe('[LITERAL_1] is not [EMAIL_1]');
+    expect(unmask(masked, second.originals)).toBe('[EMAIL_1] is not ana@example.com');
+  });
+
+  const pieces = fc.oneof(
+    { weight: 3, arbitrary: fc.constantFrom('ana@example.com', '4111 1111 1111 1111', 'phone 98765432', '98765432') },
+    { weight: 3, arbitrary: fc.constantFrom('[EMAIL_1]', '[EMAIL_2]', '[LITERAL_1]', '[LITERAL_2]', '[PHONE_1]') },
+    { weight: 4, arbitrary: fc.constantFrom(' ', ' ', '[', '_1]', '[PHONE_', ']', '$&', '\u200b', '%40', '\ud83d') },
+    { weight: 3, arbitrary: fc.nat(99).map((n) => ` u${n}@example.org `) },
+    { weight: 1, arbitrary: fc.string({ unit: 'binary', maxLength: 4 }) },
+  );
+  const turns = fc.array(
+    fc.array(pieces, { maxLength: 30, size: 'max' }).map((parts) => parts.join('')),
+    { maxLength: 12, size: 'max' },
+  );
+
+  it('gives every turn back exactly, whether masked in one request or in one each', () => {
+    fc.assert(
+      fc.property(turns, fc.boolean(), (texts, requestEach) => {
+        let masker = new Masker();
+        const masked = texts.map((text) => {
+          if (requestEach) masker = new Masker(masker.originals);
+          return masker.maskText(text);
+        });
+        expect(masked.map((text) => unmask(text, masker.originals))).toEqual(texts);
+        expect(masked.join()).not.toMatch(/u\d+@example\.org/);
+      }),
+      { numRuns: 300 },
+    );
+  });
+});
+
+describe('unmask', () => {
+  it('restores each original as it is, once, and leaves unknown masks', () => {
+    const originals = new Map([
+      ['[SECRET_1]', "a$&b$'[IP_1]"],
+      ['[IP_1]', '192.0.2.7'],
+    ]);
+    expect(unmask('[SECRET_1] [IP_1] [IP_2]', originals)).toBe("a$&b$'[IP_1] 192.0.2.7 [IP_2]");
+  });
+});

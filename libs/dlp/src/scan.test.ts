@@ -1,0 +1,352 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { isScannedWithin, scan } from './scan.js';
+
+/** Each row marks what must be found, exactly, as «value». A row without marks must pass untouched. */
+function table(type, rows) {
+  it.each(rows)('%j', (row) => {
+    const text = row.replace(/[«»]/g, '');
+    const marked = scan(text).reduceRight(
+      (result, { start, end, type: found }) =>
+        `${result.slice(0, start)}«${found === type ? '' : `${found}:`}${result.slice(start, end)}»${result.slice(end)}`,
+      text,
+    );
+    expect(marked).toBe(row);
+  });
+}
+
+describe('EMAIL', () =>
+  table('EMAIL', [
+    '«mia@example.com»',
+    'Ask «mia.k+tax-2025@mail.example.co.uk».',
+    '(«MIA_K@EXAMPLE.ORG»), [«b@example.io»];<«c@example.dev»>',
+    '«a@example.com»,«b@example.com»/«c@example.com»',
+    'so...«mia@example.com»...maybe',
+    "to='«mia@example.com»' or b'«mia@example.com»'",
+    "«sean.o'hara@example.ie»'s inbox",
+    '«sean.o’hara@example.ie»',
+    '«"mia k"@example.com»',
+    'email:«mia@example.com»:hunter2',
+    '«mia@example.com»_export.csv',
+    '«søren@blåbær.example»',
+    '«иван@пример.рф» пишет',
+    '«mia@example.xn--p1ai»',
+    '«अमित@उदाहरण.भारत»',
+    '有问题找«88231@163.com»或者«mia@example.cn».谢谢',
+    '邮箱 «王芳@例子.中国» 已停用',
+    '連絡は«mia@example.jp»へ',
+    '메일은«mia@example.kr»로',
+    '«ｍｉａ＠ｅｘａｍｐｌｅ．ｏｒｇ»',
+    '\u200b«m\u200dia@exam\u00adple.com»\u200b',
+    '?u=«mia%2Bx%40example%2Ecom»&v=1',
+    'next=%2Fjoin%3Fu%3D«mia%2540example.com»%26v',
+    'q=«j%C3%BCrg%40example.ch»',
+    '"a\\t«mia\\u0040example.com»\\r\\n"',
+    '«mia&#64;example.com»',
+    'write to «mia@\nexample.com» soon',
+    'write to «mia@example.\r\norg» soon',
+    'write to «mia@exam\nple.com» soon',
+    'write to «mia@mail.example.\ncom» soon',
+    'write to «mia@example.com».\nit works',
+    'write to «mia\n@example.com» soon',
+    'smtp://«mia@example.com»:pw@localhost',
+    'https://example.com/users/«mia@example.com»/edit',
+    'yarn add left-pad@1.3.0 react@next @scope/kit@2.x vue@3.5.0-rc.final',
+    'go get example.com/kit@v0.4.1-pre.linux',
+    'hero@3x.webp and getty@tty2.service',
+    'y = x@self.weight',
+    'pass\n@app.route("/")',
+    'git@github.example:team/app.git',
+    'scp a.txt deploy@build.example.com:/srv/www',
+    'ssh -p 2200 deploy@build.example.com',
+    'postgres://app@db.example.com/main',
+    '请@mia.chen看一下',
+    'root@localhost, and meet @ 5.30pm',
+  ]));
+
+describe('CARD', () =>
+  table('CARD', [
+    '«4111111111111111»',
+    '«5555 5555 5555 4444», «3782-822463-10005», «3056 930902 5904»',
+    '«2223.0031.2200.3222»',
+    '«2223003122003222» and «6011111111111117» and «3530111333300000»',
+    '«6205 5000 0000 0000 004»',
+    '«4222222222222»',
+    '«4111111111111111» 123',
+    '«4111 1111 1111 1111» 12/29 123',
+    '«4111-1111-1111-1111»-123',
+    '«4111111111111111»|12|2029|123',
+    '«4111111111111111»/12/29',
+    '12/29 «4111 1111 1111 1111» 123',
+    'exp 1229 «4111 1111 1111 1111»',
+    '«4111 1111 1111 1111» «5105 1051 0510 5100» «4012 8888 8888 1881» 123',
+    '«4111111111111111»\n«5555555555554444»',
+    '17,«4111111111111111»,12,2029',
+    '2025-03-04 «4111 1111 1111 1111» 19.99',
+    '«4111111111111111» $19.99',
+    'visa«4111111111111111»exp1229',
+    'scan_«4111111111111111».png',
+    'cc=«4111+1111+1111+1111»&x=1',
+    'cc=«4111%201111%201111%201111»',
+    '«4111 - 1111 - 1111 - 1111»',
+    '«4111\t1111\t1111\t1111»',
+    '«4111 1111 1111\r\n1111»',
+    '«41111111\n11111111»',
+    '«4111 1111 11\n11 1111»',
+    '"a\\n«4111111111111111»\\n"',
+    '卡号«６２０００００００００００００５»余额',
+    '«۴۱۱۱ ۱۱۱۱ ۱۱۱۱ ۱۱۱۱»',
+    '«𝟒𝟏𝟏𝟏𝟏𝟏𝟏𝟏𝟏𝟏𝟏𝟏𝟏𝟏𝟏𝟏»²',
+    'Maestro «501800000009»',
+    '«501800000009» is my card',
+    'card: «41 11 11 11 11 11 11 11»',
+    'Charge order 17 to «4111111111111111»',
+    'Charge the order to «4111111111111111»',
+    '1017 «4111 1111 1111 1111» 1229',
+    'Pay the invoice with «4111111111111111»',
+    '4111111111111112 and 4111 1111 1111 1112',
+    '501800000009',
+    'Tracking number: 4111111111111111',
+    '{"spanId":4111111111111111}',
+    '0.4111111111111111 and 4111111111111111.5',
+    'ab4111111111111111cd',
+    'card_id=abcdefab-4111-1111-1111-501800000009',
+    'card added 1761204483917',
+    'card 0000 0000 0000 0000',
+    '4111111111111111 bytes',
+    '1000 1001 1002 4111 1111 1111 1111 1003 1004',
+    'IMEI 356938035643809',
+  ]));
+
+describe('IBAN', () =>
+  table('IBAN', [
+    '«DE89370400440532013000»',
+    '«de89 3704 0044 0532 0130 00» bitte',
+    '«BE68 5390 0754 7034» NAME MIA',
+    '«NO93 8601 11 17947», «MT84 MALT 0110 0001 2345 MTLC AST0 01S»',
+    '«IT 60 X 05428 11101 000000123456»',
+    '«GB82-WEST-1234-5698-7654-32»',
+    '«FR14 2004 1010 0505\n0001 3M02 606»',
+    'IBAN«NL91ABNA0417164300»',
+    'payee_«NL91ABNA0417164300»_2025',
+    '汇到«ＮＬ９１ＡＢＮＡ０４１７１６４３００»即可',
+    'to=«NL91%20ABNA%200417%201643%2000»&x',
+    'DE88370400440532013000',
+    'XX89370400440532013000',
+    'it is at 10 or so in the morning, as of 12 May',
+  ]));
+
+describe('IP', () =>
+  table('IP', [
+    '«192.0.2.1», «8.8.8.8» and «10.0.0.0»/8',
+    'http://«198.51.100.7»:8080/x',
+    '«192.0.2.1»-«192.0.2.9»',
+    'root@«192.0.2.1»',
+    'host_«192.0.2.1»_log',
+    'Connecting...«192.0.2.1»',
+    'IP «192.0.2.1».51234 > «192.0.2.2».443: Flags',
+    'GET /hosts/«203.0.113.9»',
+    'peer «192.168.001.010»',
+    'After the upgrade, «203.0.113.9» stopped answering',
+    'v2 «203.0.113.9»',
+    '服务器«１９２．０．２．１»宕机',
+    '"x\\n«192.0.2.1»"',
+    '«2001:db8::1». Then «fe80::1»%eth0 and «::1»',
+    '«2001:db8:0:0:0:0:2:1»:8443',
+    '«2001:db8::»/32',
+    'source:«2001:db8::7»: refused',
+    'ipv6:«fd00::a»',
+    'ip=«2001%3Adb8%3A%3A1»',
+    '«::ffff:192.0.2.1»',
+    'http://[«::1»]:3000',
+    '256.1.1.1 and 1.2.3 and 1.3.6.1.4.1.311',
+    'v1.2.3.4, Edg/120.0.0.0, opencv==4.9.0.80',
+    '"version": "2.1.0.3", FileVersion=1.0.0.0',
+    'Upgraded from 1.2.3.4 to 1.2.3.5',
+    'driver-2.4.1.7.jar and 3.1.0.2-beta',
+    'Clause 7.1.2.3 applies',
+    'libfoo (>= 1.4.99.1)',
+    'at 12:30:45, MAC 00:1a:2b:3c:4d:5e, WWN 20:00:00:25:b5:00:00:0f',
+    'a[::1], b[1::2], c[2000::2], d[:, ::1]',
+    'Cafe::Face, A1::B2, x :: Int, 1::int',
+  ]));
+
+describe('PHONE', () => {
+  describe('by itself', () =>
+    table('PHONE', [
+      '«+14155550123»',
+      '«+49 30 901820», «+33 6 12 34 56 78» or «+81-3-1234-5678»',
+      '«+44 (0)20 7946 0958»',
+      '«(+39) 347 123 4567»',
+      '«+1 (415) 555-0123» 24 hours a day',
+      '«+1.4155550123»',
+      '«+44 7700 900123»',
+      '«0044 20 7946 0958»',
+      '«415-555-0123», «415.555.0123», «(415)555-0123», «415 555 0123», «1-800-555-0199»',
+      '«555-123-4567»',
+      '(«415-555-0123») 24 hours',
+      '(«4155550123») («415-555-0124»)',
+      'Mia, «4155550123», Oakland',
+      '«415-555-0123» «415-555-0124»',
+      '«4155550123»/«4155550124»',
+      '«415-555-0123x12», «415-555-0123, extension 9»',
+      '«07400 123456» or «0161 496 0000»',
+      '«347 1234567» oppure «02 1234 5678»',
+      '«010-65529988转801»',
+      '王芳«13912345678»，李明«159 1234 5678»',
+      'user=«13912345678»',
+      'to=«%2B14155550123»&b=«%28415%29+555-0123»',
+      '«+44 20 7946\n0958»',
+      '«(415)\n555-0123»',
+      '«+44 20 7946 0958»\n2 more lines',
+      '«415-555-0123»\n«415-555-0124»',
+      '10:30 «415-555-0123»',
+      '"a\\n«415-555-0123»"',
+      '«+९१ ९८७६५ ४३२१०»',
+      'sms_«+14155550123».log',
+    ]));
+
+  describe('by context', () =>
+    table('PHONE', [
+      'Call «555-0123».',
+      'tel«5550123»',
+      'Tel. «030/901820»',
+      'Téléphone : «01.23.45.67.89»',
+      'Mobile:\n«0412 345 678»',
+      'my number is «0412 345 678»',
+      'You can reach me on «91234 56789» tomorrow',
+      '«8123 4567» (mobile)',
+      '«8123 4567» is my cell',
+      '«81234567»是我的手机号',
+      '电话：«6552 9988»',
+      'chiamami al «333 12 34 567»',
+      '{"billingPhoneNumber": «98765432»}',
+      'CONTACT_PHONE=«98765432»',
+      '<phone>«98765432»</phone>',
+      'phones: «9876 5432», «9876 5433» or «9876 5434»',
+      'Phone «9876 5432» / «9876 5433»',
+      'call «415 555 0123» 3 times',
+      'phone «4155550123» 94107',
+      'phone: «98 76\n54 32»',
+      'Try any time at «415-555-0123»',
+      'Max «415-555-0123»',
+      'Thanks for the order, «415-555-0123»',
+      'Call the office at «555-0123»',
+      'M: «0412 345 678»',
+      '{"phone":{"number":"«98765432»"}}',
+      'What is your phone number?\n«98765432»',
+      'phone «4 1 5 5 5 5 0 1 2 3»',
+      'phone «+49 151\n23456789»',
+      'Contact: «+999 123 456 789»',
+      'Fax «415-555-0123» Tel «9876 5432»',
+      '«9876 5432» fax\n«9876 5433» home',
+      'Mobile: «+1 415 555 0123 ext 12»',
+      'tel:«+1-415-555-0123;ext=12»',
+      '<a href="tel:«98765432»">',
+      'Phone: «(02) 9876 5432», Fax: «(02) 9876 5433»',
+      'Tel «12-34-56-78»',
+      'Tel «12.34.56.78.90»',
+      'Handy: «0171/123 45 67»',
+      'WhatsApp «+55 11 91234-5678»',
+      'Order 17, phone «98765432»',
+      'For the invoice, try «415-555-0123»',
+      'Hotline for your order: «+44 20 7946 0958»',
+      'Jane Doe, Account Manager, «415-555-0123»',
+      'Your order has shipped. «415-555-0123» is the courier.',
+    ]));
+
+  describe('lookalikes', () =>
+    table('PHONE', [
+      'Ticket #4155550123, order no. 4155550123, accountNumber=4155550123',
+      'Part 415-555-0123 and SKU-415-555-0123',
+      '订单号13912345678',
+      'call about order 98765432',
+      'seed = 4155550123; f(4155550123); {"n": 4155550123}',
+      'https://example.com/runs/4155550123/logs',
+      '2147483648 and 4294967295 and 3000000000',
+      'The call took 12345678 ns',
+      'The API call returned 12345678',
+      'phone_verified_at: 1761204483',
+      'phone_id=98765432',
+      'Mobile revenue was 1,234,567.89, or € 1 234 567',
+      'mobile: 1234567 users',
+      'Call on 2025-03-04 10:30 or 04.03.2025',
+      'Phone sales 2019-2024',
+      'Mobile Safari 17.4.1.2345',
+      'The office is at 20500 1600 Main St',
+      'message: 12345678',
+      '200 415 555 0123 17 88',
+      '415.5550123 and -122.4194155 and 37.774929, -122.419416',
+      '100+200+3000 and x+14155550',
+      '@@ -1204,7 +1204,9 @@',
+      'Mon, 3 Mar 2025 10:30:00 +0100 200 1234',
+      'ZIP 02134-1234, SSN 021-45-6789',
+      '(2019) 123-145',
+      '7f 45 4c 46 02 01 01 00 00 00 00 00 00',
+      'drafts 06/07/2019-09, net 256.168.1.42/24',
+      'The card has 8 589 934 592 bytes',
+      'Call stack at 0x7ffe12345678',
+      'The phone sold 12 500 000 units',
+      'contact created 20250304',
+      'Reach 1 000 000 people',
+      'Office hours 0900-1700',
+      'Work order 2025-123456',
+      'Score 101-99, 12-10, 3-0',
+      '0000000000 00000 n',
+      'alphabet = "0123456789"',
+      '98765432 phone: none',
+    ]));
+});
+
+describe('scan', () => {
+  const pieces = fc.constantFrom(
+    ...['mia@example.com', '4111 1111 1111 1111', '4155550123', '9876 5432', '192.0.2.1', '2001:db8::1', '1.2.3.4'],
+    ...['phone', 'order', 'card', 'version', 'is my', 'USD', 'plain words', ' ', ' ', '\n', ', ', ':', '+', '%40'],
+    ...['\u200b', '１', '𝟒', '电话', '\\n', '\ud83d'],
+  );
+  const texts = fc.array(pieces, { maxLength: 30, size: 'max' }).map((parts) => parts.join(''));
+
+  it('gives findings that lie inside the text, in order and apart', () => {
+    fc.assert(
+      fc.property(texts, (text) => {
+        let reached = 0;
+        for (const { start, end } of scan(text)) {
+          expect(start).toBeGreaterThanOrEqual(reached);
+          expect(end).toBeGreaterThan(start);
+          reached = end;
+        }
+        expect(reached).toBeLessThanOrEqual(text.length);
+      }),
+      { numRuns: 1000 },
+    );
+  });
+
+  it('leaves no digit of cards in a row, even where a window across two of them passes Luhn', () => {
+    const text = '4111 1111 1111 1111 5555 5555 5555 4444 4012 8888 8888 1881';
+    const rest = scan(text).reduceRight((left, { start, end }) => left.slice(0, start) + left.slice(end), text);
+    expect(rest.trim()).toBe('');
+  });
+
+  it('skips a part of a message only where the message gives the same values', () => {
+    const valuesIn = (text) => scan(text).map(({ start, end }) => text.slice(start, end));
+    const commands = fc.constantFrom('/translate ', '/order ', '/usd ', '/translate to=French ');
+    let skipped = 0;
+    fc.assert(
+      fc.property(commands, texts, fc.constantFrom('', ' to=French', ' rows=all'), (before, part, after) => {
+        if (!isScannedWithin(before + part + after, part)) return;
+        skipped++;
+        expect(valuesIn(before + part + after)).toEqual(valuesIn(part));
+      }),
+      { numRuns: 3000 },
+    );
+    expect(skipped).toBeGreaterThan(50);
+  });
+
+  it.each(['1', '1 ', '0 ', '1-', '1.', 'a.', 'a@', ':', '+1', '%40', '\u200b', 'DE89 '])(
+    'gets through 100 KB of %j and finds the value after it',
+    (unit) => {
+      const text = `${unit.repeat(100_000 / unit.length)}; mia@example.com`;
+      expect(scan(text).at(-1)).toEqual({ type: 'EMAIL', start: text.length - 15, end: text.length });
+    },
+  );
+});
