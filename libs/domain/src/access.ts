@@ -1,0 +1,92 @@
+import { type OwnWorkspace, Refusal, refusalOf, type WorkspaceRole } from '#api';
+import type { OrgState } from './org-state.js';
+import { type KeyRow, workspaceMemberKey } from './rows.js';
+
+/** What a request claims, before any state has been asked. */
+export interface Claim {
+  org: string;
+  keyHash: string;
+  onBehalfOf: string | undefined;
+}
+
+export interface Caller {
+  userId: string;
+  /** A guest is a service key's user who is no member. A service key never makes an admin. */
+  role: 'admin' | 'member' | 'guest';
+  key: KeyRow;
+}
+
+/**
+ * Whom a route lets in. Each takes in those before it: `member` is a member with their own key, `author` adds a
+ * service key acting for a member, and `caller` adds guests.
+ */
+export type Audience = 'admin' | 'member' | 'author' | 'caller';
+
+export interface Permission {
+  audience: Audience;
+  writes: boolean;
+}
+
+/** A halted org's rows may lack a revocation, so it answers nobody. */
+export function requireRunning(org: OrgState): void {
+  const status = org.get('status');
+  if (status === undefined) return;
+  throw status.halt === 'broken'
+    ? new Refusal('journal_broken', `This org's journal is broken: ${status.reason}. Tell the operator.`)
+    : new Refusal('unavailable', `This org needs a newer Skillog: ${status.reason}. Ask the operator to upgrade.`);
+}
+
+export function unknownKey(): Refusal {
+  return new Refusal('unauthenticated', 'This key is unknown or revoked. An admin can make one: skillog key create');
+}
+
+/** Says who is calling, or refuses them. */
+export function authorize(org: OrgState, claim: Claim, { audience, writes }: Permission): Caller {
+  requireRunning(org);
+  const key = org.keyWithHash(claim.keyHash);
+  if (key === undefined) throw unknownKey();
+  if (writes && key.readOnly) throw new Refusal('forbidden', 'This key is read-only. Use one that can write.');
+  if (key.userId === null) return actFor(org, key, claim.onBehalfOf, audience);
+
+  if (claim.onBehalfOf !== undefined && claim.onBehalfOf !== key.userId) {
+    throw new Refusal('forbidden', 'Only a service key can act for another user. Leave out On-Behalf-Of.');
+  }
+  const role = org.get('members', key.userId)?.role ?? 'guest';
+  if (audience === 'admin' && role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can do this.');
+  return { userId: key.userId, role, key };
+}
+
+function actFor(org: OrgState, key: KeyRow, userId: string | undefined, audience: Audience): Caller {
+  if (audience === 'admin' || audience === 'member') {
+    throw new Refusal('forbidden', "A service key works on skill and invocation routes only. Use a member's key.");
+  }
+  if (userId === undefined) {
+    throw refusalOf('invalid_request', [
+      { path: 'On-Behalf-Of', message: 'a service key must name the user that it acts for in this header' },
+    ]);
+  }
+  if (org.get('members', userId)) return { userId, role: 'member', key };
+  if (audience === 'caller' && key.guests.length > 0) return { userId, role: 'guest', key };
+  throw new Refusal('forbidden', 'That user is not a member. An admin can add them: skillog member add USER');
+}
+
+/** Undefined when the caller cannot see the workspace. */
+export function roleIn(org: OrgState, caller: Caller, workspaceId: string): WorkspaceRole | undefined {
+  if (!org.get('workspaces', workspaceId)) return undefined;
+  if (caller.role === 'admin') return 'owner';
+  if (caller.role === 'guest') return caller.key.guests.includes(workspaceId) ? 'viewer' : undefined;
+  return org.get('workspaceMembers', workspaceMemberKey(workspaceId, caller.userId))?.role;
+}
+
+export function requireWorkspace(org: OrgState, caller: Caller, workspaceId: string): WorkspaceRole {
+  const role = roleIn(org, caller, workspaceId);
+  if (role !== undefined) return role;
+  throw new Refusal('not_found', 'There is no such workspace, or you are not in it. See yours: skillog workspace list');
+}
+
+export function workspacesOf(org: OrgState, caller: Caller): OwnWorkspace[] {
+  return org.all('workspaces').flatMap((workspace) => {
+    const role = roleIn(org, caller, workspace.id);
+    return role === undefined ? [] : { ...workspace, role };
+  });
+}

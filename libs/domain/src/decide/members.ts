@@ -1,0 +1,57 @@
+import { type OrgRole, Refusal } from '#api';
+import type { NewEvent } from '../events.js';
+import type { OrgState } from '../org-state.js';
+import { ownedBy } from '../placement.js';
+import { tombstone } from './skills.js';
+
+/** Keeps a removal well within the size of a journal record. */
+const MAX_ENDED_AT_ONCE = 1000;
+
+export function setMember(org: OrgState, userId: string, role: OrgRole): NewEvent[] {
+  if (org.get('members', userId)?.role === role) return [];
+  requireAnotherAdmin(org, userId);
+  return [{ type: 'MemberSet', data: { userId, role } }];
+}
+
+/** Ends everything that the member holds, so that a later member with the same id inherits nothing. */
+export function removeMember(org: OrgState, userId: string): NewEvent[] {
+  return [...endings(org, userId), { type: 'MemberRemoved', data: { userId } }];
+}
+
+/**
+ * For a member who holds too much to end in one commit: ends a part of it. Repeat until it yields nothing, then
+ * remove the member.
+ */
+export function prepareRemoval(org: OrgState, userId: string): NewEvent[] {
+  const events = org.get('members', userId) ? endings(org, userId) : [];
+  return events.length > MAX_ENDED_AT_ONCE ? events.slice(0, MAX_ENDED_AT_ONCE) : [];
+}
+
+export function requireMember(org: OrgState, userId: string): void {
+  if (org.get('members', userId)) return;
+  throw new Refusal('not_found', 'That user is not a member. An admin can add them: skillog member add USER');
+}
+
+/** Keys come last, so that admins who remove themselves keep their access to the end. */
+function endings(org: OrgState, userId: string): NewEvent[] {
+  requireMember(org, userId);
+  requireAnotherAdmin(org, userId);
+  const isTheirs = (row: { userId: string | null }) => row.userId === userId;
+  return [
+    ...[...org.skillsAt(ownedBy(userId)).values()].map(tombstone),
+    ...org
+      .all('workspaceMembers')
+      .filter(isTheirs)
+      .map(({ workspaceId }): NewEvent => ({ type: 'WorkspaceMemberRemoved', data: { workspaceId, userId } })),
+    ...org
+      .all('keys')
+      .filter(isTheirs)
+      .map(({ id }): NewEvent => ({ type: 'KeyRevoked', data: { keyId: id } })),
+  ];
+}
+
+function requireAnotherAdmin(org: OrgState, userId: string): void {
+  if (org.get('members', userId)?.role !== 'admin') return;
+  if (org.all('members').some((member) => member.role === 'admin' && member.userId !== userId)) return;
+  throw new Refusal('last_admin', 'An org needs an admin. Make another member an admin first.');
+}

@@ -1,0 +1,38 @@
+import { Refusal, type WorkspaceRole } from '#api';
+import { requireWorkspace } from '../access.js';
+import type { NewEvent } from '../events.js';
+import type { OrgState } from '../org-state.js';
+import { workspaceMemberKey } from '../rows.js';
+import { requireMember } from './members.js';
+import type { Situation } from './skills.js';
+
+export function setWorkspace(org: OrgState, workspaceId: string, name: string | undefined): NewEvent[] {
+  const current = org.get('workspaces', workspaceId)?.name;
+  const wanted = name ?? current ?? workspaceId;
+  return wanted === current ? [] : [{ type: 'WorkspaceSet', data: { workspaceId, name: wanted } }];
+}
+
+export function setWorkspaceMember(
+  situation: Situation,
+  workspaceId: string,
+  userId: string,
+  role: WorkspaceRole,
+): NewEvent[] {
+  const current = roleToChange(situation, workspaceId, userId);
+  requireMember(situation.org, userId);
+  return current === role ? [] : [{ type: 'WorkspaceMemberSet', data: { workspaceId, userId, role } }];
+}
+
+export function removeWorkspaceMember(situation: Situation, workspaceId: string, userId: string): NewEvent[] {
+  if (roleToChange(situation, workspaceId, userId) === undefined) {
+    throw new Refusal('not_found', 'That user is not in this workspace.');
+  }
+  return [{ type: 'WorkspaceMemberRemoved', data: { workspaceId, userId } }];
+}
+
+function roleToChange({ org, caller }: Situation, workspaceId: string, userId: string): WorkspaceRole | undefined {
+  if (requireWorkspace(org, caller, workspaceId) !== 'owner') {
+    throw new Refusal('forbidden', "Only a workspace's owners and org admins can change its members.");
+  }
+  return org.get('workspaceMembers', workspaceMemberKey(workspaceId, userId))?.role;
+}

@@ -1,0 +1,81 @@
+import { type Static, type TSchema, Type } from '@sinclair/typebox';
+import { nullable, oneOf, ORG_ROLES, SkillContent, TIERS, Time, WORKSPACE_ROLES } from '#api';
+import type { Placement } from './placement.js';
+
+const id = Type.String();
+const none = Type.Null();
+
+const placed = <T extends TSchema>(fields: T) =>
+  Type.Intersect([
+    fields,
+    Type.Union([
+      Type.Object({ ownerId: id, workspaceId: none }),
+      Type.Object({ ownerId: none, workspaceId: id }),
+      Type.Object({ ownerId: none, workspaceId: none }),
+    ]),
+  ]);
+
+const skillIdentity = {
+  skillId: id,
+  slug: id,
+  version: Type.Integer({ minimum: 1 }),
+  origin: oneOf(['custom', 'marketplace']),
+};
+const wholeSkill = { ...skillIdentity, enabled: Type.Boolean(), createdBy: id, createdAt: Time };
+
+/** The body of an event that carries a version. */
+export const VersionText = Type.Object({ ...SkillContent.properties, note: Type.Optional(Type.String()) });
+export type VersionText = Static<typeof VersionText>;
+
+/**
+ * Every event type, with the schema of its `data` and, if it has one, of its body. This is a stored format: a type may
+ * gain an optional field that older readers can safely ignore, and any other change needs a new type.
+ */
+export const EVENT_SCHEMAS = {
+  OrgCreated: { data: Type.Object({ tier: oneOf(TIERS) }) },
+  TierChanged: { data: Type.Object({ tier: oneOf(TIERS) }) },
+  MemberSet: { data: Type.Object({ userId: id, role: oneOf(ORG_ROLES) }) },
+  MemberRemoved: { data: Type.Object({ userId: id }) },
+  WorkspaceSet: { data: Type.Object({ workspaceId: id, name: Type.String() }) },
+  WorkspaceMemberSet: { data: Type.Object({ workspaceId: id, userId: id, role: oneOf(WORKSPACE_ROLES) }) },
+  WorkspaceMemberRemoved: { data: Type.Object({ workspaceId: id, userId: id }) },
+  KeyIssued: {
+    data: Type.Object({
+      keyId: id,
+      name: Type.String(),
+      userId: nullable(Type.String({ description: 'Null for a service key' })),
+      readOnly: Type.Boolean(),
+      guests: Type.Array(id),
+      secret: Type.Object({ hash: Type.String({ description: 'SHA-256 of the key, in hex' }) }),
+    }),
+  },
+  KeyRevoked: { data: Type.Object({ keyId: id }) },
+  SkillCreated: { data: placed(Type.Object(wholeSkill)), text: VersionText },
+  SkillPatched: {
+    data: placed(Type.Object({ ...wholeSkill, changed: Type.Array(Type.String()) })),
+    text: VersionText,
+  },
+  SkillTombstoned: { data: placed(Type.Object(skillIdentity)) },
+} satisfies Record<string, { data: TSchema; text?: TSchema }>;
+
+type Schemas = typeof EVENT_SCHEMAS;
+export type EventType = keyof Schemas;
+
+/** What a decision yields. */
+export type NewEvent<T extends EventType = EventType> = {
+  [K in T]: { type: K; data: Static<Schemas[K]['data']> } & (Schemas[K] extends { text: TSchema }
+    ? { text: VersionText }
+    : unknown);
+}[T];
+
+export interface Stamp {
+  seq: number;
+  time: string;
+  actor: string;
+}
+
+/** What the fold reads. */
+export type DomainEvent<T extends EventType = EventType> = NewEvent<T> & Stamp;
+
+/** The data that every event carrying a whole skill has. */
+export type WholeSkill = NewEvent<'SkillCreated'>['data'] & Placement;

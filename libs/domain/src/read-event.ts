@@ -1,0 +1,29 @@
+import type { TSchema } from '@sinclair/typebox';
+import { TypeCompiler } from '@sinclair/typebox/compiler';
+import { type JournalEvent, parseObject } from '#journal';
+import { type DomainEvent, EVENT_SCHEMAS } from './events.js';
+import type { Halt } from './rows.js';
+
+const checks = new Map(
+  Object.entries<{ data: TSchema; text?: TSchema }>(EVENT_SCHEMAS).map(([type, { data, text }]) => [
+    type,
+    { data: TypeCompiler.Compile(data), text: text && TypeCompiler.Compile(text) },
+  ]),
+);
+
+/** Gives a stored event its type and its text, or says why its org cannot go on. */
+export function readEvent(event: JournalEvent, bodyLine: string | undefined): DomainEvent | Halt {
+  const { seq, type, time, actor, data } = event;
+  const check = checks.get(type);
+  if (!check?.data.Check(data)) {
+    return { halt: 'unsupported', reason: `event ${seq} is of a type or shape that this version does not know` };
+  }
+  if (check.text === undefined) return { seq, type, time, actor, data } as DomainEvent;
+
+  if (bodyLine === undefined) return { halt: 'broken', reason: `the body of event ${seq} is missing or altered` };
+  const text = parseObject(bodyLine);
+  if (!check.text.Check(text)) {
+    return { halt: 'unsupported', reason: `the body of event ${seq} has a shape that this version does not know` };
+  }
+  return { seq, type, time, actor, data, text } as DomainEvent;
+}

@@ -1,0 +1,58 @@
+import type { Member, Org, SkillContent, Workspace, WorkspaceMember } from '#api';
+import type { Placement } from './placement.js';
+
+/** Why an org has stopped: its history was tampered with, or a newer version wrote to it. */
+export interface Halt {
+  halt: 'broken' | 'unsupported';
+  reason: string;
+}
+
+export interface KeyRow {
+  id: string;
+  hash: string;
+  name: string;
+  /** Null for a service key. */
+  userId: string | null;
+  readOnly: boolean;
+  guests: string[];
+  createdBy: string;
+  createdAt: string;
+}
+
+export type SkillRow = Placement & {
+  id: string;
+  slug: string;
+  version: number;
+  origin: 'custom' | 'marketplace';
+  enabled: boolean;
+  content: SkillContent;
+  createdBy: string;
+  createdAt: string;
+  updatedBy: string;
+  updatedAt: string;
+};
+
+/** The present of one org. The first four tables hold a single row, under the key `ONLY`. */
+export interface Tables {
+  org: Org;
+  position: { seq: number };
+  status: Halt;
+  quota: { current: number };
+  members: Member;
+  workspaces: Workspace;
+  workspaceMembers: WorkspaceMember;
+  keys: KeyRow;
+  /** Live skills only, so that memory does not grow with history. */
+  skills: SkillRow;
+}
+
+export type Table = keyof Tables;
+
+export const ONLY = '';
+
+export const workspaceMemberKey = (workspaceId: string, userId: string): string => `${workspaceId}/${userId}`;
+
+/** A change to one row; null deletes it. Values are never mutated, so they can be shared and cached by identity. */
+export type Row<T extends Table = Table> = { [K in T]: { table: K; key: string; value: Tables[K] | null } }[T];
+
+export const row = <T extends Table>(table: T, key: string, value: Tables[T] | null): Row<T> => ({ table, key, value });

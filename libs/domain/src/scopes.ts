@@ -1,0 +1,65 @@
+import { Refusal } from '#api';
+import { type Caller, requireWorkspace, roleIn } from './access.js';
+import type { ReservedSlugs } from './names.js';
+import type { OrgState } from './org-state.js';
+import { GLOBAL, inWorkspace, ownedBy, type Placement } from './placement.js';
+import type { SkillRow } from './rows.js';
+
+export function canSee(org: OrgState, caller: Caller, { ownerId, workspaceId }: Placement): boolean {
+  if (ownerId !== null) return ownerId === caller.userId || caller.role === 'admin';
+  return workspaceId === null || roleIn(org, caller, workspaceId) !== undefined;
+}
+
+/** The same answer whether the skill is hidden, deleted or was never there. */
+export function noSuchSkill(): Refusal {
+  return new Refusal('not_found', 'There is no such skill, or it is not available to you. See yours: skillog list');
+}
+
+export function visibleSkill(org: OrgState, caller: Caller, id: string): SkillRow {
+  const skill = org.get('skills', id);
+  if (skill === undefined || !canSee(org, caller, skill)) throw noSuchSkill();
+  return skill;
+}
+
+/** The right to create a skill at a placement is also the right to edit the skills there. */
+export function requireAuthorAt(org: OrgState, caller: Caller, { ownerId, workspaceId }: Placement): void {
+  if (ownerId !== null) {
+    if (ownerId !== caller.userId) throw new Refusal('forbidden', 'Only its author can edit a personal skill.');
+  } else if (workspaceId !== null) {
+    if (requireWorkspace(org, caller, workspaceId) === 'viewer') {
+      throw new Refusal('forbidden', "A viewer cannot change a workspace's skills. Ask an owner for the editor role.");
+    }
+  } else if (caller.role !== 'admin') {
+    throw new Refusal('forbidden', 'Only an org admin can change global skills. Use a personal or workspace scope.');
+  }
+}
+
+/** What one caller can call in one workspace. The palette and every kind of call go through this one filter. */
+export class CallableSkills {
+  /** Nearest scope first. */
+  private readonly scopes: ReadonlyMap<string, SkillRow>[];
+
+  constructor(
+    org: OrgState,
+    caller: Caller,
+    workspaceId: string,
+    private readonly reserved: ReservedSlugs,
+  ) {
+    requireWorkspace(org, caller, workspaceId);
+    this.scopes = [org.skillsAt(ownedBy(caller.userId)), org.skillsAt(inWorkspace(workspaceId)), org.skillsAt(GLOBAL)];
+  }
+
+  resolve(slug: string, label?: string): SkillRow | undefined {
+    if (this.reserved.has(slug) || label !== undefined) return undefined;
+    for (const skills of this.scopes) {
+      const skill = skills.get(slug);
+      if (skill?.enabled) return skill;
+    }
+    return undefined;
+  }
+
+  all(): SkillRow[] {
+    const slugs = new Set(this.scopes.flatMap((skills) => [...skills.keys()]));
+    return [...slugs].flatMap((slug) => this.resolve(slug) ?? []);
+  }
+}

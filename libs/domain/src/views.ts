@@ -1,0 +1,47 @@
+import type { Key, Skill } from '#api';
+import type { ReservedSlugs } from './names.js';
+import { scopeOf } from './placement.js';
+import type { KeyRow, SkillRow } from './rows.js';
+
+/** The actor of events that no person caused. */
+export const SYSTEM = 'system';
+
+export function viewSkill(skill: SkillRow): Skill {
+  const { id, slug, content, ...rest } = skill;
+  return { id, slug, ...content, ...rest, scope: scopeOf(skill), labels: {} };
+}
+
+export function viewKey({ hash, ...key }: KeyRow): Key {
+  return { ...key, service: key.userId === null };
+}
+
+/** Builtins come from the operator's settings, not from the journal, and look the same to everyone. */
+export function viewBuiltins({ builtins }: ReservedSlugs): Skill[] {
+  const always = new Date(0).toISOString();
+  return builtins.map((slug) => ({
+    id: `builtin-${slug}`,
+    slug,
+    name: slug,
+    description: 'An ability that the host chat runs itself.',
+    template: '',
+    inputSchema: { type: 'object', properties: {} },
+    defaultParams: {},
+    strict: false,
+    enabled: true,
+    scope: 'global',
+    ownerId: null,
+    workspaceId: null,
+    origin: 'builtin',
+    version: 1,
+    labels: {},
+    createdBy: SYSTEM,
+    createdAt: always,
+    updatedBy: SYSTEM,
+    updatedAt: always,
+  }));
+}
+
+/** Whether a search box's text, already in lower case, finds this skill. */
+export function matches(slug: string, text: { name: string; description: string }, query: string): boolean {
+  return slug.includes(query) || [text.name, text.description].some((field) => field.toLowerCase().includes(query));
+}

@@ -1,0 +1,96 @@
+import { hash } from 'node:crypto';
+
+/** The stored format that this version writes. docs/journal-format.md describes it. */
+export const FORMAT = 1;
+
+export interface JournalEvent {
+  seq: number;
+  type: string;
+  time: string;
+  commandId: string;
+  actor: string;
+  /** `key:<id>`, `operator` or `system`. It tells the operator from a member whose user id is "operator". */
+  via?: string;
+  /** Present when the client chose the command's id: a keyed digest of its request, to recognise a retry. */
+  request?: string;
+  data: Record<string, unknown>;
+  /** The hash of this event's body line. */
+  body?: string;
+}
+
+export interface Commit {
+  format: number;
+  org: string;
+  n: number;
+  /** The hash of the org's previous commit line; null in its first. */
+  prev: string | null;
+  id: string;
+  events: JournalEvent[];
+}
+
+export interface CommitRecord {
+  commit: Commit;
+  line: string;
+  hash: string;
+  /** The record's other lines, by their hashes. */
+  bodies: ReadonlyMap<string, string>;
+}
+
+/** SHA-256 of a line's bytes, without its line break, in lower-case hex. */
+export const hashLine = (line: string | Uint8Array): string => hash('sha256', line);
+
+export const encodeRecord = (lines: readonly string[]): string => `${lines.join('\n')}\n`;
+
+/** Undefined for anything that is not a commit. */
+export function parseRecord(value: string | null): CommitRecord | undefined {
+  const [line = '', ...others] = value?.split('\n') ?? [];
+  const commit = parseObject(line);
+  if (!isCommit(commit)) return undefined;
+  const bodies = new Map<string, string>();
+  for (const body of others) if (body !== '') bodies.set(hashLine(body), body);
+  return { commit, line, hash: hashLine(line), bodies };
+}
+
+/** Undefined unless the line is a JSON object. */
+export function parseObject(line: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(line);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isCommit(value: unknown): value is Commit {
+  return (
+    isObject(value) &&
+    isCount(value.format) &&
+    typeof value.org === 'string' &&
+    isCount(value.n) &&
+    (value.prev === null || typeof value.prev === 'string') &&
+    typeof value.id === 'string' &&
+    Array.isArray(value.events) &&
+    value.events.every(isEvent)
+  );
+}
+
+function isEvent(value: unknown): value is JournalEvent {
+  return (
+    isObject(value) &&
+    isCount(value.seq) &&
+    typeof value.type === 'string' &&
+    typeof value.time === 'string' &&
+    typeof value.commandId === 'string' &&
+    typeof value.actor === 'string' &&
+    isObject(value.data) &&
+    (value.body === undefined || typeof value.body === 'string')
+  );
+}
+
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) > 0;
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
