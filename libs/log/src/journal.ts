@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { encodeGenesis, FORMAT, type Genesis, parseGenesis, parseRecord, partitionOf } from '#journal';
+import { type Log, LogUnfit, type Reader } from './port.js';
+
+/** A log whose genesis record has been read and found fit. */
+export class Journal {
+  private constructor(
+    readonly log: Log,
+    readonly id: string,
+  ) {}
+
+  /** Writes the genesis record if there is none. Any number of services may do so at once: the first one holds. */
+  static async open(log: Log): Promise<Journal> {
+    let genesis = await readGenesis(log);
+    while (genesis === undefined) {
+      await log.append('journal', 0, [{ key: randomUUID(), value: encodeGenesis(randomUUID(), log.partitions) }]);
+      genesis = await readGenesis(log);
+    }
+    if (genesis.format > FORMAT) {
+      throw new LogUnfit(`The journal is in format ${genesis.format}, which needs a newer Skillog. Upgrade it.`);
+    }
+    if (genesis.partitions !== log.partitions) {
+      throw new LogUnfit(
+        `The journal was made with ${genesis.partitions} partitions, and its topic now has ${log.partitions}. ` +
+          'An org cannot change its partition: copy the records, partition by partition, to a topic with ' +
+          `${genesis.partitions}, and start with that --topic-prefix.`,
+      );
+    }
+    return new Journal(log, genesis.journalId);
+  }
+
+  partitionOf(org: string): number {
+    return partitionOf(org, this.log.partitions);
+  }
+}
+
+async function readGenesis(log: Log): Promise<Genesis | undefined> {
+  let genesis: Genesis | undefined;
+  await scan(log, 'journal', [await log.endOffset('journal', 0)], (_partition, value) => {
+    genesis = parseGenesis(value);
+    if (parseRecord(value)) {
+      throw new LogUnfit('The journal has commits but no genesis record before them. Restore it from a backup.');
+    }
+    return genesis === undefined;
+  });
+  return genesis;
+}
+
+/** Where every partition of a topic ends. */
+export function endOffsets(log: Log, topic: 'journal' | 'model'): Promise<number[]> {
+  return Promise.all(Array.from({ length: log.partitions }, async (_, partition) => log.endOffset(topic, partition)));
+}
+
+/**
+ * Shows `visit` every record before `ends`, which lists an offset for each partition wanted, and stops early if it
+ * returns false.
+ */
+export async function scan(
+  log: Log,
+  topic: 'journal' | 'model',
+  ends: readonly number[],
+  visit: (partition: number, value: string | null) => unknown,
+): Promise<void> {
+  let left = ends.reduce((sum, end) => sum + end, 0);
+  if (left === 0) return;
+  let reader: Reader | undefined;
+  try {
+    await new Promise<void>((resolve, reject) => {
+      reader = log.read(topic, {
+        from: Array.from({ length: log.partitions }, () => 0),
+        onBatch: ({ partition, offset, values }) => {
+          const wanted = values.slice(0, Math.max(0, (ends[partition] ?? 0) - offset));
+          for (const value of wanted) if (left > 0) left = visit(partition, value) === false ? 0 : left - 1;
+          if (left === 0) resolve();
+        },
+        onFailure: reject,
+      });
+    });
+  } finally {
+    await reader?.stop();
+  }
+}
