@@ -1,0 +1,51 @@
+import { Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiParam, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Invocation, InvokeRequest, Page, PaletteItem, Quota } from '#api';
+import { CallableSkills, quotaOf, ReservedSlugs } from '#domain';
+import { Answers, asSchema, Heeds, NeedsKey } from '#http';
+import { Entrance } from '../entrance.js';
+import { Calls } from './calls.js';
+import { invokeRequestOf } from './invoke-request.js';
+import { paletteOf, PaletteQuery } from './palette.js';
+
+@ApiTags('invocation')
+@NeedsKey()
+@Heeds('On-Behalf-Of', 'Skillog-Min-Seq')
+@Controller('api')
+export class CallsController {
+  constructor(
+    private readonly entrance: Entrance,
+    private readonly calls: Calls,
+    private readonly reserved: ReservedSlugs,
+  ) {}
+
+  @Post('workspaces/:ws/invoke')
+  @ApiParam({ name: 'ws', type: 'string' })
+  @ApiBody({ schema: asSchema(InvokeRequest) })
+  @Answers(200, Invocation, 'Mask a chat message and, if it calls a skill, compile and wrap the prompt')
+  invoke(
+    @Req() { params, body }: FastifyRequest<{ Params: { ws: string } }>,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Invocation> {
+    return this.entrance.enter(reply, (visit) => this.calls.invoke(visit, params.ws, invokeRequestOf(body)));
+  }
+
+  @Get('workspaces/:ws/palette')
+  @Answers(200, Page(PaletteItem), 'List what the caller can call here; all of it, unless a limit is given')
+  palette(
+    @Param('ws') ws: string,
+    @Query() query: PaletteQuery,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Page<PaletteItem>> {
+    return this.entrance.enter(reply, ({ org, caller }) =>
+      paletteOf(new CallableSkills(org, caller, ws, this.reserved), query),
+    );
+  }
+
+  @Get('quota')
+  @Answers(200, Quota, "The org's use of its skill quota")
+  quota(@Res({ passthrough: true }) reply: FastifyReply): Promise<Quota> {
+    return this.entrance.enter(reply, ({ org }) => quotaOf(org));
+  }
+}

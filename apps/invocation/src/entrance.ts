@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Refusal } from '#api';
+import type { Caller, OrgState, Permission } from '#domain';
+import { Gate, minSeqOf, seqNotReached, Telemetry } from '#http';
+import { Journal } from '#log';
+import { Model } from './model/model.js';
+import { InvocationOptions } from './options.js';
+
+const PATIENCE_MS = 1000;
+
+const ANY_CALLER: Permission = { audience: 'caller', writes: false };
+
+export interface Visit {
+  org: OrgState;
+  caller: Caller;
+  stale: boolean;
+}
+
+/** The way into every invocation route: the read barrier, then the key, then the route's own work. */
+@Injectable()
+export class Entrance {
+  private readonly staleAnswers;
+
+  constructor(
+    private readonly model: Model,
+    private readonly journal: Journal,
+    private readonly gate: Gate,
+    private readonly options: InvocationOptions,
+    private readonly telemetry: Telemetry,
+  ) {
+    this.staleAnswers = telemetry.counter('stale_answers', 'Requests answered from a model that may be behind');
+  }
+
+  /** Nothing is awaited between checking the key and `work`, so both see one state. That is why this is no guard. */
+  async enter<R>(reply: FastifyReply, work: (visit: Visit) => R): Promise<R> {
+    const claim = this.gate.claimOf(reply.request);
+    const minSeq = minSeqOf(reply.request);
+    const partition = this.journal.partitionOf(claim.org);
+    const { barrier } = this.model;
+
+    const passing = this.passBarrier(partition);
+    const stale = !(typeof passing === 'boolean' ? passing : await this.telemetry.timeBarrier('invocation', passing));
+    const isReached = () => this.model.org(claim.org).seq >= minSeq;
+    if (!isReached() && !(await barrier.until(partition, isReached, PATIENCE_MS))) throw seqNotReached(minSeq);
+    if (stale) this.allowStale(reply, barrier.stalenessMs(partition));
+
+    const org = this.model.org(claim.org);
+    return work({ org, caller: this.gate.admit(org, claim, ANY_CALLER), stale });
+  }
+
+  /** Once a barrier has failed, requests no longer wait for their own; the one in the background finds the recovery. */
+  private passBarrier(partition: number): boolean | Promise<boolean> {
+    const { barrier } = this.model;
+    if (barrier.stalenessMs(partition) > 0) return false;
+    return this.options.consistency === 'eventual' || barrier.pass(partition, PATIENCE_MS);
+  }
+
+  private allowStale(reply: FastifyReply, stalenessMs: number): void {
+    if (stalenessMs > this.options.maxStaleMs) {
+      const state = stalenessMs === Infinity ? 'has not caught up yet' : 'is older than --max-stale allows';
+      throw new Refusal('unavailable', `The model ${state}. Try again; if it lasts, check Kafka and the projector.`);
+    }
+    reply.header('skillog-stale', 'true');
+    this.staleAnswers.inc();
+  }
+}

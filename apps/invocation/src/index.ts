@@ -1,0 +1,2 @@
+export { InvocationModule } from './invocation.module.js';
+export { CONSISTENCIES, type Consistency } from './options.js';

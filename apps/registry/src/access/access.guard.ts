@@ -1,0 +1,81 @@
+import {
+  applyDecorators,
+  type CanActivate,
+  createParamDecorator,
+  type ExecutionContext,
+  Injectable,
+  SetMetadata,
+  UseGuards,
+} from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Refusal } from '#api';
+import { type Audience, type Permission, unknownKey } from '#domain';
+import { Gate, Heeds, minSeqOf, NeedsKey } from '#http';
+import { Replica } from '../journal/replica.js';
+import { Writer } from '../journal/writer.js';
+import { type Exchange, MemberVisit, OperatorVisit } from './visit.js';
+
+interface Declared {
+  audience: Audience | 'operator';
+  writes: boolean;
+}
+
+const DECLARED = Symbol('permission');
+const visits = new WeakMap<FastifyRequest, MemberVisit | OperatorVisit>();
+
+@Injectable()
+class AccessGuard implements CanActivate {
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly gate: Gate,
+    private readonly replica: Replica,
+    private readonly writer: Writer,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const http = context.switchToHttp();
+    const exchange = { request: http.getRequest<FastifyRequest>(), reply: http.getResponse<FastifyReply>() };
+    const { audience, writes } = this.reflector.get<Declared>(DECLARED, context.getHandler());
+    const visit = audience === 'operator' ? this.admitOperator(exchange) : this.admit(exchange, { audience, writes });
+    visits.set(exchange.request, await visit);
+    return true;
+  }
+
+  private async admit(exchange: Exchange, permission: Permission): Promise<MemberVisit> {
+    const claim = this.gate.claimOf(exchange.request);
+    const org = await this.replica.current(claim.org, minSeqOf(exchange.request));
+    return new MemberVisit(exchange, this.writer, org, this.gate.admit(org, claim, permission), claim, permission);
+  }
+
+  private async admitOperator(exchange: Exchange): Promise<OperatorVisit> {
+    if (this.gate.admitOperator(exchange.request)) return new OperatorVisit(exchange, this.writer, this.replica);
+    const claim = this.gate.claimOf(exchange.request);
+    const org = await this.replica.current(claim.org);
+    if (!org.keyWithHash(claim.keyHash)) throw unknownKey();
+    throw new Refusal('forbidden', 'Only the operator can do this. Use the key in SKILLOG_OPERATOR_KEY.');
+  }
+}
+
+function declare(declared: Declared): MethodDecorator {
+  const { audience, writes } = declared;
+  return applyDecorators(
+    SetMetadata(DECLARED, declared),
+    UseGuards(AccessGuard),
+    NeedsKey(),
+    ...(writes ? [Heeds('Idempotency-Key')] : []),
+    ...(audience === 'operator' ? [] : [Heeds('Skillog-Min-Seq')]),
+    ...(audience === 'author' || audience === 'caller' ? [Heeds('On-Behalf-Of')] : []),
+  );
+}
+
+/** Who may use a route that changes nothing. */
+export const Reads = (audience: Declared['audience']) => declare({ audience, writes: false });
+
+/** Who may use a route that writes. It is checked on arrival, and again in every decision. */
+export const Writes = (audience: Declared['audience']) => declare({ audience, writes: true });
+
+/** The `MemberVisit` or `OperatorVisit` that the route's permission let in. */
+export const Admitted = createParamDecorator((_: unknown, context: ExecutionContext) =>
+  visits.get(context.switchToHttp().getRequest<FastifyRequest>()),
+);

@@ -1,0 +1,124 @@
+import { createHmac, hash } from 'node:crypto';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import {
+  authorize,
+  type Caller,
+  type Claim,
+  type DomainEvent,
+  type NewEvent,
+  type OrgState,
+  type Permission,
+  type Situation,
+} from '#domain';
+import { idempotencyKeyOf, rawBodyOf } from '#http';
+import type { Command, Retryable } from '../journal/command.js';
+import type { Replica } from '../journal/replica.js';
+import type { Writer } from '../journal/writer.js';
+
+export interface Exchange {
+  request: FastifyRequest;
+  reply: FastifyReply;
+}
+
+/** A request that has been let in, and its way to write. */
+abstract class Visit {
+  constructor(
+    readonly exchange: Exchange,
+    protected readonly writer: Writer,
+  ) {}
+
+  protected async submit<R>(command: Command<R>, author: string[]): Promise<R> {
+    const { request, reply } = this.exchange;
+    const { result, seq } = await this.writer.execute({ ...command, retryable: retryableOf(request, author) });
+    reply.header('skillog-seq', seq);
+    return result;
+  }
+}
+
+type Decide = (situation: Situation) => NewEvent[];
+type Answer<R> = (events: DomainEvent[], situation: Situation) => R;
+
+export class MemberVisit extends Visit {
+  constructor(
+    exchange: Exchange,
+    writer: Writer,
+    readonly org: OrgState,
+    readonly caller: Caller,
+    private readonly claim: Claim,
+    private readonly permission: Permission,
+  ) {
+    super(exchange, writer);
+  }
+
+  /** The route's write, which an `Idempotency-Key` stands for. */
+  write(decide: Decide): Promise<void>;
+  write<R>(decide: Decide, answer: Answer<R>): Promise<R>;
+  write(decide: Decide, answer: Answer<unknown> = () => undefined): Promise<unknown> {
+    const { userId, key } = this.caller;
+    // A service key has fewer rights than its user's own, so neither may be given the other's results.
+    return this.submit(this.commandOf(decide, answer), [this.org.id, userId, key.userId === null ? key.id : '']);
+  }
+
+  /** A write that only leads up to the route's own. Says whether it changed anything. */
+  async prepare(decide: Decide): Promise<boolean> {
+    const { result } = await this.writer.execute(this.commandOf(decide, (events) => events.length > 0));
+    return result;
+  }
+
+  private commandOf<R>(decide: Decide, answer: Answer<R>): Command<R> {
+    return {
+      org: this.org.id,
+      authorize: (org, time) => {
+        const caller = authorize(org, this.claim, this.permission);
+        const situation = { org, caller, time };
+        return {
+          actor: caller.userId,
+          via: `key:${caller.key.id}`,
+          decide: () => decide(situation),
+          answer: (events) => answer(events, situation),
+        };
+      },
+    };
+  }
+}
+
+const OPERATOR = 'operator';
+
+export class OperatorVisit extends Visit {
+  constructor(
+    exchange: Exchange,
+    writer: Writer,
+    readonly replica: Replica,
+  ) {
+    super(exchange, writer);
+  }
+
+  async write<R>(
+    orgId: string,
+    decide: (org: OrgState) => NewEvent[],
+    answer: (events: DomainEvent[], org: OrgState) => R,
+  ): Promise<R> {
+    await this.replica.current(orgId);
+    const authorize = (org: OrgState) => ({
+      actor: OPERATOR,
+      via: OPERATOR,
+      decide: () => decide(org),
+      answer: (events: DomainEvent[]) => answer(events, org),
+    });
+    return this.submit({ org: orgId, authorize }, []);
+  }
+}
+
+/**
+ * Both values are stored, so how they are made can never change. The request's digest is keyed with the client's key,
+ * which is not stored: otherwise it would confirm a guess at text that has been erased.
+ */
+function retryableOf(request: FastifyRequest, author: string[]): Retryable | undefined {
+  const key = idempotencyKeyOf(request);
+  if (key === undefined) return undefined;
+  const digest = createHmac('sha256', key)
+    .update(JSON.stringify([request.method, request.url, request.headers['if-match'] ?? '']))
+    .update(rawBodyOf(request) ?? '')
+    .digest('hex');
+  return { commandId: hash('sha256', JSON.stringify([...author, key])).slice(0, 32), request: digest.slice(0, 32) };
+}

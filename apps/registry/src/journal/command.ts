@@ -1,0 +1,33 @@
+import type { DomainEvent, NewEvent, OrgState } from '#domain';
+
+export interface Signature {
+  actor: string;
+  via: string;
+}
+
+/** What a client's `Idempotency-Key` comes to. */
+export interface Retryable {
+  commandId: string;
+  request: string;
+}
+
+/** A wish to change one org. It may be decided many times, each time on a newer state, and is applied at most once. */
+export interface Command<R = unknown> {
+  org: string;
+  retryable?: Retryable | undefined;
+  /** Checks the caller's key and role on this state, or throws a `Refusal`. */
+  authorize(org: OrgState, time: string): Authorized<R>;
+}
+
+export interface Authorized<R> extends Signature {
+  /** No events means that nothing needs to change. */
+  decide(): NewEvent[];
+  /** Runs with the events applied. For a client's retry they are the first attempt's, and the org may have moved on. */
+  answer(events: DomainEvent[]): R;
+}
+
+export interface Outcome<R = unknown> {
+  result: R;
+  /** The org's `seq` once the command had its effect. */
+  seq: number;
+}

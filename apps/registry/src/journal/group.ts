@@ -1,0 +1,72 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { Refusal } from '#api';
+import { type DomainEvent, evolve, type OrgFold, readEvent, requireRunning } from '#domain';
+import { CommitDraft } from '#journal';
+import { MAX_VALUE_BYTES } from '#log';
+import type { Command, Outcome } from './command.js';
+import type { History, PastEvent } from './history.js';
+
+/** A group takes no further command past any of these. The last keeps a long queue from blocking reads. */
+const FULL = { bytes: 1024 * 1024, events: 500, decidingMs: 50 };
+
+/** What is left of a record for the command that joins a group which is all but full. */
+const MAX_COMMAND_BYTES = MAX_VALUE_BYTES.journal - FULL.bytes - 1024;
+
+const SALT_BYTES = 16;
+const newSalt = () => randomBytes(SALT_BYTES).toString('base64url');
+
+/** The commands that share one commit. Each is decided on the state that those before it would leave. */
+export class Group {
+  readonly draft: CommitDraft;
+  private readonly commandIds = new Set<string>();
+  private readonly startedAt = performance.now();
+
+  constructor(
+    private readonly org: OrgFold,
+    private readonly history: History,
+  ) {
+    this.draft = new CommitDraft(org.state.id, org.chain.head, randomUUID(), new Date().toISOString());
+  }
+
+  /** A retry of a command that is in the group waits for the next, where it finds the first attempt in history. */
+  hasRoomFor({ retryable }: Command): boolean {
+    if (this.draft.size === 0) return true;
+    if (retryable && this.commandIds.has(retryable.commandId)) return false;
+    const { bytes, size } = this.draft;
+    return bytes < FULL.bytes && size < FULL.events && performance.now() - this.startedAt < FULL.decidingMs;
+  }
+
+  /** Must run within `tentatively` of the org's state, which it changes. Throws the command's refusal. */
+  decide(command: Command): Outcome {
+    const { state } = this.org;
+    requireRunning(state);
+    const authorized = command.authorize(state, this.draft.time);
+
+    const { commandId = randomUUID(), request } = command.retryable ?? {};
+    const earlier = request === undefined ? [] : this.history.eventsOfCommand(commandId);
+    const last = earlier.at(-1)?.event;
+    if (last !== undefined) {
+      if (last.request === request) return { result: authorized.answer(earlier.map(typed)), seq: last.seq };
+      throw new Refusal('idempotency_mismatch', 'This Idempotency-Key was used for another request. Use a new one.');
+    }
+
+    const { actor, via } = authorized;
+    const unplaced = authorized.decide().map((event) => ({ commandId, actor, via, request, ...event }));
+    const placed = this.draft.place(unplaced, newSalt);
+    if (placed.bytes > MAX_COMMAND_BYTES)
+      throw new Refusal('too_large', 'This change is too large to store. Send less.');
+
+    // Read back as every reader will, so that nothing is written that would stop the org.
+    const events = placed.events.map((event) => typed({ event, bodyLine: placed.bodies.get(event.body ?? '') }));
+    for (const event of events) state.apply(evolve(state, event));
+    this.draft.add(placed);
+    this.commandIds.add(commandId);
+    return { result: authorized.answer(events), seq: this.draft.seq };
+  }
+}
+
+function typed({ event, bodyLine }: PastEvent): DomainEvent {
+  const read = readEvent(event, bodyLine);
+  if ('halt' in read) throw new Error(`A ${event.type} event cannot be read: ${read.reason}`);
+  return read;
+}

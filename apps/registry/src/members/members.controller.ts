@@ -1,0 +1,55 @@
+import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Me, Member, ORG_ROLES, type OrgRole, Page } from '#api';
+import { prepareRemoval, removeMember, setMember, workspacesOf } from '#domain';
+import { Answers, kinds, pageOf, PageQuery, Required } from '#http';
+import { Admitted, Reads, Writes } from '../access/access.guard.js';
+import type { MemberVisit } from '../access/visit.js';
+
+class MemberPath {
+  @Required(kinds.userId)
+  userId!: string;
+}
+
+class MemberBody {
+  @Required(kinds.choice(ORG_ROLES))
+  role!: OrgRole;
+}
+
+@ApiTags('members')
+@Controller('api')
+export class MembersController {
+  @Get('me')
+  @Reads('member')
+  @Answers(200, Me, 'Who the key belongs to')
+  me(@Admitted() { org, caller }: MemberVisit): Me {
+    const { userId, key } = caller;
+    const role = caller.role === 'admin' ? 'admin' : 'member';
+    return { org: org.id, userId, role, readOnly: key.readOnly, workspaces: workspacesOf(org, caller) };
+  }
+
+  @Get('members')
+  @Reads('admin')
+  @Answers(200, Page(Member), "List the org's members")
+  list(@Admitted() { org }: MemberVisit, @Query() query: PageQuery): Page<Member> {
+    return pageOf(org.all('members'), query, ({ userId }) => userId);
+  }
+
+  @Put('members/:userId')
+  @Writes('admin')
+  @Answers(200, Member, 'Add a member, or change their role')
+  set(@Admitted() visit: MemberVisit, @Param() { userId }: MemberPath, @Body() { role }: MemberBody): Promise<Member> {
+    return visit.write(
+      ({ org }) => setMember(org, userId, role),
+      () => ({ userId, role }),
+    );
+  }
+
+  @Delete('members/:userId')
+  @Writes('admin')
+  @Answers(204, null, 'Remove a member, with their keys and personal skills')
+  async remove(@Admitted() visit: MemberVisit, @Param('userId') userId: string): Promise<void> {
+    while (await visit.prepare(({ org }) => prepareRemoval(org, userId)));
+    await visit.write(({ org }) => removeMember(org, userId));
+  }
+}

@@ -1,0 +1,40 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { Tier } from '#api';
+import { DEFAULT_ORG, ensureStarterOrg, hashKey, SYSTEM } from '#domain';
+import { Replica } from '../journal/replica.js';
+import { Writer } from '../journal/writer.js';
+import { FreshKey } from '../keys/fresh-key.js';
+
+/** The org that a server makes for itself at a start. */
+@Injectable()
+export class DefaultOrg {
+  constructor(
+    private readonly replica: Replica,
+    private readonly writer: Writer,
+  ) {}
+
+  async isJournalEmpty(): Promise<boolean> {
+    return (await this.replica.everyOrg()).length === 0;
+  }
+
+  /**
+   * Makes the org if there is a key for it and it does not exist, and sets its tier if one is given. It never adds a key
+   * to an existing org, or a restart would bring a revoked one back. Says whether the key works.
+   */
+  async ensure(adminKey: string | undefined, tier: Tier | undefined): Promise<boolean> {
+    // A halted org takes no command, and must not keep the others from being served.
+    if ((await this.replica.current(DEFAULT_ORG)).get('status')) return false;
+    const key = adminKey === undefined ? undefined : new FreshKey(adminKey).digest;
+    const { result } = await this.writer.execute({
+      org: DEFAULT_ORG,
+      authorize: (org, time) => ({
+        actor: SYSTEM,
+        via: SYSTEM,
+        decide: () => ensureStarterOrg(org, time, { tier, key, exampleId: randomUUID() }),
+        answer: () => adminKey !== undefined && org.keyWithHash(hashKey(adminKey)) !== undefined,
+      }),
+    });
+    return result;
+  }
+}

@@ -1,0 +1,18 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Quota } from '#api';
+import { quotaOf } from '#domain';
+import { Answers } from '#http';
+import { Admitted, Reads } from '../access/access.guard.js';
+import type { MemberVisit } from '../access/visit.js';
+
+@ApiTags('skills')
+@Controller('api/quota')
+export class QuotaController {
+  @Get()
+  @Reads('caller')
+  @Answers(200, Quota, "The org's use of its skill quota")
+  quota(@Admitted() { org }: MemberVisit): Quota {
+    return quotaOf(org);
+  }
+}

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { History } from './journal/history.js';
+import { JournalController } from './journal/journal.controller.js';
+import { Replica } from './journal/replica.js';
+import { Writer } from './journal/writer.js';
+import { KeysController } from './keys/keys.controller.js';
+import { MembersController } from './members/members.controller.js';
+import { DefaultOrg } from './orgs/default-org.js';
+import { OrgsController } from './orgs/orgs.controller.js';
+import { QuotaController } from './quota/quota.controller.js';
+import { Catalog } from './skills/catalog.js';
+import { PreviewController } from './skills/preview.controller.js';
+import { SkillsController } from './skills/skills.controller.js';
+import { WorkspacesController } from './workspaces/workspaces.controller.js';
+
+export interface RegistryOptions {
+  /** Where its cache goes. The caller holds this folder's lock. */
+  dataDir: string;
+  /** False when the invocation service shares the port and serves the quota route. */
+  servesQuota: boolean;
+}
+
+@Module({
+  controllers: [
+    JournalController,
+    SkillsController,
+    PreviewController,
+    OrgsController,
+    MembersController,
+    WorkspacesController,
+    KeysController,
+  ],
+  providers: [Replica, Writer, Catalog, DefaultOrg],
+})
+export class RegistryModule implements OnApplicationShutdown {
+  static of({ dataDir, servesQuota }: RegistryOptions): DynamicModule {
+    return {
+      module: RegistryModule,
+      controllers: servesQuota ? [QuotaController] : [],
+      providers: [{ provide: History, useFactory: () => new History(join(dataDir, 'history.db')) }],
+    };
+  }
+
+  constructor(private readonly history: History) {}
+
+  onApplicationShutdown(): void {
+    this.history.close();
+  }
+}

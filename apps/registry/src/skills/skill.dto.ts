@@ -1,0 +1,98 @@
+import {
+  type JsonObject,
+  type NewSkill,
+  type Origin,
+  ORIGINS,
+  type Scope,
+  SCOPES,
+  type SkillFilter,
+  type SkillPatch,
+} from '#api';
+import { kinds, Optional, PageQuery, Required } from '#http';
+
+const MAX_NOTE_CHARACTERS = 2000;
+
+/** The fields that are optional on create and on patch. The limits of a skill's content are checked with the rules. */
+class SkillOptions {
+  @Optional(kinds.text, 'Default: the slug')
+  name?: string;
+
+  @Optional(kinds.object, 'JSON Schema of the parameters')
+  inputSchema?: JsonObject;
+
+  @Optional(kinds.object)
+  defaultParams?: JsonObject;
+
+  @Optional(kinds.flag)
+  strict?: boolean;
+
+  @Optional(kinds.flag)
+  enabled?: boolean;
+
+  @Optional(kinds.choice(SCOPES), 'Default: personal')
+  scope?: Scope;
+
+  @Optional(kinds.slugOrNull, 'Goes with the scope `workspace`')
+  workspaceId?: string | null;
+
+  @Optional(kinds.shortText(MAX_NOTE_CHARACTERS), 'Why the change was made')
+  note?: string;
+}
+
+export class NewSkillBody extends SkillOptions implements NewSkill {
+  @Required(kinds.slug)
+  slug!: string;
+
+  @Required(kinds.text)
+  description!: string;
+
+  @Required(kinds.text)
+  template!: string;
+}
+
+export class SkillPatchBody extends SkillOptions implements SkillPatch {
+  @Optional(kinds.text)
+  description?: string;
+
+  @Optional(kinds.text)
+  template?: string;
+}
+
+/** What could be sent to create a skill, with nothing required but the template. */
+export class SkillDraft extends SkillOptions {
+  @Optional(kinds.slug)
+  slug?: string;
+
+  @Optional(kinds.text)
+  description?: string;
+
+  @Required(kinds.text)
+  template!: string;
+}
+
+export class TestBody {
+  @Optional(kinds.object)
+  params?: JsonObject;
+}
+
+export class PreviewBody extends TestBody {
+  @Required(kinds.object, 'A skill as it would be sent to create; only `template` is required')
+  skill!: JsonObject;
+}
+
+export class SkillQuery extends PageQuery implements SkillFilter {
+  @Optional(kinds.text, 'Part of the slug, name or description, in any letter case')
+  q?: string;
+
+  @Optional(kinds.text)
+  slug?: string;
+
+  @Optional(kinds.choice(SCOPES))
+  scope?: Scope;
+
+  @Optional(kinds.choice(ORIGINS))
+  origin?: Origin;
+
+  @Optional(kinds.slug)
+  workspaceId?: string;
+}

@@ -1,0 +1,82 @@
+import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { OwnWorkspace, Page, Workspace, WORKSPACE_ROLES, WorkspaceMember, type WorkspaceRole } from '#api';
+import { removeWorkspaceMember, requireWorkspace, setWorkspace, setWorkspaceMember, workspacesOf } from '#domain';
+import { Answers, kinds, Optional, pageOf, PageQuery, Required } from '#http';
+import { Admitted, Reads, Writes } from '../access/access.guard.js';
+import type { MemberVisit } from '../access/visit.js';
+
+class WorkspacePath {
+  @Required(kinds.slug)
+  ws!: string;
+}
+
+class WorkspaceBody {
+  @Optional(kinds.displayName, 'Default: the name that it has, or else its id')
+  name?: string;
+}
+
+class WorkspaceMemberBody {
+  @Required(kinds.choice(WORKSPACE_ROLES))
+  role!: WorkspaceRole;
+}
+
+@ApiTags('workspaces')
+@Controller('api/workspaces')
+export class WorkspacesController {
+  @Get()
+  @Reads('member')
+  @Answers(200, Page(OwnWorkspace), "List the caller's workspaces")
+  list(@Admitted() { org, caller }: MemberVisit, @Query() query: PageQuery): Page<OwnWorkspace> {
+    return pageOf(workspacesOf(org, caller), query, ({ id }) => id);
+  }
+
+  @Put(':ws')
+  @Writes('admin')
+  @Answers(200, Workspace, 'Create or rename a workspace')
+  set(@Admitted() visit: MemberVisit, @Param() { ws }: WorkspacePath, @Body() body: WorkspaceBody): Promise<Workspace> {
+    return visit.write(
+      ({ org }) => setWorkspace(org, ws, body.name),
+      (_, { org }) => ({ id: ws, name: body.name ?? org.get('workspaces', ws)?.name ?? ws }),
+    );
+  }
+
+  @Get(':ws/members')
+  @Reads('member')
+  @Answers(200, Page(WorkspaceMember), "List a workspace's members")
+  members(
+    @Admitted() { org, caller }: MemberVisit,
+    @Param('ws') ws: string,
+    @Query() query: PageQuery,
+  ): Page<WorkspaceMember> {
+    requireWorkspace(org, caller, ws);
+    const members = org.all('workspaceMembers').filter(({ workspaceId }) => workspaceId === ws);
+    return pageOf(members, query, ({ userId }) => userId);
+  }
+
+  @Put(':ws/members/:userId')
+  @Writes('member')
+  @Answers(200, WorkspaceMember, 'Add a member to a workspace, or change their role; for its owners')
+  setMember(
+    @Admitted() visit: MemberVisit,
+    @Param('ws') workspaceId: string,
+    @Param('userId') userId: string,
+    @Body() { role }: WorkspaceMemberBody,
+  ): Promise<WorkspaceMember> {
+    return visit.write(
+      (situation) => setWorkspaceMember(situation, workspaceId, userId, role),
+      () => ({ workspaceId, userId, role }),
+    );
+  }
+
+  @Delete(':ws/members/:userId')
+  @Writes('member')
+  @Answers(204, null, 'Take a member out of a workspace; for its owners')
+  removeMember(
+    @Admitted() visit: MemberVisit,
+    @Param('ws') ws: string,
+    @Param('userId') userId: string,
+  ): Promise<void> {
+    return visit.write((situation) => removeWorkspaceMember(situation, ws, userId));
+  }
+}

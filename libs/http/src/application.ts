@@ -1,0 +1,78 @@
+import 'reflect-metadata';
+import { type DynamicModule, Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply } from 'fastify';
+import { ReservedSlugs } from '#domain';
+import { Journal } from '#log';
+import { DtoPipe } from './dto-pipe.js';
+import { Gate } from './gate.js';
+import { HealthController, Readiness } from './health.controller.js';
+import { MAX_BODY_BYTES, parseBodiesAsJson } from './json-body.js';
+import { Logger } from './logger.js';
+import { serveOpenApi } from './openapi.js';
+import { ProblemFilter } from './problems.js';
+import { Telemetry } from './telemetry.js';
+
+/** What the services of one server share. Each can inject any of these by its class. */
+export interface Platform {
+  journal: Journal;
+  logger: Logger;
+  telemetry: Telemetry;
+  readiness: Readiness;
+  gate: Gate;
+  reserved: ReservedSlugs;
+}
+
+@Module({ controllers: [HealthController] })
+class PlatformModule {
+  static of(platform: Platform, services: DynamicModule[]): DynamicModule {
+    const providers = [
+      { provide: Journal, useValue: platform.journal },
+      { provide: Logger, useValue: platform.logger },
+      { provide: Telemetry, useValue: platform.telemetry },
+      { provide: Readiness, useValue: platform.readiness },
+      { provide: Gate, useValue: platform.gate },
+      { provide: ReservedSlugs, useValue: platform.reserved },
+    ];
+    return { module: PlatformModule, global: true, imports: services, providers, exports: providers };
+  }
+}
+
+/** A user id of 254 characters, each of three bytes and percent-encoded, must fit. */
+const MAX_PATH_SEGMENT_LENGTH = 4096;
+
+const REQUEST_TIMEOUT_MS = 60_000;
+
+/** One Nest application for whichever services this server runs, so that they share a port and its common routes. */
+export async function createApplication(
+  platform: Platform,
+  services: DynamicModule[],
+  version: string,
+): Promise<NestFastifyApplication> {
+  const problems = new ProblemFilter(platform.logger);
+  const adapter = new FastifyAdapter({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    routerOptions: { maxParamLength: MAX_PATH_SEGMENT_LENGTH },
+    frameworkErrors: (error: Error, _request: unknown, reply: unknown) => problems.send(error, reply as FastifyReply),
+    // The log outlives the listener, so a request on an open connection can still be served.
+    return503OnClosing: false,
+    skipMiddie: true,
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(PlatformModule.of(platform, services), adapter, {
+    bodyParser: false,
+    logger: false,
+    abortOnError: false,
+  });
+  app.useGlobalFilters(problems).useGlobalPipes(new DtoPipe());
+  parseBodiesAsJson(adapter.getInstance());
+  serveOpenApi(app, version);
+
+  const requests = platform.telemetry.counter('http_requests', 'Requests answered', ['method', 'route', 'status']);
+  adapter.getInstance().addHook('onResponse', (request, reply, done) => {
+    requests.inc({ method: request.method, route: request.routeOptions.url ?? 'unknown', status: reply.statusCode });
+    done();
+  });
+  return app;
+}

@@ -1,0 +1,84 @@
+import { applyDecorators } from '@nestjs/common';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { IsBoolean, IsDefined, IsIn, IsObject, IsString, ValidateBy, ValidateIf } from 'class-validator';
+import { isSlug, isUserId, MAX_SLUG_LENGTH, MAX_USER_ID_LENGTH, SLUG_PATTERN, SLUG_RULE, USER_ID_RULE } from '#domain';
+
+/** A kind of value: how class-validator checks it, and how OpenAPI describes it. */
+export interface Kind {
+  check: PropertyDecorator;
+  schema: ApiPropertyOptions;
+}
+
+/** Marks a request field that must be there. */
+export function Required({ check, schema }: Kind, description?: string): PropertyDecorator {
+  const documented = ApiProperty({ ...schema, description });
+  return applyDecorators(IsDefined({ message: 'is required' }), check, documented);
+}
+
+/** Marks a request field that may be left out. Null is a value, and is checked like any other. */
+export function Optional({ check, schema }: Kind, description?: string): PropertyDecorator {
+  const documented = ApiProperty({ ...schema, description, required: false } as ApiPropertyOptions);
+  return applyDecorators(
+    ValidateIf((_, value) => value !== undefined),
+    check,
+    documented,
+  );
+}
+
+export function kind(expected: string, validate: (value: unknown) => boolean, schema: ApiPropertyOptions): Kind {
+  return { check: ValidateBy({ name: expected, validator: { validate } }, { message: `must be ${expected}` }), schema };
+}
+
+const isSlugText = (value: unknown) => typeof value === 'string' && isSlug(value);
+const slugSchema = { type: 'string', pattern: SLUG_PATTERN.source, maxLength: MAX_SLUG_LENGTH } as const;
+
+export const text: Kind = { check: IsString({ message: 'must be text' }), schema: { type: 'string' } };
+export const flag: Kind = { check: IsBoolean({ message: 'must be true or false' }), schema: { type: 'boolean' } };
+export const object: Kind = {
+  check: IsObject({ message: 'must be an object' }),
+  schema: { type: 'object', additionalProperties: true },
+};
+export const slug = kind(SLUG_RULE, isSlugText, slugSchema);
+export const slugOrNull = kind(SLUG_RULE, (value) => value === null || isSlugText(value), {
+  ...slugSchema,
+  nullable: true,
+});
+export const userId = kind(USER_ID_RULE, (value) => typeof value === 'string' && isUserId(value), {
+  type: 'string',
+  minLength: 1,
+  maxLength: MAX_USER_ID_LENGTH,
+});
+export const version = kind('a version number', (value) => Number.isSafeInteger(value) && Number(value) > 0, {
+  type: 'integer',
+  minimum: 1,
+});
+
+export const choice = (values: readonly string[]): Kind => ({
+  check: IsIn(values, { message: `must be one of ${values.join(', ')}` }),
+  schema: { type: 'string', enum: [...values] },
+});
+
+/** Characters are code points, as in JSON Schema. */
+export const shortText = (maxLength: number): Kind =>
+  kind(
+    `text of at most ${maxLength} characters`,
+    (value) => typeof value === 'string' && value.length <= 2 * maxLength && Array.from(value).length <= maxLength,
+    { type: 'string', maxLength },
+  );
+
+export const displayName = shortText(200);
+
+export const slugs = (maxItems: number): Kind =>
+  kind(
+    `a list of at most ${maxItems} slugs`,
+    (value) => Array.isArray(value) && value.length <= maxItems && value.every(isSlugText),
+    { type: 'array', items: slugSchema, maxItems },
+  );
+
+/** For a URL, where a number is text. */
+export const digits = (minimum: number, maximum: number): Kind =>
+  kind(
+    `a whole number from ${minimum} to ${maximum}`,
+    (value) => typeof value === 'string' && /^\d+$/.test(value) && Number(value) >= minimum && Number(value) <= maximum,
+    { type: 'integer', minimum, maximum },
+  );

@@ -1,0 +1,46 @@
+import type { FastifyRequest } from 'fastify';
+import { Refusal } from '#api';
+import { authorize, type Caller, type Claim, hashKey, orgOfKey, type OrgState, type Permission } from '#domain';
+import { bearerOf, onBehalfOf } from './headers.js';
+import { RateLimit } from './rate-limit.js';
+
+/** Turns a request's key into a caller. Keys are compared as hashes, so timing tells nothing about them. */
+export class Gate {
+  private readonly operatorHash: string | undefined;
+  private readonly rateLimit: RateLimit;
+
+  constructor(operatorKey: string | undefined, requestsPerMinute: number) {
+    this.operatorHash = operatorKey === undefined ? undefined : hashKey(operatorKey);
+    this.rateLimit = new RateLimit(requestsPerMinute);
+  }
+
+  /** The claim of a request to an org's route. It names the org to catch up with before `admit`. */
+  claimOf(request: FastifyRequest): Claim {
+    const key = bearerOf(request);
+    if (key === undefined) throw new Refusal('unauthenticated', 'Send a key, as in "Authorization: Bearer KEY".');
+    const keyHash = hashKey(key);
+    if (keyHash === this.operatorHash) {
+      throw new Refusal('forbidden', "The operator's key only manages orgs. Use the key of a member.");
+    }
+    return { org: orgOfKey(key), keyHash, onBehalfOf: onBehalfOf(request) };
+  }
+
+  admit(org: OrgState, claim: Claim, permission: Permission): Caller {
+    const caller = authorize(org, claim, permission);
+    const { id, userId } = caller.key;
+    this.rateLimit.spend(userId === null ? `${id} ${caller.userId}` : id, performance.now());
+    return caller;
+  }
+
+  /** False for any other key, which the route still has to tell from an unknown one. */
+  admitOperator(request: FastifyRequest): boolean {
+    const key = bearerOf(request);
+    if (key === undefined || hashKey(key) !== this.operatorHash) return false;
+    this.rateLimit.spend('operator', performance.now());
+    return true;
+  }
+}
+
+export function seqNotReached(minSeq: number): Refusal {
+  return new Refusal('unavailable', `This instance has not yet seen event ${minSeq} (Skillog-Min-Seq). Try again.`);
+}

@@ -1,0 +1,47 @@
+import type { FastifyRequest } from 'fastify';
+import { type Refusal, refusalOf } from '#api';
+import { isUserId, USER_ID_RULE } from '#domain';
+
+const MAX_IDEMPOTENCY_KEY_LENGTH = 255;
+
+const malformed = (path: string, message: string): Refusal => refusalOf('invalid_request', [{ path, message }]);
+
+/** Node joins repeated headers with commas; the only one that it gives as a list is Set-Cookie. */
+const header = (request: FastifyRequest, name: string) => request.headers[name] as string | undefined;
+
+export function bearerOf(request: FastifyRequest): string | undefined {
+  return /^Bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
+export function onBehalfOf(request: FastifyRequest): string | undefined {
+  const bytes = header(request, 'on-behalf-of');
+  if (bytes === undefined) return undefined;
+  const userId = Buffer.from(bytes, 'latin1').toString('utf8');
+  if (isUserId(userId) && !userId.includes('\ufffd')) return userId;
+  throw malformed('On-Behalf-Of', `must be a user id in UTF-8: ${USER_ID_RULE}`);
+}
+
+export function minSeqOf(request: FastifyRequest): number {
+  const text = header(request, 'skillog-min-seq');
+  if (text === undefined) return 0;
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw malformed('Skillog-Min-Seq', 'must be the number that a write returned in Skillog-Seq');
+}
+
+export function idempotencyKeyOf(request: FastifyRequest): string | undefined {
+  const key = header(request, 'idempotency-key');
+  if (key === undefined || (key !== '' && key.length <= MAX_IDEMPOTENCY_KEY_LENGTH)) return key;
+  throw malformed('Idempotency-Key', `must be 1 to ${MAX_IDEMPOTENCY_KEY_LENGTH} characters`);
+}
+
+/** The versions that `If-Match` allows; undefined for any. A weak tag counts, since proxies weaken what they compress. */
+export function ifMatchOf(request: FastifyRequest): number[] | undefined {
+  const text = request.headers['if-match'];
+  if (text === undefined || text === '*') return undefined;
+  return text.split(',').map((tag) => {
+    const [, quoted, bare] = /^(?:(?:W\/)?"([^"]*)"|(\d+))$/.exec(tag.trim()) ?? [];
+    const version = quoted ?? bare;
+    if (version === undefined) throw malformed('If-Match', 'must be the ETag of a version, such as "3"');
+    return Number(version);
+  });
+}

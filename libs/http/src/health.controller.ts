@@ -1,0 +1,49 @@
+import { Controller, Get, Header } from '@nestjs/common';
+import { ApiOkResponse, ApiTags } from '@nestjs/swagger';
+import { Type } from '@sinclair/typebox';
+import { Registry } from 'prom-client';
+import { Refusal } from '#api';
+import { Answers } from './openapi.js';
+import { Telemetry } from './telemetry.js';
+
+const Status = Type.Object({ status: Type.String() });
+
+export class Readiness {
+  /** Set when the server has caught up and has done what it does at a start. */
+  started = false;
+
+  constructor(readonly maxStaleMs: number) {}
+}
+
+@ApiTags('operations')
+@Controller()
+export class HealthController {
+  constructor(
+    private readonly readiness: Readiness,
+    private readonly telemetry: Telemetry,
+  ) {}
+
+  @Get('healthz')
+  @Answers(200, Status, 'Whether the process is up')
+  health() {
+    return { status: 'ok' };
+  }
+
+  /** An outage does not fail this at once: a load balancer would then cut off the stale answers too. */
+  @Get('readyz')
+  @Answers(200, Status, 'Whether the server has caught up with the journal')
+  ready() {
+    const { started, maxStaleMs } = this.readiness;
+    if (started && this.telemetry.watched.every(({ worstStalenessMs }) => worstStalenessMs <= maxStaleMs)) {
+      return { status: 'ready' };
+    }
+    throw new Refusal('unavailable', 'This server has not caught up with the journal. Check Kafka and the projector.');
+  }
+
+  @Get('metrics')
+  @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
+  @ApiOkResponse({ description: 'Prometheus metrics', content: { 'text/plain': { schema: { type: 'string' } } } })
+  metrics(): Promise<string> {
+    return this.telemetry.registry.metrics();
+  }
+}

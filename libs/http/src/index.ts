@@ -1,0 +1,12 @@
+export { createApplication, type Platform } from './application.js';
+export { checked } from './dto-pipe.js';
+export * as kinds from './fields.js';
+export { Optional, Required } from './fields.js';
+export { Gate, seqNotReached } from './gate.js';
+export { idempotencyKeyOf, ifMatchOf, minSeqOf } from './headers.js';
+export { Readiness } from './health.controller.js';
+export { rawBodyOf } from './json-body.js';
+export { createLogger, LOG_LEVELS, Logger, type LogLevel } from './logger.js';
+export { Answers, asSchema, Heeds, NeedsKey } from './openapi.js';
+export { limitOf, pageOf, PageQuery } from './paging.js';
+export { type Role, ROLES, Telemetry } from './telemetry.js';

@@ -1,0 +1,57 @@
+import { applyDecorators, HttpCode, type INestApplication } from '@nestjs/common';
+import {
+  ApiBearerAuth,
+  ApiHeader,
+  ApiOperation,
+  ApiResponse,
+  DocumentBuilder,
+  type SchemaObject,
+  SwaggerModule,
+} from '@nestjs/swagger';
+import type { TSchema } from '@sinclair/typebox';
+import { Problem } from '#api';
+
+/** TypeBox schemas are JSON Schema already, under another type. */
+export const asSchema = (schema: TSchema): SchemaObject => schema as SchemaObject;
+
+/** Sets a route's status on success, and documents its answer. */
+export function Answers(status: number, schema: TSchema | null, summary: string): MethodDecorator {
+  const problem = { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } };
+  return applyDecorators(
+    HttpCode(status),
+    ApiOperation({ summary }),
+    ApiResponse({ status, description: 'Success', ...(schema && { schema: asSchema(schema) }) }),
+    ApiResponse({ status: 'default', description: 'A refusal', content: problem }),
+  );
+}
+
+const HEADERS = {
+  'Idempotency-Key': 'Makes a retry safe: the same key and request give the first result',
+  'If-Match': 'The ETag of the version that the change is meant for',
+  'On-Behalf-Of': 'With a service key: the user that it acts for',
+  'Skillog-Min-Seq': 'The Skillog-Seq of a write that the answer must reflect',
+};
+
+/** Documents optional request headers. */
+export function Heeds(...names: (keyof typeof HEADERS)[]): MethodDecorator & ClassDecorator {
+  return applyDecorators(...names.map((name) => ApiHeader({ name, description: HEADERS[name], required: false })));
+}
+
+export const NeedsKey = (): MethodDecorator & ClassDecorator => ApiBearerAuth();
+
+/** Serves /openapi.json and /docs. The document is built when it is first asked for. */
+export function serveOpenApi(app: INestApplication, version: string): void {
+  const build = () => {
+    const head = new DocumentBuilder().setOpenAPIVersion('3.1.0').setTitle('Skillog').setVersion(version);
+    const document = SwaggerModule.createDocument(app, head.addBearerAuth({ type: 'http', scheme: 'bearer' }).build());
+    const schemas = { ...document.components?.schemas, Problem: asSchema(Problem) };
+    return { ...document, components: { ...document.components, schemas } };
+  };
+  SwaggerModule.setup('docs', app, build, {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'Skillog API',
+    // By default the page sends the document's address to a public validator.
+    swaggerOptions: { validatorUrl: null },
+  });
+}

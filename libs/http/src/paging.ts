@@ -1,0 +1,39 @@
+import { type Page, refusalOf } from '#api';
+import { digits, Optional, text } from './fields.js';
+
+const DEFAULT_LIMIT = 100;
+const MAX_LIMIT = 1000;
+
+export class PageQuery {
+  @Optional(digits(1, MAX_LIMIT), `Default ${DEFAULT_LIMIT}`)
+  limit?: string;
+
+  @Optional(text, 'The `next` of the page before')
+  cursor?: string;
+}
+
+export const limitOf = (query: PageQuery, otherwise = DEFAULT_LIMIT): number => Number(query.limit ?? otherwise);
+
+/**
+ * One page of the items, in the order of their keys, which must be unique. The cursor is the last key given, so an item
+ * that stays is listed exactly once, whatever comes and goes between pages.
+ */
+export function pageOf<T>(items: T[], query: PageQuery, keyOf: (item: T) => string, limit = limitOf(query)): Page<T> {
+  const after = query.cursor === undefined ? '' : decodeCursor(query.cursor);
+  const rest = items
+    .map((item) => ({ item, key: keyOf(item) }))
+    .filter(({ key }) => key > after)
+    .sort((a, b) => (a.key < b.key ? -1 : 1));
+  const last = rest.length > limit ? rest[limit - 1] : undefined;
+  return { items: rest.slice(0, limit).map(({ item }) => item), next: last ? encodeCursor(last.key) : null };
+}
+
+const CURSOR_PREFIX = 'after:';
+
+const encodeCursor = (key: string): string => Buffer.from(CURSOR_PREFIX + key).toString('base64url');
+
+function decodeCursor(cursor: string): string {
+  const key = Buffer.from(cursor, 'base64url').toString().slice(CURSOR_PREFIX.length);
+  if (encodeCursor(key) === cursor) return key;
+  throw refusalOf('invalid_request', [{ path: 'cursor', message: 'must be the `next` of an earlier page' }]);
+}

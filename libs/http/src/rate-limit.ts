@@ -1,0 +1,31 @@
+import { LRUCache } from 'lru-cache';
+import { Refusal } from '#api';
+
+const WINDOW_MS = 60_000;
+
+/** A service key can name any number of guests. Past this many callers, the idlest one's count is forgotten. */
+const MAX_CALLERS = 100_000;
+
+/** Counts each caller's requests, in windows of a minute from their first. Each instance counts for itself. */
+export class RateLimit {
+  private readonly windows = new LRUCache<string, { endsAt: number; count: number }>({
+    maxSize: MAX_CALLERS,
+    sizeCalculation: () => 1,
+  });
+
+  /** A limit of 0 lets everything through. */
+  constructor(private readonly perMinute: number) {}
+
+  spend(caller: string, now: number): void {
+    if (this.perMinute === 0) return;
+    let window = this.windows.get(caller);
+    if (window === undefined || window.endsAt <= now) {
+      window = { endsAt: now + WINDOW_MS, count: 0 };
+      this.windows.set(caller, window);
+    }
+    if (++window.count <= this.perMinute) return;
+    const retryAfter = Math.ceil((window.endsAt - now) / 1000);
+    const detail = `This key is over its ${this.perMinute} requests a minute. Try again in ${retryAfter} s.`;
+    throw new Refusal('rate_limited', detail, { retryAfter });
+  }
+}
