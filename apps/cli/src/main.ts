@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import type { Command } from 'commander';
 import { createCommand } from './commands/create.js';
 import { deleteCommand } from './commands/delete.js';
@@ -13,11 +12,10 @@ import { showCommand } from './commands/show.js';
 import { workspaceCommand } from './commands/workspace.js';
 import { commandGroup } from './declare.js';
 import { Failure, messageOf } from './failure.js';
+import { serveCommand } from './serve/command.js';
 import { inertText } from './terminal/escape.js';
 import { ignoreClosedPipes, say } from './terminal/output.js';
-
-// This file runs from dist/apps/cli/src.
-const { version } = createRequire(import.meta.url)('../../../../package.json') as { version: string };
+import { VERSION } from './version.js';
 
 const program = commandGroup(
   'skillog',
@@ -25,6 +23,7 @@ const program = commandGroup(
     'Commands use SKILLOG_URL and SKILLOG_KEY, or else what `skillog serve` saved in this folder or one above.',
   'skillog run "/translate Ciao mondo"',
   [
+    serveCommand(),
     createCommand(),
     editCommand(),
     listCommand(),
@@ -38,7 +37,7 @@ const program = commandGroup(
     keyCommand(),
   ],
 )
-  .version(version)
+  .version(VERSION)
   // Otherwise a `--version` anywhere, even as another flag's value, would print the version and do nothing else.
   .enablePositionalOptions();
 

@@ -1,0 +1,64 @@
+import { type Command, Option } from 'commander';
+
+interface Flag {
+  /** Absent for a switch. */
+  value?: string;
+  help: string;
+  default?: string;
+  repeats?: true;
+}
+
+/** Where the journal is. */
+export const STORE_FLAGS = {
+  data: { value: '<dir>', default: '.skillog', help: 'the embedded log, saved credentials and caches' },
+  kafka: { value: '<brokers>', help: 'use Kafka instead of the embedded log, as in a:9092,b:9092' },
+  'topic-prefix': { value: '<prefix>', default: 'skillog', help: 'what the names of the three topics start with' },
+  partitions: { value: '<count>', default: '3', help: 'of topics that are yet to be created' },
+  'kafka-tls': { help: 'connect to Kafka over TLS' },
+  'kafka-ca': { value: '<file>', help: "PEM certificates to trust for Kafka's; implies TLS" },
+  'kafka-cert': { value: '<file>', help: 'a PEM client certificate; implies TLS' },
+  'kafka-key': { value: '<file>', help: "that certificate's PEM key" },
+  'kafka-sasl': { value: '<mechanism>', help: 'plain, scram-sha-256 or scram-sha-512' },
+  'kafka-username': { value: '<name>', help: 'for SASL; the password goes in SKILLOG_KAFKA_PASSWORD' },
+} satisfies Record<string, Flag>;
+
+export const SERVE_FLAGS = {
+  host: { value: '<address>', default: '127.0.0.1', help: 'the address to listen on' },
+  port: { value: '<port>', default: '7400', help: 'the port to listen on; 0 takes a free one' },
+  ...STORE_FLAGS,
+  role: { value: '<role>', repeats: true, help: 'registry, projector or invocation; repeatable (default: all three)' },
+  consistency: { value: '<mode>', default: 'strict', help: 'strict, or eventual to skip the barrier on each call' },
+  'max-stale': { value: '<seconds>', default: '300', help: 'how long an outage may be bridged with stale answers' },
+  'rate-limit': { value: '<count>', default: '6000', help: 'requests a minute for each key; 0 turns it off' },
+  tier: { value: '<tier>', help: 'of the org "default": community (for a new one) or enterprise' },
+  'reserved-commands': { value: '<slugs>', default: 'help,clear,reset,new,model', help: "the host chat's commands" },
+  builtins: {
+    value: '<slugs>',
+    default: 'rag-search,memory-search,web-search',
+    help: 'abilities that the host chat runs itself',
+  },
+  'log-level': { value: '<level>', default: 'info', help: 'info, warn, error or silent' },
+} satisfies Record<string, Flag>;
+
+export type FlagName = keyof typeof SERVE_FLAGS;
+
+/** Flags by their names on the command line. A switch is "true", and repeats are joined with commas. */
+export type GivenFlags = Partial<Record<FlagName, string>>;
+
+export const defaultOf = (name: FlagName): string | undefined => (SERVE_FLAGS[name] as Flag).default;
+
+export const variableOf = (name: string): string => `SKILLOG_${name.toUpperCase().replaceAll('-', '_')}`;
+
+/** Declares the flags, and returns the object that parsing the command line will fill. */
+export function addFlags(command: Command, flags: Record<string, Flag>): GivenFlags {
+  const given: Record<string, string> = {};
+  for (const [name, { value, help, default: otherwise, repeats }] of Object.entries(flags)) {
+    const described = otherwise === undefined ? help : `${help} (default: ${otherwise})`;
+    command.addOption(new Option(`--${name} ${value ?? ''}`.trim(), described));
+    command.on(`option:${name}`, (text: string | null | undefined) => {
+      const earlier = repeats ? given[name] : undefined;
+      given[name] = (earlier === undefined ? '' : `${earlier},`) + (text ?? 'true');
+    });
+  }
+  return given;
+}

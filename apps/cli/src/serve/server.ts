@@ -1,0 +1,116 @@
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { Refusal } from '#api';
+import { createLogger, Gate, type Logger, Readiness, Telemetry } from '#http';
+import { Journal, lockFolder, LogTransport } from '#log';
+import { DefaultOrg } from '#registry';
+import { messageOf } from '../failure.js';
+import { compose } from './compose.js';
+import { Secrets } from './secrets.js';
+import { describe } from './setting-source.js';
+import { MIN_KEY_LENGTH, type Settings } from './settings.js';
+import { openLog } from './store.js';
+
+export interface Started {
+  url: string;
+  /** Whether client commands in this folder will find a key. */
+  isKeySaved: boolean;
+}
+
+/** The life of one process's services: what starts in which order, and stops in the reverse. */
+export class Server {
+  /** Rejects when the server can no longer run, during its start or after. It should then be closed. */
+  readonly failure: Promise<never>;
+  private fail!: (error: unknown) => void;
+  private readonly logger: Logger;
+  private readonly undo: (() => unknown)[] = [];
+
+  constructor(private readonly settings: Settings) {
+    this.logger = createLogger(settings.logLevel);
+    this.failure = new Promise((_, reject) => (this.fail = reject));
+    this.failure.catch(() => undefined);
+  }
+
+  /** Resolves once the server has caught up and is listening. */
+  start(): Promise<Started> {
+    return Promise.race([this.boot(), this.failure]);
+  }
+
+  /** Finishes the requests under way first. */
+  async close(): Promise<void> {
+    for (let step = this.undo.pop(); step; step = this.undo.pop()) await step();
+  }
+
+  private async boot(): Promise<Started> {
+    const { settings, logger } = this;
+    const { kafka, roles, dataDir, reserved } = settings;
+    if (kafka === undefined || roles.includes('registry')) this.undo.push(lockFolder(dataDir));
+    const secrets = new Secrets(settings);
+    if (secrets.operatorKey !== undefined && secrets.operatorKey.length < MIN_KEY_LENGTH) {
+      logger.warn({}, `SKILLOG_OPERATOR_KEY is shorter than ${MIN_KEY_LENGTH} characters, and may be guessed`);
+    }
+
+    const log = await openLog(settings, logger);
+    this.undo.push(() => log.close());
+    const journal = await Journal.open(log);
+    const telemetry = new Telemetry(logger);
+    const readiness = new Readiness(settings.maxStaleMs);
+    const gate = new Gate(secrets.operatorKey, settings.rateLimit);
+    const app = await compose(settings, secrets, { journal, logger, telemetry, readiness, gate, reserved });
+    // The transport is closed with the application, after the listener: a write under way must still read itself back.
+    app.connectMicroservice({ strategy: new LogTransport(log, this.fail) });
+    this.undo.push(() => app.close());
+    await app.init();
+    await app.startAllMicroservices();
+    for (const barrier of telemetry.watched) {
+      barrier.start();
+      this.undo.push(() => barrier.stop());
+    }
+
+    // In a cluster, probes need an answer during a long replay. On a laptop, an open port should mean "ready".
+    const earlyUrl = kafka && (await this.listen(app));
+    await Promise.all(telemetry.watched.map(({ ready }) => ready));
+    if (roles.includes('registry')) await this.ensureDefaultOrg(app.get(DefaultOrg), secrets);
+    readiness.started = true;
+    const url = earlyUrl ?? (await this.listen(app));
+    secrets.save(url);
+    return { url, isKeySaved: secrets.isKeySaved };
+  }
+
+  private async ensureDefaultOrg(org: DefaultOrg, secrets: Secrets): Promise<void> {
+    const { host, port, tier, kafka } = this.settings;
+    for (;;) {
+      try {
+        const key = secrets.adminKey(await org.isJournalEmpty());
+        if (key !== undefined) secrets.save(urlOf(host, port));
+        if ((await org.ensure(key, tier)) || key === undefined) return;
+        this.logger.warn({}, 'SKILLOG_ADMIN_KEY is no key of the org "default". Get one: skillog org admin-key');
+        return;
+      } catch (error) {
+        // A broker's hiccup is waited out.
+        if (!(error instanceof Refusal) || kafka === undefined) throw error;
+        await sleep(1000, undefined, { ref: false });
+      }
+    }
+  }
+
+  private async listen(app: NestFastifyApplication): Promise<string> {
+    const { host, port } = this.settings;
+    const fastify = app.getHttpAdapter().getInstance();
+    try {
+      await fastify.listen({ host, port });
+    } catch (error) {
+      const advice = `Choose another ${describe('port')} or ${describe('host')}.`;
+      throw new Error(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}. ${advice}`, { cause: error });
+    }
+    this.undo.push(() => fastify.close());
+    return urlOf(host, (fastify.server.address() as AddressInfo).port);
+  }
+}
+
+/** A server that listens on every address is reached on loopback. */
+function urlOf(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}

@@ -1,0 +1,83 @@
+import { type Tier, TIERS } from '#api';
+import { parseSealKeys } from '#dlp';
+import { DEFAULT_ORG, isSlug, orgOfKey, ReservedSlugs, SLUG_RULE } from '#domain';
+import { LOG_LEVELS, type LogLevel, type Role, ROLES } from '#http';
+import { CONSISTENCIES, type Consistency } from '#invocation';
+import type { GivenFlags } from './flags.js';
+import { anyText, choice, describe, listOf, SettingSource, wholeNumber } from './setting-source.js';
+import { readStoreSettings, type StoreSettings } from './store.js';
+
+export const MIN_KEY_LENGTH = 32;
+
+export interface Settings extends StoreSettings {
+  host: string;
+  port: number;
+  roles: readonly Role[];
+  consistency: Consistency;
+  maxStaleMs: number;
+  rateLimit: number;
+  tier: Tier | undefined;
+  reserved: ReservedSlugs;
+  logLevel: LogLevel;
+  adminKey: string | undefined;
+  operatorKey: string | undefined;
+  sealKey: string | undefined;
+}
+
+export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Settings {
+  const source = new SettingSource(flags, env);
+  const settings: Settings = {
+    ...readStoreSettings(source),
+    host: source.get('host', anyText),
+    port: source.get('port', wholeNumber(0, 65535)),
+    roles: source.optional('role', (text) => listOf(choice(ROLES))(anyText(text))) ?? ROLES,
+    consistency: source.get('consistency', choice(CONSISTENCIES)),
+    maxStaleMs: source.get('max-stale', wholeNumber(0, 1e9)) * 1000,
+    rateLimit: source.get('rate-limit', wholeNumber(0, 1e9)),
+    tier: source.optional('tier', choice(TIERS)),
+    reserved: new ReservedSlugs(source.get('reserved-commands', listOf(slug)), source.get('builtins', listOf(slug))),
+    logLevel: source.get('log-level', choice(LOG_LEVELS)),
+    adminKey: source.secret('admin-key', adminKey),
+    operatorKey: source.secret('operator-key', bearerKey),
+    sealKey: source.secret('seal-key', (text) => (parseSealKeys(text), text)),
+  };
+  checkTogether(settings);
+  return settings;
+}
+
+function checkTogether({ kafka, roles, adminKey, operatorKey, sealKey }: Settings): void {
+  if (adminKey !== undefined && adminKey === operatorKey) {
+    throw new Error('SKILLOG_ADMIN_KEY and SKILLOG_OPERATOR_KEY must differ.');
+  }
+  if (kafka === undefined) {
+    if (ROLES.every((role) => roles.includes(role))) return;
+    throw new Error(`${describe('role')}: the embedded log needs all three roles in one process. Add --kafka.`);
+  }
+  // Each role is asked only for the secrets that it uses.
+  const missing = [
+    ...(operatorKey === undefined && roles.includes('registry') ? ['SKILLOG_OPERATOR_KEY'] : []),
+    ...(sealKey === undefined && roles.some((role) => role !== 'projector') ? ['SKILLOG_SEAL_KEY'] : []),
+  ];
+  if (missing.length === 0) return;
+  throw new Error(
+    `With --kafka, ${missing.join(' and ')} must be set, and be the same on every instance. ` +
+      'Make a key with "openssl rand -base64 32".',
+  );
+}
+
+function slug(text: string): string {
+  const name = text.replace(/^\//, '').toLowerCase();
+  if (!isSlug(name)) throw new Error(`"${text}" is not a slug: ${SLUG_RULE}.`);
+  return name;
+}
+
+function bearerKey(key: string): string {
+  if (!/^[ -~]+$/.test(key)) throw new Error('must be printable ASCII, because it travels in a header.');
+  return key;
+}
+
+function adminKey(key: string): string {
+  if (key.length < MIN_KEY_LENGTH) throw new Error(`must be at least ${MIN_KEY_LENGTH} characters.`);
+  if (orgOfKey(key) !== DEFAULT_ORG) throw new Error(`is for the org "${DEFAULT_ORG}", but this key names another.`);
+  return bearerKey(key);
+}

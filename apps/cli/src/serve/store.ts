@@ -1,0 +1,58 @@
+import type { Logger } from '#http';
+import { checkPrefix, type KafkaOptions, type Log, openKafkaLog, openSqliteLog, parseAddress } from '#log';
+import {
+  anyText,
+  choice,
+  describe,
+  fileContents,
+  listOf,
+  onOrOff,
+  type SettingSource,
+  wholeNumber,
+} from './setting-source.js';
+
+const MAX_PARTITIONS = 256;
+
+export interface StoreSettings {
+  dataDir: string;
+  /** Undefined for the embedded log. */
+  kafka: Omit<KafkaOptions, 'logger'> | undefined;
+}
+
+export function readStoreSettings(source: SettingSource): StoreSettings {
+  const dataDir = source.get('data', anyText);
+  const topicPrefix = source.get('topic-prefix', (text) => (checkPrefix(text), text));
+  const partitions = source.get('partitions', wholeNumber(1, MAX_PARTITIONS));
+  const brokers = source.optional('kafka', brokerList);
+  return { dataDir, kafka: brokers && { brokers, topicPrefix, partitions, tls: tlsOf(source), sasl: saslOf(source) } };
+}
+
+export async function openLog({ dataDir, kafka }: StoreSettings, logger: Logger): Promise<Log> {
+  if (kafka === undefined) return openSqliteLog(dataDir);
+  return openKafkaLog({ ...kafka, logger: { warn: (message) => logger.warn({}, message) } });
+}
+
+function brokerList(text: string): string[] {
+  const brokers = listOf(anyText)(text);
+  if (brokers.length === 0) throw new Error('must name a broker, such as localhost:9092.');
+  brokers.forEach(parseAddress);
+  return brokers;
+}
+
+function tlsOf(source: SettingSource): KafkaOptions['tls'] {
+  const ca = source.optional('kafka-ca', fileContents);
+  const cert = source.optional('kafka-cert', fileContents);
+  const key = source.optional('kafka-key', fileContents);
+  if (!cert !== !key) throw new Error(`${describe('kafka-cert')} and ${describe('kafka-key')} go together.`);
+  if (ca ?? cert) return { ca, cert, key };
+  return source.optional('kafka-tls', onOrOff) ? true : undefined;
+}
+
+function saslOf(source: SettingSource): KafkaOptions['sasl'] {
+  const mechanism = source.optional('kafka-sasl', choice(['plain', 'scram-sha-256', 'scram-sha-512']));
+  const username = source.optional('kafka-username', anyText);
+  const password = source.secret('kafka-password', anyText);
+  if (mechanism && username && password) return { mechanism, username, password };
+  if ((mechanism ?? username ?? password) === undefined) return undefined;
+  throw new Error(`SASL needs ${describe('kafka-sasl')}, ${describe('kafka-username')} and SKILLOG_KAFKA_PASSWORD.`);
+}
