@@ -1,5 +1,14 @@
 import type { Span } from './finding.js';
-import { LABEL_WORDS, LINKING_WORDS, MEANINGS, NUMBER_WORDS, PLACES, POSSESSIVES, type Topic } from './vocabulary.js';
+import {
+  LABEL_WORDS,
+  LINKING_WORDS,
+  MEANINGS,
+  NUMBER_WORDS,
+  PERSONS,
+  PLACES,
+  POSSESSIVES,
+  type Topic,
+} from './vocabulary.js';
 
 /** What the words near a value, or the key above it, say that it is. */
 export interface Cue {
@@ -40,12 +49,15 @@ const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 function nearestCue(tokens: string[], maxWords: number): Cue | undefined {
   let words = 0;
   let isLabel = true;
+  let isAimed = false;
   let previous = '';
   for (const token of tokens) {
     const word = token.toLowerCase();
     if (NUMBER_WORDS.has(previous) && POSSESSIVES.has(word))
       return { topic: 'PHONE', direct: words === 0, vague: true };
     const meaning = MEANINGS.get(word);
+    // `text me later on`, `contact number`: however vague or far the word, it means a phone.
+    if (meaning?.topic === 'PHONE' && isAimed) return { topic: 'PHONE', direct: true, vague: false };
     if (meaning) {
       const { topic, vague } = meaning;
       const direct = isSensitive(meaning) ? words === 0 : isLabel;
@@ -54,6 +66,7 @@ function nearestCue(tokens: string[], maxWords: number): Cue | undefined {
     }
     if (IS_STOP.test(word)) break;
     previous = word;
+    isAimed = PERSONS.has(word) || word === 'number';
     if (LABEL_WORDS.has(word)) continue;
     isLabel = false;
     // The numbers of a list share its context word.

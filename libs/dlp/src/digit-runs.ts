@@ -27,7 +27,7 @@ const GROUP = new RegExp(`(?=[\\d-])(?:${NEVER_A_VALUE.join('|')}|(\\d+))`, 'g')
 const WORTH_A_LOOK = new RegExp(`\\d(?:\\D{0,8}\\d){${MIN_DIGITS - 1}}`);
 
 const TIGHT = /^(?:[-.]|[-.]?\(|\)[ +]?[-.(]? ?)$/;
-const LOOSE = /^(?: {1,2}| ?[-/] ?|[+_]|[ +]\(|\. )$/;
+const LOOSE = /^(?: {1,2}| ?[-/] ?|[+_]|[ +]\()$/;
 const WRAP = /^[-)]? ?\r?\n[ >]{0,4}$/;
 
 const AREA_CODE = /(?<=\(\+?(?:\d{1,4} )?\d{1,5})/y;
@@ -84,7 +84,7 @@ function isInsideWord(text: string, start: number, end: number): boolean {
 
 const CURRENCY_BEFORE = /(?<=(?:[$€£¥₹￥]|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CHF)) ?)/y;
 const UNIT_AFTER = new RegExp(
-  String.raw`,\d\d(?![\d,])| ?(?:[$€£¥₹%元円个次条人万](?!\d)|(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|SEK|NOK|DKK|PLN|CZK|HUF|RUB|INR|` +
+  String.raw`,\d\d(?![\d,])| ?(?:[$€£¥₹元円个次条人万](?!\d)|(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|SEK|NOK|DKK|PLN|CZK|HUF|RUB|INR|` +
     String.raw`IDR|VND|KRW|BRL|CAD|AUD|kr|euros?|dollars|[nuµm]s|secs?|(?:nano|micro|milli)?seconds|[KMGT]i?B|bytes|` +
     String.raw`bits|[kMG]?Hz|km|kg|rows|records|items|users|people|requests|tokens|units|views|times)\b)`,
   'iy',

@@ -102,6 +102,8 @@ describe('CARD', () =>
     'card: «41 11 11 11 11 11 11 11»',
     'Charge order 17 to «4111111111111111»',
     'Charge the order to «4111111111111111»',
+    '«4111 1111 1111 1111» «5555 5555 5555 4444» «4012 8888 8888 1881»',
+    '«4111 1111 1111 1111» 1229 «5555 5555 5555 4444»',
     '1017 «4111 1111 1111 1111» 1229',
     'Pay the invoice with «4111111111111111»',
     '4111111111111112 and 4111 1111 1111 1112',
@@ -194,6 +196,9 @@ describe('PHONE', () => {
       '«347 1234567» oppure «02 1234 5678»',
       '«010-65529988转801»',
       '王芳«13912345678»，李明«159 1234 5678»',
+      '«8613912345678», «86-139-1234-5678», «44 20 7946 0958»',
+      '1. «415-555-0123»',
+      "LIKE '%«4155550123»%'",
       'user=«13912345678»',
       'to=«%2B14155550123»&b=«%28415%29+555-0123»',
       '«+44 20 7946\n0958»',
@@ -248,6 +253,8 @@ describe('PHONE', () => {
       'Tel «12.34.56.78.90»',
       'Handy: «0171/123 45 67»',
       'WhatsApp «+55 11 91234-5678»',
+      'text me tomorrow after 5 on «98765432»',
+      'Contact number: «98765432»',
       'Order 17, phone «98765432»',
       'For the invoice, try «415-555-0123»',
       'Hotline for your order: «+44 20 7946 0958»',
@@ -282,6 +289,8 @@ describe('PHONE', () => {
       'Mon, 3 Mar 2025 10:30:00 +0100 200 1234',
       'ZIP 02134-1234, SSN 021-45-6789',
       '(2019) 123-145',
+      'until 1785700755',
+      'index 5541670..0033288 100644',
       '7f 45 4c 46 02 01 01 00 00 00 00 00 00',
       'drafts 06/07/2019-09, net 256.168.1.42/24',
       'The card has 8 589 934 592 bytes',
@@ -319,12 +328,6 @@ describe('scan', () => {
       }),
       { numRuns: 1000 },
     );
-  });
-
-  it('leaves no digit of cards in a row, even where a window across two of them passes Luhn', () => {
-    const text = '4111 1111 1111 1111 5555 5555 5555 4444 4012 8888 8888 1881';
-    const rest = scan(text).reduceRight((left, { start, end }) => left.slice(0, start) + left.slice(end), text);
-    expect(rest.trim()).toBe('');
   });
 
   it('skips a part of a message only where the message gives the same values', () => {

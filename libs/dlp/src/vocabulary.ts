@@ -62,6 +62,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
 export const NUMBER_WORDS: ReadonlySet<string> = new Set(
   words('number numbers num no nr n numero número numéro nummer'),
 );
+export const PERSONS: ReadonlySet<string> = new Set(words('me us him her them'));
 export const POSSESSIVES: ReadonlySet<string> = new Set(words('my our your his her their mio meine mon mi'));
 
 /** The rest of a label, as in `order number is`. */
@@ -72,6 +73,7 @@ export const LABEL_WORDS: ReadonlySet<string> = new Set([
 
 /** They keep the tie in `call me at`, but break it in `charge the order to`. */
 export const LINKING_WORDS: ReadonlySet<string> = new Set([
+  ...PERSONS,
   ...POSSESSIVES,
-  ...words('at on to or and me us him them the a new please back now il al allo di le au 我 的'),
+  ...words('at on to or and the a new please back now il al allo di le au 我 的'),
 ]);

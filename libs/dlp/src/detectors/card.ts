@@ -65,7 +65,7 @@ function isCard({ text, label }: Subject, candidate: Candidate): boolean {
 }
 
 /** The longest card that starts at a group. */
-function cardFrom(subject: Subject, run: DigitRun, first: number): Span | undefined {
+function cardFrom(subject: Subject, run: DigitRun, first: number): Candidate | undefined {
   const opening = run[first];
   const opensLine = first === 0 || opening?.joint === 'wrap';
   if (!opening || (first > 0 && opening.digits.length < 4)) return undefined;
@@ -83,24 +83,24 @@ function cardFrom(subject: Subject, run: DigitRun, first: number): Span | undefi
   return found;
 }
 
-export const card: Detector = {
-  type: 'CARD',
-  find(subject) {
-    const spans: Span[] = [];
-    for (const run of subject.runs) {
-      let likeGroupsBefore = 0;
-      const cardEnds = new Set<number>();
-      for (const [first, group] of run.entries()) {
-        if (group.joint === 'wrap') likeGroupsBefore = 0;
-        // Deep in a row of four-digit numbers, one place in ten passes Luhn by chance.
-        const span = likeGroupsBefore <= 2 || group.digits.length > 4 ? cardFrom(subject, run, first) : undefined;
-        if (span) {
-          spans.push(span);
-          cardEnds.add(span.end);
-        }
-        likeGroupsBefore = group.digits.length === 4 && !cardEnds.has(group.end) ? likeGroupsBefore + 1 : 0;
-      }
+function cardsIn(subject: Subject, run: DigitRun): Candidate[] {
+  const cards: Candidate[] = [];
+  let likeGroupsBefore = 0;
+  for (let first = 0, group = run[0]; group; group = run[++first]) {
+    if (group.joint === 'wrap') likeGroupsBefore = 0;
+    // Deep in a row of four-digit numbers, one place in ten passes Luhn by chance.
+    const found = likeGroupsBefore <= 2 || group.digits.length > 4 ? cardFrom(subject, run, first) : undefined;
+    likeGroupsBefore = group.digits.length === 4 ? likeGroupsBefore + 1 : 0;
+    if (!found) continue;
+    cards.push(found);
+    likeGroupsBefore = 1 - found.groups.length;
+    // This may be chance too, with the real card starting inside it, unless another card follows at once.
+    if (cardFrom(subject, run, first + found.groups.length)) {
+      first += found.groups.length - 1;
+      likeGroupsBefore = 0;
     }
-    return spans;
-  },
-};
+  }
+  return cards;
+}
+
+export const card: Detector = { type: 'CARD', find: (subject) => subject.runs.flatMap((run) => cardsIn(subject, run)) };

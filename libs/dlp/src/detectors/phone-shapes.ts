@@ -10,7 +10,7 @@ const TELLING = [
   /^\+?(?:1[-. ]?)?(?:\d{3}([-.])\d{3}\1|\d{3}[ /]\d{3}-|\(\d{3}\)[-. +]?\d{3}[-. +]?)\d{4}$/,
   /^\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[- ]\d{3,4}$/,
 ];
-const NORTH_AMERICAN = /^(?:1\D{1,2})?\(?\d{3}\D{1,4}(?:\d{3}\D{1,4}\d{4}|\d{7})$/;
+const NORTH_AMERICAN = /^(?:1[-. ]?)?\(?\d{3}\D{1,4}(?:\d{3}\D{1,4}\d{4}|\d{7})$/;
 
 const EPOCH = /^1[2-9]\d{8}(?:\d{3})?$/;
 const COMPACT_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:\D?\d{2,6})?$/;
@@ -37,7 +37,10 @@ export function weightNeeded({ written, digits }: Reading): number {
 function fitOf({ written, digits, hasPlus, alone }: Reading) {
   if (!hasPlus) {
     const isAssigned =
-      alone && EXIT_CODE.test(digits) && internationalFit(digits.replace(EXIT_CODE, '')) === 'assigned';
+      alone &&
+      EXIT_CODE.test(digits) &&
+      !/^\d{7,}\D/.test(written) &&
+      internationalFit(digits.replace(EXIT_CODE, '')) === 'assigned';
     return isAssigned ? 'assigned' : undefined;
   }
   // `+1.4155550134` is how registrars write a phone; `+1112715.11` and `+2905551` are gains.
@@ -60,11 +63,16 @@ export function international(readings: Reading[]): Reading | undefined {
 /** Whether the number itself, in the way that it is written, is a phone under one of these calling codes. */
 export function isLocal({ written, digits, hasPlus, alone }: Reading, callingCodes: string[]): boolean {
   if (TELLING.some((shape) => shape.test(written))) return true;
-  if (digits.length < FULL_LENGTH || hasPlus || /\d\+|_|\/.*\//.test(written)) return false;
+  if (digits.length < FULL_LENGTH || hasPlus || EPOCH.test(digits) || /\d\+|_|\/.*\//.test(written)) return false;
   if (DECIMAL.test(written) || THOUSANDS.test(written) || VERSION.test(written)) return false;
-  // Out of a row of numbers or a hex dump, some few always make a phone.
-  if (!alone && /^[1-9]\d*\s|^(?:\d+\s+){3}/.test(written)) return false;
+  // Out of a row of numbers, a hex dump or a card, some few always make a phone.
+  if (!alone && /^[1-9]\d*\s|^(?:\d+\s+){3}|^\d{4}\s\d{4}\s\d{4}$/.test(written)) return false;
   const firstGroupLength = /\d+/.exec(written)?.[0].length ?? 0;
+  const leadsWith = (code: string) => firstGroupLength === code.length || (written === digits && digits.length > 11);
+  // An international number whose plus was lost, as in a spreadsheet.
+  if (callingCodes.some((code) => code !== '1' && digits.startsWith(code) && leadsWith(code))) {
+    if (internationalFit(digits) === 'assigned') return true;
+  }
   return callingCodes.some((code) =>
     code === '1'
       ? (written === digits || NORTH_AMERICAN.test(written)) &&
