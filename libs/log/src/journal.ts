@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { encodeGenesis, FORMAT, type Genesis, parseGenesis, parseRecord, partitionOf } from '#journal';
-import { type Log, LogUnfit, type Reader } from './port.js';
+import { type Log, LogUnfit, type Reader, type Topic } from './port.js';
 
 /** A log whose genesis record has been read and found fit. */
 export class Journal {
@@ -47,7 +47,7 @@ async function readGenesis(log: Log): Promise<Genesis | undefined> {
 }
 
 /** Where every partition of a topic ends. */
-export function endOffsets(log: Log, topic: 'journal' | 'model'): Promise<number[]> {
+export function endOffsets(log: Log, topic: Topic): Promise<number[]> {
   return Promise.all(Array.from({ length: log.partitions }, async (_, partition) => log.endOffset(topic, partition)));
 }
 
@@ -57,7 +57,7 @@ export function endOffsets(log: Log, topic: 'journal' | 'model'): Promise<number
  */
 export async function scan(
   log: Log,
-  topic: 'journal' | 'model',
+  topic: Topic,
   ends: readonly number[],
   visit: (partition: number, value: string | null) => unknown,
 ): Promise<void> {

@@ -1,0 +1,81 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { countStatuses, listAll, ok } from './support/http.js';
+import { createOrg, createSkill, draft } from './support/org.js';
+import { type RunningServer, startServer, tempDir } from './support/server.js';
+
+const times = <T>(count: number, make: (i: number) => Promise<T>) =>
+  Promise.all(Array.from({ length: count }, (_, i) => make(i)));
+
+describe('races on the embedded log', () => {
+  let server: RunningServer;
+  beforeAll(async () => void (server = await startServer()));
+
+  it('gives exactly three of 50 racing creates to a community org', async () => {
+    const { admin } = await createOrg(server.operator, 'community');
+    const answers = await times(50, (i) => admin.post('/api/skills', draft(`s${i}`)));
+    expect(countStatuses(answers)).toEqual({ 201: 3, 402: 47 });
+    expect(await ok(admin.get('/api/quota'))).toMatchObject({ current: 3 });
+  });
+
+  it('gives one of ten edits of one version its way', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { id } = await createSkill(admin, 'one');
+    const editor = admin.with({ 'if-match': '"1"' });
+    const answers = await times(10, (i) => editor.patch(`/api/skills/${id}`, { template: `edit ${i}` }));
+    expect(countStatuses(answers)).toEqual({ 200: 1, 412: 9 });
+    const winner = answers.findIndex(({ status }) => status === 200);
+    expect(await ok(admin.invoke('/one'))).toMatchObject({ prompt: `edit ${winner}`, skill: { version: 2 } });
+  });
+
+  it('gives a slug to one of its claimants', async () => {
+    const { admin } = await createOrg(server.operator);
+    expect(countStatuses(await times(20, () => admin.post('/api/skills', draft('same'))))).toEqual({ 201: 1, 409: 19 });
+  });
+});
+
+describe('the embedded log across restarts', () => {
+  it('has every acknowledged skill after five kill -9s under writes', async () => {
+    const options = { cwd: tempDir(), args: ['--rate-limit', '0'] };
+    let server = await startServer(options);
+    let { admin } = await createOrg(server.operator);
+    const acknowledged: string[] = [];
+    let count = 0;
+
+    for (let kills = 1; kills <= 5; kills++) {
+      const writing = times(8, async () => {
+        for (;;) {
+          const answer = await admin.post('/api/skills', draft(`s${count++}`)).catch(() => undefined);
+          if (answer === undefined) return;
+          expect(answer.status).toBe(201);
+          acknowledged.push(answer.body.slug);
+        }
+      });
+      const target = acknowledged.length + 60;
+      await vi.waitUntil(() => acknowledged.length >= target, { timeout: 60_000, interval: 1 });
+      await server.stop('SIGKILL');
+      await writing;
+      server = await startServer(options);
+      admin = admin.at(server.url);
+    }
+
+    const stored = (await listAll(admin, '/api/skills?origin=custom')).map(({ slug }) => slug);
+    expect(acknowledged.filter((slug) => !stored.includes(slug))).toEqual([]);
+    const palette = await ok(admin.get('/api/workspaces/general/palette'));
+    expect(palette.items.map(({ slug }) => slug)).toEqual(stored);
+    expect(await ok(admin.get('/api/quota'))).toMatchObject({ current: stored.length });
+  });
+
+  it('needs no file but the journal', async () => {
+    const first = await startServer();
+    const { admin } = await createOrg(first.operator);
+    await createSkill(admin, 'kept');
+    expect(await first.stop()).toBe(0);
+
+    const data = join(first.cwd, '.skillog');
+    for (const file of readdirSync(data)) if (file !== 'journal.db') rmSync(join(data, file));
+    const second = await startServer({ cwd: first.cwd });
+    expect(await ok(admin.at(second.url).invoke('/kept hi'))).toMatchObject({ prompt: 'kept: hi' });
+  });
+});

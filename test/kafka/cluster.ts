@@ -1,0 +1,43 @@
+import { onTestFinished } from 'vitest';
+import { openKafkaLog, scan, type Topic } from '#log';
+import { type ServerOptions, startServer } from '../support/server.js';
+import { brokers, freshPrefix } from './broker.js';
+
+/** One Skillog on a broker: its topics, and as many processes as a test starts. They end with the test. */
+export function cluster(address = brokers, topicPrefix = freshPrefix()) {
+  const flags = (...args: string[]) => [
+    '--kafka',
+    address,
+    '--topic-prefix',
+    topicPrefix,
+    '--rate-limit',
+    '0',
+    ...args,
+  ];
+
+  async function start(roles: string[], { args = [], ...options }: ServerOptions = {}) {
+    const server = await startServer({
+      ...options,
+      args: flags(...roles.flatMap((role) => ['--role', role]), ...args),
+    });
+    onTestFinished(async () => void (await server.stop('SIGKILL')));
+    return server;
+  }
+
+  /** The topics, for a test to read, or to write what no service would. */
+  async function openLog() {
+    const log = await openKafkaLog({ brokers: [address], topicPrefix, partitions: 3, logger: { warn() {} } });
+    onTestFinished(() => log.close());
+    async function values(topic: Topic) {
+      const ends = await Promise.all(Array.from({ length: log.partitions }, (_, p) => log.endOffset(topic, p)));
+      const found: string[] = [];
+      await scan(log, topic, ends, (_, value) => value === null || found.push(value));
+      return found;
+    }
+    return { log, values };
+  }
+
+  return { topicPrefix, flags, start, openLog };
+}
+
+export const ALL_ROLES = ['registry', 'projector', 'invocation'];
