@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'invalid_schema'
   | 'invalid_params'
   | 'read_only_skill'
+  | 'secret_in_template'
   | 'unauthenticated'
   | 'quota_exceeded'
   | 'forbidden'
@@ -18,6 +19,7 @@ export type ErrorCode =
   | 'version_conflict'
   | 'too_large'
   | 'over_budget'
+  | 'dlp_blocked'
   | 'idempotency_mismatch'
   | 'rate_limited'
   | 'internal_error'
@@ -58,6 +60,7 @@ export const Problem = Type.Object({
   currentVersion: Type.Optional(Type.Integer({ description: 'version_conflict' })),
   tokens: Type.Optional(Type.Integer({ description: 'over_budget' })),
   budgetTokens: Type.Optional(Type.Integer({ description: 'over_budget' })),
+  types: Type.Optional(Type.Array(Type.String(), { description: 'dlp_blocked' })),
   retryAfter: Type.Optional(Type.Integer({ description: 'Every 429 and 503: seconds, as in Retry-After' })),
 });
 export type Problem = Static<typeof Problem>;
