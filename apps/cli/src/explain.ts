@@ -1,13 +1,19 @@
 import { type Problem, SkillogConnectionError, SkillogError } from '#client';
-import type { Connection } from './connection.js';
+import type { Caller, Connection } from './connection.js';
 import { Failure } from './failure.js';
 import { located } from './terminal/output.js';
 
 const DELETABLE_SHOWN = 10;
+const OPERATOR_ONLY =
+  "This command needs the operator's key, which the server was started with: set SKILLOG_OPERATOR_KEY.";
 
 /** Words an error of the client for someone at a terminal, with what to do next. */
-export function explain(error: SkillogError | SkillogConnectionError, connection: Connection): Failure {
-  const failure = error instanceof SkillogError ? refused(error.problem, connection) : unanswered(error, connection);
+export function explain(error: SkillogError | SkillogConnectionError, connection: Connection, caller: Caller): Failure {
+  const failure =
+    error instanceof SkillogError ? refused(error.problem, connection, caller) : unanswered(error, connection);
+  if (error instanceof SkillogError && /service key|On-Behalf-Of/i.test(error.message)) {
+    failure.advice.push('With a service key, `run` and the skill commands take --on-behalf-of USER.');
+  }
   if (error.pendingKey) failure.advice.push('The change may have been made all the same: look before you repeat it.');
   return failure;
 }
@@ -22,28 +28,19 @@ function unanswered({ code, message }: SkillogConnectionError, { urlSource }: Co
   return new Failure(message, `The address is from ${urlSource}.`, advice[code]);
 }
 
-function refused(problem: Problem, { keySource }: Connection): Failure {
+function refused(problem: Problem, { keySource }: Connection, caller: Caller): Failure {
   const { code, detail, errors = [], deletable = [] } = problem;
-  if (errors.length > 0) {
-    const faults = errors.map(located);
+  const faults = errors.filter(({ message }) => message !== detail).map(located);
+  if (faults.length > 0) {
     // A detail that only strings the faults together would say everything twice.
     const heading = detail === faults.join('; ') ? `The server refused this (${code}):` : detail;
     const declare = code === 'undeclared_placeholder' ? ['Declare each placeholder in a new --schema.'] : [];
-    return new Failure(
-      heading,
-      ...faults.filter((fault) => fault !== heading).map((fault) => `  ${fault}`),
-      ...declare,
-    );
+    return new Failure(heading, ...faults.map((fault) => `  ${fault}`), ...declare);
   }
   switch (code) {
     case 'unauthenticated':
-      return new Failure(
-        detail,
-        `The key is from ${keySource}.`,
-        'An admin can make a new one with `skillog key create USER`, and the operator with `skillog org admin-key ORG USER`.',
-      );
     case 'forbidden':
-      return new Failure(detail, `The key is from ${keySource}.`);
+      return new Failure(detail, `The key is from ${keySource}.`, ...(caller === 'operator' ? [OPERATOR_ONLY] : []));
     case 'quota_exceeded':
       return new Failure(detail, ...deletions(deletable));
     default:

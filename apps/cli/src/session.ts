@@ -28,7 +28,9 @@ async function inSession(caller: Caller, { json, onBehalfOf }: CommonOptions, wo
     await work({ client, user: onBehalfOf === undefined ? client : client.onBehalfOf(onBehalfOf) });
   } catch (error) {
     if (json && error instanceof SkillogError) printJson(error.problem);
-    throw error instanceof SkillogError || error instanceof SkillogConnectionError ? explain(error, connection) : error;
+    throw error instanceof SkillogError || error instanceof SkillogConnectionError
+      ? explain(error, connection, caller)
+      : error;
   }
 }
 

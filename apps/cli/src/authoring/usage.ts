@@ -1,5 +1,6 @@
-import type { Skill } from '#client';
+import type { SavedSkill, Skill } from '#client';
 import { shellWord } from '../terminal/escape.js';
+import { say, warn } from '../terminal/output.js';
 import { propertiesOf, requiredOf } from './schema.js';
 
 export function isNeeded({ inputSchema, defaultParams }: Skill, name: string): boolean {
@@ -34,4 +35,12 @@ export function templateHints(skill: Skill, flags: { file?: string; plain?: bool
   }
   if (flags.file === undefined || flags.plain || flags.schema !== undefined) return [];
   return [`Parameters: ${names.join(', ')}. If the file's braces are meant as text:`, asPlain];
+}
+
+/** The server's advice on a skill, and the flag that follows it. */
+export function passOnAdvice({ slug, warnings }: SavedSkill): void {
+  warn(warnings);
+  if (warnings.some(({ code }) => code === 'missing_description')) {
+    say(`To describe a parameter: skillog edit ${slug} --param NAME='What to give'`);
+  }
 }

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import type { Scope } from '#client';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
-import { sampleCall, templateHints } from '../authoring/usage.js';
+import { passOnAdvice, sampleCall, templateHints } from '../authoring/usage.js';
 import { SCOPES } from '../choices.js';
 import { choice, clientCommand, onBehalfOf } from '../declare.js';
 import { Failure } from '../failure.js';
 import { placeOf } from '../find-skill.js';
 import { pickWorkspace } from '../pick-workspace.js';
 import { asMember, type CommonOptions, type Session } from '../session.js';
-import { report, warn } from '../terminal/output.js';
+import { report } from '../terminal/output.js';
 
 interface Options extends CommonOptions, ContentFlags {
   scope?: Scope;
@@ -53,5 +53,5 @@ async function create(session: Session, slug: string, options: Options): Promise
   });
   const next = skill.enabled ? `Call it: ${sampleCall(skill)}` : `Turn it on: skillog edit ${skill.slug} --enabled`;
   report(options, skill, `Created /${skill.slug} (${placeOf(skill)}). ${next}`, ...templateHints(skill, options));
-  warn(skill.warnings);
+  passOnAdvice(skill);
 }

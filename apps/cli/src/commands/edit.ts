@@ -2,14 +2,14 @@ import { type Command, Option } from 'commander';
 import type { Scope, Skill, SkillPatch } from '#client';
 import { editTemplate } from '../authoring/editor.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
-import { templateHints } from '../authoring/usage.js';
+import { passOnAdvice, templateHints } from '../authoring/usage.js';
 import { SCOPES } from '../choices.js';
 import { choice, clientCommand, repeated } from '../declare.js';
 import { Failure } from '../failure.js';
 import { findSkill, namingASkill, placeOf, type WhichSkill } from '../find-skill.js';
 import { pickWorkspace } from '../pick-workspace.js';
 import { asMember, type Session } from '../session.js';
-import { report, warn } from '../terminal/output.js';
+import { report } from '../terminal/output.js';
 
 interface Options extends WhichSkill, ContentFlags {
   enabled?: boolean;
@@ -58,7 +58,7 @@ async function save(session: Session, skill: Skill, options: Options): Promise<v
   const outcome = saved.version === skill.version ? 'is unchanged, at' : 'is now at';
   const hints = patch.template === undefined ? [] : templateHints(saved, options);
   report(options, saved, `/${saved.slug} (${placeOf(saved)}) ${outcome} version ${saved.version}.`, ...hints);
-  warn(saved.warnings);
+  passOnAdvice(saved);
 }
 
 async function move(session: Session, { toScope, toWorkspace, onBehalfOf }: Options): Promise<SkillPatch> {
