@@ -1,6 +1,6 @@
 import { type JsonObject, type Preview, Refusal, refusalOf, type SkillContent, type Warning } from '#api';
 import { parametersOf, resolveParams } from '#contract';
-import type { Masker } from '#dlp';
+import { hasMaskShape, type Masker } from '#dlp';
 import { bindSlashText, Compiler, defusedForm, type Marker, wrap } from '#template';
 
 /** `content` must never change: what is worked out from it is kept for as long as the object lives. */
@@ -27,15 +27,16 @@ export function runCall(skill: CalledSkill, { message, args, budgetTokens }: Cal
     'text' in args
       ? resolveParams(content, bind(content, args.text), false)
       : resolveParams(content, args.params, args.typed);
+  const compiler = compilerFor(content, masker);
   const masked = masker.mask({ message, params });
-  const { prompt, context, warnings } = compileAndWrap(skill, masked.params);
+  const { prompt, context, warnings } = compileAndWrap(skill.slug, compiler, masked.params);
   if (budgetTokens !== undefined && context.tokens > budgetTokens) throw overBudget(context.tokens, budgetTokens);
   return { maskedMessage: masked.message ?? null, prompt, context, warnings };
 }
 
 /** What a call with these JSON parameters would give, with nothing masked. */
 export function previewCall(skill: CalledSkill, params: JsonObject): Preview {
-  return compileAndWrap(skill, resolveParams(skill.content, params, true));
+  return compileAndWrap(skill.slug, preparedFrom(skill.content).compiler, resolveParams(skill.content, params, true));
 }
 
 function bind(content: SkillContent, text: string): JsonObject {
@@ -44,20 +45,30 @@ function bind(content: SkillContent, text: string): JsonObject {
   return binding.params;
 }
 
-function compileAndWrap({ slug, content }: CalledSkill, values: ReadonlyMap<string, unknown>): Preview {
-  const compiled = compilerOf(content).compile(values);
+function compileAndWrap(slug: string, compiler: Compiler, values: ReadonlyMap<string, unknown>): Preview {
+  const compiled = compiler.compile(values);
   return { prompt: compiled.prompt, context: wrap(slug, compiled), warnings: compiled.defused.map(defusedWarning) };
 }
 
-const compilers = new WeakMap<SkillContent, Compiler>();
+const compilerOf = (content: SkillContent, template: string) =>
+  new Compiler(template, new Set(parametersOf(content).declared));
 
-function compilerOf(content: SkillContent): Compiler {
-  let compiler = compilers.get(content);
-  if (!compiler) {
-    compiler = new Compiler(content.template, new Set(parametersOf(content).declared));
-    compilers.set(content, compiler);
+const prepared = new WeakMap<SkillContent, { compiler: Compiler; holdsMaskShape: boolean }>();
+
+function preparedFrom(content: SkillContent) {
+  let entry = prepared.get(content);
+  if (!entry) {
+    entry = { compiler: compilerOf(content, content.template), holdsMaskShape: hasMaskShape(content.template) };
+    prepared.set(content, entry);
   }
-  return compiler;
+  return entry;
+}
+
+/** A template is compiled anew only if it spells a mask that the conversation has already given out. */
+function compilerFor(content: SkillContent, masker: Masker): Compiler {
+  const { compiler, holdsMaskShape } = preparedFrom(content);
+  const template = holdsMaskShape ? masker.reserveShapesIn(content.template) : content.template;
+  return template === content.template ? compiler : compilerOf(content, template);
 }
 
 /** It shows the defused form only, since a host may pass warnings on to a model. */

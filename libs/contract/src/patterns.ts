@@ -1,29 +1,12 @@
-import { RE2JS, RE2JSException } from 're2js';
+import type { RE2JS } from 're2js';
+import { compilePattern, isPatternFault, sizeOfPattern } from './linear-pattern.js';
 import type { Meter } from './meter.js';
 import { pathTo } from './path.js';
-import { toRe2 } from './pattern-syntax.js';
 import { invalidSchema, type Schema } from './schema.js';
 
 export const MAX_PATTERN_LENGTH = 2048;
 /** In all the patterns of one schema, with counts written out: `[a-z]{1,100}` is 100. */
 export const MAX_PATTERN_SIZE = 10_000;
-/** A Unicode property is a table of up to 700 ranges, made once however often it repeats. */
-const SIZE_OF_PROPERTY = 50;
-
-/** The size of a pattern in RE2's syntax, found without compiling it, which for a huge one takes a second. */
-function sizeOf(expression: string): number {
-  const outer: number[] = [];
-  let [total, last] = [0, 0];
-  for (const [token, count] of expression.matchAll(/\(\?:|\[[^\]]*\]|\{(?:\d+,)?(\d+),?\}|./gs)) {
-    if (token === '(?:') {
-      outer.push(total);
-      total = 0;
-    } else if (token === ')') [last, total] = [total, total + (outer.pop() ?? 0)];
-    else if (count === undefined) [last, total] = [1, total + 1];
-    else total += last * Math.max(Number(count) - 1, 0);
-  }
-  return total + SIZE_OF_PROPERTY * (expression.match(/\\p/gi)?.length ?? 0);
-}
 
 /** The compiled patterns of one schema. */
 export class Patterns {
@@ -54,10 +37,10 @@ export class Patterns {
       throw invalidSchema(path, `must be at most ${MAX_PATTERN_LENGTH} characters long`);
     }
     try {
-      this.size += sizeOf(toRe2(source));
+      this.size += sizeOfPattern(source);
       if (this.size <= MAX_PATTERN_SIZE) this.compile(source);
     } catch (error) {
-      if (!(error instanceof SyntaxError || error instanceof RE2JSException)) throw error;
+      if (!isPatternFault(error)) throw error;
       const advice = error.message.includes('repeat count') ? '; counts go up to 1000, so use maxLength for more' : '';
       throw invalidSchema(path, `is not a usable pattern: ${error.message}${advice}`);
     }
@@ -70,8 +53,7 @@ export class Patterns {
   }
 
   private compile(source: string): RE2JS {
-    // The group keeps RE2 from its one-pass form, which for `^\p{L}{1,400}$` takes a tenth of a second to build.
-    const program = RE2JS.compile(`(${toRe2(source)})`);
+    const program = compilePattern(source);
     this.programs.set(source, program);
     return program;
   }

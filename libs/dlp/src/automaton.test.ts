@@ -12,7 +12,7 @@ it('finds the longest value that ends at each place, as a naive search does', ()
         const lengths = values.filter((value) => text.endsWith(value, end)).map((value) => value.length);
         if (lengths.length > 0) expected.push({ start: end - Math.max(...lengths), end });
       }
-      expect(new Automaton(values).find(text)).toEqual(expected);
+      expect(new Automaton(values).find(text, () => true)).toEqual(expected);
     }),
     { numRuns: 500 },
   );

@@ -18,8 +18,9 @@ export class Automaton {
   private readonly unit: Uint16Array;
   /** The node of the longest proper suffix. */
   private readonly fallback: Int32Array;
-  /** The length of the longest value that ends at a node. */
+  /** The node of the longest value that ends at a node. */
   private readonly matched: Int32Array;
+  private readonly depth: Int32Array;
   private nodes = 1;
 
   constructor(values: readonly string[]) {
@@ -30,26 +31,32 @@ export class Automaton {
     this.unit = new Uint16Array(capacity);
     this.fallback = new Int32Array(capacity);
     this.matched = new Int32Array(capacity);
+    this.depth = new Int32Array(capacity);
 
     // Level by level, since a node's fallback is always shallower than the node.
     let paths = values.map((value) => ({ value, node: ROOT }));
     for (let depth = 1; paths.length > 0; depth++) {
       for (const path of paths) {
         path.node = this.grow(path.node, path.value.charCodeAt(depth - 1));
-        if (path.value.length === depth) this.matched[path.node] = depth;
+        this.depth[path.node] = depth;
+        if (path.value.length === depth) this.matched[path.node] = path.node;
       }
       paths = paths.filter(({ value }) => value.length > depth);
     }
   }
 
-  /** The longest value that ends at each place in the text. */
-  find(text: string): Span[] {
+  /** The longest value that ends at each place in the text, among those that are accepted there. */
+  find(text: string, accepts: (span: Span) => boolean): Span[] {
     const spans: Span[] = [];
     let node = ROOT;
     for (let end = 1; end <= text.length; end++) {
       node = this.step(node, text.charCodeAt(end - 1));
-      const length = this.matched[node];
-      if (length) spans.push({ start: end - length, end });
+      for (let value = this.matched[node]; value; value = this.matched[this.fallback[value] ?? ROOT]) {
+        const span = { start: end - (this.depth[value] ?? 0), end };
+        if (!accepts(span)) continue;
+        spans.push(span);
+        break;
+      }
     }
     return spans;
   }

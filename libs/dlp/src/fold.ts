@@ -32,12 +32,15 @@ const DIGIT = /\p{Nd}/u;
 
 /** Rewrites escapes, full-width forms, other scripts' digits, dashes, odd spaces and invisibles as plain ASCII. */
 export function fold(input: string): Folded {
-  if (!MAY_FOLD.test(input)) return { text: input, unfold: (span) => span };
+  return MAY_FOLD.test(input) ? rewrite(input, FOLDABLE, plainFormOf) : { text: input, unfold: (span) => span };
+}
 
+/** Replaces each match of a global pattern without groups, and keeps the way back. */
+export function rewrite(input: string, pattern: RegExp, replacementOf: (found: string) => string): Folded {
   const shifts: Shift[] = [];
   let drift = 0;
-  const text = input.replace(FOLDABLE, (found: string, index: number) => {
-    const plain = plainFormOf(found);
+  const text = input.replace(pattern, (found: string, index: number) => {
+    const plain = replacementOf(found);
     if (plain.length !== found.length) {
       drift += found.length - plain.length;
       shifts.push({ at: index + found.length - drift, drift, dropped: plain === '' });

@@ -1,5 +1,6 @@
 export type { Finding } from './finding.js';
-export { type Originals, unmask } from './mask.js';
+export { hasMaskShape, type Originals, unmask } from './mask.js';
 export { Masker } from './masker.js';
+export { checkPolicy, DEFAULT_POLICY } from './policy.js';
 export { scan } from './scan.js';
 export { parseSealKeys, Sealer } from './sealer.js';

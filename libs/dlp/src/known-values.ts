@@ -1,8 +1,19 @@
 import { Automaton } from './automaton.js';
-import type { Finding } from './finding.js';
+import type { Finding, Span } from './finding.js';
+import { isWholeWord } from './word-edges.js';
 
 /** Up to this many values, a native search for each is quicker than building an automaton. */
 const FEW = 16;
+
+const MIN_TELLING_LENGTH = 7;
+const MAX_WORD_LENGTH = 24;
+
+/** A PIN, a name or a password such as `admin` is also part of innocent words and numbers. */
+function isRepeat(text: string, span: Span): boolean {
+  const length = span.end - span.start;
+  if (length > MAX_WORD_LENGTH || isWholeWord(text, span)) return true;
+  return length >= MIN_TELLING_LENGTH && /[\d@]/.test(text.slice(span.start, span.end));
+}
 
 /** The values found so far, to be found again where nothing around them gives them away. */
 export class KnownValues {
@@ -11,19 +22,24 @@ export class KnownValues {
   /** Each is at least twice the next, so a long conversation rebuilds a value's automaton only log n times. */
   private readonly batches: { values: string[]; automaton: Automaton }[] = [];
 
+  get size(): number {
+    return this.typeByValue.size;
+  }
+
   add(value: string, type: string): void {
     if (this.typeByValue.has(value)) return;
     this.typeByValue.set(value, type);
     this.recent.push(value);
   }
 
-  /** Unsorted and overlapping. No known value is left whole outside them. */
+  /** Unsorted and overlapping. No repeat of a known value is left whole outside them. */
   find(text: string): Finding[] {
     if (this.recent.length > FEW) this.batchRecent();
-    const spans = this.batches.flatMap(({ automaton }) => automaton.find(text));
+    const spans = this.batches.flatMap(({ automaton }) => automaton.find(text, (span) => isRepeat(text, span)));
     for (const value of this.recent) {
       for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
-        spans.push({ start, end: start + value.length });
+        const span = { start, end: start + value.length };
+        if (isRepeat(text, span)) spans.push(span);
       }
     }
     return spans.map(({ start, end }) => {

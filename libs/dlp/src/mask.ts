@@ -10,6 +10,11 @@ export const maskOf = (type: string, number: number) => `[${type}_${number}]`;
 
 export const typeOf = (mask: string) => mask.slice(1, mask.lastIndexOf('_'));
 
+/** The type of the mask that stands in for a typed mask shape which already means something else. */
+export const LITERAL = 'LITERAL';
+
+export const hasMaskShape = (text: string) => text.search(MASK_SHAPE) >= 0;
+
 export function maskShapesIn(text: string): Span[] {
   if (!text.includes('[')) return [];
   return Array.from(text.matchAll(MASK_SHAPE), ({ 0: shape, index }) => ({ start: index, end: index + shape.length }));

@@ -103,7 +103,7 @@ describe('a conversation', () => {
   it('continues the numbering, and lists only the masks of this request', () => {
     const first = new Masker();
     first.maskText('ana@example.com, 192.0.2.7, phone 98765432, [EMAIL_2]');
-    const second = new Masker(first.originals);
+    const second = new Masker({ previous: first.originals });
     expect(second.maskText('bo@example.org 98765432 [EMAIL_2]')).toBe('[EMAIL_3] [PHONE_1] [EMAIL_2]');
     expect(second.masks.map(({ mask }) => mask)).toEqual(['[EMAIL_3]', '[PHONE_1]']);
     expect(second.originals.get('[IP_1]')).toBe('192.0.2.7');
@@ -112,7 +112,7 @@ describe('a conversation', () => {
   it('masks a typed shape that is already a real mask', () => {
     const first = new Masker();
     first.maskText('ana@example.com');
-    const second = new Masker(first.originals);
+    const second = new Masker({ previous: first.originals });
     const masked = second.maskText('[EMAIL_1] is not ana@example.com');
     expect(masked).toBe('[LITERAL_1] is not [EMAIL_1]');
     expect(unmask(masked, second.originals)).toBe('[EMAIL_1] is not ana@example.com');
@@ -135,7 +135,7 @@ describe('a conversation', () => {
       fc.property(turns, fc.boolean(), (texts, requestEach) => {
         let masker = new Masker();
         const masked = texts.map((text) => {
-          if (requestEach) masker = new Masker(masker.originals);
+          if (requestEach) masker = new Masker({ previous: masker.originals });
           return masker.maskText(text);
         });
         expect(masked.map((text) => unmask(text, masker.originals))).toEqual(texts);

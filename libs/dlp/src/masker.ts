@@ -1,32 +1,52 @@
-import type { Mask } from '#api';
+import { type DlpPolicy, type Mask, type MaskFinding, Refusal } from '#api';
 import type { Cue } from './context.js';
-import { mergeOverlaps } from './finding.js';
+import { type Finding, mergeOverlaps } from './finding.js';
 import { KnownValues } from './known-values.js';
-import { maskShapesIn, type Originals, typeOf } from './mask.js';
+import { LITERAL, maskShapesIn, type Originals, typeOf } from './mask.js';
 import { Numbering } from './numbering.js';
+import { PatternBudget } from './own-patterns.js';
 import { rewriteTexts } from './parameter-texts.js';
-import { isScannedWithin, scanLabelled } from './scan.js';
+import { DEFAULT_POLICY } from './policy.js';
+import { type Rules, rulesOf } from './rules.js';
+import { findAll, isScannedWithin } from './scan.js';
 
-/** The type of the mask that stands in for a typed mask shape which already means something else. */
-const LITERAL = 'LITERAL';
+export interface MaskerOptions {
+  /** From `checkPolicy`. It must never change: its compiled form is kept for as long as the object lives. */
+  policy?: DlpPolicy | undefined;
+  /** Continues the numbering of an earlier request. */
+  previous?: Originals | undefined;
+}
+
+interface Turn {
+  message: string | undefined;
+  params: ReadonlyMap<string, unknown>;
+}
 
 /**
- * Masks one request. Each call of `mask` or `maskText` is one turn of a conversation: it is read whole before any
- * of it is masked, and its result depends only on it and the turns before it. So masking a longer conversation
+ * Masks one request. Each call of `mask`, `maskText` or `find` is one turn of a conversation: it is read whole before
+ * any of it is masked, and its result depends only on it and the turns before it. So masking a longer conversation
  * again from its start gives the earlier turns the same masks.
  *
  * A mask shape that the user typed stays as it is, and its number is never given out. If an earlier turn has
  * given it out already, the typed text is itself masked, as `[LITERAL_n]`.
+ *
+ * A turn that holds a blocked type throws `dlp_blocked`. No error is caught here, so a failed scan gives no text.
  */
 export class Masker {
+  /** None while the policy is off. */
+  private readonly rules: Rules | undefined;
   private readonly numbering: Numbering;
   private readonly known = new KnownValues();
   private readonly used = new Set<string>();
+  private readonly budget = new PatternBudget();
+  private knownAtFirstMasking: number | undefined;
 
-  /** `previous` continues the numbering of an earlier request. */
-  constructor(previous?: Originals) {
+  constructor({ policy = DEFAULT_POLICY, previous }: MaskerOptions = {}) {
+    this.rules = policy.enabled ? rulesOf(policy) : undefined;
     this.numbering = new Numbering(previous);
-    for (const [mask, value] of previous ?? []) if (mask !== value) this.known.add(value, typeOf(mask));
+    for (const [mask, value] of previous ?? []) {
+      if (mask !== value && !this.rules?.allowed.has(typeOf(mask))) this.known.add(value, typeOf(mask));
+    }
   }
 
   /** The masks put into this request, by first appearance. */
@@ -40,43 +60,98 @@ export class Masker {
   }
 
   maskText(text: string): string {
-    this.learn(text, undefined);
-    return this.hide(text);
+    return this.find(text).text;
   }
 
-  mask({ message, params }: { message: string | undefined; params: ReadonlyMap<string, unknown> }): {
-    message: string | undefined;
-    params: Map<string, unknown>;
-  } {
-    if (message !== undefined) this.learn(message, undefined);
+  /** The masked text, and where each mask's value stood in the input. */
+  find(text: string): { text: string; findings: MaskFinding[] } {
+    if (!this.rules) return { text, findings: [] };
+    return this.hide(text, this.learn(text, undefined, this.rules));
+  }
+
+  mask({ message, params }: Turn): { message: string | undefined; params: Map<string, unknown> } {
+    const { rules } = this;
+    if (!rules) return { message, params: new Map(params) };
+
+    const inMessage = message === undefined ? [] : this.learn(message, undefined, rules);
+    const inParams: Finding[][] = [];
     rewriteTexts(params, (text, label) => {
-      if (label !== undefined || message === undefined || !isScannedWithin(message, text)) this.learn(text, label);
+      // An org's pattern may be anchored to the ends of a text.
+      const mayShare = message !== undefined && label === undefined && rules.patterns.length === 0;
+      const isShared = mayShare && isScannedWithin(message, text);
+      inParams.push(isShared ? within(inMessage, message.indexOf(text), text.length) : this.learn(text, label, rules));
       return text;
     });
+    this.refuseBlocked(inMessage.concat(inParams.flat()));
+
+    let next = 0;
     return {
-      message: message === undefined ? undefined : this.hide(message),
-      params: rewriteTexts(params, (text) => this.hide(text)),
+      message: message === undefined ? undefined : this.hide(message, inMessage).text,
+      params: rewriteTexts(params, (text) => this.hide(text, inParams[next++] ?? []).text),
     };
   }
 
-  private learn(text: string, label: Cue | undefined): void {
-    for (const { type, start, end } of scanLabelled(text, label)) this.known.add(text.slice(start, end), type);
-    for (const { start, end } of maskShapesIn(text)) {
-      const shape = text.slice(start, end);
-      if (!this.numbering.reserve(shape)) this.known.add(shape, LITERAL);
-    }
+  /**
+   * For a whole conversation in one request. `maskTurns` masks every turn in order with this masker, and has no other
+   * effect. If a later turn brought a new value it runs once more, which hides that value in the earlier turns too.
+   * The first run has settled the numbers, so those of the earlier turns are what they were before it grew.
+   */
+  maskConversation<T>(maskTurns: () => T): T {
+    const masked = maskTurns();
+    return this.known.size > (this.knownAtFirstMasking ?? Infinity) ? maskTurns() : masked;
   }
 
-  private hide(text: string): string {
-    const findings = mergeOverlaps(this.known.find(text));
+  /**
+   * For text that goes to a model unscanned, such as a template: keeps its mask shapes from being given out.
+   * It comes back as it is, but for a shape that is already a real mask, which becomes a `[LITERAL_n]`.
+   */
+  reserveShapesIn(text: string): string {
+    return this.rules ? this.replace(text, this.clashesIn(text)).text : text;
+  }
+
+  private learn(text: string, label: Cue | undefined, rules: Rules): Finding[] {
+    const findings = findAll(text, label, rules, this.budget).concat(this.clashesIn(text));
+    for (const { type, start, end } of mergeOverlaps(findings)) this.known.add(text.slice(start, end), type);
+    return findings;
+  }
+
+  /** Reserves the mask shapes in a text, and gives those for which it is too late. */
+  private clashesIn(text: string): Finding[] {
+    return maskShapesIn(text)
+      .filter(({ start, end }) => !this.numbering.reserve(text.slice(start, end)))
+      .map((span) => ({ type: LITERAL, ...span }));
+  }
+
+  private hide(text: string, found: Finding[]) {
+    this.knownAtFirstMasking ??= this.known.size;
+    const findings = found.concat(this.known.find(text));
+    this.refuseBlocked(findings);
+    return this.replace(text, mergeOverlaps(findings));
+  }
+
+  private refuseBlocked(findings: Finding[]): void {
+    const types = [...(this.rules?.blocked ?? [])].filter((type) => findings.some((it) => it.type === type));
+    if (types.length === 0) return;
+    const detail = `The org's policy blocks text that holds ${types.join(' or ')}. Remove it and try again.`;
+    throw new Refusal('dlp_blocked', detail, { types });
+  }
+
+  private replace(text: string, apart: Finding[]) {
     let masked = '';
     let copied = 0;
-    for (const { type, start, end } of findings) {
+    const findings = apart.map(({ type, start, end }): MaskFinding => {
       const mask = this.numbering.maskFor(text.slice(start, end), type);
       this.used.add(mask);
       masked += text.slice(copied, start) + mask;
       copied = end;
-    }
-    return masked + text.slice(copied);
+      return { type: typeOf(mask), start, end, mask };
+    });
+    return { text: masked + text.slice(copied), findings };
   }
 }
+
+/** The findings of a text that reach into a part of it, in the part's offsets. */
+const within = (findings: Finding[], offset: number, length: number): Finding[] =>
+  findings
+    .map(({ type, start, end }) => ({ type, start: Math.max(start - offset, 0), end: Math.min(end - offset, length) }))
+    .filter(({ start, end }) => start < end);

@@ -1,32 +1,32 @@
+import type { DlpPolicy } from '#api';
 import { type Cue, hasContextWord, REACH } from './context.js';
-import type { Detector } from './detector.js';
-import { card } from './detectors/card.js';
-import { email } from './detectors/email.js';
-import { iban } from './detectors/iban.js';
-import { ip } from './detectors/ip.js';
-import { DEFAULT_PHONE_REGIONS, phoneIn } from './detectors/phone.js';
 import { digitRunsIn } from './digit-runs.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { fold } from './fold.js';
+import { dropMisreadings } from './misreadings.js';
+import { PatternBudget } from './own-patterns.js';
+import { DEFAULT_POLICY } from './policy.js';
+import { type Rules, rulesOf } from './rules.js';
 
-/** Where two find the very same span, the earlier one names it. */
-const DETECTORS: readonly Detector[] = [email, iban, card, ip, phoneIn(DEFAULT_PHONE_REGIONS)];
+/** The values in a text that a policy does not allow: sorted, never overlapping, in UTF-16 offsets of the text. */
+export const scan = (text: string, policy: DlpPolicy = DEFAULT_POLICY): Finding[] =>
+  mergeOverlaps(findAll(text, undefined, rulesOf(policy), new PatternBudget()));
 
-/** The sensitive values in a text: sorted, never overlapping, in UTF-16 offsets of the text. */
-export const scan = (text: string): Finding[] => scanLabelled(text, undefined);
-
-/** Scans a text that stands under a key. */
-export function scanLabelled(input: string, label: Cue | undefined): Finding[] {
+/** Unsorted and overlapping. `label` is what the key above the text says of it. */
+export function findAll(input: string, label: Cue | undefined, rules: Rules, budget: PatternBudget): Finding[] {
   const folded = fold(input);
   const subject = { text: folded.text, runs: digitRunsIn(folded.text), label };
   const findings: Finding[] = [];
-  for (const detector of DETECTORS) {
+  for (const detector of rules.detectors) {
     for (const span of detector.find(subject)) {
       const { start, end } = folded.unfold(span);
       findings.push({ type: detector.type, start, end });
     }
   }
-  return mergeOverlaps(findings);
+  const own = rules.patterns.flatMap((pattern) => pattern.find(input, folded, budget));
+  return own
+    .concat(rules.terms?.find(folded) ?? [], dropMisreadings(findings))
+    .filter(({ type }) => !rules.allowed.has(type));
 }
 
 const BARE_COMMAND = /^\/[a-z-]+ (?:[A-Za-z]+=[A-Za-z]+ )*$/;

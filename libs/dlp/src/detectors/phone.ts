@@ -6,8 +6,6 @@ import type { Span } from '../finding.js';
 import { type Reading, readingsFrom } from './phone-readings.js';
 import { FULL_LENGTH, international, isConstant, isLocal, mayBeQuantity, weightNeeded } from './phone-shapes.js';
 
-export const DEFAULT_PHONE_REGIONS: readonly CountryCode[] = ['US', 'GB', 'CN', 'IT'];
-
 const EXTENSION = /,? ?\(?(?:x|ext(?:ension|n)?|int(?:erno)?|poste|;ext=|转|分机)[.:]? ?\d{1,6}(?![\dA-Za-z])/iy;
 /** `limit = N`, `"n": N` */
 const ASSIGNED = /(?:=|":) ?$/;
