@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/kafka/**'],
+          exclude: ['test/kafka/**', 'test/install/**'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

@@ -1,0 +1,3 @@
+import { bringUpToDate } from './up-to-date.js';
+
+await bringUpToDate();

@@ -1,0 +1,49 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, expect, it } from 'vitest';
+import { tempDir } from '../support/server.js';
+import { expectMainJob, freshClone, run, serve } from './user.js';
+
+const sources = { tarball: '', 'git URL': '' };
+let packed: string[];
+
+beforeAll(async () => {
+  const clone = await freshClone();
+  const [{ filename, files }] = JSON.parse((await run(clone, 'npm', 'pack', '--json')).stdout);
+  packed = files.map(({ path }) => path);
+  sources.tarball = join(clone, filename);
+  const repository = join(tempDir(), 'skillog.git');
+  await run(clone, 'git', 'clone', '--bare', '.', repository);
+  sources['git URL'] = `git+${pathToFileURL(repository)}`;
+});
+
+it('packs the build and nothing else', () => {
+  const shipped =
+    /^(package\.json|README\.md|LICENSE|bin\/skillog\.js|schemas\/.+\.json|dist\/(apps|libs)\/.+\.(js|d\.ts|json))$/;
+  expect(packed).toEqual(expect.arrayContaining(['LICENSE', 'bin/skillog.js', 'dist/apps/cli/src/main.js']));
+  expect(packed.filter((path) => !shipped.test(path) || /\.test\.|\/\./.test(path))).toEqual([]);
+});
+
+it.each(['tarball', 'git URL'] as const)('does the main job in a project that installed the %s', async (source) => {
+  const project = tempDir();
+  writeFileSync(join(project, 'package.json'), '{ "private": true }');
+  await run(project, 'npm', 'install', '--prefer-offline', sources[source]);
+  await expectToServe(join(project, 'node_modules/.bin/skillog'));
+});
+
+it.each([
+  ['tarball', []],
+  ['git URL', ['--install-links']],
+] as const)('does the main job when installed globally from the %s', async (source, flags) => {
+  const prefix = tempDir();
+  await run(tempDir(), 'npm', 'install', '--global', '--prefix', prefix, '--prefer-offline', ...flags, sources[source]);
+  await expectToServe(join(prefix, 'bin/skillog'));
+});
+
+async function expectToServe(skillog: string) {
+  const folder = tempDir();
+  const { url } = await serve(folder, skillog, 'serve');
+  await expectMainJob(folder, skillog);
+  expect((await fetch(`${url}/docs`)).status).toBe(200);
+}
