@@ -22,7 +22,7 @@ export const nameOf = ({ host, port }: Address) => `${host}:${port}`;
 /** Knows the brokers and who leads what, and keeps connections to them. It makes one attempt at everything. */
 export class Cluster {
   private readonly closing = new AbortController();
-  readonly closed = this.closing.signal;
+  readonly closed: AbortSignal = this.closing.signal;
   private readonly seeds: Address[];
   private discovered: Address[] = [];
   private turn = 0;
