@@ -4,8 +4,10 @@ import { deleteCommand } from './commands/delete.js';
 import { editCommand } from './commands/edit.js';
 import { keyCommand } from './commands/key.js';
 import { listCommand } from './commands/list.js';
+import { maskCommand, unmaskCommand } from './commands/mask.js';
 import { memberCommand } from './commands/member.js';
 import { orgCommand } from './commands/org.js';
+import { policyCommand } from './commands/policy.js';
 import { quotaCommand } from './commands/quota.js';
 import { runCommand } from './commands/run.js';
 import { showCommand } from './commands/show.js';
@@ -30,6 +32,9 @@ const program = commandGroup(
     showCommand(),
     deleteCommand(),
     runCommand(),
+    maskCommand(),
+    unmaskCommand(),
+    policyCommand(),
     quotaCommand(),
     orgCommand(),
     memberCommand(),

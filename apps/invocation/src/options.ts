@@ -1,5 +1,3 @@
-import type { Sealer } from '#dlp';
-
 export const CONSISTENCIES = ['strict', 'eventual'] as const;
 export type Consistency = (typeof CONSISTENCIES)[number];
 
@@ -7,5 +5,4 @@ export type Consistency = (typeof CONSISTENCIES)[number];
 export abstract class InvocationOptions {
   abstract consistency: Consistency;
   abstract maxStaleMs: number;
-  abstract sealer: Sealer;
 }

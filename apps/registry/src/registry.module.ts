@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { DlpController } from './dlp/dlp.controller.js';
 import { History } from './journal/history.js';
 import { JournalController } from './journal/journal.controller.js';
 import { Replica } from './journal/replica.js';
@@ -30,6 +31,7 @@ export interface RegistryOptions {
     MembersController,
     WorkspacesController,
     KeysController,
+    DlpController,
   ],
   providers: [Replica, Writer, Catalog, DefaultOrg],
 })

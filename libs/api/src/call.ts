@@ -1,5 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { JsonObject, nullable, oneOf } from './building-blocks.js';
+import { Continuation } from './dlp.js';
 import { Warning } from './refusal.js';
 import { SCOPES } from './skill.js';
 
@@ -12,6 +13,7 @@ export const InvokeRequest = Type.Object({
     ),
   ),
   budgetTokens: Type.Optional(Type.Integer({ minimum: 0, description: 'A larger context entry is refused' })),
+  ...Continuation.properties,
 });
 export type InvokeRequest = Static<typeof InvokeRequest>;
 
@@ -23,7 +25,11 @@ export const ContextEntry = Type.Object({
 });
 export type ContextEntry = Static<typeof ContextEntry>;
 
-export const Mask = Type.Object({ mask: Type.String(), type: Type.String() });
+export const Mask = Type.Object({
+  mask: Type.String(),
+  type: Type.String(),
+  value: Type.Optional(Type.String({ description: 'With `reveal`' })),
+});
 export type Mask = Static<typeof Mask>;
 
 const everyInvocation = {

@@ -47,6 +47,8 @@ export interface SkillPatch extends Partial<SkillContent> {
   workspaceId?: string | null;
   /** Why the change was made. */
   note?: string;
+  /** Saves the skill even if it holds what looks like a token or a private key. */
+  allowSecrets?: boolean;
 }
 
 export interface NewSkill extends SkillPatch {

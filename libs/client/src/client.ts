@@ -1,5 +1,6 @@
 import type { Me, Quota } from '#api';
 import { Calls } from './areas/calls.js';
+import { Dlp } from './areas/dlp.js';
 import { Keys } from './areas/keys.js';
 import { Members } from './areas/members.js';
 import { Orgs } from './areas/orgs.js';
@@ -24,6 +25,7 @@ export class SkillogClient implements UserClient {
   readonly members: Members;
   readonly workspaces: Workspaces;
   readonly keys: Keys;
+  readonly dlp: Dlp;
   readonly orgs: Orgs;
 
   readonly #options: ClientOptions;
@@ -38,6 +40,7 @@ export class SkillogClient implements UserClient {
     this.members = new Members(this.#transport);
     this.workspaces = new Workspaces(this.#transport);
     this.keys = new Keys(this.#transport);
+    this.dlp = new Dlp(this.#transport);
     // An operator writes to many orgs, and the `seq` of one means nothing in another.
     this.orgs = new Orgs(new Transport(this.#options));
   }

@@ -1,5 +1,5 @@
 export type { Finding } from './finding.js';
-export { hasMaskShape, type Originals, unmask } from './mask.js';
+export { hasMaskShape, masksIn, type Originals, unmask } from './mask.js';
 export { Masker } from './masker.js';
 export { checkPolicy, DEFAULT_POLICY } from './policy.js';
 export { scan } from './scan.js';

@@ -24,3 +24,8 @@ export function maskShapesIn(text: string): Span[] {
 export function unmask(text: string, originals: Originals): string {
   return text.replace(MASK_SHAPE, (mask) => originals.get(mask) ?? mask);
 }
+
+/** The masks that `unmask` would replace, each once. */
+export function masksIn(text: string, originals: Originals): string[] {
+  return [...new Set(text.match(MASK_SHAPE))].filter((mask) => (originals.get(mask) ?? mask) !== mask);
+}

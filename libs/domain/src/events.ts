@@ -1,5 +1,5 @@
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
-import { nullable, oneOf, ORG_ROLES, SkillContent, TIERS, Time, WORKSPACE_ROLES } from '#api';
+import { DlpPolicy, nullable, oneOf, ORG_ROLES, SkillContent, TIERS, Time, WORKSPACE_ROLES } from '#api';
 import type { Placement } from './placement.js';
 
 const id = Type.String();
@@ -50,6 +50,13 @@ export const EVENT_SCHEMAS = {
     }),
   },
   KeyRevoked: { data: Type.Object({ keyId: id }) },
+  DlpPolicySet: {
+    data: Type.Object({
+      ...Type.Pick(DlpPolicy, ['enabled', 'types', 'regions']).properties,
+      secret: Type.Pick(DlpPolicy, ['patterns', 'terms']),
+    }),
+  },
+  TextUnmasked: { data: Type.Object({ sealedFor: id, masks: Type.Array(Type.String()), reason: Type.String() }) },
   SkillCreated: { data: placed(Type.Object(wholeSkill)), text: VersionText },
   SkillPatched: {
     data: placed(Type.Object({ ...wholeSkill, changed: Type.Array(Type.String()) })),

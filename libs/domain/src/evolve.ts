@@ -32,6 +32,12 @@ export function evolve(org: OrgState, event: DomainEvent): Row[] {
       return [row('keys', event.data.keyId, keyOf(event))];
     case 'KeyRevoked':
       return [row('keys', event.data.keyId, null)];
+    case 'DlpPolicySet': {
+      const { enabled, types, regions, secret } = event.data;
+      return [row('dlpPolicy', ONLY, { enabled, types, regions, patterns: secret.patterns, terms: secret.terms })];
+    }
+    case 'TextUnmasked':
+      return [];
     case 'SkillCreated':
     case 'SkillPatched':
       return setSkill(org, event.data.skillId, skillOf(event));

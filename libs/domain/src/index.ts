@@ -1,4 +1,5 @@
 export * from './access.js';
+export * from './decide/dlp.js';
 export * from './decide/keys.js';
 export * from './decide/members.js';
 export * from './decide/orgs.js';

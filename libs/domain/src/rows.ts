@@ -1,4 +1,4 @@
-import type { Member, Org, SkillContent, Workspace, WorkspaceMember } from '#api';
+import type { DlpPolicy, Member, Org, SkillContent, Workspace, WorkspaceMember } from '#api';
 import type { Placement } from './placement.js';
 
 /** Why an org has stopped: its history was tampered with, or a newer version wrote to it. */
@@ -32,12 +32,13 @@ export type SkillRow = Placement & {
   updatedAt: string;
 };
 
-/** The present of one org. The first four tables hold a single row, under the key `ONLY`. */
+/** The present of one org. The first five tables hold a single row, under the key `ONLY`. */
 export interface Tables {
   org: Org;
   position: { seq: number };
   status: Halt;
   quota: { current: number };
+  dlpPolicy: DlpPolicy;
   members: Member;
   workspaces: Workspace;
   workspaceMembers: WorkspaceMember;

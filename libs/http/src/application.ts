@@ -3,6 +3,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import { Sealer } from '#dlp';
 import { ReservedSlugs } from '#domain';
 import { Journal } from '#log';
 import { DtoPipe } from './dto-pipe.js';
@@ -13,6 +14,7 @@ import { Logger } from './logger.js';
 import { serveOpenApi } from './openapi.js';
 import { ProblemFilter } from './problems.js';
 import { Telemetry } from './telemetry.js';
+import { refuseUnreadable } from './unreadable.js';
 
 /** What the services of one server share. Each can inject any of these by its class. */
 export interface Platform {
@@ -22,6 +24,8 @@ export interface Platform {
   readiness: Readiness;
   gate: Gate;
   reserved: ReservedSlugs;
+  /** A projector that runs alone has no seal key. */
+  sealer: Sealer | undefined;
 }
 
 @Module({ controllers: [HealthController] })
@@ -34,6 +38,7 @@ class PlatformModule {
       { provide: Readiness, useValue: platform.readiness },
       { provide: Gate, useValue: platform.gate },
       { provide: ReservedSlugs, useValue: platform.reserved },
+      { provide: Sealer, useValue: platform.sealer },
     ];
     return { module: PlatformModule, global: true, imports: services, providers, exports: providers };
   }
@@ -56,6 +61,7 @@ export async function createApplication(
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { maxParamLength: MAX_PATH_SEGMENT_LENGTH },
     frameworkErrors: (error: Error, _request: unknown, reply: unknown) => problems.send(error, reply as FastifyReply),
+    clientErrorHandler: refuseUnreadable,
     // The log outlives the listener, so a request on an open connection can still be served.
     return503OnClosing: false,
     skipMiddie: true,

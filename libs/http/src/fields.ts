@@ -1,7 +1,10 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import type { TSchema } from '@sinclair/typebox';
 import { IsBoolean, IsDefined, IsIn, IsObject, IsString, ValidateBy, ValidateIf } from 'class-validator';
 import { isSlug, isUserId, MAX_SLUG_LENGTH, MAX_USER_ID_LENGTH, SLUG_PATTERN, SLUG_RULE, USER_ID_RULE } from '#domain';
+
+const MAX_NOTE_CHARACTERS = 2000;
 
 /** A kind of value: how class-validator checks it, and how OpenAPI describes it. */
 export interface Kind {
@@ -59,14 +62,27 @@ export const choice = (values: readonly string[]): Kind => ({
 });
 
 /** Characters are code points, as in JSON Schema. */
+const isShortText = (value: unknown, maxLength: number): value is string =>
+  typeof value === 'string' && value.length <= 2 * maxLength && Array.from(value).length <= maxLength;
+
 export const shortText = (maxLength: number): Kind =>
-  kind(
-    `text of at most ${maxLength} characters`,
-    (value) => typeof value === 'string' && value.length <= 2 * maxLength && Array.from(value).length <= maxLength,
-    { type: 'string', maxLength },
-  );
+  kind(`text of at most ${maxLength} characters`, (value) => isShortText(value, maxLength), {
+    type: 'string',
+    maxLength,
+  });
 
 export const displayName = shortText(200);
+
+export const note = shortText(MAX_NOTE_CHARACTERS);
+
+export const reason = kind(
+  `text of 1 to ${MAX_NOTE_CHARACTERS} characters`,
+  (value) => isShortText(value, MAX_NOTE_CHARACTERS) && value.trim() !== '',
+  { type: 'string', minLength: 1, maxLength: MAX_NOTE_CHARACTERS },
+);
+
+/** For a field that the rules check, which can name a fault deep inside it. */
+export const checkedLater = (schema: TSchema): Kind => kind('anything', () => true, schema as ApiPropertyOptions);
 
 export const slugs = (maxItems: number): Kind =>
   kind(

@@ -29,6 +29,7 @@ export async function contentChanges(flags: ContentFlags, current = BLANK): Prom
     name: flags.name,
     description: flags.description,
     note: flags.note,
+    allowSecrets: flags.allowSecrets,
   };
 }
 

@@ -14,6 +14,7 @@ export interface ContentFlags {
   unsetDefault?: string[];
   strict?: boolean;
   note?: string;
+  allowSecrets?: boolean;
 }
 
 export const withContentFlags = (command: Command): Command =>
@@ -34,4 +35,5 @@ export const withContentFlags = (command: Command): Command =>
     .option('--param <name=description>', 'describe a parameter; repeatable', pairs)
     .option('--default <name=value>', 'a value for a parameter that the caller leaves out; repeatable', pairs)
     .option('--strict', 'refuse unknown parameters, and never convert JSON ones')
-    .option('--note <text>', 'why, for the journal');
+    .option('--note <text>', 'why, for the journal')
+    .option('--allow-secrets', 'save it even if it holds what looks like a token or a private key');

@@ -18,7 +18,14 @@ interface Options extends WhichSkill, ContentFlags {
   toWorkspace?: string;
 }
 
-const NOT_CHANGES = new Set<string>(['json', 'onBehalfOf', 'scope', 'workspace', 'note'] satisfies (keyof Options)[]);
+const NOT_CHANGES = new Set<string>([
+  'json',
+  'onBehalfOf',
+  'scope',
+  'workspace',
+  'note',
+  'allowSecrets',
+] satisfies (keyof Options)[]);
 
 export function editCommand(): Command {
   const command = clientCommand(

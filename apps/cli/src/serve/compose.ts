@@ -1,22 +1,19 @@
 import type { DynamicModule } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { parseSealKeys, Sealer } from '#dlp';
 import { createApplication, type Platform, type Role } from '#http';
 import { InvocationModule } from '#invocation';
 import { ProjectorModule } from '#projector';
 import { RegistryModule } from '#registry';
 import { VERSION } from '../version.js';
-import type { Secrets } from './secrets.js';
 import type { Settings } from './settings.js';
 
 /** The one place that knows all three services. */
-export function compose(settings: Settings, secrets: Secrets, platform: Platform): Promise<NestFastifyApplication> {
+export function compose(settings: Settings, platform: Platform): Promise<NestFastifyApplication> {
   const { roles, dataDir, consistency, maxStaleMs } = settings;
-  const sealer = () => new Sealer(parseSealKeys(secrets.sealKey ?? ''));
   const modules: Record<Role, () => DynamicModule> = {
     registry: () => RegistryModule.of({ dataDir, servesQuota: !roles.includes('invocation') }),
     projector: () => ({ module: ProjectorModule }),
-    invocation: () => InvocationModule.of({ consistency, maxStaleMs, sealer: sealer() }),
+    invocation: () => InvocationModule.of({ consistency, maxStaleMs }),
   };
   const services = [...new Set(roles)].map((role) => modules[role]());
   return createApplication(platform, services, VERSION);

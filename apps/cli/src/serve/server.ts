@@ -2,6 +2,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Refusal } from '#api';
+import { parseSealKeys, Sealer } from '#dlp';
 import { createLogger, Gate, type Logger, Readiness, Telemetry } from '#http';
 import { Journal, lockFolder, LogTransport } from '#log';
 import { DefaultOrg } from '#registry';
@@ -45,7 +46,7 @@ export class Server {
   private async boot(): Promise<Started> {
     const { settings, logger } = this;
     const { kafka, roles, dataDir, reserved } = settings;
-    if (kafka === undefined || roles.includes('registry')) this.undo.push(lockFolder(dataDir));
+    if (kafka === undefined || roles.includes('registry')) this.undo.push(takeFolder(dataDir));
     const secrets = new Secrets(settings);
     if (secrets.operatorKey !== undefined && secrets.operatorKey.length < MIN_KEY_LENGTH) {
       logger.warn({}, `SKILLOG_OPERATOR_KEY is shorter than ${MIN_KEY_LENGTH} characters, and may be guessed`);
@@ -57,7 +58,8 @@ export class Server {
     const telemetry = new Telemetry(logger);
     const readiness = new Readiness(settings.maxStaleMs);
     const gate = new Gate(secrets.operatorKey, settings.rateLimit);
-    const app = await compose(settings, secrets, { journal, logger, telemetry, readiness, gate, reserved });
+    const sealer = secrets.sealKey === undefined ? undefined : new Sealer(parseSealKeys(secrets.sealKey));
+    const app = await compose(settings, { journal, logger, telemetry, readiness, gate, reserved, sealer });
     // The transport is closed with the application, after the listener: a write under way must still read itself back.
     app.connectMicroservice({ strategy: new LogTransport(log, this.fail) });
     this.undo.push(() => app.close());
@@ -106,6 +108,14 @@ export class Server {
     }
     this.undo.push(() => fastify.close());
     return urlOf(host, (fastify.server.address() as AddressInfo).port);
+  }
+}
+
+function takeFolder(dataDir: string): () => void {
+  try {
+    return lockFolder(dataDir);
+  } catch (error) {
+    throw new Error(`${describe('data')}: ${messageOf(error)}`, { cause: error });
   }
 }
 

@@ -1,13 +1,16 @@
 import { Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiParam, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Invocation, InvokeRequest, Page, PaletteItem, Quota } from '#api';
-import { CallableSkills, quotaOf, ReservedSlugs } from '#domain';
+import { Invocation, InvokeRequest, MaskedText, MaskRequest, Page, PaletteItem, Quota } from '#api';
+import { quotaOf } from '#domain';
 import { Answers, asSchema, Heeds, NeedsKey } from '#http';
+import { bodyCheck } from '../body-check.js';
 import { Entrance } from '../entrance.js';
 import { Calls } from './calls.js';
-import { invokeRequestOf } from './invoke-request.js';
 import { paletteOf, PaletteQuery } from './palette.js';
+
+const invokeRequestOf = bodyCheck(InvokeRequest);
+const maskRequestOf = bodyCheck(MaskRequest);
 
 @ApiTags('invocation')
 @NeedsKey()
@@ -17,7 +20,6 @@ export class CallsController {
   constructor(
     private readonly entrance: Entrance,
     private readonly calls: Calls,
-    private readonly reserved: ReservedSlugs,
   ) {}
 
   @Post('workspaces/:ws/invoke')
@@ -38,9 +40,14 @@ export class CallsController {
     @Query() query: PaletteQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Page<PaletteItem>> {
-    return this.entrance.enter(reply, ({ org, caller }) =>
-      paletteOf(new CallableSkills(org, caller, ws, this.reserved), query),
-    );
+    return this.entrance.enter(reply, (visit) => paletteOf(this.calls.callableBy(visit, ws), query));
+  }
+
+  @Post('dlp/mask')
+  @ApiBody({ schema: asSchema(MaskRequest) })
+  @Answers(200, MaskedText, "Mask any text under the org's policy")
+  mask(@Req() { body }: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<MaskedText> {
+    return this.entrance.enter(reply, (visit) => this.calls.mask(visit, maskRequestOf(body)));
   }
 
   @Get('quota')

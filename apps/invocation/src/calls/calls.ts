@@ -1,59 +1,51 @@
 import { Injectable } from '@nestjs/common';
-import { type Invocation, type InvokeRequest, refusalOf } from '#api';
+import { type Invocation, type InvokeRequest, type MaskedText, type MaskRequest, refusalOf } from '#api';
 import { type CallInput, runCall } from '#call';
-import { Masker } from '#dlp';
+import type { Masker } from '#dlp';
 import { CallableSkills, noSuchSkill, ReservedSlugs, scopeOf, type SkillRow } from '#domain';
-import { Telemetry } from '#http';
 import { parseSlash } from '#template';
 import type { Visit } from '../entrance.js';
-import { InvocationOptions } from '../options.js';
+import { Masking } from './masking.js';
+import { Tally } from './tally.js';
 
-interface Call {
+export interface Call {
   skill: SkillRow;
   args: CallInput['args'];
 }
 
 @Injectable()
 export class Calls {
-  private readonly invocations;
-  private readonly masks;
-
   constructor(
     private readonly reserved: ReservedSlugs,
-    private readonly options: InvocationOptions,
-    telemetry: Telemetry,
-  ) {
-    this.invocations = telemetry.counter('invocations', 'Skill calls and ordinary messages', ['kind']);
-    this.masks = telemetry.counter('masks', 'Values masked', ['type']);
+    private readonly masking: Masking,
+    private readonly tally: Tally,
+  ) {}
+
+  callableBy({ org, caller }: Visit, workspaceId: string): CallableSkills {
+    return new CallableSkills(org, caller, workspaceId, this.reserved);
   }
 
   invoke(visit: Visit, workspaceId: string, request: InvokeRequest): Invocation {
-    const { message, budgetTokens } = request;
-    const call = callOf(new CallableSkills(visit.org, visit.caller, workspaceId, this.reserved), request);
-    const masker = new Masker();
-    if (call) {
-      const { id, slug, version } = call.skill;
-      const skill = { id, slug, version, scope: scopeOf(call.skill) };
-      const result = runCall(call.skill, { message, args: call.args, budgetTokens }, masker);
-      return { kind: 'skill', message: message ?? null, skill, ...result, ...this.conclude('skill', visit, masker) };
-    }
-    if (message === undefined) {
-      throw refusalOf('invalid_request', [{ path: 'message', message: 'is required, unless there is a skillCall' }]);
-    }
-    const maskedMessage = masker.maskText(message);
-    return { kind: 'message', message, maskedMessage, warnings: [], ...this.conclude('message', visit, masker) };
+    const call = callOf(this.callableBy(visit, workspaceId), request);
+    const masker = this.masking.begin(visit, request.sealed);
+    const answer = call ? compile(call, request, masker) : passOn(request, masker);
+    const { masks, sealed } = this.masking.conclude(visit, masker, request);
+    this.tally.noteMessage(visit, workspaceId, call?.skill, masks);
+    return Object.assign(answer, { masks, sealed, stale: visit.stale });
   }
 
-  private conclude(kind: Invocation['kind'], { org, caller, stale }: Visit, { masks, originals }: Masker) {
-    this.invocations.inc({ kind });
-    for (const { type } of masks) this.masks.inc({ type });
-    const owner = { org: org.id, userId: caller.userId };
-    return { masks, sealed: masks.length === 0 ? null : this.options.sealer.seal(owner, originals), stale };
+  mask(visit: Visit, request: MaskRequest): MaskedText {
+    const masker = this.masking.begin(visit, request.sealed);
+    const { text, findings } = masker.find(request.text);
+    const { masks, sealed } = this.masking.conclude(visit, masker, { sealed: request.sealed });
+    this.tally.noteMasks(masks);
+    const revealed = () => findings.map((found) => ({ ...found, value: request.text.slice(found.start, found.end) }));
+    return { text, findings: request.reveal ? revealed() : findings, sealed, stale: visit.stale };
   }
 }
 
 /** A message that names no callable skill is just a message, but a `skillCall` that names none is refused. */
-function callOf(skills: CallableSkills, { message, skillCall }: InvokeRequest): Call | undefined {
+export function callOf(skills: CallableSkills, { message, skillCall }: InvokeRequest): Call | undefined {
   if (skillCall) {
     const skill = skills.resolve(skillCall.slug.toLowerCase(), skillCall.label?.toLowerCase());
     if (skill === undefined) throw noSuchSkill();
@@ -62,4 +54,18 @@ function callOf(skills: CallableSkills, { message, skillCall }: InvokeRequest): 
   const slash = parseSlash(message ?? '');
   const skill = slash && skills.resolve(slash.slug, slash.label);
   return skill ? { skill, args: { text: slash.text } } : undefined;
+}
+
+function compile({ skill, args }: Call, { message, budgetTokens }: InvokeRequest, masker: Masker) {
+  const { id, slug, version } = skill;
+  const { maskedMessage, prompt, context, warnings } = runCall(skill, { message, args, budgetTokens }, masker);
+  const called = { id, slug, version, scope: scopeOf(skill) };
+  return { kind: 'skill' as const, message: message ?? null, maskedMessage, skill: called, prompt, context, warnings };
+}
+
+function passOn({ message }: InvokeRequest, masker: Masker) {
+  if (message === undefined) {
+    throw refusalOf('invalid_request', [{ path: 'message', message: 'is required, unless there is a skillCall' }]);
+  }
+  return { kind: 'message' as const, message, maskedMessage: masker.maskText(message), warnings: [] };
 }

@@ -10,8 +10,6 @@ import {
 } from '#api';
 import { kinds, Optional, PageQuery, Required } from '#http';
 
-const MAX_NOTE_CHARACTERS = 2000;
-
 /** The fields that are optional on create and on patch. The limits of a skill's content are checked with the rules. */
 class SkillOptions {
   @Optional(kinds.text, 'Default: the slug')
@@ -35,8 +33,11 @@ class SkillOptions {
   @Optional(kinds.slugOrNull, 'Goes with the scope `workspace`')
   workspaceId?: string | null;
 
-  @Optional(kinds.shortText(MAX_NOTE_CHARACTERS), 'Why the change was made')
+  @Optional(kinds.note, 'Why the change was made')
   note?: string;
+
+  @Optional(kinds.flag, 'Save it even if it holds what looks like a token or a private key')
+  allowSecrets?: boolean;
 }
 
 export class NewSkillBody extends SkillOptions implements NewSkill {
@@ -70,12 +71,17 @@ export class SkillDraft extends SkillOptions {
   template!: string;
 }
 
-export class TestBody {
+class ParamsBody {
   @Optional(kinds.object)
   params?: JsonObject;
 }
 
-export class PreviewBody extends TestBody {
+export class TestBody extends ParamsBody {
+  @Optional(kinds.version, 'Default: the current one')
+  version?: number;
+}
+
+export class PreviewBody extends ParamsBody {
   @Required(kinds.object, 'A skill as it would be sent to create; only `template` is required')
   skill!: JsonObject;
 }

@@ -1,4 +1,4 @@
-import type { Invocation, InvokeRequest, PaletteItem } from '#api';
+import type { Invocation, InvokeRequest, MaskedText, MaskRequest, PaletteItem } from '#api';
 import type { Listing } from '../listing.js';
 import type { ListOptions, RequestOptions } from '../options.js';
 import { Area } from './area.js';
@@ -7,6 +7,10 @@ export class Calls extends Area {
   /** Text that calls no skill is not an error: it comes back masked, with `kind: 'message'`. */
   invoke(workspaceId: string, request: InvokeRequest, options?: RequestOptions): Promise<Invocation> {
     return this.transport.read({ method: 'POST', path: ['workspaces', workspaceId, 'invoke'], body: request }, options);
+  }
+
+  mask(request: MaskRequest, options?: RequestOptions): Promise<MaskedText> {
+    return this.transport.read({ method: 'POST', path: ['dlp', 'mask'], body: request }, options);
   }
 
   /** What the caller can call in a workspace. */

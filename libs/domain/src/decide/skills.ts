@@ -72,14 +72,12 @@ export function patchSkill({ org, caller }: Situation, target: Target, patch: Sk
   if (moves) requireFreeSlug(org, placement, skill.slug);
 
   const { enabled = skill.enabled, note } = patch;
-  const changed = [
-    // Compared as text, because the order of a schema's properties decides where positional text goes.
-    ...touched.filter((field) => JSON.stringify(content[field]) !== JSON.stringify(skill.content[field])),
-    ...(enabled === skill.enabled ? [] : ['enabled']),
-    ...(moves ? ['scope'] : []),
-  ];
+  // Compared as text, because the order of a schema's properties decides where positional text goes.
+  const rewritten = touched.filter((field) => JSON.stringify(content[field]) !== JSON.stringify(skill.content[field]));
+  const changed = [...rewritten, ...(enabled === skill.enabled ? [] : ['enabled']), ...(moves ? ['scope'] : [])];
   if (changed.length === 0) return [];
-  const data = { ...wholeSkill(skill), ...placement, version: skill.version + 1, enabled, changed };
+  if (!patch.allowSecrets)
+    const data = { ...wholeSkill(skill), ...placement, version: skill.version + 1, enabled, changed };
   return [{ type: 'SkillPatched', data, text: { ...content, note } }];
 }
 

@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import { clientCommand, onBehalfOf } from '../declare.js';
+import { Failure } from '../failure.js';
+import { readText } from '../read-text.js';
+import { asMember, type CommonOptions } from '../session.js';
+import { printJson, printText, say } from '../terminal/output.js';
+
+interface TextOptions extends CommonOptions {
+  file?: string;
+}
+
+const takingText = (command: Command): Command =>
+  command
+    .argument('[text...]', 'the text; without it, standard input')
+    .option('--file <path>', 'read the text from a UTF-8 file');
+
+async function textOf(words: string[], { file }: TextOptions): Promise<string> {
+  if (words.length === 0 || words.join() === '-') return readText(file ?? '-');
+  if (file !== undefined) throw new Failure('Give the text or --file, not both.');
+  return words.join(' ');
+}
+
+export const maskCommand = (): Command =>
+  takingText(
+    clientCommand(
+      'mask',
+      "Mask a text under the org's policy",
+      'skillog mask "Write to ana@example.com"',
+      'skillog mask --file ticket.txt --json',
+    ),
+  )
+    .option('--sealed <sealed>', 'continue the numbering of an earlier answer')
+    .addOption(onBehalfOf())
+    .action((words: string[], options: TextOptions & { sealed?: string }) =>
+      asMember(options, async ({ user }) => {
+        const result = await user.calls.mask({ text: await textOf(words, options), sealed: options.sealed });
+        if (options.json) {
+          printJson(result);
+          return;
+        }
+        printText(result.text);
+        say(result.sealed === null ? 'Nothing was masked.' : `An admin can unmask it with --sealed ${result.sealed}`);
+      }),
+    );
+
+export const unmaskCommand = (): Command =>
+  takingText(
+    clientCommand(
+      'unmask',
+      'Put the originals back into a masked text; for admins, and recorded',
+      'skillog unmask "Write to [EMAIL_1]" --sealed v1.… --reason "Abuse report"',
+    ),
+  )
+    .requiredOption('--sealed <sealed>', 'from the answer that masked it')
+    .requiredOption('--reason <text>', 'why, for the journal')
+    .action((words: string[], options: TextOptions & { sealed: string; reason: string }) =>
+      asMember(options, async ({ client }) => {
+        const { sealed, reason } = options;
+        const result = await client.dlp.unmask({ text: await textOf(words, options), sealed, reason });
+        if (options.json) printJson(result);
+        else printText(result.text);
+      }),
+    );

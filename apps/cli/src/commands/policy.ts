@@ -1,0 +1,128 @@
+import { type Command, Option } from 'commander';
+import type { DlpPolicy } from '#client';
+import { clientCommand, commandGroup, type Pair, pairs, repeated } from '../declare.js';
+import { Failure, messageOf } from '../failure.js';
+import { readText } from '../read-text.js';
+import { asMember, type CommonOptions } from '../session.js';
+import { printTable } from '../terminal/list.js';
+import { printJson, say } from '../terminal/output.js';
+
+interface Changes extends CommonOptions {
+  file?: string;
+  on?: boolean;
+  off?: boolean;
+  mask?: string[];
+  block?: string[];
+  allow?: string[];
+  regions?: string;
+  pattern?: Pair[];
+  terms?: Pair[];
+  remove?: string[];
+}
+
+export function policyCommand(): Command {
+  const group = commandGroup(
+    'policy',
+    "Show or change the org's masking policy",
+    'skillog policy set --block CARD',
+    [],
+  );
+  return group.addCommand(show(), { isDefault: true }).addCommand(set());
+}
+
+const show = () =>
+  clientCommand('show', 'Show the policy', 'skillog policy show --json > policy.json').action(
+    (options: CommonOptions) => asMember(options, async ({ client }) => print(await client.dlp.policy(), options)),
+  );
+
+const set = () =>
+  clientCommand(
+    'set',
+    'Change what the flags name, and keep the rest',
+    'skillog policy set --block CARD --allow IP',
+    "skillog policy set --pattern 'TICKET=TCK-\\d{6}' --terms CUSTOMER=customers.txt",
+  )
+    .option('--file <path>', 'start from this JSON policy instead of the current one')
+    .addOption(new Option('--on', 'turn masking on').conflicts('off'))
+    .option('--off', 'turn all masking off')
+    .option('--mask <type>', 'mask this type; repeatable', repeated)
+    .option('--block <type>', 'refuse a request that holds this type; repeatable', repeated)
+    .option('--allow <type>', 'leave this type as it is; repeatable', repeated)
+    .option('--regions <codes>', 'countries whose national phone numbers are recognised, as in US,DE')
+    .option('--pattern <type=regex>', "add or replace a type of the org's own; repeatable", pairs)
+    .option('--terms <type=path>', 'the same, from a file with one term on each line; repeatable', pairs)
+    .option('--remove <type>', "remove a type of the org's own; repeatable", repeated)
+    .action((changes: Changes) =>
+      asMember(changes, async ({ client: { dlp } }) => {
+        // The server fills in what a file leaves out, and judges the result.
+        const base = changes.file === undefined ? await dlp.policy() : await policyIn(changes.file);
+        await print(await dlp.setPolicy(await changed(base, changes)), changes);
+      }),
+    );
+
+async function policyIn(path: string): Promise<Partial<DlpPolicy>> {
+  const text = await readText(path);
+  try {
+    const policy: unknown = JSON.parse(text);
+    if (typeof policy !== 'object' || policy === null || Array.isArray(policy)) throw new Error('it is no object');
+    return policy;
+  } catch (error) {
+    throw new Failure(`${path} is not a policy in JSON: ${messageOf(error)}`, 'See one: skillog policy show --json');
+  }
+}
+
+async function changed(base: Partial<DlpPolicy>, changes: Changes): Promise<Partial<DlpPolicy>> {
+  const typeOf = (name: string) => name.trim().toUpperCase();
+  const listed = (values: string[] = []) => values.flatMap((value) => value.split(',')).map(typeOf);
+  const patterns = (changes.pattern ?? []).map(([name, pattern]) => ({ type: typeOf(name), pattern }));
+  const terms = await Promise.all(
+    (changes.terms ?? []).map(async ([name, path]) => ({ type: typeOf(name), terms: linesOf(await readText(path)) })),
+  );
+  const removed = listed(changes.remove);
+  const policy = { ...base };
+
+  if (changes.on ?? changes.off) policy.enabled = changes.on ?? false;
+  if (changes.regions !== undefined) policy.regions = listed([changes.regions]).filter(Boolean);
+  if (patterns.length + removed.length > 0) policy.patterns = replacing(base.patterns, patterns, removed);
+  if (terms.length + removed.length > 0) policy.terms = replacing(base.terms, terms, removed);
+
+  const types = new Map(Object.entries(base.types ?? {}));
+  for (const type of removed) {
+    const isOwn = [...(base.patterns ?? []), ...(base.terms ?? [])].some((own) => own.type === type);
+    if (!isOwn) throw new Failure(`--remove: the org has no type ${type} of its own. For a built-in one, use --allow.`);
+    types.delete(type);
+  }
+  const actions = (['mask', 'block', 'allow'] as const).flatMap((action) =>
+    listed(changes[action]).map((type) => [type, action] as const),
+  );
+  if (new Map(actions).size < actions.length) throw new Failure('Name each type once in --mask, --block and --allow.');
+  return { ...policy, types: Object.fromEntries([...types, ...actions]) };
+}
+
+const linesOf = (text: string): string[] =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+function replacing<T extends { type: string }>(current: T[] | undefined, added: T[], removed: string[]): T[] {
+  const gone = [...removed, ...added.map(({ type }) => type)];
+  return [...(current ?? []).filter(({ type }) => !gone.includes(type)), ...added];
+}
+
+async function print(policy: DlpPolicy, { json }: CommonOptions): Promise<void> {
+  if (json) {
+    printJson(policy);
+    return;
+  }
+  const own = [
+    ...policy.patterns.map(({ type, pattern }) => ({ type, how: pattern })),
+    ...policy.terms.map(({ type, terms }) => ({ type, how: `${terms.length} terms` })),
+  ];
+  const builtIn = Object.keys(policy.types)
+    .filter((type) => !own.some((each) => each.type === type))
+    .map((type) => ({ type, how: type === 'PHONE' ? `built in; regions ${policy.regions.join(', ')}` : 'built in' }));
+  const rows = [...builtIn, ...own].map(({ type, how }) => [type, policy.types[type] ?? 'mask', how]);
+  await printTable([['TYPE', 'ACTION', 'FOUND BY'], ...rows]);
+  if (!policy.enabled) say('Masking is off, so none of this applies. Turn it on: skillog policy set --on');
+}
