@@ -76,8 +76,7 @@ export function patchSkill({ org, caller }: Situation, target: Target, patch: Sk
   const rewritten = touched.filter((field) => JSON.stringify(content[field]) !== JSON.stringify(skill.content[field]));
   const changed = [...rewritten, ...(enabled === skill.enabled ? [] : ['enabled']), ...(moves ? ['scope'] : [])];
   if (changed.length === 0) return [];
-  if (!patch.allowSecrets)
-    const data = { ...wholeSkill(skill), ...placement, version: skill.version + 1, enabled, changed };
+  const data = { ...wholeSkill(skill), ...placement, version: skill.version + 1, enabled, changed };
   return [{ type: 'SkillPatched', data, text: { ...content, note } }];
 }
 
