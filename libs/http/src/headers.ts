@@ -38,10 +38,11 @@ export function idempotencyKeyOf(request: FastifyRequest): string | undefined {
 export function ifMatchOf(request: FastifyRequest): number[] | undefined {
   const text = request.headers['if-match'];
   if (text === undefined || text === '*') return undefined;
-  return text.split(',').map((tag) => {
+  return text.split(',').flatMap((tag) => {
     const [, quoted, bare] = /^(?:(?:W\/)?"([^"]*)"|(\d+))$/.exec(tag.trim()) ?? [];
     const version = quoted ?? bare;
     if (version === undefined) throw malformed('If-Match', 'must be the ETag of a version, such as "3"');
-    return Number(version);
+    // Tags are compared as text: "2.0" is well-formed, and is the tag of no version.
+    return /^[1-9]\d*$/.test(version) ? Number(version) : [];
   });
 }

@@ -30,7 +30,7 @@ export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Setting
     ...readStoreSettings(source),
     host: source.get('host', anyText),
     port: source.get('port', wholeNumber(0, 65535)),
-    roles: source.optional('role', (text) => listOf(choice(ROLES))(anyText(text))) ?? ROLES,
+    roles: source.optional('role', roleList) ?? ROLES,
     consistency: source.get('consistency', choice(CONSISTENCIES)),
     maxStaleMs: source.get('max-stale', wholeNumber(0, 1e9)) * 1000,
     rateLimit: source.get('rate-limit', wholeNumber(0, 1e9)),
@@ -63,6 +63,12 @@ function checkTogether({ kafka, roles, adminKey, operatorKey, sealKey }: Setting
     `With --kafka, ${missing.join(' and ')} must be set, and be the same on every instance. ` +
       'Make a key with "openssl rand -base64 32".',
   );
+}
+
+function roleList(text: string): Role[] {
+  const roles = listOf(choice(ROLES))(text);
+  if (roles.length === 0) throw new Error(`must name at least one of ${ROLES.join(', ')}.`);
+  return roles;
 }
 
 function slug(text: string): string {

@@ -49,7 +49,12 @@ export class MembersController {
   @Writes('admin')
   @Answers(204, null, 'Remove a member, with their keys and personal skills')
   async remove(@Admitted() visit: MemberVisit, @Param('userId') userId: string): Promise<void> {
-    while (await visit.prepare(({ org }) => prepareRemoval(org, userId)));
-    await visit.write(({ org }) => removeMember(org, userId));
+    // The removal itself is tried first, so that a retry or a misused Idempotency-Key is found before anything ends.
+    const remove = () =>
+      visit.write(
+        ({ org }) => removeMember(org, userId),
+        (events) => events.length > 0,
+      );
+    while (!(await remove())) await visit.prepare(({ org }) => prepareRemoval(org, userId));
   }
 }

@@ -1,6 +1,6 @@
 import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Preview } from '#api';
+import { Preview, Refusal } from '#api';
 import { adviseOn, checkContent, previewCall } from '#call';
 import { contentOfDraft, visibleSkill } from '#domain';
 import { Answers, checked } from '#http';
@@ -19,7 +19,11 @@ export class PreviewController {
   @Answers(200, Preview, 'Compile a skill with these parameters, masking nothing')
   test(@Admitted() { org, caller }: MemberVisit, @Param('id') id: string, @Body() body: TestBody): Preview {
     this.catalog.requireNotBuiltin(id);
-    return previewCall(visibleSkill(org, caller, id), body.params ?? {});
+    const skill = visibleSkill(org, caller, id);
+    if (body.version !== undefined && body.version !== skill.version) {
+      throw new Refusal('not_found', `Only this skill's current version, ${skill.version}, can be tested.`);
+    }
+    return previewCall(skill, body.params ?? {});
   }
 
   @Post('preview')

@@ -37,7 +37,10 @@ export class WorkspacesController {
   set(@Admitted() visit: MemberVisit, @Param() { ws }: WorkspacePath, @Body() body: WorkspaceBody): Promise<Workspace> {
     return visit.write(
       ({ org }) => setWorkspace(org, ws, body.name),
-      (_, { org }) => ({ id: ws, name: body.name ?? org.get('workspaces', ws)?.name ?? ws }),
+      ([event], { org }) => ({
+        id: ws,
+        name: event?.type === 'WorkspaceSet' ? event.data.name : (org.get('workspaces', ws)?.name ?? ws),
+      }),
     );
   }
 

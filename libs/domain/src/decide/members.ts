@@ -13,15 +13,16 @@ export function setMember(org: OrgState, userId: string, role: OrgRole): NewEven
   return [{ type: 'MemberSet', data: { userId, role } }];
 }
 
-/** Ends everything that the member holds, so that a later member with the same id inherits nothing. */
+/**
+ * Ends everything that the member holds, so that a later member with the same id inherits nothing. Yields nothing while
+ * that is too much for one commit: then `prepareRemoval`, and try again.
+ */
 export function removeMember(org: OrgState, userId: string): NewEvent[] {
-  return [...endings(org, userId), { type: 'MemberRemoved', data: { userId } }];
+  const events = endings(org, userId);
+  return events.length > MAX_ENDED_AT_ONCE ? [] : [...events, { type: 'MemberRemoved', data: { userId } }];
 }
 
-/**
- * For a member who holds too much to end in one commit: ends a part of it. Repeat until it yields nothing, then
- * remove the member.
- */
+/** For a member who holds too much to end in one commit: ends a part of it. */
 export function prepareRemoval(org: OrgState, userId: string): NewEvent[] {
   const events = org.get('members', userId) ? endings(org, userId) : [];
   return events.length > MAX_ENDED_AT_ONCE ? events.slice(0, MAX_ENDED_AT_ONCE) : [];
