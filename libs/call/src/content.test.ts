@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { adviseOn, checkContent, MAX_LISTED } from './content.js';
+import { adviseOn, checkContent } from './content.js';
+import { MAX_LISTED } from './listing.js';
 import { MAX_DESCRIPTION_CHARACTERS, MAX_NAME_CHARACTERS, MAX_TEMPLATE_BYTES } from './limits.js';
 
 const schemaOf = (properties) => ({ type: 'object', properties });

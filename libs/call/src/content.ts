@@ -1,18 +1,24 @@
-import { type ErrorCode, type Fault, refusalOf, type SkillContent, type Warning } from '#api';
+import { type Fault, Refusal, type SkillContent, type Warning } from '#api';
 import { adviseOnContract, checkContract, declaredProperties } from '#contract';
 import { lineCounter, parseTemplate, placeholdersOf } from '#template';
 import { sizeFaults } from './limits.js';
+import { MAX_LISTED, refuseIfAny } from './listing.js';
+import { adviseOnSensitiveValues, redactorFor } from './secrets.js';
 import { toolMarkersOf } from './tool-markers.js';
-
-/** Of one refusal's faults, and of one skill's warnings about markers. */
-export const MAX_LISTED = 100;
 
 /** Refuses content that may not be saved. A patch is checked on the merged result. */
 export function checkContent(content: SkillContent): void {
   refuseIfAny('invalid_request', sizeFaults(content));
-  checkContract(content);
-  refuseIfAny('undeclared_placeholder', undeclaredPlaceholders(content));
-  refuseIfAny('forbidden_marker', forbiddenMarkers(content));
+  try {
+    checkContract(content);
+    refuseIfAny('undeclared_placeholder', undeclaredPlaceholders(content));
+    refuseIfAny('forbidden_marker', forbiddenMarkers(content));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const redact = redactorFor(content);
+    const errors = (error.particulars.errors ?? []).map(redact);
+    throw new Refusal(error.code, redact({ message: error.message }).message, { ...error.particulars, errors });
+  }
 }
 
 /** Advice on content that `checkContent` accepts. */
@@ -26,14 +32,9 @@ export function adviseOn(content: SkillContent): Warning[] {
       path,
       line,
     }));
-  return [...adviseOnContract(content, new Set(placeholdersOf(content.template))), ...softMarkers];
-}
-
-function refuseIfAny(code: ErrorCode, faults: Fault[]): void {
-  if (faults.length === 0) return;
-  const listed = faults.slice(0, MAX_LISTED);
-  if (faults.length > MAX_LISTED) listed.push({ path: '', message: `and ${faults.length - MAX_LISTED} more` });
-  throw refusalOf(code, listed);
+  const advice = [...adviseOnContract(content, new Set(placeholdersOf(content.template))), ...softMarkers];
+  const warnings = [...advice, ...adviseOnSensitiveValues(content)];
+  return warnings.length === 0 ? warnings : warnings.map(redactorFor(content));
 }
 
 function undeclaredPlaceholders({ template, inputSchema }: SkillContent): Fault[] {

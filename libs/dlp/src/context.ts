@@ -43,7 +43,7 @@ const IS_STOP = /^[;!。}.]/;
 /** The rest of a clause, unless it ends as the label of something else. */
 const CLAUSE_AFTER = /[^\n\r,;:=|\d.。]{1,40}(?=[\n\r,;|.。]|$|(?<= )[a-z]+ [a-z]+ |(?<=\) ?)[+(\d])/y;
 
-const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
+export const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 
 /** The first context word that reaches a value, among tokens that lead away from it. */
 function nearestCue(tokens: string[], maxWords: number): Cue | undefined {

@@ -6,9 +6,15 @@ import type { DigitRun } from './digit-runs.js';
 export interface Subject {
   text: string;
   runs: DigitRun[];
-  /** What the key above the text says of it. */
+  /** The last two keys above the text, as in `passport.number`, or empty. */
+  key: string;
+  /** What the keys above the text say of a number in it. */
   label: Cue | undefined;
 }
+
+/** Where a text stands among parameters. */
+export type Place = Pick<Subject, 'key' | 'label'>;
+export const UNDER_NO_KEY: Place = { key: '', label: undefined };
 
 export interface Detector {
   type: string;

@@ -1,3 +1,4 @@
+export { findCredentials } from './find-credentials.js';
 export type { Finding } from './finding.js';
 export { hasMaskShape, masksIn, type Originals, unmask } from './mask.js';
 export { Masker } from './masker.js';

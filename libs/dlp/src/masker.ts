@@ -1,5 +1,6 @@
 import { type DlpPolicy, type Mask, type MaskFinding, Refusal } from '#api';
-import type { Cue } from './context.js';
+import { type Place, UNDER_NO_KEY } from './detector.js';
+import { sortOfKey } from './detectors/passwords.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { KnownValues } from './known-values.js';
 import { LITERAL, maskShapesIn, type Originals, typeOf } from './mask.js';
@@ -66,20 +67,20 @@ export class Masker {
   /** The masked text, and where each mask's value stood in the input. */
   find(text: string): { text: string; findings: MaskFinding[] } {
     if (!this.rules) return { text, findings: [] };
-    return this.hide(text, this.learn(text, undefined, this.rules));
+    return this.hide(text, this.learn(text, UNDER_NO_KEY, this.rules));
   }
 
   mask({ message, params }: Turn): { message: string | undefined; params: Map<string, unknown> } {
     const { rules } = this;
     if (!rules) return { message, params: new Map(params) };
 
-    const inMessage = message === undefined ? [] : this.learn(message, undefined, rules);
+    const inMessage = message === undefined ? [] : this.learn(message, UNDER_NO_KEY, rules);
     const inParams: Finding[][] = [];
-    rewriteTexts(params, (text, label) => {
+    rewriteTexts(params, (text, place) => {
       // An org's pattern may be anchored to the ends of a text.
-      const mayShare = message !== undefined && label === undefined && rules.patterns.length === 0;
-      const isShared = mayShare && isScannedWithin(message, text);
-      inParams.push(isShared ? within(inMessage, message.indexOf(text), text.length) : this.learn(text, label, rules));
+      const mayShare = message !== undefined && !place.label && rules.patterns.length === 0;
+      const isShared = mayShare && isScannedWithin(message, text) && !sortOfKey(place.key);
+      inParams.push(isShared ? within(inMessage, message.indexOf(text), text.length) : this.learn(text, place, rules));
       return text;
     });
     this.refuseBlocked(inMessage.concat(inParams.flat()));
@@ -109,8 +110,8 @@ export class Masker {
     return this.rules ? this.replace(text, this.clashesIn(text)).text : text;
   }
 
-  private learn(text: string, label: Cue | undefined, rules: Rules): Finding[] {
-    const findings = findAll(text, label, rules, this.budget).concat(this.clashesIn(text));
+  private learn(text: string, place: Place, rules: Rules): Finding[] {
+    const findings = findAll(text, place, rules, this.budget).concat(this.clashesIn(text));
     for (const { type, start, end } of mergeOverlaps(findings)) this.known.add(text.slice(start, end), type);
     return findings;
   }

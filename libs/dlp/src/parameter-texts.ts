@@ -1,10 +1,15 @@
 import { refusalOf } from '#api';
-import { type Cue, cueOfKey } from './context.js';
+import { cueOfKey, REACH } from './context.js';
+import { type Place, UNDER_NO_KEY } from './detector.js';
 
 export const MAX_PARAMETER_DEPTH = 256;
 
-/** `label` is what the keys above a text say about it. */
-type Rewrite = (text: string, label: Cue | undefined) => string;
+type Rewrite = (text: string, place: Place) => string;
+
+function placeUnder(key: string, outer: Place): Place {
+  const parent = outer.key.slice(outer.key.lastIndexOf('.') + 1);
+  return { key: (parent === '' ? key : `${parent}.${key}`).slice(-REACH), label: cueOfKey(key, outer.label) };
+}
 
 /**
  * Copies parameters with every string, number and nested key rewritten, in the order of their JSON text.
@@ -13,10 +18,10 @@ type Rewrite = (text: string, label: Cue | undefined) => string;
 export function rewriteTexts(params: ReadonlyMap<string, unknown>, rewrite: Rewrite): Map<string, unknown> {
   const copies = new Map<string, unknown>();
   for (const [name, parameter] of params) {
-    const copy = (value: unknown, label: Cue | undefined, depth: number): unknown => {
-      if (typeof value === 'string') return rewrite(value, label);
+    const copy = (value: unknown, place: Place, depth: number): unknown => {
+      if (typeof value === 'string') return rewrite(value, place);
       if (typeof value === 'number') {
-        const text = rewrite(String(value), label);
+        const text = rewrite(String(value), place);
         return text === String(value) ? value : text;
       }
       if (typeof value !== 'object' || value === null) return value;
@@ -24,13 +29,16 @@ export function rewriteTexts(params: ReadonlyMap<string, unknown>, rewrite: Rewr
         const message = `must be nested at most ${MAX_PARAMETER_DEPTH} levels deep`;
         throw refusalOf('invalid_params', [{ path: name, message }]);
       }
-      if (Array.isArray(value)) return value.map((item) => copy(item, label, depth + 1));
+      if (Array.isArray(value)) return value.map((item) => copy(item, place, depth + 1));
       // `fromEntries` defines own properties, so `__proto__` is a key like any other.
       return Object.fromEntries(
-        Object.entries(value).map(([key, item]) => [rewrite(key, label), copy(item, cueOfKey(key, label), depth + 1)]),
+        Object.entries(value).map(([key, item]) => [
+          rewrite(key, { ...place, key: '' }),
+          copy(item, placeUnder(key, place), depth + 1),
+        ]),
       );
     };
-    copies.set(name, copy(parameter, cueOfKey(name), 0));
+    copies.set(name, copy(parameter, placeUnder(name, UNDER_NO_KEY), 0));
   }
   return copies;
 }

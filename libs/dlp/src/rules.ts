@@ -3,9 +3,11 @@ import type { DlpAction, DlpPolicy } from '#api';
 import type { Detector } from './detector.js';
 import { card } from './detectors/card.js';
 import { email } from './detectors/email.js';
+import { govId } from './detectors/gov-id.js';
 import { iban } from './detectors/iban.js';
 import { ip } from './detectors/ip.js';
 import { phoneIn } from './detectors/phone.js';
+import { secret } from './detectors/secret.js';
 import { OwnPattern } from './own-patterns.js';
 import { OwnTerms } from './own-terms.js';
 
@@ -24,7 +26,7 @@ function compile({ types, regions, patterns, terms }: DlpPolicy): Rules {
   const allowed = typesTo('allow');
   const lists = terms.filter(({ type }) => !allowed.has(type));
   return {
-    detectors: [email, iban, card, ip, phoneIn(regions.filter((region) => isSupportedCountry(region)))],
+    detectors: [secret, email, iban, govId, card, ip, phoneIn(regions.filter((region) => isSupportedCountry(region)))],
     patterns: patterns
       .filter(({ type }) => !allowed.has(type))
       .map(({ type, pattern }) => new OwnPattern(type, pattern)),

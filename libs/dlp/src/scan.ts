@@ -1,5 +1,6 @@
-import type { DlpPolicy } from '#api';
-import { type Cue, hasContextWord, REACH } from './context.js';
+import { cueOfKey, hasContextWord, REACH } from './context.js';
+import { type Place, UNDER_NO_KEY } from './detector.js';
+import { passwordsIn } from './detectors/passwords.js';
 import { digitRunsIn } from './digit-runs.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { fold } from './fold.js';
@@ -8,14 +9,19 @@ import { PatternBudget } from './own-patterns.js';
 import { DEFAULT_POLICY } from './policy.js';
 import { type Rules, rulesOf } from './rules.js';
 
-/** The values in a text that a policy does not allow: sorted, never overlapping, in UTF-16 offsets of the text. */
-export const scan = (text: string, policy: DlpPolicy = DEFAULT_POLICY): Finding[] =>
-  mergeOverlaps(findAll(text, undefined, rulesOf(policy), new PatternBudget()));
+/**
+ * The values that the default policy masks: sorted, never overlapping, in UTF-16 offsets of the text.
+ * `key` is the name that the text stands under, if any.
+ */
+export function scan(text: string, key = ''): Finding[] {
+  const place = key === '' ? UNDER_NO_KEY : { key, label: cueOfKey(key) };
+  return mergeOverlaps(findAll(text, place, rulesOf(DEFAULT_POLICY), new PatternBudget()));
+}
 
-/** Unsorted and overlapping. `label` is what the key above the text says of it. */
-export function findAll(input: string, label: Cue | undefined, rules: Rules, budget: PatternBudget): Finding[] {
+/** Unsorted and overlapping. */
+export function findAll(input: string, { key, label }: Place, rules: Rules, budget: PatternBudget): Finding[] {
   const folded = fold(input);
-  const subject = { text: folded.text, runs: digitRunsIn(folded.text), label };
+  const subject = { text: folded.text, runs: digitRunsIn(folded.text), key, label };
   const findings: Finding[] = [];
   for (const detector of rules.detectors) {
     for (const span of detector.find(subject)) {
@@ -43,5 +49,8 @@ export function isScannedWithin(message: string, part: string): boolean {
   const [before, after] = [message.slice(0, start), message.slice(start + part.length)];
   // Any word at all can be the currency of a number at the start, or the unit of one near the end.
   if (!/^\p{L}/u.test(part) || (after !== '' && /[^\0-/:-~]/.test(part.slice(-REACH)))) return false;
+  // A password that is a plain word counts only at the end of a clause.
+  if (after !== '' && !/[.?!]$/.test(part) && passwordsIn({ text: part.slice(-2 * REACH), key: '' }).length > 0)
+    return false;
   return BARE_COMMAND.test(before) && PLAIN_PAIRS.test(after) && !hasContextWord(before + after);
 }

@@ -1,5 +1,6 @@
 import type { Detector } from '../detector.js';
 import type { Span } from '../finding.js';
+import { matchAt } from '../match-at.js';
 
 /** Scripts written without spaces: where one meets another script, an address begins or ends. */
 const UNSPACED = String.raw`\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\u{20000}-\u{323af}`;
@@ -37,11 +38,6 @@ const LOGIN_BEFORE = /(?<=:\/\/(?:[^\s/@:,"]{0,64}:)?|\b(?:ssh|sftp)(?: -[A-Za-z
 const PATH_AFTER = /:(?:~|[\w.-]{0,64}\/|[\w-]{1,64}\.git\b)/y;
 /** In `smtp://ana@example.com:secret@host`, the login is an address. */
 const HOST_AFTER = /(?::[^\s/@]{0,64})?@/y;
-
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}
 
 function addressAround(text: string, at: number): Span | undefined {
   const domain = (matchAt(DOMAIN, text, at) ?? matchAt(WRAPPED_DOMAIN, text, at))?.[0].slice(1);

@@ -1,0 +1,103 @@
+import type { Span } from '../finding.js';
+import { matchAt } from '../match-at.js';
+import { looksRandom, marksAPlace } from './secret-values.js';
+import { anyOf, TOKEN_FORMATS, type TokenFormat } from './token-formats.js';
+
+/** A secret that its own form gives away. */
+export interface Credential extends Span {
+  kind: string;
+}
+
+/** Its pattern takes any start, so that a long one is read once; `WHOLE_JWT` then judges it. */
+const JWT: TokenFormat = {
+  kind: 'a JWT',
+  marks: ['eyJ'],
+  lead: 0,
+  pattern: /(?<![A-Za-z\d])eyJ[\w-]+(?:={0,2}\.{1,2}[\w-]+){0,4}/y,
+  isLong: true,
+};
+const WHOLE_JWT = /^[\w-]{12,}=*\.(?:ey[\w-]{8,}|[\w-]*=*\.[\w-]{10})/;
+
+const FORMAT_BY_MARK = new Map([JWT, ...TOKEN_FORMATS].flatMap((it) => it.marks.map((mark) => [mark, it] as const)));
+const MARK = new RegExp(anyOf([...FORMAT_BY_MARK.keys()]), 'g');
+
+const MIN_LENGTH = 16;
+const MAX_WRAPPED_LINES = 32;
+const STRETCH = /[\w.~+/-]*/y;
+/** Unless it is the key of the next setting. */
+const NEXT_LINE = /\r?\n[ >]{0,4}([\w.~+/-]{1,256})(?![\w.~+/-]|:|=[^=\s])/y;
+
+const isWhole = (format: TokenFormat, token: string) =>
+  (format !== JWT || WHOLE_JWT.test(token)) && !marksAPlace(token);
+
+/** The end of a token that goes on in the lines after `lineEnd`. */
+function wrappedEnd(format: TokenFormat, text: string, start: number, lineEnd: number): number | undefined {
+  let joined = text.slice(start, lineEnd);
+  let end: number | undefined;
+  for (let lines = 0, at = lineEnd; lines < MAX_WRAPPED_LINES; lines++) {
+    const piece = matchAt(NEXT_LINE, text, at)?.[1];
+    // A fixed length vouches for the piece that completes it; otherwise the piece must speak for itself.
+    if (piece === undefined || (format.isLong && (!looksRandom(piece) || matchAt(MARK, piece, 0)?.index === 0))) break;
+    at = NEXT_LINE.lastIndex;
+    joined += piece;
+    const token = matchAt(format.pattern, joined, 0)?.[0];
+    if (token !== undefined && token.length > joined.length - piece.length && isWhole(format, token)) {
+      end = at - (joined.length - token.length);
+    }
+    if (!format.isLong) return /\d|[a-z][A-Z]/.test(joined.slice(4)) ? end : undefined;
+  }
+  return end;
+}
+
+function tokensIn(text: string): Credential[] {
+  const tokens: Credential[] = [];
+  let stretchEnd = 0;
+  for (let from = 0, mark = matchAt(MARK, text, 0); mark; mark = matchAt(MARK, text, from)) {
+    from = mark.index + 1;
+    const format = FORMAT_BY_MARK.get(mark[0]);
+    const start = mark.index - (format?.lead ?? 0);
+    if (!format || start < 0 || /[A-Za-z\d]/.test(text.charAt(start - 1))) continue;
+
+    const written = matchAt(format.pattern, text, start)?.[0] ?? '';
+    let end = written !== '' && isWhole(format, written) ? start + written.length : undefined;
+    // Only the first mark of a stretch is followed over its line's end, which keeps a row of marks linear.
+    if (mark.index >= stretchEnd) {
+      stretchEnd = mark.index + (matchAt(STRETCH, text, mark.index)?.[0].length ?? 0);
+      if (end === undefined || format.isLong) end = wrappedEnd(format, text, start, stretchEnd) ?? end;
+    }
+    if (end !== undefined) tokens.push({ kind: format.kind, start, end });
+    from = Math.max(from, end ?? start + written.length);
+  }
+  return tokens;
+}
+
+const KEY_LABEL = '[A-Z\\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----';
+/** What stands between the lines of a key that is indented, quoted in a mail or spelt as strings in code. */
+const BETWEEN_LINES = String.raw`[\s"'+,\\>#]`;
+const KEY_OPENING = new RegExp(
+  String.raw`-----BEGIN ${KEY_LABEL}${BETWEEN_LINES}{0,64}(?:[\w-]{1,32}: [^\n]{0,128}\n\s{0,64}){0,4}` +
+    String.raw`([A-Za-z\d+/]{20,})(?![A-Za-z\d+/]|\.\.\.|…)`,
+  'g',
+);
+const KEY_TO_END = new RegExp(String.raw`[A-Za-z\d/=\s"'+,\\>#.]{0,32768}-----END ${KEY_LABEL}`, 'y');
+const KEY_CUT_SHORT = new RegExp(
+  String.raw`(?:\s{1,64}[A-Za-z\d+/]{16,}){0,512}(?:\s{0,64}[A-Za-z\d+/]{0,15}={1,2})?`,
+  'y',
+);
+
+function privateKeysIn(text: string): Credential[] {
+  const keys: Credential[] = [];
+  for (let match = matchAt(KEY_OPENING, text, 0); match; match = KEY_OPENING.exec(text)) {
+    if (/^[xX]+$|^your|^YOUR/.test(match[1] ?? '')) continue;
+    const opened = KEY_OPENING.lastIndex;
+    const rest = matchAt(KEY_TO_END, text, opened) ?? matchAt(KEY_CUT_SHORT, text, opened);
+    keys.push({ kind: 'a private key', start: match.index, end: opened + (rest?.[0].length ?? 0) });
+  }
+  return keys;
+}
+
+/** The prefixed tokens of full length, JWTs and private key blocks in a folded text. */
+export function credentialsIn(text: string): Credential[] {
+  if (text.length < MIN_LENGTH) return [];
+  return text.includes('-----BEGIN ') ? tokensIn(text).concat(privateKeysIn(text)) : tokensIn(text);
+}

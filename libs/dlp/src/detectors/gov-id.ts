@@ -1,0 +1,56 @@
+// The package's index would load the rules of every country.
+import { validate as validateResidentId } from 'stdnum/lib/cjs/cn/ric.js';
+import { validate as validateCodiceFiscale } from 'stdnum/lib/cjs/it/codicefiscale.js';
+import { validate as validateSsn } from 'stdnum/lib/cjs/us/ssn.js';
+import { cueAt } from '../context.js';
+import type { Detector, Subject } from '../detector.js';
+import { isQuantity } from '../digit-runs.js';
+import type { Span } from '../finding.js';
+import { matchAt } from '../match-at.js';
+import { namedDocumentsIn } from './named-documents.js';
+
+const GAP = String.raw`(?:[ -]|[ -]?\r?\n[ >]{0,4})?`;
+const SSN = String.raw`(?<![A-Za-z]|\d[-.])\d{3}(?:-(?:\r?\n)?\d\d-(?:\r?\n)?|\.\d\d\.|(?<!\d \d{3}) \d\d (?!\d{4} \d))\d{4}(?![A-Za-z]|[-.]\d)`;
+/** A province, a district, a date of birth and four more. */
+const RESIDENT_ID = String.raw`(?<!\d\.)[1-8]\d\d${GAP}\d{3}${GAP}(?:19|20)(?:${GAP}\d){9}${GAP}[\dXx]`;
+const NUMERIC = new RegExp(String.raw`(?<!\d)(?:(${SSN})|${RESIDENT_ID})(?!\d)`, 'g');
+/** Anchored on the first digit of the year. Where two people would share a code, letters replace the later digits. */
+const CODICE_FISCALE = new RegExp(
+  String.raw`\d(?<=(?<![A-Z\d])(?:CF)?([A-Z]{3}${GAP}[A-Z]{3}${GAP}\d))[\dL-V]${GAP}[A-T](?:${GAP}[A-Z\d]){7}(?![A-Z\d])`,
+  'gi',
+);
+
+const compact = (written: string) => written.replace(/[^A-Za-z\d]/g, '').toUpperCase();
+
+/** An SSN has no check digit, so a label such as `order` outweighs its shape. */
+function isSsn({ text, label }: Subject, span: Span): boolean {
+  if (!validateSsn(compact(text.slice(span.start, span.end))).isValid || isQuantity(text, span)) return false;
+  const before = text.slice(Math.max(0, span.start - 12), span.start);
+  if (/(?:\b|_)id\W{0,4}$/i.test(before)) return true;
+  const cue = cueAt(text, span, label);
+  return !(cue?.direct === true && !cue.vague && cue.topic !== 'IP') && !/[A-Z]-$/.test(before);
+}
+
+function numericIn(subject: Subject): Span[] {
+  const spans: Span[] = [];
+  for (let match = matchAt(NUMERIC, subject.text, 0); match; match = NUMERIC.exec(subject.text)) {
+    const span = { start: match.index, end: NUMERIC.lastIndex };
+    if (match[1] === undefined ? validateResidentId(compact(match[0])).isValid : isSsn(subject, span)) spans.push(span);
+  }
+  return spans;
+}
+
+function codiciFiscaliIn(text: string): Span[] {
+  const spans: Span[] = [];
+  for (let match = matchAt(CODICE_FISCALE, text, 0); match; match = CODICE_FISCALE.exec(text)) {
+    const span = { start: match.index + 1 - (match[1]?.length ?? 0), end: CODICE_FISCALE.lastIndex };
+    if (validateCodiceFiscale(compact(text.slice(span.start, span.end))).isValid) spans.push(span);
+  }
+  return spans;
+}
+
+export const govId: Detector = {
+  type: 'GOV_ID',
+  find: (subject) =>
+    /\d/.test(subject.text) ? numericIn(subject).concat(codiciFiscaliIn(subject.text), namedDocumentsIn(subject)) : [],
+};
