@@ -1,0 +1,34 @@
+import Fastify from 'fastify';
+import { expect, test, vi } from 'vitest';
+import { Refusal } from '#api';
+import { ProblemFilter } from './problems.js';
+
+async function answerTo(error: unknown) {
+  const logger = { info: vi.fn(), warn: vi.fn(), error: vi.fn() };
+  const app = Fastify().get('/', (_, reply) => new ProblemFilter(logger).send(error, reply));
+  const answer = await app.inject('/');
+  return {
+    ...answer.json(),
+    sent: answer.statusCode,
+    wait: answer.headers['retry-after'],
+    logged: logger.error.mock.calls,
+  };
+}
+
+test.each(['unavailable', 'outcome_unknown', 'journal_broken'] as const)('%s says when to retry', async (code) => {
+  expect(await answerTo(new Refusal(code, 'Later'))).toMatchObject({ sent: 503, code, wait: '1', logged: [] });
+});
+
+test('a 400 always lists a fault', async () => {
+  expect((await answerTo(new Refusal('invalid_request', 'No'))).errors).toEqual([{ path: '', message: 'No' }]);
+});
+
+test.each([
+  [new Error('private'), 500, 1],
+  ['private', 500, 1],
+  [Object.assign(new Error('private'), { statusCode: 415 }), 400, 0],
+])("another's error is not quoted, and only a failure is logged (%#)", async (error, status, lines) => {
+  const { logged, ...answer } = await answerTo(error);
+  expect([answer.sent, logged.length]).toEqual([status, lines]);
+  expect(JSON.stringify(answer)).not.toContain('private');
+});

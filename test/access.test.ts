@@ -1,0 +1,186 @@
+import { beforeAll, expect, test } from 'vitest';
+import { type Http, ok } from './support/http.js';
+import { createOrg, createSkill } from './support/org.js';
+import { startServer } from './support/server.js';
+
+/**
+ * One line for each route: the status that each caller gets, the request, and its body. A `{name}` is filled from
+ * `FIXTURES`, anew for each attempt. The columns are:
+ *
+ *   non  no key               adm  an org admin who has no role in {ws}   rdo  the editor's read-only key
+ *   bad  an unknown key       own, edi, vie  owner, editor and viewer     oth  the admin of another org
+ *   opr  the operator         out  a member who is not in {ws}
+ *   sEd, sAd, sGu, sNo  a service key acting for the editor, the admin, a guest, and nobody
+ */
+const TABLE = `
+non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth
+200 200 200 200 200 200 200 200 200 200 200 200 200 200  GET /healthz
+200 200 200 200 200 200 200 200 200 200 200 200 200 200  GET /readyz
+200 200 200 200 200 200 200 200 200 200 200 200 200 200  GET /metrics
+
+401 401 201 403 403 403 403 403 403 403 403 403 403 403  POST /api/orgs {"id":"{new}","admin":"root"}
+401 401 200 403 403 403 403 403 403 403 403 403 403 403  GET /api/orgs
+401 401 200 403 403 403 403 403 403 403 403 403 403 403  PATCH /api/orgs/{org} {"tier":"enterprise"}
+401 401 201 403 403 403 403 403 403 403 403 403 403 403  POST /api/orgs/{org}/admin-keys {"userId":"{new}"}
+
+401 401 403 200 200 200 200 200 200 403 403 403 403 200  GET /api/me
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/members
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  PUT /api/members/{member} {"role":"admin"}
+401 401 403 204 403 403 403 403 403 403 403 403 403 404  DELETE /api/members/{member}
+
+401 401 403 200 200 200 200 200 200 403 403 403 403 200  GET /api/workspaces
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  PUT /api/workspaces/{new} {}
+401 401 403 200 200 200 200 404 200 403 403 403 403 404  GET /api/workspaces/{ws}/members
+401 401 403 200 200 403 403 404 403 403 403 403 403 404  PUT /api/workspaces/{ws}/members/{member} {"role":"owner"}
+401 401 403 204 204 403 403 404 403 403 403 403 403 404  DELETE /api/workspaces/{ws}/members/{member}
+
+401 401 403 200 200 200 200 200 200 403 403 403 403 200  GET /api/keys
+401 401 403 201 201 201 201 201 403 403 403 403 403 201  POST /api/keys {}
+401 401 403 201 403 201 403 403 403 403 403 403 403 404  POST /api/keys {"userId":"acme-editor"}
+401 401 403 201 403 403 403 403 403 403 403 403 403 201  POST /api/keys {"service":true,"name":"chat"}
+401 401 403 204 404 204 404 404 403 403 403 403 403 404  DELETE /api/keys/{editorsKey}
+401 401 403 204 404 404 404 404 403 403 403 403 403 404  DELETE /api/keys/{serviceKey}
+
+401 401 403 200 200 200 200 200 200 200 200 403 400 200  GET /api/skills
+401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills?workspaceId={ws}
+401 401 403 200 200 200 200 200 200 200 200 403 400 200  POST /api/preview {"skill":{"template":"Hi"}}
+
+401 401 403 201 201 201 201 201 403 201 201 403 400 201  POST /api/skills {{draft}}
+401 401 403 200 404 200 404 404 200 200 404 403 400 404  GET /api/skills/{personal}
+401 401 403 200 404 200 404 404 200 200 404 403 400 404  POST /api/skills/{personal}/test {}
+401 401 403 403 404 200 404 404 403 200 404 403 400 404  PATCH /api/skills/{personal} {"name":"New"}
+401 401 403 204 404 204 404 404 403 204 404 403 400 404  DELETE /api/skills/{personal}
+
+401 401 403 201 201 201 403 404 403 201 404 403 400 404  POST /api/skills {{draft},"scope":"workspace","workspaceId":"{ws}"}
+401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills/{shared}
+401 401 403 200 200 200 200 404 200 200 404 403 400 404  POST /api/skills/{shared}/test {}
+401 401 403 200 200 200 403 404 403 200 404 403 400 404  PATCH /api/skills/{shared} {"name":"New"}
+401 401 403 200 403 403 403 404 403 403 404 403 400 404  PATCH /api/skills/{shared} {"scope":"global"}
+401 401 403 204 204 204 403 404 403 204 404 403 400 404  DELETE /api/skills/{shared}
+
+401 401 403 201 403 403 403 403 403 403 403 403 400 201  POST /api/skills {{draft},"scope":"global"}
+401 401 403 200 200 200 200 200 200 200 200 403 400 404  GET /api/skills/{global}
+401 401 403 200 200 200 200 200 200 200 200 403 400 404  POST /api/skills/{global}/test {}
+401 401 403 200 403 403 403 403 403 403 403 403 400 404  PATCH /api/skills/{global} {"name":"New"}
+401 401 403 200 403 403 403 403 403 403 403 403 400 404  PATCH /api/skills/{global} {"scope":"personal"}
+401 401 403 204 403 403 403 403 403 403 403 403 400 404  DELETE /api/skills/{global}
+
+401 401 403 200 200 200 200 200 200 200 200 200 400 200  GET /api/quota
+401 401 403 200 200 200 200 404 200 200 404 200 400 404  GET /api/workspaces/{ws}/palette
+401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/invoke {"message":"Hi"}
+401 401 403 404 404 200 404 404 200 200 404 404 400 404  POST /api/workspaces/{ws}/invoke {"skillCall":{"slug":"acme-personal"}}
+401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/invoke {"skillCall":{"slug":"acme-shared"}}
+401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/invoke {"skillCall":{"slug":"acme-global"}}
+
+401 401 403 200 200 200 200 200 200 200 200 200 400 200  POST /api/dlp/mask {"text":"Hi"}
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/dlp/policy
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  PUT /api/dlp/policy {}
+401 401 403 200 403 403 403 403 403 403 403 403 403 400  POST /api/dlp/unmask {"sealed":"{sealed}","text":"[EMAIL_1]","reason":"Audit"}
+`;
+
+const CODES = { 400: 'invalid_request', 401: 'unauthenticated', 403: 'forbidden', 404: 'not_found' };
+
+// Every name in this org starts with its id, so that one search finds any leak.
+const ORG = 'acme';
+const WS = 'acme-team';
+const SHARED = { scope: 'workspace', workspaceId: WS };
+
+let callers: Record<string, Http>;
+/** An admin who is in no column, since having created a skill grants the right to delete it. */
+let founder: Http;
+let names = 0;
+const newName = () => `new-${++names}`;
+const newSkill = async (author: Http, fields = {}) => (await createSkill(author, `acme-${newName()}`, fields)).id;
+const newKey = async (body: object) => (await ok(founder.post('/api/keys', body))).id;
+
+const FIXTURES = {
+  org: () => ORG,
+  ws: () => WS,
+  new: newName,
+  draft: () => `"slug":"${newName()}","description":"","template":"Hi"`,
+  personal: () => newSkill(callers.edi),
+  shared: () => newSkill(founder, SHARED),
+  global: () => newSkill(founder, { scope: 'global' }),
+  editorsKey: () => newKey({ userId: 'acme-editor' }),
+  serviceKey: () => newKey({ service: true, name: 'acme-chat' }),
+  sealed: async () => (await ok(callers.edi.invoke('ana@example.com', WS))).sealed,
+  async member() {
+    const userId = newName();
+    await ok(founder.put(`/api/members/${userId}`, { role: 'member' }));
+    await ok(founder.put(`/api/workspaces/${WS}/members/${userId}`, { role: 'viewer' }));
+    return userId;
+  },
+};
+
+beforeAll(async () => {
+  const { operator } = await startServer({ args: ['--rate-limit', '0'] });
+  const { admin, addMember, keyFor } = await createOrg(operator, 'enterprise', ORG);
+  founder = admin;
+  await ok(founder.put(`/api/workspaces/${WS}`, {}));
+  await ok(founder.put('/api/members/acme-admin', { role: 'admin' }));
+  const service = await keyFor({ service: true, name: 'acme-chat', guests: [WS] });
+  callers = {
+    non: operator.as(undefined),
+    bad: operator.as(`skl_${ORG}_${'0'.repeat(48)}`),
+    opr: operator,
+    adm: await keyFor({ userId: 'acme-admin' }),
+    own: await addMember('acme-owner', { [WS]: 'owner' }),
+    edi: await addMember('acme-editor', { [WS]: 'editor' }),
+    vie: await addMember('acme-viewer', { [WS]: 'viewer' }),
+    out: await addMember('acme-outsider', { general: 'owner' }),
+    rdo: await keyFor({ userId: 'acme-editor', readOnly: true }),
+    sEd: service.with({ 'on-behalf-of': 'acme-editor' }),
+    sAd: service.with({ 'on-behalf-of': 'acme-admin' }),
+    sGu: service.with({ 'on-behalf-of': 'acme-guest' }),
+    sNo: service,
+    oth: (await createOrg(operator)).admin,
+  };
+  await createSkill(callers.edi, 'acme-personal');
+  await createSkill(founder, 'acme-shared', SHARED);
+  await createSkill(founder, 'acme-global', { scope: 'global' });
+});
+
+const [columns, ...lines] = TABLE.split('\n').flatMap((line) => (line === '' ? [] : [line.split(/ +/)]));
+const rows = lines.map((words) => ({
+  request: words.slice(columns.length).join(' '),
+  expected: Object.fromEntries(columns.map((column, i) => [column, Number(words[i])])),
+}));
+
+async function fill(request: string) {
+  for (const [mark, name] of request.matchAll(/\{(\w+)\}/g)) request = request.replace(mark, await FIXTURES[name]());
+  return request.split(' ');
+}
+
+/** A write that changes nothing tells where the org's journal stands. */
+const seq = async () => (await founder.put(`/api/workspaces/${WS}`, {})).headers.get('skillog-seq');
+
+test.each(rows.map((row) => [row.request, row.expected] as const))('%s', async (request, expected) => {
+  const statuses = {};
+  for (const column of columns) {
+    const [method, path, body] = await fill(request);
+    const before = await seq();
+    const { status, headers, text, body: answer } = await callers[column].send(method, path, body);
+    statuses[column] = status;
+    if (status >= 400) expect.soft(answer.code, column).toBe(CODES[status]);
+    if (status >= 400 || column === 'oth') {
+      expect.soft(await seq(), `${column} changed the org`).toBe(before);
+      expect.soft(text, `${column} learned of the org`).not.toContain(ORG);
+    } else if (method !== 'GET' && !/\/(test|preview|invoke|mask)$/.test(path)) {
+      expect.soft(headers.get('skillog-seq'), `${column} got no Skillog-Seq`).toMatch(/^\d+$/);
+    }
+  }
+  expect(statuses).toEqual(expected);
+});
+
+test('the table has exactly the routes that /openapi.json has', async () => {
+  const routeOf = (request: string) =>
+    request
+      .split(/[ ?]/, 2)
+      .join(' ')
+      .replaceAll(/\{\w+\}/g, '{}');
+  const { paths } = await ok(callers.non.get('/openapi.json'));
+  const documented = Object.keys(paths).flatMap((path) =>
+    Object.keys(paths[path]).map((method) => routeOf(`${method.toUpperCase()} ${path}`)),
+  );
+  expect(new Set(rows.map(({ request }) => routeOf(request)))).toEqual(new Set(documented));
+});

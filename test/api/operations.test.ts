@@ -1,0 +1,108 @@
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { expect, test } from 'vitest';
+import { ok } from '../support/http.js';
+import { createOrg, createSkill, draft } from '../support/org.js';
+import { startServer } from '../support/server.js';
+
+const { operator, output } = await startServer();
+const anyone = operator.as(undefined);
+
+test.each([
+  ['/healthz', 'application/json'],
+  ['/readyz', 'application/json'],
+  ['/metrics', 'text/plain'],
+  ['/openapi.json', 'application/json'],
+  ['/docs', 'text/html'],
+  ['/docs/swagger-ui-bundle.js', 'javascript'],
+])('%s needs no key', async (path, type) => {
+  const { status, headers } = await anyone.get(path);
+  expect([status, headers.get('content-type')]).toEqual([200, expect.stringContaining(type)]);
+});
+
+test('metrics count calls, and neither they nor the log name a tenant or a parameter', async () => {
+  const { admin, addMember } = await createOrg(operator, 'enterprise', 'zebra-org');
+  await ok(admin.put('/api/workspaces/zebra-team', {}));
+  const member = await addMember('zebra-user', { 'zebra-team': 'editor' });
+  const { id } = await createSkill(member, 'zebra-skill');
+  await ok(member.invoke('/zebra-skill zebra@example.com', 'zebra-team'));
+  await member.invoke('/zebra-skill input=zebra zebra', 'zebra-team');
+  for (const path of [`/api/skills/${id}`, '/api/skills?q=zebra', '/zebra', '/zebra%']) await member.get(path);
+
+  const { text } = await anyone.get('/metrics');
+  expect(text).toContain('skillog_invocations_total{kind="skill"} 1');
+  expect(text).toContain('skillog_masks_total{type="EMAIL"} 1');
+  expect(text).toContain(
+    'skillog_http_requests_total{method="POST",route="/api/workspaces/:ws/invoke",status="400"} 1',
+  );
+  expect(text + output.stdout + output.stderr).not.toMatch(new RegExp(`zebra|${id}`));
+});
+
+/** The documented schemas are open, for clients' sake. Closed, they also show a field that is not documented. */
+const closed = (key: string, schema) =>
+  schema?.type === 'object' && schema.properties ? { additionalProperties: false, ...schema } : schema;
+
+test('every route of the API takes and answers what /openapi.json says', async () => {
+  const { paths, components } = JSON.parse((await anyone.get('/openapi.json')).text, closed);
+  const ajv = new Ajv2020({ keywords: ['components'], allowUnionTypes: true });
+  const faultsOf = (content, type: string, value: unknown) =>
+    ajv.validate({ ...content[type].schema, components }, value) ? [] : ajv.errors;
+  const untried = new Set(Object.keys(paths).flatMap((path) => Object.keys(paths[path]).map((m) => `${m} ${path}`)));
+  const values = { id: 'acme', ws: 'general', userId: 'ana' };
+  let caller = operator;
+
+  async function check(status: number, route: string, body?: object) {
+    const [method, path] = route.split(' ');
+    const { requestBody, responses, parameters, security } = paths[path][method];
+    const inPath = parameters.filter((each) => each.in === 'path').map(({ name }) => `{${name}}`);
+    expect(inPath.sort(), route).toEqual((path.match(/\{\w+\}/g) ?? []).sort());
+    expect(security !== undefined, route).toBe(path.startsWith('/api/'));
+    if (body) expect(faultsOf(requestBody.content, 'application/json', body), route).toEqual([]);
+
+    const answer = await caller.send(
+      method.toUpperCase(),
+      path.replaceAll(/\{(\w+)\}/g, (_, name) => values[name]),
+      body,
+    );
+    expect(answer.status, route).toBe(status);
+    const { content } = responses[status < 300 ? status : 'default'];
+    if (content === undefined) expect(answer.text).toBe('');
+    else
+      expect(
+        faultsOf(content, answer.headers.get('content-type').split(';')[0], answer.body ?? answer.text),
+        route,
+      ).toEqual([]);
+    untried.delete(route);
+    return answer.body;
+  }
+
+  for (const path of ['/healthz', '/readyz', '/metrics']) await check(200, `get ${path}`);
+  await check(201, 'post /api/orgs', { id: 'acme', admin: 'root' });
+  await check(200, 'get /api/orgs');
+  await check(200, 'patch /api/orgs/{id}', { tier: 'community' });
+  caller = operator.as((await check(201, 'post /api/orgs/{id}/admin-keys', { userId: 'root' })).key);
+  await check(200, 'put /api/members/{userId}', { role: 'member' });
+  await check(200, 'put /api/workspaces/{ws}', { name: 'General' });
+  await check(200, 'put /api/workspaces/{ws}/members/{userId}', { role: 'owner' });
+  values.id = (await check(201, 'post /api/keys', { service: true, name: 'chat', guests: ['general'] })).id;
+  await check(200, 'get /api/keys');
+  await check(204, 'delete /api/keys/{id}');
+
+  for (const slug of ['a', 'b', 'c']) values.id = (await check(201, 'post /api/skills', draft(slug))).id;
+  await check(402, 'post /api/skills', draft('d'));
+  await check(400, 'patch /api/skills/{id}', { template: '{{x}}' });
+  await check(200, 'patch /api/skills/{id}', { template: '<tools>', workspaceId: null });
+  await check(200, 'post /api/skills/{id}/test', { params: {} });
+  await check(200, 'post /api/preview', { skill: draft('d') });
+  for (const body of [{ message: 'Hi' }, { message: '/a <tool_call> a@example.com' }, { skillCall: { slug: 'a' } }]) {
+    await check(200, 'post /api/workspaces/{ws}/invoke', body);
+  }
+  await check(422, 'post /api/workspaces/{ws}/invoke', { message: '/a', budgetTokens: 1 });
+  await check(200, 'put /api/dlp/policy', { types: { IP: 'block' } });
+  const { sealed, text } = await check(200, 'post /api/dlp/mask', { text: 'a@example.com' });
+  await check(200, 'post /api/dlp/unmask', { sealed, text, reason: 'Audit' });
+  for (const route of [...untried].filter((route) => route.startsWith('get'))) await check(200, route);
+  for (const path of ['skills/{id}', 'workspaces/{ws}/members/{userId}', 'members/{userId}']) {
+    await check(204, `delete /api/${path}`);
+  }
+  expect([...untried]).toEqual([]);
+});

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { countStatuses, type Http, listAll, ok } from '../support/http.js';
+import { createOrg, draft } from '../support/org.js';
+import { refused } from '../support/problem.js';
+import { startServer } from '../support/server.js';
+
+const { operator } = await startServer({ args: ['--rate-limit', '10'] });
+
+const burst = async (caller: Http) =>
+  countStatuses(await Promise.all(Array.from({ length: 12 }, () => caller.invoke('Hi'))));
+
+test('a key has one allowance for all routes, and other keys keep theirs', async () => {
+  const { admin, addMember, keyFor } = await createOrg(operator);
+  const ana = await addMember('ana');
+  expect(await burst(ana)).toEqual({ 200: 10, 429: 2 });
+
+  const { retryAfter } = await refused(ana.post('/api/skills', draft('s')), 429, 'rate_limited');
+  expect(retryAfter).toBeLessThanOrEqual(60);
+  expect(await listAll(admin, '/api/skills?origin=custom')).toEqual([]);
+  await ok(ana.get('/healthz'));
+  await ok((await keyFor({ userId: 'ana' })).invoke('Hi'));
+});
+
+test('a service key has an allowance for each user', async () => {
+  const service = await (await createOrg(operator)).keyFor({ service: true, name: 'chat', guests: ['general'] });
+  for (const user of ['ana', 'bo'])
+    expect(await burst(service.with({ 'on-behalf-of': user }))).toEqual({ 200: 10, 429: 2 });
+});
