@@ -60,6 +60,9 @@ services:
     <<: *service
     command: [serve, --kafka, 'kafka:9092', --role, invocation]
     environment:
+      SKILLOG_LLM_URL: ${SKILLOG_LLM_URL:-}
+      SKILLOG_LLM_KEY: ${SKILLOG_LLM_KEY:-}
+      SKILLOG_LLM_TIMEOUT: ${SKILLOG_LLM_TIMEOUT:-}
       SKILLOG_SEAL_KEY: ${SKILLOG_SEAL_KEY:-}
 
   proxy:

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { type Http, ok } from './support/http.js';
+import { startModelServer } from './support/model-server.js';
 import { createOrg, createSkill } from './support/org.js';
 import { startServer } from './support/server.js';
 
@@ -73,6 +74,8 @@ non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth
 401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/invoke {"skillCall":{"slug":"acme-global"}}
 
 401 401 403 200 200 200 200 200 200 200 200 200 400 200  POST /api/dlp/mask {"text":"Hi"}
+401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/v1/chat/completions {"messages":[{"role":"user","content":"Hi"}]}
+401 401 403 200 200 200 200 404 200 200 404 200 200 404  GET /api/workspaces/{ws}/v1/models
 401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/dlp/policy
 401 401 403 200 403 403 403 403 403 403 403 403 403 200  PUT /api/dlp/policy {}
 401 401 403 200 403 403 403 403 403 403 403 403 403 400  POST /api/dlp/unmask {"sealed":"{sealed}","text":"[EMAIL_1]","reason":"Audit"}
@@ -113,7 +116,7 @@ const FIXTURES = {
 };
 
 beforeAll(async () => {
-  const { operator } = await startServer({ args: ['--rate-limit', '0'] });
+  const { operator } = await startServer({ args: ['--rate-limit', '0', '--llm-url', (await startModelServer()).url] });
   const { admin, addMember, keyFor } = await createOrg(operator, 'enterprise', ORG);
   founder = admin;
   await ok(founder.put(`/api/workspaces/${WS}`, {}));
@@ -161,11 +164,11 @@ test.each(rows.map((row) => [row.request, row.expected] as const))('%s', async (
     const before = await seq();
     const { status, headers, text, body: answer } = await callers[column].send(method, path, body);
     statuses[column] = status;
-    if (status >= 400) expect.soft(answer.code, column).toBe(CODES[status]);
+    if (status >= 400) expect.soft((answer.error ?? answer).code, column).toBe(CODES[status]);
     if (status >= 400 || column === 'oth') {
       expect.soft(await seq(), `${column} changed the org`).toBe(before);
       expect.soft(text, `${column} learned of the org`).not.toContain(ORG);
-    } else if (method !== 'GET' && !/\/(test|preview|invoke|mask)$/.test(path)) {
+    } else if (method !== 'GET' && !/\/(test|preview|invoke|mask|completions)$/.test(path)) {
       expect.soft(headers.get('skillog-seq'), `${column} got no Skillog-Seq`).toMatch(/^\d+$/);
     }
   }

@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Refusal } from '#api';
-import type { Caller, OrgState, Permission } from '#domain';
+import {
+  type Caller,
+  type Claim,
+  noSuchWorkspace,
+  type OrgState,
+  type Permission,
+  requireKey,
+  requireWorkspace,
+} from '#domain';
 import { Gate, minSeqOf, seqNotReached, Telemetry } from '#http';
 import { Journal } from '#log';
 import { Model } from './model/model.js';
@@ -33,7 +41,27 @@ export class Entrance {
   }
 
   /** Nothing is awaited between checking the key and `work`, so both see one state. That is why this is no guard. */
-  async enter<R>(reply: FastifyReply, work: (visit: Visit) => R): Promise<R> {
+  enter<R>(reply: FastifyReply, work: (visit: Visit) => R): Promise<R> {
+    return this.arrive(reply, (org, claim, stale) =>
+      work({ org, caller: this.gate.admit(org, claim, ANY_CALLER), stale }),
+    );
+  }
+
+  /** For a workspace's route that answers every user alike, so that a service key need name none. */
+  admitTo(reply: FastifyReply, workspaceId: string): Promise<void> {
+    return this.arrive(reply, (org, claim) => {
+      if (!this.gate.admitService(org, claim))
+        requireWorkspace(org, this.gate.admit(org, claim, ANY_CALLER), workspaceId);
+      else if (!org.get('workspaces', workspaceId)) throw noSuchWorkspace();
+    });
+  }
+
+  /** A first look, before a large body is read. It admits nobody, and spends nothing of the rate limit. */
+  async requireKnownKey(reply: FastifyReply): Promise<void> {
+    await this.arrive(reply, requireKey);
+  }
+
+  private async arrive<R>(reply: FastifyReply, admit: (org: OrgState, claim: Claim, stale: boolean) => R): Promise<R> {
     const claim = this.gate.claimOf(reply.request);
     const minSeq = minSeqOf(reply.request);
     const partition = this.journal.partitionOf(claim.org);
@@ -45,8 +73,7 @@ export class Entrance {
     if (!isReached() && !(await barrier.until(partition, isReached, PATIENCE_MS))) throw seqNotReached(minSeq);
     if (stale) this.allowStale(reply, barrier.stalenessMs(partition));
 
-    const org = this.model.org(claim.org);
-    return work({ org, caller: this.gate.admit(org, claim, ANY_CALLER), stale });
+    return admit(this.model.org(claim.org), claim, stale);
   }
 
   /** Once a barrier has failed, requests no longer wait for their own; the one in the background finds the recovery. */

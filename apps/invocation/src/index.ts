@@ -1,2 +1,2 @@
 export { InvocationModule } from './invocation.module.js';
-export { CONSISTENCIES, type Consistency } from './options.js';
+export { CONSISTENCIES, type Consistency, type ModelServer } from './options.js';

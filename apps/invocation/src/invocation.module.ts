@@ -3,12 +3,17 @@ import { CallsController } from './calls/calls.controller.js';
 import { Calls } from './calls/calls.js';
 import { Masking } from './calls/masking.js';
 import { Tally } from './calls/tally.js';
+import { ChatController } from './chat/chat.controller.js';
+import { Upstream } from './chat/upstream.js';
 import { Entrance } from './entrance.js';
 import { ModelController } from './model/model.controller.js';
 import { Model } from './model/model.js';
 import { InvocationOptions } from './options.js';
 
-@Module({ controllers: [ModelController, CallsController], providers: [Model, Entrance, Calls, Masking, Tally] })
+@Module({
+  controllers: [ModelController, CallsController, ChatController],
+  providers: [Model, Entrance, Calls, Masking, Tally, Upstream],
+})
 export class InvocationModule {
   static of(options: InvocationOptions): DynamicModule {
     return { module: InvocationModule, providers: [{ provide: InvocationOptions, useValue: options }] };

@@ -1,8 +1,18 @@
 export const CONSISTENCIES = ['strict', 'eventual'] as const;
 export type Consistency = (typeof CONSISTENCIES)[number];
 
+/** The OpenAI-compatible server behind the chat gateway. */
+export interface ModelServer {
+  /** Ends in `/v1`. */
+  url: string;
+  key: string | undefined;
+  /** How long it may stay silent. */
+  timeoutMs: number;
+}
+
 /** A class, so that Nest can inject it by type. */
 export abstract class InvocationOptions {
   abstract consistency: Consistency;
   abstract maxStaleMs: number;
+  abstract llm: ModelServer | undefined;
 }

@@ -40,11 +40,16 @@ export function unknownKey(): Refusal {
   return new Refusal('unauthenticated', 'This key is unknown or revoked. An admin can make one: skillog key create');
 }
 
-/** Says who is calling, or refuses them. */
-export function authorize(org: OrgState, claim: Claim, { audience, writes }: Permission): Caller {
+export function requireKey(org: OrgState, claim: Claim): KeyRow {
   requireRunning(org);
   const key = org.keyWithHash(claim.keyHash);
   if (key === undefined) throw unknownKey();
+  return key;
+}
+
+/** Says who is calling, or refuses them. */
+export function authorize(org: OrgState, claim: Claim, { audience, writes }: Permission): Caller {
+  const key = requireKey(org, claim);
   if (writes && key.readOnly) throw new Refusal('forbidden', 'This key is read-only. Use one that can write.');
   if (key.userId === null) return actFor(org, key, claim.onBehalfOf, audience);
 
@@ -81,7 +86,14 @@ export function roleIn(org: OrgState, caller: Caller, workspaceId: string): Work
 export function requireWorkspace(org: OrgState, caller: Caller, workspaceId: string): WorkspaceRole {
   const role = roleIn(org, caller, workspaceId);
   if (role !== undefined) return role;
-  throw new Refusal('not_found', 'There is no such workspace, or you are not in it. See yours: skillog workspace list');
+  throw noSuchWorkspace();
+}
+
+export function noSuchWorkspace(): Refusal {
+  return new Refusal(
+    'not_found',
+    'There is no such workspace, or you are not in it. See yours: skillog workspace list',
+  );
 }
 
 export function workspacesOf(org: OrgState, caller: Caller): OwnWorkspace[] {

@@ -1,6 +1,15 @@
 import type { FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
-import { authorize, type Caller, type Claim, hashKey, orgOfKey, type OrgState, type Permission } from '#domain';
+import {
+  authorize,
+  type Caller,
+  type Claim,
+  hashKey,
+  orgOfKey,
+  type OrgState,
+  type Permission,
+  requireKey,
+} from '#domain';
 import { bearerOf, onBehalfOf } from './headers.js';
 import { RateLimit } from './rate-limit.js';
 
@@ -30,6 +39,14 @@ export class Gate {
     const { id, userId } = caller.key;
     this.rateLimit.spend(userId === null ? `${id} ${caller.userId}` : id, performance.now());
     return caller;
+  }
+
+  /** Admits a service key that names no user, where a route allows that. False for any other claim. */
+  admitService(org: OrgState, claim: Claim): boolean {
+    const key = requireKey(org, claim);
+    if (key.userId !== null || claim.onBehalfOf !== undefined) return false;
+    this.rateLimit.spend(key.id, performance.now());
+    return true;
   }
 
   /** False for any other key, which the route still has to tell from an unknown one. */

@@ -7,6 +7,7 @@ export { idempotencyKeyOf, ifMatchOf, minSeqOf } from './headers.js';
 export { Readiness } from './health.controller.js';
 export { rawBodyOf } from './json-body.js';
 export { createLogger, LOG_LEVELS, Logger, type LogLevel } from './logger.js';
-export { Answers, asSchema, Heeds, NeedsKey } from './openapi.js';
+export type { OpenAiError } from './openai-errors.js';
+export { Answers, AnswersAsOpenAi, asSchema, Heeds, NeedsKey } from './openapi.js';
 export { limitOf, pageOf, PageQuery } from './paging.js';
 export { type Role, ROLES, Telemetry } from './telemetry.js';

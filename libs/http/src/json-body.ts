@@ -1,6 +1,13 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
 
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The route parses its body itself. */
+    bodyAsText?: true;
+  }
+}
+
 export const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -20,7 +27,8 @@ export function parseBodiesAsJson(fastify: FastifyInstance): void {
     if (request.headers['idempotency-key'] !== undefined) rawBodies.set(request, bytes);
     let body: unknown;
     try {
-      if (bytes.length > 0) body = JSON.parse(utf8.decode(bytes));
+      if (request.routeOptions.config.bodyAsText) body = utf8.decode(bytes);
+      else if (bytes.length > 0) body = JSON.parse(utf8.decode(bytes));
     } catch {
       // The parser's message would quote the body.
       done(new Refusal('invalid_request', 'The request body is not JSON in UTF-8.'));

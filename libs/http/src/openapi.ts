@@ -9,7 +9,8 @@ import {
   SwaggerModule,
 } from '@nestjs/swagger';
 import type { TSchema } from '@sinclair/typebox';
-import { Problem } from '#api';
+import { JsonObject, Problem } from '#api';
+import { OpenAiFailure } from './openai-errors.js';
 
 /** TypeBox schemas are JSON Schema already, under another type. */
 export const asSchema = (schema: TSchema): SchemaObject => schema as SchemaObject;
@@ -22,6 +23,16 @@ export function Answers(status: number, schema: TSchema | null, summary: string)
     ApiOperation({ summary }),
     ApiResponse({ status, description: 'Success', ...(schema && { schema: asSchema(schema) }) }),
     ApiResponse({ status: 'default', description: 'A refusal', content: problem }),
+  );
+}
+
+/** The same for a route whose answers, refusals included, have OpenAI's shapes. */
+export function AnswersAsOpenAi(summary: string): MethodDecorator {
+  return applyDecorators(
+    HttpCode(200),
+    ApiOperation({ summary }),
+    ApiResponse({ status: 200, description: "As in OpenAI's API", schema: asSchema(JsonObject) }),
+    ApiResponse({ status: 'default', description: 'A refusal or a failure', schema: asSchema(OpenAiFailure) }),
   );
 }
 

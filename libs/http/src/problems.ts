@@ -4,6 +4,7 @@ import type { FastifyReply } from 'fastify';
 import { type ErrorCode, type Problem, Refusal } from '#api';
 import { MAX_BODY_BYTES } from './json-body.js';
 import type { Logger } from './logger.js';
+import { isForOpenAiClients, openAiFailureOf } from './openai-errors.js';
 
 const STATUS: Record<ErrorCode, number> = {
   invalid_request: 400,
@@ -60,7 +61,9 @@ export class ProblemFilter implements ExceptionFilter {
     const problem = problemOf(error instanceof Refusal ? error : this.translate(error, reply));
     if (problem.retryAfter !== undefined) reply.header('retry-after', problem.retryAfter);
     if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
-    reply.code(problem.status).type('application/problem+json').send(JSON.stringify(problem));
+    reply.code(problem.status);
+    if (isForOpenAiClients(reply.request.url)) reply.type('application/json').send(openAiFailureOf(problem));
+    else reply.type('application/problem+json').send(JSON.stringify(problem));
   }
 
   /** The frameworks' own messages are never passed on, because they quote the request. */

@@ -9,11 +9,11 @@ import type { Settings } from './settings.js';
 
 /** The one place that knows all three services. */
 export function compose(settings: Settings, platform: Platform): Promise<NestFastifyApplication> {
-  const { roles, dataDir, consistency, maxStaleMs } = settings;
+  const { roles, dataDir, consistency, maxStaleMs, llm } = settings;
   const modules: Record<Role, () => DynamicModule> = {
     registry: () => RegistryModule.of({ dataDir, servesQuota: !roles.includes('invocation') }),
     projector: () => ({ module: ProjectorModule }),
-    invocation: () => InvocationModule.of({ consistency, maxStaleMs }),
+    invocation: () => InvocationModule.of({ consistency, maxStaleMs, llm }),
   };
   const services = [...new Set(roles)].map((role) => modules[role]());
   return createApplication(platform, services, VERSION);

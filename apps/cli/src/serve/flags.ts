@@ -37,6 +37,8 @@ export const SERVE_FLAGS = {
     default: 'rag-search,memory-search,web-search',
     help: 'abilities that the host chat runs itself',
   },
+  'llm-url': { value: '<url>', help: "the chat gateway's OpenAI-compatible model server; ends in /v1" },
+  'llm-timeout': { value: '<seconds>', default: '300', help: 'how long the model server may stay silent' },
   'log-level': { value: '<level>', default: 'info', help: 'info, warn, error or silent' },
 } satisfies Record<string, Flag>;
 

@@ -2,7 +2,7 @@ import { type Tier, TIERS } from '#api';
 import { parseSealKeys } from '#dlp';
 import { DEFAULT_ORG, isSlug, orgOfKey, ReservedSlugs, SLUG_RULE } from '#domain';
 import { LOG_LEVELS, type LogLevel, type Role, ROLES } from '#http';
-import { CONSISTENCIES, type Consistency } from '#invocation';
+import { CONSISTENCIES, type Consistency, type ModelServer } from '#invocation';
 import type { GivenFlags } from './flags.js';
 import { anyText, choice, describe, listOf, SettingSource, wholeNumber } from './setting-source.js';
 import { readStoreSettings, type StoreSettings } from './store.js';
@@ -18,6 +18,7 @@ export interface Settings extends StoreSettings {
   rateLimit: number;
   tier: Tier | undefined;
   reserved: ReservedSlugs;
+  llm: ModelServer | undefined;
   logLevel: LogLevel;
   adminKey: string | undefined;
   operatorKey: string | undefined;
@@ -36,6 +37,7 @@ export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Setting
     rateLimit: source.get('rate-limit', wholeNumber(0, 1e9)),
     tier: source.optional('tier', choice(TIERS)),
     reserved: new ReservedSlugs(source.get('reserved-commands', listOf(slug)), source.get('builtins', listOf(slug))),
+    llm: readModelServer(source),
     logLevel: source.get('log-level', choice(LOG_LEVELS)),
     adminKey: source.secret('admin-key', adminKey),
     operatorKey: source.secret('operator-key', bearerKey),
@@ -43,6 +45,23 @@ export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Setting
   };
   checkTogether(settings);
   return settings;
+}
+
+function readModelServer(source: SettingSource): ModelServer | undefined {
+  const url = source.optional('llm-url', baseUrl);
+  const key = source.secret('llm-key', bearerKey);
+  const timeoutMs = source.get('llm-timeout', wholeNumber(1, 86_400)) * 1000;
+  return url === undefined ? undefined : { url, key, timeoutMs };
+}
+
+/** Its errors do not quote the text, which may hold a password. */
+function baseUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || !/\/v1\/?$/.test(url.pathname) || url.search || url.hash) {
+    throw new Error('must be an http or https URL that ends in /v1, such as http://127.0.0.1:8080/v1.');
+  }
+  if (url.username || url.password) throw new Error('must hold no user or password. Put the key in SKILLOG_LLM_KEY.');
+  return url.origin + url.pathname.replace(/\/$/, '');
 }
 
 function checkTogether({ kafka, roles, adminKey, operatorKey, sealKey }: Settings): void {

@@ -1,0 +1,99 @@
+import { Controller, Get, Param, Post, Res } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { type FastifyAdapter, RouteConfig } from '@nestjs/platform-fastify';
+import { ApiBody, ApiTags } from '@nestjs/swagger';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { AnswersAsOpenAi, asSchema, Heeds, Logger, NeedsKey } from '#http';
+import { Calls } from '../calls/calls.js';
+import { Masking } from '../calls/masking.js';
+import { Tally } from '../calls/tally.js';
+import { Entrance, type Visit } from '../entrance.js';
+import { Conversation } from './conversation.js';
+import { endOf, restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
+import { asksForJson, ChatRequest, chatRequestOf, MAX_CHAT_BODY_BYTES } from './request.js';
+import { Restorer } from './restorer.js';
+import { UpstreamError } from './upstream-error.js';
+import { Upstream } from './upstream.js';
+
+const BASE = '/api/workspaces/:ws/v1';
+const COMPLETIONS = 'chat/completions';
+
+/** Up to this size a body is read at once, which spares its request a second pass through the barrier. */
+const SMALL_BODY_BYTES = 1024 * 1024;
+
+@ApiTags('chat')
+@NeedsKey()
+@Heeds('On-Behalf-Of', 'Skillog-Min-Seq')
+@Controller(BASE)
+export class ChatController {
+  constructor(
+    private readonly entrance: Entrance,
+    private readonly calls: Calls,
+    private readonly masking: Masking,
+    private readonly tally: Tally,
+    private readonly upstream: Upstream,
+    private readonly logger: Logger,
+    { httpAdapter }: HttpAdapterHost<FastifyAdapter>,
+  ) {
+    this.allowLargeBodies(httpAdapter.getInstance());
+  }
+
+  @Post(COMPLETIONS)
+  @RouteConfig({ bodyAsText: true })
+  @ApiBody({ schema: asSchema(ChatRequest) })
+  @AnswersAsOpenAi('Chat with the model server: calls are compiled, text is masked, and the reply is restored')
+  complete(@Param('ws') ws: string, @Res() reply: FastifyReply): Promise<void> {
+    return this.answer(reply, async (signal) => {
+      const text = reply.request.body as string | undefined;
+      const { body, restorer, wantsStream } = await this.entrance.enter(reply, (visit) =>
+        this.prepare(visit, ws, text),
+      );
+      const answer = await this.upstream.send(COMPLETIONS, signal, body);
+      if (answer.isStream(wantsStream)) await sendStream(reply, restoredLines(answer.events(), restorer, this.logger));
+      else sendJson(reply, restorer.whole(await answer.json()));
+    });
+  }
+
+  @Get('models')
+  @AnswersAsOpenAi("List the model server's models. A service key needs no On-Behalf-Of")
+  models(@Param('ws') ws: string, @Res() reply: FastifyReply): Promise<void> {
+    return this.answer(reply, async (signal) => {
+      await this.entrance.admitTo(reply, ws);
+      sendJson(reply, await (await this.upstream.send('models', signal)).json());
+    });
+  }
+
+  private prepare(visit: Visit, workspaceId: string, text: string | undefined) {
+    const skills = this.calls.callableBy(visit, workspaceId);
+    const request = chatRequestOf(text);
+    const masker = this.masking.begin(visit);
+    const { body, turn } = new Conversation(skills, masker).prepare(request);
+    if (turn) this.tally.noteMessage(visit, workspaceId, turn.skill, turn.masks);
+    return {
+      body,
+      restorer: new Restorer(masker.originals, asksForJson(request)),
+      wantsStream: request.stream === true,
+    };
+  }
+
+  private async answer(reply: FastifyReply, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    try {
+      await work(endOf(reply));
+    } catch (error) {
+      if (!(error instanceof UpstreamError)) throw error;
+      sendFailure(reply, error);
+    }
+  }
+
+  /** Nest has no decorator for a route's body limit or hooks. Only a known key gets to fill that much memory. */
+  private allowLargeBodies(fastify: FastifyInstance): void {
+    fastify.addHook('onRoute', (route) => {
+      if (route.url !== `${BASE}/${COMPLETIONS}`) return;
+      route.bodyLimit = MAX_CHAT_BODY_BYTES;
+      route.onRequest = async ({ headers }, reply) => {
+        const isSmall = Number(headers['content-length']) <= SMALL_BODY_BYTES;
+        if (!isSmall) await this.entrance.requireKnownKey(reply);
+      };
+    });
+  }
+}

@@ -1,0 +1,111 @@
+import { type JsonObject, type Mask, Refusal } from '#api';
+import { runCall } from '#call';
+import { type Masker, masksIn } from '#dlp';
+import type { CallableSkills, SkillRow } from '#domain';
+import { callOf } from '../calls/calls.js';
+import { isList, isObject, isText, mapFields, parseExactly, stringifyExactly } from './exact-json.js';
+import { maskJson } from './mask-json.js';
+import { rewriteMessage } from './message-texts.js';
+import type { ChatRequest } from './request.js';
+
+/** For all the calls of a conversation together: a short command can stand for a long template. */
+export const MAX_COMPILED_CHARACTERS = 32 * 1024 * 1024;
+
+/** What the user has just sent. `skill` is undefined for an ordinary message. */
+interface Turn {
+  skill: SkillRow | undefined;
+  masks: Mask[];
+}
+
+const isToolResult = ({ role }: JsonObject) => role === 'tool' || role === 'function';
+
+/** Turns a request into the one that a model may see: its calls compiled, and all its text masked. */
+export class Conversation {
+  private compiledCharacters = 0;
+
+  constructor(
+    private readonly skills: CallableSkills,
+    private readonly masker: Masker,
+  ) {}
+
+  /** There is no `turn` while a tool loop goes on, since the request that began it had that turn. */
+  prepare(request: ChatRequest): { body: string; turn: Turn | undefined } {
+    const latest = request.messages.findLastIndex(({ role }) => role === 'user');
+    const { prepared, prediction } = this.masker.maskConversation(() => {
+      this.compiledCharacters = 0;
+      return {
+        prepared: request.messages.map((message, i) => this.prepareMessage(message, i === latest)),
+        prediction: this.mask(request.prediction, false),
+      };
+    });
+    const body = stringifyExactly({ ...request, messages: prepared.map(({ message }) => message), prediction });
+
+    const last = prepared[latest];
+    if (last === undefined || request.messages.slice(latest).some(isToolResult)) return { body, turn: undefined };
+    const own = new Set(masksIn(JSON.stringify(last.message), this.masker.originals));
+    return { body, turn: { skill: last.skill, masks: this.masker.masks.filter(({ mask }) => own.has(mask)) } };
+  }
+
+  private prepareMessage(message: JsonObject, isLatest: boolean): { message: JsonObject; skill?: SkillRow } {
+    const { role, content } = message;
+    const parts = isList(content) ? content : [content];
+    const first = parts.findIndex((part) => textOf(part) !== undefined);
+    const text = role === 'user' ? textOf(parts[first]) : undefined;
+    const call = text === undefined ? undefined : this.compile(text, isLatest);
+
+    const mask = (value: unknown) => this.mask(value, role === 'assistant' || isToolResult(message));
+    const maskField = (key: string, value: unknown) => (mask({ [key]: value }) as JsonObject)[key];
+    const withEntry = (entry: string) => {
+      if (!isList(content)) return isObject(content) ? { type: 'text', text: entry } : entry;
+      return content.map((part, i) => {
+        if (i !== first) return mask(part);
+        return isObject(part)
+          ? mapFields(part, (value, key) => (key === 'text' ? entry : maskField(key, value)))
+          : entry;
+      });
+    };
+    const masked = mapFields(message, (value, key) => {
+      if (key === 'content' && call) return withEntry(call.entry);
+      return key === 'name' && isText(value) && !isToolResult(message) ? this.maskName(value) : maskField(key, value);
+    });
+    return { message: masked, skill: call?.skill };
+  }
+
+  /** A user cannot mend an earlier message, so one that is refused goes on as text. A blocked value is refused there. */
+  private compile(message: string, isLatest: boolean): { skill: SkillRow; entry: string } | undefined {
+    const call = callOf(this.skills, { message });
+    if (call === undefined) return undefined;
+    let entry: string;
+    try {
+      entry = runCall(call.skill, { message, args: call.args }, this.masker).context.content;
+    } catch (error) {
+      if (isLatest || !(error instanceof Refusal)) throw error;
+      return undefined;
+    }
+    this.compiledCharacters += entry.length;
+    if (this.compiledCharacters <= MAX_COMPILED_CHARACTERS) return { skill: call.skill, entry };
+    const detail = `The calls of this conversation compile to over ${MAX_COMPILED_CHARACTERS} characters. Start a new one.`;
+    throw new Refusal('too_large', detail);
+  }
+
+  /** Programs write JSON, whose escapes could hide a value. What a person typed is read as it stands. */
+  private mask(value: unknown, isFromProgram: boolean): unknown {
+    return rewriteMessage(value, (text, { isJson }) =>
+      isJson || (isFromProgram && isEscapedJson(text)) ? maskJson(text, this.masker) : this.masker.maskText(text),
+    );
+  }
+
+  /** Servers allow no brackets in a participant's name. */
+  private maskName(name: string): string {
+    const masked = this.masker.maskText(name);
+    return masked === name ? name : masked.replace(/[[\]]/g, '');
+  }
+}
+
+function textOf(part: unknown): string | undefined {
+  if (isText(part)) return part;
+  return isObject(part) && isText(part.text) ? part.text : undefined;
+}
+
+const isEscapedJson = (text: string) =>
+  /^\s*[{[]/.test(text) && text.includes('\\') && parseExactly(text) !== undefined;

@@ -1,0 +1,68 @@
+import type { Masker } from '#dlp';
+import { isList, isObject, parseExactly } from './exact-json.js';
+import { type JsonToken, jsonTokensOf } from './json-tokens.js';
+
+type Scalar = JsonToken & { text: string };
+
+/**
+ * Masks the keys, strings and numbers of a JSON text as a model would read them, with their escapes undone. Only what
+ * changes is written anew. A model can also leave arguments that are not JSON, and those are masked as text.
+ */
+export function maskJson(json: string, masker: Masker): string {
+  if (parseExactly(json) === undefined) return maskBrokenJson(json, masker);
+  const { scalars, outline } = outlineOf(json);
+  const { params } = masker.mask({ message: undefined, params: new Map([['arguments', outline]]) });
+  const texts = textsIn(params.get('arguments'), []);
+
+  let masked = '';
+  let copied = 0;
+  scalars.forEach(({ start, end, text }, i) => {
+    if (texts[i] === text) return;
+    masked += json.slice(copied, start) + JSON.stringify(texts[i]);
+    copied = end;
+  });
+  return masked + json.slice(copied);
+}
+
+function maskBrokenJson(json: string, masker: Masker): string {
+  const unescaped = json.replace(/\\(?:u[\da-fA-F]{4}|["\\/])/g, (escape) => JSON.parse(`"${escape}"`) as string);
+  const masked = masker.maskText(unescaped);
+  return masked === unescaped ? json : masked;
+}
+
+/**
+ * The same nesting, with numbers as their text and each member as an object of its own. The masker then sees every
+ * value under its keys, and neither a repeated key nor a long number is lost, as it would be to `JSON.parse`.
+ */
+function outlineOf(json: string): { scalars: Scalar[]; outline: unknown[] } {
+  const scalars: Scalar[] = [];
+  const outline: unknown[] = [];
+  const colon = /\s*:/y;
+  const outer: { members: unknown[]; values: unknown[] }[] = [];
+  let level = { members: outline, values: outline };
+  for (const token of jsonTokensOf(json)) {
+    const { kind, start, end } = token;
+    if (kind === '{' || kind === '[') {
+      const members: unknown[] = [];
+      level.values.push(members);
+      outer.push(level);
+      level = { members, values: members };
+    } else if (kind === '}' || kind === ']') {
+      level = outer.pop() ?? level;
+    } else {
+      const text = kind === 'number' ? json.slice(start, end) : (JSON.parse(json.slice(start, end)) as string);
+      scalars.push({ ...token, text });
+      colon.lastIndex = end;
+      if (colon.test(json)) level.members.push({ [text]: (level.values = []) });
+      else level.values.push(text);
+    }
+  }
+  return { scalars, outline };
+}
+
+function textsIn(outline: unknown, texts: unknown[]): unknown[] {
+  if (isObject(outline)) textsIn(Object.entries(outline), texts);
+  else if (isList(outline)) outline.forEach((item) => textsIn(item, texts));
+  else texts.push(outline);
+  return texts;
+}

@@ -1,0 +1,66 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import type { FastifyReply } from 'fastify';
+import type { JsonObject } from '#api';
+import type { Logger } from '#http';
+import { stringifyExactly } from './exact-json.js';
+import type { Restorer } from './restorer.js';
+import { badReply, UpstreamError } from './upstream-error.js';
+import type { StreamEvent } from './upstream-reply.js';
+
+/** Aborts when the answer is over, be it because the caller hung up. */
+export function endOf(reply: FastifyReply): AbortSignal {
+  const end = new AbortController();
+  if (reply.raw.destroyed) end.abort();
+  reply.raw.once('close', () => end.abort());
+  return end.signal;
+}
+
+export function sendJson(reply: FastifyReply, body: JsonObject): void {
+  reply.type('application/json').send(stringifyExactly(body));
+}
+
+export function sendFailure(reply: FastifyReply, { status, error, retryAfter }: UpstreamError): void {
+  if (retryAfter !== undefined) reply.header('retry-after', retryAfter);
+  sendJson(reply.code(status), { error });
+}
+
+export async function sendStream(reply: FastifyReply, lines: AsyncIterable<string>): Promise<void> {
+  reply.hijack().headers({
+    'content-type': 'text/event-stream; charset=utf-8',
+    'cache-control': 'no-cache',
+    'x-accel-buffering': 'no',
+    // A server that is stopping would wait for a kept connection after its stream had ended.
+    connection: 'close',
+  });
+  reply.raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders).flushHeaders();
+  // It fails only when the caller has gone, and then there is nobody to tell.
+  await pipeline(lines, reply.raw).catch(() => undefined);
+}
+
+const lineOf = (data: JsonObject) => `data: ${stringifyExactly(data)}\n\n`;
+
+/** The restored stream. Its status has gone out already, so a failure becomes its last event. */
+export async function* restoredLines(
+  events: AsyncIterable<StreamEvent>,
+  restorer: Restorer,
+  logger: Logger,
+): AsyncGenerator<string> {
+  let last: string | undefined;
+  try {
+    let isEmpty = true;
+    for await (const event of events) {
+      if (event === 'done') {
+        last = 'data: [DONE]\n\n';
+        break;
+      }
+      isEmpty &&= event === 'keep-alive';
+      yield event === 'keep-alive' ? ': keep-alive\n\n' : restorer.chunk(event).map(lineOf).join('');
+    }
+    if (isEmpty && last === undefined) throw badReply('holds no event');
+  } catch (error) {
+    if (!(error instanceof UpstreamError)) logger.error({ err: error }, 'A chat stream failed');
+    last = lineOf({ error: (error instanceof UpstreamError ? error : badReply('could not be passed on')).error });
+  }
+  yield restorer.rest().map(lineOf).join('') + (last ?? '');
+}

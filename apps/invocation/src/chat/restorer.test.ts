@@ -1,0 +1,68 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { unmask } from '#dlp';
+import { MAX_CUT_MASKS, Restorer } from './restorer.js';
+
+const originals = new Map([
+  ['[EMAIL_1]', 'ana@example.com'],
+  ['[EMAIL_10]', 'bo@example.org'],
+  ['[SECRET_1]', 'a"b\\$&\n[EMA'],
+  ['[LITERAL_1]', '[EMAIL_1]'],
+  ['[IP_1]', '[IP_1]'],
+]);
+
+const fragments = [...originals.keys(), '[', ']', '[EMA', 'IL_1', '[EMAIL_2]', '0', '"', '\\', ' ', '😀'];
+const texts = fc.array(fc.constantFrom(...fragments)).map((parts) => parts.join(''));
+
+const FIELDS = [
+  { deltaOf: (content) => ({ content }), read: (delta) => delta.content, encode: (text) => text },
+  { deltaOf: (reasoning) => ({ reasoning }), read: (delta) => delta.reasoning, encode: (text) => text },
+  ...[0, 1].map((index) => ({
+    deltaOf: (text) => ({ tool_calls: [{ index, function: { arguments: text } }] }),
+    read: (delta) => delta.tool_calls?.find((call) => call.index === index)?.function.arguments,
+    encode: (text) => JSON.stringify({ to: [text] }),
+  })),
+];
+const LANES = [0, 1].flatMap((choice) => FIELDS.map((field) => ({ choice, ...field })));
+
+const chunkOf = (index, delta, finish: string | null = null) => ({
+  choices: [{ index, delta, finish_reason: finish }],
+});
+
+test('any cutting and interleaving of any reply restores to the same text, holding back only a mask', () => {
+  const replies = fc.array(texts, { minLength: LANES.length, maxLength: LANES.length });
+  const cuts = fc.array(fc.tuple(fc.nat(LANES.length - 1), fc.nat(12)), { size: 'large' });
+  fc.assert(
+    fc.property(replies, cuts, fc.boolean(), (replies, cuts, finishes) => {
+      const restorer = new Restorer(originals, false);
+      const sources = LANES.map(({ encode }, i) => encode(replies[i]));
+      const positions = LANES.map(() => 0);
+      const shown = LANES.map(() => '');
+      const show = (chunks) => {
+        for (const { index, delta } of chunks.flatMap(({ choices }) => choices)) {
+          LANES.forEach(({ choice, read }, i) => (shown[i] += (choice === index && read(delta)) || ''));
+        }
+      };
+      for (const [i, length] of [...cuts, ...LANES.map((_, i) => [i, sources[i].length])]) {
+        const piece = sources[i].slice(positions[i], (positions[i] += length));
+        show(restorer.chunk(chunkOf(LANES[i].choice, LANES[i].deltaOf(piece))));
+        if (i !== 0) continue;
+        const held = unmask(sources[0].slice(0, positions[0]), originals).slice(shown[0].length);
+        expect([...originals].some(([mask, value]) => mask !== value && mask.slice(0, -1).startsWith(held))).toBe(true);
+      }
+      show(finishes ? [0, 1].flatMap((choice) => restorer.chunk(chunkOf(choice, {}, 'stop'))) : restorer.rest());
+      expect(shown).toEqual(LANES.map(({ encode }, i) => encode(unmask(replies[i], originals))));
+    }),
+  );
+});
+
+test('a reply cannot grow without bound', () => {
+  const restorer = new Restorer(new Map([['[SECRET_1]', 'a'.repeat(2 ** 20)]]), false);
+  expect(() => restorer.whole({ choices: [{ message: { content: '[SECRET_1]'.repeat(1000) } }] })).toThrow('masks for');
+});
+
+test('nor can what is held', () => {
+  const restorer = new Restorer(originals, false);
+  for (let choice = 0; choice < MAX_CUT_MASKS; choice++) restorer.chunk(chunkOf(choice, { content: '[' }));
+  expect(() => restorer.chunk(chunkOf(MAX_CUT_MASKS, { content: '[' }))).toThrow('unfinished masks');
+});

@@ -1,0 +1,71 @@
+import { request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { Injectable } from '@nestjs/common';
+import { Logger } from '#http';
+import { InvocationOptions } from '../options.js';
+import { KeyCover } from './key-cover.js';
+import { failure, type UpstreamError } from './upstream-error.js';
+import { UpstreamReply } from './upstream-reply.js';
+
+/**
+ * The model server. Nothing of the caller's request goes there but the body given. It does not use `fetch`, which has
+ * a time limit of its own that a slow model can exceed.
+ */
+@Injectable()
+export class Upstream {
+  private readonly cover: KeyCover;
+
+  constructor(
+    private readonly options: InvocationOptions,
+    private readonly logger: Logger,
+  ) {
+    this.cover = new KeyCover(options.llm?.key);
+  }
+
+  /** Resolves when a successful reply begins. Without a body it is a GET. */
+  async send(path: string, signal: AbortSignal, body?: string): Promise<UpstreamReply> {
+    const { llm } = this.options;
+    if (llm === undefined) {
+      throw failure(503, 'upstream_not_configured', 'There is no model server. Ask the operator to set --llm-url.');
+    }
+    const request = (llm.url.startsWith('https:') ? httpsRequest : httpRequest)(`${llm.url}/${path}`, {
+      method: body === undefined ? 'GET' : 'POST',
+      headers: {
+        'accept-encoding': 'identity',
+        'user-agent': 'skillog',
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...(llm.key !== undefined && { authorization: `Bearer ${llm.key}` }),
+      },
+      // A kept connection may be closed just as it is used again, and a completion is not safe to retry.
+      agent: false,
+      timeout: llm.timeoutMs,
+      signal,
+    });
+
+    let timeout: UpstreamError | undefined;
+    request.on('timeout', () => {
+      timeout = failure(
+        504,
+        'upstream_timeout',
+        `The model server was silent for ${llm.timeoutMs / 1000} s. Try again.`,
+      );
+      request.destroy();
+    });
+    const lost = (error: NodeJS.ErrnoException) => {
+      if (!signal.aborted) this.logger.warn({ cause: timeout ? 'timeout' : error.code }, 'The model server failed');
+      const advice = 'Try again; if it lasts, tell the operator.';
+      return timeout ?? failure(502, 'upstream_unreachable', `The connection to the model server failed. ${advice}`);
+    };
+    const reply = await new Promise<UpstreamReply>((resolve, reject) => {
+      const fail = (error: Error) => reject(lost(error));
+      request.once('error', fail).once('response', (response) => {
+        // From here on, the same errors also end the response, whose reader reports them.
+        request.off('error', fail).on('error', () => undefined);
+        resolve(new UpstreamReply(response, this.cover, lost));
+      });
+      request.end(body);
+    });
+    await reply.requireSuccess();
+    return reply;
+  }
+}

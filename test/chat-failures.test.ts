@@ -1,0 +1,221 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { beforeAll, expect, test, vi } from 'vitest';
+import type { Answer, Http } from './support/http.js';
+import {
+  answersJson,
+  DONE,
+  event,
+  type ModelServer,
+  openAiAs,
+  openStream,
+  says,
+  startModelServer,
+  streams,
+} from './support/model-server.js';
+import { createOrg } from './support/org.js';
+import { refusalToStart, SECRETS, startServer } from './support/server.js';
+
+const V1 = '/api/workspaces/general/v1';
+const KEY = ['sk', 'Zq7Lm2Xv9Rt4Kp8Wn3Hy6Bd5'].join('-');
+const HI = { model: 'small', messages: [{ role: 'user' as const, content: 'Tell ana@example.com' }] };
+
+let upstream: ModelServer;
+let gateway: Awaited<ReturnType<typeof startGateway>>;
+let admin: Http;
+
+async function startGateway(...args: string[]) {
+  const server = await startServer({ args, env: { ...SECRETS, SKILLOG_LLM_KEY: KEY } });
+  return { ...server, admin: (await createOrg(server.operator)).admin };
+}
+
+const post = (body: unknown = HI, as = admin) => as.post(`${V1}/chat/completions`, body);
+const stream = (as = admin) => openAiAs(as).chat.completions.create({ ...HI, stream: true });
+
+async function failed(answering: Promise<Answer>, status: number, code: string) {
+  const answer = await answering;
+  expect([answer.status, answer.body?.error?.code], answer.text).toEqual([status, code]);
+  expect(answer.headers.get('content-type')).toMatch(/^application\/json/);
+  expect(Object.keys(answer.body.error)).toEqual(['message', 'type', 'param', 'code']);
+  return answer;
+}
+
+async function read(streaming) {
+  let text = '';
+  try {
+    for await (const chunk of await streaming) text += chunk.choices[0].delta.content ?? '';
+    return { text };
+  } catch (error) {
+    return { text, error };
+  }
+}
+
+beforeAll(async () => {
+  upstream = await startModelServer();
+  gateway = await startGateway('--llm-url', upstream.url);
+  admin = gateway.admin;
+});
+
+test("Skillog's own refusals have OpenAI's shape", async () => {
+  await failed(post(HI, admin.as('wrong')), 401, 'unauthenticated');
+  await failed(post(HI, gateway.operator), 403, 'forbidden');
+  await failed(admin.post('/api/workspaces/nowhere/v1/chat/completions', HI), 404, 'not_found');
+  await failed(admin.post(`${V1}/embeddings`, {}), 404, 'not_found');
+  await failed(admin.get('/api/workspaces/%ff/v1/models'), 400, 'invalid_request');
+  const bodies = [
+    '',
+    '{',
+    'null',
+    '{}',
+    '{"messages":[]}',
+    '{"messages":[1]}',
+    '{"messages":[{"role":"user"}],"n":01}',
+  ];
+  for (const body of [
+    ...bodies,
+    Buffer.from([0xff]),
+    `{"messages":[{"role":"user"}],"x":${'['.repeat(1e5)}${']'.repeat(1e5)}}`,
+  ]) {
+    await failed(post(body), 400, 'invalid_request');
+  }
+  await failed(post({ ...HI, x: Array(2e6).fill(0) }), 413, 'too_large');
+});
+
+test.each([
+  ['a body over the limit', () => admin.key, 32 * 2 ** 20 + 1, 413, 'too_large'],
+  ['a large body with a wrong key', () => 'wrong', 20 * 2 ** 20, 401, 'unauthenticated'],
+])('%s is refused before it is read', async (_, key, length, status, code) => {
+  const headers = { authorization: `Bearer ${key()}`, 'content-type': 'application/json', 'content-length': length };
+  const sending = request(`${admin.url}${V1}/chat/completions`, { method: 'POST', headers });
+  sending.flushHeaders();
+  const [response] = await once(sending, 'response');
+  const [body] = await once(response, 'data');
+  sending.destroy();
+  expect([response.statusCode, JSON.parse(body).error.code]).toEqual([status, code]);
+});
+
+test("the model server's error keeps its status, code and advice", async () => {
+  const error = { message: 'Slow down', type: 'requests', param: null, code: 'rate_limit_exceeded' };
+  upstream.script = answersJson({ error }, 429, { 'retry-after': '7' });
+  const { body, headers } = await failed(post(), 429, error.code);
+  expect([body, headers.get('retry-after')]).toEqual([{ error }, '7']);
+});
+
+test.each([
+  ['a bare message', answersJson({ error: 'No such model' }, 404), 404, 'upstream_error'],
+  ['a page', (response) => response.writeHead(503).end('<h1>Down</h1>'), 503, 'upstream_error'],
+  ['an error as a success', answersJson({ error: { message: 'Busy', code: 502 } }), 502, 'upstream_error'],
+  ['no JSON', (response) => response.end('Hello'), 502, 'upstream_bad_reply'],
+  ['too much', (response) => response.end(' '.repeat(33 * 2 ** 20) + '{}'), 502, 'upstream_bad_reply'],
+  ['a redirect', (response) => response.writeHead(307, { location: '/v1/other' }).end(), 502, 'upstream_bad_reply'],
+  ['a hang-up', (response) => response.destroy(), 502, 'upstream_unreachable'],
+  ['401', answersJson({ error: { message: `Bad key ${KEY}` } }, 401), 502, 'upstream_denied'],
+  ['403', answersJson({}, 403), 502, 'upstream_denied'],
+])('a model server that answers with %s', async (_, script, status, code) => {
+  upstream.script = script;
+  const before = upstream.received.length;
+  expect((await failed(post(), status, code)).text).not.toContain(KEY);
+  expect(upstream.received).toHaveLength(before + 1);
+});
+
+test.each([KEY, KEY.slice(0, 9), KEY.slice(8, 16), `${KEY.slice(0, 5)}***${KEY.slice(-4)}`, `…${KEY.slice(-4)}`])(
+  'an echo of the key is hidden in errors: %#',
+  async (echo) => {
+    const error = { message: `No credit for ${echo} today`, param: echo };
+    const hidden = /^No credit for …?(\[redacted\]\**)+ today$/;
+    upstream.script = answersJson({ error }, 400);
+    const { body } = await post();
+    expect(body.error).toMatchObject({
+      message: expect.stringMatching(hidden),
+      param: expect.stringMatching(/redacted/),
+    });
+    upstream.script = streams(`data: ${JSON.stringify({ error })}\n\n`);
+    expect((await read(stream())).error).toMatchObject({ message: expect.stringMatching(hidden) });
+  },
+);
+
+test('an echo of the key is hidden in replies', async () => {
+  upstream.script = says({ content: `Got ${KEY} and ${KEY.slice(4, 18)}` });
+  expect((await post()).body.choices[0].message.content).toBe('Got [redacted] and [redacted]');
+});
+
+test.each([
+  ['an error', (response) => response.end('event: error\ndata: Out of memory\n\n'), 'upstream_error'],
+  ['garbage', (response) => response.end('data: {"cho\n\n'), 'upstream_bad_reply'],
+  ['an endless line', (response) => response.write(`data: ${'a'.repeat(33 * 2 ** 20)}`), 'upstream_bad_reply'],
+  ['a hang-up', (response) => response.destroy(), 'upstream_unreachable'],
+])('%s in a stream comes after the text so far', async (_, fail, code) => {
+  upstream.script = (response) => openStream(response).write(event({ content: 'To [EMA' }), () => fail(response));
+  expect(await read(stream())).toMatchObject({ text: 'To [EMA', error: { code } });
+  await upstream.last.closed;
+});
+
+test('a caller who hangs up cancels the request, before the reply and during it', async () => {
+  const caller = new AbortController();
+  upstream.script = () => caller.abort();
+  await expect(openAiAs(admin).chat.completions.create(HI, { signal: caller.signal })).rejects.toThrow('aborted');
+  await upstream.last.closed;
+
+  upstream.script = (response) => openStream(response).write(event({ content: 'One' }));
+  const chunks = await stream();
+  await chunks[Symbol.asyncIterator]().next();
+  chunks.controller.abort();
+  await upstream.last.closed;
+});
+
+test('a silent model server times out, and a caller who does not read is not buffered for', async () => {
+  const { admin } = await startGateway('--llm-url', upstream.url, '--llm-timeout', '1');
+  upstream.script = () => undefined;
+  await failed(post(HI, admin), 504, 'upstream_timeout');
+  await upstream.last.closed;
+  upstream.script = (response) => openStream(response).write(event({ content: 'One' }));
+  expect(await read(stream(admin))).toMatchObject({ text: 'One', error: { code: 'upstream_timeout' } });
+
+  const [offered, chunk] = [2000, event({ content: 'a'.repeat(2 ** 16) })];
+  let taken = 0;
+  upstream.script = (response) => {
+    const write = () => ++taken < offered && response.write(chunk, (error) => error ?? write());
+    openStream(response).write(chunk, write);
+  };
+  const unread = await stream(admin);
+  await upstream.last.closed;
+  unread.controller.abort();
+  expect(taken).toBeLessThan(offered / 2);
+});
+
+test('no model server, one that is down, and the rate limit', async () => {
+  const bare = await startGateway('--rate-limit', '3');
+  await failed(post(HI, bare.admin), 503, 'upstream_not_configured');
+  await failed(bare.admin.get(`${V1}/models`), 503, 'upstream_not_configured');
+  expect((await failed(post(HI, bare.admin), 429, 'rate_limited')).headers.get('retry-after')).toMatch(/^\d+$/);
+
+  const gone = await startModelServer();
+  const orphan = await startGateway('--llm-url', gone.url);
+  gone.stop();
+  await failed(post(HI, orphan.admin), 502, 'upstream_unreachable');
+});
+
+test.each([
+  'localhost:8080/v1',
+  'ftp://127.0.0.1/v1',
+  'http://127.0.0.1',
+  'http://127.0.0.1/v1?a',
+  'http://a:hush@127.0.0.1/v1',
+])('--llm-url %s stops the start', async (url) => {
+  const said = await refusalToStart({ args: ['--llm-url', url] });
+  expect(said).toContain('--llm-url');
+  expect(said).not.toContain('hush');
+});
+
+test('SIGTERM lets a stream finish, and the log holds no text and no key', async () => {
+  let response;
+  upstream.script = (it) => (response = openStream(it)).flushHeaders();
+  const chunks = await stream();
+  const exited = gateway.stop();
+  await vi.waitFor(() => expect(admin.get('/healthz')).rejects.toThrow(), 10_000);
+  response.end(event({ content: '[EMAIL_1]' }, 'stop') + DONE);
+  expect(await read(chunks)).toEqual({ text: 'ana@example.com' });
+  expect(await exited).toBe(0);
+  expect(gateway.output.stderr).toContain('The model server failed');
+  expect(gateway.output.stderr).not.toMatch(new RegExp(`Tell|ana@|${KEY.slice(3, 9)}|"level":"error"`));
+});
