@@ -5,6 +5,8 @@ import { isWholeWord } from './word-edges.js';
 /** Up to this many values, a native search for each is quicker than building an automaton. */
 const FEW = 16;
 
+/** A shorter value is masked only where it is found. */
+const MIN_LENGTH = 4;
 const MIN_TELLING_LENGTH = 7;
 const MAX_WORD_LENGTH = 24;
 
@@ -27,7 +29,7 @@ export class KnownValues {
   }
 
   add(value: string, type: string): void {
-    if (this.typeByValue.has(value)) return;
+    if (value.length < MIN_LENGTH || this.typeByValue.has(value)) return;
     this.typeByValue.set(value, type);
     this.recent.push(value);
   }

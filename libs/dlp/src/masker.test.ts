@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { unmask } from './mask.js';
 import { Masker } from './masker.js';
 import { MAX_PARAMETER_DEPTH } from './parameter-texts.js';
+import { checkPolicy } from './policy.js';
 
 function maskCall(params, message?) {
   const masker = new Masker();
@@ -19,11 +20,23 @@ describe('a text', () => {
     ['card 2345819077426156', 'card [CARD_1]'],
     ['98765432? Yes, phone 98765432', '[PHONE_1]? Yes, phone [PHONE_1]'],
     ['a@example.com, aa@example.com', '[EMAIL_1], [EMAIL_2]'],
+    ["password=a$&b$'c1 ok", 'password=[SECRET_1] ok'],
+    ['password: qwerty\nqwerty, not qwertyuiop', 'password: [SECRET_1]\n[SECRET_1], not qwertyuiop'],
     ['ana@example.com is not [EMAIL_1]', '[EMAIL_2] is not [EMAIL_1]'],
   ])('%s becomes %s, and comes back', (text, expected) => {
     const masker = new Masker();
     expect(masker.maskText(text)).toBe(expected);
     expect(unmask(expected, masker.originals)).toBe(text);
+  });
+});
+
+it('says where in the input each mask comes from', () => {
+  expect(new Masker().find('🎉 ａ@example.com, 192.0.2.7')).toEqual({
+    text: '🎉 [EMAIL_1], [IP_1]',
+    findings: [
+      { type: 'EMAIL', start: 3, end: 16, mask: '[EMAIL_1]' },
+      { type: 'IP', start: 18, end: 27, mask: '[IP_1]' },
+    ],
   });
 });
 
@@ -63,6 +76,11 @@ describe('a call', () => {
       order: 'Ship it, then tell Mia on [PHONE_3]',
       text: '1234-5678',
     });
+  });
+
+  it('reads the keys above the number of a document', () => {
+    const { params } = maskCall({ ssn: 536228417, mia: { passport: { number: 'X1234567', fee: 135000 } } });
+    expect(params).toEqual({ ssn: '[GOV_ID_1]', mia: { passport: { number: '[GOV_ID_2]', fee: 135000 } } });
   });
 
   it('treats __proto__ as any other key', () => {
@@ -118,7 +136,42 @@ describe('a conversation', () => {
     expect(unmask(masked, second.originals)).toBe('[EMAIL_1] is not ana@example.com');
   });
 
+  it('hides in an earlier turn what only a later one gives away, and keeps the earlier numbers', () => {
+    const maskAll = (turns) => {
+      const masker = new Masker();
+      return masker.maskConversation(() => turns.map((turn) => masker.maskText(turn)));
+    };
+    const first = '98765432 or +14155550123';
+    expect(maskAll([first])).toEqual(['98765432 or [PHONE_1]']);
+    expect(maskAll([first, 'phone 98765432'])).toEqual(['[PHONE_2] or [PHONE_1]', 'phone [PHONE_2]']);
+  });
+
+  const ofEveryType = [
+    ...[
+      'DE89 3704 0044 0532 0130 00',
+      '536-22-8417',
+      'passport X1234567',
+      'RSSMRA85T10A562S',
+      '2001:db8::1',
+      '192.0.2.7',
+    ],
+    ...[
+      'password=a$&b1',
+      'password: "',
+      '"',
+      '密码是',
+      'a://b:c%20d@e',
+      'ghp_' + 'aB3'.repeat(12),
+      'EMP-17',
+      'ÅCME  corp',
+    ],
+  ];
+  const policy = checkPolicy({
+    patterns: [{ type: 'STAFF', pattern: 'EMP-\\d+|_1\\]' }],
+    terms: [{ type: 'CLIENT', terms: ['Åcme Corp'] }],
+  });
   const pieces = fc.oneof(
+    { weight: 4, arbitrary: fc.constantFrom(...ofEveryType) },
     { weight: 3, arbitrary: fc.constantFrom('ana@example.com', '4111 1111 1111 1111', 'phone 98765432', '98765432') },
     { weight: 3, arbitrary: fc.constantFrom('[EMAIL_1]', '[EMAIL_2]', '[LITERAL_1]', '[LITERAL_2]', '[PHONE_1]') },
     { weight: 4, arbitrary: fc.constantFrom(' ', ' ', '[', '_1]', '[PHONE_', ']', '$&', '\u200b', '%40', '\ud83d') },
@@ -133,15 +186,25 @@ describe('a conversation', () => {
   it('gives every turn back exactly, whether masked in one request or in one each', () => {
     fc.assert(
       fc.property(turns, fc.boolean(), (texts, requestEach) => {
-        let masker = new Masker();
+        let masker = new Masker({ policy });
         const masked = texts.map((text) => {
-          if (requestEach) masker = new Masker({ previous: masker.originals });
+          if (requestEach) masker = new Masker({ policy, previous: masker.originals });
           return masker.maskText(text);
         });
         expect(masked.map((text) => unmask(text, masker.originals))).toEqual(texts);
         expect(masked.join()).not.toMatch(/u\d+@example\.org/);
       }),
       { numRuns: 300 },
+    );
+  });
+
+  it('gives every turn back exactly when masked as a whole', () => {
+    fc.assert(
+      fc.property(turns, (texts) => {
+        const masker = new Masker({ policy });
+        const masked = masker.maskConversation(() => texts.map((text) => masker.maskText(text)));
+        expect(masked.map((text) => unmask(text, masker.originals))).toEqual(texts);
+      }),
     );
   });
 });

@@ -307,6 +307,87 @@ describe('PHONE', () => {
     ]));
 });
 
+describe('GOV_ID', () => {
+  describe('by itself', () =>
+    table('GOV_ID', [
+      'Mia, «536-22-8417», Oakland',
+      'Mia «536 22 8417» and Bo «536.22.8418»',
+      'w2_«536-22-8417».pdf',
+      'id: «536-22-8417»',
+      '"a\\n«536–22–8417»"',
+      'see «536-22-\n8417» there',
+      '«536-22-8417» «536-22-8418»',
+      '用«11010519491231002X»订票',
+      '«110105 19491231 002x»',
+      '«110105-1949-1231-002X»',
+      '«RSSMRA85T10A562S»',
+      'c.f.«rssmra85t10a562s», CF«RSSMRA85T10A562S»',
+      'doc_«RSS MRA 85T10 A562S»_1',
+      '«RSSMRA85\nT10A562S»',
+    ]));
+
+  describe('by context', () =>
+    table('GOV_ID', [
+      'SSN «536228417»',
+      'ssn«536228417»',
+      'SS# «123-45-6789» 1985',
+      '{"employeeSsn":«536228417»}',
+      'Social Security No.: «536 228 417»',
+      'my social is «536228417»',
+      'The number on her social security card is «536228417».',
+      '«536228417» (SSN)',
+      'ITIN «912-70-1234»',
+      'SSNs: «536228417», «536228418» and «536228419»',
+      "My driver's license number is «D1234567»",
+      'my drivers license is «f162823540116»',
+      'Driver’s Licence: «S530-4601-2345»',
+      'driver license no. «123 456 789» expires 2029',
+      'UK driving licence «MORGA657054SM9IJ».',
+      'My license number is «12345678», can you renew it?',
+      'DL# «A123-456-78-901-0»',
+      'CA DL «Y1234567»',
+      'drivers_license=«WDL4B7K219AB»&state=WA',
+      "«D1234567» is my driver's license number",
+      "The driver's license I got in Texas has the number «48213977»",
+      'Passport «X1234567»',
+      'passport no: «533380006»',
+      'PASSPORT NUMBER\n«C01X00T47»',
+      'passportNumber: "«12AB34567»"',
+      'Her passport, issued on 2021-03-04, is number «YA1234567».',
+      'Passport ID «AB 1234567» EXPIRES 2031',
+      '«E12345678» (passport)',
+      '护照号码«E12345678»已过期',
+      '«E12345678»是我的护照号',
+      '驾驶证号：«110105194912310021»',
+      '身份证«110105491231002»',
+      'パスポート番号は«TK1234567»です',
+      'patente n. «U1A234567B»',
+      'numero di passaporto «YA1234567»',
+      'codice fiscale «RSSMRA85T10A562X»',
+      'Паспорт «4510 123456»',
+      'National Insurance number «QQ 12 34 56 C»',
+    ]));
+
+  describe('lookalikes', () =>
+    table('GOV_ID', [
+      '536228417 and 000-22-8417 and 536-00-8417',
+      'Order 536-22-8417, part no. 536-22-8418, SKU-536-22-8419',
+      '978-536-22-8417-1 and 100 536 22 8417 12',
+      '110105194912310021 and RSSMRA85T10A562X',
+      'SSN: XXX-XX-1234, ssn varchar(11)',
+      'className=536228417',
+      'npm i passport@0.7.0 passport-oauth2 passport-auth0',
+      'My passport expires on 2031-04-05 or 05.04.2031',
+      'The passport fee is 130000, and passport application 98765432 is open',
+      'Passport photos must be 600x600 or 1200x1200px',
+      'They issued passports to 2400000 people in 2019-2024',
+      'passport.js broke in commit 4f2a9c17',
+      'Lost my passport. Booking X1234567',
+      'License: Apache-2.0, software license number 48213977, licence plate AB12345',
+      'handle=12345678, model: 12345678, dl=1, libdl 2.31',
+    ]));
+});
+
 describe('scan', () => {
   const pieces = fc.constantFrom(
     ...['mia@example.com', '4111 1111 1111 1111', '4155550123', '9876 5432', '192.0.2.1', '2001:db8::1', '1.2.3.4'],
@@ -345,11 +426,25 @@ describe('scan', () => {
     expect(skipped).toBeGreaterThan(50);
   });
 
-  it.each(['1', '1 ', '0 ', '1-', '1.', 'a.', 'a@', ':', '+1', '%40', '\u200b', 'DE89 '])(
-    'gets through 100 KB of %j and finds the value after it',
-    (unit) => {
-      const text = `${unit.repeat(100_000 / unit.length)}; mia@example.com`;
-      expect(scan(text).at(-1)).toEqual({ type: 'EMAIL', start: text.length - 15, end: text.length });
-    },
-  );
+  it.each([
+    '1',
+    '1 ',
+    '0 ',
+    '1-',
+    '1.',
+    'a.',
+    'a@',
+    ':',
+    '+1',
+    '%40',
+    '\u200b',
+    'DE89 ',
+    'eyJ-',
+    'hf_',
+    '://a:',
+    'passport ',
+  ])('gets through 100 KB of %j and finds the value after it', (unit) => {
+    const text = `${unit.repeat(100_000 / unit.length)}; mia@example.com`;
+    expect(scan(text).at(-1)).toEqual({ type: 'EMAIL', start: text.length - 15, end: text.length });
+  });
 });

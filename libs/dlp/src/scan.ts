@@ -22,12 +22,15 @@ export function scan(text: string, key = ''): Finding[] {
 export function findAll(input: string, { key, label }: Place, rules: Rules, budget: PatternBudget): Finding[] {
   const folded = fold(input);
   const subject = { text: folded.text, runs: digitRunsIn(folded.text), key, label };
+  const isEncoded = folded.text !== input && /%[\dA-Fa-f]{2}/.test(input);
   const findings: Finding[] = [];
   for (const detector of rules.detectors) {
     for (const span of detector.find(subject)) {
       const { start, end } = folded.unfold(span);
       findings.push({ type: detector.type, start, end });
     }
+    if (!isEncoded) continue;
+    for (const span of detector.findInEncoded?.(input) ?? []) findings.push({ type: detector.type, ...span });
   }
   const own = rules.patterns.flatMap((pattern) => pattern.find(input, folded, budget));
   return own

@@ -33,7 +33,8 @@ const ENDS_UNSPACED = new RegExp(String.raw`[${UNSPACED}]$`, 'u');
 const NOT_A_HOST =
   /^(?:v?\d+\.(?:\d+|x)[.-]|\d+(?:\.\d)?x\.|(?:self|this|np|torch)\.(?!com?\b))|\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|mjs|json|css|html?|ya?ml|tgz|patch|service|socket|timer)$/i;
 /** The user of `ssh://deploy@host` or `ssh deploy@host`, and the password of `//user:secret@host`. */
-const LOGIN_BEFORE = /(?<=:\/\/(?:[^\s/@:,"]{0,64}:)?|\b(?:ssh|sftp)(?: -[A-Za-z](?: [^\s@-][^\s@]{0,63})?){0,4} )/y;
+const LOGIN_BEFORE =
+  /(?<=:\/\/(?:[^\s/@:,"]{0,64}:(?:(?!\d{1,5}[#;])[^\s/?,"<>]{1,64})?)?|\b(?:ssh|sftp)(?: -[A-Za-z](?: [^\s@-][^\s@]{0,63})?){0,4} )/y;
 /** The path of `deploy@host:dir/repo`. */
 const PATH_AFTER = /:(?:~|[\w.-]{0,64}\/|[\w-]{1,64}\.git\b)/y;
 /** In `smtp://ana@example.com:secret@host`, the login is an address. */

@@ -5,11 +5,11 @@ import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { MEANINGS } from '../vocabulary.js';
 
-const SSN_WORDS = String.raw`ssn|ss ?#|social[-_ ]?sec(?:urity)?|social(?= is |:| #)|itin(?![a-z])|社保号|社会安全号`;
+const SSN_WORDS = String.raw`ssn(?!ame)|ss ?#|social[-_ ]?sec(?:urity)?|social(?= is |:| #)|itin(?![a-z])|社保号|社会安全号`;
 const DOCUMENT_WORDS = [
   'passport|passaporto|passeport|pasaporte|passaporte|reisepass|passnummer|паспорта?|护照|護照|パスポート|旅券|여권',
   String.raw`driv(?:er|ing)(?:'?s|s')?[-_ ]?(?:lic(?:en[cs]e)?|permit)|licen[cs]e[-_ ]?(?:num(?:ber)?|no(?![a-z])|nr|#)`,
-  String.raw`(?:my|his|her) licen[cs]e(?= is |:)|dln?(?=[-_ ]?(?:n[ou]|#|:|=|is |[a-z]?\d{6}))|d\.l\.|d/l`,
+  String.raw`(?:my|his|her) licen[cs]e(?= is |:)|dln?(?=[-_ ]?(?:n[ou]|#|:|=|is |[a-z]?\d{6}))|d\.l\.|d/l(?![a-z])`,
   'patente|führerschein|permis de conduire|licencia de conducir|驾驶证|驾照|駕照|免許|운전면허',
   String.raw`(?:national|state|government|resident|tax(?:payer)?|citizen)[-_ ]?(?:id(?:entity|entification)?|insurance)(?![a-z])`,
   String.raw`id(?:entity)?[-_ ]?card|codice[-_ ]?fiscale|carta d'identit[àa]|personalausweis|身份证|身份證|身分證|证件号`,
@@ -22,12 +22,12 @@ const GROUP = String.raw`[A-Z]{0,4}\d[A-Z\d]{0,17}`;
 /** Groups that each hold a digit, after the letters of a series. Only capitals go on after a space. */
 const CANDIDATE = new RegExp(
   String.raw`(?<![A-Za-z\d])(?:(?!NO|NR|ID|IS|DL|SSN|US|UK)[A-Z]{1,3}[- ])?[A-Za-z]{0,7}\d[A-Za-z\d]{0,19}` +
-    String.raw`(?:(?:-(?:\r?\n)?| (?=\w\w)|\.(?=\d\d))${GROUP}(?![a-z\d]|[/:]\d)){0,5}(?![A-Za-z\d])`,
+    String.raw`(?:(?:-(?:\r?\n)?| (?=\w\w)|\.(?=\d\d))${GROUP}(?![a-z\d]|[/:]\d)){0,5}(?:(?<= \d\d \d\d) [A-D])?(?![A-Za-z\d])`,
   'g',
 );
 const NINE_DIGITS = /^\d(?:[-. \r\n]{0,3}\d){8}(?!\d)/;
 const DATE_OR_SUM =
-  /^(?:(?:19|20)\d\d(?:[-.]\d\d?[-.]\d\d?(?:T\d\d)?|-(?:19|20)?\d\d|(?:0[1-9]|1[0-2])[0-3]\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d|\d+\.\d+(?:\.\d+)?|\d{1,3}(?:[ .]000)+|\d+0000|1[5-9]\d{8}(?:\d{3})?|(?:ISO|RFC|CVE|ICAO).*)$/;
+  /^(?:(?:19|20)\d\d(?:[-.]\d\d?[-.]\d\d?(?:T\d\d)?|-(?:19|20)?\d\d|(?:0[1-9]|1[0-2])[0-3]\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d|\d+\.\d+(?:\.\d+)?|\d{1,3}(?:[ .]000)+|\d+0000|\d{1,4}x\d{1,4}\w*|\d+(?:px|dpi|[KkMm][Bb]?)|1[5-9]\d{8}(?:\d{3})?|(?:ISO|RFC|CVE|ICAO).*)$/;
 
 /** How far after its word a number can start, and how many other words can stand between. */
 const REACH = 64;

@@ -20,18 +20,20 @@ const STARTS_WORD = /(?<![A-Za-z])|(?<=[a-z])[A-Z]/y;
 
 const SUFFIX = String.raw`(?:[-_ ]?(?:key(?:_base)?|value|code|confirm(?:ation)?|prod|dev|test|old|new)|_?\d{1,2}(?=["']?[=:]))?`;
 const ASSIGNS = String.raw`\\?["'\]*\x60]{0,3}(?:: ?(?:str|string) | {0,16})(?::=|=>|===?|[=:])(?:\*\* )?[ \t]{0,16}`;
+/** Only where that line holds nothing else, and is no key. */
+const ASSIGNS_NEXT_LINE = String.raw`: ?\r?\n {0,8}(?=[^\s:]{0,63}[\d!][^\s:]{0,63}(?:$|[\r\n]))`;
 const OF_WHAT = String.raw`(?: (?:for|of|on|to|del|della|di|per|für|de|du)(?: [\w@.'-]{1,40}){1,4}?)?`;
-const VERB = String.raw`(?:is|was|(?:(?:is|was|has been) )?(?:set|reset|changed) to|should be|will be|to|è|ist|lautet|est|es|é)`;
+const VERB = String.raw`(?:is|was|(?:(?:is|was|has been) )?(?:set|reset|changed) to|should be|will be|to(?<=(?:chang|set|updat)\w{0,3} [\w ]{0,48})|è|ist|lautet|est|es|é)`;
 const TIE = new RegExp(
-  `${SUFFIX}(?:(${ASSIGNS}|>(?=[^<\\s]{1,256}</)|["'] value=(?=["'])|["']?\\r?\\n {0,32}value: )` +
-    `|(${OF_WHAT}(?: ${VERB}(?: now| still)?:? |: |'s | - )|:\\r?\\n|[已被]?(?:[修更]?改|重置|设置?)?[是为為成は는]:? ?)| ?)`,
+  `${SUFFIX}(?:(${ASSIGNS_NEXT_LINE}|${ASSIGNS}|>(?=[^<\\s]{1,256}</)|\\((?=["'])(?<=set[-_a-z]{2,16}\\()|["'] value=(?=["'])|["']?\\r?\\n {0,32}value: )` +
+    `|(${OF_WHAT}(?: ${VERB}(?: now| still)?:? |: |'s | - )|[已被]?(?:[修更]?改|重置|设置?)?[是为為成は는]:? ?)| ?)`,
   'iy',
 );
 const QUOTED =
   /\\?"((?:[^"\\\n]|\\[^"]|\\"(?![,}\s])){1,512})\\?"|'([^'\n]{1,512})'|`([^`\n]{1,512})`|[“‘「]([^”'」\n]{1,512})[”'」]/y;
 const BARE = /[!-~¡-\u052f]{1,4096}/y;
 /** Where a bare value gives way to the next field of a query, a connection string or markup. */
-const NEXT_FIELD = /[&;,][A-Za-z_][\w ]{0,31}=|<\/|["'`](?:$|[,;)}\]>])|,["']/;
+const NEXT_FIELD = /[&;,][A-Za-z_][\w ]{0,31}=|<\/|["'`](?:$|[,;)}\]>])|,["']|\)?\]\(/;
 const CLAUSE_END = /[.,;!]?(?:[ \t]*(?:$|[\r\n#])|[&;"'<\u3000-\ud7a3])|[.,] | and /y;
 const MIN_PASSWORD = 4;
 const MIN_WORD = 6;
@@ -62,7 +64,7 @@ function isKey(value: string, tie: Tie): boolean {
 
 /** In quotes it can be anything, but for the text of a form or a message. */
 const isQuotedPassword = (value: string) =>
-  !/^\s|\s$|^\p{Lu}\p{Ll}+ \p{L}+[ .!]|pass(?:word|wort)[ :]| password|mot de passe|^contraseña$|^[\u3000-\ud7a3]+$/u.test(
+  !/^[,;)+]?\s|^\)[;,.]|\s$|^\p{Lu}\p{Ll}+ \p{L}+[ .!]|pass(?:word|wort)[ :]| password|mot de passe|^contraseña$|^[\u3000-\ud7a3]+$/u.test(
     value,
   ) && !/^Password\b(?![!@#$])|^(?:true|false|null|none|text)$/.test(value);
 
@@ -105,7 +107,7 @@ function valueAt(text: string, index: number, sort: Sort, tie: Tie): { span?: Sp
 
 function tieAt(text: string, word: RegExpExecArray, wordEnd: number): Tie | undefined {
   const [tie = '', assigned, said] = matchAt(TIE, text, wordEnd) ?? [];
-  if (assigned !== undefined) return 'assigned';
+  if (assigned !== undefined || (word[0] === 'PASSWORD' && text.startsWith(" '", wordEnd))) return 'assigned';
   if (said !== undefined) return 'said';
   if (tie.endsWith(' '))
     return /--[a-z-]{0,16}$/.test(text.slice(Math.max(0, word.index - 18), word.index)) ? 'said' : 'adjacent';

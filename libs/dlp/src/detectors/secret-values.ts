@@ -5,7 +5,7 @@ const WORDS = /^(?:(?:[a-z]{1,14}|[A-Z]{1,14})\d{0,2}[-_.]){3,64}(?:[a-z]{0,14}|
 
 /** Whether a text in a token's form only shows where one would go. */
 export const marksAPlace = (token: string) =>
-  FILLER.test(token) || WORDS.test(token) || /[-_](?:your|YOUR)[-_A-Z]/.test(token);
+  FILLER.test(token) || WORDS.test(token) || /(?:your|YOUR)[-_][A-Za-z]{3,12}[-_]|[-_](?:your|YOUR)[-_A-Z]/.test(token);
 
 /** Letters mixed with digits, or capitals more densely than in a name. */
 export const looksRandom = (text: string) =>
@@ -14,7 +14,7 @@ export const looksRandom = (text: string) =>
 const REFERENCE = new RegExp(
   [
     String.raw`^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d{1,2})$|^\$(?:env:|[a-z_]+(?:->|\[|\.[a-z]))|^\$\(|[$#]\{|\{\{|<%`,
-    String.raw`^\{[\w.:[\]'" ]*\}?$|^<[^>]*(?:>|$)|^\[[\w -]*\]?$|^%(?:\w+%|\(\w+\)?s?|[sdvq])$|^[:@!*&][a-z_]+$|^![A-Z][a-z]+$`,
+    String.raw`^\{[\w.:[\]'" ]*\}?$|^<[^>]*(?:>|$)|^\[[\w -]*\]?$|^%(?:\w+%|\(\w+\)?s?|[sdvq](?:\W{0,2}%[sd])*)$|^0x[\dA-Fa-f]{1,4}$|^[:@!*&][a-z_]+$|^![A-Z][a-z]+$`,
     String.raw`^[A-Z]+(?:_[A-Z]+\d?)+$|^--?[a-z-]+$`, // the name of a variable or a flag
     String.raw`^(?:~|\.{1,2})/|^(?:/[a-z][\w.-]{0,24}){2,}/?$|^/[a-z]+$|^[A-Z]:\\|^[a-z]+://|^(?:arn|env|file|vault):`,
     String.raw`^\^|\\[dws][+*{]|\[[aA0]-[zZ9]`, // a pattern
@@ -34,7 +34,7 @@ export const isStandIn = (value: string) =>
 
 const NAME = String.raw`[A-Za-z_$][A-Za-z_]*(?:(?:2|32|64|256|512)[A-Za-z_]*)?`;
 const EXPRESSION = new RegExp(
-  String.raw`^[!&*@(]{0,2}(?:${NAME}(?:(?:[?!]?\.|->|::)${NAME})*(?:[([](?:$|[\])"'a-z_]|[A-Z_]{2}|\d\d?[\]),:]|\d+$)|<[A-Za-z]+[>,[])` +
+  String.raw`^[!&*@(]{0,2}(?:${NAME}(?:(?:[?!]?\.|->|::)${NAME})*(?:[([](?:$|[\])"'a-z_]|[A-Z_]{2}|[A-Z][a-z]+[(),.]|\d{1,3}[\]),:]|\d+$)|<[A-Za-z]+[>,[])` +
     String.raw`|${NAME}(?:(?:[?!]?\.|->|::)${NAME})+\d?!?$)|^[([{]`,
 );
 /** `hashed_pw`, `userInput`, `password2` */
@@ -53,7 +53,7 @@ const SAID_OF_PASSWORDS = new Set(
   aes256 aes-256 sha-256 oauth2 prompt manual please contact failure success mismatch minimum maximum policy length
   change update forgot confirm create choose enter above below inside elsewhere somewhere anymore though either secret
   continue access proceed complete submit server database anyone someone everyone others nobody nothing something
-  anything whatever errata sbagliata scaduta falsch abgelaufen incorrecta incorrecte obbligatoria`.split(/\s+/),
+  anything whatever credentials errata sbagliata scaduta falsch abgelaufen incorrecta incorrecte obbligatoria`.split(/\s+/),
 );
 
 /** Whether a word describes a password or names its type, as in `the password is expired` or `password: string`. */

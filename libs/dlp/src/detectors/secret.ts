@@ -6,4 +6,5 @@ import { passwordsIn } from './passwords.js';
 export const secret: Detector = {
   type: 'SECRET',
   find: (subject) => passwordsIn(subject).concat(credentialsIn(subject.text), loginsIn(subject.text)),
+  findInEncoded: (text) => passwordsIn({ text, key: '' }).concat(loginsIn(text)),
 };
