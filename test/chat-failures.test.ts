@@ -79,6 +79,10 @@ test("Skillog's own refusals have OpenAI's shape", async () => {
     await failed(post(body), 400, 'invalid_request');
   }
   await failed(post({ ...HI, x: Array(2e6).fill(0) }), 413, 'too_large');
+  const many = Array(200_001).fill('a');
+  for (const fields of [{ content: many }, { function_call: { arguments: JSON.stringify(many) } }]) {
+    await failed(post({ messages: [{ role: 'assistant', ...fields }] }), 413, 'too_large');
+  }
 });
 
 test.each([

@@ -4,12 +4,15 @@ import { type Masker, masksIn } from '#dlp';
 import type { CallableSkills, SkillRow } from '#domain';
 import { callOf } from '../calls/calls.js';
 import { isList, isObject, isText, mapFields, parseExactly, stringifyExactly } from './exact-json.js';
+import { jsonTokensOf } from './json-tokens.js';
 import { maskJson } from './mask-json.js';
 import { rewriteMessage } from './message-texts.js';
 import type { ChatRequest } from './request.js';
 
 /** For all the calls of a conversation together: a short command can stand for a long template. */
 export const MAX_COMPILED_CHARACTERS = 32 * 1024 * 1024;
+/** Each one is a scan of its own, so many tiny ones cost far more than their size. */
+export const MAX_TEXTS = 200_000;
 
 /** What the user has just sent. `skill` is undefined for an ordinary message. */
 interface Turn {
@@ -22,6 +25,7 @@ const isToolResult = ({ role }: JsonObject) => role === 'tool' || role === 'func
 /** Turns a request into the one that a model may see: its calls compiled, and all its text masked. */
 export class Conversation {
   private compiledCharacters = 0;
+  private texts = 0;
 
   constructor(
     private readonly skills: CallableSkills,
@@ -32,7 +36,7 @@ export class Conversation {
   prepare(request: ChatRequest): { body: string; turn: Turn | undefined } {
     const latest = request.messages.findLastIndex(({ role }) => role === 'user');
     const { prepared, prediction } = this.masker.maskConversation(() => {
-      this.compiledCharacters = 0;
+      this.compiledCharacters = this.texts = 0;
       return {
         prepared: request.messages.map((message, i) => this.prepareMessage(message, i === latest)),
         prediction: this.mask(request.prediction, false),
@@ -90,9 +94,17 @@ export class Conversation {
 
   /** Programs write JSON, whose escapes could hide a value. What a person typed is read as it stands. */
   private mask(value: unknown, isFromProgram: boolean): unknown {
-    return rewriteMessage(value, (text, { isJson }) =>
-      isJson || (isFromProgram && isEscapedJson(text)) ? maskJson(text, this.masker) : this.masker.maskText(text),
-    );
+    return rewriteMessage(value, (text, { isJson }) => {
+      this.countText();
+      if (!isJson && !(isFromProgram && isEscapedJson(text))) return this.masker.maskText(text);
+      for (const tokens = jsonTokensOf(text); !tokens.next().done;) this.countText();
+      return maskJson(text, this.masker);
+    });
+  }
+
+  private countText(): void {
+    if (++this.texts <= MAX_TEXTS) return;
+    throw new Refusal('too_large', `The messages hold over ${MAX_TEXTS} separate texts and JSON values. Send less.`);
   }
 
   /** Servers allow no brackets in a participant's name. */
