@@ -14,5 +14,7 @@ export interface ModelServer {
 export abstract class InvocationOptions {
   abstract consistency: Consistency;
   abstract maxStaleMs: number;
+  /** Writes a line of the call log, or throws: a call that cannot be logged is not answered. */
+  abstract logCall: ((line: object) => void) | undefined;
   abstract llm: ModelServer | undefined;
 }

@@ -1,7 +1,12 @@
 import { join } from 'node:path';
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
 import { DlpController } from './dlp/dlp.controller.js';
-import { History } from './journal/history.js';
+import { AuditController } from './history/audit.controller.js';
+import { FeedController } from './history/feed.controller.js';
+import { History } from './history/history.js';
+import { LabelsController } from './history/labels.controller.js';
+import { Streams } from './history/streams.js';
+import { VersionsController } from './history/versions.controller.js';
 import { JournalController } from './journal/journal.controller.js';
 import { Replica } from './journal/replica.js';
 import { Writer } from './journal/writer.js';
@@ -13,6 +18,8 @@ import { QuotaController } from './quota/quota.controller.js';
 import { Catalog } from './skills/catalog.js';
 import { PreviewController } from './skills/preview.controller.js';
 import { SkillsController } from './skills/skills.controller.js';
+import { Followers } from './subscriptions/followers.js';
+import { SubscriptionsController } from './subscriptions/subscriptions.controller.js';
 import { WorkspacesController } from './workspaces/workspaces.controller.js';
 
 export interface RegistryOptions {
@@ -32,8 +39,13 @@ export interface RegistryOptions {
     WorkspacesController,
     KeysController,
     DlpController,
+    VersionsController,
+    LabelsController,
+    AuditController,
+    FeedController,
+    SubscriptionsController,
   ],
-  providers: [Replica, Writer, Catalog, DefaultOrg],
+  providers: [Replica, Writer, Catalog, DefaultOrg, Streams, Followers],
 })
 export class RegistryModule implements OnApplicationShutdown {
   static of({ dataDir, servesQuota }: RegistryOptions): DynamicModule {

@@ -19,6 +19,18 @@ export const SkillContent = Type.Object({
 });
 export type SkillContent = Static<typeof SkillContent>;
 
+/** Where a followed skill comes from. */
+export const SkillSource = Type.Object({
+  subscriptionId: Type.String(),
+  url: Type.String(),
+  org: Type.String(),
+  skillId: Type.String({ description: "The publisher's id of it" }),
+  version: Type.Integer({ description: "The publisher's version" }),
+  enabled: Type.Boolean({ description: 'Whether the publisher has it enabled' }),
+  disabledHere: Type.Boolean(),
+});
+export type SkillSource = Static<typeof SkillSource>;
+
 export const Skill = Type.Object({
   id: Type.String(),
   slug: Type.String(),
@@ -34,6 +46,8 @@ export const Skill = Type.Object({
   createdAt: Time,
   updatedBy: Type.String(),
   updatedAt: Time,
+  source: Type.Optional(SkillSource),
+  erased: Type.Optional(Type.Literal(true, { description: 'A past version whose text is gone, and shown as empty' })),
 });
 export type Skill = Static<typeof Skill>;
 
@@ -64,4 +78,8 @@ export interface SkillFilter {
   scope?: Scope;
   origin?: Origin;
   workspaceId?: string;
+  /** For admins: the skills as they were at a `seq`, or at an ISO time. */
+  asOf?: number | string;
+  /** The deleted skills that the caller could restore, in place of the live ones. */
+  deleted?: boolean;
 }

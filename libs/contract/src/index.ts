@@ -1,4 +1,5 @@
 export { adviseOnContract } from './advice.js';
+export { breakingChanges } from './breaking.js';
 export { checkContract } from './check.js';
 export type { Contract } from './contract.js';
 export { isList, isObject } from './json.js';

@@ -31,9 +31,9 @@ export interface Permission {
 export function requireRunning(org: OrgState): void {
   const status = org.get('status');
   if (status === undefined) return;
-  throw status.halt === 'broken'
-    ? new Refusal('journal_broken', `This org's journal is broken: ${status.reason}. Tell the operator.`)
-    : new Refusal('unavailable', `This org needs a newer Skillog: ${status.reason}. Ask the operator to upgrade.`);
+  throw status.halt === 'unsupported'
+    ? new Refusal('unavailable', `This org needs a newer Skillog: ${status.reason}. Ask the operator to upgrade.`)
+    : new Refusal('journal_broken', `This org's journal is broken: ${status.reason}. Tell the operator.`);
 }
 
 export function unknownKey(): Refusal {

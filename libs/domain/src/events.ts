@@ -1,27 +1,26 @@
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
-import { DlpPolicy, nullable, oneOf, ORG_ROLES, SkillContent, TIERS, Time, WORKSPACE_ROLES } from '#api';
-import type { Placement } from './placement.js';
+import { DlpPolicy, nullable, oneOf, ORG_ROLES, SkillContent, SkillSource, TIERS, Time, WORKSPACE_ROLES } from '#api';
 
 const id = Type.String();
 const none = Type.Null();
 
-const placed = <T extends TSchema>(fields: T) =>
-  Type.Intersect([
-    fields,
-    Type.Union([
-      Type.Object({ ownerId: id, workspaceId: none }),
-      Type.Object({ ownerId: none, workspaceId: id }),
-      Type.Object({ ownerId: none, workspaceId: none }),
-    ]),
-  ]);
+const placement = Type.Union([
+  Type.Object({ ownerId: id, workspaceId: none }),
+  Type.Object({ ownerId: none, workspaceId: id }),
+  Type.Object({ ownerId: none, workspaceId: none }),
+]);
+const placed = <T extends TSchema>(fields: T) => Type.Intersect([fields, placement]);
+const version = Type.Integer({ minimum: 1 });
 
 const skillIdentity = {
   skillId: id,
   slug: id,
-  version: Type.Integer({ minimum: 1 }),
+  version,
   origin: oneOf(['custom', 'marketplace']),
 };
-const wholeSkill = { ...skillIdentity, enabled: Type.Boolean(), createdBy: id, createdAt: Time };
+const source = Type.Optional(SkillSource);
+const wholeSkill = { ...skillIdentity, enabled: Type.Boolean(), createdBy: id, createdAt: Time, source };
+const labelled = placed(Type.Object({ ...skillIdentity, label: id }));
 
 /** The body of an event that carries a version. */
 export const VersionText = Type.Object({ ...SkillContent.properties, note: Type.Optional(Type.String()) });
@@ -57,16 +56,60 @@ export const EVENT_SCHEMAS = {
     }),
   },
   TextUnmasked: { data: Type.Object({ sealedFor: id, masks: Type.Array(Type.String()), reason: Type.String() }) },
-  SkillCreated: { data: placed(Type.Object(wholeSkill)), text: VersionText },
-  SkillPatched: {
-    data: placed(Type.Object({ ...wholeSkill, changed: Type.Array(Type.String()) })),
+  SubscriptionSet: {
+    data: Type.Object({
+      subscriptionId: id,
+      url: Type.String(),
+      org: id,
+      slugs: nullable(Type.Array(id)),
+      secret: Type.Object({ sealedKey: Type.String() }),
+    }),
+  },
+  SubscriptionRemoved: { data: Type.Object({ subscriptionId: id }) },
+  SkillCreated: {
+    data: placed(Type.Object({ ...wholeSkill, forkedFrom: Type.Optional(Type.Object({ skillId: id, version })) })),
     text: VersionText,
   },
-  SkillTombstoned: { data: placed(Type.Object(skillIdentity)) },
+  SkillPatched: {
+    data: placed(
+      Type.Object({
+        ...wholeSkill,
+        changed: Type.Array(Type.String()),
+        from: Type.Optional(Type.Union(placement.anyOf, { description: 'Where it was, if it moved' })),
+        rollbackTo: Type.Optional(version),
+      }),
+    ),
+    text: VersionText,
+  },
+  SkillTombstoned: {
+    data: placed(
+      Type.Object({
+        ...skillIdentity,
+        labels: Type.Optional(Type.Record(Type.String(), version)),
+        source,
+        cause: Type.Optional(Type.Literal('subscription', { description: 'Absent if someone here deleted it' })),
+      }),
+    ),
+  },
+  SkillRestored: { data: placed(Type.Object(wholeSkill)), text: VersionText },
+  LabelSet: { data: labelled, text: VersionText },
+  LabelRemoved: { data: labelled },
+  SkillErased: {
+    data: Type.Object({
+      skillId: id,
+      versions: Type.Array(version),
+      reason: Type.String(),
+      erases: Type.Array(Type.String(), { description: 'The hashes of the body lines that may be dropped' }),
+    }),
+  },
 } satisfies Record<string, { data: TSchema; text?: TSchema }>;
 
 type Schemas = typeof EVENT_SCHEMAS;
 export type EventType = keyof Schemas;
+
+/** The events that give a skill a new version. */
+export const VERSION_EVENT_TYPES = ['SkillCreated', 'SkillPatched', 'SkillRestored'] as const;
+export type VersionEventType = (typeof VERSION_EVENT_TYPES)[number];
 
 /** What a decision yields. */
 export type NewEvent<T extends EventType = EventType> = {
@@ -85,4 +128,4 @@ export interface Stamp {
 export type DomainEvent<T extends EventType = EventType> = NewEvent<T> & Stamp;
 
 /** The data that every event carrying a whole skill has. */
-export type WholeSkill = NewEvent<'SkillCreated'>['data'] & Placement;
+export type WholeSkill = NewEvent<'SkillRestored'>['data'];

@@ -1,8 +1,7 @@
-import type { SkillContent } from '#api';
-import type { DomainEvent, Stamp, VersionText, WholeSkill } from './events.js';
+import type { DomainEvent } from './events.js';
+import { contentOf, tombstoneRows, versionRows } from './evolve-skill.js';
 import type { OrgState } from './org-state.js';
-import { placementOf } from './placement.js';
-import { ONLY, type Row, row, type SkillRow, workspaceMemberKey } from './rows.js';
+import { labelKey, ONLY, type Row, row, workspaceMemberKey } from './rows.js';
 
 /** The rows that an event changes. It judges nothing: an accepted event is a fact, whatever today's rules say. */
 export function evolve(org: OrgState, event: DomainEvent): Row[] {
@@ -36,45 +35,33 @@ export function evolve(org: OrgState, event: DomainEvent): Row[] {
       const { enabled, types, regions, secret } = event.data;
       return [row('dlpPolicy', ONLY, { enabled, types, regions, patterns: secret.patterns, terms: secret.terms })];
     }
-    case 'TextUnmasked':
-      return [];
+    case 'SubscriptionSet': {
+      const { subscriptionId: id, url, org: publisher, slugs, secret } = event.data;
+      const createdAt = org.get('subscriptions', id)?.createdAt ?? event.time;
+      return [row('subscriptions', id, { id, url, org: publisher, slugs, sealedKey: secret.sealedKey, createdAt })];
+    }
+    case 'SubscriptionRemoved':
+      return [row('subscriptions', event.data.subscriptionId, null)];
     case 'SkillCreated':
     case 'SkillPatched':
-      return setSkill(org, event.data.skillId, skillOf(event));
+    case 'SkillRestored':
+      return versionRows(org, event);
     case 'SkillTombstoned':
-      return setSkill(org, event.data.skillId, null);
+      return tombstoneRows(org, event);
+    case 'LabelSet': {
+      const { skillId, label, version } = event.data;
+      return [row('labels', labelKey(skillId, label), { skillId, label, version, content: contentOf(event.text) })];
+    }
+    case 'LabelRemoved':
+      return [row('labels', labelKey(event.data.skillId, event.data.label), null)];
+    // Neither touches the present: a version that is in use cannot be erased.
+    case 'SkillErased':
+    case 'TextUnmasked':
+      return [];
   }
 }
 
 export function keyOf({ data, actor, time }: DomainEvent<'KeyIssued'>) {
   const { keyId, secret, name, userId, readOnly, guests } = data;
   return { id: keyId, hash: secret.hash, name, userId, readOnly, guests, createdBy: actor, createdAt: time };
-}
-
-export function skillOf({ data, text, actor, time }: Stamp & { data: WholeSkill; text: VersionText }): SkillRow {
-  const { skillId, slug, version, origin, enabled, createdBy, createdAt } = data;
-  return {
-    id: skillId,
-    slug,
-    version,
-    origin,
-    enabled,
-    content: contentOf(text),
-    createdBy,
-    createdAt,
-    updatedBy: actor,
-    updatedAt: time,
-    ...placementOf(data),
-  };
-}
-
-function contentOf({ name, description, template, inputSchema, defaultParams, strict }: VersionText): SkillContent {
-  return { name, description, template, inputSchema, defaultParams, strict };
-}
-
-function setSkill(org: OrgState, id: string, skill: SkillRow | null): Row[] {
-  const growth = Number(skill?.origin === 'custom') - Number(org.get('skills', id)?.origin === 'custom');
-  const rows: Row[] = [row('skills', id, skill)];
-  if (growth !== 0) rows.push(row('quota', ONLY, { current: (org.get('quota')?.current ?? 0) + growth }));
-  return rows;
 }

@@ -57,15 +57,15 @@ describe('the fold of a journal', () => {
       'unsupported',
       (fold) => next(fold, 'acme', { ...CREATED, data: { ...CREATED.data, ownerId: 'a', workspaceId: 'w' } }),
     ],
-    ['an altered body', 'broken', (fold) => next(fold, 'acme', CREATED).replace('"Hi"', '"Ho"')],
-    ['a missing body', 'broken', (fold) => next(fold, 'acme', CREATED).split('\n')[0]],
+    ['an altered body', 'incomplete', (fold) => next(fold, 'acme', CREATED).replace('"Hi"', '"Ho"')],
+    ['a missing body', 'incomplete', (fold) => next(fold, 'acme', CREATED).split('\n')[0]],
     ['a broken link', 'broken', (fold) => next(fold, 'acme', member('a')).replace('"prev":null', '"prev":"0"')],
   ])('stops an org at %s, and no other', (_, halt, damaged) => {
     const fold = new JournalFold(1);
     fold.apply(0, damaged(fold));
     fold.apply(0, next(fold, 'other', member('b')));
     expect(fold.org('acme').state.get('status')?.halt).toBe(halt);
-    expect(fold.org('acme').state.all('skills')).toEqual([]);
+    expect(fold.org('acme').state.all('members')).toEqual([]);
     expect(fold.org('other').state.get('status')).toBeUndefined();
     expect(fold.org('other').state.all('members')).toHaveLength(1);
   });

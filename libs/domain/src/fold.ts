@@ -1,4 +1,13 @@
-import { Chain, type CommitRecord, FORMAT, parseGenesis, parseRecord, partitionOf, type Verdict } from '#journal';
+import {
+  Chain,
+  type CommitRecord,
+  erasuresOf,
+  FORMAT,
+  parseGenesis,
+  parseRecord,
+  partitionOf,
+  type Verdict,
+} from '#journal';
 import { evolve } from './evolve.js';
 import { OrgState } from './org-state.js';
 import { readEvent } from './read-event.js';
@@ -8,6 +17,9 @@ import { type Halt, ONLY, type Row, row } from './rows.js';
 export class OrgFold {
   readonly chain = new Chain();
   readonly state: OrgState;
+  private hasStopped = false;
+  /** The `seq` of each event whose body is gone and not yet known to be erased, by the body's hash. */
+  private readonly missing = new Map<string, number>();
 
   constructor(id: string) {
     this.state = new OrgState(id);
@@ -17,7 +29,7 @@ export class OrgFold {
   apply(record: CommitRecord): { verdict: Verdict; rows: Row[] } {
     const { commit, hash } = record;
     const verdict = this.chain.judge(commit, hash);
-    if (verdict === 'superseded' || this.state.get('status')) return { verdict, rows: [] };
+    if (verdict === 'superseded' || this.hasStopped) return { verdict, rows: [] };
     if (verdict === 'accepted') return { verdict, rows: this.applyEvents(record) };
     const reason = `commit ${commit.n} does not follow from the ${this.chain.head.n} accepted before it`;
     return { verdict, rows: this.halt({ halt: 'broken', reason }) };
@@ -29,14 +41,27 @@ export class OrgFold {
     }
     const rows: Row[] = [];
     for (const stored of commit.events) {
-      const event = readEvent(stored, bodies.get(stored.body ?? ''));
+      const body = bodies.get(stored.body ?? '');
+      const event = readEvent(stored, body);
       if ('halt' in event) return [...rows, ...this.halt(event)];
       rows.push(...this.change(evolve(this.state, event)));
+      if (stored.body !== undefined && body === undefined) this.missing.set(stored.body, stored.seq);
+      for (const hash of erasuresOf(stored)) this.missing.delete(hash);
     }
-    return [...rows, ...this.change([row('position', ONLY, { seq: this.chain.head.seq })])];
+    rows.push(...this.change([row('position', ONLY, { seq: this.chain.head.seq }), ...this.completeness()]));
+    return rows;
+  }
+
+  private completeness(): Row[] {
+    const isIncomplete = this.state.get('status') !== undefined;
+    if (isIncomplete === this.missing.size > 0) return [];
+    const [seq] = this.missing.values();
+    const reason = `the body of event ${seq ?? 0} or a later one is missing or altered, and was not erased`;
+    return [row('status', ONLY, isIncomplete ? null : { halt: 'incomplete', reason })];
   }
 
   private halt(halt: Halt): Row[] {
+    this.hasStopped = true;
     return this.change([row('status', ONLY, halt)]);
   }
 

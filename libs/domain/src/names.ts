@@ -6,6 +6,15 @@ export const SLUG_RULE = `lower-case letters and digits in groups joined by sing
 
 export const isSlug = (text: string): boolean => text.length <= MAX_SLUG_LENGTH && SLUG_PATTERN.test(text);
 
+export const MAX_LABELS = 20;
+export const LABEL_PATTERN = /^[a-z0-9]+(?:[-_.][a-z0-9]+)*$/;
+export const LABEL_RULE = `lower-case letters and digits in groups joined by "-", "_" or ".", at most ${MAX_SLUG_LENGTH} characters`;
+
+export const isLabel = (text: string): boolean => text.length <= MAX_SLUG_LENGTH && LABEL_PATTERN.test(text);
+
+/** While a skill has this label, a bare `/slug` calls that version, and later ones are drafts. */
+export const LIVE = 'live';
+
 export const MAX_USER_ID_LENGTH = 254;
 export const USER_ID_RULE = `1 to ${MAX_USER_ID_LENGTH} characters, with no control character and no space at either end`;
 

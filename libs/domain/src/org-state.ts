@@ -1,7 +1,7 @@
 import { type Placement, placementKey } from './placement.js';
-import { type KeyRow, ONLY, type Row, type SkillRow, type Table, type Tables } from './rows.js';
+import { type KeyRow, type LabelRow, ONLY, type Row, type SkillRow, type Table, type Tables } from './rows.js';
 
-const NO_SKILLS: ReadonlyMap<string, SkillRow> = new Map();
+const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
 /**
  * One org's rows, indexed for the questions that a call asks. The registry and the projector fill it from events, and
@@ -11,6 +11,7 @@ export class OrgState {
   private readonly tables = new Map<Table, Map<string, unknown>>();
   private readonly keysByHash = new Map<string, KeyRow>();
   private readonly skillsByPlacement = new Map<string, Map<string, SkillRow>>();
+  private readonly labelsBySkill = new Map<string, Map<string, LabelRow>>();
   private undo: Row[] | undefined;
 
   constructor(readonly id: string) {}
@@ -33,13 +34,19 @@ export class OrgState {
 
   /** By slug. */
   skillsAt(placement: Placement): ReadonlyMap<string, SkillRow> {
-    return this.skillsByPlacement.get(placementKey(placement)) ?? NO_SKILLS;
+    return this.skillsByPlacement.get(placementKey(placement)) ?? NONE;
+  }
+
+  /** By label. */
+  labelsOf(skillId: string): ReadonlyMap<string, LabelRow> {
+    return this.labelsBySkill.get(skillId) ?? NONE;
   }
 
   apply(rows: readonly Row[]): void {
     for (const row of rows) {
       if (row.table === 'skills') this.indexSkill(this.get('skills', row.key), row.value);
       if (row.table === 'keys') this.indexKey(this.get('keys', row.key), row.value);
+      if (row.table === 'labels') this.indexLabel(this.get('labels', row.key), row.value);
       const table = this.rowsOf(row.table);
       this.undo?.push({ ...row, value: table.get(row.key) ?? null } as Row);
       if (row.value === null) table.delete(row.key);
@@ -74,10 +81,21 @@ export class OrgState {
   }
 
   private indexSkill(before: SkillRow | undefined, after: SkillRow | null): void {
-    if (before) this.skillsByPlacement.get(placementKey(before))?.delete(before.slug);
-    if (!after) return;
-    const key = placementKey(after);
-    const skills = this.skillsByPlacement.get(key) ?? new Map<string, SkillRow>();
-    this.skillsByPlacement.set(key, skills.set(after.slug, after));
+    if (before) unfile(this.skillsByPlacement, placementKey(before), before.slug);
+    if (after) file(this.skillsByPlacement, placementKey(after), after.slug, after);
   }
+
+  private indexLabel(before: LabelRow | undefined, after: LabelRow | null): void {
+    if (before) unfile(this.labelsBySkill, before.skillId, before.label);
+    if (after) file(this.labelsBySkill, after.skillId, after.label, after);
+  }
+}
+
+function file<T>(index: Map<string, Map<string, T>>, group: string, key: string, value: T): void {
+  index.set(group, (index.get(group) ?? new Map<string, T>()).set(key, value));
+}
+
+function unfile(index: Map<string, Map<string, unknown>>, group: string, key: string): void {
+  const entries = index.get(group);
+  if (entries?.delete(key) && entries.size === 0) index.delete(group);
 }

@@ -1,7 +1,7 @@
 import type { TSchema } from '@sinclair/typebox';
 import { TypeCompiler } from '@sinclair/typebox/compiler';
 import { type JournalEvent, parseObject } from '#journal';
-import { type DomainEvent, EVENT_SCHEMAS } from './events.js';
+import { type DomainEvent, EVENT_SCHEMAS, type VersionText } from './events.js';
 import type { Halt } from './rows.js';
 
 const checks = new Map(
@@ -11,7 +11,21 @@ const checks = new Map(
   ]),
 );
 
-/** Gives a stored event its type and its text, or says why its org cannot go on. */
+const ERASED: VersionText = {
+  name: '',
+  description: '',
+  template: '',
+  inputSchema: {},
+  defaultParams: {},
+  strict: false,
+};
+
+export const isErased = (event: DomainEvent): boolean => 'text' in event && event.text === ERASED;
+
+/**
+ * Gives a stored event its type and its text, or says why its org cannot go on. An event without its body counts as
+ * erased; whether an erasure really covers it is for the caller to find out.
+ */
 export function readEvent(event: JournalEvent, bodyLine: string | undefined): DomainEvent | Halt {
   const { seq, type, time, actor, data } = event;
   const check = checks.get(type);
@@ -20,7 +34,7 @@ export function readEvent(event: JournalEvent, bodyLine: string | undefined): Do
   }
   if (check.text === undefined) return { seq, type, time, actor, data } as DomainEvent;
 
-  if (bodyLine === undefined) return { halt: 'broken', reason: `the body of event ${seq} is missing or altered` };
+  if (bodyLine === undefined) return { seq, type, time, actor, data, text: ERASED } as DomainEvent;
   const text = parseObject(bodyLine);
   if (!check.text.Check(text)) {
     return { halt: 'unsupported', reason: `the body of event ${seq} has a shape that this version does not know` };

@@ -1,9 +1,12 @@
-import type { DlpPolicy, Member, Org, SkillContent, Workspace, WorkspaceMember } from '#api';
+import type { DlpPolicy, Member, Org, SkillContent, SkillSource, Workspace, WorkspaceMember } from '#api';
 import type { Placement } from './placement.js';
 
-/** Why an org has stopped: its history was tampered with, or a newer version wrote to it. */
+/**
+ * Why an org has stopped: its history was tampered with, or a newer version wrote to it. `incomplete` is a missing body.
+ * That alone can pass, because the erasure that explains it comes later in the journal.
+ */
 export interface Halt {
-  halt: 'broken' | 'unsupported';
+  halt: 'broken' | 'unsupported' | 'incomplete';
   reason: string;
 }
 
@@ -30,7 +33,26 @@ export type SkillRow = Placement & {
   createdAt: string;
   updatedBy: string;
   updatedAt: string;
+  source?: SkillSource;
+  erased?: true;
 };
+
+export interface LabelRow {
+  skillId: string;
+  label: string;
+  version: number;
+  content: SkillContent;
+}
+
+export interface SubscriptionRow {
+  id: string;
+  url: string;
+  /** The publisher's. */
+  org: string;
+  slugs: string[] | null;
+  sealedKey: string;
+  createdAt: string;
+}
 
 /** The present of one org. The first five tables hold a single row, under the key `ONLY`. */
 export interface Tables {
@@ -45,6 +67,12 @@ export interface Tables {
   keys: KeyRow;
   /** Live skills only, so that memory does not grow with history. */
   skills: SkillRow;
+  labels: LabelRow;
+  subscriptions: SubscriptionRow;
+  /** For each subscription, the last event that changed one of its skills. */
+  syncs: { seq: number };
+  /** Followed skills that an admin deleted here, and that must not arrive again. */
+  dismissals: { skillId: string };
 }
 
 export type Table = keyof Tables;
@@ -52,6 +80,8 @@ export type Table = keyof Tables;
 export const ONLY = '';
 
 export const workspaceMemberKey = (workspaceId: string, userId: string): string => `${workspaceId}/${userId}`;
+export const labelKey = (skillId: string, label: string): string => `${skillId}@${label}`;
+export const dismissalKey = (subscriptionId: string, remoteId: string): string => `${subscriptionId}/${remoteId}`;
 
 /** A change to one row; null deletes it. Values are never mutated, so they can be shared and cached by identity. */
 export type Row<T extends Table = Table> = { [K in T]: { table: K; key: string; value: Tables[K] | null } }[T];

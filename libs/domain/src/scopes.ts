@@ -1,6 +1,6 @@
 import { Refusal } from '#api';
 import { type Caller, requireWorkspace, roleIn } from './access.js';
-import type { ReservedSlugs } from './names.js';
+import { LIVE, type ReservedSlugs } from './names.js';
 import type { OrgState } from './org-state.js';
 import { GLOBAL, inWorkspace, ownedBy, type Placement } from './placement.js';
 import type { SkillRow } from './rows.js';
@@ -34,13 +34,20 @@ export function requireAuthorAt(org: OrgState, caller: Caller, { ownerId, worksp
   }
 }
 
+/** The skill with the version and content that a call gets. Undefined if it has no such label. */
+export function calledVersion(org: OrgState, skill: SkillRow, label?: string): SkillRow | undefined {
+  const labelled = org.labelsOf(skill.id).get(label ?? LIVE);
+  if (labelled) return { ...skill, version: labelled.version, content: labelled.content };
+  return label === undefined ? skill : undefined;
+}
+
 /** What one caller can call in one workspace. The palette and every kind of call go through this one filter. */
 export class CallableSkills {
   /** Nearest scope first. */
   private readonly scopes: ReadonlyMap<string, SkillRow>[];
 
   constructor(
-    org: OrgState,
+    private readonly org: OrgState,
     caller: Caller,
     workspaceId: string,
     private readonly reserved: ReservedSlugs,
@@ -49,11 +56,12 @@ export class CallableSkills {
     this.scopes = [org.skillsAt(ownedBy(caller.userId)), org.skillsAt(inWorkspace(workspaceId)), org.skillsAt(GLOBAL)];
   }
 
+  /** The slug alone picks the skill: one that lacks the label does not let a farther one through. */
   resolve(slug: string, label?: string): SkillRow | undefined {
-    if (this.reserved.has(slug) || label !== undefined) return undefined;
+    if (this.reserved.has(slug)) return undefined;
     for (const skills of this.scopes) {
       const skill = skills.get(slug);
-      if (skill?.enabled) return skill;
+      if (skill?.enabled) return calledVersion(this.org, skill, label);
     }
     return undefined;
   }

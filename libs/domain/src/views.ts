@@ -1,14 +1,20 @@
 import type { Key, Skill } from '#api';
 import type { ReservedSlugs } from './names.js';
+import type { OrgState } from './org-state.js';
 import { scopeOf } from './placement.js';
 import type { KeyRow, SkillRow } from './rows.js';
 
 /** The actor of events that no person caused. */
 export const SYSTEM = 'system';
 
-export function viewSkill(skill: SkillRow): Skill {
+export function labelsOf(org: OrgState, skillId: string): Record<string, number> {
+  const labels = [...org.labelsOf(skillId).values()].sort((a, b) => (a.label < b.label ? -1 : 1));
+  return Object.fromEntries(labels.map(({ label, version }) => [label, version]));
+}
+
+export function viewSkill(org: OrgState, skill: SkillRow): Skill {
   const { id, slug, content, ...rest } = skill;
-  return { id, slug, ...content, ...rest, scope: scopeOf(skill), labels: {} };
+  return { id, slug, ...content, ...rest, scope: scopeOf(skill), labels: labelsOf(org, id) };
 }
 
 export function viewKey({ hash, ...key }: KeyRow): Key {

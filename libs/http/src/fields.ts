@@ -1,8 +1,19 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import type { TSchema } from '@sinclair/typebox';
-import { IsBoolean, IsDefined, IsIn, IsObject, IsString, ValidateBy, ValidateIf } from 'class-validator';
-import { isSlug, isUserId, MAX_SLUG_LENGTH, MAX_USER_ID_LENGTH, SLUG_PATTERN, SLUG_RULE, USER_ID_RULE } from '#domain';
+import { IsBoolean, IsDefined, IsIn, isISO8601, IsObject, IsString, ValidateBy, ValidateIf } from 'class-validator';
+import {
+  isLabel,
+  isSlug,
+  LABEL_PATTERN,
+  LABEL_RULE,
+  isUserId,
+  MAX_SLUG_LENGTH,
+  MAX_USER_ID_LENGTH,
+  SLUG_PATTERN,
+  SLUG_RULE,
+  USER_ID_RULE,
+} from '#domain';
 
 const MAX_NOTE_CHARACTERS = 2000;
 
@@ -51,10 +62,21 @@ export const userId = kind(USER_ID_RULE, (value) => typeof value === 'string' &&
   minLength: 1,
   maxLength: MAX_USER_ID_LENGTH,
 });
-export const version = kind('a version number', (value) => Number.isSafeInteger(value) && Number(value) > 0, {
-  type: 'integer',
-  minimum: 1,
+export const label = kind(LABEL_RULE, (value) => typeof value === 'string' && isLabel(value), {
+  ...slugSchema,
+  pattern: LABEL_PATTERN.source,
 });
+
+const isVersion = (value: unknown) => Number.isSafeInteger(value) && Number(value) > 0;
+const versionSchema = { type: 'integer', minimum: 1 } as const;
+
+export const version = kind('a version number', isVersion, versionSchema);
+export const versions = (maxItems: number): Kind =>
+  kind(
+    `a list of 1 to ${maxItems} version numbers`,
+    (value) => Array.isArray(value) && value.length > 0 && value.length <= maxItems && value.every(isVersion),
+    { type: 'array', items: versionSchema, minItems: 1, maxItems },
+  );
 
 export const choice = (values: readonly string[]): Kind => ({
   check: IsIn(values, { message: `must be one of ${values.join(', ')}` }),
@@ -98,3 +120,17 @@ export const digits = (minimum: number, maximum: number): Kind =>
     (value) => typeof value === 'string' && /^\d+$/.test(value) && Number(value) >= minimum && Number(value) <= maximum,
     { type: 'integer', minimum, maximum },
   );
+
+export const count = digits(0, 1e15);
+
+/** A time must say its zone: the server's own would be a guess. A date alone is its start in UTC. */
+export const seqOrTime = kind(
+  'a seq, or an ISO time such as 2026-03-01T09:30:00Z',
+  (value) =>
+    typeof value === 'string' &&
+    (/^\d{1,15}$/.test(value) ||
+      (/^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+ -]\d\d:\d\d))?$/.test(value) &&
+        isISO8601(value.replace(' ', '+'), { strict: true }) &&
+        !Number.isNaN(Date.parse(value.replace(' ', '+'))))),
+  { type: 'string' },
+);

@@ -1,9 +1,9 @@
 import { Controller, Get, Header } from '@nestjs/common';
-import { ApiOkResponse, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Type } from '@sinclair/typebox';
 import { Registry } from 'prom-client';
 import { Refusal } from '#api';
-import { Answers } from './openapi.js';
+import { Answers, AnswersText } from './openapi.js';
 import { Telemetry } from './telemetry.js';
 
 const Status = Type.Object({ status: Type.String() });
@@ -12,7 +12,11 @@ export class Readiness {
   /** Set when the server has caught up and has done what it does at a start. */
   started = false;
 
-  constructor(readonly maxStaleMs: number) {}
+  /** `stopping` tells whatever would otherwise go on for ever that the server is closing. */
+  constructor(
+    readonly maxStaleMs: number,
+    readonly stopping: AbortSignal,
+  ) {}
 }
 
 @ApiTags('operations')
@@ -42,7 +46,7 @@ export class HealthController {
 
   @Get('metrics')
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
-  @ApiOkResponse({ description: 'Prometheus metrics', content: { 'text/plain': { schema: { type: 'string' } } } })
+  @AnswersText('text/plain', 'Prometheus metrics')
   metrics(): Promise<string> {
     return this.telemetry.registry.metrics();
   }

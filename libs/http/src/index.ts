@@ -8,6 +8,6 @@ export { Readiness } from './health.controller.js';
 export { rawBodyOf } from './json-body.js';
 export { createLogger, LOG_LEVELS, Logger, type LogLevel } from './logger.js';
 export type { OpenAiError } from './openai-errors.js';
-export { Answers, AnswersAsOpenAi, asSchema, Heeds, NeedsKey } from './openapi.js';
-export { limitOf, pageOf, PageQuery } from './paging.js';
+export { Answers, AnswersText, AnswersAsOpenAi, asSchema, Heeds, NeedsKey } from './openapi.js';
+export { LimitQuery, limitOf, pageOf, PageQuery } from './paging.js';
 export { type Role, ROLES, Telemetry } from './telemetry.js';

@@ -4,6 +4,7 @@ import {
   ApiHeader,
   ApiOperation,
   ApiResponse,
+  type ApiResponseOptions,
   DocumentBuilder,
   type SchemaObject,
   SwaggerModule,
@@ -17,11 +18,24 @@ export const asSchema = (schema: TSchema): SchemaObject => schema as SchemaObjec
 
 /** Sets a route's status on success, and documents its answer. */
 export function Answers(status: number, schema: TSchema | null, summary: string): MethodDecorator {
+  return documented(summary, { status, description: 'Success', ...(schema && { schema: asSchema(schema) }) });
+}
+
+/** The same for an answer that is not JSON. */
+export function AnswersText(type: string, summary: string): MethodDecorator {
+  return documented(summary, {
+    status: 200,
+    description: 'Success',
+    content: { [type]: { schema: { type: 'string' } } },
+  });
+}
+
+function documented(summary: string, success: ApiResponseOptions & { status: number }): MethodDecorator {
   const problem = { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } };
   return applyDecorators(
-    HttpCode(status),
+    HttpCode(success.status),
     ApiOperation({ summary }),
-    ApiResponse({ status, description: 'Success', ...(schema && { schema: asSchema(schema) }) }),
+    ApiResponse(success),
     ApiResponse({ status: 'default', description: 'A refusal', content: problem }),
   );
 }
@@ -39,6 +53,7 @@ export function AnswersAsOpenAi(summary: string): MethodDecorator {
 const HEADERS = {
   'Idempotency-Key': 'Makes a retry safe: the same key and request give the first result',
   'If-Match': 'The ETag of the version that the change is meant for',
+  'Last-Event-ID': 'For a stream: the id of the last message received',
   'On-Behalf-Of': 'With a service key: the user that it acts for',
   'Skillog-Min-Seq': 'The Skillog-Seq of a write that the answer must reflect',
 };

@@ -4,15 +4,17 @@ import { digits, Optional, text } from './fields.js';
 const DEFAULT_LIMIT = 100;
 const MAX_LIMIT = 1000;
 
-export class PageQuery {
+export class LimitQuery {
   @Optional(digits(1, MAX_LIMIT), `Default ${DEFAULT_LIMIT}`)
   limit?: string;
+}
 
+export class PageQuery extends LimitQuery {
   @Optional(text, 'The `next` of the page before')
   cursor?: string;
 }
 
-export const limitOf = (query: PageQuery, otherwise = DEFAULT_LIMIT): number => Number(query.limit ?? otherwise);
+export const limitOf = (query: LimitQuery, otherwise = DEFAULT_LIMIT): number => Number(query.limit ?? otherwise);
 
 /**
  * One page of the items, in the order of their keys, which must be unique. The cursor is the last key given, so an item

@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Step } from '#domain';
+import type { Halt, Step } from '#domain';
 import type { Barrier } from '#log';
 import type { Logger } from './logger.js';
 
@@ -11,10 +11,9 @@ export class Telemetry {
   readonly registry = new Registry();
   private readonly barriers = new Map<Role, Barrier>();
   private readonly records = this.counter('journal_records', 'Journal records read', ['role', 'verdict']);
-  private readonly halts = this.counter('halted_orgs', 'Orgs stopped by a broken chain or an unknown event', [
-    'role',
-    'cause',
-  ]);
+  /** The orgs that each role has stopped, with the cause. */
+  private readonly halts = new Map<Role, Map<string, Halt>>();
+  private readonly caughtUp = new Set<Role>();
   private readonly waits = new Histogram({
     name: 'skillog_barrier_wait_seconds',
     help: 'Time that requests waited at the read barrier, for those that had to',
@@ -25,6 +24,9 @@ export class Telemetry {
 
   constructor(private readonly logger: Logger) {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
+    this.barrierGauge('halted_orgs', 'Orgs stopped by a broken chain or an unknown event', (_, role) => {
+      return this.halts.get(role)?.size ?? 0;
+    });
     this.barrierGauge('lag_records', 'Journal records not yet applied', (barrier) => barrier.lag);
     this.barrierGauge('staleness_seconds', 'While the barrier fails, the time since it passed; else 0', (barrier) => {
       return barrier.worstStalenessMs / 1000;
@@ -37,6 +39,12 @@ export class Telemetry {
 
   watch(role: Role, barrier: Barrier): void {
     this.barriers.set(role, barrier);
+    this.halts.set(role, new Map());
+    // Until then, a missing body may still turn out to have been erased.
+    void barrier.ready.then(() => {
+      this.caughtUp.add(role);
+      this.halts.get(role)?.forEach((halt, org) => this.reportHalt(role, org, halt));
+    });
   }
 
   get watched(): Barrier[] {
@@ -58,18 +66,24 @@ export class Telemetry {
     }
     if (!('rows' in step)) return;
     const last = step.rows.at(-1);
-    if (last?.table !== 'status' || last.value === null) return;
-    this.halts.inc({ role, cause: last.value.halt });
-    this.logger.error({ role, org: step.record.commit.org, partition, offset }, `An org stopped: ${last.value.reason}`);
+    if (last?.table !== 'status') return;
+    const { org } = step.record.commit;
+    if (last.value === null) this.halts.get(role)?.delete(org);
+    else this.halts.get(role)?.set(org, last.value);
+    if (last.value && this.caughtUp.has(role)) this.reportHalt(role, org, last.value);
   }
 
-  private barrierGauge(name: string, help: string, read: (barrier: Barrier) => number): void {
+  private reportHalt(role: Role, org: string, { reason }: Halt): void {
+    this.logger.error({ role, org }, `An org has stopped: ${reason}`);
+  }
+
+  private barrierGauge(name: string, help: string, read: (barrier: Barrier, role: Role) => number): void {
     const gauge: Gauge = new Gauge({
       name: `skillog_${name}`,
       help,
       labelNames: ['role'],
       registers: [this.registry],
-      collect: () => this.barriers.forEach((barrier, role) => gauge.set({ role }, read(barrier))),
+      collect: () => this.barriers.forEach((barrier, role) => gauge.set({ role }, read(barrier, role))),
     });
   }
 }

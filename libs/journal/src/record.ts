@@ -39,6 +39,11 @@ export interface CommitRecord {
 /** SHA-256 of a line's bytes, without its line break, in lower-case hex. */
 export const hashLine = (line: string | Uint8Array): string => hash('sha256', line);
 
+/** The hashes of the body lines that an event allows to be dropped. Like the chain rule, this reads no event type. */
+export function erasuresOf({ data: { erases } }: JournalEvent): string[] {
+  return Array.isArray(erases) ? erases.filter((hash) => typeof hash === 'string') : [];
+}
+
 export const encodeRecord = (lines: readonly string[]): string => `${lines.join('\n')}\n`;
 
 /** Undefined for anything that is not a commit. */

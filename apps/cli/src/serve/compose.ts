@@ -5,15 +5,16 @@ import { InvocationModule } from '#invocation';
 import { ProjectorModule } from '#projector';
 import { RegistryModule } from '#registry';
 import { VERSION } from '../version.js';
+import { callLogger } from './call-log.js';
 import type { Settings } from './settings.js';
 
 /** The one place that knows all three services. */
 export function compose(settings: Settings, platform: Platform): Promise<NestFastifyApplication> {
-  const { roles, dataDir, consistency, maxStaleMs, llm } = settings;
+  const { roles, dataDir, consistency, maxStaleMs, llm, callLog } = settings;
   const modules: Record<Role, () => DynamicModule> = {
     registry: () => RegistryModule.of({ dataDir, servesQuota: !roles.includes('invocation') }),
     projector: () => ({ module: ProjectorModule }),
-    invocation: () => InvocationModule.of({ consistency, maxStaleMs, llm }),
+    invocation: () => InvocationModule.of({ consistency, maxStaleMs, llm, logCall: callLog && callLogger(callLog) }),
   };
   const services = [...new Set(roles)].map((role) => modules[role]());
   return createApplication(platform, services, VERSION);

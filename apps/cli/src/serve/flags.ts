@@ -39,6 +39,7 @@ export const SERVE_FLAGS = {
   },
   'llm-url': { value: '<url>', help: "the chat gateway's OpenAI-compatible model server; ends in /v1" },
   'llm-timeout': { value: '<seconds>', default: '300', help: 'how long the model server may stay silent' },
+  'call-log': { value: '[file]', help: 'a JSON line for each skill call, in this file or on standard output' },
   'log-level': { value: '<level>', default: 'info', help: 'info, warn, error or silent' },
 } satisfies Record<string, Flag>;
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -25,12 +26,15 @@ export class Server {
   readonly failure: Promise<never>;
   private fail!: (error: unknown) => void;
   private readonly logger: Logger;
+  private readonly stopping = new AbortController();
   private readonly undo: (() => unknown)[] = [];
 
   constructor(private readonly settings: Settings) {
     this.logger = createLogger(settings.logLevel);
     this.failure = new Promise((_, reject) => (this.fail = reject));
     this.failure.catch(() => undefined);
+    // Every open stream listens.
+    setMaxListeners(0, this.stopping.signal);
   }
 
   /** Resolves once the server has caught up and is listening. */
@@ -40,6 +44,7 @@ export class Server {
 
   /** Finishes the requests under way first. */
   async close(): Promise<void> {
+    this.stopping.abort();
     for (let step = this.undo.pop(); step; step = this.undo.pop()) await step();
   }
 
@@ -56,7 +61,7 @@ export class Server {
     this.undo.push(() => log.close());
     const journal = await Journal.open(log);
     const telemetry = new Telemetry(logger);
-    const readiness = new Readiness(settings.maxStaleMs);
+    const readiness = new Readiness(settings.maxStaleMs, this.stopping.signal);
     const gate = new Gate(secrets.operatorKey, settings.rateLimit);
     const sealer = secrets.sealKey === undefined ? undefined : new Sealer(parseSealKeys(secrets.sealKey));
     const app = await compose(settings, { journal, logger, telemetry, readiness, gate, reserved, sealer });

@@ -19,6 +19,7 @@ import { type Exchange, MemberVisit, OperatorVisit } from './visit.js';
 interface Declared {
   audience: Audience | 'operator';
   writes: boolean;
+  takesQuery?: boolean;
 }
 
 const DECLARED = Symbol('permission');
@@ -36,16 +37,21 @@ class AccessGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const http = context.switchToHttp();
     const exchange = { request: http.getRequest<FastifyRequest>(), reply: http.getResponse<FastifyReply>() };
-    const { audience, writes } = this.reflector.get<Declared>(DECLARED, context.getHandler());
+    const { audience, writes, takesQuery } = this.reflector.get<Declared>(DECLARED, context.getHandler());
     const visit = audience === 'operator' ? this.admitOperator(exchange) : this.admit(exchange, { audience, writes });
     visits.set(exchange.request, await visit);
+    // Something like `?dryRun=1` must not be ignored by a request that changes things.
+    if (writes && !takesQuery && Object.keys(exchange.request.query ?? {}).length > 0) {
+      throw new Refusal('invalid_request', 'This route takes no query parameters.');
+    }
     return true;
   }
 
   private async admit(exchange: Exchange, permission: Permission): Promise<MemberVisit> {
     const claim = this.gate.claimOf(exchange.request);
     const org = await this.replica.current(claim.org, minSeqOf(exchange.request));
-    return new MemberVisit(exchange, this.writer, org, this.gate.admit(org, claim, permission), claim, permission);
+    const caller = this.gate.admit(org, claim, permission);
+    return new MemberVisit(exchange, this.writer, this.replica, org, caller, claim, permission);
   }
 
   private async admitOperator(exchange: Exchange): Promise<OperatorVisit> {
@@ -73,7 +79,8 @@ function declare(declared: Declared): MethodDecorator {
 export const Reads = (audience: Declared['audience']) => declare({ audience, writes: false });
 
 /** Who may use a route that writes. It is checked on arrival, and again in every decision. */
-export const Writes = (audience: Declared['audience']) => declare({ audience, writes: true });
+export const Writes = (audience: Declared['audience'], { takesQuery = false } = {}) =>
+  declare({ audience, writes: true, takesQuery });
 
 /** The `MemberVisit` or `OperatorVisit` that the route's permission let in. */
 export const Admitted = createParamDecorator((_: unknown, context: ExecutionContext) =>

@@ -1,5 +1,6 @@
 import { createHmac, hash } from 'node:crypto';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Refusal } from '#api';
 import {
   authorize,
   type Caller,
@@ -11,6 +12,7 @@ import {
   type Situation,
 } from '#domain';
 import { idempotencyKeyOf, rawBodyOf } from '#http';
+import type { OrgHistory } from '../history/org-history.js';
 import type { Command, Retryable } from '../journal/command.js';
 import type { Replica } from '../journal/replica.js';
 import type { Writer } from '../journal/writer.js';
@@ -25,6 +27,7 @@ abstract class Visit {
   constructor(
     readonly exchange: Exchange,
     protected readonly writer: Writer,
+    readonly replica: Replica,
   ) {}
 
   protected async submit<R>(command: Command<R>, author: string[]): Promise<R> {
@@ -39,15 +42,39 @@ type Decide = (situation: Situation) => NewEvent[];
 type Answer<R> = (events: DomainEvent[], situation: Situation) => R;
 
 export class MemberVisit extends Visit {
+  private readsPast = false;
+
   constructor(
     exchange: Exchange,
     writer: Writer,
+    replica: Replica,
     readonly org: OrgState,
-    readonly caller: Caller,
+    public caller: Caller,
     private readonly claim: Claim,
     private readonly permission: Permission,
   ) {
-    super(exchange, writer);
+    super(exchange, writer, replica);
+  }
+
+  get past(): OrgHistory {
+    return this.replica.pastOf(this.org.id);
+  }
+
+  /** Says that the write's decision reads `past`. */
+  withPast(): this {
+    this.readsPast = true;
+    return this;
+  }
+
+  /** For an answer that outlasts the check on arrival. It brings `caller` up to date. */
+  isStillAllowed(): boolean {
+    try {
+      this.caller = authorize(this.org, this.claim, this.permission);
+      return true;
+    } catch (error) {
+      if (error instanceof Refusal) return false;
+      throw error;
+    }
   }
 
   /** The route's write, which an `Idempotency-Key` stands for. */
@@ -59,15 +86,15 @@ export class MemberVisit extends Visit {
     return this.submit(this.commandOf(decide, answer), [this.org.id, userId, key.userId === null ? key.id : '']);
   }
 
-  /** A write that only leads up to the route's own. Says whether it changed anything. */
-  async prepare(decide: Decide): Promise<boolean> {
-    const { result } = await this.writer.execute(this.commandOf(decide, (events) => events.length > 0));
-    return result;
+  /** A write that only leads up to the route's own. */
+  async prepare(decide: Decide): Promise<void> {
+    await this.writer.execute(this.commandOf(decide, () => undefined));
   }
 
   private commandOf<R>(decide: Decide, answer: Answer<R>): Command<R> {
     return {
       org: this.org.id,
+      readsPast: this.readsPast,
       authorize: (org, time) => {
         const caller = authorize(org, this.claim, this.permission);
         const situation = { org, caller, time };
@@ -85,14 +112,6 @@ export class MemberVisit extends Visit {
 const OPERATOR = 'operator';
 
 export class OperatorVisit extends Visit {
-  constructor(
-    exchange: Exchange,
-    writer: Writer,
-    readonly replica: Replica,
-  ) {
-    super(exchange, writer);
-  }
-
   async write<R>(
     orgId: string,
     decide: (org: OrgState) => NewEvent[],

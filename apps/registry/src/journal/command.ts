@@ -1,4 +1,4 @@
-import type { DomainEvent, NewEvent, OrgState } from '#domain';
+import { type DomainEvent, type NewEvent, type OrgState, SYSTEM } from '#domain';
 
 export interface Signature {
   actor: string;
@@ -15,6 +15,8 @@ export interface Retryable {
 export interface Command<R = unknown> {
   org: string;
   retryable?: Retryable | undefined;
+  /** History holds only accepted commits, so a command that reads it must come first in its own. */
+  readsPast?: boolean;
   /** Checks the caller's key and role on this state, or throws a `Refusal`. */
   authorize(org: OrgState, time: string): Authorized<R>;
 }
@@ -30,4 +32,21 @@ export interface Outcome<R = unknown> {
   result: R;
   /** The org's `seq` once the command had its effect. */
   seq: number;
+}
+
+/** A command that no person gave. */
+export function systemCommand<R>(
+  org: string,
+  decide: (org: OrgState, time: string) => NewEvent[],
+  answer: (events: DomainEvent[], org: OrgState) => R,
+): Command<R> {
+  return {
+    org,
+    authorize: (state, time) => ({
+      actor: SYSTEM,
+      via: SYSTEM,
+      decide: () => decide(state, time),
+      answer: (events) => answer(events, state),
+    }),
+  };
 }

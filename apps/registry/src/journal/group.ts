@@ -1,10 +1,11 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Refusal } from '#api';
-import { type DomainEvent, evolve, type OrgFold, readEvent, requireRunning } from '#domain';
+import { evolve, type OrgFold, requireRunning } from '#domain';
 import { CommitDraft } from '#journal';
 import { MAX_VALUE_BYTES } from '#log';
+import type { History } from '../history/history.js';
+import { typed } from '../history/org-history.js';
 import type { Command, Outcome } from './command.js';
-import type { History, PastEvent } from './history.js';
 
 /** A group takes no further command past any of these. The last keeps a long queue from blocking reads. */
 const FULL = { bytes: 1024 * 1024, events: 500, decidingMs: 50 };
@@ -29,9 +30,9 @@ export class Group {
   }
 
   /** A retry of a command that is in the group waits for the next, where it finds the first attempt in history. */
-  hasRoomFor({ retryable }: Command): boolean {
+  hasRoomFor({ retryable, readsPast }: Command): boolean {
     if (this.draft.size === 0) return true;
-    if (retryable && this.commandIds.has(retryable.commandId)) return false;
+    if (readsPast || (retryable && this.commandIds.has(retryable.commandId))) return false;
     const { bytes, size } = this.draft;
     return bytes < FULL.bytes && size < FULL.events && performance.now() - this.startedAt < FULL.decidingMs;
   }
@@ -63,10 +64,4 @@ export class Group {
     this.commandIds.add(commandId);
     return { result: authorized.answer(events), seq: this.draft.seq };
   }
-}
-
-function typed({ event, bodyLine }: PastEvent): DomainEvent {
-  const read = readEvent(event, bodyLine);
-  if ('halt' in read) throw new Error(`A ${event.type} event cannot be read: ${read.reason}`);
-  return read;
 }

@@ -1,9 +1,11 @@
+import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#api';
 import { JournalFold, type OrgState, type Step } from '#domain';
 import { seqNotReached, Telemetry } from '#http';
 import { Barrier, type Batch, Journal } from '#log';
-import { History } from './history.js';
+import { History } from '../history/history.js';
+import { OrgHistory } from '../history/org-history.js';
 
 const CATCH_UP_MS = 3000;
 const MIN_SEQ_MS = 1000;
@@ -14,6 +16,7 @@ export class Replica {
   readonly fold: JournalFold;
   private readonly barrier: Barrier;
   private readonly listeners: ((step: Step) => void)[] = [];
+  private readonly changes = new EventEmitter().setMaxListeners(0);
 
   constructor(
     private readonly journal: Journal,
@@ -23,6 +26,10 @@ export class Replica {
     this.fold = new JournalFold(journal.log.partitions);
     this.barrier = new Barrier(journal.log);
     telemetry.watch('registry', this.barrier);
+  }
+
+  get ready(): Promise<void> {
+    return this.barrier.ready;
   }
 
   /** The listener hears of each record once it has been applied. */
@@ -36,6 +43,7 @@ export class Replica {
       if (step.verdict === 'accepted') this.history.add(step.record);
       this.telemetry.noteStep('registry', step, partition, offset + i);
       for (const listener of this.listeners) listener(step);
+      if ('record' in step) this.changes.emit(`org ${step.record.commit.org}`);
     });
     this.history.flush();
     this.barrier.advance(partition, offset + values.length);
@@ -48,6 +56,30 @@ export class Replica {
     const isReached = () => this.fold.org(org).state.seq >= minSeq;
     if (!(await this.barrier.until(partition, isReached, MIN_SEQ_MS))) throw seqNotReached(minSeq);
     return this.fold.org(org).state;
+  }
+
+  /** Whether the org moves on from `seq`, or is halted, before the time is up or the signal comes. */
+  passes(org: OrgState, seq: number, patienceMs: number, signal: AbortSignal): Promise<boolean> {
+    const hasMoved = () => org.seq > seq || org.get('status') !== undefined;
+    if (hasMoved() || signal.aborted) return Promise.resolve(hasMoved());
+    return new Promise((resolve) => {
+      const finish = () => {
+        clearTimeout(timer);
+        this.changes.off(`org ${org.id}`, check);
+        signal.removeEventListener('abort', finish);
+        resolve(hasMoved());
+      };
+      const check = () => {
+        if (hasMoved()) finish();
+      };
+      const timer = setTimeout(finish, patienceMs);
+      this.changes.on(`org ${org.id}`, check);
+      signal.addEventListener('abort', finish);
+    });
+  }
+
+  pastOf(org: string): OrgHistory {
+    return new OrgHistory(this.history, org);
   }
 
   async everyOrg(): Promise<OrgState[]> {

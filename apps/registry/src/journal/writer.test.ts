@@ -6,7 +6,7 @@ import { Refusal } from '#api';
 import { createLogger, Telemetry } from '#http';
 import { parseRecord } from '#journal';
 import { AppendRefused, Journal, openSqliteLog } from '#log';
-import { History } from './history.js';
+import { History } from '../history/history.js';
 import { Replica } from './replica.js';
 import { Writer } from './writer.js';
 

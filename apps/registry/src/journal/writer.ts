@@ -4,10 +4,10 @@ import { Refusal } from '#api';
 import type { Step } from '#domain';
 import { Logger, Telemetry } from '#http';
 import { Journal } from '#log';
+import { History } from '../history/history.js';
 import type { Command, Outcome } from './command.js';
 import { Flight, type Landing } from './flight.js';
 import { Group } from './group.js';
-import { History } from './history.js';
 import { Replica } from './replica.js';
 
 /** How long a command may wait for its turn, and how long a commit may then wait for its verdict. */

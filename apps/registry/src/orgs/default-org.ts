@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Tier } from '#api';
-import { DEFAULT_ORG, ensureStarterOrg, hashKey, SYSTEM } from '#domain';
+import { DEFAULT_ORG, ensureStarterOrg } from '#domain';
+import { systemCommand } from '../journal/command.js';
 import { Replica } from '../journal/replica.js';
 import { Writer } from '../journal/writer.js';
 import { FreshKey } from '../keys/fresh-key.js';
@@ -26,15 +27,13 @@ export class DefaultOrg {
     // A halted org takes no command, and must not keep the others from being served.
     if ((await this.replica.current(DEFAULT_ORG)).get('status')) return false;
     const key = adminKey === undefined ? undefined : new FreshKey(adminKey).digest;
-    const { result } = await this.writer.execute({
-      org: DEFAULT_ORG,
-      authorize: (org, time) => ({
-        actor: SYSTEM,
-        via: SYSTEM,
-        decide: () => ensureStarterOrg(org, time, { tier, key, exampleId: randomUUID() }),
-        answer: () => adminKey !== undefined && org.keyWithHash(hashKey(adminKey)) !== undefined,
-      }),
-    });
+    const { result } = await this.writer.execute(
+      systemCommand(
+        DEFAULT_ORG,
+        (org, time) => ensureStarterOrg(org, time, { tier, key, exampleId: randomUUID() }),
+        (_, org) => key !== undefined && org.keyWithHash(key.hash) !== undefined,
+      ),
+    );
     return result;
   }
 }

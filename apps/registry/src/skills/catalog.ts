@@ -1,7 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { type Page, refusalOf, type Skill } from '#api';
-import { canSee, matches, requireWorkspace, ReservedSlugs, viewBuiltins, viewSkill, visibleSkill } from '#domain';
-import { pageOf } from '#http';
+import { type Page, Refusal, refusalOf, type Skill } from '#api';
+import {
+  canRestore,
+  canSee,
+  matches,
+  readOnly,
+  requireWorkspace,
+  ReservedSlugs,
+  skillOf,
+  type Target,
+  viewBuiltins,
+  viewSkill,
+  visibleSkill,
+} from '#domain';
+import { ifMatchOf, pageOf } from '#http';
 import type { MemberVisit } from '../access/visit.js';
 import type { SkillQuery } from './skill.dto.js';
 
@@ -14,24 +26,53 @@ export class Catalog {
     this.builtins = viewBuiltins(reserved);
   }
 
-  list({ org, caller }: MemberVisit, query: SkillQuery): Page<Skill> {
-    if (query.workspaceId !== undefined) requireWorkspace(org, caller, query.workspaceId);
+  list(visit: MemberVisit, query: SkillQuery): Page<Skill> {
+    if (query.workspaceId !== undefined) requireWorkspace(visit.org, visit.caller, query.workspaceId);
     const q = query.q?.toLowerCase();
     const exact = (['slug', 'scope', 'origin', 'workspaceId'] as const).filter((field) => query[field] !== undefined);
-    const visible = org.all('skills').filter((skill) => canSee(org, caller, skill));
-    const found = [...visible.map(viewSkill), ...this.builtins].filter(
+    const found = this.candidates(visit, query).filter(
       (skill) => exact.every((field) => skill[field] === query[field]) && (!q || matches(skill.slug, skill, q)),
     );
     return pageOf(found, query, ({ slug, id }) => `${slug} ${id}`);
   }
 
   find({ org, caller }: MemberVisit, id: string): Skill {
-    return this.builtins.find((builtin) => builtin.id === id) ?? viewSkill(visibleSkill(org, caller, id));
+    return this.builtins.find((builtin) => builtin.id === id) ?? viewSkill(org, visibleSkill(org, caller, id));
+  }
+
+  /** The skill that a write is meant for. */
+  targetOf(visit: MemberVisit, id: string): Target {
+    this.requireNotBuiltin(id);
+    return { id, ifVersion: ifMatchOf(visit.exchange.request) };
   }
 
   requireNotBuiltin(id: string): void {
     if (!this.builtins.some((builtin) => builtin.id === id)) return;
-    const message = 'A builtin skill is run by the host chat, and cannot be changed or compiled here.';
-    throw refusalOf('read_only_skill', [{ path: '', message }]);
+    throw readOnly('A builtin skill is run by the host chat. It has no history, and cannot be changed or compiled.');
   }
+
+  private candidates(visit: MemberVisit, { asOf, deleted }: SkillQuery): Skill[] {
+    if (deleted === 'true' && asOf !== undefined) {
+      throw refusalOf('invalid_request', [{ path: 'deleted', message: 'does not go with asOf' }]);
+    }
+    if (deleted === 'true') return restorable(visit);
+    const { org, caller } = visit;
+    const state = asOf === undefined ? org : stateAt(visit, asOf);
+    const skills = state.all('skills').filter((skill) => canSee(org, caller, skill));
+    return [...skills.map((skill) => viewSkill(state, skill)), ...this.builtins];
+  }
+}
+
+function stateAt({ org, caller, past }: MemberVisit, asOf: string) {
+  if (caller.role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can look at the past registry.');
+  // A "+" that was not percent-encoded arrives as a space.
+  const seq = /^\d+$/.test(asOf) ? Number(asOf) : past.seqAt(new Date(asOf.replace(' ', '+')).toISOString());
+  return seq >= org.seq ? org : past.skillsAt(seq);
+}
+
+function restorable({ org, caller, past }: MemberVisit): Skill[] {
+  return past.everDeleted().flatMap((id) => {
+    const last = canRestore({ org, caller }, past, id) && past.version(id, past.tombstone(id)?.data.version ?? 0);
+    return last ? viewSkill(org, skillOf(last)) : [];
+  });
 }

@@ -1,8 +1,8 @@
 import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Preview, Refusal } from '#api';
+import { Preview } from '#api';
 import { adviseOn, checkContent, previewCall } from '#call';
-import { contentOfDraft, visibleSkill } from '#domain';
+import { contentOfDraft, readableVersion, skillOf, visibleSkill } from '#domain';
 import { Answers, checked } from '#http';
 import { Admitted, Reads } from '../access/access.guard.js';
 import type { MemberVisit } from '../access/visit.js';
@@ -17,13 +17,11 @@ export class PreviewController {
   @Post('skills/:id/test')
   @Reads('author')
   @Answers(200, Preview, 'Compile a skill with these parameters, masking nothing')
-  test(@Admitted() { org, caller }: MemberVisit, @Param('id') id: string, @Body() body: TestBody): Preview {
+  test(@Admitted() { org, caller, past }: MemberVisit, @Param('id') id: string, @Body() body: TestBody): Preview {
     this.catalog.requireNotBuiltin(id);
     const skill = visibleSkill(org, caller, id);
-    if (body.version !== undefined && body.version !== skill.version) {
-      throw new Refusal('not_found', `Only this skill's current version, ${skill.version}, can be tested.`);
-    }
-    return previewCall(skill, body.params ?? {});
+    const version = body.version === undefined ? skill : skillOf(readableVersion(past, id, body.version));
+    return previewCall(version, body.params ?? {});
   }
 
   @Post('preview')

@@ -1,11 +1,11 @@
 import {
+  type Fork,
   type JsonObject,
   type NewSkill,
   type Origin,
   ORIGINS,
   type Scope,
   SCOPES,
-  type SkillFilter,
   type SkillPatch,
 } from '#api';
 import { kinds, Optional, PageQuery, Required } from '#http';
@@ -76,6 +76,17 @@ class ParamsBody {
   params?: JsonObject;
 }
 
+export class ForkBody implements Fork {
+  @Optional(kinds.slug, "Default: the original's")
+  slug?: string;
+
+  @Optional(kinds.choice(SCOPES), 'Default: personal')
+  scope?: Scope;
+
+  @Optional(kinds.slugOrNull, 'Goes with the scope `workspace`')
+  workspaceId?: string | null;
+}
+
 export class TestBody extends ParamsBody {
   @Optional(kinds.version, 'Default: the current one')
   version?: number;
@@ -86,7 +97,7 @@ export class PreviewBody extends ParamsBody {
   skill!: JsonObject;
 }
 
-export class SkillQuery extends PageQuery implements SkillFilter {
+export class SkillQuery extends PageQuery {
   @Optional(kinds.text, 'Part of the slug, name or description, in any letter case')
   q?: string;
 
@@ -101,4 +112,10 @@ export class SkillQuery extends PageQuery implements SkillFilter {
 
   @Optional(kinds.slug)
   workspaceId?: string;
+
+  @Optional(kinds.seqOrTime, 'For admins: the skills as they were then')
+  asOf?: string;
+
+  @Optional(kinds.choice(['true', 'false']), 'The deleted skills that the caller could restore')
+  deleted?: string;
 }

@@ -2,24 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Page, SavedSkill, Skill } from '#api';
-import { adviseOn } from '#call';
-import {
-  createSkill,
-  deleteSkill,
-  type NewEvent,
-  patchSkill,
-  ReservedSlugs,
-  type Situation,
-  skillOf,
-  type Target,
-  viewSkill,
-  visibleSkill,
-} from '#domain';
-import { Answers, Heeds, ifMatchOf } from '#http';
+import { createSkill, deleteSkill, forkSkill, type NewEvent, patchSkill, ReservedSlugs, type Situation } from '#domain';
+import { Answers, Heeds } from '#http';
 import { Admitted, Reads, Writes } from '../access/access.guard.js';
 import type { MemberVisit } from '../access/visit.js';
 import { Catalog } from './catalog.js';
-import { NewSkillBody, SkillPatchBody, SkillQuery } from './skill.dto.js';
+import { save, tagged } from './save.js';
+import { ForkBody, NewSkillBody, SkillPatchBody, SkillQuery } from './skill.dto.js';
 
 @ApiTags('skills')
 @Controller('api/skills')
@@ -32,11 +21,8 @@ export class SkillsController {
   @Post()
   @Writes('author')
   @Answers(201, SavedSkill, 'Create a skill')
-  async create(@Admitted() visit: MemberVisit, @Body() body: NewSkillBody): Promise<SavedSkill> {
-    const id = randomUUID();
-    const skill = await save(visit, id, (situation) => createSkill(situation, id, body, this.reserved));
-    visit.exchange.reply.header('location', `/api/skills/${skill.id}`);
-    return skill;
+  create(@Admitted() visit: MemberVisit, @Body() body: NewSkillBody): Promise<SavedSkill> {
+    return saveNew(visit, (situation, id) => createSkill(situation, id, body, this.reserved));
   }
 
   @Get()
@@ -58,7 +44,7 @@ export class SkillsController {
   @Heeds('If-Match')
   @Answers(200, SavedSkill, 'Change a skill; each field given replaces that field whole')
   patch(@Admitted() visit: MemberVisit, @Param('id') id: string, @Body() body: SkillPatchBody): Promise<SavedSkill> {
-    const target = this.targetOf(visit, id);
+    const target = this.catalog.targetOf(visit, id);
     return save(visit, id, (situation) => patchSkill(situation, target, body));
   }
 
@@ -67,25 +53,25 @@ export class SkillsController {
   @Heeds('If-Match')
   @Answers(204, null, 'Delete a skill; its history stays and its slug is free')
   delete(@Admitted() visit: MemberVisit, @Param('id') id: string): Promise<void> {
-    const target = this.targetOf(visit, id);
+    const target = this.catalog.targetOf(visit, id);
     return visit.write((situation) => deleteSkill(situation, target));
   }
 
-  private targetOf(visit: MemberVisit, id: string): Target {
-    this.catalog.requireNotBuiltin(id);
-    return { id, ifVersion: ifMatchOf(visit.exchange.request) };
+  @Post(':id/fork')
+  @Writes('author')
+  @Answers(201, SavedSkill, 'Make an editable copy of a marketplace skill')
+  fork(@Admitted() visit: MemberVisit, @Param('id') original: string, @Body() body: ForkBody): Promise<SavedSkill> {
+    this.catalog.requireNotBuiltin(original);
+    return saveNew(visit, (situation, id) => forkSkill(situation, id, original, body, this.reserved));
   }
 }
 
-/** Answers with the version that the command wrote, or with the skill as it stands if it changed nothing. */
-async function save(visit: MemberVisit, id: string, decide: (situation: Situation) => NewEvent[]): Promise<SavedSkill> {
-  const skill = await visit.write(decide, ([event], { org, caller }) =>
-    event && 'text' in event ? skillOf(event) : visibleSkill(org, caller, id),
-  );
-  return tagged(visit, { ...viewSkill(skill), warnings: adviseOn(skill.content) });
-}
-
-function tagged<T extends Skill>(visit: MemberVisit, skill: T): T {
-  visit.exchange.reply.header('etag', `"${skill.version}"`);
+async function saveNew(
+  visit: MemberVisit,
+  decide: (situation: Situation, id: string) => NewEvent[],
+): Promise<SavedSkill> {
+  const id = randomUUID();
+  const skill = await save(visit, id, (situation) => decide(situation, id));
+  visit.exchange.reply.header('location', `/api/skills/${skill.id}`);
   return skill;
 }

@@ -1,4 +1,5 @@
 import type { DlpPolicy } from '#api';
+import { checkSecrets } from '#call';
 import { DEFAULT_POLICY } from '#dlp';
 import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';
@@ -12,6 +13,7 @@ export function setPolicy(org: OrgState, policy: DlpPolicy): NewEvent[] {
 
 /** `sealedFor` is the user whose values were shown, and `masks` says which. The values are never recorded. */
 export function recordUnmasking(sealedFor: string, masks: string[], reason: string): NewEvent[] {
+  checkSecrets({ reason });
   return [{ type: 'TextUnmasked', data: { sealedFor, masks, reason } }];
 }
 

@@ -3,7 +3,7 @@ import { type Caller, requireWorkspace } from '../access.js';
 import type { NewEvent } from '../events.js';
 import type { KeyRow } from '../rows.js';
 import { requireMember } from './members.js';
-import type { Situation } from './skills.js';
+import type { Situation } from './skill-rules.js';
 
 /** A new key as the journal knows it. The key itself goes to the caller and nowhere else. */
 export interface KeyDigest {

@@ -2,7 +2,7 @@ import { type OrgRole, Refusal } from '#api';
 import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';
 import { ownedBy } from '../placement.js';
-import { tombstone } from './skills.js';
+import { tombstone } from './skill-rules.js';
 
 /** Keeps a removal well within the size of a journal record. */
 const MAX_ENDED_AT_ONCE = 1000;
@@ -39,7 +39,7 @@ function endings(org: OrgState, userId: string): NewEvent[] {
   requireAnotherAdmin(org, userId);
   const isTheirs = (row: { userId: string | null }) => row.userId === userId;
   return [
-    ...[...org.skillsAt(ownedBy(userId)).values()].map(tombstone),
+    ...[...org.skillsAt(ownedBy(userId)).values()].map((skill) => tombstone(org, skill)),
     ...org
       .all('workspaceMembers')
       .filter(isTheirs)

@@ -1,28 +1,25 @@
-import { type NewSkill, Refusal, refusalOf, type SkillContent, type SkillPatch } from '#api';
-import { checkContent } from '#call';
+import { type Fork, type NewSkill, refusalOf, type SkillContent, type SkillPatch } from '#api';
+import { checkContent, checkSecrets } from '#call';
 import type { Caller } from '../access.js';
-import type { NewEvent, WholeSkill } from '../events.js';
+import type { NewEvent } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
-import type { OrgState } from '../org-state.js';
 import { GLOBAL, inWorkspace, ownedBy, type Placement, placementKey, placementOf, scopeOf } from '../placement.js';
 import { requireRoom } from '../quota.js';
 import type { SkillRow } from '../rows.js';
 import { requireAuthorAt, visibleSkill } from '../scopes.js';
-
-/** What a member's command is decided on. */
-export interface Situation {
-  org: OrgState;
-  caller: Caller;
-  time: string;
-}
-
-/** A skill, and the versions of it that the caller is willing to change; any, if none are named. */
-export interface Target {
-  id: string;
-  ifVersion?: readonly number[];
-}
-
-const CONTENT_FIELDS = ['name', 'description', 'template', 'inputSchema', 'defaultParams', 'strict'] as const;
+import {
+  CONTENT_FIELDS,
+  fieldsThatDiffer,
+  readOnly,
+  requireEditable,
+  requireFreeSlug,
+  requireUnreserved,
+  requireVersion,
+  type Situation,
+  type Target,
+  tombstone,
+  wholeSkill,
+} from './skill-rules.js';
 
 /** A draft's content, with the defaults for what it leaves out. */
 export function contentOfDraft(slug: string, draft: Partial<SkillContent>): SkillContent {
@@ -35,15 +32,14 @@ export function createSkill(
   skillId: string,
   draft: NewSkill,
   reserved: ReservedSlugs,
-): NewEvent[] {
+): NewEvent<'SkillCreated'>[] {
   const { slug, enabled = true, note } = draft;
   const placement = placementAskedFor(caller, draft, ownedBy(caller.userId));
   requireAuthorAt(org, caller, placement);
-  if (reserved.has(slug)) {
-    throw refusalOf('reserved_slug', [{ path: 'slug', message: `/${slug} belongs to the host chat; choose another` }]);
-  }
+  requireUnreserved(reserved, slug);
   const content = contentOfDraft(slug, draft);
   checkContent(content);
+  if (!draft.allowSecrets) checkSecrets({ slug, ...content, note });
   requireFreeSlug(org, placement, slug);
   requireRoom(org, caller);
 
@@ -52,31 +48,53 @@ export function createSkill(
   return [{ type: 'SkillCreated', data, text: { ...content, note } }];
 }
 
-export function patchSkill({ org, caller }: Situation, target: Target, patch: SkillPatch): NewEvent[] {
+export function forkSkill(
+  situation: Situation,
+  skillId: string,
+  originalId: string,
+  fork: Fork,
+  reserved: ReservedSlugs,
+): NewEvent[] {
+  const original = visibleSkill(situation.org, situation.caller, originalId);
+  if (original.origin !== 'marketplace') {
+    throw refusalOf('invalid_request', [{ path: '', message: 'Only a marketplace skill can be forked.' }]);
+  }
+  const { slug = original.slug, scope, workspaceId } = fork;
+  const forkedFrom = { skillId: originalId, version: original.version };
+  const draft = { ...original.content, slug, scope, workspaceId };
+  return createSkill(situation, skillId, draft, reserved).map((made) => ({
+    ...made,
+    data: { ...made.data, forkedFrom },
+  }));
+}
+
+export function patchSkill({ org, caller }: Situation, target: Target, patch: SkillPatch): NewEvent<'SkillPatched'>[] {
   const skill = visibleSkill(org, caller, target.id);
-  const touched = CONTENT_FIELDS.filter((field) => patch[field] !== undefined);
+  const touchesContent = CONTENT_FIELDS.some((field) => patch[field] !== undefined);
   const placement = placementAskedFor(caller, patch, placementOf(skill));
   const moves = placementKey(placement) !== placementKey(skill);
-  if (skill.origin !== 'custom' && (touched.length > 0 || moves)) {
-    throw refusalOf('read_only_skill', [
-      { path: '', message: 'A marketplace skill cannot be edited. An admin can disable or delete it.' },
-    ]);
-  }
+  if (touchesContent || moves) requireEditable(skill);
   requireAuthorAt(org, caller, skill);
   if (moves) requireAuthorAt(org, caller, placement);
   requireVersion(skill, target);
 
   const content = merge(skill.content, patch);
   // Content that the patch leaves alone is not judged again, so a skill that today's rules refuse can still be disabled.
-  if (touched.length > 0) checkContent(content);
+  if (touchesContent) checkContent(content);
   if (moves) requireFreeSlug(org, placement, skill.slug);
 
   const { enabled = skill.enabled, note } = patch;
-  // Compared as text, because the order of a schema's properties decides where positional text goes.
-  const rewritten = touched.filter((field) => JSON.stringify(content[field]) !== JSON.stringify(skill.content[field]));
-  const changed = [...rewritten, ...(enabled === skill.enabled ? [] : ['enabled']), ...(moves ? ['scope'] : [])];
+  const source = sourceAfter(skill, patch.enabled);
+  const switches = enabled !== skill.enabled || source?.disabledHere !== skill.source?.disabledHere;
+  const rewritten = fieldsThatDiffer(content, skill.content);
+  const changed = [...rewritten, ...(switches ? ['enabled'] : []), ...(moves ? ['scope'] : [])];
   if (changed.length === 0) return [];
-  const data = { ...wholeSkill(skill), ...placement, version: skill.version + 1, enabled, changed };
+  // A secret that was allowed before is in the journal already, and need not be allowed again.
+  const newText = Object.fromEntries(rewritten.map((field) => [field, content[field]]));
+  if (!patch.allowSecrets) checkSecrets({ ...newText, note });
+
+  const from = moves ? placementOf(skill) : undefined;
+  const data = { ...wholeSkill(skill), ...placement, version: skill.version + 1, enabled, source, changed, from };
   return [{ type: 'SkillPatched', data, text: { ...content, note } }];
 }
 
@@ -86,17 +104,14 @@ export function deleteSkill({ org, caller }: Situation, target: Target): NewEven
   const skill = isCreator ? found : visibleSkill(org, caller, target.id);
   if (!isCreator && caller.role !== 'admin') requireAuthorAt(org, caller, skill);
   requireVersion(skill, target);
-  return [tombstone(skill)];
+  return [tombstone(org, skill)];
 }
 
-export function tombstone(skill: SkillRow): NewEvent {
-  const { id, slug, version, origin } = skill;
-  return { type: 'SkillTombstoned', data: { skillId: id, slug, version, origin, ...placementOf(skill) } };
-}
-
-function wholeSkill(skill: SkillRow): WholeSkill {
-  const { id, slug, version, origin, enabled, createdBy, createdAt } = skill;
-  return { skillId: id, slug, version, origin, ...placementOf(skill), enabled, createdBy, createdAt };
+/** A followed skill is enabled only if both registries want it so, and each one's choice outlasts the other's changes. */
+function sourceAfter({ source }: SkillRow, enabled: boolean | undefined): SkillRow['source'] {
+  if (source === undefined || enabled === undefined) return source;
+  if (enabled && !source.enabled) throw readOnly('Its publisher has disabled this skill. Fork it to go on using it.');
+  return { ...source, disabledHere: !enabled };
 }
 
 function merge(base: SkillContent, patch: Partial<SkillContent>): SkillContent {
@@ -120,21 +135,4 @@ function placementAskedFor(caller: Caller, asked: SkillPatch, current: Placement
   const workspaceId = asked.workspaceId === undefined ? current.workspaceId : asked.workspaceId;
   if (workspaceId === null) throw refuse('is required with the scope "workspace"');
   return inWorkspace(workspaceId);
-}
-
-function requireFreeSlug(org: OrgState, placement: Placement, slug: string): void {
-  if (!org.skillsAt(placement).has(slug)) return;
-  throw new Refusal(
-    'slug_taken',
-    `There is already a ${scopeOf(placement)} skill /${slug}. Edit or delete that one, or choose another slug.`,
-  );
-}
-
-function requireVersion({ version }: SkillRow, { ifVersion }: Target): void {
-  if (ifVersion === undefined || ifVersion.includes(version)) return;
-  throw new Refusal(
-    'version_conflict',
-    `The skill has changed and is now at version ${version}. Read it again, then redo your change.`,
-    { currentVersion: version },
-  );
 }

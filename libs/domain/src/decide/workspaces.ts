@@ -4,7 +4,7 @@ import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';
 import { workspaceMemberKey } from '../rows.js';
 import { requireMember } from './members.js';
-import type { Situation } from './skills.js';
+import type { Situation } from './skill-rules.js';
 
 export function setWorkspace(org: OrgState, workspaceId: string, name: string | undefined): NewEvent[] {
   const current = org.get('workspaces', workspaceId)?.name;

@@ -1,0 +1,98 @@
+import { type Feed, type FeedItem, type Publication, type PublishedFeed, Refusal, refusalOf } from '#api';
+import { calledVersion, canSee, type OrgState, type Placement, scopeOf } from '#domain';
+import type { MemberVisit } from '../access/visit.js';
+import { PAGE_BYTES, viewEvent } from './event-page.js';
+import type { PastEvent } from './history.js';
+
+/** A page may come back empty with a `next`, rather than search on for what the caller can see. */
+const MAX_SEARCHED = 2000;
+
+/** The feed of one caller, from a position that moves on with each page. */
+export class FeedReader {
+  private after: number;
+
+  constructor(
+    private readonly visit: MemberVisit,
+    private readonly journalId: string,
+    cursor: string | undefined,
+  ) {
+    this.after = cursor === undefined ? 0 : this.seqOf(cursor);
+  }
+
+  /** Each event of a skill that was in the caller's sight when it happened. */
+  changes(limit: number): Feed {
+    const items: FeedItem[] = [];
+    let bytes = 0;
+    for (const past of this.visit.past.search({ after: this.after, limit: MAX_SEARCHED })) {
+      if (items.length === limit || bytes >= PAGE_BYTES) break;
+      const item = this.itemOf(past);
+      this.after = past.event.seq;
+      if (item === undefined) continue;
+      items.push({ ...item, cursor: this.cursorAt(this.after) });
+      bytes += past.bodyLine?.length ?? 0;
+    }
+    return { items, ...this.position() };
+  }
+
+  /** For followers: the present of each global skill that has changed. Old versions and drafts are not in it. */
+  publications(limit: number): PublishedFeed {
+    const { org, past } = this.visit;
+    const changed = past.latestShared(this.after, limit);
+    const items: Publication[] = [];
+    let bytes = 0;
+    for (const { seq, skill: skillId } of changed) {
+      if (bytes >= PAGE_BYTES) break;
+      const item = { skillId, skill: published(org, skillId) };
+      items.push(item);
+      bytes += JSON.stringify(item).length;
+      this.after = seq;
+    }
+    if (items.length === changed.length && changed.length < limit) this.after = org.seq;
+    return { items, ...this.position() };
+  }
+
+  private itemOf(past: PastEvent) {
+    const { org, caller } = this.visit;
+    const { type, data } = past.event;
+    if (typeof data.skillId !== 'string') return undefined;
+    const { skillId, slug, versions } = data;
+    const skill = org.get('skills', skillId);
+    // The feed shows no text that the skill's history would not.
+    const isReadable = caller.role === 'admin' || (skill !== undefined && canSee(org, caller, skill));
+    if (type === 'SkillErased') return isReadable ? { ...viewEvent(past), data: { skillId, versions } } : undefined;
+    if (canSee(org, caller, data as Placement)) return viewEvent(past, isReadable);
+    if (data.from === undefined || !canSee(org, caller, data.from as Placement)) return undefined;
+    return { ...viewEvent(past, false), type: 'SkillMovedAway', data: { skillId, slug } };
+  }
+
+  private position() {
+    const cursor = this.cursorAt(this.after);
+    return { next: this.after < this.visit.org.seq ? cursor : null, cursor };
+  }
+
+  /** The commit's hash is in it because a journal that was put back from an older copy of its files keeps its id. */
+  private cursorAt(seq: number): string {
+    return `${this.journalId}.${seq}.${this.visit.past.hashAt(seq)?.slice(0, 12) ?? ''}`;
+  }
+
+  private seqOf(cursor: string): number {
+    const [, bare, within] = /^(?:(\d{1,15})|[^.]+\.(\d{1,15})\.\w*)$/.exec(cursor) ?? [];
+    if ((bare ?? within) === undefined) {
+      throw refusalOf('invalid_request', [{ path: 'after', message: 'must be a `cursor` of this feed, or a seq' }]);
+    }
+    const seq = Number(bare ?? within);
+    if (seq <= this.visit.org.seq && (bare !== undefined || cursor === this.cursorAt(seq))) return seq;
+    throw new Refusal(
+      'resync',
+      'This cursor is from another journal, as after a restore. Read the feed from its start.',
+    );
+  }
+}
+
+/** Marketplace skills are never passed on, which is why registries that follow each other cannot loop. */
+function published(org: OrgState, skillId: string): Publication['skill'] {
+  const skill = org.get('skills', skillId);
+  if (skill?.origin !== 'custom' || scopeOf(skill) !== 'global') return null;
+  const { slug, version, enabled, content } = calledVersion(org, skill) ?? skill;
+  return { slug, version, enabled, ...content };
+}

@@ -1,0 +1,140 @@
+import {
+  type DomainEvent,
+  evolve,
+  OrgState,
+  type Past,
+  readEvent,
+  VERSION_EVENT_TYPES,
+  type VersionEvent,
+} from '#domain';
+import { encodeRecord, hashLine } from '#journal';
+import type { History, PastEvent } from './history.js';
+
+const IS_VERSION = `type IN ('${VERSION_EVENT_TYPES.join("', '")}')`;
+
+export interface EventSearch {
+  /** Both exclusive. */
+  after: number;
+  before?: number;
+  newestFirst?: boolean;
+  limit: number;
+  skillId?: string;
+  actor?: string;
+  type?: string;
+}
+
+/** For an org that is running, and whose events have therefore all been read once before. */
+export function typed({ event, bodyLine }: PastEvent): DomainEvent {
+  const read = readEvent(event, bodyLine);
+  if ('halt' in read) throw new Error(`A ${event.type} event cannot be read: ${read.reason}`);
+  return read;
+}
+
+/** The questions that are asked of one org's history. It is made for one moment, and not kept across an `await`. */
+export class OrgHistory implements Past {
+  private removals: Map<string, number> | undefined;
+
+  constructor(
+    private readonly history: History,
+    private readonly org: string,
+  ) {}
+
+  version(skillId: string, version: number): VersionEvent | undefined {
+    const [found] = this.where(`skill = ? AND version = ? AND ${IS_VERSION}`, skillId, version);
+    return found && (typed(found) as VersionEvent);
+  }
+
+  /** From the version after `after`, or before it if the newest are wanted first. */
+  versions(skillId: string, after: number | undefined, newestFirst: boolean, limit: number): Iterable<PastEvent> {
+    const range = newestFirst ? 'version < ? ORDER BY version DESC' : 'version > ? ORDER BY version';
+    const from = after ?? (newestFirst ? Number.MAX_SAFE_INTEGER : 0);
+    return this.where(`skill = ? AND ${IS_VERSION} AND ${range} LIMIT ?`, skillId, from, limit);
+  }
+
+  tombstone(skillId: string): DomainEvent<'SkillTombstoned'> | undefined {
+    const [found] = this.where(`skill = ? AND type = 'SkillTombstoned' ORDER BY seq DESC LIMIT 1`, skillId);
+    return found && (typed(found) as DomainEvent<'SkillTombstoned'>);
+  }
+
+  everDeleted(): string[] {
+    const sql = `SELECT DISTINCT skill FROM events WHERE org = ? AND type = 'SkillTombstoned'`;
+    return this.history.rows<{ skill: string }>(sql, this.org).map(({ skill }) => skill);
+  }
+
+  bodiesOf(skillId: string, version: number): string[] {
+    const sql = 'SELECT body_hash AS hash FROM events WHERE org = ? AND skill = ? AND version = ? AND body IS NOT NULL';
+    return this.history.rows<{ hash: string }>(sql, this.org, skillId, version).map(({ hash }) => hash);
+  }
+
+  wasRemovedSince(userId: string, seq: number): boolean {
+    this.removals ??= new Map(
+      Array.from(this.where(`type = 'MemberRemoved' ORDER BY seq`), ({ event }) => [
+        String(event.data.userId),
+        event.seq,
+      ]),
+    );
+    return (this.removals.get(userId) ?? 0) > seq;
+  }
+
+  search({ after, before = Number.MAX_SAFE_INTEGER, newestFirst, limit, skillId, actor, type }: EventSearch) {
+    const filters = Object.entries({ skill: skillId, actor, type }).flatMap(([column, value]) =>
+      value === undefined ? [] : { clause: `${column} = ? AND`, value },
+    );
+    const order = newestFirst ? 'DESC' : 'ASC';
+    const clauses = `${filters.map(({ clause }) => clause).join(' ')} seq > ? AND seq < ? ORDER BY seq ${order} LIMIT ?`;
+    return this.where(clauses, ...filters.map(({ value }) => value), after, before, limit);
+  }
+
+  /** For each skill that is or was shared with followers, its latest such event, if that is after `after`. */
+  latestShared(after: number, limit: number): { seq: number; skill: string }[] {
+    const sql = `SELECT seq, skill FROM events AS this WHERE org = ? AND seq > ? AND shared AND NOT EXISTS (
+      SELECT 1 FROM events WHERE org = this.org AND skill = this.skill AND seq > this.seq AND shared
+    ) ORDER BY seq LIMIT ?`;
+    return this.history.rows(sql, this.org, after, limit);
+  }
+
+  /** The last event at or before an ISO time in UTC. */
+  seqAt(time: string): number {
+    const sql = 'SELECT seq FROM events WHERE org = ? AND time <= ? ORDER BY seq DESC LIMIT 1';
+    return this.history.rows<{ seq: number }>(sql, this.org, time)[0]?.seq ?? 0;
+  }
+
+  /**
+   * The skills and labels as they were at `seq`. Each event carries all that it sets, so it is enough to fold the last
+   * of each type for each skill and label.
+   */
+  skillsAt(seq: number): OrgState {
+    const state = new OrgState(this.org);
+    const lasts =
+      'SELECT max(seq) FROM events WHERE org = ? AND skill IS NOT NULL AND seq <= ? GROUP BY skill, type, label';
+    for (const past of this.where(`seq IN (${lasts}) ORDER BY seq`, this.org, seq))
+      state.apply(evolve(state, typed(past)));
+    return state;
+  }
+
+  /** The hash of the commit that holds this event. */
+  hashAt(seq: number): string | undefined {
+    const id = this.commitIdAt(seq);
+    return id === undefined ? undefined : hashLine(this.history.commitLine(id));
+  }
+
+  /** The record that starts with the event after `seq`, without its erased lines, and the last `seq` in it. */
+  recordAfter(seq: number): { text: string; seq: number } | undefined {
+    const id = this.commitIdAt(seq + 1);
+    if (id === undefined) return undefined;
+    const line = this.history.commitLine(id);
+    const last = seq + this.history.commit(id).events.length;
+    const sql = 'SELECT body FROM events WHERE org = ? AND seq > ? AND seq <= ? AND body IS NOT NULL ORDER BY seq';
+    const bodies = this.history.rows<{ body: string }>(sql, this.org, seq, last).map(({ body }) => body);
+    return { text: encodeRecord([line, ...bodies]), seq: last };
+  }
+
+  private commitIdAt(seq: number): number | undefined {
+    const sql = 'SELECT commit_id AS id FROM events WHERE org = ? AND seq = ?';
+    return this.history.rows<{ id: number }>(sql, this.org, seq)[0]?.id;
+  }
+
+  private where(clauses: string, ...parameters: (string | number)[]) {
+    return this.history.events(`WHERE org = ? AND ${clauses}`, this.org, ...parameters);
+  }
+}

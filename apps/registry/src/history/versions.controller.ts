@@ -1,0 +1,138 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Page, SavedSkill, SkillDiff, SkillVersion } from '#api';
+import {
+  diffSkills,
+  eraseVersions,
+  type OrgState,
+  readableVersion,
+  requireHistoryAccess,
+  ReservedSlugs,
+  restoreSkill,
+  rollBack,
+  skillOf,
+  type VersionEvent,
+  viewSkill,
+} from '#domain';
+import { Answers, Heeds, kinds, limitOf, Optional, Required } from '#http';
+import { Admitted, Reads, Writes } from '../access/access.guard.js';
+import type { MemberVisit } from '../access/visit.js';
+import { Catalog } from '../skills/catalog.js';
+import { save } from '../skills/save.js';
+import { takePage } from './event-page.js';
+import { OrderedQuery } from './ordered-query.js';
+import { typed } from './org-history.js';
+
+const MAX_ERASED_AT_ONCE = 1000;
+
+class VersionPath {
+  @Required(kinds.text)
+  id!: string;
+
+  @Required(kinds.count)
+  n!: string;
+}
+
+class DiffQuery {
+  @Optional(kinds.count, 'Default: the version before `to`')
+  from?: string;
+
+  @Optional(kinds.count, 'Default: the latest version')
+  to?: string;
+}
+
+class RollbackBody {
+  @Required(kinds.version)
+  version!: number;
+
+  @Optional(kinds.note)
+  note?: string;
+}
+
+class EraseBody {
+  @Required(kinds.versions(MAX_ERASED_AT_ONCE))
+  versions!: number[];
+
+  @Required(kinds.reason, 'Why; it stays in the journal, so it must not repeat the text')
+  reason!: string;
+}
+
+@ApiTags('history')
+@Controller('api/skills/:id')
+export class VersionsController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly reserved: ReservedSlugs,
+  ) {}
+
+  @Get('versions')
+  @Reads('author')
+  @Answers(200, Page(SkillVersion), "List a skill's versions")
+  list(@Admitted() visit: MemberVisit, @Param('id') id: string, @Query() query: OrderedQuery): Page<SkillVersion> {
+    this.lastVersion(visit, id);
+    const [limit, after] = [limitOf(query), query.cursor === undefined ? undefined : Number(query.cursor)];
+    const { taken, hasMore } = takePage(visit.past.versions(id, after, query.order === 'desc', limit + 1), limit);
+    const items = taken.map((past) => viewVersion(visit.org, typed(past) as VersionEvent));
+    return { items, next: hasMore ? String(items.at(-1)?.version) : null };
+  }
+
+  @Get('versions/:n')
+  @Reads('author')
+  @Answers(200, SkillVersion, 'Read one version')
+  read(@Admitted() visit: MemberVisit, @Param() { id, n }: VersionPath): SkillVersion {
+    this.lastVersion(visit, id);
+    return viewVersion(visit.org, readableVersion(visit.past, id, Number(n)));
+  }
+
+  @Get('diff')
+  @Reads('author')
+  @Answers(200, SkillDiff, 'Compare two versions')
+  diff(@Admitted() visit: MemberVisit, @Param('id') id: string, @Query() query: DiffQuery): SkillDiff {
+    const last = this.lastVersion(visit, id);
+    const to = Number(query.to ?? last);
+    const at = (version: number) => viewSkill(visit.org, skillOf(readableVersion(visit.past, id, version)));
+    return diffSkills(at(Number(query.from ?? Math.max(1, to - 1))), at(to));
+  }
+
+  @Post('rollback')
+  @Writes('author')
+  @Heeds('If-Match')
+  @Answers(200, SavedSkill, "Make a new version with an old one's content, and move `live` to it")
+  rollback(@Admitted() visit: MemberVisit, @Param('id') id: string, @Body() body: RollbackBody): Promise<SavedSkill> {
+    const target = this.catalog.targetOf(visit, id);
+    return save(visit.withPast(), id, (situation) => rollBack(situation, visit.past, target, body.version, body.note));
+  }
+
+  @Post('restore')
+  @Writes('author')
+  @Answers(200, SavedSkill, 'Undo a delete, if the slug is free and the quota allows')
+  restore(@Admitted() visit: MemberVisit, @Param('id') id: string): Promise<SavedSkill> {
+    this.catalog.requireNotBuiltin(id);
+    return save(visit.withPast(), id, (situation) => restoreSkill(situation, visit.past, id, this.reserved));
+  }
+
+  @Post('erase')
+  @Writes('admin')
+  @Answers(204, null, 'Remove the text of these versions from every answer, export and backup')
+  erase(
+    @Admitted() visit: MemberVisit,
+    @Param('id') id: string,
+    @Body() { versions, reason }: EraseBody,
+  ): Promise<void> {
+    this.catalog.requireNotBuiltin(id);
+    return visit.withPast().write((situation) => eraseVersions(situation, visit.past, id, versions, reason));
+  }
+
+  private lastVersion({ org, caller, past }: MemberVisit, id: string): number {
+    this.catalog.requireNotBuiltin(id);
+    return requireHistoryAccess(org, caller, past, id);
+  }
+}
+
+function viewVersion(org: OrgState, event: VersionEvent): SkillVersion {
+  const skill = viewSkill(org, skillOf(event));
+  const labels = Object.fromEntries(Object.entries(skill.labels).filter(([, version]) => version === skill.version));
+  const { seq, actor, time, text } = event;
+  const changed = event.type === 'SkillPatched' ? event.data.changed : [];
+  return { ...skill, labels, seq, actor, time, note: text.note ?? null, changed };
+}

@@ -1,0 +1,31 @@
+import type { SavedSkill, Skill } from '#api';
+import { adviseOn } from '#call';
+import {
+  isVersionEvent,
+  type NewEvent,
+  requireUnerased,
+  type Situation,
+  skillOf,
+  viewSkill,
+  visibleSkill,
+} from '#domain';
+import type { MemberVisit } from '../access/visit.js';
+
+/** Answers with the version that the command wrote, or with the skill as it stands if it wrote none. */
+export async function save(
+  visit: MemberVisit,
+  id: string,
+  decide: (situation: Situation) => NewEvent[],
+): Promise<SavedSkill> {
+  const { view, content } = await visit.write(decide, (events, { org, caller }) => {
+    const written = events.find(isVersionEvent);
+    const skill = written ? skillOf(requireUnerased(written)) : visibleSkill(org, caller, id);
+    return { view: viewSkill(org, skill), content: skill.content };
+  });
+  return tagged(visit, { ...view, warnings: adviseOn(content) });
+}
+
+export function tagged<T extends Skill>(visit: MemberVisit, skill: T): T {
+  visit.exchange.reply.header('etag', `"${skill.version}"`);
+  return skill;
+}

@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Subscription } from '#api';
+import { type OrgState, reconcile, type SubscriptionRow } from '#domain';
+import type { Logger } from '#http';
+import { systemCommand } from '../journal/command.js';
+import type { Writer } from '../journal/writer.js';
+import type { Mirror } from './mirror.js';
+
+const WAIT_SECONDS = 20;
+
+/** Nothing at the publisher tells when a slug here becomes free, so a follower with clashes looks again soon. */
+const WAIT_SECONDS_WITH_CLASHES = 1;
+
+/** Gathers a burst of changes into one commit, and stays far below the publisher's rate limit. */
+const PAUSE_MS = 50;
+const RETRY_MS = { first: 200, longest: 2000 };
+const MAX_LISTED = 100;
+
+export type FollowerStatus = Pick<Subscription, 'state' | 'lag' | 'lastSyncAt' | 'lastError' | 'clashes' | 'refused'>;
+
+export interface Assignment {
+  org: OrgState;
+  subscription: SubscriptionRow;
+  mirror: Mirror;
+  openKey: () => string;
+}
+
+/**
+ * Keeps one subscription's skills in step. Every registry instance runs one, with no election. A follower writes only
+ * if no other has written since before it asked the publisher, so a slow one can never put an older state back.
+ */
+export class Follower {
+  private readonly stopping = new AbortController();
+  private state: Subscription['state'] = 'syncing';
+  private readonly startedAt = Date.now();
+  private syncedAt: number | undefined;
+  private lastError: string | null = null;
+  private clashes: string[] = [];
+
+  constructor(
+    readonly assignment: Assignment,
+    private readonly writer: Writer,
+    private readonly logger: Logger,
+  ) {
+    void this.run();
+  }
+
+  get status(): FollowerStatus {
+    const { state, syncedAt, lastError } = this;
+    const refused = [...this.assignment.mirror.shared.values()].flatMap((arrival) =>
+      'refusal' in arrival ? { slug: arrival.slug, reason: arrival.refusal } : [],
+    );
+    return {
+      state,
+      lag: state === 'following' ? 0 : (Date.now() - (syncedAt ?? this.startedAt)) / 1000,
+      lastSyncAt: syncedAt === undefined ? null : new Date(syncedAt).toISOString(),
+      lastError,
+      clashes: this.clashes
+        .slice(0, MAX_LISTED)
+        .map((slug) => ({ slug, reason: 'Another global skill has this slug.' })),
+      refused: refused.slice(0, MAX_LISTED),
+    };
+  }
+
+  stop(): void {
+    this.stopping.abort();
+  }
+
+  private async run(): Promise<void> {
+    const { signal } = this.stopping;
+    for (let pauseMs = 0, failures = 0; await pause(pauseMs, signal);) {
+      try {
+        this.state = (await this.round()) ? 'following' : 'syncing';
+        if (this.state === 'following') this.syncedAt = Date.now();
+        [this.lastError, failures, pauseMs] = [null, 0, PAUSE_MS];
+      } catch (error) {
+        this.fail(error instanceof Error ? error.message : String(error));
+        pauseMs = Math.min(RETRY_MS.first * 2 ** failures++, RETRY_MS.longest);
+      }
+    }
+  }
+
+  /** True if the skills here now match the publisher's. */
+  private async round(): Promise<boolean> {
+    const { org, subscription, mirror, openKey } = this.assignment;
+    const lastSync = () => org.get('syncs', subscription.id)?.seq;
+    let known = lastSync();
+    const patience = this.clashes.length > 0 ? WAIT_SECONDS_WITH_CLASHES : WAIT_SECONDS;
+    if (!(await mirror.pull(openKey(), this.state === 'following' ? patience : 0, this.stopping.signal))) return false;
+
+    for (;;) {
+      let isDone = false;
+      const decide = (state: OrgState, time: string) => {
+        isDone = false;
+        if (state.get('subscriptions', subscription.id) !== subscription) return [];
+        const { events, clashes } = reconcile(state, subscription, mirror.shared, { time, newId: randomUUID });
+        isDone = events.length === 0;
+        if (isDone) this.clashes = clashes;
+        return lastSync() === known ? events : [];
+      };
+      const { result: wrote, seq } = await this.writer.execute(
+        systemCommand(org.id, decide, (events) => events.length > 0),
+      );
+      if (!wrote) return isDone;
+      known = seq;
+    }
+  }
+
+  private fail(message: string): void {
+    if (this.stopping.signal.aborted) return;
+    const { org, subscription } = this.assignment;
+    if (message !== this.lastError) this.logger.warn({ org: org.id, subscription: subscription.id }, message);
+    [this.state, this.lastError] = ['failing', message];
+  }
+}
+
+const pause = (ms: number, signal: AbortSignal): Promise<boolean> => sleep(ms, true, { signal }).catch(() => false);

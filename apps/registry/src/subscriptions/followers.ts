@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import type { Subscription } from '#api';
+import { Sealer } from '#dlp';
+import { dropOrphans, followedSkills, type OrgState, ReservedSlugs, type SubscriptionRow } from '#domain';
+import { Logger, Readiness } from '#http';
+import { systemCommand } from '../journal/command.js';
+import { Replica } from '../journal/replica.js';
+import { Writer } from '../journal/writer.js';
+import { Follower, type FollowerStatus } from './follower.js';
+import { Mirror } from './mirror.js';
+
+const NOT_STARTED: FollowerStatus = {
+  state: 'syncing',
+  lag: 0,
+  lastSyncAt: null,
+  lastError: null,
+  clashes: [],
+  refused: [],
+};
+
+/** No org has this id, so a sealed key from an audit export cannot be opened through the unmask route. */
+const sealingRealm = (org: string) => `${org}/subscriptions`;
+
+/** Runs a follower for each subscription in the journal, from when the registry has caught up until it stops. */
+@Injectable()
+export class Followers {
+  private readonly running = new Map<string, Follower>();
+  private isActive = false;
+
+  constructor(
+    private readonly replica: Replica,
+    private readonly writer: Writer,
+    private readonly sealer: Sealer,
+    private readonly reserved: ReservedSlugs,
+    private readonly logger: Logger,
+    { stopping }: Readiness,
+  ) {
+    void replica.ready.then(() => {
+      this.isActive = !stopping.aborted;
+      for (const { state } of replica.fold.orgs.values()) this.adjust(state);
+    });
+    replica.listen((step) => {
+      if ('rows' in step && step.rows.some(({ table }) => table === 'subscriptions')) {
+        this.adjust(replica.fold.org(step.record.commit.org).state);
+      }
+    });
+    stopping.addEventListener('abort', () => {
+      this.isActive = false;
+      for (const follower of this.running.values()) follower.stop();
+    });
+  }
+
+  sealKey(org: string, key: string): string {
+    return this.sealer.seal({ org: sealingRealm(org), userId: '' }, new Map([['key', key]]));
+  }
+
+  view(org: OrgState, { sealedKey, ...subscription }: SubscriptionRow): Subscription {
+    const skills = followedSkills(org, (id) => id === subscription.id).length;
+    return { ...subscription, skills, ...(this.running.get(subscription.id)?.status ?? NOT_STARTED) };
+  }
+
+  /** Deletes the skills of ended subscriptions that did not fit in the commit that ended them. */
+  async dropOrphans(org: string): Promise<void> {
+    const command = systemCommand(
+      org,
+      (state) => dropOrphans(state),
+      (events) => events.length > 0,
+    );
+    while ((await this.writer.execute(command)).result);
+  }
+
+  private adjust(org: OrgState): void {
+    if (!this.isActive) return;
+    for (const [id, follower] of this.running) {
+      const { assignment } = follower;
+      if (assignment.org !== org || org.get('subscriptions', id) === assignment.subscription) continue;
+      follower.stop();
+      this.running.delete(id);
+    }
+    for (const subscription of org.all('subscriptions')) {
+      if (this.running.has(subscription.id)) continue;
+      const mirror = new Mirror(subscription, this.reserved);
+      const openKey = () => this.openKey(org.id, subscription);
+      this.running.set(subscription.id, new Follower({ org, subscription, mirror, openKey }, this.writer, this.logger));
+    }
+  }
+
+  private openKey(org: string, { sealedKey }: SubscriptionRow): string {
+    try {
+      return this.sealer.open(sealingRealm(org), sealedKey).originals.get('key') ?? '';
+    } catch (error) {
+      throw new Error('Its key was sealed with a key that SKILLOG_SEAL_KEY lacks. Add that, or subscribe again.', {
+        cause: error,
+      });
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { JsonObject } from '#api';
+import type { Contract } from './contract.js';
+import { canonical, isList, isObject } from './json.js';
+import { parametersOf } from './parameters.js';
+
+const LOWER_BOUNDS = /^(minimum|exclusiveMinimum|minLength|minItems|minProperties)$/;
+const UPPER_BOUNDS = /^(maximum|exclusiveMaximum|maxLength|maxItems|maxProperties)$/;
+
+/** Keywords whose changes are not analysed: any new or different value may refuse something. */
+const OTHER_CONSTRAINTS = new Set(
+  `$ref $defs definitions allOf anyOf oneOf not if then else const pattern format multipleOf uniqueItems contains
+   minContains maxContains prefixItems additionalItems patternProperties propertyNames dependencies dependentRequired
+   dependentSchemas unevaluatedItems unevaluatedProperties`.split(/\s+/),
+);
+
+/** Why a call that worked before may now fail, or lose a value. When it cannot tell, it says that a change may break. */
+export function breakingChanges(before: Contract, after: Contract): string[] {
+  const [was, is] = [parametersOf(before), parametersOf(after)];
+  const mustGive = (parameters: typeof was) => parameters.required.filter((name) => !parameters.hasDefault(name));
+  const [wasPositional, isPositional] = [was, is].map(({ required, declared }) => required[0] ?? declared[0]);
+  // At the top, names that are required or unknown go through defaults first, and are judged below.
+  const top = (schema: JsonObject) => ({ ...schema, required: [], additionalProperties: true, type: 'object' });
+  return [
+    ...without(was.declared, is.declared).map((name) => `The parameter ${name} is gone`),
+    ...without(mustGive(is), mustGive(was)).map((name) => `The parameter ${name} must now be given`),
+    ...(wasPositional !== undefined && isPositional !== undefined && wasPositional !== isPositional
+      ? [`Text after the slug now fills ${isPositional}, not ${wasPositional}`]
+      : []),
+    ...(after.strict && !before.strict ? ['The skill is now strict'] : []),
+    ...narrowings(top(before.inputSchema), top(after.inputSchema), ''),
+  ];
+}
+
+function narrowings(before: unknown, after: unknown, path: string): string[] {
+  const place = path === '' ? 'The schema' : `The parameter ${path}`;
+  if (before === false || after === true || after === undefined) return [];
+  if (!isObject(after)) return canonical(before ?? true) === canonical(after) ? [] : [`${place} accepts less`];
+  const was = isObject(before) ? before : {};
+
+  return Object.entries(after).flatMap(([keyword, value]) => {
+    const old = Object.hasOwn(was, keyword) ? was[keyword] : undefined;
+    if (keyword === 'items') return narrowings(old, value, `${path}[]`);
+    if (keyword === 'additionalProperties') return narrowings(old, value, `${path}.*`);
+    if (keyword === 'properties' && isObject(value) && isObject(old)) {
+      const kept = Object.keys(value).filter((name) => Object.hasOwn(old, name));
+      return kept.flatMap((name) => narrowings(old[name], value[name], path === '' ? name : `${path}.${name}`));
+    }
+    return isTighter(keyword, old, value) ? [`${place} may accept less: its ${keyword} changed`] : [];
+  });
+}
+
+function isTighter(keyword: string, old: unknown, value: unknown): boolean {
+  if (keyword === 'required') return without(listOf(value), listOf(old ?? [])).length > 0;
+  const isBound = LOWER_BOUNDS.test(keyword) || UPPER_BOUNDS.test(keyword);
+  if (!isBound && keyword !== 'type' && keyword !== 'enum' && !OTHER_CONSTRAINTS.has(keyword)) return false;
+  if (old === undefined) return keyword !== '$defs' && keyword !== 'definitions';
+  if (isBound) return LOWER_BOUNDS.test(keyword) ? Number(value) > Number(old) : Number(value) < Number(old);
+  if (OTHER_CONSTRAINTS.has(keyword)) return canonical(old) !== canonical(value);
+  const widened = keyword === 'type' && listOf(value).includes('"number"') ? ['"integer"'] : [];
+  return without(listOf(old), [...listOf(value), ...widened]).length > 0;
+}
+
+const listOf = (value: unknown): string[] => (isList(value) ? value : [value]).map(canonical);
+
+function without(all: string[], others: string[]): string[] {
+  const excluded = new Set(others);
+  return all.filter((each) => !excluded.has(each));
+}

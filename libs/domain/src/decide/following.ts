@@ -1,0 +1,124 @@
+import { hash } from 'node:crypto';
+import { type Publication, Refusal, refusalOf, type SkillContent } from '#api';
+import { checkContent, checkSecrets } from '#call';
+import { contentOf } from '../evolve-skill.js';
+import type { NewEvent } from '../events.js';
+import { isSlug, MAX_SLUG_LENGTH, type ReservedSlugs, SLUG_RULE } from '../names.js';
+import type { OrgState } from '../org-state.js';
+import { GLOBAL } from '../placement.js';
+import { dismissalKey, type SkillRow, type SubscriptionRow } from '../rows.js';
+import { SYSTEM } from '../views.js';
+import { fieldsThatDiffer, requireUnreserved, tombstone, wholeSkill } from './skill-rules.js';
+import { followedSkills } from './subscriptions.js';
+
+/** One commit's worth. A single skill may go past the bytes. */
+const BATCH = { events: 500, bytes: 256 * 1024 };
+
+/** A publisher's skill as it arrived, judged by the rules of a local create. */
+export type Arrival =
+  | { slug: string; refusal: string }
+  | { slug: string; version: number; enabled: boolean; content: SkillContent; digest: string; bytes: number };
+
+type Acceptable = Exclude<Arrival, { refusal: string }>;
+
+export function judgeArrival(skill: NonNullable<Publication['skill']>, reserved: ReservedSlugs): Arrival {
+  const { slug, version, enabled } = skill;
+  const content = contentOf(skill);
+  try {
+    if (!isSlug(slug)) throw refusalOf('invalid_request', [{ path: 'slug', message: `must be ${SLUG_RULE}` }]);
+    requireUnreserved(reserved, slug);
+    checkContent(content);
+    checkSecrets({ slug, ...content });
+  } catch (error) {
+    if (error instanceof Refusal) return { slug: slug.slice(0, MAX_SLUG_LENGTH), refusal: error.message };
+    throw error;
+  }
+  const text = JSON.stringify(content);
+  return { slug, version, enabled, content, digest: hash('sha256', text), bytes: Buffer.byteLength(text) };
+}
+
+export interface Reconciliation {
+  /** Some of the changes that are due. There are no more once this is empty. */
+  events: NewEvent[];
+  /** Slugs that cannot arrive because another skill has them. Complete only when `events` is empty. */
+  clashes: string[];
+}
+
+/**
+ * The events that bring a subscription's skills to match everything that its publisher shares, given by the
+ * publisher's ids. It compares states and replays no changes, so it gives the same result after any outage or restore.
+ */
+export function reconcile(
+  org: OrgState,
+  subscription: SubscriptionRow,
+  shared: ReadonlyMap<string, Arrival>,
+  { time, newId }: { time: string; newId: () => string },
+): Reconciliation {
+  const local = new Map(
+    followedSkills(org, (id) => id === subscription.id).map((skill) => [skill.source?.skillId, skill]),
+  );
+  // Deletes go first, in a commit of their own, because what arrives may need their slugs.
+  const gone = [...local].filter(([remoteId = '', { slug }]) => shared.get(remoteId)?.slug !== slug);
+  if (gone.length > 0) {
+    return {
+      events: gone.slice(0, BATCH.events).map(([, skill]) => tombstone(org, skill, 'subscription')),
+      clashes: [],
+    };
+  }
+
+  const events: NewEvent[] = [];
+  const clashes: string[] = [];
+  const claimed = new Set<string>();
+  let bytes = 0;
+  for (const [skillId, arrival] of shared) {
+    // A refused version leaves the one before it in place.
+    if ('refusal' in arrival || org.get('dismissals', dismissalKey(subscription.id, skillId))) continue;
+    const { slug, version, enabled } = arrival;
+    const skill = local.get(skillId);
+    if (skill === undefined && (org.skillsAt(GLOBAL).has(slug) || claimed.has(slug))) {
+      clashes.push(slug);
+      continue;
+    }
+    if (skill && isCopyOf(skill, arrival)) continue;
+
+    claimed.add(slug);
+    const { id: subscriptionId, url, org: publisher } = subscription;
+    const disabledHere = skill?.source?.disabledHere ?? false;
+    const source = { subscriptionId, url, org: publisher, skillId, version, enabled, disabledHere };
+    events.push(skill ? updated(skill, arrival, source) : created(newId(), time, arrival, source));
+    bytes += arrival.bytes;
+    if (events.length >= BATCH.events || bytes >= BATCH.bytes) break;
+  }
+  return { events, clashes };
+}
+
+/** Content is immutable, so its digest is worked out once, not in each of the comparisons that every change brings. */
+const digests = new WeakMap<SkillContent, string>();
+
+function isCopyOf({ content, source }: SkillRow, arrival: Acceptable): boolean {
+  const digest = digests.get(content) ?? hash('sha256', JSON.stringify(content));
+  digests.set(content, digest);
+  return digest === arrival.digest && source?.version === arrival.version && source.enabled === arrival.enabled;
+}
+
+type Source = NonNullable<SkillRow['source']>;
+
+function created(skillId: string, time: string, { slug, enabled, content }: Acceptable, source: Source): NewEvent {
+  const identity = { skillId, slug, version: 1, origin: 'marketplace' as const, ...GLOBAL };
+  return {
+    type: 'SkillCreated',
+    data: { ...identity, enabled, createdBy: SYSTEM, createdAt: time, source },
+    text: content,
+  };
+}
+
+function updated(skill: SkillRow, { content }: Acceptable, source: Source): NewEvent {
+  const enabled = source.enabled && !source.disabledHere;
+  const changed = [
+    ...fieldsThatDiffer(content, skill.content),
+    ...(enabled === skill.enabled ? [] : ['enabled']),
+    'source',
+  ];
+  const data = { ...wholeSkill(skill), version: skill.version + 1, enabled, source, changed };
+  return { type: 'SkillPatched', data, text: content };
+}

@@ -1,0 +1,38 @@
+import { Refusal, refusalOf } from '#api';
+import { contentOf } from '../evolve-skill.js';
+import type { NewEvent, VersionText } from '../events.js';
+import { MAX_LABELS } from '../names.js';
+import { type Past, readableVersion } from '../past.js';
+import type { SkillRow } from '../rows.js';
+import { requireAuthorAt, visibleSkill } from '../scopes.js';
+import { identityOf, requireEditable, requireVersion, type Situation, type Target } from './skill-rules.js';
+
+export function setLabel(situation: Situation, past: Past, target: Target, label: string, version: number): NewEvent[] {
+  const skill = labelledSkill(situation, target);
+  const labels = situation.org.labelsOf(skill.id);
+  if (labels.get(label)?.version === version) return [];
+  const { text } = readableVersion(past, skill.id, version);
+  if (!labels.has(label) && labels.size >= MAX_LABELS) {
+    throw refusalOf('invalid_request', [{ path: 'label', message: `a skill has at most ${MAX_LABELS}; remove one` }]);
+  }
+  return [labelSet(skill, label, version, text)];
+}
+
+export function removeLabel(situation: Situation, target: Target, label: string): NewEvent[] {
+  const skill = labelledSkill(situation, target);
+  const version = situation.org.labelsOf(skill.id).get(label)?.version;
+  if (version === undefined) throw new Refusal('not_found', 'The skill has no such label.');
+  return [{ type: 'LabelRemoved', data: { ...identityOf(skill), version, label } }];
+}
+
+export function labelSet(skill: SkillRow, label: string, version: number, text: VersionText): NewEvent {
+  return { type: 'LabelSet', data: { ...identityOf(skill), version, label }, text: contentOf(text) };
+}
+
+function labelledSkill({ org, caller }: Situation, target: Target): SkillRow {
+  const skill = visibleSkill(org, caller, target.id);
+  requireEditable(skill);
+  requireAuthorAt(org, caller, skill);
+  requireVersion(skill, target);
+  return skill;
+}

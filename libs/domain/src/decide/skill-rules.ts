@@ -1,0 +1,72 @@
+import { Refusal, refusalOf, type SkillContent } from '#api';
+import type { Caller } from '../access.js';
+import type { NewEvent, WholeSkill } from '../events.js';
+import type { ReservedSlugs } from '../names.js';
+import type { OrgState } from '../org-state.js';
+import { type Placement, placementOf, scopeOf } from '../placement.js';
+import type { SkillRow } from '../rows.js';
+import { labelsOf } from '../views.js';
+
+/** What a member's command is decided on. */
+export interface Situation {
+  org: OrgState;
+  caller: Caller;
+  time: string;
+}
+
+/** A skill, and the versions of it that the caller is willing to change; any, if none are named. */
+export interface Target {
+  id: string;
+  ifVersion?: readonly number[];
+}
+
+export const CONTENT_FIELDS = ['name', 'description', 'template', 'inputSchema', 'defaultParams', 'strict'] as const;
+
+/** Compared as text, because the order of a schema's properties decides where positional text goes. */
+export function fieldsThatDiffer(a: SkillContent, b: SkillContent): (keyof SkillContent)[] {
+  return CONTENT_FIELDS.filter((name) => a[name] !== b[name] && JSON.stringify(a[name]) !== JSON.stringify(b[name]));
+}
+
+export function identityOf(skill: SkillRow) {
+  return { skillId: skill.id, slug: skill.slug, version: skill.version, origin: skill.origin, ...placementOf(skill) };
+}
+
+export function wholeSkill(skill: SkillRow): WholeSkill {
+  const { enabled, createdBy, createdAt, source } = skill;
+  return { ...identityOf(skill), enabled, createdBy, createdAt, source };
+}
+
+/** It names the labels, so that a restore can bring them back. */
+export function tombstone(org: OrgState, skill: SkillRow, cause?: 'subscription'): NewEvent {
+  const labels = org.labelsOf(skill.id).size > 0 ? labelsOf(org, skill.id) : undefined;
+  return { type: 'SkillTombstoned', data: { ...identityOf(skill), labels, source: skill.source, cause } };
+}
+
+export const readOnly = (message: string): Refusal => refusalOf('read_only_skill', [{ path: '', message }]);
+
+export function requireEditable({ origin }: SkillRow): void {
+  if (origin === 'custom') return;
+  throw readOnly('A marketplace skill cannot be edited. An admin can disable or delete it, and you can fork it.');
+}
+
+export function requireUnreserved(reserved: ReservedSlugs, slug: string): void {
+  if (!reserved.has(slug)) return;
+  throw refusalOf('reserved_slug', [{ path: 'slug', message: `/${slug} belongs to the host chat; choose another` }]);
+}
+
+export function requireFreeSlug(org: OrgState, placement: Placement, slug: string): void {
+  if (!org.skillsAt(placement).has(slug)) return;
+  throw new Refusal(
+    'slug_taken',
+    `There is already a ${scopeOf(placement)} skill /${slug}. Edit or delete that one, or choose another slug.`,
+  );
+}
+
+export function requireVersion({ version }: SkillRow, { ifVersion }: Target): void {
+  if (ifVersion === undefined || ifVersion.includes(version)) return;
+  throw new Refusal(
+    'version_conflict',
+    `The skill has changed and is now at version ${version}. Read it again, then redo your change.`,
+    { currentVersion: version },
+  );
+}

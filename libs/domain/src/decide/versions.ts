@@ -1,0 +1,113 @@
+import { Refusal } from '#api';
+import { checkSecrets } from '#call';
+import { contentOf, skillOf } from '../evolve-skill.js';
+import type { NewEvent } from '../events.js';
+import { LIVE, type ReservedSlugs } from '../names.js';
+import { type Past, readableVersion, requireHistoryAccess, requireVersionEvent } from '../past.js';
+import { requireRoom } from '../quota.js';
+import { isErased } from '../read-event.js';
+import type { SkillRow } from '../rows.js';
+import { canSee, noSuchSkill, requireAuthorAt, visibleSkill } from '../scopes.js';
+import { labelSet } from './labels.js';
+import {
+  readOnly,
+  requireFreeSlug,
+  requireUnreserved,
+  type Situation,
+  type Target,
+  wholeSkill,
+} from './skill-rules.js';
+import { patchSkill } from './skills.js';
+
+/** A restore repeats the text of each labelled version, and has to fit in one record. */
+const MAX_RESTORED_LABEL_BYTES = 2 * 1024 * 1024;
+
+/** Only the content goes back: the scope and `enabled` belong to all versions at once. */
+export function rollBack(situation: Situation, past: Past, target: Target, version: number, note?: string): NewEvent[] {
+  const { org, caller } = situation;
+  const skill = visibleSkill(org, caller, target.id);
+  const content = contentOf(readableVersion(past, skill.id, version).text);
+  checkSecrets({ note });
+  const events: NewEvent[] = patchSkill(situation, target, { ...content, note, allowSecrets: true }).map((patched) => ({
+    ...patched,
+    data: { ...patched.data, rollbackTo: version },
+  }));
+  const current = skill.version + events.length;
+  const live = org.labelsOf(skill.id).get(LIVE);
+  return live && live.version !== current ? [...events, labelSet(skill, LIVE, current, content)] : events;
+}
+
+export function restoreSkill(situation: Situation, past: Past, id: string, reserved: ReservedSlugs): NewEvent[] {
+  const { org, caller } = situation;
+  const { data } = restorableTombstone(situation, past, id);
+  const deleted = skillOf(readableVersion(past, id, data.version));
+  requireUnreserved(reserved, deleted.slug);
+  requireFreeSlug(org, deleted, deleted.slug);
+  if (deleted.origin === 'custom') requireRoom(org, caller);
+  const restored = { ...wholeSkill(deleted), version: deleted.version + 1 };
+  return [{ type: 'SkillRestored', data: restored, text: deleted.content }, ...labelsAgain(past, deleted, data.labels)];
+}
+
+export function eraseVersions(
+  { org, caller }: Situation,
+  past: Past,
+  skillId: string,
+  asked: readonly number[],
+  reason: string,
+): NewEvent[] {
+  requireHistoryAccess(org, caller, past, skillId);
+  checkSecrets({ reason });
+  const inUse = [org.get('skills', skillId), ...org.labelsOf(skillId).values()].map((holder) => holder?.version);
+  const versions = [...new Set(asked)].filter((version) => !isErased(requireVersionEvent(past, skillId, version)));
+  const used = versions.find((version) => inUse.includes(version));
+  if (used !== undefined) {
+    const remedy = 'Edit or delete the skill, or move its labels, and then erase it.';
+    throw new Refusal('in_use', `Version ${used} is the skill's current or a labelled version. ${remedy}`);
+  }
+  if (versions.length === 0) return [];
+  const erases = versions.flatMap((version) => past.bodiesOf(skillId, version));
+  return [{ type: 'SkillErased', data: { skillId, versions, reason, erases } }];
+}
+
+export function canRestore(who: Pick<Situation, 'org' | 'caller'>, past: Past, id: string): boolean {
+  try {
+    restorableTombstone(who, past, id);
+    return true;
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
+
+/** An admin may undo any delete, as they may make any. Others need the right to create the skill where it was. */
+function restorableTombstone({ org, caller }: Pick<Situation, 'org' | 'caller'>, past: Past, id: string) {
+  if (org.get('skills', id)) {
+    visibleSkill(org, caller, id);
+    throw new Refusal('already_exists', 'This skill is not deleted.');
+  }
+  const tombstone = past.tombstone(id);
+  if (tombstone === undefined || !canSee(org, caller, tombstone.data)) throw noSuchSkill();
+  const { ownerId, source, cause } = tombstone.data;
+  if (ownerId !== null && past.wasRemovedSince(ownerId, tombstone.seq)) {
+    if (caller.role !== 'admin') throw noSuchSkill();
+    throw new Refusal('forbidden', 'Its author was removed from the org, and nobody inherits a personal skill.');
+  }
+  if (caller.role !== 'admin') requireAuthorAt(org, caller, tombstone.data);
+  if (source && (cause === 'subscription' || !org.get('subscriptions', source.subscriptionId))) {
+    throw readOnly('Its publisher deleted this skill, or the subscription ended. It returns only from there.');
+  }
+  return tombstone;
+}
+
+/** `live` comes back whatever its size, or the restore is refused: without it, a draft would be called. */
+function labelsAgain(past: Past, skill: SkillRow, labels: Record<string, number> = {}): NewEvent[] {
+  const { [LIVE]: live, ...others } = labels;
+  const events = live === undefined ? [] : [labelSet(skill, LIVE, live, readableVersion(past, skill.id, live).text)];
+  let bytes = Buffer.byteLength(JSON.stringify([skill.content, events]));
+  for (const [label, version] of Object.entries(others)) {
+    const event = requireVersionEvent(past, skill.id, version);
+    bytes += Buffer.byteLength(JSON.stringify(event.text));
+    if (!isErased(event) && bytes <= MAX_RESTORED_LABEL_BYTES) events.push(labelSet(skill, label, version, event.text));
+  }
+  return events;
+}
