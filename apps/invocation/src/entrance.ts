@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Refusal } from '#api';
 import {
@@ -13,7 +13,7 @@ import {
 import { Gate, minSeqOf, seqNotReached, Telemetry } from '#http';
 import { Journal } from '#log';
 import { Model } from './model/model.js';
-import { InvocationOptions } from './options.js';
+import { OPTIONS, type InvocationOptions } from './options.js';
 
 const PATIENCE_MS = 1000;
 
@@ -34,7 +34,7 @@ export class Entrance {
     private readonly model: Model,
     private readonly journal: Journal,
     private readonly gate: Gate,
-    private readonly options: InvocationOptions,
+    @Inject(OPTIONS) private readonly options: InvocationOptions,
     private readonly telemetry: Telemetry,
   ) {
     this.staleAnswers = telemetry.counter('stale_answers', 'Requests answered from a model that may be behind');

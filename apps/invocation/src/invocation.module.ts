@@ -8,7 +8,7 @@ import { Upstream } from './chat/upstream.js';
 import { Entrance } from './entrance.js';
 import { ModelController } from './model/model.controller.js';
 import { Model } from './model/model.js';
-import { InvocationOptions } from './options.js';
+import { OPTIONS, type InvocationOptions } from './options.js';
 
 @Module({
   controllers: [ModelController, CallsController, ChatController],
@@ -16,6 +16,6 @@ import { InvocationOptions } from './options.js';
 })
 export class InvocationModule {
   static of(options: InvocationOptions): DynamicModule {
-    return { module: InvocationModule, providers: [{ provide: InvocationOptions, useValue: options }] };
+    return { module: InvocationModule, providers: [{ provide: OPTIONS, useValue: options }] };
   }
 }

@@ -10,11 +10,12 @@ export interface ModelServer {
   timeoutMs: number;
 }
 
-/** A class, so that Nest can inject it by type. */
-export abstract class InvocationOptions {
-  abstract consistency: Consistency;
-  abstract maxStaleMs: number;
+export interface InvocationOptions {
+  consistency: Consistency;
+  maxStaleMs: number;
   /** Writes a line of the call log, or throws: a call that cannot be logged is not answered. */
-  abstract logCall: ((line: object) => void) | undefined;
-  abstract llm: ModelServer | undefined;
+  logCall: ((line: object) => void) | undefined;
+  llm: ModelServer | undefined;
 }
+
+export const OPTIONS = Symbol('InvocationOptions');

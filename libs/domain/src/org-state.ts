@@ -71,7 +71,7 @@ export class OrgState {
 
   private rowsOf<T extends Table>(table: T): Map<string, Tables[T]> {
     let rows = this.tables.get(table);
-    if (rows === undefined) this.tables.set(table, (rows = new Map()));
+    if (rows === undefined) this.tables.set(table, (rows = new Map<string, unknown>()));
     return rows as Map<string, Tables[T]>;
   }
 

@@ -104,7 +104,7 @@ export const reason = kind(
 );
 
 /** For a field that the rules check, which can name a fault deep inside it. */
-export const checkedLater = (schema: TSchema): Kind => kind('anything', () => true, schema as ApiPropertyOptions);
+export const checkedLater = (schema: TSchema): Kind => kind('anything', () => true, schema);
 
 export const slugs = (maxItems: number): Kind =>
   kind(

@@ -14,7 +14,7 @@ import { JsonObject, Problem } from '#api';
 import { OpenAiFailure } from './openai-errors.js';
 
 /** TypeBox schemas are JSON Schema already, under another type. */
-export const asSchema = (schema: TSchema): SchemaObject => schema as SchemaObject;
+export const asSchema = (schema: TSchema): SchemaObject => schema;
 
 /** Sets a route's status on success, and documents its answer. */
 export function Answers(status: number, schema: TSchema | null, summary: string): MethodDecorator {

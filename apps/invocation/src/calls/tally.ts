@@ -1,10 +1,10 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import type { Mask } from '#api';
 import { DEFAULT_POLICY } from '#dlp';
 import type { SkillRow } from '#domain';
 import { Telemetry } from '#http';
 import type { Visit } from '../entrance.js';
-import { InvocationOptions } from '../options.js';
+import { OPTIONS, type InvocationOptions } from '../options.js';
 
 /** Keeps account of the messages that were answered. It is never given a parameter. */
 @Injectable()
@@ -13,7 +13,7 @@ export class Tally {
   private readonly masks;
 
   constructor(
-    private readonly options: InvocationOptions,
+    @Inject(OPTIONS) private readonly options: InvocationOptions,
     telemetry: Telemetry,
   ) {
     this.invocations = telemetry.counter('invocations', 'Skill calls and ordinary messages', ['kind']);

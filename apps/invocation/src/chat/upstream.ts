@@ -1,8 +1,8 @@
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { Logger } from '#http';
-import { InvocationOptions } from '../options.js';
+import { OPTIONS, type InvocationOptions } from '../options.js';
 import { KeyCover } from './key-cover.js';
 import { failure, type UpstreamError } from './upstream-error.js';
 import { UpstreamReply } from './upstream-reply.js';
@@ -16,7 +16,7 @@ export class Upstream {
   private readonly cover: KeyCover;
 
   constructor(
-    private readonly options: InvocationOptions,
+    @Inject(OPTIONS) private readonly options: InvocationOptions,
     private readonly logger: Logger,
   ) {
     this.cover = new KeyCover(options.llm?.key);
