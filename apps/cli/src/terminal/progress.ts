@@ -1,0 +1,33 @@
+import { inertLine } from './escape.js';
+
+const REDRAW_MS = 100;
+const CLEAR_LINE = '\r\u001b[K';
+
+export interface Progress {
+  /** Cheap enough to call for every item. */
+  update(done: number): void;
+  /** Takes the line away again. Call it before printing anything else, also after a failure. */
+  finish(): void;
+}
+
+/** One line on standard error, if that is a terminal: a percentage with `total`, else a count. */
+export function startProgress(label: string, total?: number): Progress {
+  const { stderr } = process;
+  // Work that ends before the first redraw shows nothing.
+  let drawnAt = performance.now();
+  let visible = false;
+
+  return {
+    update(done) {
+      if (!stderr.isTTY || performance.now() - drawnAt < REDRAW_MS) return;
+      const amount = total ? `${Math.min(100, Math.floor((100 * done) / total))}%` : done.toLocaleString('en');
+      stderr.write(`${CLEAR_LINE}${inertLine(label)}: ${amount}`);
+      drawnAt = performance.now();
+      visible = true;
+    },
+    finish() {
+      if (visible) stderr.write(CLEAR_LINE);
+      visible = false;
+    },
+  };
+}
