@@ -18,11 +18,12 @@ beforeAll(async () => {
   sources['git URL'] = `git+${pathToFileURL(repository)}`;
 });
 
-it('packs the build and nothing else', () => {
+it('packs the build, its one bundled dependency and nothing else', () => {
   const shipped =
     /^(package\.json|README\.md|LICENSE|bin\/skillog\.js|schemas\/.+\.json|dist\/(apps|libs)\/.+\.(js|d\.ts|json))$/;
   expect(packed).toEqual(expect.arrayContaining(['LICENSE', 'bin/skillog.js', 'dist/apps/cli/src/main.js']));
-  expect(packed.filter((path) => !shipped.test(path) || /\.test\.|\/\./.test(path))).toEqual([]);
+  const own = packed.filter((path) => !path.startsWith('node_modules/commander/'));
+  expect(own.filter((path) => !shipped.test(path) || /\.test\.|\/\./.test(path))).toEqual([]);
 });
 
 it.each(['tarball', 'git URL'] as const)('does the main job in a project that installed the %s', async (source) => {
