@@ -16,7 +16,8 @@ function parseLine(line) {
       const { start, end, type } = span ?? {};
       const isInside =
         Number.isInteger(start) && Number.isInteger(end) && 0 <= start && start < end && end <= text.length;
-      if (isInside && typeof type === 'string') return { start, end, type: type.trim().toUpperCase() };
+      if (isInside && typeof type === 'string')
+        return { start, end, type: type.normalize('NFKC').trim().toUpperCase() };
       throw new Error(`spans[${index}] must have a "type", and a "start" and "end" within the text in UTF-16 units`);
     }),
   };

@@ -1,3 +1,4 @@
+import type { Census } from './census.js';
 import type { Cue } from './context.js';
 import type { Span } from './finding.js';
 import type { DigitRun } from './digit-runs.js';
@@ -5,6 +6,7 @@ import type { DigitRun } from './digit-runs.js';
 /** A folded text, with the work that detectors share. */
 export interface Subject {
   text: string;
+  census: Census;
   runs: DigitRun[];
   /** The last two keys above the text, as in `passport.number`, or empty. */
   key: string;

@@ -1,3 +1,4 @@
+import type { Census } from './census.js';
 import type { Span } from './finding.js';
 import { MEANINGS } from './vocabulary.js';
 
@@ -13,6 +14,7 @@ export interface DigitGroup extends Span {
 export type DigitRun = DigitGroup[];
 
 const MIN_DIGITS = 7;
+const UUID_LENGTH = 36;
 
 const [DAY, MONTH, YEAR] = ['(?:0?[1-9]|[12]\\d|3[01])', '(?:0?[1-9]|1[0-2])', '(?:19|20)\\d\\d'];
 const NEVER_A_VALUE = [
@@ -24,7 +26,6 @@ const NEVER_A_VALUE = [
 ];
 /** Dotted quads, UUIDs, dates, times and sums are consumed whole, so that no part of one is taken for a group. */
 const GROUP = new RegExp(`(?=[\\d-])(?:${NEVER_A_VALUE.join('|')}|(\\d+))`, 'g');
-const WORTH_A_LOOK = new RegExp(`\\d(?:\\D{0,8}\\d){${MIN_DIGITS - 1}}`);
 
 const TIGHT = /^(?:[-.]|[-.]?\(|\)[ +]?[-.(]? ?)$/;
 const LOOSE = /^(?: {1,2}| ?[-/] ?|[+_]|[ +]\()$/;
@@ -36,12 +37,13 @@ const LETTER = /[A-Za-z]/;
 const SUFFIX = /^(?:x\d|ext|exp|cv[vc])/i;
 
 /** The runs that are long enough to hold a phone or card number. */
-export function digitRunsIn(text: string): DigitRun[] {
-  if (!WORTH_A_LOOK.test(text)) return [];
+export function digitRunsIn(text: string, census: Census): DigitRun[] {
+  if (census.digits < MIN_DIGITS) return [];
   const runs: DigitRun[] = [];
   let run: DigitRun = [];
   let length = 0;
-  GROUP.lastIndex = 0;
+  // A UUID may begin well before its first digit.
+  GROUP.lastIndex = Math.max(0, census.firstDigit - UUID_LENGTH);
   for (let match = GROUP.exec(text); match; match = GROUP.exec(text)) {
     const digits = match[1];
     const [start, end] = [match.index, GROUP.lastIndex];
@@ -86,7 +88,7 @@ const CURRENCY_BEFORE = /(?<=(?:[$€£¥₹￥]|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CH
 const UNIT_AFTER = new RegExp(
   String.raw`,\d\d(?![\d,])| ?(?:[$€£¥₹元円个次条人万](?!\d)|(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|SEK|NOK|DKK|PLN|CZK|HUF|RUB|INR|` +
     String.raw`IDR|VND|KRW|BRL|CAD|AUD|kr|euros?|dollars|[nuµm]s|secs?|(?:nano|micro|milli)?seconds|[KMGT]i?B|bytes|` +
-    String.raw`bits|[kMG]?Hz|km|kg|rows|records|items|users|people|requests|tokens|units|views|times)\b)`,
+    String.raw`bits|[kMG]?Hz|km|kg|rows|records|items|users|people|requests|tokens|units|views|times|files|downloads)\b)`,
   'iy',
 );
 

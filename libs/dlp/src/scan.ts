@@ -1,3 +1,4 @@
+import { censusOf } from './census.js';
 import { cueOfKey, hasContextWord, REACH } from './context.js';
 import { type Place, UNDER_NO_KEY } from './detector.js';
 import { passwordsIn } from './detectors/passwords.js';
@@ -21,7 +22,8 @@ export function scan(text: string, key = ''): Finding[] {
 /** Unsorted and overlapping. */
 export function findAll(input: string, { key, label }: Place, rules: Rules, budget: PatternBudget): Finding[] {
   const folded = fold(input);
-  const subject = { text: folded.text, runs: digitRunsIn(folded.text), key, label };
+  const census = censusOf(folded.text);
+  const subject = { text: folded.text, census, runs: digitRunsIn(folded.text, census), key, label };
   const isEncoded = folded.text !== input && /%[\dA-Fa-f]{2}/.test(input);
   const findings: Finding[] = [];
   for (const detector of rules.detectors) {
@@ -32,10 +34,10 @@ export function findAll(input: string, { key, label }: Place, rules: Rules, budg
     if (!isEncoded) continue;
     for (const span of detector.findInEncoded?.(input) ?? []) findings.push({ type: detector.type, ...span });
   }
-  const own = rules.patterns.flatMap((pattern) => pattern.find(input, folded, budget));
-  return own
-    .concat(rules.terms?.find(folded) ?? [], dropMisreadings(findings))
-    .filter(({ type }) => !rules.allowed.has(type));
+  let all = dropMisreadings(findings);
+  if (rules.terms) all = rules.terms.find(folded).concat(all);
+  for (const pattern of rules.patterns) all = pattern.find(input, folded, budget).concat(all);
+  return rules.allowed.size === 0 ? all : all.filter(({ type }) => !rules.allowed.has(type));
 }
 
 const BARE_COMMAND = /^\/[a-z-]+ (?:[A-Za-z]+=[A-Za-z]+ )*$/;

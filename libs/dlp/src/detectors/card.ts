@@ -103,4 +103,7 @@ function cardsIn(subject: Subject, run: DigitRun): Candidate[] {
   return cards;
 }
 
-export const card: Detector = { type: 'CARD', find: (subject) => subject.runs.flatMap((run) => cardsIn(subject, run)) };
+export const card: Detector = {
+  type: 'CARD',
+  find: (subject) => (subject.census.digits < MIN_DIGITS ? [] : subject.runs.flatMap((run) => cardsIn(subject, run))),
+};

@@ -1,3 +1,4 @@
+import type { Census } from '../census.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { looksRandom, marksAPlace } from './secret-values.js';
@@ -97,7 +98,7 @@ function privateKeysIn(text: string): Credential[] {
 }
 
 /** The prefixed tokens of full length, JWTs and private key blocks in a folded text. */
-export function credentialsIn(text: string): Credential[] {
-  if (text.length < MIN_LENGTH) return [];
+export function credentialsIn(text: string, census: Census): Credential[] {
+  if (census.stretch < MIN_LENGTH && (census.stretch < MIN_LENGTH / 2 || !text.includes('\n'))) return [];
   return text.includes('-----BEGIN ') ? tokensIn(text).concat(privateKeysIn(text)) : tokensIn(text);
 }

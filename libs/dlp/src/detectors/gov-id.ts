@@ -9,14 +9,16 @@ import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { namedDocumentsIn } from './named-documents.js';
 
+const SSN_DIGITS = 9;
 const GAP = String.raw`(?:[ -]|[ -]?\r?\n[ >]{0,4})?`;
 const SSN = String.raw`(?<![A-Za-z]|\d[-.])\d{3}(?:-(?:\r?\n)?\d\d-(?:\r?\n)?|\.\d\d\.|(?<!\d \d{3}) \d\d (?!\d{4} \d))\d{4}(?![A-Za-z]|[-.]\d)`;
 /** A province, a district, a date of birth and four more. */
 const RESIDENT_ID = String.raw`(?<!\d\.)[1-8]\d\d${GAP}\d{3}${GAP}(?:19|20)(?:${GAP}\d){9}${GAP}[\dXx]`;
-const NUMERIC = new RegExp(String.raw`(?<!\d)(?:(${SSN})|${RESIDENT_ID})(?!\d)`, 'g');
+const NUMERIC = new RegExp(String.raw`(?=\d{3})(?<!\d)(?:(${SSN})|${RESIDENT_ID})(?!\d)`, 'g');
 /** Anchored on the first digit of the year. Where two people would share a code, letters replace the later digits. */
 const CODICE_FISCALE = new RegExp(
-  String.raw`\d(?<=(?<![A-Z\d])(?:CF)?([A-Z]{3}${GAP}[A-Z]{3}${GAP}\d))[\dL-V]${GAP}[A-T](?:${GAP}[A-Z\d]){7}(?![A-Z\d])`,
+  String.raw`\d[\dL-V][A-T\s-](?<=(?<![A-Z\d])(?:CF)?([A-Z]{3}${GAP}[A-Z]{3}${GAP}\d)[^]{2})(?:(?<=[A-EHLMPRST])|(?<![A-T])[\s>]{0,6}[A-EHLMPRST])` +
+    String.raw`(?:${GAP}[\dL-V]){2}${GAP}[A-Z](?:${GAP}[\dL-V]){3}${GAP}[A-Z](?![A-Z\d])`,
   'gi',
 );
 
@@ -33,16 +35,20 @@ function isSsn({ text, label }: Subject, span: Span): boolean {
 
 function numericIn(subject: Subject): Span[] {
   const spans: Span[] = [];
-  for (let match = matchAt(NUMERIC, subject.text, 0); match; match = NUMERIC.exec(subject.text)) {
+  for (
+    let match = matchAt(NUMERIC, subject.text, subject.census.firstDigit);
+    match;
+    match = NUMERIC.exec(subject.text)
+  ) {
     const span = { start: match.index, end: NUMERIC.lastIndex };
     if (match[1] === undefined ? validateResidentId(compact(match[0])).isValid : isSsn(subject, span)) spans.push(span);
   }
   return spans;
 }
 
-function codiciFiscaliIn(text: string): Span[] {
+function codiciFiscaliIn({ text, census }: Subject): Span[] {
   const spans: Span[] = [];
-  for (let match = matchAt(CODICE_FISCALE, text, 0); match; match = CODICE_FISCALE.exec(text)) {
+  for (let match = matchAt(CODICE_FISCALE, text, census.firstDigit); match; match = CODICE_FISCALE.exec(text)) {
     const span = { start: match.index + 1 - (match[1]?.length ?? 0), end: CODICE_FISCALE.lastIndex };
     if (validateCodiceFiscale(compact(text.slice(span.start, span.end))).isValid) spans.push(span);
   }
@@ -51,6 +57,12 @@ function codiciFiscaliIn(text: string): Span[] {
 
 export const govId: Detector = {
   type: 'GOV_ID',
-  find: (subject) =>
-    /\d/.test(subject.text) ? numericIn(subject).concat(codiciFiscaliIn(subject.text), namedDocumentsIn(subject)) : [],
+  find(subject) {
+    const { digits } = subject.census;
+    if (digits === 0) return [];
+    const spans = codiciFiscaliIn(subject);
+    if (digits >= SSN_DIGITS) for (const span of numericIn(subject)) spans.push(span);
+    for (const span of namedDocumentsIn(subject)) spans.push(span);
+    return spans;
+  },
 };

@@ -2,8 +2,10 @@ import { countrySpecs, validateIBAN, ValidationErrorsIBAN } from 'ibantools';
 import type { Detector } from '../detector.js';
 import type { Span } from '../finding.js';
 
+/** Even an account number made mostly of letters has this many. */
+const MIN_DIGITS = 4;
 /** Anchored on the check digits, because letters are everywhere. */
-const OPENING = /\d\d(?<=(?:[^A-Za-z\d]|^|iban|IBAN)(([A-Za-z]{2})[ -]?\d\d))/g;
+const OPENING = /\d\d(?<!\d{3})(?<=(?:[^A-Za-z\d]|^|iban|IBAN)(([A-Za-z]{2})[ -]?\d\d))/g;
 const SEPARATOR = String.raw`(?:[-.+_]| {1,2}|[ -]?\r?\n[ >]{0,4})`;
 const SEPARATORS = /[^A-Za-z\d]/g;
 
@@ -20,9 +22,10 @@ const isIban = (compact: string) =>
 
 export const iban: Detector = {
   type: 'IBAN',
-  find({ text }) {
+  find({ text, census }) {
+    if (census.digits < MIN_DIGITS) return [];
     const spans: Span[] = [];
-    OPENING.lastIndex = 0;
+    OPENING.lastIndex = census.firstDigit;
     for (let match = OPENING.exec(text); match; match = OPENING.exec(text)) {
       const [, opening = '', country = ''] = match;
       const body = BODIES.get(country.toUpperCase());

@@ -26,8 +26,9 @@ function isVersion({ text, label }: Subject, span: Span): boolean {
 }
 
 function findV4(subject: Subject): Span[] {
+  if (subject.census.digits < 4) return [];
   const spans: Span[] = [];
-  DOTTED.lastIndex = 0;
+  DOTTED.lastIndex = subject.census.firstDigit;
   for (let match = DOTTED.exec(subject.text); match; match = DOTTED.exec(subject.text)) {
     const span = { start: match.index, end: DOTTED.lastIndex };
     // Some devices pad every part to three digits.
@@ -70,4 +71,8 @@ function addressFrom({ text, label }: Subject, { start, end }: Span): Span | und
   return IN_USE.test(address) || cueAt(text, span, label)?.topic === 'IP' ? span : undefined;
 }
 
-export const ip: Detector = { type: 'IP', find: (subject) => findV4(subject).concat(findV6(subject)) };
+export const ip: Detector = {
+  type: 'IP',
+  find: (subject) =>
+    subject.census.digits > 0 && subject.text.includes(':') ? findV4(subject).concat(findV6(subject)) : findV4(subject),
+};

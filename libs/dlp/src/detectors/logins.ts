@@ -16,6 +16,7 @@ const isBearerToken = (value: string) =>
 
 const isEncodedLogin = (value: string) => /^[ -9;-~]{2,}:[ -~]*$/.test(Buffer.from(value, 'base64').toString('latin1'));
 
+/** A new form needs its mark in `LOGIN_MARKS`. */
 const FORMS: Form[] = [
   {
     // A password may hold an `@` of its own, and a user may be an address. After a port, a `/` starts the path.
@@ -43,12 +44,8 @@ const FORMS: Form[] = [
   { pattern: /(?:IDENTIFIED BY|identified by) '([^'\n]{1,256})(?=')/g, isSecret: isPassword },
 ];
 
-/** One search rules them all out for most texts. */
-const HINT = /:\/\/|earer|EARER|uthorization|asic[ +]|ASIC | -[up]| --user|IFIED BY|ified by/;
-
 /** The secrets in URLs, authorization headers and the logins of common commands. */
 export function loginsIn(text: string): Span[] {
-  if (!HINT.test(text)) return [];
   const spans: Span[] = [];
   for (const form of FORMS) {
     for (let match = matchAt(form.pattern, text, 0); match; match = form.pattern.exec(text)) {

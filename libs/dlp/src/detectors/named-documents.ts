@@ -5,24 +5,24 @@ import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { MEANINGS } from '../vocabulary.js';
 
-const SSN_WORDS = String.raw`ssn(?!ame)|ss ?#|social[-_ ]?sec(?:urity)?|social(?= is |:| #)|itin(?![a-z])|社保号|社会安全号`;
+const SSN_WORDS = String.raw`ssn(?!ame)|ss ?#|s\.s\.n|soc(?:ial|\.)?[-_ ]?sec(?:urity)?|social(?= is |:| #)|itin(?![a-z])|社保号|社会安全号`;
 const DOCUMENT_WORDS = [
   'passport|passaporto|passeport|pasaporte|passaporte|reisepass|passnummer|паспорта?|护照|護照|パスポート|旅券|여권',
   String.raw`driv(?:er|ing)(?:'?s|s')?[-_ ]?(?:lic(?:en[cs]e)?|permit)|licen[cs]e[-_ ]?(?:num(?:ber)?|no(?![a-z])|nr|#)`,
-  String.raw`(?:my|his|her) licen[cs]e(?= is |:)|dln?(?=[-_ ]?(?:n[ou]|#|:|=|is |[a-z]?\d{6}))|d\.l\.|d/l(?![a-z])`,
+  String.raw`(?:my|his|her) licen[cs]e(?= is |:|, (?:its|the|number))|dln?(?=[-_ ]?(?:n[ou]|#|:|=|is |[a-z]\d{6}|\d{7}))|d\.l\.|d/l(?![a-z])`,
   'patente|führerschein|permis de conduire|licencia de conducir|驾驶证|驾照|駕照|免許|운전면허',
   String.raw`(?:national|state|government|resident|tax(?:payer)?|citizen)[-_ ]?(?:id(?:entity|entification)?|insurance)(?![a-z])`,
   String.raw`id(?:entity)?[-_ ]?card|codice[-_ ]?fiscale|carta d'identit[àa]|personalausweis|身份证|身份證|身分證|证件号`,
 ];
 const KEYWORD = new RegExp(`(${SSN_WORDS})|${DOCUMENT_WORDS.join('|')}`, 'gi');
 const STARTS_WORD = /(?<![A-Za-z])|(?<=[a-z])[A-Z]|[^\0-~]/y;
-const OTHER_LICENCE = /(?<=(?:software|product|business|export|trade|server|site|seat|premises)[-_ ]?)[Ll]icen/y;
+const OTHER_LICENCE = /(?<=(?:software|product|business|export|trade|server|site|MIT|seat|premises)[-_ ]?)[Ll]icen/y;
 
 const GROUP = String.raw`[A-Z]{0,4}\d[A-Z\d]{0,17}`;
 /** Groups that each hold a digit, after the letters of a series. Only capitals go on after a space. */
 const CANDIDATE = new RegExp(
   String.raw`(?<![A-Za-z\d])(?:(?!NO|NR|ID|IS|DL|SSN|US|UK)[A-Z]{1,3}[- ])?[A-Za-z]{0,7}\d[A-Za-z\d]{0,19}` +
-    String.raw`(?:(?:-(?:\r?\n)?| (?=\w\w)|\.(?=\d\d))${GROUP}(?![a-z\d]|[/:]\d)){0,5}(?:(?<= \d\d \d\d) [A-D])?(?![A-Za-z\d])`,
+    String.raw`(?:(?:-(?:\r?\n)?| (?=\w\w)| - |\.(?=\d\d))${GROUP}(?![a-z\d]|[/:]\d)){0,5}(?:(?<= \d\d \d\d) [A-D])?(?![A-Za-z\d])`,
   'g',
 );
 const NINE_DIGITS = /^\d(?:[-. \r\n]{0,3}\d){8}(?!\d)/;
@@ -32,18 +32,28 @@ const DATE_OR_SUM =
 /** How far after its word a number can start, and how many other words can stand between. */
 const REACH = 64;
 const MAX_WORDS = 7;
+const MIN_DIGITS = 4;
+const MIN_LENGTH = 6;
 const MAX_LENGTH = 48;
+/** The letters that make up for too few digits. */
+const HAS_SERIES = /\d(?:[A-Za-z]|(?<=(?:[A-Za-z]|[A-Z][- ])\d))/;
 /** They name other numbers elsewhere, but here belong to the document. */
 const OWN_WORDS = /^(?:ids?|card|carta|serial|卡|编号|号码|號碼)$/;
 /** What is handled about a document has numbers of its own. */
-const OTHER_THINGS = /\b(?:application|appointment|fees?|office|form|flight|plate|key|line|pr|issued to)\b|申请|费/i;
+const OTHER_THINGS =
+  /\b(?:application|appointment|fees?|office|form|flight|plate|key|line|pr|issued to)\b|^-[a-z]{3}(?!b)|申请|费/i;
 const NEXT_IN_LIST = /^(?:, ?| and | or |, and | ?\/ ?|、|", ?")$/;
 const LEADS_TO_WORD =
   /^(?: \(| - |,? (?:is|was|è) (?:(?:my|his|her|their|the|your|our|il|la|mio|mia|new|old|[A-Z]{2}|\w+'s) ){0,3}|是[我他她]?的?)$/;
 
 function isNumber(written: string): boolean {
   const length = written.replace(/[^A-Za-z\d]/g, '').length;
-  return length >= 6 && length <= 20 && written.replace(/\D/g, '').length >= 4 && !DATE_OR_SUM.test(written);
+  return (
+    length >= MIN_LENGTH &&
+    length <= 20 &&
+    written.replace(/\D/g, '').length >= MIN_DIGITS &&
+    !DATE_OR_SUM.test(written)
+  );
 }
 
 function numberOf(
@@ -103,7 +113,8 @@ function namedIn(text: string): Span[] {
 }
 
 /** Numbers that only a word or a key shows to be those of a passport, a licence or another identity document. */
-export function namedDocumentsIn({ text, key }: Subject): Span[] {
+export function namedDocumentsIn({ text, key, census }: Subject): Span[] {
+  if (census.digits < MIN_DIGITS || (census.digits < MIN_LENGTH && !HAS_SERIES.test(text))) return [];
   if (key === '' || text.length > MAX_LENGTH) return namedIn(text);
   const label = `${key}: `;
   return namedIn(label + text)

@@ -1,16 +1,13 @@
 import type { Subject } from '../detector.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
+import { KEY_WORDS, PASSWORD_WORDS } from '../vocabulary.js';
 import { isCode, isDescription, isStandIn, looksRandom } from './secret-values.js';
 
 /** A password can be any word and a PIN is digits. `key` is for the words with other uses, whose value must look the part. */
 type Sort = 'password' | 'pin' | 'key';
 
-const PASSWORD =
-  'pass(?:word|wd|phrase|code|wort)|pwd|kennwort|mot de passe|contraseña|senha|пароль|密码|密碼|口令|パスワード|비밀번호';
-const KEY = 'secret|token|key|pass|pw|psk|auth|credentials?|sig|密钥|秘钥|令牌';
-const KEYWORD = new RegExp(`${PASSWORD}|${KEY}|pin`, 'gi');
-const IS_PASSWORD = new RegExp(`^(?:${PASSWORD})$`, 'i');
+const KEYWORD = new RegExp([...PASSWORD_WORDS, ...KEY_WORDS].join('|'), 'gi');
 /** Of all that is called a key, these are secret. */
 const KIND_OF_KEY =
   /(?<=(?:api|access|secret|private|account|auth|master|signing|encryption|subscription|app|client|license|session|admin|service|openai|shared)[-_ ]?)/iy;
@@ -43,21 +40,26 @@ const MIN_KEY = 8;
 type Tie = 'assigned' | 'said' | 'adjacent';
 
 function sortOf(text: string, word: string, index: number): Sort | undefined {
-  if (IS_PASSWORD.test(word)) return 'password';
   const lower = word.toLowerCase();
+  if (PASSWORD_WORDS.includes(lower)) return 'password';
   if (lower === 'key') return matchAt(KIND_OF_KEY, text, index) ? 'key' : undefined;
   if (lower === 'token') return matchAt(KIND_OF_CURSOR, text, index) ? undefined : 'key';
   if (lower === 'secret') return word === 'SECRET' ? 'password' : 'key';
   if (!matchAt(STARTS_WORD, text, index)) return undefined;
-  if (lower === 'pass' && text[index - 1] === '_') return 'password';
+  if (lower === 'pw' || (lower === 'pass' && text[index - 1] === '_')) return 'password';
   return lower === 'pin' ? 'pin' : 'key';
 }
 
 const isMixed = (value: string) => /\p{L}/u.test(value) && /[\d!@#$%^&*+=?~]/.test(value);
 
 function isKey(value: string, tie: Tie): boolean {
-  // A name with a number in it, a version, or an account on a blockchain.
-  if (/\s|^[a-z]+(?:[-_./][a-z]+)+[-_.]?v?\d{0,4}$|^v?\d+\.\d|^0x[\da-fA-F]{1,40}$/.test(value)) return false;
+  // A name with a number in it, a version, a date, or an account on a blockchain.
+  if (
+    /\s|^[a-z]+(?:[-_./][a-z]+)+[-_.]?v?\d{0,4}$|^v?\d+\.\d|^\d{4}-\d\d-\d\d|^[a-z]{2,12}\d?(?:[-_][a-z]+)+$|^0x[\da-fA-F]{1,40}$/.test(
+      value,
+    )
+  )
+    return false;
   if (tie === 'assigned') return value.length >= MIN_KEY && (isMixed(value) || looksRandom(value));
   return value.length >= (tie === 'said' ? 12 : 20) && looksRandom(value);
 }

@@ -10,6 +10,7 @@ const TELLING = [
   /^\+?(?:1[-. ]?)?(?:\d{3}([-.])\d{3}\1|\d{3}[ /]\d{3}-|\(\d{3}\)[-. +]?\d{3}[-. +]?)\d{4}$/,
   /^\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[- ]\d{3,4}$/,
 ];
+const MIN_TELLING_DIGITS = 8;
 const NORTH_AMERICAN = /^(?:1[-. ]?)?\(?\d{3}\D{1,4}(?:\d{3}\D{1,4}\d{4}|\d{7})$/;
 
 const EPOCH = /^1[2-9]\d{8}(?:\d{3})?$/;
@@ -62,6 +63,7 @@ export function international(readings: Reading[]): Reading | undefined {
 
 /** Whether the number itself, in the way that it is written, is a phone under one of these calling codes. */
 export function isLocal({ written, digits, hasPlus, alone }: Reading, callingCodes: string[]): boolean {
+  if (digits.length < MIN_TELLING_DIGITS) return false;
   if (TELLING.some((shape) => shape.test(written))) return true;
   if (digits.length < FULL_LENGTH || hasPlus || EPOCH.test(digits) || /\d\+|_|\/.*\//.test(written)) return false;
   if (DECIMAL.test(written) || THOUSANDS.test(written) || VERSION.test(written)) return false;

@@ -53,12 +53,14 @@ const SAID_OF_PASSWORDS = new Set(
   aes256 aes-256 sha-256 oauth2 prompt manual please contact failure success mismatch minimum maximum policy length
   change update forgot confirm create choose enter above below inside elsewhere somewhere anymore though either secret
   continue access proceed complete submit server database anyone someone everyone others nobody nothing something
-  anything whatever credentials errata sbagliata scaduta falsch abgelaufen incorrecta incorrecte obbligatoria`.split(/\s+/),
+  anything whatever credentials errata sbagliata scaduta falsch abgelaufen incorrecta incorrecte obbligatoria`.split(
+    /\s+/,
+  ),
 );
 
 /** Whether a word describes a password or names its type, as in `the password is expired` or `password: string`. */
 export const isDescription = (word: string) =>
   SAID_OF_PASSWORDS.has(word.toLowerCase()) ||
-  /^[A-Za-z][a-z-]*(?:ed|ing|ly|ble|ive|less|tion|ment)$|^\d+-?(?:char|digit|bit|byte|day|word|letter)|^\d{1,3}(?:\+|-\d{1,3})$/.test(
+  /^[A-Za-z][a-z-]*(?:ed|ing|ly|ble|ive|less|tion|ment|ial|ical|ous|ful)$|^\d+-?(?:char|digit|bit|byte|day|word|letter)|^\d{1,3}(?:\+|-\d{1,3})$/.test(
     word,
   );

@@ -5,6 +5,12 @@ import { passwordsIn } from './passwords.js';
 
 export const secret: Detector = {
   type: 'SECRET',
-  find: (subject) => passwordsIn(subject).concat(credentialsIn(subject.text), loginsIn(subject.text)),
+  find(subject) {
+    const { text, key, census } = subject;
+    const spans = census.mayNameSecret || key !== '' ? passwordsIn(subject) : [];
+    for (const span of credentialsIn(text, census)) spans.push(span);
+    if (census.mayHoldLogin) for (const span of loginsIn(text)) spans.push(span);
+    return spans;
+  },
   findInEncoded: (text) => passwordsIn({ text, key: '' }).concat(loginsIn(text)),
 };

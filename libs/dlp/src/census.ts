@@ -1,0 +1,66 @@
+import { KEY_WORDS, LOGIN_MARKS, PASSWORD_WORDS } from './vocabulary.js';
+
+/** What one cheap pass learns of a text, so that most detectors need not read it at all. */
+export interface Census {
+  /** The most digits that follow each other with at most `MAX_DIGIT_GAP` other characters between any two. */
+  digits: number;
+  /** Where the first digit stands. */
+  firstDigit: number;
+  /** The longest stretch of the characters that tokens are made of. */
+  stretch: number;
+  /** False is certain for these two, and true only likely. */
+  mayNameSecret: boolean;
+  mayHoldLogin: boolean;
+}
+
+const MAX_DIGIT_GAP = 8;
+
+/** All ones for a token's character and zero for any other, so that counting them takes no branch. */
+const IN_TOKEN = Int8Array.from({ length: 128 }, (_, code) => (/[\w.~+/-]/.test(String.fromCharCode(code)) ? -1 : 0));
+
+/** The low five bits of the last three characters. They are the same in either letter case. */
+const nextTrigram = (trigram: number, code: number) => ((trigram << 5) | (code & 31)) & 0x7fff;
+
+const NAMES_SECRET = 1;
+const HOLDS_LOGIN = 2;
+const SIGNS_BY_TRIGRAM = new Uint8Array(0x8000);
+
+function enter(word: string, sign: number): void {
+  // A word is known by its end, and one of two characters can follow anything.
+  for (let before = 0; before < 32; before++) {
+    const trigram = Array.from(word.slice(-3), (it) => it.charCodeAt(0)).reduce(nextTrigram, before);
+    SIGNS_BY_TRIGRAM[trigram] = (SIGNS_BY_TRIGRAM[trigram] ?? 0) | sign;
+  }
+}
+for (const word of [...PASSWORD_WORDS, ...KEY_WORDS]) enter(word, NAMES_SECRET);
+for (const mark of LOGIN_MARKS) enter(mark, HOLDS_LOGIN);
+
+export function censusOf(text: string): Census {
+  let digits = 0;
+  let digitsNow = 0;
+  let firstDigit = 0;
+  let lastDigit = 0;
+  let stretch = 0;
+  let stretchNow = 0;
+  let trigram = 0;
+  let signs = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    trigram = nextTrigram(trigram, code);
+    signs |= SIGNS_BY_TRIGRAM[trigram] ?? 0;
+    stretchNow = code < 128 ? (stretchNow + 1) & (IN_TOKEN[code] ?? 0) : 0;
+    if (stretchNow > stretch) stretch = stretchNow;
+    if ((code - 48) >>> 0 > 9) continue;
+    if (digits === 0) firstDigit = index;
+    digitsNow = index - lastDigit > MAX_DIGIT_GAP + 1 ? 1 : digitsNow + 1;
+    if (digitsNow > digits) digits = digitsNow;
+    lastDigit = index;
+  }
+  return {
+    digits,
+    firstDigit,
+    stretch,
+    mayNameSecret: (signs & NAMES_SECRET) > 0,
+    mayHoldLogin: (signs & HOLDS_LOGIN) > 0,
+  };
+}
