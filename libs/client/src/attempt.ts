@@ -11,8 +11,11 @@ export type Outcome = { kind: 'answered'; body: unknown; headers: Headers } | Fa
 const BROKEN = new Set(['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'UND_ERR_SOCKET', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH']);
 const PROXY_STATUSES = new Set([429, 502, 503, 504]);
 
-/** Sends a request once. It rejects only when the caller's own signal ends it. */
-export async function attempt(url: URL, init: RequestInit, timeoutMs: number): Promise<Outcome> {
+/**
+ * Sends a request once. It rejects only when the caller's own signal ends it. A success of the type `streamType` is
+ * answered as soon as its headers are here, with its body unread.
+ */
+export async function attempt(url: URL, init: RequestInit, timeoutMs: number, streamType?: string): Promise<Outcome> {
   const { signal } = init;
   signal?.throwIfAborted();
   const controller = new AbortController();
@@ -22,6 +25,9 @@ export async function attempt(url: URL, init: RequestInit, timeoutMs: number): P
   try {
     // A redirect that was followed would send the body elsewhere, or turn a write into a read that seems to succeed.
     const response = await fetch(url, { ...init, redirect: 'manual', signal: controller.signal });
+    const { ok, body, headers } = response;
+    if (ok && streamType && headers.get('Content-Type')?.startsWith(streamType))
+      return { kind: 'answered', body, headers };
     return outcomeOf(url, response, await response.text());
   } catch (error) {
     signal?.throwIfAborted();

@@ -1,10 +1,14 @@
 import type { Me, Quota } from '#api';
 import { Calls } from './areas/calls.js';
 import { Dlp } from './areas/dlp.js';
+import { Events } from './areas/events.js';
+import { Feed } from './areas/feed.js';
 import { Keys } from './areas/keys.js';
 import { Members } from './areas/members.js';
 import { Orgs } from './areas/orgs.js';
 import { Skills } from './areas/skills.js';
+import { Subscriptions } from './areas/subscriptions.js';
+import { Versions } from './areas/versions.js';
 import { Workspaces } from './areas/workspaces.js';
 import type { ClientOptions, RequestOptions } from './options.js';
 import { type Progress, Transport } from './transport.js';
@@ -12,6 +16,8 @@ import { type Progress, Transport } from './transport.js';
 /** What a service key may do in a user's name. */
 export interface UserClient {
   readonly skills: Skills;
+  readonly versions: Versions;
+  readonly feed: Feed;
   readonly calls: Calls;
 }
 
@@ -21,12 +27,16 @@ export interface UserClient {
  */
 export class SkillogClient implements UserClient {
   readonly skills: Skills;
+  readonly versions: Versions;
+  readonly feed: Feed;
+  readonly events: Events;
   readonly calls: Calls;
   readonly members: Members;
   readonly workspaces: Workspaces;
   readonly keys: Keys;
   readonly dlp: Dlp;
   readonly orgs: Orgs;
+  readonly subscriptions: Subscriptions;
 
   readonly #options: ClientOptions;
   readonly #progress: Progress = { seq: 0 };
@@ -36,6 +46,9 @@ export class SkillogClient implements UserClient {
     this.#options = { ...options };
     this.#transport = new Transport(this.#options, this.#progress);
     this.skills = new Skills(this.#transport);
+    this.versions = new Versions(this.#transport);
+    this.feed = new Feed(this.#transport);
+    this.events = new Events(this.#transport);
     this.calls = new Calls(this.#transport);
     this.members = new Members(this.#transport);
     this.workspaces = new Workspaces(this.#transport);
@@ -43,6 +56,7 @@ export class SkillogClient implements UserClient {
     this.dlp = new Dlp(this.#transport);
     // An operator writes to many orgs, and the `seq` of one means nothing in another.
     this.orgs = new Orgs(new Transport(this.#options));
+    this.subscriptions = new Subscriptions(new Transport(this.#options));
   }
 
   /**
@@ -60,7 +74,12 @@ export class SkillogClient implements UserClient {
   /** For a service key. It is cheap enough to call for each request, and shares this client's `seq`. */
   onBehalfOf(userId: string): UserClient {
     const transport = new Transport(this.#options, this.#progress, userId);
-    return { skills: new Skills(transport), calls: new Calls(transport) };
+    return {
+      skills: new Skills(transport),
+      versions: new Versions(transport),
+      feed: new Feed(transport),
+      calls: new Calls(transport),
+    };
   }
 
   /** Whose key this is. A service key is refused. */

@@ -6,6 +6,7 @@ export type { Listing } from './listing.js';
 export type {
   ClientOptions,
   ListOptions,
+  OrderedListOptions,
   Retry,
   RequestOptions,
   VersionedWriteOptions,

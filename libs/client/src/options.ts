@@ -42,3 +42,8 @@ export interface ListOptions extends RequestOptions {
   /** Where to start: the `next` of an earlier page. */
   cursor?: string;
 }
+
+export interface OrderedListOptions extends ListOptions {
+  /** Default: `asc`, the oldest first. */
+  order?: 'asc' | 'desc';
+}

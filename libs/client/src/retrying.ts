@@ -61,7 +61,7 @@ function backoffMs(earlierAttempts: number): number {
 }
 
 /** Ends early on abort, which the next attempt then reports. */
-function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
+export function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   return new Promise((resolve) => {
     const end = () => {
       clearTimeout(timer);

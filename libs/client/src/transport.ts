@@ -2,6 +2,7 @@ import type { Page } from '#api';
 import { attempt } from './attempt.js';
 import { apiUrl, baseUrl, headerValue, type Query, randomKey } from './encoding.js';
 import { Listing } from './listing.js';
+import { live } from './live.js';
 import type { ClientOptions, ListOptions, RequestOptions, VersionedWriteOptions } from './options.js';
 import { retrying } from './retrying.js';
 
@@ -51,6 +52,11 @@ export class Transport {
     return new Listing((cursor = start) =>
       this.read<Page<T>>({ method: 'GET', path, query: { ...filter, limit: pageSize, cursor } }, { signal }),
     );
+  }
+
+  follow<T>(path: string[], query: Query, { signal }: RequestOptions): AsyncGenerator<T, void> {
+    const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
+    return live({ url: apiUrl(this.#url, path, query), headers: this.#headers({}), timeoutMs, signal }, this.#options);
   }
 
   async #send<T>({ method, path, query, body }: Route, options: VersionedWriteOptions): Promise<T> {

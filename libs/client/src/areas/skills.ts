@@ -1,4 +1,14 @@
-import type { JsonObject, NewSkill, Preview, SavedSkill, Skill, SkillContent, SkillFilter, SkillPatch } from '#api';
+import type {
+  Fork,
+  JsonObject,
+  NewSkill,
+  Preview,
+  SavedSkill,
+  Skill,
+  SkillContent,
+  SkillFilter,
+  SkillPatch,
+} from '#api';
 import type { Listing } from '../listing.js';
 import type { ListOptions, RequestOptions, VersionedWriteOptions, WriteOptions } from '../options.js';
 import { Area } from './area.js';
@@ -28,8 +38,18 @@ export class Skills extends Area {
     return this.transport.write({ method: 'DELETE', path: ['skills', id] }, options);
   }
 
-  /** Compiles a saved skill. Nothing is masked, so the result is not fit to send to a model. */
-  test(id: string, request: { params: JsonObject }, options?: RequestOptions): Promise<Preview> {
+  /** Undoes a delete, at a new version and with the labels that it had. `list({ deleted: true })` finds the ids. */
+  restore(id: string, options?: WriteOptions): Promise<SavedSkill> {
+    return this.transport.write({ method: 'POST', path: ['skills', id, 'restore'] }, options);
+  }
+
+  /** An editable copy of a marketplace skill. */
+  fork(id: string, fork: Fork = {}, options?: WriteOptions): Promise<SavedSkill> {
+    return this.transport.write({ method: 'POST', path: ['skills', id, 'fork'], body: fork }, options);
+  }
+
+  /** Compiles a saved skill, by default its latest version. Nothing is masked, so the result is not fit to send to a model. */
+  test(id: string, request: { params: JsonObject; version?: number }, options?: RequestOptions): Promise<Preview> {
     return this.transport.read({ method: 'POST', path: ['skills', id, 'test'], body: request }, options);
   }
 

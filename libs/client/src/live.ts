@@ -1,0 +1,70 @@
+import { attempt, type Outcome } from './attempt.js';
+import { SkillogError } from './errors.js';
+import type { ClientOptions } from './options.js';
+import { pause, retrying } from './retrying.js';
+
+/** The server sends a comment every 15 seconds, so a connection that is silent for this long is dead. */
+const SILENCE_MS = 45_000;
+const REOPEN_MS = 500;
+const EVENT_STREAM = 'text/event-stream';
+
+export interface LiveRequest {
+  url: URL;
+  headers: Headers;
+  timeoutMs: number;
+  signal: AbortSignal | undefined;
+}
+
+/**
+ * The messages of a stream of server-sent events, over as many connections as it takes. The first connection fails as
+ * any request does. After that, only the signal (quietly) or a 4xx other than 429 (by throwing) ends it.
+ */
+export async function* live<T>(request: LiveRequest, options: ClientOptions): AsyncGenerator<T, void> {
+  const { headers, signal } = request;
+  headers.set('Accept', EVENT_STREAM);
+  for (let hasOpened = false; !signal?.aborted; await pause(REOPEN_MS * (0.5 + Math.random()), signal)) {
+    try {
+      const { body } = await retrying(() => open(request), options, { signal });
+      hasOpened = true;
+      for await (const { id, data } of messagesOf(body as ReadableStream<Uint8Array>, signal)) {
+        if (signal?.aborted) return;
+        const item = JSON.parse(data) as T;
+        headers.set('Last-Event-ID', id);
+        yield item;
+      }
+    } catch (error) {
+      if (signal?.aborted) return;
+      if (!hasOpened || (error instanceof SkillogError && error.status < 500 && error.status !== 429)) throw error;
+    }
+  }
+}
+
+async function open({ url, headers, timeoutMs, signal }: LiveRequest): Promise<Outcome> {
+  const outcome = await attempt(url, { headers, signal }, timeoutMs, EVENT_STREAM);
+  if (outcome.kind !== 'answered' || outcome.body instanceof ReadableStream) return outcome;
+  return { kind: 'unexpected_answer', message: `${url.origin}${url.pathname} did not answer with a stream.` };
+}
+
+/** Reads the form that Skillog writes. A message that a break cuts short is dropped, and comes again after it. */
+async function* messagesOf(body: ReadableStream<Uint8Array>, signal: AbortSignal | undefined) {
+  const reader = body.getReader();
+  const decoder = new TextDecoder();
+  const cancel = () => void reader.cancel().catch(() => undefined);
+  signal?.addEventListener('abort', cancel);
+  try {
+    for (let unfinished = ''; !signal?.aborted;) {
+      const timer = setTimeout(cancel, SILENCE_MS);
+      const { done, value } = await reader.read().finally(() => clearTimeout(timer));
+      if (done) return;
+      const blocks = (unfinished + decoder.decode(value, { stream: true })).split('\n\n');
+      unfinished = blocks.pop() ?? '';
+      for (const block of blocks) {
+        const [, id, data] = /^id: ([^\n]*)\ndata: ([^\n]*)$/.exec(block) ?? [];
+        if (id !== undefined && data !== undefined) yield { id, data };
+      }
+    }
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+    cancel();
+  }
+}
