@@ -66,4 +66,4 @@ function savedAtOrAbove(folder: string): Saved | undefined {
 
 const isLocal = (url: string) => URL.canParse(url) && THIS_MACHINE.test(new URL(url).hostname);
 
-const normalUrl = (url: string) => (URL.canParse(url) ? new URL(url).href.replace(/\/$/, '') : url);
+export const normalUrl = (url: string): string => (URL.canParse(url) ? new URL(url).href.replace(/\/$/, '') : url);

@@ -28,6 +28,16 @@ export const onBehalfOf = (): Option => new Option('--on-behalf-of <user>', 'the
 /** Collects a flag that may be given several times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+export function versionNumber(text: string): number {
+  if (!/^v?[1-9]\d{0,14}$/i.test(text)) throw new InvalidArgumentError('A version is a number from 1, such as 3.');
+  return Number(text.replace(/^v/i, ''));
+}
+
+export function seqNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("A seq is an event's number, such as 120.");
+  return Number(text);
+}
+
 export type Pair = [name: string, value: string];
 
 /** Collects a flag of the form `name=value` that may be given once for each name. */

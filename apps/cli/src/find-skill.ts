@@ -1,11 +1,24 @@
 import type { Command } from 'commander';
-import { type Scope, type Skill, SkillogError } from '#client';
+import type { Scope, Skill } from '#client';
 import { SCOPES } from './choices.js';
 import { choice, onBehalfOf } from './declare.js';
 import { Failure } from './failure.js';
 import type { CommonOptions, Session } from './session.js';
+import { type Among, candidates } from './skill-candidates.js';
 
-const SKILL_ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|builtin-.+)$/;
+const NOT_FOUND: Record<Among, (typed: string) => Failure> = {
+  live: (typed) => new Failure(`You have no skill "${typed}".`, '`skillog list` shows those that you have.'),
+  deleted: (typed) =>
+    new Failure(
+      `You have no deleted skill "${typed}" to restore.`,
+      '`skillog list --deleted` shows those that you have.',
+    ),
+  ever: (typed) =>
+    new Failure(
+      `You have no skill "${typed}".`,
+      "`skillog list` shows those that you have. Only an admin can see a deleted skill's history.",
+    ),
+};
 
 export interface WhichSkill extends CommonOptions {
   scope?: Scope;
@@ -14,11 +27,13 @@ export interface WhichSkill extends CommonOptions {
 
 /** Gives a command the argument and the flags that `findSkill` reads. */
 export const namingASkill = (command: Command): Command =>
+  narrowingASkill(command.argument('<skill>', 'its slug or id')).addOption(onBehalfOf());
+
+/** The flags alone. */
+export const narrowingASkill = (command: Command): Command =>
   command
-    .argument('<skill>', 'its slug or id')
     .addOption(choice('--scope <scope>', 'where the skill is, if several have this slug', SCOPES))
-    .option('--workspace <id>', 'the workspace that the skill is in, if several have this slug')
-    .addOption(onBehalfOf());
+    .option('--workspace <id>', 'the workspace that the skill is in, if several have this slug');
 
 export const slugOf = (typed: string): string => typed.replace(/^\//, '').toLowerCase();
 
@@ -26,14 +41,24 @@ export function placeOf({ scope, workspaceId }: Skill): string {
   return workspaceId === null ? scope : `workspace ${workspaceId}`;
 }
 
+/** How to name this skill in a command that is shown to the user. */
+export function wordsFor({ slug, scope, workspaceId }: Skill, isAmbiguous: boolean): string {
+  if (!isAmbiguous) return slug;
+  return workspaceId === null ? `${slug} --scope ${scope}` : `${slug} --workspace ${workspaceId}`;
+}
+
 /** The one skill that a slug or an id names. It never guesses between several. */
-export async function findSkill(session: Session, typed: string, which: WhichSkill): Promise<Skill> {
+export async function findSkill(
+  session: Session,
+  typed: string,
+  which: WhichSkill,
+  among: Among = 'live',
+): Promise<Skill> {
   const slug = slugOf(typed);
   if (slug === '') throw new Failure('Name the skill by its slug or its id.');
-  const byId = SKILL_ID.test(slug) ? await session.user.skills.get(slug).catch(unlessNotFound) : undefined;
-  const named = byId ? [byId] : await session.user.skills.list({ slug }).all();
-  if (named.length === 0)
-    throw new Failure(`You have no skill "${typed}".`, '`skillog list` shows those that you have.');
+  const named = await candidates(session, slug, among);
+  if (named.length === 0) throw NOT_FOUND[among](typed);
+  const byId = named.some(({ id }) => id === slug);
 
   const placed = named.filter(
     ({ scope, workspaceId }) => scope === (which.scope ?? scope) && workspaceId === (which.workspace ?? workspaceId),
@@ -63,9 +88,5 @@ async function withoutOthersPersonal({ client }: Session, skills: Skill[], which
 }
 
 function candidateLine(skill: Skill): string {
-  return `  ${skill.id}  ${placeOf(skill)}${skill.ownerId === null ? '' : `, of ${skill.ownerId}`}`;
-}
-
-function unlessNotFound(error: unknown): undefined {
-  if (!(error instanceof SkillogError && error.code === 'not_found')) throw error;
+  return `  ${skill.id}  ${placeOf(skill)}${skill.ownerId === null ? '' : `, of ${skill.ownerId}`}, last changed ${skill.updatedAt}`;
 }

@@ -1,4 +1,4 @@
-export type Query = Record<string, string | number | undefined>;
+export type Query = Record<string, string | number | boolean | undefined>;
 
 /** The server's address, with no slash at its end. */
 export function baseUrl(text: string): string {

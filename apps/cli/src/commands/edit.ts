@@ -1,21 +1,18 @@
 import { type Command, Option } from 'commander';
-import type { Scope, Skill, SkillPatch } from '#client';
+import type { Skill } from '#client';
+import { type Destination, placementFor, withDestination } from '../authoring/destination.js';
 import { editTemplate } from '../authoring/editor.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { passOnAdvice, templateHints } from '../authoring/usage.js';
-import { SCOPES } from '../choices.js';
-import { choice, clientCommand, repeated } from '../declare.js';
+import { clientCommand, repeated } from '../declare.js';
 import { Failure } from '../failure.js';
-import { findSkill, namingASkill, placeOf, type WhichSkill } from '../find-skill.js';
-import { pickWorkspace } from '../pick-workspace.js';
+import { findSkill, namingASkill, placeOf, type WhichSkill, wordsFor } from '../find-skill.js';
 import { asMember, type Session } from '../session.js';
 import { report } from '../terminal/output.js';
 
-interface Options extends WhichSkill, ContentFlags {
+interface Options extends WhichSkill, ContentFlags, Destination {
   enabled?: boolean;
   disabled?: boolean;
-  toScope?: Scope;
-  toWorkspace?: string;
 }
 
 const NOT_CHANGES = new Set<string>([
@@ -35,13 +32,11 @@ export function editCommand(): Command {
     "skillog edit greet --template 'Say hi to {{name}} in {{language}}' --default language=Czech",
     'skillog edit greet --to-scope global',
   );
-  return namingASkill(withContentFlags(command))
+  return withDestination(namingASkill(withContentFlags(command)), 'move it to')
     .option('--no-strict', 'undo --strict')
     .option('--unset-default <name>', "remove a parameter's default; repeatable", repeated)
     .addOption(new Option('--enabled', 'let it be called').conflicts('disabled'))
     .option('--disabled', 'let nobody call it')
-    .addOption(choice('--to-scope <scope>', 'move it to this scope', SCOPES))
-    .option('--to-workspace <id>', 'move it to this workspace')
     .action((named: string, options: Options) => asMember(options, (session) => edit(session, named, options)));
 }
 
@@ -49,7 +44,10 @@ async function edit(session: Session, named: string, options: Options): Promise<
   const skill = await findSkill(session, named, options);
   if (Object.keys(options).some((flag) => !NOT_CHANGES.has(flag))) return save(session, skill, options);
   if (skill.origin !== 'custom') {
-    throw new Failure(`/${skill.slug} is a ${skill.origin} skill, whose template cannot be edited.`);
+    throw new Failure(
+      `/${skill.slug} is a ${skill.origin} skill, whose template cannot be edited.`,
+      ...(skill.origin === 'marketplace' ? [`Make a copy that can be: skillog fork ${skill.slug}`] : []),
+    );
   }
   return editTemplate(skill, (template) => save(session, skill, { ...options, template }));
 }
@@ -58,21 +56,28 @@ async function save(session: Session, skill: Skill, options: Options): Promise<v
   const { contentChanges } = await import('../authoring/content.js');
   const patch = {
     ...(await contentChanges(options, skill)),
-    ...(await move(session, options)),
+    ...(await placementFor(session, options)),
     enabled: options.disabled ? false : options.enabled,
   };
   const saved = await session.user.skills.update(skill.id, patch, { ifVersion: skill.version });
   const outcome = saved.version === skill.version ? 'is unchanged, at' : 'is now at';
-  const hints = patch.template === undefined ? [] : templateHints(saved, options);
+  const hints = [
+    ...draftHints(skill, saved, options),
+    ...(patch.template === undefined ? [] : templateHints(saved, options)),
+  ];
   report(options, saved, `/${saved.slug} (${placeOf(saved)}) ${outcome} version ${saved.version}.`, ...hints);
   passOnAdvice(saved);
 }
 
-async function move(session: Session, { toScope, toWorkspace, onBehalfOf }: Options): Promise<SkillPatch> {
-  const scope = toScope ?? (toWorkspace === undefined ? undefined : 'workspace');
-  if (scope === 'workspace') {
-    return { scope, workspaceId: await pickWorkspace(session, { workspace: toWorkspace, onBehalfOf }) };
-  }
-  if (toWorkspace === undefined) return { scope };
-  throw new Failure('Only a workspace skill is in a workspace: leave out --to-scope or --to-workspace.');
+/** Switching and moving hold for every version at once, so only new content can be a draft. */
+function draftHints(before: Skill, after: Skill, { scope, workspace }: WhichSkill): string[] {
+  const contentOf = ({ name, description, template, inputSchema, defaultParams, strict }: Skill) =>
+    JSON.stringify([name, description, template, inputSchema, defaultParams, strict]);
+  const { live } = after.labels;
+  if (live === undefined || contentOf(before) === contentOf(after)) return [];
+  const skill = wordsFor(after, (scope ?? workspace) !== undefined);
+  return [
+    `This is a draft: /${after.slug} still calls version ${live}, which is labelled live. To publish it:`,
+    `  skillog label set ${skill} live ${after.version}`,
+  ];
 }

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Origin, Scope, Skill } from '#client';
 import { ORIGINS, SCOPES } from '../choices.js';
 import { choice, clientCommand, onBehalfOf } from '../declare.js';
@@ -9,29 +9,45 @@ interface Options extends CommonOptions {
   scope?: Scope;
   origin?: Origin;
   workspace?: string;
+  asOf?: string;
+  deleted?: boolean;
 }
 
 const SKILLS: ListView<Skill> = {
   columns: {
     SLUG: ({ slug }) => slug,
     SCOPE: ({ scope, workspaceId, ownerId }) => [scope, workspaceId ?? ownerId].filter(Boolean).join(' '),
-    ORIGIN: ({ origin }) => origin,
-    VERSION: ({ version, enabled }) => (enabled ? String(version) : `${version}, disabled`),
-    DESCRIPTION: ({ description }) => description,
+    ORIGIN: ({ origin, source }) => (source ? `${origin}, from ${source.url}` : origin),
+    VERSION: ({ version, enabled, labels }) =>
+      [version, ...labelWords(labels), ...(enabled ? [] : ['disabled'])].join(', '),
+    DESCRIPTION: ({ description, erased }) => (erased ? '(erased)' : description),
   },
   endsInProse: true,
   whenEmpty: 'No skills match. `skillog create --help` shows how to make one.',
 };
 
+export const labelWords = (labels: Skill['labels']): string[] =>
+  Object.entries(labels).map(([label, version]) => `${label}=${version}`);
+
 export function listCommand(): Command {
-  return clientCommand('list', 'List the skills that you can see', 'skillog list', 'skillog list review --scope global')
+  return clientCommand(
+    'list',
+    'List the skills that you can see',
+    'skillog list',
+    'skillog list review --scope global',
+    'skillog list --as-of 2026-03-01T09:30:00Z',
+  )
     .argument('[text]', 'only skills with this in their slug, name or description')
     .addOption(choice('--scope <scope>', 'only skills of this scope', SCOPES))
     .addOption(choice('--origin <origin>', 'only skills of this origin', ORIGINS))
     .option('--workspace <id>', 'only skills of this workspace')
+    .option('--as-of <seq|time>', 'for admins: the skills as they were after this event, or at this ISO time')
+    .addOption(new Option('--deleted', 'the deleted skills that you could restore').conflicts('asOf'))
     .addOption(onBehalfOf())
     .action((q: string | undefined, options: Options) => {
-      const filter = { q, scope: options.scope, origin: options.origin, workspaceId: options.workspace };
-      return asMember(options, ({ user }) => printList(options, user.skills.list(filter), SKILLS));
+      const { scope, origin, workspace, asOf, deleted } = options;
+      const filter = { q, scope, origin, workspaceId: workspace, asOf, deleted };
+      const view = deleted ? { ...SKILLS, whenEmpty: 'No deleted skills match.' } : SKILLS;
+      return asMember(options, ({ user }) => printList(options, user.skills.list(filter), view));
     });
 }

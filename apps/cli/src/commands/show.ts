@@ -2,14 +2,16 @@ import { type Command, Option } from 'commander';
 import type { Skill } from '#client';
 import { propertiesOf } from '../authoring/schema.js';
 import { isNeeded } from '../authoring/usage.js';
-import { clientCommand } from '../declare.js';
+import { clientCommand, versionNumber } from '../declare.js';
 import { findSkill, namingASkill, placeOf, type WhichSkill } from '../find-skill.js';
-import { asMember } from '../session.js';
+import { asMember, type Session } from '../session.js';
 import { printTable } from '../terminal/list.js';
 import { printJson, printText } from '../terminal/output.js';
+import { labelWords } from './list.js';
 
 interface Options extends WhichSkill {
   template?: boolean;
+  version?: number;
 }
 
 export function showCommand(): Command {
@@ -17,13 +19,15 @@ export function showCommand(): Command {
     'show',
     'Show a skill, with its parameters and template',
     'skillog show translate',
+    'skillog show translate --version 2',
     'skillog show translate --template > translate.md',
   );
   return namingASkill(command)
     .addOption(new Option('--template', 'print only the template, as it is stored').conflicts('json'))
+    .option('--version <version>', 'this version, not the latest', versionNumber)
     .action((named: string, options: Options) =>
       asMember(options, async (session) => {
-        const skill = await findSkill(session, named, options);
+        const skill = await versionAskedFor(session, named, options);
         if (options.json) printJson(skill);
         else if (!options.template) await describe(skill);
         else if (process.stdout.isTTY) printText(skill.template);
@@ -32,7 +36,16 @@ export function showCommand(): Command {
     );
 }
 
+async function versionAskedFor(session: Session, named: string, options: Options): Promise<Skill> {
+  if (options.version === undefined) return findSkill(session, named, options);
+  const { id } = await findSkill(session, named, options, 'ever');
+  return session.user.versions.get(id, options.version);
+}
+
 async function describe(skill: Skill): Promise<void> {
+  const { source, labels } = skill;
+  const isDraft = labels.live !== undefined && labels.live !== skill.version;
+  const calls = isDraft ? `; /${skill.slug} calls the live version, not this one` : '';
   await printTable([
     ['Slug', skill.slug],
     ['Name', skill.name],
@@ -40,9 +53,11 @@ async function describe(skill: Skill): Promise<void> {
     ['Id', skill.id],
     ['Scope', skill.ownerId === null ? placeOf(skill) : `personal, of ${skill.ownerId}`],
     ['Origin', skill.origin],
-    ['Enabled', skill.enabled ? 'yes' : 'no'],
+    ...(source ? [['Source', `${source.url}, org ${source.org}, version ${source.version} there`]] : []),
+    ['Enabled', skill.enabled ? 'yes' : source?.enabled === false ? 'no, by its publisher' : 'no'],
     ['Strict', skill.strict ? 'yes' : 'no'],
     ['Version', `${skill.version}, by ${skill.updatedBy} at ${skill.updatedAt}`],
+    ...(Object.keys(labels).length > 0 ? [['Labels', labelWords(labels).join(', ') + calls]] : []),
   ]);
   const defaults = new Map(Object.entries(skill.defaultParams));
   const parameters = [...propertiesOf(skill.inputSchema)].map(([name, schema]) => {

@@ -11,10 +11,10 @@ export interface ListView<T> {
 
 export async function printList<T>(
   { json }: { json?: boolean },
-  listing: Listing<T>,
+  listing: Listing<T> | T[],
   view: ListView<T>,
 ): Promise<void> {
-  const items = await listing.all();
+  const items = Array.isArray(listing) ? listing : await listing.all();
   if (json) {
     printJson({ items });
   } else if (items.length === 0) {

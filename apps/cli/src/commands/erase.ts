@@ -1,0 +1,54 @@
+import { hash } from 'node:crypto';
+import type { Command } from 'commander';
+import { clientCommand, versionNumber } from '../declare.js';
+import { findSkill, namingASkill, type WhichSkill } from '../find-skill.js';
+import { asMember, type Session } from '../session.js';
+import { report } from '../terminal/output.js';
+
+interface Options extends WhichSkill {
+  reason: string;
+}
+
+export function eraseCommand(): Command {
+  const command = clientCommand(
+    'erase',
+    "Remove the text of a skill's versions from its history, for good",
+    "skillog erase greet 1 2 --reason 'Held personal data'",
+  );
+  return namingASkill(command)
+    .argument('<versions...>', 'those to erase', (text, earlier: number[] = []) => [...earlier, versionNumber(text)])
+    .requiredOption('--reason <text>', 'why; it stays in the journal, so it must not repeat the text')
+    .action((named: string, versions: number[], options: Options) =>
+      asMember(options, (session) => erase(session, named, [...new Set(versions)], options)),
+    );
+}
+
+async function erase(session: Session, named: string, versions: number[], options: Options): Promise<void> {
+  const { id, slug } = await findSkill(session, named, options, 'ever');
+  const sameTemplate = await othersWithTemplatesOf(session, id, versions);
+  await session.user.versions.erase(id, { versions, reason: options.reason });
+  const remaining = [
+    `warning: The same template is still in ${spelled(sameTemplate)}. To erase that too:`,
+    `  skillog erase ${id} ${sameTemplate.join(' ')} --reason TEXT`,
+  ];
+  report(
+    options,
+    { id, slug, versions, sameTemplate },
+    `Erased ${spelled(versions)} of /${slug}. The text stays in the store until a backup is loaded into a fresh one.`,
+    ...(sameTemplate.length > 0 ? remaining : []),
+  );
+}
+
+/** It has to be asked before the erasure, after which there is nothing to compare with. */
+async function othersWithTemplatesOf({ user }: Session, id: string, versions: number[]): Promise<number[]> {
+  const digests = new Map<number, string>();
+  for await (const { version, template, erased } of user.versions.list(id)) {
+    if (!erased) digests.set(version, hash('sha256', template));
+  }
+  const doomed = new Set(versions.map((version) => digests.get(version)));
+  return [...digests].flatMap(([version, digest]) =>
+    doomed.has(digest) && !versions.includes(version) ? version : [],
+  );
+}
+
+const spelled = (versions: number[]) => `version${versions.length > 1 ? 's' : ''} ${versions.join(', ')}`;

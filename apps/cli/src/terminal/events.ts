@@ -1,0 +1,34 @@
+import type { AuditEvent } from '#client';
+import { inertLine } from './escape.js';
+import { printText } from './output.js';
+
+const SUBJECT_FIELDS = ['label', 'userId', 'role', 'workspaceId', 'tier', 'keyId', 'url', 'versions', 'changed'];
+
+/** Prints each event as it comes, on one line, and stops when nobody reads any more. Returns how many it printed. */
+export async function printEvents(
+  { json }: { json?: boolean },
+  source: (signal: AbortSignal) => AsyncIterable<AuditEvent>,
+): Promise<number> {
+  const readerLeft = new AbortController();
+  process.stdout.once('error', () => readerLeft.abort());
+  let count = 0;
+  try {
+    for await (const event of source(readerLeft.signal)) {
+      printText(inertLine(json ? JSON.stringify(event) : lineOf(event)));
+      count++;
+    }
+  } catch (error) {
+    if (!readerLeft.signal.aborted) throw error;
+  }
+  return count;
+}
+
+function lineOf({ seq, time, actor, type, data, erased }: AuditEvent): string {
+  const details = SUBJECT_FIELDS.flatMap((field) => (data[field] == null ? [] : `${field}=${plain(data[field])}`));
+  const skill = data.slug === undefined ? plain(data.skillId ?? '') : `/${plain(data.slug)}`;
+  const version = data.version === undefined ? '' : `v${plain(data.version)}`;
+  const subject = [skill, version, ...details, erased ? '(erased)' : ''].filter(Boolean).join(' ');
+  return [seq, time, actor, type, subject].join('  ').trimEnd();
+}
+
+const plain = (value: unknown): string => [value].flat().join(',');
