@@ -62,7 +62,8 @@ export class Entrance {
   }
 
   private async arrive<R>(reply: FastifyReply, admit: (org: OrgState, claim: Claim, stale: boolean) => R): Promise<R> {
-    const claim = this.gate.claimOf(reply.request);
+    const claiming = this.gate.claimOf(reply.request);
+    const claim = claiming instanceof Promise ? await claiming : claiming;
     const minSeq = minSeqOf(reply.request);
     const partition = this.journal.partitionOf(claim.org);
     const { barrier } = this.model;

@@ -1,19 +1,33 @@
-import { type OwnWorkspace, Refusal, refusalOf, type WorkspaceRole } from '#api';
+import { type OwnWorkspace, Refusal, refusalOf, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
 import type { OrgState } from './org-state.js';
 import { type KeyRow, workspaceMemberKey } from './rows.js';
+
+/** What an identity provider vouches for. Times are in milliseconds since 1970. */
+export interface Login {
+  userId: string;
+  isAdmin: boolean;
+  workspaceRoles: ReadonlyMap<string, WorkspaceRole | undefined>;
+  issuedAt: number;
+  expiresAt: number;
+}
 
 /** What a request claims, before any state has been asked. */
 export interface Claim {
   org: string;
   keyHash: string;
   onBehalfOf: string | undefined;
+  /** Set if the bearer is a token whose signature has been checked. */
+  login?: Login;
 }
+
+/** A key's rights, or a login's in the same shape. */
+export type Credential = Pick<KeyRow, 'id' | 'userId' | 'readOnly' | 'guests'> & { login?: Login };
 
 export interface Caller {
   userId: string;
   /** A guest is a service key's user who is no member. A service key never makes an admin. */
   role: 'admin' | 'member' | 'guest';
-  key: KeyRow;
+  key: Credential;
 }
 
 /**
@@ -36,15 +50,27 @@ export function requireRunning(org: OrgState): void {
     : new Refusal('journal_broken', `This org's journal is broken: ${status.reason}. Tell the operator.`);
 }
 
-export function unknownKey(): Refusal {
+function unknownKey(): Refusal {
   return new Refusal('unauthenticated', 'This key is unknown or revoked. An admin can make one: skillog key create');
 }
 
-export function requireKey(org: OrgState, claim: Claim): KeyRow {
+export function requireKey(org: OrgState, claim: Claim): Credential {
   requireRunning(org);
+  if (claim.login) return credentialOf(org, claim.login);
   const key = org.keyWithHash(claim.keyHash);
   if (key === undefined) throw unknownKey();
   return key;
+}
+
+/** A login needs no membership, so a removal has to end the tokens that the member held, as it ends their keys. */
+function credentialOf(org: OrgState, login: Login): Credential {
+  const { userId, issuedAt } = login;
+  if (!org.get('org')) throw new Refusal('unauthenticated', 'This token is for an org that does not exist here.');
+  const removal = org.get('removals', userId);
+  if (removal && issuedAt <= Date.parse(removal.time) && !org.get('members', userId)) {
+    throw new Refusal('unauthenticated', 'This token is from before its user was removed from the org.');
+  }
+  return { id: `login ${org.id} ${userId}`, userId, readOnly: false, guests: [], login };
 }
 
 /** Says who is calling, or refuses them. */
@@ -56,12 +82,12 @@ export function authorize(org: OrgState, claim: Claim, { audience, writes }: Per
   if (claim.onBehalfOf !== undefined && claim.onBehalfOf !== key.userId) {
     throw new Refusal('forbidden', 'Only a service key can act for another user. Leave out On-Behalf-Of.');
   }
-  const role = org.get('members', key.userId)?.role ?? 'guest';
+  const role = key.login?.isAdmin ? 'admin' : (org.get('members', key.userId)?.role ?? 'member');
   if (audience === 'admin' && role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can do this.');
   return { userId: key.userId, role, key };
 }
 
-function actFor(org: OrgState, key: KeyRow, userId: string | undefined, audience: Audience): Caller {
+function actFor(org: OrgState, key: Credential, userId: string | undefined, audience: Audience): Caller {
   if (audience === 'admin' || audience === 'member') {
     throw new Refusal('forbidden', "A service key works on skill and invocation routes only. Use a member's key.");
   }
@@ -80,7 +106,12 @@ export function roleIn(org: OrgState, caller: Caller, workspaceId: string): Work
   if (!org.get('workspaces', workspaceId)) return undefined;
   if (caller.role === 'admin') return 'owner';
   if (caller.role === 'guest') return caller.key.guests.includes(workspaceId) ? 'viewer' : undefined;
-  return org.get('workspaceMembers', workspaceMemberKey(workspaceId, caller.userId))?.role;
+  const given = org.get('workspaceMembers', workspaceMemberKey(workspaceId, caller.userId))?.role;
+  return higherRole(given, caller.key.login?.workspaceRoles.get(workspaceId));
+}
+
+export function higherRole(a: WorkspaceRole | undefined, b: WorkspaceRole | undefined): WorkspaceRole | undefined {
+  return WORKSPACE_ROLES.findLast((role) => role === a || role === b);
 }
 
 export function requireWorkspace(org: OrgState, caller: Caller, workspaceId: string): WorkspaceRole {

@@ -16,7 +16,7 @@ export function evolve(org: OrgState, event: DomainEvent): Row[] {
       return [row('members', userId, { userId, role })];
     }
     case 'MemberRemoved':
-      return [row('members', event.data.userId, null)];
+      return [row('members', event.data.userId, null), row('removals', event.data.userId, { time: event.time })];
     case 'WorkspaceSet': {
       const { workspaceId: id, name } = event.data;
       return [row('workspaces', id, { id, name })];

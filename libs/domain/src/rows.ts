@@ -62,6 +62,8 @@ export interface Tables {
   quota: { current: number };
   dlpPolicy: DlpPolicy;
   members: Member;
+  /** When each former member was last removed. */
+  removals: { time: string };
   workspaces: Workspace;
   workspaceMembers: WorkspaceMember;
   keys: KeyRow;

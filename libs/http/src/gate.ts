@@ -12,26 +12,33 @@ import {
 } from '#domain';
 import { bearerOf, onBehalfOf } from './headers.js';
 import { RateLimit } from './rate-limit.js';
+import { Tokens } from './tokens.js';
 
 /** Turns a request's key into a caller. Keys are compared as hashes, so timing tells nothing about them. */
 export class Gate {
   private readonly operatorHash: string | undefined;
   private readonly rateLimit: RateLimit;
 
-  constructor(operatorKey: string | undefined, requestsPerMinute: number) {
+  constructor(
+    operatorKey: string | undefined,
+    requestsPerMinute: number,
+    private readonly tokens?: Tokens,
+  ) {
     this.operatorHash = operatorKey === undefined ? undefined : hashKey(operatorKey);
     this.rateLimit = new RateLimit(requestsPerMinute);
   }
 
   /** The claim of a request to an org's route. It names the org to catch up with before `admit`. */
-  claimOf(request: FastifyRequest): Claim {
+  claimOf(request: FastifyRequest): Claim | Promise<Claim> {
     const key = bearerOf(request);
     if (key === undefined) throw new Refusal('unauthenticated', 'Send a key, as in "Authorization: Bearer KEY".');
     const keyHash = hashKey(key);
     if (keyHash === this.operatorHash) {
       throw new Refusal('forbidden', "The operator's key only manages orgs. Use the key of a member.");
     }
-    return { org: orgOfKey(key), keyHash, onBehalfOf: onBehalfOf(request) };
+    const claim = { org: orgOfKey(key), keyHash, onBehalfOf: onBehalfOf(request) };
+    if (this.tokens === undefined || !Tokens.isToken(key)) return claim;
+    return this.tokens.verify(key, keyHash).then((vouched) => ({ ...claim, ...vouched }));
   }
 
   admit(org: OrgState, claim: Claim, permission: Permission): Caller {
@@ -55,6 +62,17 @@ export class Gate {
     if (key === undefined || hashKey(key) !== this.operatorHash) return false;
     this.rateLimit.spend('operator', performance.now());
     return true;
+  }
+}
+
+/** For an answer that outlasts the check on arrival: the caller as they are now, unless they have lost their access. */
+export function readmit(org: OrgState, claim: Claim, permission: Permission): Caller | undefined {
+  if (claim.login && claim.login.expiresAt <= Date.now()) return undefined;
+  try {
+    return authorize(org, claim, permission);
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
   }
 }
 

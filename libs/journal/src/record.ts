@@ -9,7 +9,7 @@ export interface JournalEvent {
   time: string;
   commandId: string;
   actor: string;
-  /** `key:<id>`, `operator` or `system`. It tells the operator from a member whose user id is "operator". */
+  /** `key:<id>`, `oidc`, `operator` or `system`. It tells the operator from a member whose user id is "operator". */
   via?: string;
   /** Present when the client chose the command's id: a keyed digest of its request, to recognise a retry. */
   request?: string;

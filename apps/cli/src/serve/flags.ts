@@ -39,6 +39,12 @@ export const SERVE_FLAGS = {
   },
   'llm-url': { value: '<url>', help: "the chat gateway's OpenAI-compatible model server; ends in /v1" },
   'llm-timeout': { value: '<seconds>', default: '300', help: 'how long the model server may stay silent' },
+  'oidc-issuer': { value: '<[org=]url>', repeats: true, help: "accept this identity provider's JWTs; repeatable" },
+  'oidc-audience': { value: '<text>', help: 'what their `aud` must hold' },
+  'oidc-jwks-url': { value: '<url>', help: "the provider's keys, if it has no discovery document" },
+  'oidc-org-claim': { value: '<claim>', default: 'org', help: 'names the org, unless the issuer is bound to one' },
+  'oidc-user-claim': { value: '<claim>', default: 'sub', help: 'holds the user id' },
+  'oidc-roles-claim': { value: '<claim>', default: 'roles', help: 'lists skillog:admin or skillog:WORKSPACE:ROLE' },
   'call-log': { value: '[file]', help: 'a JSON line for each skill call, in this file or on standard output' },
   'log-level': { value: '<level>', default: 'info', help: 'info, warn, error or silent' },
 } satisfies Record<string, Flag>;

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Refusal } from '#api';
 import { parseSealKeys, Sealer } from '#dlp';
-import { createLogger, Gate, type Logger, Readiness, Telemetry } from '#http';
+import { createLogger, Gate, type Logger, Readiness, Telemetry, Tokens } from '#http';
 import { Journal, lockFolder, LogTransport } from '#log';
 import { DefaultOrg } from '#registry';
 import { messageOf } from '../failure.js';
@@ -62,7 +62,7 @@ export class Server {
     const journal = await Journal.open(log);
     const telemetry = new Telemetry(logger);
     const readiness = new Readiness(settings.maxStaleMs, this.stopping.signal);
-    const gate = new Gate(secrets.operatorKey, settings.rateLimit);
+    const gate = new Gate(secrets.operatorKey, settings.rateLimit, settings.oidc && new Tokens(settings.oidc, logger));
     const sealer = secrets.sealKey === undefined ? undefined : new Sealer(parseSealKeys(secrets.sealKey));
     const app = await compose(settings, { journal, logger, telemetry, readiness, gate, reserved, sealer });
     // The transport is closed with the application, after the listener: a write under way must still read itself back.

@@ -1,10 +1,11 @@
 import { type Tier, TIERS } from '#api';
 import { parseSealKeys } from '#dlp';
 import { DEFAULT_ORG, isSlug, orgOfKey, ReservedSlugs, SLUG_RULE } from '#domain';
-import { LOG_LEVELS, type LogLevel, type Role, ROLES } from '#http';
+import { LOG_LEVELS, type LogLevel, type OidcSettings, type Role, ROLES } from '#http';
 import { CONSISTENCIES, type Consistency, type ModelServer } from '#invocation';
 import { type CallLog, parseCallLog } from './call-log.js';
 import type { GivenFlags } from './flags.js';
+import { readOidcSettings } from './oidc-settings.js';
 import { anyText, choice, describe, listOf, SettingSource, wholeNumber } from './setting-source.js';
 import { readStoreSettings, type StoreSettings } from './store.js';
 
@@ -20,6 +21,7 @@ export interface Settings extends StoreSettings {
   tier: Tier | undefined;
   reserved: ReservedSlugs;
   llm: ModelServer | undefined;
+  oidc: OidcSettings | undefined;
   callLog: CallLog | undefined;
   logLevel: LogLevel;
   adminKey: string | undefined;
@@ -40,6 +42,7 @@ export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Setting
     tier: source.optional('tier', choice(TIERS)),
     reserved: new ReservedSlugs(source.get('reserved-commands', listOf(slug)), source.get('builtins', listOf(slug))),
     llm: readModelServer(source),
+    oidc: readOidcSettings(source),
     callLog: source.optional('call-log', parseCallLog),
     logLevel: source.get('log-level', choice(LOG_LEVELS)),
     adminKey: source.secret('admin-key', adminKey),

@@ -10,7 +10,7 @@ import {
 import { Reflector } from '@nestjs/core';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
-import { type Audience, type Permission, unknownKey } from '#domain';
+import { type Audience, type Permission, requireKey } from '#domain';
 import { Gate, Heeds, minSeqOf, NeedsKey } from '#http';
 import { Replica } from '../journal/replica.js';
 import { Writer } from '../journal/writer.js';
@@ -48,7 +48,7 @@ class AccessGuard implements CanActivate {
   }
 
   private async admit(exchange: Exchange, permission: Permission): Promise<MemberVisit> {
-    const claim = this.gate.claimOf(exchange.request);
+    const claim = await this.gate.claimOf(exchange.request);
     const org = await this.replica.current(claim.org, minSeqOf(exchange.request));
     const caller = this.gate.admit(org, claim, permission);
     return new MemberVisit(exchange, this.writer, this.replica, org, caller, claim, permission);
@@ -56,9 +56,8 @@ class AccessGuard implements CanActivate {
 
   private async admitOperator(exchange: Exchange): Promise<OperatorVisit> {
     if (this.gate.admitOperator(exchange.request)) return new OperatorVisit(exchange, this.writer, this.replica);
-    const claim = this.gate.claimOf(exchange.request);
-    const org = await this.replica.current(claim.org);
-    if (!org.keyWithHash(claim.keyHash)) throw unknownKey();
+    const claim = await this.gate.claimOf(exchange.request);
+    requireKey(await this.replica.current(claim.org), claim);
     throw new Refusal('forbidden', 'Only the operator can do this. Use the key in SKILLOG_OPERATOR_KEY.');
   }
 }

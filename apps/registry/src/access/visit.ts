@@ -1,6 +1,5 @@
 import { createHmac, hash } from 'node:crypto';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Refusal } from '#api';
 import {
   authorize,
   type Caller,
@@ -11,7 +10,7 @@ import {
   type Permission,
   type Situation,
 } from '#domain';
-import { idempotencyKeyOf, rawBodyOf } from '#http';
+import { idempotencyKeyOf, rawBodyOf, readmit } from '#http';
 import type { OrgHistory } from '../history/org-history.js';
 import type { Command, Retryable } from '../journal/command.js';
 import type { Replica } from '../journal/replica.js';
@@ -68,13 +67,9 @@ export class MemberVisit extends Visit {
 
   /** For an answer that outlasts the check on arrival. It brings `caller` up to date. */
   isStillAllowed(): boolean {
-    try {
-      this.caller = authorize(this.org, this.claim, this.permission);
-      return true;
-    } catch (error) {
-      if (error instanceof Refusal) return false;
-      throw error;
-    }
+    const caller = readmit(this.org, this.claim, this.permission);
+    this.caller = caller ?? this.caller;
+    return caller !== undefined;
   }
 
   /** The route's write, which an `Idempotency-Key` stands for. */
@@ -100,7 +95,7 @@ export class MemberVisit extends Visit {
         const situation = { org, caller, time };
         return {
           actor: caller.userId,
-          via: `key:${caller.key.id}`,
+          via: caller.key.login ? 'oidc' : `key:${caller.key.id}`,
           decide: () => decide(situation),
           answer: (events) => answer(events, situation),
         };
