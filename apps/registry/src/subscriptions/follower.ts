@@ -1,16 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subscription } from '#api';
-import { type OrgState, reconcile, type SubscriptionRow } from '#domain';
+import { GLOBAL, type OrgState, reconcile, type Row, type SubscriptionRow } from '#domain';
 import type { Logger } from '#http';
 import { systemCommand } from '../journal/command.js';
 import type { Writer } from '../journal/writer.js';
 import type { Mirror } from './mirror.js';
 
 const WAIT_SECONDS = 20;
-
-/** Nothing at the publisher tells when a slug here becomes free, so a follower with clashes looks again soon. */
-const WAIT_SECONDS_WITH_CLASHES = 1;
 
 /** Gathers a burst of changes into one commit, and stays far below the publisher's rate limit. */
 const PAUSE_MS = 50;
@@ -37,6 +34,8 @@ export class Follower {
   private syncedAt: number | undefined;
   private lastError: string | null = null;
   private clashes: string[] = [];
+  /** Aborted when something here has changed, so that the wait for news from the publisher should end. */
+  private nudged = new AbortController();
 
   constructor(
     readonly assignment: Assignment,
@@ -63,8 +62,16 @@ export class Follower {
     };
   }
 
+  /** Looks again at once if a slug that clashed is free, or a deleted skill is wanted again. */
+  notice(rows: readonly Row[]): void {
+    const taken = this.assignment.org.skillsAt(GLOBAL);
+    const isWanted = ({ table, value }: Row) => table === 'dismissals' && value === null;
+    if (rows.some(isWanted) || this.clashes.some((slug) => !taken.has(slug))) this.nudged.abort();
+  }
+
   stop(): void {
     this.stopping.abort();
+    this.nudged.abort();
   }
 
   private async run(): Promise<void> {
@@ -83,11 +90,10 @@ export class Follower {
 
   /** True if the skills here now match the publisher's. */
   private async round(): Promise<boolean> {
-    const { org, subscription, mirror, openKey } = this.assignment;
+    const { org, subscription, mirror } = this.assignment;
     const lastSync = () => org.get('syncs', subscription.id)?.seq;
     let known = lastSync();
-    const patience = this.clashes.length > 0 ? WAIT_SECONDS_WITH_CLASHES : WAIT_SECONDS;
-    if (!(await mirror.pull(openKey(), this.state === 'following' ? patience : 0, this.stopping.signal))) return false;
+    if (!(await this.pull())) return false;
 
     for (;;) {
       let isDone = false;
@@ -104,6 +110,20 @@ export class Follower {
       );
       if (!wrote) return isDone;
       known = seq;
+    }
+  }
+
+  /** Only a wait is ever cut short by a nudge, so a run of them cannot keep a page from arriving. */
+  private async pull(): Promise<boolean> {
+    const { mirror, openKey } = this.assignment;
+    const waits = this.state === 'following' && !this.nudged.signal.aborted;
+    if (!waits) this.nudged = new AbortController();
+    const { signal } = waits ? this.nudged : this.stopping;
+    try {
+      return await mirror.pull(openKey(), waits ? WAIT_SECONDS : 0, signal);
+    } catch (error) {
+      if (signal.aborted) return false;
+      throw error;
     }
   }
 

@@ -40,9 +40,11 @@ export class Followers {
       for (const { state } of replica.fold.orgs.values()) this.adjust(state);
     });
     replica.listen((step) => {
-      if ('rows' in step && step.rows.some(({ table }) => table === 'subscriptions')) {
-        this.adjust(replica.fold.org(step.record.commit.org).state);
-      }
+      if (!('rows' in step)) return;
+      const { state } = replica.fold.org(step.record.commit.org);
+      if (step.rows.some(({ table }) => table === 'subscriptions')) this.adjust(state);
+      if (this.running.size === 0) return;
+      for (const { id } of state.all('subscriptions')) this.running.get(id)?.notice(step.rows);
     });
     stopping.addEventListener('abort', () => {
       this.isActive = false;
