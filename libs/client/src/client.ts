@@ -1,4 +1,5 @@
 import type { Me, Quota } from '#api';
+import { Audit } from './areas/audit.js';
 import { Calls } from './areas/calls.js';
 import { Dlp } from './areas/dlp.js';
 import { Events } from './areas/events.js';
@@ -35,6 +36,7 @@ export class SkillogClient implements UserClient {
   readonly workspaces: Workspaces;
   readonly keys: Keys;
   readonly dlp: Dlp;
+  readonly audit: Audit;
   readonly orgs: Orgs;
   readonly subscriptions: Subscriptions;
 
@@ -54,6 +56,7 @@ export class SkillogClient implements UserClient {
     this.workspaces = new Workspaces(this.#transport);
     this.keys = new Keys(this.#transport);
     this.dlp = new Dlp(this.#transport);
+    this.audit = new Audit(this.#transport);
     // An operator writes to many orgs, and the `seq` of one means nothing in another.
     this.orgs = new Orgs(new Transport(this.#options));
     this.subscriptions = new Subscriptions(new Transport(this.#options));

@@ -24,7 +24,7 @@ export async function* live<T>(request: LiveRequest, options: ClientOptions): As
   headers.set('Accept', EVENT_STREAM);
   for (let hasOpened = false; !signal?.aborted; await pause(REOPEN_MS * (0.5 + Math.random()), signal)) {
     try {
-      const { body } = await retrying(() => open(request), options, { signal });
+      const { body } = await retrying(() => open(request, EVENT_STREAM), options, { signal });
       hasOpened = true;
       for await (const { id, data } of messagesOf(body as ReadableStream<Uint8Array>, signal)) {
         if (signal?.aborted) return;
@@ -39,8 +39,9 @@ export async function* live<T>(request: LiveRequest, options: ClientOptions): As
   }
 }
 
-async function open({ url, headers, timeoutMs, signal }: LiveRequest): Promise<Outcome> {
-  const outcome = await attempt(url, { headers, signal }, timeoutMs, EVENT_STREAM);
+/** Answers with the unread body of a stream of this media type. */
+export async function open({ url, headers, timeoutMs, signal }: LiveRequest, type: string): Promise<Outcome> {
+  const outcome = await attempt(url, { headers, signal }, timeoutMs, type);
   if (outcome.kind !== 'answered' || outcome.body instanceof ReadableStream) return outcome;
   return { kind: 'unexpected_answer', message: `${url.origin}${url.pathname} did not answer with a stream.` };
 }

@@ -1,8 +1,9 @@
 import type { Page } from '#api';
 import { attempt } from './attempt.js';
+import { chunksOf } from './download.js';
 import { apiUrl, baseUrl, headerValue, type Query, randomKey } from './encoding.js';
 import { Listing } from './listing.js';
-import { live } from './live.js';
+import { live, open } from './live.js';
 import type { ClientOptions, ListOptions, RequestOptions, VersionedWriteOptions } from './options.js';
 import { retrying } from './retrying.js';
 
@@ -57,6 +58,13 @@ export class Transport {
   follow<T>(path: string[], query: Query, { signal }: RequestOptions): AsyncGenerator<T, void> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
     return live({ url: apiUrl(this.#url, path, query), headers: this.#headers({}), timeoutMs, signal }, this.#options);
+  }
+
+  async *download(path: string[], type: string, { signal }: RequestOptions = {}): AsyncGenerator<Uint8Array> {
+    const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
+    const request = { url: apiUrl(this.#url, path), headers: this.#headers({}), timeoutMs, signal };
+    const { body } = await retrying(() => open(request, type), this.#options, { signal });
+    yield* chunksOf(body as ReadableStream<Uint8Array>, timeoutMs, signal);
   }
 
   async #send<T>({ method, path, query, body }: Route, options: VersionedWriteOptions): Promise<T> {

@@ -48,6 +48,8 @@ export class Streams {
         else if (!(await replica.passes(visit.org, seq, HEARTBEAT_MS, ended))) yield ': idle\n\n';
       }
     }
+    // Not on a download: with this header, Node's `fetch` takes a broken connection for the body's end.
+    visit.exchange.reply.header('connection', 'close');
     return this.send(visit, 'text/event-stream', pump());
   }
 
@@ -81,7 +83,7 @@ export class Streams {
   private send({ exchange: { reply } }: MemberVisit, type: string, chunks: AsyncIterable<string>): Readable {
     reply.raw.setTimeout(STALL_MS, () => reply.raw.destroy());
     // The last header keeps nginx from buffering.
-    reply.type(type).headers({ 'cache-control': 'no-store', connection: 'close', 'x-accel-buffering': 'no' });
+    reply.type(type).headers({ 'cache-control': 'no-store', 'x-accel-buffering': 'no' });
     return Readable.from(chunks, { objectMode: false });
   }
 

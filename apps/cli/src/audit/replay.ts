@@ -1,0 +1,36 @@
+import type { Skill } from '#api';
+import { Failure } from '../failure.js';
+import { printTable } from '../terminal/list.js';
+import { printJson, say } from '../terminal/output.js';
+import { Replayer } from './replayer.js';
+import { describeProof, verifyFile, type VerifyOptions } from './verify.js';
+
+const HEADINGS = ['SLUG', 'SCOPE', 'VERSION', 'LABELS', 'DESCRIPTION'];
+
+export async function replayFile(path: string, options: VerifyOptions & { at?: number }): Promise<void> {
+  const { at = Infinity } = options;
+  const replayer = new Replayer(at);
+  const verified = await verifyFile(path, options, (commit, bodies) => replayer.apply(commit, bodies));
+  // Only now, since an event that cannot be read may be one that was tampered with.
+  if (replayer.obstacle) {
+    const { seq, reason } = replayer.obstacle;
+    throw new Failure(`Cannot replay: ${reason}.`, `Upgrade Skillog, or stop before it with --at ${seq - 1}.`);
+  }
+
+  say(...describeProof(verified));
+  if (at !== Infinity && at > verified.events) say(`warning: The file ends at event ${verified.events}, before ${at}.`);
+  const items = replayer.skills();
+  if (options.json) printJson({ items });
+  else if (items.length === 0) say('There were no skills at that point.');
+  else await printTable([HEADINGS, ...items.map(cellsOf)], process.stdout.columns || Infinity);
+}
+
+const cellsOf = ({ slug, scope, workspaceId, ownerId, version, enabled, labels, erased, description }: Skill) => [
+  slug,
+  [scope, workspaceId ?? ownerId].filter(Boolean).join(' '),
+  enabled ? String(version) : `${version}, disabled`,
+  Object.entries(labels)
+    .map(([label, labelled]) => `${label}=${labelled}`)
+    .join(' '),
+  erased ? '(erased)' : description,
+];
