@@ -7,6 +7,8 @@ import { MAX_LISTED, refuseIfAny } from './listing.js';
 const HIDDEN = '[secret]';
 /** A fault may quote only the start of a long key, so a secret is known by its start. */
 const HEAD = 16;
+/** A path quotes less of a key than this. */
+const KEY_START = 256;
 const REST_OF_TOKEN = /[\w.~+/=-]*/y;
 
 interface PlacedText {
@@ -39,17 +41,20 @@ function textsOf(fields: object): PlacedText[] {
 function pathOf(last: Step): string {
   const keys = [];
   for (let step: Step | undefined = last; step; step = step.parent) keys.push(step.key);
-  return keys.reduceRight<string>((path, key) => pathTo(path, scan(String(key)).length > 0 ? '…' : key), '');
+  return keys.reduceRight<string>(
+    (path, key) => pathTo(path, scan(String(key).slice(0, KEY_START)).length > 0 ? '…' : key),
+    '',
+  );
 }
 
 /** Refuses fields, as texts or JSON, that hold a prefixed token of full length, a private key block or a JWT. */
 export function checkSecrets(fields: Record<string, unknown>): void {
   const faults: Fault[] = [];
-  let path = '';
   for (const { text, step } of textsOf(fields)) {
+    let path: string | undefined;
     const lineAt = lineCounter(text);
     for (const { kind, start } of findCredentials(text)) {
-      if (faults.length < MAX_LISTED) path = pathOf(step);
+      path ??= faults.length < MAX_LISTED ? pathOf(step) : '';
       const message = `holds ${kind}, which the journal would keep; remove it, or override this with allowSecrets (--allow-secrets)`;
       faults.push({ path, line: lineAt(start), message });
     }
@@ -64,8 +69,10 @@ export function adviseOnSensitiveValues(content: SkillContent): Warning[] {
     const lineAt = lineCounter(text);
     // A default's name says what it is, as `password` does.
     const key = step.parent?.key === 'defaultParams' ? String(step.key) : '';
+    let path: string | undefined;
     for (const { type, start } of scan(text, key)) {
-      const place = { path: pathOf(step), line: lineAt(start) };
+      path ??= pathOf(step);
+      const place = { path, line: lineAt(start) };
       const message = `This looks like a value of type ${type}. Everyone who can read the skill will see it; make it a parameter if it is real`;
       warnings.set(`${type} ${place.line} ${place.path}`, { code: 'sensitive_value', message, ...place });
       if (warnings.size === MAX_LISTED) return [...warnings.values()];

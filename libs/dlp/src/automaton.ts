@@ -45,12 +45,13 @@ export class Automaton {
     }
   }
 
-  /** The longest value that ends at each place in the text, among those that are accepted there. */
-  find(text: string, accepts: (span: Span) => boolean): Span[] {
+  /** The longest value that ends at each place in the text, among those accepted. `mayEndAt` spares asking for each. */
+  find(text: string, accepts: (span: Span) => boolean, mayEndAt?: (end: number) => boolean): Span[] {
     const spans: Span[] = [];
     let node = ROOT;
     for (let end = 1; end <= text.length; end++) {
       node = this.step(node, text.charCodeAt(end - 1));
+      if (!this.matched[node] || mayEndAt?.(end) === false) continue;
       for (let value = this.matched[node]; value; value = this.matched[this.fallback[value] ?? ROOT]) {
         const span = { start: end - (this.depth[value] ?? 0), end };
         if (!accepts(span)) continue;

@@ -1,4 +1,4 @@
-import { KEY_WORDS, LOGIN_MARKS, PASSWORD_WORDS } from './vocabulary.js';
+import { DOCUMENT_MARKS, LOGIN_MARKS, SECRET_MARKS } from './marks.js';
 
 /** What one cheap pass learns of a text, so that most detectors need not read it at all. */
 export interface Census {
@@ -8,8 +8,9 @@ export interface Census {
   firstDigit: number;
   /** The longest stretch of the characters that tokens are made of. */
   stretch: number;
-  /** False is certain for these two, and true only likely. */
+  /** False is certain for these three, and true only likely. */
   mayNameSecret: boolean;
+  mayNameDocument: boolean;
   mayHoldLogin: boolean;
 }
 
@@ -22,18 +23,25 @@ const IN_TOKEN = Int8Array.from({ length: 128 }, (_, code) => (/[\w.~+/-]/.test(
 const nextTrigram = (trigram: number, code: number) => ((trigram << 5) | (code & 31)) & 0x7fff;
 
 const NAMES_SECRET = 1;
-const HOLDS_LOGIN = 2;
+const NAMES_DOCUMENT = 2;
+const HOLDS_LOGIN = 4;
 const SIGNS_BY_TRIGRAM = new Uint8Array(0x8000);
 
-function enter(word: string, sign: number): void {
-  // A word is known by its end, and one of two characters can follow anything.
-  for (let before = 0; before < 32; before++) {
-    const trigram = Array.from(word.slice(-3), (it) => it.charCodeAt(0)).reduce(nextTrigram, before);
-    SIGNS_BY_TRIGRAM[trigram] = (SIGNS_BY_TRIGRAM[trigram] ?? 0) | sign;
+function enter(marks: string[], sign: number): void {
+  for (const mark of marks) {
+    // A mark of two characters can follow anything.
+    for (let before = 0; before < 32; before++) {
+      const trigram = Array.from(mark, (it) => it.charCodeAt(0)).reduce(nextTrigram, before);
+      SIGNS_BY_TRIGRAM[trigram] = (SIGNS_BY_TRIGRAM[trigram] ?? 0) | sign;
+    }
   }
 }
-for (const word of [...PASSWORD_WORDS, ...KEY_WORDS]) enter(word, NAMES_SECRET);
-for (const mark of LOGIN_MARKS) enter(mark, HOLDS_LOGIN);
+enter(SECRET_MARKS, NAMES_SECRET);
+enter(DOCUMENT_MARKS, NAMES_DOCUMENT);
+enter(LOGIN_MARKS, HOLDS_LOGIN);
+
+/** From Cyrillic on, a letter is a sign by itself: five bits would confuse these scripts with common English. */
+const OTHER_SCRIPTS = 0x400;
 
 export function censusOf(text: string): Census {
   let digits = 0;
@@ -48,6 +56,7 @@ export function censusOf(text: string): Census {
     const code = text.charCodeAt(index);
     trigram = nextTrigram(trigram, code);
     signs |= SIGNS_BY_TRIGRAM[trigram] ?? 0;
+    if (code >= OTHER_SCRIPTS) signs |= NAMES_SECRET | NAMES_DOCUMENT;
     stretchNow = code < 128 ? (stretchNow + 1) & (IN_TOKEN[code] ?? 0) : 0;
     if (stretchNow > stretch) stretch = stretchNow;
     if ((code - 48) >>> 0 > 9) continue;
@@ -61,6 +70,7 @@ export function censusOf(text: string): Census {
     firstDigit,
     stretch,
     mayNameSecret: (signs & NAMES_SECRET) > 0,
+    mayNameDocument: (signs & NAMES_DOCUMENT) > 0,
     mayHoldLogin: (signs & HOLDS_LOGIN) > 0,
   };
 }

@@ -22,10 +22,8 @@ export interface Cue {
 export const REACH = 64;
 const MAX_WORDS_BEFORE = 4;
 
-const IS_UNSPACED = /^[\u3040-\ud7a3]/;
-const UNSPACED_WORDS = [...MEANINGS.keys()]
-  .filter((word) => IS_UNSPACED.test(word))
-  .sort((a, b) => b.length - a.length);
+const isUnspaced = (word: string) => word.charCodeAt(0) >= 0x3040 && word.charCodeAt(0) <= 0xd7a3;
+const UNSPACED_WORDS = [...MEANINGS.keys()].filter((word) => isUnspaced(word)).sort((a, b) => b.length - a.length);
 const [UPPER, LOWER] = ['A-ZÀ-ÞА-Я', 'a-zß-ÿа-я'];
 const TOKEN = new RegExp(
   [
@@ -38,8 +36,8 @@ const TOKEN = new RegExp(
   ].join('|'),
   'g',
 );
-const IS_BREAK = /^[\d,?\n]/;
-const IS_STOP = /^[;!。}.]/;
+const BREAKS = new Set('0123456789,?\n');
+const STOPS = new Set(';!。}.');
 /** The rest of a clause, unless it ends as the label of something else. */
 const CLAUSE_AFTER = /[^\n\r,;:=|\d.。]{1,40}(?=[\n\r,;|.。]|$|(?<= )[a-z]+ [a-z]+ |(?<=\) ?)[+(\d])/y;
 
@@ -64,13 +62,13 @@ function nearestCue(tokens: string[], maxWords: number): Cue | undefined {
       const isMereWord = PLACES.has(word) ? !direct || tokens.includes('at') : topic === 'REFERENCE' && !direct;
       if (!isMereWord) return { topic, direct, vague };
     }
-    if (IS_STOP.test(word)) break;
+    if (STOPS.has(word.charAt(0))) break;
     previous = word;
     isAimed = PERSONS.has(word) || word === 'number';
     if (LABEL_WORDS.has(word)) continue;
     isLabel = false;
     // The numbers of a list share its context word.
-    if (!LINKING_WORDS.has(word) && !IS_BREAK.test(word)) words += IS_UNSPACED.test(word) ? 0.5 : 1;
+    if (!LINKING_WORDS.has(word) && !BREAKS.has(word.charAt(0))) words += isUnspaced(word) ? 0.5 : 1;
     if (words > maxWords) break;
   }
   return undefined;

@@ -9,6 +9,9 @@ export interface Finding extends Span {
   type: string;
 }
 
+/** Most searches find nothing, and `concat` is slow to notice. */
+export const joined = (a: Span[], b: Span[]): Span[] => (b.length === 0 ? a : a.length === 0 ? b : a.concat(b));
+
 /** Sorts findings, and joins those that overlap under the type of the longest (of equals, the first). */
 export function mergeOverlaps(findings: Finding[]): Finding[] {
   if (findings.length < 2) return findings;

@@ -2,7 +2,7 @@ import type { DlpPolicy } from '#api';
 import { Automaton } from './automaton.js';
 import type { Finding } from './finding.js';
 import { fold, type Folded, rewrite } from './fold.js';
-import { isWholeWord } from './word-edges.js';
+import { isInsideWord } from './word-edges.js';
 
 /** Letters that lower case alone does not settle, and any white space but a single blank. */
 const UNEVEN = /[İıςßẞ]|\s{2,}|[^\S ]/g;
@@ -35,7 +35,11 @@ export class OwnTerms {
     const lower = caseless(folded.text);
     const { text } = lower;
     return this.automaton
-      .find(text, (span) => isWholeWord(text, span))
+      .find(
+        text,
+        ({ start }) => !isInsideWord(text, start),
+        (end) => !isInsideWord(text, end),
+      )
       .flatMap((span) =>
         Array.from(this.typesByTerm.get(text.slice(span.start, span.end)) ?? [], (type) => ({
           type,

@@ -27,7 +27,9 @@ export function findAll(input: string, { key, label }: Place, rules: Rules, budg
   const isEncoded = folded.text !== input && /%[\dA-Fa-f]{2}/.test(input);
   const findings: Finding[] = [];
   for (const detector of rules.detectors) {
-    for (const span of detector.find(subject)) {
+    const spans = detector.find(subject);
+    if (spans.length === 0 && !isEncoded) continue;
+    for (const span of spans) {
       const { start, end } = folded.unfold(span);
       findings.push({ type: detector.type, start, end });
     }

@@ -86,6 +86,3 @@ export const PASSWORD_WORDS = [
 
 /** They can name a secret, but have other uses. */
 export const KEY_WORDS = words('secret token key pass pw psk auth credentials credential sig pin 密钥 秘钥 令牌');
-
-/** In any letter case, each form of login holds one: a URL, `Bearer`, `Authorization`, `Basic`, a flag or SQL. */
-export const LOGIN_MARKS = ['://', 'bearer', 'oriz', 'basic', ' -u', ' --u', ' -p', "y '"];

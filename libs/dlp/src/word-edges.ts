@@ -5,7 +5,7 @@ const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=
 const PART = String.raw`(?![${UNSPACED}])[\p{L}\p{M}\p{Nd}]`;
 const INSIDE_WORD = new RegExp(`(?<=${PART})${PART}`, 'uy');
 
-function isInsideWord(text: string, index: number): boolean {
+export function isInsideWord(text: string, index: number): boolean {
   INSIDE_WORD.lastIndex = index;
   return INSIDE_WORD.test(text);
 }

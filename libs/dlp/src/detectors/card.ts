@@ -105,5 +105,10 @@ function cardsIn(subject: Subject, run: DigitRun): Candidate[] {
 
 export const card: Detector = {
   type: 'CARD',
-  find: (subject) => (subject.census.digits < MIN_DIGITS ? [] : subject.runs.flatMap((run) => cardsIn(subject, run))),
+  find(subject) {
+    const cards: Span[] = [];
+    if (subject.census.digits < MIN_DIGITS) return cards;
+    for (const run of subject.runs) for (const { start, end } of cardsIn(subject, run)) cards.push({ start, end });
+    return cards;
+  },
 };

@@ -53,7 +53,7 @@ function wrappedEnd(format: TokenFormat, text: string, start: number, lineEnd: n
 function tokensIn(text: string): Credential[] {
   const tokens: Credential[] = [];
   let stretchEnd = 0;
-  for (let from = 0, mark = matchAt(MARK, text, 0); mark; mark = matchAt(MARK, text, from)) {
+  for (let from = 0, mark = matchAt(MARK, text, from); mark; mark = matchAt(MARK, text, from)) {
     from = mark.index + 1;
     const format = FORMAT_BY_MARK.get(mark[0]);
     const start = mark.index - (format?.lead ?? 0);

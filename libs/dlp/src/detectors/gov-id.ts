@@ -5,7 +5,7 @@ import { validate as validateSsn } from 'stdnum/lib/cjs/us/ssn.js';
 import { cueAt } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { isQuantity } from '../digit-runs.js';
-import type { Span } from '../finding.js';
+import { joined, type Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { namedDocumentsIn } from './named-documents.js';
 
@@ -60,9 +60,7 @@ export const govId: Detector = {
   find(subject) {
     const { digits } = subject.census;
     if (digits === 0) return [];
-    const spans = codiciFiscaliIn(subject);
-    if (digits >= SSN_DIGITS) for (const span of numericIn(subject)) spans.push(span);
-    for (const span of namedDocumentsIn(subject)) spans.push(span);
-    return spans;
+    const numeric = digits >= SSN_DIGITS ? numericIn(subject) : [];
+    return joined(joined(numeric, codiciFiscaliIn(subject)), namedDocumentsIn(subject));
   },
 };

@@ -1,7 +1,7 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { cueAt } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
-import type { Span } from '../finding.js';
+import { joined, type Span } from '../finding.js';
 
 /** Four numbers that are not part of a longer chain, but for the port in a packet trace's `10.0.0.1.443 > ...`. */
 const DOTTED = /\d(?<!\d\.?\d)\d{0,2}(?:\.\d{1,3}){3}(?!\d|\.(?!\d{2,5}(?: >|: ))\d)/g;
@@ -74,5 +74,7 @@ function addressFrom({ text, label }: Subject, { start, end }: Span): Span | und
 export const ip: Detector = {
   type: 'IP',
   find: (subject) =>
-    subject.census.digits > 0 && subject.text.includes(':') ? findV4(subject).concat(findV6(subject)) : findV4(subject),
+    subject.census.digits > 0 && subject.text.includes(':')
+      ? joined(findV4(subject), findV6(subject))
+      : findV4(subject),
 };

@@ -5,6 +5,7 @@ import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { MEANINGS } from '../vocabulary.js';
 
+/** A new word needs its mark in `DOCUMENT_MARKS`. */
 const SSN_WORDS = String.raw`ssn(?!ame)|ss ?#|s\.s\.n|soc(?:ial|\.)?[-_ ]?sec(?:urity)?|social(?= is |:| #)|itin(?![a-z])|社保号|社会安全号`;
 const DOCUMENT_WORDS = [
   'passport|passaporto|passeport|pasaporte|passaporte|reisepass|passnummer|паспорта?|护照|護照|パスポート|旅券|여권',
@@ -114,6 +115,7 @@ function namedIn(text: string): Span[] {
 
 /** Numbers that only a word or a key shows to be those of a passport, a licence or another identity document. */
 export function namedDocumentsIn({ text, key, census }: Subject): Span[] {
+  if (!census.mayNameDocument && key === '') return [];
   if (census.digits < MIN_DIGITS || (census.digits < MIN_LENGTH && !HAS_SERIES.test(text))) return [];
   if (key === '' || text.length > MAX_LENGTH) return namedIn(text);
   const label = `${key}: `;

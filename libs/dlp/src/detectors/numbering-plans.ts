@@ -71,6 +71,8 @@ export function isNational(code: string, digits: string, firstGroupLength: numbe
     plan?.assigned.test(form),
   );
   if (number === undefined) return false;
+  // Formatting is slow, and a Chinese mobile is always dialled as 3-4-4 without a trunk prefix.
+  if (code === '86' && /^1[3-9]\d{9}$/.test(digits)) return [3, 7, 11].includes(firstGroupLength);
   const usualGroups = new PhoneNumber(`+${code}${number}`).formatNational().match(/\d+/g) ?? [];
   let length = 0;
   return usualGroups.join('') === digits && usualGroups.some((group) => (length += group.length) === firstGroupLength);

@@ -118,7 +118,7 @@ function tieAt(text: string, word: RegExpExecArray, wordEnd: number): Tie | unde
 
 function namedIn(text: string): Span[] {
   const spans: Span[] = [];
-  for (let from = 0, word = matchAt(KEYWORD, text, 0); word; word = matchAt(KEYWORD, text, from)) {
+  for (let from = 0, word = matchAt(KEYWORD, text, from); word; word = matchAt(KEYWORD, text, from)) {
     from = word.index + word[0].length;
     const sort = sortOf(text, word[0], word.index);
     const tie = sort && tieAt(text, word, from);

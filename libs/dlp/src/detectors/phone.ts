@@ -67,6 +67,7 @@ export function phoneIn(regions: readonly CountryCode[]): Detector {
     type: 'PHONE',
     find(subject) {
       const { text, runs } = subject;
+      if (runs.length === 0) return [];
       const spans: Span[] = [];
       for (const run of runs) {
         let free = 0;

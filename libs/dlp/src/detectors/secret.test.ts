@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { findCredentials } from '../find-credentials.js';
 import { Masker } from '../masker.js';
 import { scan } from '../scan.js';
+import { KEY_WORDS, PASSWORD_WORDS } from '../vocabulary.js';
 
 // Every token here is assembled at run time, so that no scanner finds one in the repository.
 const noise = (length, encoding) =>
@@ -239,6 +240,13 @@ describe('a lookalike', () =>
     `AKIA${'IOSFODNN7'}EXAMPLE, aws_secret_access_key=wJalrXUtnFEMI/K7MDENG/bPxRfiCY${'EXAMPLE'}KEY`,
     `${encoded({ page: 2, size: 50 })}.json`,
   ]));
+
+it.each([...PASSWORD_WORDS, ...KEY_WORDS.filter((word) => word !== 'pin')])(
+  'is not kept from %s by the census',
+  (word) => {
+    expect(masked(`api_${word.toUpperCase()}=hunter2x9`)).toMatch(/=\[SECRET_1\]$/);
+  },
+);
 
 it('takes a key for the word that names its value', () => {
   const params = new Map(

@@ -1,4 +1,5 @@
 import type { Detector } from '../detector.js';
+import { joined } from '../finding.js';
 import { credentialsIn } from './credentials.js';
 import { loginsIn } from './logins.js';
 import { passwordsIn } from './passwords.js';
@@ -7,10 +8,8 @@ export const secret: Detector = {
   type: 'SECRET',
   find(subject) {
     const { text, key, census } = subject;
-    const spans = census.mayNameSecret || key !== '' ? passwordsIn(subject) : [];
-    for (const span of credentialsIn(text, census)) spans.push(span);
-    if (census.mayHoldLogin) for (const span of loginsIn(text)) spans.push(span);
-    return spans;
+    const named = census.mayNameSecret || key !== '' ? passwordsIn(subject) : [];
+    return joined(joined(named, credentialsIn(text, census)), census.mayHoldLogin ? loginsIn(text) : []);
   },
   findInEncoded: (text) => passwordsIn({ text, key: '' }).concat(loginsIn(text)),
 };
