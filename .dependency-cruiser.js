@@ -61,9 +61,9 @@ export default {
     ),
     rule(
       'declared-dependencies',
-      'An installed Skillog has only what package.json lists under "dependencies".',
+      'An installed Skillog has only what package.json lists under "dependencies" or as a peer.',
       {},
-      { path: '(^|/)node_modules/', dependencyTypesNot: ['npm'] },
+      { path: '(^|/)node_modules/', dependencyTypesNot: ['npm', 'npm-peer'] },
     ),
     rule('no-test-code', 'Tests are not shipped.', {}, { path: ['^(test|bench|scripts)/', TEST] }),
   ].map((rule) => ({ ...rule, from: { ...rule.from, pathNot: [rule.from.pathNot ?? [], TEST].flat() } })),

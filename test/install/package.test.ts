@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, it } from 'vitest';
@@ -40,6 +40,21 @@ it.each([
   const prefix = tempDir();
   await run(tempDir(), 'npm', 'install', '--global', '--prefix', prefix, '--prefer-offline', ...flags, sources[source]);
   await expectToServe(join(prefix, 'bin/skillog'));
+});
+
+it('gives a project the SDK and a test server, with their types', async () => {
+  const project = tempDir();
+  writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
+  cpSync(new URL('../../examples/chat-back-end', import.meta.url), project, { recursive: true });
+  await run(project, 'npm', 'install', '--prefer-offline', sources.tarball, 'typescript@6.0', '@types/node@20');
+  const strictly = ['--noEmit', '--strict', '--checkJs', '--module', 'nodenext', '--types', 'node'];
+  await run(project, 'node_modules/.bin/tsc', ...strictly, 'chat.test.js');
+  expect((await run(project, 'node', '--test', '--test-reporter=tap')).stdout).toContain('# pass 1');
+
+  // With every other package gone, the client still loads.
+  const modules = join(project, 'node_modules');
+  for (const name of readdirSync(modules)) if (name !== 'skillog') rmSync(join(modules, name), { recursive: true });
+  await run(project, 'node', '--eval', "require('skillog/client').parseSlash('/a')");
 });
 
 async function expectToServe(skillog: string) {

@@ -1,4 +1,5 @@
 import type { TestProject } from 'vitest/node';
+import { startKafkaContainer } from '../../apps/cli/src/testing/kafka-container.js';
 import { freePort, LocalBroker, missingTool, untilServing } from './local-broker.js';
 
 declare module 'vitest' {
@@ -8,9 +9,6 @@ declare module 'vitest' {
   }
 }
 
-const IMAGE = 'confluentinc/cp-kafka:8.1.0';
-/** The port of the image's listener for clients outside the container. */
-const CONTAINER_PORT = 9093;
 const ANSWER_TIMEOUT_MS = 60_000;
 
 interface Source {
@@ -28,15 +26,11 @@ async function fromEnvironment(): Promise<Source | undefined> {
 async function fromDocker(): Promise<Source | undefined> {
   const { getContainerRuntimeClient } = await import('testcontainers');
   if (!(await getContainerRuntimeClient().catch(() => undefined))) return undefined;
-  const { KafkaContainer } = await import('@testcontainers/kafka');
-  const container = await new KafkaContainer(IMAGE)
-    .withEnvironment({
-      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: '1',
-      KAFKA_TRANSACTION_STATE_LOG_NUM_PARTITIONS: '1',
-    })
-    .start();
-  const address = `${container.getHost()}:${container.getMappedPort(CONTAINER_PORT)}`;
-  return ready(untilServing(address, ANSWER_TIMEOUT_MS), { address, stop: () => container.stop() });
+  const container = await startKafkaContainer({
+    KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: '1',
+    KAFKA_TRANSACTION_STATE_LOG_NUM_PARTITIONS: '1',
+  });
+  return ready(untilServing(container.address, ANSWER_TIMEOUT_MS), container);
 }
 
 async function fromJars(): Promise<Source | undefined> {

@@ -8,7 +8,14 @@ export const InvokeRequest = Type.Object({
   message: Type.Optional(Type.String({ description: 'The message as typed', examples: ['/translate Ciao mondo'] })),
   skillCall: Type.Optional(
     Type.Object(
-      { slug: Type.String(), params: Type.Optional(JsonObject), label: Type.Optional(Type.String()) },
+      {
+        slug: Type.String(),
+        params: Type.Optional(JsonObject),
+        label: Type.Optional(Type.String()),
+        fromText: Type.Optional(
+          Type.Boolean({ description: 'The values were typed as text, so even a strict skill converts them' }),
+        ),
+      },
       { description: 'A call that the client has parsed. It wins over `message`' },
     ),
   ),

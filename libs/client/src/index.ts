@@ -12,3 +12,5 @@ export type {
   VersionedWriteOptions,
   WriteOptions,
 } from './options.js';
+export { parseCall, type ParsedCall } from './parse-call.js';
+export { parseSlash, type SlashCommand } from '#template/slash';

@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { type Invocation, type InvokeRequest, type MaskedText, type MaskRequest, refusalOf } from '#api';
+import {
+  type Invocation,
+  type InvokeRequest,
+  type MaskedText,
+  type MaskRequest,
+  refusalOf,
+  type SkillInvocation,
+} from '#api';
 import { type CallInput, runCall } from '#call';
+import { paramsOfToolInput, slugOfTool } from '#contract';
 import type { Masker } from '#dlp';
 import { CallableSkills, noSuchSkill, ReservedSlugs, scopeOf, type SkillRow } from '#domain';
 import { parseSlash } from '#template';
@@ -27,11 +35,13 @@ export class Calls {
 
   invoke(visit: Visit, workspaceId: string, request: InvokeRequest): Invocation {
     const call = callOf(this.callableBy(visit, workspaceId), request);
-    const masker = this.masking.begin(visit, request.sealed);
-    const answer = call ? compile(call, request, masker) : passOn(request, masker);
-    const { masks, sealed } = this.masking.conclude(visit, masker, request);
-    this.tally.noteMessage(visit, workspaceId, call?.skill, masks);
-    return Object.assign(answer, { masks, sealed, stale: visit.stale });
+    if (call) return this.run(visit, workspaceId, call, request);
+    return this.answer(visit, workspaceId, undefined, request, (masker) => passOn(request, masker));
+  }
+
+  /** The call's skill must have come from `callableBy`. */
+  run(visit: Visit, workspaceId: string, call: Call, request: InvokeRequest): SkillInvocation {
+    return this.answer(visit, workspaceId, call.skill, request, (masker) => compile(call, request, masker));
   }
 
   mask(visit: Visit, request: MaskRequest): MaskedText {
@@ -42,14 +52,31 @@ export class Calls {
     const revealed = () => findings.map((found) => ({ ...found, value: request.text.slice(found.start, found.end) }));
     return { text, findings: request.reveal ? revealed() : findings, sealed, stale: visit.stale };
   }
+
+  private answer<A extends object>(
+    visit: Visit,
+    workspaceId: string,
+    skill: SkillRow | undefined,
+    request: InvokeRequest,
+    compose: (masker: Masker) => A,
+  ) {
+    const masker = this.masking.begin(visit, request.sealed);
+    const answer = compose(masker);
+    const { masks, sealed } = this.masking.conclude(visit, masker, request);
+    this.tally.noteMessage(visit, workspaceId, skill, masks);
+    return Object.assign(answer, { masks, sealed, stale: visit.stale });
+  }
 }
 
 /** A message that names no callable skill is just a message, but a `skillCall` that names none is refused. */
 export function callOf(skills: CallableSkills, { message, skillCall }: InvokeRequest): Call | undefined {
   if (skillCall) {
-    const skill = skills.resolve(skillCall.slug.toLowerCase(), skillCall.label?.toLowerCase());
+    const skill = skills.resolve(slugOfTool(skillCall.slug).toLowerCase(), skillCall.label?.toLowerCase());
     if (skill === undefined) throw noSuchSkill();
-    return { skill, args: { params: skillCall.params ?? {}, typed: true } };
+    return {
+      skill,
+      args: { params: paramsOfToolInput(skill.content, skillCall.params ?? {}), typed: skillCall.fromText !== true },
+    };
   }
   const slash = parseSlash(message ?? '');
   const skill = slash && skills.resolve(slash.slug, slash.label);
