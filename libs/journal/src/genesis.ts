@@ -1,20 +1,36 @@
 import { encodeRecord, FORMAT, isCount, parseObject } from './record.js';
 
-/** The first of these in partition 0 fixes a journal's identity. Later ones are from starts that raced with it. */
+/** What a journal that was filled from a backup says about it. */
+export interface Load {
+  /** The backup's digest. */
+  sha256: string;
+  /** How many of its records belong in partition 0. The mark of a finished load lies after at least so many. */
+  records: number;
+  /** True in that mark, which is a repeat of the genesis. */
+  finished: boolean;
+}
+
+/** The first of these in partition 0 fixes a journal's identity. Later ones raced with it, or end a load. */
 export interface Genesis {
   format: number;
   journalId: string;
   partitions: number;
+  load?: Load;
 }
 
-export function encodeGenesis(journalId: string, partitions: number): string {
-  return encodeRecord([JSON.stringify({ format: FORMAT, journalId, partitions } satisfies Genesis)]);
+export function encodeGenesis(journalId: string, partitions: number, load?: Load): string {
+  return encodeRecord([JSON.stringify({ format: FORMAT, journalId, partitions, load } satisfies Genesis)]);
 }
 
 export function parseGenesis(value: string | null): Genesis | undefined {
-  const { format, journalId, partitions } = parseObject(value ?? '') ?? {};
+  const { format, journalId, partitions, load } = parseObject(value ?? '') ?? {};
   if (!isCount(format) || typeof journalId !== 'string' || !isCount(partitions)) return undefined;
-  return { format, journalId, partitions };
+  return { format, journalId, partitions, ...(isLoad(load) && { load }) };
+}
+
+function isLoad(value: unknown): value is Load {
+  const { sha256, records, finished } = (value ?? {}) as Partial<Record<keyof Load, unknown>>;
+  return typeof sha256 === 'string' && (records === 0 || isCount(records)) && typeof finished === 'boolean';
 }
 
 /** 32-bit FNV-1a of the org's id, which is ASCII. Part of the stored format: it can never change. */

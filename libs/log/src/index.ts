@@ -1,10 +1,10 @@
-export { openKafkaLog } from './kafka/log.js';
+export { openKafkaLog, readKafkaLog } from './kafka/log.js';
 export { checkPrefix, type KafkaOptions, parseAddress } from './kafka/options.js';
 export { AppendRefused, LogUnfit, MAX_VALUE_BYTES } from './port.js';
-export type { Batch, Log, NewRecord, Reader, Subscription, Topic } from './port.js';
+export type { Batch, Log, NewRecord, Reader, ReadOnlyLog, Subscription, Topic } from './port.js';
 export { lockFolder } from './sqlite/lock.js';
-export { openSqliteLog } from './sqlite/log.js';
+export { openSqliteLog, readSqliteLog } from './sqlite/log.js';
 export { Barrier } from './barrier.js';
-export { endOffsets, Journal, scan } from './journal.js';
+export { checkGenesis, endOffsets, isHalfLoaded, Journal, readGenesis, scan } from './journal.js';
 export { Follows, LogTransport } from './transport.js';
 export { SqliteFile } from './sqlite/file.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { encodeGenesis, FORMAT, type Genesis, parseGenesis, parseRecord, partitionOf } from '#journal';
-import { type Log, LogUnfit, type Reader, type Topic } from './port.js';
+import { type Log, LogUnfit, type Reader, type ReadOnlyLog, type Topic } from './port.js';
 
 /** A log whose genesis record has been read and found fit. */
 export class Journal {
@@ -16,14 +16,12 @@ export class Journal {
       await log.append('journal', 0, [{ key: randomUUID(), value: encodeGenesis(randomUUID(), log.partitions) }]);
       genesis = await readGenesis(log);
     }
-    if (genesis.format > FORMAT) {
-      throw new LogUnfit(`The journal is in format ${genesis.format}, which needs a newer Skillog. Upgrade it.`);
-    }
+    await checkGenesis(log, genesis);
     if (genesis.partitions !== log.partitions) {
       throw new LogUnfit(
         `The journal was made with ${genesis.partitions} partitions, and its topic now has ${log.partitions}. ` +
-          'An org cannot change its partition: copy the records, partition by partition, to a topic with ' +
-          `${genesis.partitions}, and start with that --topic-prefix.`,
+          'An org cannot change its partition in place: run `skillog backup`, then `skillog load` with a new ' +
+          '--topic-prefix, and start with that.',
       );
     }
     return new Journal(log, genesis.journalId);
@@ -34,7 +32,34 @@ export class Journal {
   }
 }
 
-async function readGenesis(log: Log): Promise<Genesis | undefined> {
+/** Throws `LogUnfit` unless this version can read the journal, and it is whole. */
+export async function checkGenesis(log: ReadOnlyLog, genesis: Genesis): Promise<void> {
+  if (genesis.format > FORMAT) {
+    throw new LogUnfit(`The journal is in format ${genesis.format}, which needs a newer Skillog. Upgrade it.`);
+  }
+  if (await isHalfLoaded(log, genesis)) {
+    throw new LogUnfit(
+      'The journal holds only part of a backup, because its load has not finished. ' +
+        'If that was interrupted, run `skillog load` again with the same file and flags.',
+    );
+  }
+}
+
+/** Reads only the records around the place where a load ends, so its cost does not grow with the journal. */
+export async function isHalfLoaded(log: ReadOnlyLog, { journalId, load }: Genesis): Promise<boolean> {
+  if (load === undefined) return false;
+  const end = await log.endOffset('journal', 0);
+  let isFinished = false;
+  const lookForMark = (_partition: number, value: string | null) => {
+    const repeat = parseGenesis(value);
+    isFinished = repeat?.journalId === journalId && repeat.load?.finished === true;
+    return !isFinished;
+  };
+  await scan(log, 'journal', [end], lookForMark, [Math.min(1 + load.records, end)]);
+  return !(isFinished as boolean);
+}
+
+export async function readGenesis(log: ReadOnlyLog): Promise<Genesis | undefined> {
   let genesis: Genesis | undefined;
   await scan(log, 'journal', [await log.endOffset('journal', 0)], (_partition, value) => {
     genesis = parseGenesis(value);
@@ -47,27 +72,28 @@ async function readGenesis(log: Log): Promise<Genesis | undefined> {
 }
 
 /** Where every partition of a topic ends. */
-export function endOffsets(log: Log, topic: Topic): Promise<number[]> {
+export function endOffsets(log: ReadOnlyLog, topic: Topic): Promise<number[]> {
   return Promise.all(Array.from({ length: log.partitions }, async (_, partition) => log.endOffset(topic, partition)));
 }
 
 /**
  * Shows `visit` every record before `ends`, which lists an offset for each partition wanted, and stops early if it
- * returns false.
+ * returns false. A partition is read from its offset in `starts`, or else from 0.
  */
 export async function scan(
-  log: Log,
+  log: ReadOnlyLog,
   topic: Topic,
   ends: readonly number[],
   visit: (partition: number, value: string | null) => unknown,
+  starts: readonly number[] = [],
 ): Promise<void> {
-  let left = ends.reduce((sum, end) => sum + end, 0);
+  let left = ends.reduce((sum, end, partition) => sum + end - (starts[partition] ?? 0), 0);
   if (left === 0) return;
   let reader: Reader | undefined;
   try {
     await new Promise<void>((resolve, reject) => {
       reader = log.read(topic, {
-        from: Array.from({ length: log.partitions }, () => 0),
+        from: Array.from({ length: log.partitions }, (_, partition) => starts[partition] ?? 0),
         onBatch: ({ partition, offset, values }) => {
           const wanted = values.slice(0, Math.max(0, (ends[partition] ?? 0) - offset));
           for (const value of wanted) if (left > 0) left = visit(partition, value) === false ? 0 : left - 1;

@@ -62,6 +62,9 @@ export interface Log {
   close(): Promise<void>;
 }
 
+/** A log that was opened only to read its journal, perhaps beside the services that own it. */
+export type ReadOnlyLog = Omit<Log, 'append'>;
+
 /** Nothing was written, for certain: the record is too large, or the disk is full. */
 export class AppendRefused extends Error {}
 

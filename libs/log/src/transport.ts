@@ -13,6 +13,7 @@ class KeepError implements RpcExceptionFilter {
 
 /** Gives a controller's method every `Batch` of a topic from its start, through a reader of its own. */
 export function Follows(topic: Topic, reader: string): MethodDecorator {
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-arguments -- it picks the overload without typed events
   return applyDecorators(EventPattern<string>(`${topic}/${reader}`, { topic }), UseFilters(new KeepError()));
 }
 

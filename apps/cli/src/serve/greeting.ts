@@ -4,13 +4,25 @@ import type { Started } from './server.js';
 import type { Settings } from './settings.js';
 
 /** What a server prints when it is ready. It holds no key, since it often ends up in a log. */
-export function greeting({ kafka, roles, dataDir }: Settings, { url, isKeySaved }: Started, script: string): string {
+export function greeting(settings: Settings, { url, isKeySaved }: Started, script: string): string {
+  const { kafka, roles, dataDir, operatorKey } = settings;
   const store = kafka ? `Kafka at ${kafka.brokers.join(',')}` : `data in ${dataDir}`;
   const lines = [`Skillog is ready at ${url} (${roles.join(', ')}; ${store})`, `API reference: ${url}/docs`];
+  const data = resolve(dataDir) === resolve(defaultOf('data') ?? '') ? '' : `SKILLOG_DATA=${quoted(dataDir)} `;
+  const skillog = `  ${data}${commandFor(script)}`;
   if (isKeySaved) {
-    const data = resolve(dataDir) === resolve(defaultOf('data') ?? '') ? '' : `SKILLOG_DATA=${quoted(dataDir)} `;
-    const command = `${data}${commandFor(script)} run "/translate Scrivi a ana@example.com"`;
-    lines.push('', 'Try this in another terminal, in this folder:', '', `  ${command}`, '');
+    const command = `${skillog} run "/translate Scrivi a ana@example.com"`;
+    lines.push('', 'Try this in another terminal, in this folder:', '', command, '');
+  } else if (!kafka && operatorKey === undefined) {
+    lines.push(
+      '',
+      "No member's key is saved here, as after a load. Earlier keys still work: put one in SKILLOG_KEY.",
+      'For a new one, run these in another terminal, in this folder. A first start has ORG default and USER admin.',
+      '',
+      `${skillog} org list`,
+      `${skillog} org admin-key ORG USER`,
+      '',
+    );
   }
   return `${lines.join('\n')}\n`;
 }

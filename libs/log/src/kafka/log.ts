@@ -1,5 +1,13 @@
 import { encode } from '../encode.js';
-import { LogUnfit, type Log, type NewRecord, type Reader, type Subscription, type Topic } from '../port.js';
+import {
+  LogUnfit,
+  type Log,
+  type NewRecord,
+  type Reader,
+  type ReadOnlyLog,
+  type Subscription,
+  type Topic,
+} from '../port.js';
 import { Readers } from '../readers.js';
 import { append } from './append.js';
 import { Cluster } from './cluster.js';
@@ -9,7 +17,7 @@ import { checkPrefix, type KafkaOptions } from './options.js';
 import { TopicReader } from './reader.js';
 import { retry } from './retry.js';
 import { share } from './share.js';
-import { prepareTopics, topicName } from './topics.js';
+import { findJournal, prepareTopics, topicName } from './topics.js';
 
 /** Lets a service start beside a broker that is still booting. */
 const OPEN_PATIENCE_MS = 30_000;
@@ -18,14 +26,19 @@ const OPEN_WARNING_FAILURES = 10;
 const END_OFFSET_PATIENCE_MS = 2500;
 
 /** Connects, creates the topics that are missing, and throws `LogUnfit` if those that exist could lose data. */
-export async function openKafkaLog(options: KafkaOptions): Promise<Log> {
+export const openKafkaLog = (options: KafkaOptions): Promise<Log> => connect(options, prepareTopics);
+
+/** Connects to a journal that exists, and creates nothing. Unsafe settings pass: they are a reason to take a backup. */
+export const readKafkaLog = (options: KafkaOptions): Promise<ReadOnlyLog> => connect(options, findJournal);
+
+async function connect(options: KafkaOptions, countPartitions: (cluster: Cluster) => Promise<number>): Promise<Log> {
   checkPrefix(options.topicPrefix);
   const cluster = new Cluster(options);
   const where = `Kafka at ${options.brokers.join(', ')}`;
   try {
     const partitions = await retry(OPEN_PATIENCE_MS, cluster.closed, (failures) => {
       if (failures === OPEN_WARNING_FAILURES) options.logger.warn(`Waiting for ${where}.`);
-      return prepareTopics(cluster);
+      return countPartitions(cluster);
     });
     return new KafkaLog(cluster, partitions);
   } catch (error) {

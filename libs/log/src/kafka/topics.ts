@@ -37,6 +37,15 @@ export async function prepareTopics(cluster: Cluster): Promise<number> {
   return partitions;
 }
 
+/** One attempt to find the journal, whole; returns its partition count. */
+export async function findJournal(cluster: Cluster): Promise<number> {
+  const state = await cluster.describe(topicName(cluster, 'journal')).catch((error: unknown) => {
+    throw error instanceof TopicMissing ? new LogUnfit(`${error.message} Check --kafka and --topic-prefix.`) : error;
+  });
+  await checkStart(cluster, 'journal', state);
+  return state.leaders.length;
+}
+
 async function prepare(cluster: Cluster, topic: Topic, partitionsIfNew: number) {
   const name = topicName(cluster, topic);
   try {

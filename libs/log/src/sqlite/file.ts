@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import Database from 'libsql';
 
 /**
@@ -9,14 +10,16 @@ import Database from 'libsql';
 export class SqliteFile {
   readonly db: Database.Database = new Database(':memory:');
 
-  /** `waitMs` is how long a statement waits for another process's lock. */
-  constructor(path: string, waitMs = 0) {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  /** `waitMs` is how long a statement waits for another process's lock. To `write` creates a missing file. */
+  constructor(path: string, waitMs = 0, access: 'read' | 'write' = 'write') {
     // SQLite gives its side files the mode of this one. An existing file is left unopened: closing any descriptor
     // of it would drop the locks that this process holds on it.
-    if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+    if (access === 'write' && !existsSync(path)) {
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+    }
     this.db.exec(`PRAGMA busy_timeout = ${waitMs}`);
-    this.db.prepare('ATTACH ? AS file').run(resolve(path));
+    this.db.prepare('ATTACH ? AS file').run(access === 'read' ? `${pathToFileURL(path).href}?mode=ro` : resolve(path));
   }
 
   /** The first column of the first row. */

@@ -1,7 +1,7 @@
 import { renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LogUnfit, type Topic } from '../port.js';
-import { isDamage, SqliteFile } from './file.js';
+import { hasCode, isDamage, SqliteFile } from './file.js';
 
 /** The `user_version` of journal.db. Every later release must go on reading this layout. */
 const JOURNAL_VERSION = 1;
@@ -15,21 +15,26 @@ export function damaged(path: string, detail: string): LogUnfit {
   return new LogUnfit(`${path} is damaged (${detail}). Move its folder aside and restore a backup.`);
 }
 
-export function openJournal(path: string): SqliteFile {
+export function openJournal(path: string, access: 'read' | 'write' = 'write'): SqliteFile {
   // SQLite would take either of these for a new database, and delete the write-ahead log beside it.
   const size = sizeOf(path);
   if (size === 0) throw damaged(path, 'it is empty');
   if (size === undefined && sizeOf(`${path}-wal`)) throw damaged(path, 'only its -wal file is left');
+  if (size === undefined && access === 'read')
+    throw new LogUnfit(`There is no ${path}. Check --data, or give --kafka.`);
   if (size === undefined) createJournal(path);
 
   let file: SqliteFile | undefined;
   try {
-    file = new SqliteFile(path, JOURNAL_WAIT_MS);
+    file = new SqliteFile(path, JOURNAL_WAIT_MS, access);
     check(file, path);
-    file.db.exec('PRAGMA file.journal_mode = WAL; PRAGMA file.synchronous = FULL');
+    if (access === 'write') file.db.exec('PRAGMA file.journal_mode = WAL; PRAGMA file.synchronous = FULL');
     return file;
   } catch (error) {
     file?.close();
+    if (hasCode(error, /^SQLITE_(CANTOPEN|READONLY)/)) {
+      throw new LogUnfit(`Cannot open ${path}. Even to read it, this user must be allowed to write to its folder.`);
+    }
     throw isDamage(error) ? damaged(path, error.message) : error;
   }
 }

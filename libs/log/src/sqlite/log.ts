@@ -1,7 +1,15 @@
 import { EventEmitter, once } from 'node:events';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { LogUnfit, type Log, type NewRecord, type Reader, type Subscription, type Topic } from '../port.js';
+import {
+  LogUnfit,
+  type Log,
+  type NewRecord,
+  type Reader,
+  type ReadOnlyLog,
+  type Subscription,
+  type Topic,
+} from '../port.js';
 import { Readers } from '../readers.js';
 import { isDamage, type SqliteFile } from './file.js';
 import { damaged, openCache, openJournal } from './layout.js';
@@ -18,9 +26,14 @@ export function openSqliteLog(dir: string): Log {
   }
 }
 
+/** The journal up to where it ends now. It takes no lock, so a server may go on appending. */
+export function readSqliteLog(dir: string): ReadOnlyLog {
+  return new SqliteLog(dir, openJournal(join(dir, 'journal.db'), 'read'));
+}
+
 class SqliteLog implements Log {
   readonly partitions = 1;
-  private readonly tables: Record<Topic, Table>;
+  private readonly tables: Record<Topic, Table | undefined>;
   private readonly appends = new EventEmitter().setMaxListeners(0);
   private readonly readers = new Readers();
   private closing?: Promise<void>;
@@ -28,12 +41,12 @@ class SqliteLog implements Log {
   constructor(
     private readonly dir: string,
     private readonly journal: SqliteFile,
-    private readonly cache: SqliteFile,
+    private readonly cache?: SqliteFile,
   ) {
     this.tables = {
       journal: new Table(journal, 'journal'),
-      model: new Table(cache, 'model'),
-      events: new Table(cache, 'events'),
+      model: cache && new Table(cache, 'model'),
+      events: cache && new Table(cache, 'events'),
     };
   }
 
@@ -55,7 +68,7 @@ class SqliteLog implements Log {
 
   close(): Promise<void> {
     return (this.closing ??= this.readers.stopAll().then(() => {
-      this.cache.close();
+      this.cache?.close();
       this.journal.close();
     }));
   }
@@ -63,7 +76,9 @@ class SqliteLog implements Log {
   private table(topic: Topic, partition: number): Table {
     if (this.closing) throw new Error('The log is closed.');
     if (partition !== 0) throw new RangeError(`The log has no partition ${partition}.`);
-    return this.tables[topic];
+    const table = this.tables[topic];
+    if (!table) throw new Error(`A log that is only read has no ${topic}.`);
+    return table;
   }
 
   private async follow(topic: Topic, { from, onBatch }: Subscription, stopped: AbortSignal): Promise<void> {
@@ -81,16 +96,16 @@ class SqliteLog implements Log {
       await setImmediate();
       if (stopped.aborted) return;
       if (offset === table.end) continue;
-      const values = this.valuesFrom(topic, offset);
+      const values = this.valuesFrom(topic, table, offset);
       const batch = { partition: 0, offset, values };
       offset += values.length;
       await onBatch(batch);
     }
   }
 
-  private valuesFrom(topic: Topic, offset: number): string[] {
+  private valuesFrom(topic: Topic, table: Table, offset: number): string[] {
     try {
-      return this.tables[topic].valuesFrom(offset);
+      return table.valuesFrom(offset);
     } catch (error) {
       if (!isDamage(error)) throw error;
       if (topic === 'journal') throw damaged(join(this.dir, 'journal.db'), error.message);

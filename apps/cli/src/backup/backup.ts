@@ -1,0 +1,43 @@
+import { BackupEncoder, Survey } from '#journal';
+import { checkGenesis, endOffsets, readGenesis, type ReadOnlyLog } from '#log';
+import { credentialsFile } from '../credentials.js';
+import { Failure } from '../failure.js';
+import type { GivenFlags } from '../serve/flags.js';
+import { report, say } from '../terminal/output.js';
+import { Store } from './store.js';
+import { StoredCommits } from './stored-commits.js';
+import { contentsOf, counted, warnOfFaults } from './wording.js';
+import { writeBackup } from './write-backup.js';
+
+export async function backup(file: string, flags: GivenFlags, options: { json?: boolean }): Promise<void> {
+  const store = new Store(flags);
+  const result = await writeBackup(file, (write) => store.read((log) => copy(store, log, new BackupEncoder(write))));
+
+  const { kafka, dataDir } = store.settings;
+  const keys = kafka ? 'SKILLOG_OPERATOR_KEY and SKILLOG_SEAL_KEY' : `${credentialsFile(dataDir)}, or your variables`;
+  report(
+    options,
+    { file, ...result },
+    `Backed up ${contentsOf(result)} from ${store.name} to ${file}.`,
+    `The operator and seal keys (${keys}) are not in the backup. Keep a copy of them too.`,
+  );
+  if (result.skipped > 0) say(`warning: Left out ${counted(result.skipped, 'record')} that no org's history can hold.`);
+  warnOfFaults(result.faults);
+}
+
+/** Two passes, because an erasure comes later in the journal than the text that it removes. */
+async function copy(store: Store, log: ReadOnlyLog, encoder: BackupEncoder) {
+  const genesis = await readGenesis(log);
+  if (!genesis) throw new Failure(`There is nothing to back up: no Skillog has run on ${store.name}.`);
+  await checkGenesis(log, genesis);
+  encoder.start(genesis.journalId, new Date().toISOString());
+  const commits = new StoredCommits(log, genesis, await endOffsets(log, 'journal'));
+
+  const whole = new Survey();
+  const skipped = await commits.forEach('Reading the journal', (_value, record) => whole.add(record));
+  const soFar = new Survey();
+  await commits.forEach('Writing the backup', (value, record) => {
+    if (soFar.add(record) !== 'superseded') encoder.add(record.commit.org, whole.withoutErased(value, record));
+  });
+  return { ...encoder.end(), skipped, faults: whole.faults() };
+}

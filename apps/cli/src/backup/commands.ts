@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { clientCommand } from '../declare.js';
+import { addFlags, STORE_FLAGS } from '../serve/flags.js';
+
+const MORE_HELP = '\nNo key is needed. As with `serve`, each flag is also a variable: --data is SKILLOG_DATA.';
+
+// The actions are loaded late, so that the other commands start without the stores.
+
+export function backupCommand(): Command {
+  const command = clientCommand(
+    'backup',
+    'Copy every org to a file, also beside a running server',
+    'skillog backup skillog.backup.jsonl',
+    'skillog backup skillog.backup.jsonl --kafka localhost:9092',
+  ).argument('<file>', 'a new file, or an older backup to replace');
+  const flags = addFlags(command, STORE_FLAGS);
+  return command
+    .addHelpText('after', MORE_HELP)
+    .action(async (file: string, options: { json?: boolean }) =>
+      (await import('./backup.js')).backup(file, flags, options),
+    );
+}
+
+export function loadCommand(): Command {
+  const command = clientCommand(
+    'load',
+    'Fill a new store from a backup, before any server runs on it',
+    'skillog load skillog.backup.jsonl --data restored',
+    'skillog load skillog.backup.jsonl --kafka localhost:9092 --partitions 6',
+  ).argument('<file>', 'what `skillog backup` wrote');
+  const flags = addFlags(command, STORE_FLAGS);
+  return command
+    .addHelpText('after', MORE_HELP)
+    .action(async (file: string, options: { json?: boolean }) =>
+      (await import('./load.js')).load(file, flags, options),
+    );
+}

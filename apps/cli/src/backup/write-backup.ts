@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  fsyncSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { isBackupStart } from '#journal';
+import { Failure, messageOf } from '../failure.js';
+
+const BUFFER_CHARACTERS = 256 * 1024;
+const FIRST_LINE_BYTES = 4096;
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+/** Gives `file` all that `produce` writes, in one step and for its owner only, or leaves it as it was. */
+export async function writeBackup<T>(file: string, produce: (write: (text: string) => void) => Promise<T>): Promise<T> {
+  if (file === '-') throw new Failure('A backup cannot go to standard output. Name a file.');
+  const onDisk = <R>(step: () => R): R => {
+    try {
+      return step();
+    } catch (error) {
+      throw new Failure(`Cannot write ${file}: ${messageOf(error)}`);
+    }
+  };
+  const target = onDisk(() => replaceable(file));
+  const draft = `${target}.${randomUUID().slice(0, 8)}.part`;
+  const descriptor = onDisk(() => openSync(draft, 'wx', 0o600));
+  const abandon = (signal: NodeJS.Signals) => {
+    rmSync(draft, { force: true });
+    process.kill(process.pid, signal);
+  };
+  for (const signal of SIGNALS) process.once(signal, abandon);
+
+  let buffered = '';
+  const flush = () => {
+    onDisk(() => writeFileSync(descriptor, buffered));
+    buffered = '';
+  };
+  try {
+    const result = await produce((text) => {
+      if ((buffered += text).length >= BUFFER_CHARACTERS) flush();
+    });
+    flush();
+    onDisk(() => {
+      fsyncSync(descriptor);
+      renameSync(draft, replaceable(target));
+      // Makes the new name last through a power cut. Windows cannot sync a folder.
+      if (process.platform !== 'win32') withFile(dirname(target), fsyncSync);
+    });
+    return result;
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, abandon);
+    closeSync(descriptor);
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Where `file` really is, if that place is free or holds a backup. */
+function replaceable(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return file;
+  const start = Buffer.alloc(FIRST_LINE_BYTES);
+  const length = stats.isFile() ? withFile(file, (descriptor) => readSync(descriptor, start)) : 0;
+  if (isBackupStart(start.toString('utf8', 0, length))) return realpathSync(file);
+  throw new Error('it exists and is not a backup, so it is not replaced. Choose another name.');
+}
+
+function withFile<T>(path: string, use: (descriptor: number) => T): T {
+  const descriptor = openSync(path, 'r');
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { expect, vi } from 'vitest';
+import { BackupEncoder, CommitDraft, type Head, parseRecord } from '#journal';
+import type { cliOf } from './cli.js';
+import type { Http } from './http.js';
+
+export async function auditExport(admin: Http) {
+  const { status, text } = await admin.get('/api/audit/export');
+  expect(status).toBe(200);
+  return text;
+}
+
+/** The records of each org in a backup, as the org's audit export would have them. */
+export function recordsByOrg(file: string) {
+  const orgs: Record<string, string> = {};
+  let org = '';
+  for (const line of readFileSync(file, 'utf8').split('\n').slice(1, -2)) {
+    org = parseRecord(line)?.commit.org ?? org;
+    orgs[org] = `${orgs[org] ?? ''}${line}\n`;
+  }
+  return orgs;
+}
+
+/** A valid chain of an event type that no version knows. */
+export function chainOf(org: string, length: number, text = 'text') {
+  let head: Head = { n: 0, hash: null, seq: 0, time: '' };
+  return Array.from({ length }, () => {
+    const draft = new CommitDraft(org, head, randomUUID(), '2026-01-01T00:00:00.000Z');
+    draft.add(draft.place([{ type: 'Novel', commandId: 'c', actor: 'a', data: {}, text: { text } }], randomUUID));
+    const value = draft.encode();
+    head = { n: draft.n, hash: parseRecord(value).hash, seq: draft.seq, time: draft.time };
+    return value;
+  });
+}
+
+/** About 50 MB, so that a load can be caught halfway. The chain of the org `d` breaks early. */
+export function writeLargeBackup(file: string) {
+  const chains = ['a', 'b', 'c', 'd'].map((org) => [org, chainOf(org, 600, 'x'.repeat(20_000))] as const);
+  let text = '';
+  const encoder = new BackupEncoder((piece) => (text += piece));
+  encoder.start(randomUUID(), '2026-01-01T00:00:00.000Z');
+  for (let i = 0; i < 600; i++) {
+    for (const [org, chain] of chains) if (org !== 'd' || i !== 2) encoder.add(org, chain[i]);
+  }
+  const summary = encoder.end();
+  writeFileSync(file, text);
+  return summary;
+}
+
+/** Starts a load, and kills it once `written` says that the store has that many records. */
+export async function killLoadAt(
+  records: number,
+  written: () => Promise<number>,
+  child: ReturnType<ReturnType<typeof cliOf>['start']>,
+) {
+  const closed = once(child, 'close');
+  try {
+    await vi.waitUntil(async () => (await written()) >= records, { timeout: 60_000, interval: 5 });
+  } finally {
+    child.kill('SIGKILL');
+  }
+  expect(await closed).toEqual([null, 'SIGKILL']);
+}
