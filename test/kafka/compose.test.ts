@@ -192,7 +192,10 @@ describeWith({ nginx }, 'its proxy', () => {
   });
 
   it('passes on the start of a stream that has not ended', async () => {
-    const { url } = await proxyFor(() => (_, response) => response.write('data: first\n\n'));
+    // With a stated length, since nginx lets whole chunks through even when it buffers.
+    const { url } = await proxyFor(
+      () => (_, response) => response.setHeader('content-length', 1000).write('data: first\n\n'),
+    );
     const reader = (await fetch(`${url}/api/events`, { signal: AbortSignal.timeout(20_000) })).body!.getReader();
     expect(Buffer.from((await reader.read()).value).toString()).toBe('data: first\n\n');
     await reader.cancel();
