@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
@@ -7,9 +8,9 @@ export default defineConfig(
   { ignores: ['dist/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
-  { files: ['**/*.ts'], extends: [ts.configs.recommended] },
+  { files: ['**/*.{ts,tsx}'], extends: [ts.configs.recommended] },
   {
-    files: ['{apps,libs}/**/*.ts'],
+    files: ['{apps,libs}/**/*.{ts,tsx}'],
     ignores: ['**/*.test.ts'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { project: 'tsconfig.build.json' } },
@@ -21,5 +22,11 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  { files: ['**/*.ts'], rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  {
+    files: ['apps/console/src/**/*.{ts,tsx}'],
+    ignores: ['**/*.test.ts'],
+    extends: [reactHooks.configs.flat.recommended],
+    languageOptions: { parserOptions: { project: 'apps/console/tsconfig.json' } },
+  },
+  { files: ['**/*.{ts,tsx}'], rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
 );
