@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Skill } from '#api';
 import { Failure } from '../failure.js';
 import { printTable } from '../terminal/list.js';
@@ -8,6 +9,8 @@ import { describeProof, verifyFile, type VerifyOptions } from './verify.js';
 const HEADINGS = ['SLUG', 'SCOPE', 'VERSION', 'LABELS', 'DESCRIPTION'];
 
 export async function replayFile(path: string, options: VerifyOptions & { at?: number }): Promise<void> {
+  // Each version outlives the young heap, and by default V8 lets such garbage grow to several times what is in use.
+  setFlagsFromString('--heap-growing-percent=50');
   const { at = Infinity } = options;
   const replayer = new Replayer(at);
   const verified = await verifyFile(path, options, (commit, bodies) => replayer.apply(commit, bodies));

@@ -8,7 +8,7 @@ import { Lines, NotAnExport } from './lines.js';
 
 /** A file with no commit in so many lines is something else, and is not read on. */
 const MAX_LINES_BEFORE_A_COMMIT = 1000;
-const NO_COMMIT = 'it holds no commit. Make an export with `skillog audit export`.';
+const NO_COMMIT = 'it holds no commit. An export is JSON Lines ended by LF, just as `skillog audit export` wrote it.';
 
 /** `bodies[i]` belongs to `commit.events[i]`. What it was told counts only if the result is `ok`. */
 export type RecordListener = (commit: Commit, bodies: (Buffer | undefined)[]) => void;
