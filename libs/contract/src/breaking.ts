@@ -13,13 +13,28 @@ const OTHER_CONSTRAINTS = new Set(
    dependentSchemas unevaluatedItems unevaluatedProperties`.split(/\s+/),
 );
 
+/** Values that mean the same as leaving the keyword out. */
+const NEUTRAL = new Map<string, unknown>([
+  ['minLength', 0],
+  ['minItems', 0],
+  ['minProperties', 0],
+  ['uniqueItems', false],
+]);
+
+/** The first of each pair spares values from the second, so taking it away can refuse them. */
+const EXEMPTIONS = [
+  ['patternProperties', 'additionalProperties'],
+  ['prefixItems', 'items'],
+  ['minContains', 'contains'],
+] as const;
+
 /** Why a call that worked before may now fail, or lose a value. When it cannot tell, it says that a change may break. */
 export function breakingChanges(before: Contract, after: Contract): string[] {
   const [was, is] = [parametersOf(before), parametersOf(after)];
   const mustGive = (parameters: typeof was) => parameters.required.filter((name) => !parameters.hasDefault(name));
   const [wasPositional, isPositional] = [was, is].map(({ required, declared }) => required[0] ?? declared[0]);
   // At the top, names that are required or unknown go through defaults first, and are judged below.
-  const top = (schema: JsonObject) => ({ ...schema, required: [], additionalProperties: true, type: 'object' });
+  const top = (schema: JsonObject) => ({ ...schema, required: [], additionalProperties: undefined, type: 'object' });
   return [
     ...without(was.declared, is.declared).map((name) => `The parameter ${name} is gone`),
     ...without(mustGive(is), mustGive(was)).map((name) => `The parameter ${name} must now be given`),
@@ -37,23 +52,33 @@ function narrowings(before: unknown, after: unknown, path: string): string[] {
   if (!isObject(after)) return canonical(before ?? true) === canonical(after) ? [] : [`${place} accepts less`];
   const was = isObject(before) ? before : {};
 
-  return Object.entries(after).flatMap(([keyword, value]) => {
-    const old = Object.hasOwn(was, keyword) ? was[keyword] : undefined;
+  const inside = (name: string) => (path === '' ? name : `${path}.${name}`);
+  const [had, has] = [propertiesOf(was), propertiesOf(after)];
+  // A new property is not judged: callers did not send it. One that is gone falls to `additionalProperties`.
+  const ofProperties = [...had].flatMap(([name, old]) =>
+    narrowings(old, has.has(name) ? has.get(name) : after.additionalProperties, inside(name)),
+  );
+  const ofExemptions = EXEMPTIONS.filter(
+    ([keyword, from]) => was[keyword] !== undefined && after[keyword] === undefined && after[from] !== undefined,
+  ).map(([keyword]) => `${place} may accept less: its ${keyword} is gone`);
+
+  const ofKeywords = Object.entries(after).flatMap(([keyword, value]) => {
+    const old = Object.hasOwn(was, keyword) ? was[keyword] : NEUTRAL.get(keyword);
     if (keyword === 'items') return narrowings(old, value, `${path}[]`);
     if (keyword === 'additionalProperties') return narrowings(old, value, `${path}.*`);
-    if (keyword === 'properties' && isObject(value) && isObject(old)) {
-      const kept = Object.keys(value).filter((name) => Object.hasOwn(old, name));
-      return kept.flatMap((name) => narrowings(old[name], value[name], path === '' ? name : `${path}.${name}`));
-    }
     return isTighter(keyword, old, value) ? [`${place} may accept less: its ${keyword} changed`] : [];
   });
+  return [...ofProperties, ...ofExemptions, ...ofKeywords];
 }
+
+const propertiesOf = ({ properties }: JsonObject) => new Map(isObject(properties) ? Object.entries(properties) : []);
 
 function isTighter(keyword: string, old: unknown, value: unknown): boolean {
   if (keyword === 'required') return without(listOf(value), listOf(old ?? [])).length > 0;
   const isBound = LOWER_BOUNDS.test(keyword) || UPPER_BOUNDS.test(keyword);
   if (!isBound && keyword !== 'type' && keyword !== 'enum' && !OTHER_CONSTRAINTS.has(keyword)) return false;
   if (old === undefined) return keyword !== '$defs' && keyword !== 'definitions';
+  if (keyword === 'uniqueItems') return value === true && old !== true;
   if (isBound) return LOWER_BOUNDS.test(keyword) ? Number(value) > Number(old) : Number(value) < Number(old);
   if (OTHER_CONSTRAINTS.has(keyword)) return canonical(old) !== canonical(value);
   const widened = keyword === 'type' && listOf(value).includes('"number"') ? ['"integer"'] : [];

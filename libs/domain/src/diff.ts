@@ -6,6 +6,9 @@ import { fieldsThatDiffer } from './decide/skill-rules.js';
 /** The search for the shortest diff is quadratic in its length. Past this, the whole text is shown as replaced. */
 const MAX_CHANGED_LINES = 1000;
 
+/** At worst the search reads every line for each changed one, so a template of very many lines is allowed fewer. */
+const MAX_COMPARISONS = 20_000_000;
+
 export function diffSkills(before: Skill, after: Skill): SkillDiff {
   const others = (['enabled', 'scope', 'workspaceId'] as const).filter((field) => before[field] !== after[field]);
   const changed = [...fieldsThatDiffer(before, after), ...others];
@@ -23,7 +26,8 @@ export function diffSkills(before: Skill, after: Skill): SkillDiff {
 
 function unifiedDiff(before: Skill, after: Skill): string {
   const [from, to] = [`${before.slug} v${before.version}`, `${after.slug} v${after.version}`];
-  const options = { context: 3, maxEditLength: MAX_CHANGED_LINES, headerOptions: FILE_HEADERS_ONLY };
+  const maxEditLength = Math.min(MAX_CHANGED_LINES, Math.floor(MAX_COMPARISONS / after.template.split('\n').length));
+  const options = { context: 3, maxEditLength, headerOptions: FILE_HEADERS_ONLY };
   const patch = createTwoFilesPatch(from, to, before.template, after.template, undefined, undefined, options);
   if (patch !== undefined) return patch;
   const [removed, added] = [wholeText('-', before.template), wholeText('+', after.template)];

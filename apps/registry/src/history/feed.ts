@@ -1,5 +1,5 @@
 import { type Feed, type FeedItem, type Publication, type PublishedFeed, Refusal, refusalOf } from '#api';
-import { calledVersion, canSee, type OrgState, type Placement, scopeOf } from '#domain';
+import { calledVersion, canSee, type OrgState, type Past, type Placement, scopeOf } from '#domain';
 import type { MemberVisit } from '../access/visit.js';
 import { PAGE_BYTES, viewEvent } from './event-page.js';
 import type { PastEvent } from './history.js';
@@ -19,13 +19,14 @@ export class FeedReader {
     this.after = cursor === undefined ? 0 : this.seqOf(cursor);
   }
 
-  /** Each event of a skill that was in the caller's sight when it happened. */
+  /** Each event of a skill that was then in a place which the caller can see now. */
   changes(limit: number): Feed {
     const items: FeedItem[] = [];
+    const history = this.visit.past;
     let bytes = 0;
-    for (const past of this.visit.past.search({ after: this.after, limit: MAX_SEARCHED })) {
+    for (const past of history.search({ after: this.after, limit: MAX_SEARCHED })) {
       if (items.length === limit || bytes >= PAGE_BYTES) break;
-      const item = this.itemOf(past);
+      const item = this.itemOf(past, history);
       this.after = past.event.seq;
       if (item === undefined) continue;
       items.push({ ...item, cursor: this.cursorAt(this.after) });
@@ -51,17 +52,21 @@ export class FeedReader {
     return { items, ...this.position() };
   }
 
-  private itemOf(past: PastEvent) {
+  private itemOf(past: PastEvent, history: Past) {
     const { org, caller } = this.visit;
-    const { type, data } = past.event;
+    const { type, data, seq } = past.event;
     if (typeof data.skillId !== 'string') return undefined;
     const { skillId, slug, versions } = data;
     const skill = org.get('skills', skillId);
     // The feed shows no text that the skill's history would not.
     const isReadable = caller.role === 'admin' || (skill !== undefined && canSee(org, caller, skill));
     if (type === 'SkillErased') return isReadable ? { ...viewEvent(past), data: { skillId, versions } } : undefined;
-    if (canSee(org, caller, data as Placement)) return viewEvent(past, isReadable);
-    if (data.from === undefined || !canSee(org, caller, data.from as Placement)) return undefined;
+    // Someone who is given a removed member's id does not get that member's past.
+    const wasInSight = (at: Placement) =>
+      canSee(org, caller, at) &&
+      (caller.role === 'admin' || at.ownerId === null || !history.wasRemovedSince(at.ownerId, seq));
+    if (wasInSight(data as Placement)) return viewEvent(past, isReadable);
+    if (data.from === undefined || !wasInSight(data.from as Placement)) return undefined;
     return { ...viewEvent(past, false), type: 'SkillMovedAway', data: { skillId, slug } };
   }
 

@@ -17,6 +17,9 @@ import { ifMatchOf, pageOf } from '#http';
 import type { MemberVisit } from '../access/visit.js';
 import type { SkillQuery } from './skill.dto.js';
 
+/** Times are compared as text, and a later one would be written with a sign. */
+const LAST_SORTABLE_TIME = Date.parse('9999-12-31T23:59:59.999Z');
+
 /** What a caller can see: their part of the org's skills, and the builtins. */
 @Injectable()
 export class Catalog {
@@ -65,9 +68,13 @@ export class Catalog {
 
 function stateAt({ org, caller, past }: MemberVisit, asOf: string) {
   if (caller.role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can look at the past registry.');
-  // A "+" that was not percent-encoded arrives as a space.
-  const seq = /^\d+$/.test(asOf) ? Number(asOf) : past.seqAt(new Date(asOf.replace(' ', '+')).toISOString());
+  const seq = /^\d+$/.test(asOf) ? Number(asOf) : past.seqAt(inUtc(asOf));
   return seq >= org.seq ? org : past.skillsAt(seq);
+}
+
+function inUtc(time: string): string {
+  // A "+" that was not percent-encoded arrives as a space.
+  return new Date(Math.min(Date.parse(time.replace(' ', '+')), LAST_SORTABLE_TIME)).toISOString();
 }
 
 function restorable({ org, caller, past }: MemberVisit): Skill[] {

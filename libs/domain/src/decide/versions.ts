@@ -71,7 +71,8 @@ export function eraseVersions(
 
 export function canRestore(who: Pick<Situation, 'org' | 'caller'>, past: Past, id: string): boolean {
   try {
-    restorableTombstone(who, past, id);
+    const { version, labels } = restorableTombstone(who, past, id).data;
+    for (const needed of [version, labels?.[LIVE] ?? version]) readableVersion(past, id, needed);
     return true;
   } catch (error) {
     if (error instanceof Refusal) return false;

@@ -1,0 +1,32 @@
+import { type DomainEvent, isVersionEvent, type NewEvent, type Past, readEvent } from '#domain';
+import { CONTENT, given, skill, TIME } from './scenario.js';
+
+/** A later version of the skill `s`, whose template is its number. */
+export const version = (n: number, data: object = {}, text: object = {}) =>
+  ({
+    ...skill('s', { version: n, changed: ['template'], ...data }, { template: `v${n}`, ...text }),
+    type: 'SkillPatched',
+  }) as NewEvent;
+
+export const label = (name: string, n: number) =>
+  ({ type: 'LabelSet', data: { ...skill('s').data, version: n, label: name }, text: CONTENT }) as NewEvent;
+
+export const deletion = (data: object = {}) =>
+  ({ type: 'SkillTombstoned', data: { ...skill('s').data, ...data } }) as NewEvent;
+
+/** The event as it is read once its body is gone. */
+export const erased = ({ type, data }: NewEvent) => readEvent({ type, data } as never, undefined) as NewEvent;
+
+/** The org after these events, and a naive `Past` of them. The hash of a body is the event's type and version. */
+export function givenHistory(...happened: NewEvent[]) {
+  const events = happened.map((event, i) => ({ ...event, seq: i + 1, time: TIME, actor: 'someone' }) as DomainEvent);
+  const of = (skillId: string) => events.filter(({ data }) => 'skillId' in data && data.skillId === skillId);
+  const past: Past = {
+    version: (id, n) => of(id).find((event) => isVersionEvent(event) && event.data.version === n) as never,
+    tombstone: (id) => of(id).findLast(({ type }) => type === 'SkillTombstoned') as never,
+    bodiesOf: (id, n) => of(id).flatMap((each) => ('text' in each && each.data.version === n ? each.type + n : [])),
+    wasRemovedSince: (userId, seq) =>
+      events.slice(seq).some((event) => event.type === 'MemberRemoved' && event.data.userId === userId),
+  };
+  return { org: given(...happened), past };
+}
