@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { type Http, ok } from './support/http.js';
 import { startModelServer } from './support/model-server.js';
 import { createOrg, createSkill } from './support/org.js';
@@ -66,8 +66,36 @@ non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth
 401 401 403 200 403 403 403 403 403 403 403 403 400 404  PATCH /api/skills/{global} {"scope":"personal"}
 401 401 403 204 403 403 403 403 403 403 403 403 400 404  DELETE /api/skills/{global}
 
+401 401 403 200 404 200 404 404 200 200 404 403 400 404  GET /api/skills/{personal}/versions
+401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills/{shared}/versions/{one}
+401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills/{shared}/diff
+401 401 403 200 404 404 404 404 404 404 404 403 400 404  GET /api/skills/{deleted}/versions
+401 401 403 200 200 200 403 404 403 200 404 403 400 404  POST /api/skills/{edited}/rollback {"version":1}
+401 401 403 403 404 200 404 404 403 200 404 403 400 404  POST /api/skills/{personal}/rollback {"version":1}
+401 401 403 200 200 200 403 404 403 200 404 403 400 404  POST /api/skills/{deleted}/restore
+401 401 403 200 200 200 403 404 403 200 404 403 400 404  PUT /api/skills/{edited}/labels/{label} {"version":1}
+401 401 403 200 403 403 403 403 403 403 403 403 400 404  PUT /api/skills/{global}/labels/{label} {"version":1}
+401 401 403 204 204 204 403 404 403 204 404 403 400 404  DELETE /api/skills/{edited}/labels/{label}
+401 401 403 204 403 403 403 403 403 403 403 403 403 404  POST /api/skills/{edited}/erase {"versions":[1],"reason":"Audit"}
+401 401 403 201 201 201 201 201 403 201 201 403 400 404  POST /api/skills/{followed}/fork {"slug":"{new}"}
+401 401 403 200 403 403 403 403 403 403 403 403 400 200  GET /api/skills?asOf=9
+401 401 403 200 200 200 200 200 200 200 200 403 400 200  GET /api/skills?deleted=true
+401 401 403 200 200 200 200 200 200 200 200 403 400 200  GET /api/feed
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/events
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/audit/head
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/audit/export
+
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/subscriptions
+401 401 200 403 403 403 403 403 403 403 403 403 403 403  GET /api/orgs/{org}/subscriptions
+401 401 201 403 403 403 403 403 403 403 403 403 403 403  POST /api/orgs/{follower}/subscriptions {publisher}
+401 401 204 403 403 403 403 403 403 403 403 403 403 403  DELETE /api/orgs/{follower}/subscriptions/{subscription}
+401 401 204 403 403 403 403 403 403 403 403 403 403 403  DELETE /api/orgs/{subscribed}/subscriptions
+
 401 401 403 200 200 200 200 200 200 200 200 200 400 200  GET /api/quota
 401 401 403 200 200 200 200 404 200 200 404 200 400 404  GET /api/workspaces/{ws}/palette
+401 401 403 200 200 200 200 404 200 200 404 200 400 404  GET /api/workspaces/{ws}/tools
+401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/mcp {"jsonrpc":"2.0","id":1,"method":"prompts/list"}
+401 401 403 400 400 400 400 404 400 400 404 400 400 404  GET /api/workspaces/{ws}/mcp
 401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/invoke {"message":"Hi"}
 401 401 403 404 404 200 404 404 200 200 404 404 400 404  POST /api/workspaces/{ws}/invoke {"skillCall":{"slug":"acme-personal"}}
 401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/invoke {"skillCall":{"slug":"acme-shared"}}
@@ -91,10 +119,14 @@ const SHARED = { scope: 'workspace', workspaceId: WS };
 let callers: Record<string, Http>;
 /** An admin who is in no column, since having created a skill grants the right to delete it. */
 let founder: Http;
+/** How to subscribe to an org that shares one skill. */
+let publisher: { url: string; key: string };
+let followed: string;
 let names = 0;
 const newName = () => `new-${++names}`;
 const newSkill = async (author: Http, fields = {}) => (await createSkill(author, `acme-${newName()}`, fields)).id;
 const newKey = async (body: object) => (await ok(founder.post('/api/keys', body))).id;
+const subscribe = async (org: string) => (await ok(callers.opr.post(`/api/orgs/${org}/subscriptions`, publisher))).id;
 
 const FIXTURES = {
   org: () => ORG,
@@ -107,6 +139,24 @@ const FIXTURES = {
   editorsKey: () => newKey({ userId: 'acme-editor' }),
   serviceKey: () => newKey({ service: true, name: 'acme-chat' }),
   sealed: async () => (await ok(callers.edi.invoke('ana@example.com', WS))).sealed,
+  one: () => 1,
+  label: () => 'beta',
+  followed: () => followed,
+  follower: () => 'follower',
+  publisher: () => JSON.stringify(publisher),
+  subscription: () => subscribe('follower'),
+  subscribed: () => subscribe('follower').then(() => 'follower'),
+  async edited() {
+    const id = await newSkill(founder, SHARED);
+    await ok(founder.patch(`/api/skills/${id}`, { name: 'Edited' }));
+    await ok(founder.put(`/api/skills/${id}/labels/beta`, { version: 2 }));
+    return id;
+  },
+  async deleted() {
+    const id = await newSkill(founder, SHARED);
+    await ok(founder.delete(`/api/skills/${id}`));
+    return id;
+  },
   async member() {
     const userId = newName();
     await ok(founder.put(`/api/members/${userId}`, { role: 'member' }));
@@ -141,6 +191,14 @@ beforeAll(async () => {
   await createSkill(callers.edi, 'acme-personal');
   await createSkill(founder, 'acme-shared', SHARED);
   await createSkill(founder, 'acme-global', { scope: 'global' });
+
+  const sharer = (await createOrg(operator)).admin;
+  await createSkill(sharer, 'acme-followed', { scope: 'global' });
+  publisher = { url: sharer.url, key: sharer.key };
+  await createOrg(operator, 'enterprise', 'follower');
+  await subscribe(ORG);
+  const arrived = async () => (await ok(founder.get('/api/skills?slug=acme-followed'))).items[0]?.id;
+  followed = await vi.waitUntil(arrived, { timeout: 30_000 });
 });
 
 const [columns, ...lines] = TABLE.split('\n').flatMap((line) => (line === '' ? [] : [line.split(/ +/)]));
@@ -168,7 +226,7 @@ test.each(rows.map((row) => [row.request, row.expected] as const))('%s', async (
     if (status >= 400 || column === 'oth') {
       expect.soft(await seq(), `${column} changed the org`).toBe(before);
       expect.soft(text, `${column} learned of the org`).not.toContain(ORG);
-    } else if (method !== 'GET' && !/\/(test|preview|invoke|mask|completions)$/.test(path)) {
+    } else if (method !== 'GET' && !/\/(test|preview|invoke|mask|completions|mcp)$/.test(path)) {
       expect.soft(headers.get('skillog-seq'), `${column} got no Skillog-Seq`).toMatch(/^\d+$/);
     }
   }

@@ -1,10 +1,11 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ok } from '../support/http.js';
+import { startModelServer } from '../support/model-server.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import { startServer } from '../support/server.js';
 
-const { operator, output } = await startServer();
+const { operator, output } = await startServer({ args: ['--llm-url', (await startModelServer()).url] });
 const anyone = operator.as(undefined);
 
 test.each([
@@ -47,7 +48,7 @@ test('every route of the API takes and answers what /openapi.json says', async (
   const faultsOf = (content, type: string, value: unknown) =>
     ajv.validate({ ...content[type].schema, components }, value) ? [] : ajv.errors;
   const untried = new Set(Object.keys(paths).flatMap((path) => Object.keys(paths[path]).map((m) => `${m} ${path}`)));
-  const values = { id: 'acme', ws: 'general', userId: 'ana' };
+  const values = { id: 'acme', ws: 'general', userId: 'ana', n: '1', label: 'live', subscriptionId: '' };
   let caller = operator;
 
   async function check(status: number, route: string, body?: object) {
@@ -97,12 +98,39 @@ test('every route of the API takes and answers what /openapi.json says', async (
     await check(200, 'post /api/workspaces/{ws}/invoke', body);
   }
   await check(422, 'post /api/workspaces/{ws}/invoke', { message: '/a', budgetTokens: 1 });
+  await check(200, 'post /api/workspaces/{ws}/v1/chat/completions', { messages: [{ role: 'user', content: 'Hi' }] });
+  await check(200, 'post /api/workspaces/{ws}/mcp', { jsonrpc: '2.0', id: 1, method: 'prompts/list' });
+  await check(400, 'get /api/workspaces/{ws}/mcp');
   await check(200, 'put /api/dlp/policy', { types: { IP: 'block' } });
   const { sealed, text } = await check(200, 'post /api/dlp/mask', { text: 'a@example.com' });
   await check(200, 'post /api/dlp/unmask', { sealed, text, reason: 'Audit' });
+  await check(200, 'put /api/skills/{id}/labels/{label}', { version: 1 });
+  await check(200, 'post /api/skills/{id}/rollback', { version: 1, note: 'Back' });
+  await check(204, 'delete /api/skills/{id}/labels/{label}');
+  await check(204, 'delete /api/skills/{id}');
+  await check(200, 'post /api/skills/{id}/restore');
+  await check(204, 'post /api/skills/{id}/erase', { versions: [2], reason: 'Audit' });
+
+  const [admin, skillId] = [caller, values.id];
+  const publisher = (await createOrg(operator)).admin;
+  await createSkill(publisher, 'followed', { scope: 'global' });
+  const subscription = { url: publisher.url, key: publisher.key, slugs: ['followed'] };
+  [caller, values.id] = [operator, 'acme'];
+  await check(200, 'patch /api/orgs/{id}', { tier: 'enterprise' });
+  values.subscriptionId = (await check(201, 'post /api/orgs/{id}/subscriptions', subscription)).id;
+  await check(200, 'get /api/orgs/{id}/subscriptions');
+  const arrived = async () => (await ok(admin.get('/api/skills?slug=followed'))).items[0]?.id;
+  [caller, values.id] = [admin, await vi.waitUntil(arrived, { timeout: 30_000 })];
+  await check(201, 'post /api/skills/{id}/fork', { slug: 'copy' });
+
+  values.id = skillId;
   for (const route of [...untried].filter((route) => route.startsWith('get'))) await check(200, route);
   for (const path of ['skills/{id}', 'workspaces/{ws}/members/{userId}', 'members/{userId}']) {
     await check(204, `delete /api/${path}`);
   }
+  [caller, values.id] = [operator, 'acme'];
+  await check(204, 'delete /api/orgs/{id}/subscriptions/{subscriptionId}');
+  await check(201, 'post /api/orgs/{id}/subscriptions', subscription);
+  await check(204, 'delete /api/orgs/{id}/subscriptions');
   expect([...untried]).toEqual([]);
 });

@@ -22,7 +22,7 @@ export interface LiveRequest {
 export async function* live<T>(request: LiveRequest, options: ClientOptions): AsyncGenerator<T, void> {
   const { headers, signal } = request;
   headers.set('Accept', EVENT_STREAM);
-  for (let hasOpened = false; !signal?.aborted; await pause(REOPEN_MS * (0.5 + Math.random()), signal)) {
+  for (let hasOpened = false; !signal?.aborted;) {
     try {
       const { body } = await retrying(() => open(request, EVENT_STREAM), options, { signal });
       hasOpened = true;
@@ -36,6 +36,7 @@ export async function* live<T>(request: LiveRequest, options: ClientOptions): As
       if (signal?.aborted) return;
       if (!hasOpened || (error instanceof SkillogError && error.status < 500 && error.status !== 429)) throw error;
     }
+    await pause(REOPEN_MS * (0.5 + Math.random()), signal);
   }
 }
 

@@ -138,3 +138,31 @@ test('what a header would change is refused, and a key is never quoted', () => {
   expect(() => new SkillogClient({ url, key: 'hunter\n2' })).toThrow(/^The key cannot(?!.*hunter)/s);
   expect(() => new SkillogClient({ url: 'localhost:7400', key: 'k' })).toThrow('must look like');
 });
+
+const stream =
+  (text, ending = 'end') =>
+  (response) =>
+    response.writeHead(200, { 'Content-Type': 'text/event-stream' }).write(text, () => response[ending]());
+
+test('a live stream resumes after its last whole message, through any fault, until it is refused', async () => {
+  const { client, sent } = await scripted(
+    [
+      stream(': open\n\nid: 1\ndata: {"seq":1,"actor":"a\u2028b"}\n\nid: 2\ndata: {"se', 'destroy'),
+      refuse(500, 'internal_error'),
+      refuse(429, 'rate_limited'),
+      ok(),
+      stream('id: 2\ndata: {"seq":2}\n\n'),
+      refuse(401, 'unauthenticated'),
+    ],
+    { maxWaitMs: 0 },
+  );
+  const following = client.events.follow();
+  expect([(await following.next()).value.seq, (await following.next()).value.seq]).toEqual([1, 2]);
+  await expect(following.next()).rejects.toMatchObject({ code: 'unauthenticated' });
+  expect(sent('last-event-id')).toEqual([undefined, '1', '1', '1', '1', '2']);
+});
+
+test('a live stream that never opens fails as any request does', async () => {
+  const { client } = await scripted([ok()]);
+  await expect(client.events.follow().next()).rejects.toMatchObject({ code: 'unexpected_answer' });
+});

@@ -9,6 +9,8 @@ interface Options extends WhichSkill {
   reason: string;
 }
 
+const versionNumbers = (text: string, earlier: number[] = []) => [...earlier, versionNumber(text)];
+
 export function eraseCommand(): Command {
   const command = clientCommand(
     'erase',
@@ -16,7 +18,7 @@ export function eraseCommand(): Command {
     "skillog erase greet 1 2 --reason 'Held personal data'",
   );
   return namingASkill(command)
-    .argument('<versions...>', 'those to erase', (text, earlier: number[] = []) => [...earlier, versionNumber(text)])
+    .argument('<versions...>', 'those to erase', versionNumbers)
     .requiredOption('--reason <text>', 'why; it stays in the journal, so it must not repeat the text')
     .action((named: string, versions: number[], options: Options) =>
       asMember(options, (session) => erase(session, named, [...new Set(versions)], options)),
