@@ -15,7 +15,7 @@ export function commandGroup(name: string, description: string, example: string,
   return group;
 }
 
-function withExamples(command: Command, examples: string[]): Command {
+export function withExamples(command: Command, examples: string[]): Command {
   const heading = examples.length > 1 ? 'Examples:' : 'Example:';
   return command.addHelpText('after', ['', heading, ...examples].join('\n  ').replace('\n  ', '\n'));
 }

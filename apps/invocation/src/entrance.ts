@@ -10,7 +10,7 @@ import {
   requireKey,
   requireWorkspace,
 } from '#domain';
-import { Gate, minSeqOf, seqNotReached, Telemetry } from '#http';
+import { Gate, minSeqOf, readmit, seqNotReached, Telemetry } from '#http';
 import { Journal } from '#log';
 import { Model } from './model/model.js';
 import { OPTIONS, type InvocationOptions } from './options.js';
@@ -21,6 +21,7 @@ const ANY_CALLER: Permission = { audience: 'caller', writes: false };
 
 export interface Visit {
   org: OrgState;
+  claim: Claim;
   caller: Caller;
   stale: boolean;
 }
@@ -43,8 +44,14 @@ export class Entrance {
   /** Nothing is awaited between checking the key and `work`, so both see one state. That is why this is no guard. */
   enter<R>(reply: FastifyReply, work: (visit: Visit) => R): Promise<R> {
     return this.arrive(reply, (org, claim, stale) =>
-      work({ org, caller: this.gate.admit(org, claim, ANY_CALLER), stale }),
+      work({ org, claim, caller: this.gate.admit(org, claim, ANY_CALLER), stale }),
     );
+  }
+
+  /** For a stream: the visit as it would be now, unless the caller has lost their access. */
+  revisit(visit: Visit): Visit | undefined {
+    const caller = readmit(visit.org, visit.claim, ANY_CALLER);
+    return caller && { ...visit, caller };
   }
 
   /** For a workspace's route that answers every user alike, so that a service key need name none. */

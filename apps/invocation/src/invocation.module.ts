@@ -6,13 +6,16 @@ import { Tally } from './calls/tally.js';
 import { ChatController } from './chat/chat.controller.js';
 import { Upstream } from './chat/upstream.js';
 import { Entrance } from './entrance.js';
+import { Listeners } from './mcp/listeners.js';
+import { McpController } from './mcp/mcp.controller.js';
 import { ModelController } from './model/model.controller.js';
 import { Model } from './model/model.js';
 import { OPTIONS, type InvocationOptions } from './options.js';
+import { ToolsController } from './tools/tools.controller.js';
 
 @Module({
-  controllers: [ModelController, CallsController, ChatController],
-  providers: [Model, Entrance, Calls, Masking, Tally, Upstream],
+  controllers: [ModelController, CallsController, ChatController, ToolsController, McpController],
+  providers: [Model, Entrance, Calls, Masking, Tally, Upstream, Listeners],
 })
 export class InvocationModule {
   static of(options: InvocationOptions): DynamicModule {

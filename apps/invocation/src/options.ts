@@ -11,6 +11,8 @@ export interface ModelServer {
 }
 
 export interface InvocationOptions {
+  /** Skillog's own, which MCP clients are told. */
+  version: string;
   consistency: Consistency;
   maxStaleMs: number;
   /** Writes a line of the call log, or throws: a call that cannot be logged is not answered. */

@@ -6,3 +6,4 @@ export * from './org.js';
 export * from './refusal.js';
 export * from './skill.js';
 export * from './subscription.js';
+export * from './tool.js';

@@ -1,6 +1,8 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { JsonObject } from '#api';
+import { readSchema } from './read-schema.js';
+import type { Schema } from './schema.js';
 import { Validator } from './validator.js';
 
 /** The part of a skill that says what a call must bring. Never changed once made. */
@@ -29,4 +31,13 @@ export function validatorOf({ inputSchema }: Contract): Validator {
   const validator = new Validator(JSON.parse(text) as JsonObject);
   validators.set(key, validator, { size: Math.ceil(validator.size + text.length / 500) });
   return validator;
+}
+
+const roots = new WeakMap<JsonObject, Schema>();
+
+/** For describing a schema. It compiles nothing, so that a list of a thousand skills is quick. */
+export function rootOf({ inputSchema }: Contract): Schema {
+  const root = roots.get(inputSchema) ?? readSchema(JSON.parse(JSON.stringify(inputSchema)) as JsonObject);
+  roots.set(inputSchema, root);
+  return root;
 }

@@ -18,7 +18,7 @@ export function declaredProperties({ properties }: JsonObject): string[] {
   return isObject(properties) ? Object.keys(properties) : [];
 }
 
-function oncePerContract<T>(derive: (contract: Contract) => T): (contract: Contract) => T {
+export function oncePerContract<T>(derive: (contract: Contract) => T): (contract: Contract) => T {
   const results = new WeakMap<Contract, T>();
   return (contract) => {
     let result = results.get(contract);
@@ -50,9 +50,12 @@ function ownDefaultOf(property: Schema, validator: Validator, strict: boolean): 
 }
 
 export const defaultsOf = oncePerContract((contract): ReadonlyMap<string, unknown> => {
+  const defaults = new Map<string, unknown>();
+  // Compiling the schema is what takes time, and a list of skills would do it for each.
+  const mayHaveOwn = JSON.stringify(contract.inputSchema).includes('"default"');
+  if (!mayHaveOwn && Object.keys(contract.defaultParams).length === 0) return defaults;
   const validator = validatorOf(contract);
   const { properties } = validator.root;
-  const defaults = new Map<string, unknown>();
   validator.metered(() => {
     for (const [name, value] of Object.entries(contract.defaultParams)) {
       defaults.set(name, asDefault(value, properties?.get(name), validator, contract.strict));

@@ -60,7 +60,7 @@ class Reader {
     else if (name === '$ref' || name === '$dynamicRef')
       this.links.push({ holder: schema, site, dynamic: name !== '$ref' });
     else if (name === 'default') schema.default = value;
-    else if (name === 'description' && typeof value === 'string') schema.description = value;
+    else if ((name === 'title' || name === 'description') && typeof value === 'string') schema[name] = value;
   }
 
   private readList(site: Site): Schema[] {

@@ -44,6 +44,7 @@ export interface Schema
   verdict?: boolean;
   ref?: Schema;
   default?: unknown;
+  title?: string;
   description?: string;
 }
 

@@ -14,7 +14,8 @@ export function compose(settings: Settings, platform: Platform): Promise<NestFas
   const modules: Record<Role, () => DynamicModule> = {
     registry: () => RegistryModule.of({ dataDir, servesQuota: !roles.includes('invocation') }),
     projector: () => ({ module: ProjectorModule }),
-    invocation: () => InvocationModule.of({ consistency, maxStaleMs, llm, logCall: callLog && callLogger(callLog) }),
+    invocation: () =>
+      InvocationModule.of({ version: VERSION, consistency, maxStaleMs, llm, logCall: callLog && callLogger(callLog) }),
   };
   const services = [...new Set(roles)].map((role) => modules[role]());
   return createApplication(platform, services, VERSION);

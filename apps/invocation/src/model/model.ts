@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { ModelCheckpoints, OrgState } from '#domain';
 import { Telemetry } from '#http';
@@ -8,6 +9,7 @@ import { Barrier, type Batch, Journal } from '#log';
 export class Model {
   readonly barrier: Barrier;
   private readonly orgs = new Map<string, OrgState>();
+  private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly checkpoints: ModelCheckpoints;
 
   constructor(journal: Journal, telemetry: Telemetry) {
@@ -21,6 +23,12 @@ export class Model {
     return this.orgs.get(id) ?? new OrgState(id);
   }
 
+  /** The listener hears of each change to the org's rows, until the function that comes back is called. */
+  listen(org: string, listener: () => void): () => void {
+    this.changes.on(`org ${org}`, listener);
+    return () => this.changes.off(`org ${org}`, listener);
+  }
+
   apply({ partition, values }: Batch): void {
     for (const value of values) {
       const record = this.checkpoints.admit(partition, value);
@@ -28,6 +36,7 @@ export class Model {
       const org = this.org(record.org);
       org.apply(record.rows);
       this.orgs.set(org.id, org);
+      this.changes.emit(`org ${org.id}`);
     }
     this.barrier.advance(partition, this.checkpoints.next[partition] ?? 0);
   }

@@ -1,16 +1,9 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Refusal } from '#api';
-import { Readiness } from '#http';
+import { asksForEvents, HEARTBEAT_MS, lastEventIdOf, OpenStreams, prepareStream, Readiness } from '#http';
 import type { MemberVisit } from '../access/visit.js';
 import { Replica } from '../journal/replica.js';
-
-const MAX_OPEN_PER_ORG = 200;
-const HEARTBEAT_MS = 15_000;
-
-/** A reader that takes nothing for this long is cut off. It can resume where it was. */
-const STALL_MS = 60_000;
 
 export interface Message {
   id: string;
@@ -26,12 +19,14 @@ export type Source = () => { messages: Message[]; hasMore: boolean };
  */
 @Injectable()
 export class Streams {
-  private readonly open = new Map<string, number>();
+  private readonly open: OpenStreams;
 
   constructor(
     private readonly replica: Replica,
-    private readonly readiness: Readiness,
-  ) {}
+    readiness: Readiness,
+  ) {
+    this.open = new OpenStreams(readiness);
+  }
 
   /** Server-sent events. The key and the role are checked again before each page. */
   events(visit: MemberVisit, source: Source): Readable {
@@ -81,37 +76,15 @@ export class Streams {
   }
 
   private send({ exchange: { reply } }: MemberVisit, type: string, chunks: AsyncIterable<string>): Readable {
-    reply.raw.setTimeout(STALL_MS, () => reply.raw.destroy());
-    // The last header keeps nginx from buffering.
-    reply.type(type).headers({ 'cache-control': 'no-store', 'x-accel-buffering': 'no' });
+    prepareStream(reply, type);
     return Readable.from(chunks, { objectMode: false });
   }
 
-  /** The signal tells of the reader's leaving, or the server's. */
   private hold({ org, exchange: { reply } }: MemberVisit): AbortSignal {
-    if (reply.raw.closed) return AbortSignal.abort();
-    const count = this.open.get(org.id) ?? 0;
-    if (count >= MAX_OPEN_PER_ORG) {
-      const detail = `This org has ${MAX_OPEN_PER_ORG} streams open on this instance. Close one.`;
-      throw new Refusal('rate_limited', detail, { retryAfter: 5 });
-    }
-    this.open.set(org.id, count + 1);
-    const ended = new AbortController();
-    const end = () => ended.abort();
-    const { stopping } = this.readiness;
-    if (stopping.aborted) end();
-    stopping.addEventListener('abort', end, { signal: ended.signal });
-    reply.raw.once('close', () => {
-      this.open.set(org.id, (this.open.get(org.id) ?? 1) - 1);
-      end();
-    });
-    return ended.signal;
+    return this.open.hold(org.id, reply);
   }
 }
 
-export const wantsStream = ({ exchange }: MemberVisit): boolean =>
-  exchange.request.headers.accept?.includes('text/event-stream') ?? false;
+export const wantsStream = ({ exchange }: MemberVisit): boolean => asksForEvents(exchange.request);
 
-/** Where a browser's `EventSource` was when it lost its connection. It wins over the URL, which is as old as the stream. */
-export const lastEventId = ({ exchange }: MemberVisit): string | undefined =>
-  String(exchange.request.headers['last-event-id'] ?? '') || undefined;
+export const lastEventId = ({ exchange }: MemberVisit): string | undefined => lastEventIdOf(exchange.request);

@@ -1,7 +1,9 @@
-import type { Invocation, InvokeRequest, MaskedText, MaskRequest, PaletteItem } from '#api';
+import type { Invocation, InvokeRequest, MaskedText, MaskRequest, PaletteItem, ToolFormat, Tools } from '#api';
 import type { Listing } from '../listing.js';
 import type { ListOptions, RequestOptions } from '../options.js';
 import { Area } from './area.js';
+
+type McpAnswer = { result: object } | { error: { code: number; message: string; data?: unknown } };
 
 export class Calls extends Area {
   /** Text that calls no skill is not an error: it comes back masked, with `kind: 'message'`. */
@@ -16,5 +18,22 @@ export class Calls extends Area {
   /** What the caller can call in a workspace. */
   palette(workspaceId: string, options?: { q?: string } & ListOptions): Listing<PaletteItem> {
     return this.transport.list(['workspaces', workspaceId, 'palette'], options);
+  }
+
+  /** The palette as one provider's tool definitions. To run one, send its name and input as a `skillCall`. */
+  async tools<F extends ToolFormat>(workspaceId: string, format: F, options?: RequestOptions): Promise<Tools[F][]> {
+    const route = { method: 'GET' as const, path: ['workspaces', workspaceId, 'tools'], query: { format } };
+    return (await this.transport.read<{ items: Tools[F][] }>(route, options)).items;
+  }
+
+  /** Yields once when it is listening, and again whenever the palette has changed, also while the connection was down. */
+  changes(workspaceId: string, options: RequestOptions = {}): AsyncGenerator<unknown, void> {
+    return this.transport.follow(['workspaces', workspaceId, 'mcp'], { after: 'start' }, options);
+  }
+
+  /** One MCP request, for a program that passes MCP on. A JSON-RPC error is an answer, and does not reject. */
+  mcp(workspaceId: string, request: { method: string; params: object }, options?: RequestOptions): Promise<McpAnswer> {
+    const body = { jsonrpc: '2.0', id: 1, ...request };
+    return this.transport.read({ method: 'POST', path: ['workspaces', workspaceId, 'mcp'], body }, options);
   }
 }

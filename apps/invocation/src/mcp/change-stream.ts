@@ -1,0 +1,25 @@
+import { PassThrough, type Readable } from 'node:stream';
+import type { FastifyRequest } from 'fastify';
+import { HEARTBEAT_MS } from '#http';
+import type { Listener } from './listeners.js';
+
+const LIST_CHANGED = JSON.stringify({ jsonrpc: '2.0', method: 'notifications/prompts/list_changed' });
+
+/** Clients of earlier revisions fail on an event without data. */
+const FIRST_WITH_EMPTY_EVENTS = '2025-11-25';
+
+/**
+ * The stream on which revisions before 2026-07-28 listen. The SDK ties it to a session, and so to one instance. Here an
+ * event's id is the list's fingerprint, so whichever instance a client comes back to can tell if it missed a change.
+ */
+export function changeStream(request: FastifyRequest, fingerprint: string): { body: Readable; listener: Listener } {
+  const body = new PassThrough();
+  const takesEmptyEvents = String(request.headers['mcp-protocol-version'] ?? '') >= FIRST_WITH_EMPTY_EVENTS;
+  body.write(takesEmptyEvents && !request.headers['last-event-id'] ? `id: ${fingerprint}\ndata: \n\n` : ': open\n\n');
+  const heartbeat = setInterval(() => body.write(': idle\n\n'), HEARTBEAT_MS);
+  const end = () => {
+    clearInterval(heartbeat);
+    body.end();
+  };
+  return { body, listener: { fingerprint, end, notify: (id) => body.write(`id: ${id}\ndata: ${LIST_CHANGED}\n\n`) } };
+}

@@ -1,0 +1,124 @@
+import { Readable } from 'node:stream';
+import { Controller, Get, Inject, Post, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiParam, ApiQuery, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { JsonObject, Refusal } from '#api';
+import { isList, isObject } from '#contract';
+import {
+  Answers,
+  AnswersText,
+  asksForEvents,
+  asSchema,
+  Heeds,
+  lastEventIdOf,
+  Logger,
+  NeedsKey,
+  prepareStream,
+} from '#http';
+import { Calls } from '../calls/calls.js';
+import { Entrance } from '../entrance.js';
+import { type InvocationOptions, OPTIONS } from '../options.js';
+import { changeStream } from './change-stream.js';
+import { Listeners } from './listeners.js';
+import { Prompts } from './prompts.js';
+import type { Protocol } from './protocol.js';
+import { refuseRebinding } from './rebinding.js';
+
+/** Only the revision 2025-03-26 has batches. One counts as a single request against the rate limit. */
+const MAX_BATCH = 10;
+
+type McpRequest = FastifyRequest<{ Params: { ws: string }; Querystring: { after?: unknown } }>;
+
+@ApiTags('mcp')
+@NeedsKey()
+@ApiParam({ name: 'ws', type: 'string' })
+@Heeds('On-Behalf-Of', 'Skillog-Min-Seq')
+@Controller('api/workspaces/:ws/mcp')
+export class McpController {
+  private protocol: Protocol | undefined;
+
+  constructor(
+    private readonly entrance: Entrance,
+    private readonly calls: Calls,
+    private readonly listeners: Listeners,
+    private readonly logger: Logger,
+    @Inject(OPTIONS) private readonly options: InvocationOptions,
+  ) {}
+
+  @Post()
+  @ApiBody({ schema: asSchema(JsonObject) })
+  @Answers(200, JsonObject, "MCP over Streamable HTTP: the caller's skills as prompts")
+  async message(@Req() request: McpRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<unknown> {
+    refuseRebinding(request);
+    const protocol = this.protocol ?? (await this.load(reply));
+    const { body: message, params } = request;
+    return this.entrance.enter(reply, async (visit) => {
+      const prompts = new Prompts(this.calls, visit, params.ws);
+      if (message === undefined || (isList(message) && message.length > MAX_BATCH)) {
+        throw new Refusal('invalid_request', `Send one JSON-RPC message, or a batch of at most ${MAX_BATCH}.`);
+      }
+      const exchange = { request: webRequestOf(request), message, prompts };
+      if (!isObject(message) || message.method !== 'subscriptions/listen') {
+        return bodyOf(await protocol.answer(exchange), reply);
+      }
+      const watch = this.listeners.reserve(visit, params.ws, reply);
+      const fingerprint = prompts.fingerprint();
+      const { response, notify, end } = await protocol.subscribe(exchange);
+      watch({ fingerprint, notify, end });
+      return bodyOf(response, reply);
+    });
+  }
+
+  @Get()
+  @Heeds('Last-Event-ID')
+  @ApiQuery({ name: 'after', required: false, type: 'string', description: 'Stands in for a first Last-Event-ID' })
+  @AnswersText('text/event-stream', "Notifications that the caller's prompts changed, for MCP before 2026-07-28")
+  listen(@Req() request: McpRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<Readable> {
+    refuseRebinding(request);
+    const { params, query } = request;
+    return this.entrance.enter(reply, (visit) => {
+      const prompts = new Prompts(this.calls, visit, params.ws);
+      if (!asksForEvents(request) || request.method === 'HEAD') {
+        const advice = 'Give this URL to an MCP client, or listen with "Accept: text/event-stream".';
+        throw new Refusal('invalid_request', `This is an MCP endpoint. ${advice}`);
+      }
+      const watch = this.listeners.reserve(visit, params.ws, reply);
+      const after = lastEventIdOf(request) ?? query.after;
+      const { body, listener } = changeStream(request, prompts.fingerprint());
+      watch(typeof after === 'string' ? { ...listener, fingerprint: after } : listener);
+      openEvents(reply);
+      return body;
+    });
+  }
+
+  private async load(reply: FastifyReply): Promise<Protocol> {
+    await this.entrance.requireKnownKey(reply);
+    const { Protocol } = await import('./protocol.js');
+    return (this.protocol ??= new Protocol(this.options.version, this.logger));
+  }
+}
+
+/** As on every route, the body counts as JSON whatever its declared type. The SDK is given no key. */
+function webRequestOf(request: FastifyRequest): Request {
+  const headers = new Headers({ 'content-type': 'application/json', accept: 'application/json, text/event-stream' });
+  for (const [name, value] of Object.entries(request.headers)) {
+    if (name.startsWith('mcp-')) headers.set(name, String(value));
+  }
+  return new Request('http://localhost/', { method: 'POST', headers });
+}
+
+function openEvents(reply: FastifyReply): void {
+  prepareStream(reply.header('connection', 'close'), 'text/event-stream');
+}
+
+function bodyOf(response: Response, reply: FastifyReply): Readable | Promise<string> | undefined {
+  const type = response.headers.get('content-type') ?? '';
+  reply.code(response.status).header('cache-control', 'no-store');
+  if (response.body === null) return undefined;
+  if (type.startsWith('text/event-stream')) {
+    openEvents(reply);
+    return Readable.fromWeb(response.body);
+  }
+  reply.type(type);
+  return response.text();
+}

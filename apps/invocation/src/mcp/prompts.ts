@@ -1,0 +1,88 @@
+import { hash } from 'node:crypto';
+import type { CompleteResult, GetPromptResult, ListPromptsResult, Prompt } from '@modelcontextprotocol/server';
+import { type OfferedSkill, type TextArgument, textArgumentsOf } from '#contract';
+import { type CallableSkills, noSuchSkill, scopeOf, type SkillRow } from '#domain';
+import { pageOf } from '#http';
+import type { Calls } from '../calls/calls.js';
+import type { Visit } from '../entrance.js';
+import { offerOf } from '../tools/offers.js';
+
+const PAGE_SIZE = 500;
+/** The protocol's own limit. */
+const MAX_COMPLETIONS = 100;
+
+/** One caller's skills in one workspace, in MCP's terms. It refuses a workspace that the caller cannot see. */
+export class Prompts {
+  private readonly skills: CallableSkills;
+
+  constructor(
+    private readonly calls: Calls,
+    private readonly visit: Visit,
+    private readonly workspaceId: string,
+  ) {
+    this.skills = calls.callableBy(visit, workspaceId);
+  }
+
+  list(cursor: string | undefined): ListPromptsResult {
+    const { items, next } = pageOf(this.skills.all(), { cursor }, ({ slug }) => slug, PAGE_SIZE);
+    const prompts = items.map((skill) => promptOf(skill, offerOf(this.visit.org, skill)));
+    return { prompts, ...(next !== null && { nextCursor: next }) };
+  }
+
+  /** The same on every instance for the same list, and another for any other list. */
+  fingerprint(): string {
+    const entries = this.skills.all().map((skill) => {
+      const { shownDefaults } = offerOf(this.visit.org, skill);
+      return JSON.stringify([skill.id, skill.version, scopeOf(skill), ...shownDefaults.keys()]);
+    });
+    return hash('sha256', entries.sort().join(), 'base64url');
+  }
+
+  get(name: string, given: Record<string, string> = {}): GetPromptResult {
+    const skill = this.resolve(name);
+    // A client's form sends its blank fields too.
+    const optional = new Set(textArgumentsOf(skill.content).flatMap((each) => (each.required ? [] : each.name)));
+    const params = Object.fromEntries(Object.entries(given).filter(([key, text]) => text !== '' || !optional.has(key)));
+    const answer = this.calls.run(this.visit, this.workspaceId, { skill, args: { params, typed: false } }, {});
+    const { context, sealed, masks, warnings, stale } = answer;
+    return {
+      description: skill.content.description,
+      messages: [{ role: 'user', content: { type: 'text', text: context.content } }],
+      _meta: { sealed, masks, warnings, stale, skill: answer.skill },
+    };
+  }
+
+  complete(name: string, argument: { name: string; value: string }): CompleteResult {
+    const { choices = [] } = textArgumentsOf(this.resolve(name).content).find((it) => it.name === argument.name) ?? {};
+    const typed = argument.value.toLowerCase();
+    const found = choices.filter((choice) => choice.toLowerCase().startsWith(typed));
+    const values = found.slice(0, MAX_COMPLETIONS);
+    return { completion: { values, total: found.length, hasMore: found.length > values.length } };
+  }
+
+  private resolve(name: string): SkillRow {
+    const [, slug = '', label] = /^([^@]*)(?:@(.*))?$/s.exec(name.toLowerCase()) ?? [];
+    const skill = this.skills.resolve(slug, label);
+    if (skill === undefined) throw noSuchSkill();
+    return skill;
+  }
+}
+
+function promptOf(skill: SkillRow, { shownDefaults }: OfferedSkill): Prompt {
+  const { id, slug, version, content } = skill;
+  const describe = ({ name, description }: TextArgument) =>
+    [description, shownDefaults.has(name) && `(default: ${JSON.stringify(shownDefaults.get(name))})`]
+      .filter(Boolean)
+      .join(' ') || undefined;
+  return {
+    name: slug,
+    title: content.name,
+    description: content.description,
+    arguments: textArgumentsOf(content).map((it) => ({
+      name: it.name,
+      description: describe(it),
+      required: it.required,
+    })),
+    _meta: { skill: { id, slug, version, scope: scopeOf(skill) } },
+  };
+}

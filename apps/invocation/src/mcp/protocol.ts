@@ -1,0 +1,87 @@
+// The one file of this service that loads the SDK. It is imported at the first MCP request, not at the start.
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  McpServer,
+  ProtocolError,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
+import { Refusal } from '#api';
+import { HEARTBEAT_MS, type Logger, problemOf } from '#http';
+import type { Prompts } from './prompts.js';
+
+const INVALID_PARAMS = -32602;
+const INTERNAL_ERROR = -32603;
+
+export interface Exchange {
+  request: Request;
+  /** The request's body. */
+  message: unknown;
+  prompts: Prompts;
+}
+
+/** The answer to `subscriptions/listen`, and the means to go on with it. */
+export interface Subscription {
+  response: Response;
+  notify: () => void;
+  end: () => void;
+}
+
+/** Each request gets a server of its own, so any instance can answer any request. */
+export class Protocol {
+  constructor(
+    private readonly version: string,
+    private readonly logger: Logger,
+  ) {}
+
+  async answer(exchange: Exchange): Promise<Response> {
+    const { request, message: parsedBody, prompts } = exchange;
+    if (!(await isLegacyRequest(request, parsedBody))) return this.handlerOf(prompts).fetch(request, { parsedBody });
+    // The SDK's own way for earlier revisions answers with a stream, which holds a connection for nothing.
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    const server = this.serverOf(prompts);
+    await server.connect(transport);
+    return transport.handleRequest(request, { parsedBody }).finally(() => server.close());
+  }
+
+  async subscribe({ request, message: parsedBody, prompts }: Exchange): Promise<Subscription> {
+    const handler = this.handlerOf(prompts);
+    return {
+      response: await handler.fetch(request, { parsedBody }),
+      notify: () => handler.notify.promptsChanged(),
+      end: () => void handler.close(),
+    };
+  }
+
+  private handlerOf(prompts: Prompts) {
+    return createMcpHandler(() => this.serverOf(prompts), { legacy: 'reject', keepAliveMs: HEARTBEAT_MS });
+  }
+
+  private serverOf(prompts: Prompts) {
+    const { server } = new McpServer({ name: 'skillog', version: this.version });
+    server.registerCapabilities({ prompts: { listChanged: true }, completions: {} });
+    server.setRequestHandler('prompts/list', ({ params }) => this.translating(() => prompts.list(params?.cursor)));
+    server.setRequestHandler('prompts/get', ({ params }) =>
+      this.translating(() => prompts.get(params.name, params.arguments)),
+    );
+    server.setRequestHandler('completion/complete', ({ params: { ref, argument } }) => {
+      if (ref.type !== 'ref/prompt') throw new ProtocolError(INVALID_PARAMS, 'Skillog offers prompts only.');
+      return this.translating(() => prompts.complete(ref.name, argument));
+    });
+    return server;
+  }
+
+  /** The key has been admitted by now, so a refusal is about the name or the arguments. */
+  private translating<R>(work: () => R): R {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof Refusal && problemOf(error).status < 500) {
+        throw new ProtocolError(INVALID_PARAMS, error.message, { code: error.code, ...error.particulars });
+      }
+      // The SDK would pass the error's own message on.
+      this.logger.error({ err: error }, 'An MCP request failed');
+      throw new ProtocolError(INTERNAL_ERROR, "Skillog failed on this request. The operator's log has the cause.");
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { JsonObject } from './building-blocks.js';
+
+export const TOOL_FORMATS = ['anthropic', 'openai', 'gemini'] as const;
+export type ToolFormat = (typeof TOOL_FORMATS)[number];
+
+const named = {
+  name: Type.String({ description: 'A `skillCall` takes it as its `slug`' }),
+  description: Type.String(),
+};
+const strict = Type.Optional(Type.Literal(true));
+
+export const AnthropicTool = Type.Object({ ...named, input_schema: JsonObject, strict });
+export type AnthropicTool = Static<typeof AnthropicTool>;
+
+export const OpenAiTool = Type.Object({
+  type: Type.Literal('function'),
+  function: Type.Object({ ...named, parameters: JsonObject, strict }),
+});
+export type OpenAiTool = Static<typeof OpenAiTool>;
+
+export const GeminiTool = Type.Object({ ...named, parametersJsonSchema: JsonObject });
+export type GeminiTool = Static<typeof GeminiTool>;
+
+export interface Tools {
+  anthropic: AnthropicTool;
+  openai: OpenAiTool;
+  gemini: GeminiTool;
+}
+
+export const Tool = Type.Union([AnthropicTool, OpenAiTool, GeminiTool]);
+export type Tool = Tools[ToolFormat];

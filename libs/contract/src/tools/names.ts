@@ -1,0 +1,44 @@
+import { hash } from 'node:crypto';
+import type { JsonObject } from '#api';
+import type { Contract } from '../contract.js';
+import { inputsOf } from '../inputs.js';
+import { oncePerContract } from '../parameters.js';
+
+const MAX_NAME_LENGTH = 64;
+const LETTERS_FOR_DIGITS = 'ABCDEFGHIJ';
+
+/**
+ * A name that all three providers take. It depends on the slug alone, and no slug holds `_` or a capital, so names are
+ * unique. A slug of full length has no room for the `_`.
+ */
+export function toolNameOf(slug: string): string {
+  if (!/^\d/.test(slug)) return slug;
+  return slug.length < MAX_NAME_LENGTH ? `_${slug}` : LETTERS_FOR_DIGITS.charAt(Number(slug[0])) + slug.slice(1);
+}
+
+/** Undoes `toolNameOf`. Any other text comes back as it is. */
+export function slugOfTool(name: string): string {
+  if (/^_\d/.test(name)) return name.slice(1);
+  return /^[A-J][a-z\d-]{63}$/.test(name) ? `${LETTERS_FOR_DIGITS.indexOf(name.charAt(0))}${name.slice(1)}` : name;
+}
+
+/** Anthropic refuses a whole request over one parameter whose name is not of this form. */
+const PLAIN_KEY = /^[\w.-]{1,64}$/;
+
+export function plainKeyOf(name: string): string {
+  if (PLAIN_KEY.test(name)) return name;
+  const legible = name.normalize('NFKD').replaceAll(/[^\w.-]/g, '');
+  return `${legible.slice(0, 48)}_${hash('sha256', name).slice(0, 12)}`;
+}
+
+const namesByPlainKey = oncePerContract((contract) => {
+  const names = new Set(inputsOf(contract).map(({ name }) => name));
+  return new Map([...names].map((name) => [plainKeyOf(name), name] as const).filter(([key]) => !names.has(key)));
+});
+
+/** What a model sent, under the parameters' own names. */
+export function paramsOfToolInput(contract: Contract, input: JsonObject): JsonObject {
+  const names = namesByPlainKey(contract);
+  if (names.size === 0) return input;
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [names.get(key) ?? key, value]));
+}
