@@ -1,0 +1,80 @@
+import { basename } from 'node:path';
+import { type Skill, SkillogError } from '#client';
+import { reservedFault } from '#formats';
+import type { Session } from '../session.js';
+import type { Place } from './place.js';
+import { noteFor, type Verb } from './provenance.js';
+import { type Fault, NO_ROOM, refused, type Save, type Step } from './step.js';
+
+/** Carries out planned steps, and gives each one's outcome. */
+export interface Applier {
+  apply(step: Step): Promise<Step>;
+  /** What to tell the user, once, if a skill was refused for the quota. */
+  readonly quotaAdvice: string | undefined;
+}
+
+/** Writes nothing, but counts against the quota as the server would. */
+export async function rehearsal({ client }: Session): Promise<Applier> {
+  const [{ feature, tier, limit, current }, { org }] = await Promise.all([client.quota(), client.me()]);
+  let room = limit === null ? Infinity : limit - current;
+  return {
+    quotaAdvice: `The ${tier} tier allows ${limit ?? ''} skills (${feature}), and this org has ${current}. Its operator can lift the limit: skillog org set-tier ${org} enterprise`,
+    apply(step) {
+      if (step.status === 'created' && room <= 0) return Promise.resolve(refused(step, NO_ROOM));
+      if (step.status === 'created') room--;
+      if (step.status === 'deleted') room++;
+      return Promise.resolve(step);
+    },
+  };
+}
+
+export class ServerApplier implements Applier {
+  quotaAdvice: string | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly place: Place,
+    private readonly verb: Verb,
+    private readonly options: { note?: string; allowSecrets?: boolean },
+  ) {}
+
+  /** A refusal concerns one skill. A server that is gone or failing, or a key that has ended, stops the run. */
+  async apply(step: Step): Promise<Step> {
+    if (step.status === 'created' && this.quotaAdvice !== undefined) return refused(step, NO_ROOM);
+    try {
+      if (step.status === 'created' || step.status === 'updated') return { ...step, skill: await this.save(step) };
+      if (step.status === 'deleted')
+        await this.session.client.skills.delete(step.skill.id, { ifVersion: step.skill.version });
+      return step;
+    } catch (error) {
+      if (!(error instanceof SkillogError) || error.status >= 500 || [401, 429].includes(error.status)) throw error;
+      if (error.code === 'quota_exceeded') this.quotaAdvice = error.message;
+      return refused(step, faultOf(error, step));
+    }
+  }
+
+  private async save(step: Save): Promise<Skill | undefined> {
+    const { skills, versions } = this.session.client;
+    const { scope, workspaceId } = this.place;
+    const note = noteFor(this.verb, step.fileId, this.options.note ?? `From ${basename(step.path)}`);
+    let { skill } = step;
+    for (const { content, labels } of step.saves) {
+      const fields = { ...content, enabled: step.file.enabled, note, allowSecrets: this.options.allowSecrets };
+      skill = await (skill
+        ? skills.update(skill.id, fields, { ifVersion: skill.version })
+        : skills.create({ slug: step.slug, scope, workspaceId, ...fields }));
+      for (const label of labels) await versions.setLabel(skill.id, label, skill.version, { ifVersion: skill.version });
+    }
+    for (const [label, version] of step.labels) {
+      if (skill) await versions.setLabel(skill.id, label, version, { ifVersion: skill.version });
+    }
+    return skill;
+  }
+}
+
+function faultOf({ code, message }: SkillogError, step: Step): Fault {
+  if (code === 'quota_exceeded') return NO_ROOM;
+  if (code === 'reserved_slug' && step.status === 'created') return reservedFault(step.file);
+  const isRace = code === 'version_conflict' || code === 'slug_taken';
+  return { code, message: isRace ? 'The skill changed on the server while this ran. Run the command again' : message };
+}

@@ -1,0 +1,37 @@
+import type { Skill } from '#client';
+import { type FileSkill, type FileVersion, latestOf } from '#formats';
+import { sameContent } from './provenance.js';
+
+/** What brings a skill on the server up to its file. */
+export interface Changes {
+  /** The versions to save, in order. Each then gets its labels. */
+  saves: FileVersion[];
+  /** Labels for versions that the server has already. */
+  labels: [label: string, version: number][];
+}
+
+/** `history` is oldest first. For a file with one version, the skill as it is now will do. */
+export function changesFor(file: FileSkill, history: Skill[], labels: Skill['labels']): Changes {
+  const now = history.at(-1);
+  const latest = latestOf(file);
+  const numbers = new Map<FileVersion, number>();
+  let next = 0;
+  for (const version of file.versions) {
+    const index = history.findIndex((it, at) => at >= next && sameContent(it, version.content));
+    if (index === -1) break;
+    numbers.set(version, history[index]?.version ?? 0);
+    next = index + 1;
+  }
+  const isCurrent = now && sameContent(now, latest.content) && (file.enabled ?? now.enabled) === now.enabled;
+  if (!isCurrent) numbers.delete(latest);
+  else if (numbers.has(latest)) numbers.set(latest, now.version);
+
+  const isSet = (label: string, { content }: FileVersion) =>
+    history.some((it) => Object.hasOwn(labels, label) && it.version === labels[label] && sameContent(it, content));
+  return {
+    saves: file.versions.filter((version) => !numbers.has(version)),
+    labels: [...numbers].flatMap(([version, number]) =>
+      version.labels.filter((label) => !isSet(label, version)).map((label): [string, number] => [label, number]),
+    ),
+  };
+}

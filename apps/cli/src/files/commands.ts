@@ -1,0 +1,107 @@
+import type { Command } from 'commander';
+import type { Scope } from '#client';
+import type * as formats from '#formats';
+import { SCOPES } from '../choices.js';
+import { choice, clientCommand } from '../declare.js';
+import { addFlags, SERVE_FLAGS } from '../serve/flags.js';
+import { asMember, type CommonOptions } from '../session.js';
+
+// The actions are loaded late, so that the other commands start without the parsers and the server's rules.
+
+/** A copy that the compiler holds equal to the original. */
+const FORMATS: typeof formats.FORMATS = [
+  'skillog',
+  'agent-skills',
+  'claude',
+  'copilot',
+  'gemini',
+  'dotprompt',
+  'langfuse',
+  'open-webui',
+];
+
+export interface FileOptions extends CommonOptions {
+  scope?: Scope;
+  workspace?: string;
+  format?: formats.Format;
+  allowSecrets?: boolean;
+  overwrite?: boolean;
+}
+
+export interface ImportOptions extends FileOptions {
+  dryRun?: boolean;
+}
+
+export interface SyncOptions extends FileOptions {
+  prune?: boolean;
+  check?: boolean;
+  note?: string;
+}
+
+const reading = (command: Command): Command =>
+  command
+    .addOption(choice('--format <format>', "the files' format, if their names do not tell", FORMATS))
+    .option('--allow-secrets', 'accept what looks like a token or a private key');
+
+const placed = (command: Command, scopeHelp: string): Command =>
+  command
+    .addOption(choice('--scope <scope>', scopeHelp, SCOPES))
+    .option('--workspace <id>', 'the workspace of the skills');
+
+export function importCommand(): Command {
+  const command = clientCommand(
+    'import',
+    'Make skills of prompt files, and of the prompt files in folders',
+    'skillog import .claude/commands --dry-run',
+    'skillog import prompts/ langfuse.json --workspace general',
+  ).argument('<paths...>', 'files and folders');
+  return reading(placed(command, 'who can call the skills; personal unless --workspace is given'))
+    .option('--dry-run', 'say what would happen, and write nothing')
+    .option('--overwrite', 'also update a skill that came from elsewhere, or was edited on the server')
+    .action((paths: string[], options: ImportOptions) =>
+      asMember(options, async (session) => (await import('./import.js')).importFiles(session, paths, options)),
+    );
+}
+
+export function exportCommand(): Command {
+  const command = clientCommand(
+    'export',
+    'Write each skill to DIR/SLUG/SKILL.md',
+    'skillog export skills --scope global',
+  ).argument('<dir>', 'the folder, which is made if it is missing');
+  return placed(command, 'only the skills of this scope')
+    .option('--overwrite', 'also replace a file that has changes which the server lacks')
+    .action((dir: string, options: FileOptions) =>
+      asMember(options, async (session) => (await import('./export.js')).exportSkills(session, dir, options)),
+    );
+}
+
+export function syncCommand(): Command {
+  const command = clientCommand(
+    'sync',
+    'Make the skills of one scope match a folder',
+    'skillog sync skills --scope global --check',
+    'skillog sync skills --workspace general --prune --note "Release 12"',
+  ).argument('<dir>', 'the folder of skill files');
+  return reading(placed(command, 'the scope to change; required unless --workspace is given'))
+    .option('--prune', 'delete the skills that have no file')
+    .option('--check', 'show the plan, write nothing, and fail unless there is nothing to do')
+    .option('--note <text>', 'why, for the history of each skill that is saved')
+    .option('--overwrite', 'also replace or prune what was edited on the server')
+    .action((dir: string, options: SyncOptions) =>
+      asMember(options, async (session) => (await import('./sync.js')).sync(session, dir, options)),
+    );
+}
+
+export function lintCommand(): Command {
+  const command = clientCommand(
+    'lint',
+    "Check skill files by the server's rules, with no server",
+    'skillog lint skills',
+  ).argument('<paths...>', 'files and folders');
+  const { builtins, 'reserved-commands': commands } = SERVE_FLAGS;
+  const flags = addFlags(command, { 'reserved-commands': commands, builtins });
+  return reading(command).action(async (paths: string[], options: FileOptions) =>
+    (await import('./lint.js')).lint(paths, flags, options),
+  );
+}

@@ -1,0 +1,54 @@
+import { printJson, say } from '../terminal/output.js';
+import { type Fault, lacksRoom, type Refused, type Step } from './step.js';
+
+/** What is shown of a step, or of one skill's export. */
+export type Result = Refused | (Omit<Refused, 'status' | 'faults'> & { status: Exclude<Step['status'], 'refused'> });
+
+const STATUS_WIDTH = 'unchanged'.length;
+const PLANNED = {
+  created: 'create',
+  updated: 'update',
+  deleted: 'delete',
+  kept: 'keep',
+  refused: 'refuse',
+  unchanged: 'unchanged',
+};
+
+const atLine = ({ line, message }: Fault) => (line === undefined ? message : `line ${line}: ${message}`);
+
+const wordFor = (status: Step['status'], isPlan: boolean): string => (isPlan ? PLANNED[status] : status);
+
+export function printResults(steps: Result[]): void {
+  printJson(
+    steps.map((step) => ({
+      path: step.path,
+      status: step.status,
+      slug: step.slug,
+      id: step.skill?.id ?? null,
+      warnings: step.warnings,
+      reason:
+        step.status === 'refused' ? step.faults.map((fault) => `${atLine(fault)} (${fault.code})`).join('; ') : null,
+    })),
+  );
+}
+
+export function showSteps(steps: Result[], isPlan: boolean): void {
+  for (const step of steps) {
+    const what = [step.slug === null ? '' : `/${step.slug}`, step.path ?? '(no file)'].filter(Boolean).join('  ');
+    say(`${wordFor(step.status, isPlan).padEnd(STATUS_WIDTH)}  ${what}`);
+    if (step.status === 'refused' && !lacksRoom(step)) say(...step.faults.map((fault) => `  ${atLine(fault)}`));
+    // They were shown when the skill was saved.
+    if (step.status !== 'unchanged') say(...step.warnings.map((warning) => `  warning: ${atLine(warning)}`));
+  }
+}
+
+export function tallyOf(statuses: string[]): string {
+  const counts = new Map<string, number>();
+  for (const status of statuses) counts.set(status, (counts.get(status) ?? 0) + 1);
+  return [...counts].map(([status, count]) => `${count} ${status}`).join(', ');
+}
+
+export function sayQuota(steps: Step[], advice: string | undefined): void {
+  const count = steps.filter(lacksRoom).length;
+  if (count > 0 && advice) say(`There is no room for ${count} of the skills. ${advice}`);
+}

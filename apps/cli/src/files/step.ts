@@ -1,0 +1,47 @@
+import type { Skill } from '#client';
+import type { FileSkill, Remark } from '#formats';
+import type { Changes } from './changes.js';
+
+interface Subject {
+  path: string;
+  warnings: Remark[];
+}
+
+export interface Save extends Subject, Changes {
+  status: 'created' | 'updated';
+  slug: string;
+  file: FileSkill;
+  fileId: string;
+  skill?: Skill;
+}
+
+export interface Refused extends Omit<Subject, 'path'> {
+  status: 'refused';
+  path: string | null;
+  slug: string | null;
+  skill?: Skill;
+  faults: Fault[];
+}
+
+/** `kept` is a skill that has no file, and is not pruned. */
+export interface Fileless {
+  status: 'deleted' | 'kept';
+  path: null;
+  slug: string;
+  skill: Skill;
+  warnings: Remark[];
+}
+
+/** What is to happen to one skill, or has happened. */
+export type Step = Save | Refused | Fileless | (Subject & { status: 'unchanged'; slug: string; skill: Skill });
+
+/** A refusal that concerns no line of a file has none. */
+export type Fault = Omit<Remark, 'line'> & { line?: number };
+
+export function refused({ path, slug, skill }: Pick<Refused, 'path' | 'slug' | 'skill'>, ...faults: Fault[]): Refused {
+  return { status: 'refused', path, slug, skill, warnings: [], faults };
+}
+
+export const NO_ROOM: Fault = { code: 'quota_exceeded', message: 'Not created: the org has no room for another skill' };
+
+export const lacksRoom = (step: Step): boolean => step.status === 'refused' && step.faults.includes(NO_ROOM);

@@ -1,0 +1,83 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { formatByName, isCommandsFolder, isSkillMd } from '#formats';
+import { messageOf } from '../failure.js';
+
+/** Of a tool's own folder, only the folders that hold prompts are read. */
+const TOOL_FOLDER = /^\.(claude|github|gemini|agents|codex|cursor)$/i;
+const PROMPTS_FOLDER = /^(commands|prompts|skills)$/i;
+const NEVER_ENTERED = /^(node_modules|__pycache__|__MACOSX|\..*)$/;
+/** Markdown here is documentation or an agent's definition, unless it lies in a commands folder. */
+const PROSE_FOLDER = /^(docs?|agents)$/i;
+const NEVER_A_SKILL = /^(\.|(readme|licen[cs]es?)([.-]\w\w(-\w\w)?)?\.md$)|\.(instructions|agent|chatmode)\.md$/i;
+const PROJECT_DOCUMENT =
+  /^(AGENTS|AUTHORS|CHANGELOG|CLAUDE|CODE_OF_CONDUCT|CONTRIBUTING|GEMINI|NOTICE|SECURITY|SOURCES|SUPPORT)\.md$/;
+
+export interface Found {
+  path: string;
+  /** The number of folders between the one that was named and the file. Undefined if the file itself was named. */
+  depth?: number;
+  /** For a SKILL.md: what else is in its folder. */
+  beside: string[];
+  /** Why it cannot be read. */
+  problem?: string;
+}
+
+/** The files that may hold skills, each once, in an order that depends only on their names. */
+export function findFiles(paths: string[]): Found[] {
+  const seen = new Set<string>();
+  const found: Found[] = [];
+
+  function visit(path: string, depth: number | undefined, takes: (isFolder: boolean) => boolean, inSkill: boolean) {
+    try {
+      const stats = statSync(path);
+      const real = realpathSync(path);
+      if (!takes(stats.isDirectory()) || seen.has(real)) return;
+      seen.add(real);
+      if (stats.isDirectory()) enter(path, depth === undefined ? 0 : depth + 1, inSkill);
+      else if (stats.isFile()) found.push({ path, depth, beside: siblingsOf(path) });
+      else if (depth === undefined) found.push({ path, beside: [], problem: 'it is neither a file nor a folder' });
+    } catch (error) {
+      // A broken link is a fault only if its name is a prompt's; a folder that cannot be listed may hide any.
+      const isBrokenLink = /ENOENT|ELOOP/.test(messageOf(error));
+      if (!isBrokenLink || takes(false)) found.push({ path, depth, beside: [], problem: messageOf(error) });
+    }
+  }
+
+  function enter(folder: string, depth: number, inSkill: boolean) {
+    const entries = readdirSync(folder, { withFileTypes: true }).sort(byName);
+    const folders = resolve(folder).split(/[\\/]/);
+    const own = folders.at(-1) ?? '';
+
+    const onlySkillMd = inSkill || entries.some(({ name }) => isSkillMd(name, own));
+    const inCommands = folders.some(isCommandsFolder);
+    const isProse = !inCommands && folders.slice(folders.length - depth).some((name) => PROSE_FOLDER.test(name));
+
+    for (const { name } of entries) {
+      const takes = (isFolder: boolean) => {
+        if (TOOL_FOLDER.test(own)) return isFolder && PROMPTS_FOLDER.test(name);
+        if (isFolder) return TOOL_FOLDER.test(name) || !NEVER_ENTERED.test(name);
+        if (onlySkillMd) return isSkillMd(name);
+        const format = formatByName(name);
+        if (format === undefined || NEVER_A_SKILL.test(name)) return false;
+        return format !== 'claude' || !(isProse || (!inCommands && PROJECT_DOCUMENT.test(name)));
+      };
+      visit(join(folder, name), depth, takes, onlySkillMd && !TOOL_FOLDER.test(name));
+    }
+  }
+
+  for (const path of paths) visit(path, undefined, () => true, false);
+  return found;
+}
+
+/** Links come last, so that what can be reached by two ways is known by its real one. */
+function byName(a: Dirent, b: Dirent): number {
+  return Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || (a.name < b.name ? -1 : 1);
+}
+
+function siblingsOf(path: string): string[] {
+  if (!isSkillMd(basename(path), basename(resolve(path, '..')))) return [];
+  return readdirSync(join(path, '..'))
+    .filter((name) => name !== basename(path) && !name.startsWith('.'))
+    .sort();
+}

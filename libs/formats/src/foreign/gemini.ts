@@ -1,0 +1,75 @@
+import { parse, TomlError } from 'smol-toml';
+import { lineCounter } from '#template';
+import { fileFault, type FileSkill, type SkillFile } from '../file-skill.js';
+import { isCommandsFolder, slugFrom, stemOf } from '../naming.js';
+import { warnAt } from '../passage.js';
+import { convert, INPUT, INPUT_PARAMETER, spanOf } from './conversion.js';
+import { warnOfLength } from './described.js';
+
+const PROMPT_KEY = /^[ \t]*["']?prompt["']?[ \t]*=[ \t]*(?:("|')(?:\1\1\n?)?)?/m;
+const DESCRIPTION_KEY = /^[ \t]*["']?description["']?[ \t]*=/m;
+
+export const hasPromptKey = (text: string): boolean => PROMPT_KEY.test(text);
+
+export function readGeminiCommand(file: SkillFile): FileSkill {
+  const { text } = file;
+  const naming = { line: 1, wayOut: 'rename or move the file' };
+  const slug = slugFrom([[...namespaceOf(file), stemOf(file)].join('-')], naming);
+  const { prompt, description: given } = tableOf(text);
+  if (typeof prompt !== 'string') {
+    const message =
+      'A Gemini command needs its text in a top-level `prompt` key. Put prompt = """…""" above any [table]';
+    throw fileFault(lineOf(text, PROMPT_KEY) ?? lineOf(text, /^\[/m) ?? 1, message);
+  }
+
+  const fileLines = linesOfPrompt(text);
+  const body = { text: prompt, fileLine: (line: number) => fileLines[line - 1] ?? 1 };
+  const substitutions = Array.from(prompt.matchAll(/\{\{args\}\}/g), (match) => ({ ...spanOf(match), name: INPUT }));
+  const parameters = new Map(substitutions.length > 0 ? [[INPUT, INPUT_PARAMETER]] : []);
+  const description = typeof given === 'string' ? given : '';
+  const lines = { description: lineOf(text, DESCRIPTION_KEY) };
+  return {
+    slug,
+    naming,
+    versions: [convert({ slug, description, body, substitutions, parameters, lines })],
+    warnings: [
+      ...warnOfLength(description, lines.description ?? 1),
+      ...warnAt(body, /!\{/g, 'inert_shell', 'A shell command stays text, and is never run'),
+      ...warnAt(body, /@\{/g, 'inert_include', 'An @{file} include stays text; the file is not read'),
+    ],
+  };
+}
+
+/** The folders below `commands`, so that a file has one slug from wherever it is imported. */
+function namespaceOf({ segments, depth }: SkillFile): string[] {
+  const folders = segments.slice(0, -1);
+  const commands = folders.findLastIndex(isCommandsFolder);
+  return folders.slice(commands === -1 ? folders.length - depth : commands + 1);
+}
+
+function tableOf(text: string) {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const cause = error.message.split('\n', 1).join();
+    throw fileFault(error.line, `${cause}. Correct it; text with backslashes is easiest between ''' and '''`);
+  }
+}
+
+function lineOf(text: string, pattern: RegExp): number | undefined {
+  const index = pattern.exec(text)?.index;
+  return index === undefined ? undefined : lineCounter(text)(index);
+}
+
+/** In double quotes, `\n` starts a line that the file does not have, and a backslash at a line's end joins two. */
+function linesOfPrompt(text: string): number[] {
+  const key = PROMPT_KEY.exec(text);
+  const start = key ? key.index + key[0].length : 0;
+  const lineAt = lineCounter(text);
+  const lines = [lineAt(start)];
+  for (const { 0: token, index } of text.slice(start).matchAll(key?.[1] === '"' ? /\\[ \t]*\n\s*|\\.|\n/g : /\n/g)) {
+    if (token === '\n' || token === '\\n') lines.push(lineAt(start + index + token.length));
+  }
+  return lines;
+}

@@ -1,0 +1,99 @@
+import { type Fault, refusalOf } from '#api';
+import { lineCounter } from '#template';
+import { fileFault } from '../file-skill.js';
+import { parameterName, shortened } from '../naming.js';
+import type { Passage } from '../passage.js';
+import type { Substitution } from './conversion.js';
+
+const MAX_CONSTRUCTS_NAMED = 5;
+const MAX_QUOTED = 40;
+
+const VARIABLE = /^(?:&\s*|json\s+)?(?:this[./]|\.\/)?([\p{L}\p{N}_$-]+(?:[./][\p{L}\p{N}_$-]+)*)(?:\s+indent=\d+)?$/u;
+const DIVIDER = /^(?:role|section)\s+\S+$/;
+const LOGIC: [RegExp, string][] = [
+  [/^(?:#?>)/, 'a partial'],
+  [/^(?:[#^/{]|else\b)/, 'a block'],
+  [/^history$/, 'the chat history'],
+  [/^media\s/, 'media'],
+  [/(?:^|[\s=(])@/, 'an @ variable'],
+  [/^this$/, 'the whole input'],
+];
+
+export interface Expressions {
+  substitutions: Substitution[];
+  /** For each parameter, the keys that lead to it in the input: `user_name` for `{{user.name}}`. */
+  paths: Map<string, string[]>;
+  /** The lines of the `role` and `section` markers that were dropped. */
+  dividers: number[];
+}
+
+/** Reads the Handlebars that needs no logic, and refuses the rest. */
+export function readExpressions({ text, fileLine }: Passage): Expressions {
+  const found: Expressions = { substitutions: [], paths: new Map(), dividers: [] };
+  const faults: Fault[] = [];
+  const lineAt = lineCounter(text);
+  let done = 0;
+  for (let open = text.indexOf('{{'); open !== -1; open = text.indexOf('{{', done)) {
+    const line = fileLine(lineAt(open));
+    if (text[open - 1] === '\\') {
+      found.substitutions.push({ start: open - 1, end: open });
+      done = open + 2;
+      if (text[open - 2] !== '\\') continue;
+    }
+    const { end, inner } = expressionAt(text, open, line);
+    const isComment = inner.startsWith('!');
+    const logic = LOGIC.find(([pattern]) => pattern.test(inner))?.[1];
+    const path = logic ? undefined : VARIABLE.exec(inner)?.[1]?.split(/[./]/);
+    const name = path && parameterName(path.join('_'));
+    if (name) found.paths.set(name, path);
+    else if (DIVIDER.test(inner)) found.dividers.push(line);
+    else if (!isComment && !/^(\/|else\b)/.test(inner)) faults.push(logicFault(inner, logic, line));
+    else if (!isComment && faults.length === 0) faults.push(logicFault(inner, logic, line));
+
+    const span = withSpace(text, open, end, name === undefined);
+    found.substitutions.push({
+      start: Math.max(span.start, found.substitutions.at(-1)?.end ?? 0),
+      end: span.end,
+      name,
+    });
+    done = span.end;
+  }
+  if (faults.length > 0) throw refusalOf('invalid_request', faults.slice(0, MAX_CONSTRUCTS_NAMED));
+  return found;
+}
+
+function logicFault(inner: string, construct: string | undefined, line: number): Fault {
+  const quoted = `{{${shortened(inner.replace(/\s+/g, ' '), MAX_QUOTED)}}}`;
+  const message = `${quoted} needs logic (${construct ?? 'a helper'}), which a skill cannot hold. Put text or a plain {{variable}} in its place`;
+  return { path: '', line, message };
+}
+
+function expressionAt(text: string, open: number, line: number): { end: number; inner: string } {
+  const opening = /^\{\{~?(!--|\{)?/.exec(text.slice(open, open + 6))?.[1];
+  const closing = opening === '!--' ? /--~?\}\}/g : opening === '{' ? /\}~?\}\}/g : /~?\}\}/g;
+  closing.lastIndex = open + 2;
+  const close = closing.exec(text);
+  if (!close) throw fileFault(line, 'This {{ is never closed. Close it, or write \\{{ to keep it as text');
+  return {
+    end: closing.lastIndex,
+    inner: text
+      .slice(open + 2, close.index)
+      .replace(/^~?\{?/, '')
+      .trim(),
+  };
+}
+
+/** `~` takes the white space on its side along, and what is dropped takes a line that it has to itself. */
+function withSpace(text: string, open: number, close: number, isDropped: boolean): { start: number; end: number } {
+  const widen = (left: RegExp | false, right: RegExp | false) => {
+    let [start, end] = [open, close];
+    while (left && left.test(text.charAt(start - 1))) start--;
+    while (right && right.test(text.charAt(end))) end++;
+    return { start, end };
+  };
+  const tildes = widen(text[open + 2] === '~' && /\s/, text[close - 3] === '~' && /\s/);
+  const { start, end } = widen(/[ \t]/, /[ \t]/);
+  const isAlone = (text[start - 1] ?? '\n') === '\n' && (text[end] ?? '\n') === '\n';
+  if (!isDropped || !isAlone) return tildes;
+  return { start: Math.min(start, tildes.start), end: Math.min(text.length, Math.max(end + 1, tildes.end)) };
+}

@@ -1,0 +1,247 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { parseTemplate, placeholdersOf, staticTextOf } from '#template';
+import { faultsOf, latestOf, looksLikePrompts, readSkillFile } from './index.js';
+
+const fileAt = (path, text) => ({ segments: path.split('/'), depth: 0, text });
+const readAll = (path, text) =>
+  readSkillFile(fileAt(path, typeof text === 'string' ? text : JSON.stringify(text, null, 2)));
+
+function read(path, text) {
+  const [skill] = readAll(path, text);
+  expect(skill.faults).toBeUndefined();
+  const { content } = latestOf(skill);
+  const codes = skill.warnings.map(({ code, line }) => `${code}@${line}`);
+  return { ...skill, ...content, names: Object.keys(content.inputSchema.properties), codes };
+}
+
+function faults(path, text) {
+  const [skill] = readAll(path, text);
+  return (skill.faults ?? faultsOf(skill.slug, skill.versions, false)).map(
+    ({ line, message }) => `${line}: ${message}`,
+  );
+}
+
+const SAMPLES = {
+  'tidy/SKILL.md': '---\nname: Tidy Up\ndescription: |\n  Two\n  lines\n---\n\nTidy $ARGUMENTS\nnow\n',
+  'bare.md': '# Bare\n\nText\n',
+  'ask.prompt.md': '```prompt\n---\ndescription: Ask\n---\nAsk ${input:who}\n```\n',
+  'commands/git/push.toml': 'prompt = """\nPush\n{{args}}\n"""\n',
+  'hi.prompt': '# Licence\n---\ninput:\n  schema:\n    who: string\n---\nHi {{who}}\n',
+  'fuse.json': '[\n{"name": "a", "prompt": "A {{x}}"}\n]\n',
+  'webui.json': '[\n{"command": "/a", "content": "A {{x}}"}\n]\n',
+};
+
+test.each(Object.entries(SAMPLES))('%s gives the same skill however it was saved', (path, text) => {
+  const essence = ({ slug, versions }) => [slug, versions[0].content];
+  const clean = essence(read(path, text));
+  const saved = [
+    `\uFEFF${text}`,
+    text.replaceAll('\n', '\r\n'),
+    text.replaceAll('\n', '\r'),
+    `\n \n${text}\n\n`,
+    text.trimEnd(),
+  ];
+  for (const variant of saved) expect(essence(read(path, variant))).toEqual(clean);
+  for (const name of [path.toUpperCase(), path.toLowerCase()]) expect(essence(read(name, text))).toEqual(clean);
+});
+
+describe('front matter', () => {
+  test.each([
+    ['description: Review: twice\nargument-hint: [a] [b]', 'Review: twice'],
+    ['description: "One\ntwo"\nx: [', 'One two'],
+    ['description: [WIP]', '[WIP]'],
+    ['Description: >\n  folded\n  text\nbad: a: b', 'folded text'],
+    ['description: &a [*a]', '&a [*a]'],
+    ['model: x', 'Heading'],
+  ])('%j', (head, description) => {
+    expect(read('a.md', `---\n${head}\n---\n# Heading\n---\nrest`)).toMatchObject({
+      description,
+      template: '# Heading\n---\nrest\n\n{{input}}',
+    });
+  });
+
+  test('aliases that multiply are not expanded', () => {
+    const levels = Array.from({ length: 30 }, (_, n) => `k${n + 1}: &k${n + 1} [*k${n}, *k${n}, *k${n}]`);
+    expect(read('a.md', `---\nk0: &k0 x\n${levels.join('\n')}\ndescription: Safe\n---\nText`).description).toBe('Safe');
+  });
+
+  test('a horizontal rule is text, and front matter without an end is refused', () => {
+    expect(read('a.md', '---\nJust words\n---\nMore').template).toBe('---\nJust words\n---\nMore\n\n{{input}}');
+    expect(faults('a.md', '\n---\nname: a\nText')).toEqual([expect.stringMatching(/^2: .*never ends/)]);
+  });
+});
+
+describe('Claude commands and Agent Skills', () => {
+  const hinted = (body) => read('a.md', `---\nargument-hint: <repo> [branch]\n---\n${body}`);
+
+  test('any text survives', () => {
+    const text = fc
+      .array(fc.constantFrom('{{a}}', '{{', '}}', '\\', '$1', '${{ b }}', '\n', '`', 'é', ' '))
+      .map((it) => `x${it.join('')}x`);
+    fc.assert(
+      fc.property(text, text, (before, after) => {
+        const parts = parseTemplate(read('a.md', `${before}$ARGUMENTS${after}`).template);
+        expect(parts.map((part) => part.text ?? `<${part.name}>`).join('')).toBe(`${before}<input>${after}`);
+      }),
+    );
+  });
+
+  test.each([
+    ['Use `$1` on $2 for $1.50\n```\ncd $1\n```', 'Use `{{repo}}` on {{branch}} for $1.50\n```\ncd {{repo}}\n```'],
+    ['$0 then $1', '{{repo}} then {{branch}}'],
+    ['$1\n```\necho $0\n```', '{{repo}}\n```\necho $0\n```'],
+    ['$ARGUMENTS[1] of $ARGUMENTS[0]', '{{branch}} of {{repo}}'],
+    ['$ARGUMENTS is $1, not \\$2', '{{input}} is {{input}}, not \\$2'],
+    ['Costs $5, $1/month, $1,000 or $2k', 'Costs $5, $1/month, $1,000 or $2k\n\n{{input}}'],
+    ['````\n```\n$1\n````', '````\n```\n$1\n````\n\n{{input}}'],
+  ])('%j', (body, template) => expect(hinted(body).template).toBe(template));
+
+  test('$1 needs a hint, and $name a declaration', () => {
+    expect(read('a.md', 'Use $1').template).toBe('Use $1\n\n{{input}}');
+    expect(read('a.md', '---\narguments: [issue, to]\n---\n$to $issue $HOME')).toMatchObject({
+      template: '{{to}} {{issue}} $HOME',
+      names: ['issue', 'to'],
+    });
+  });
+
+  test('shell, includes and tools are reported at their lines', () => {
+    const skill = read('a.md', '---\nallowed-tools: Bash\n---\n\n!`ls`\nSee @src/a.ts, not a@b.c');
+    expect(skill.codes).toEqual(['tools_not_granted@2', 'inert_shell@5', 'inert_include@6']);
+  });
+
+  test('names', () => {
+    expect(read('x/SKILL.md', '---\nname: Café Menü\n---\nText')).toMatchObject({
+      slug: 'cafe-menu',
+      name: 'Café Menü',
+    });
+    expect(read('x/SKILL.md', '---\nname: 翻訳\n---\nText').slug).toBe('x');
+    expect(read('commands/skill.md', 'Text').slug).toBe('skill');
+    expect(faults('翻訳.md', 'Text')).toEqual([expect.stringContaining('rename the file')]);
+  });
+});
+
+test('Copilot: a hint describes, and is no default', () => {
+  const skill = read('a.prompt.md', '${input:a} ${input:a:first} ${input:Due Date|soon} ${input:-x} ${file} {{b}}');
+  expect(skill.template).toBe('{{a}} {{a}} {{Due_Date}} ${input:-x} ${file} \\{{b}}');
+  expect(skill.inputSchema.properties).toMatchObject({
+    a: { description: 'first' },
+    Due_Date: { description: 'soon' },
+  });
+  expect(skill.defaultParams).toEqual({});
+});
+
+describe('Gemini', () => {
+  test('only {{args}} is an argument', () => {
+    const skill = read('.gemini/commands/git/commit.toml', 'prompt = "{{args}} {{ args }} {{#if x}} !{ls}"');
+    expect(skill).toMatchObject({
+      slug: 'git-commit',
+      template: '{{input}} \\{{ args }} {{#if x}} !{ls}',
+      codes: ['inert_shell@1'],
+    });
+  });
+
+  test("faults have the file's lines", () => {
+    expect(faults('a.toml', '# c\nprompt = """\na\\nb\\\n  c\n<tool_call>"""')).toEqual([
+      expect.stringMatching(/^5: .*<tool_call>/),
+    ]);
+    expect(faults('a.toml', '\nprompt = "\\q"')).toEqual([expect.stringMatching(/^2: Invalid TOML/)]);
+    expect(faults('a.toml', '\n[command]\nprompt = "a"')).toEqual([expect.stringContaining('top-level `prompt`')]);
+  });
+});
+
+describe('Dotprompt', () => {
+  test('Picoschema, defaults and paths', () => {
+    const head = [
+      'input:',
+      '  schema:',
+      '    count?: integer, How many',
+      '    user(object):',
+      '      name: string',
+      '    tone?: "dry" | "warm"',
+      '    tags?(array, Topics): string',
+      '    spare: string',
+      '  default:',
+      '    count: 2',
+    ];
+    const skill = read(
+      'a.prompt',
+      `---\n${head.join('\n')}\n---\n{{count}} {{user.name}} {{{tone}}} {{json tags}} {{extra}}`,
+    );
+    expect(skill.template).toBe('{{count}} {{user_name}} {{tone}} {{tags}} {{extra}}');
+    expect(skill.defaultParams).toEqual({ count: 2 });
+    expect(skill.inputSchema).toMatchObject({
+      required: ['user_name'],
+      properties: {
+        count: { type: 'integer', description: 'How many' },
+        tone: { enum: ['dry', 'warm'] },
+        tags: { type: 'array', items: { type: 'string' }, description: 'Topics' },
+      },
+    });
+  });
+
+  test('comments, roles, escapes and ~', () => {
+    const skill = read('a.prompt', '{{!-- a }}\nb --}}\n{{role "user"}}\nA {{~x~}} B{{! c }} \\{{y}} \\\\{{x}}');
+    expect(staticTextOf(skill.template)).toBe('AB {{y}} \\');
+    expect(placeholdersOf(skill.template)).toEqual(['x']);
+    expect(skill.codes).toEqual(['roles_dropped@3']);
+    expect(faults('a.prompt', '{{! a\nb }}\n<tool_call>')).toEqual([expect.stringMatching(/^3: /)]);
+  });
+
+  test.each(['{{#if a}}', '{{> part}}', '{{history}}', '{{media url=a}}', '{{@state.a}}', '{{upper a}}'])(
+    '%s is refused',
+    (logic) => {
+      expect(faults('a.prompt', `---\nmodel: m\n---\nText\n${logic}`)).toEqual([
+        expect.stringContaining(`5: ${logic} needs logic`),
+      ]);
+    },
+  );
+});
+
+test('Langfuse: versions in order, with their labels', () => {
+  const [skill, broken] = readAll('a.json', [
+    {
+      name: 'team/Critic',
+      version: 10,
+      prompt: [
+        { role: 'system', content: 'New' },
+        { type: 'placeholder', name: 'past' },
+      ],
+      labels: ['latest'],
+    },
+    { name: 'broken', version: 1 },
+    { name: 'team/Critic', version: 2, prompt: 'Old {{ film }}', labels: ['Production'] },
+    { name: 'team/Critic', version: 3, prompt: 'Old {{ film }}', labels: ['beta'] },
+  ]);
+  expect(skill.slug).toBe('team-critic');
+  expect(skill.versions.map(({ content, labels }) => [content.template, labels])).toEqual([
+    ['Old {{film}}', ['production', 'beta']],
+    ['New\n\n{{past}}', ['latest']],
+  ]);
+  expect(broken).toMatchObject({ slug: 'broken', faults: [{ line: 19 }] });
+});
+
+test('Open WebUI: fields become a schema', () => {
+  const content =
+    '{{CURRENT_DATE}} {{p | select:options=["a:1","b"]:default="b":required}} {{n | number:min=1}} ' +
+    '{{text | textarea:placeholder="Say: it":required}} {{ x | upper }}';
+  const skill = read('a.json', [{ command: '/bug_report', title: 'Bug', content }]);
+  expect(skill).toMatchObject({
+    slug: 'bug-report',
+    name: 'Bug',
+    names: ['text', 'p', 'n', 'CURRENT_DATE'],
+    defaultParams: { p: 'b' },
+  });
+  expect(skill.template).toBe('{{CURRENT_DATE}} {{p}} {{n}} {{text}} {{ x | upper }}');
+  expect(skill.inputSchema).toMatchObject({
+    required: ['text'],
+    properties: { p: { enum: ['a:1', 'b'] }, n: { type: 'number', minimum: 1 }, text: { description: 'Say: it' } },
+  });
+});
+
+test('broken JSON is placed, and settings files are no prompts', () => {
+  expect(faults('a.json', '[\n{"name": "a"},\n]')).toEqual([expect.stringMatching(/^3: .*not valid JSON/)]);
+  expect(faults('a.json', '[\n{"name" "a"}]')).toEqual([expect.stringMatching(/^2: /)]);
+  expect(looksLikePrompts(fileAt('package.json', '{"name": "a", "scripts": {"prompt": "b"}}'))).toBe(false);
+  expect(looksLikePrompts(fileAt('Cargo.toml', '[package]'))).toBe(false);
+});
