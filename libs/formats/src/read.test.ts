@@ -245,3 +245,10 @@ test('broken JSON is placed, and settings files are no prompts', () => {
   expect(looksLikePrompts(fileAt('package.json', '{"name": "a", "scripts": {"prompt": "b"}}'))).toBe(false);
   expect(looksLikePrompts(fileAt('Cargo.toml', '[package]'))).toBe(false);
 });
+
+test('odd values and endless expressions give a result, not an exception', () => {
+  const odd = { toString: 1, valueOf: 1 };
+  expect(read('a.json', [{ name: 'a', prompt: 'A', version: odd, labels: [odd] }]).slug).toBe('a');
+  expect(faults('SKILL.md', '---\nmetadata:\n  skillog: {toString: 1}\n---\nA')).toHaveLength(1);
+  expect(faults('a.prompt', `{{${'a.'.repeat(5e6)}}}`)).toHaveLength(1);
+});

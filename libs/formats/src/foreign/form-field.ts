@@ -59,7 +59,14 @@ function pairOf(setting: string): [string, Value] {
   const text = rest.join('=').trim();
   try {
     const value: unknown = JSON.parse(text);
-    return [key.trim(), isList(value) ? value.map(String) : typeof value === 'string' ? value : text];
+    return [
+      key.trim(),
+      isList(value)
+        ? value.map((it) => (typeof it === 'string' ? it : JSON.stringify(it)))
+        : typeof value === 'string'
+          ? value
+          : text,
+    ];
   } catch {
     return [key.trim(), text.replace(/^(["'])(.*)\1$/s, '$2')];
   }

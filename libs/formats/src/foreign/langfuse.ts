@@ -27,7 +27,7 @@ function readPrompt(name: string, entries: Entry[]): FileSkill {
   const versions: FileVersion[] = [];
   const warnings: Remark[] = [];
   const labelled = new Map<string, FileVersion>();
-  const numberOf = ({ fields }: Entry) => Number(fields.version) || 0;
+  const numberOf = ({ fields }: Entry) => (typeof fields.version === 'object' ? 0 : Number(fields.version) || 0);
 
   for (const entry of entries.toSorted((a, b) => numberOf(a) - numberOf(b))) {
     const read = readVersion(slug, name, entry, warnings);
@@ -80,7 +80,7 @@ function textOf(prompt: unknown, line: number): string {
 
 function labelsOf({ fields, lineOf }: Entry, warnings: Remark[]): string[] {
   return (isList(fields.labels) ? fields.labels : []).flatMap((given) => {
-    const typed = String(given);
+    const typed = typeof given === 'string' ? given : JSON.stringify(given);
     const label = isLabel(typed.toLowerCase()) ? typed.toLowerCase() : slugify(typed);
     const message = `The label "${typed}" ${label ? `becomes ${label}` : 'has no letter from a to z, and is left out'}`;
     if (label !== typed) warnings.push({ code: 'label_changed', line: lineOf('labels'), message });

@@ -60,7 +60,7 @@ class Metadata {
     for (const [key, value] of Object.entries(field.value)) {
       const name = key.slice(MARK.length + 1);
       const extra = EXTRAS.find((it) => it === name);
-      if (key === MARK && String(value) !== FORMAT_VERSION) {
+      if (key === MARK && value !== FORMAT_VERSION && value !== Number(FORMAT_VERSION)) {
         throw fileFault(
           this.lineOf(''),
           `Only \`${MARK}: "${FORMAT_VERSION}"\` can be read. Upgrade Skillog, or correct it`,
