@@ -1,6 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
+/** Vite would warn of each source that this package's source maps name and lack. */
+const withoutSourceMaps = {
+  name: 'without-source-maps',
+  load: (id) => (id.includes('/@modelcontextprotocol/sdk/') ? readFileSync(id, 'utf8') : null),
+};
+
 export default defineConfig({
+  plugins: [withoutSourceMaps],
   ssr: { resolve: { conditions: ['source', 'node'] } },
   test: {
     projects: [
@@ -26,6 +34,8 @@ export default defineConfig({
         },
       },
     ],
+    // eventsource-parser answers the condition `source` with TypeScript, which Node cannot load for the MCP clients.
+    server: { deps: { inline: [/@modelcontextprotocol\/(client|sdk)/, /eventsource/] } },
     setupFiles: ['test/support/seed.ts'],
   },
 });

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { listAll, ok } from './support/http.js';
+import { listen } from './support/mcp.js';
 import { createOrg, createSkill, draft } from './support/org.js';
 import { refused } from './support/problem.js';
 import { refusalToStart, type RunningServer, startServer } from './support/server.js';
@@ -116,6 +117,13 @@ describe('a bearer JWT', () => {
     await ok((await login({})).get('/api/me'));
     const rotated = await login({}, await provider.signer('RS256'));
     await vi.waitFor(() => ok(rotated.get('/api/me')), { timeout: 20_000, interval: 100 });
+  });
+
+  it('keeps an MCP stream open until it expires', async () => {
+    const exp = Math.floor(Date.now() / 1000) + 4;
+    const { status, text } = await listen(await login({ ...withRoles('skillog:general:viewer'), exp }));
+    expect([status, await text]).toEqual([200, ': open\n\n']);
+    expect(Date.now()).toBeGreaterThanOrEqual(exp * 1000);
   });
 
   it('stops working when it expires, though it had passed before', async () => {

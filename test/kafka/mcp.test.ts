@@ -1,0 +1,27 @@
+import { expect, it } from 'vitest';
+import { ok } from '../support/http.js';
+import { connect, REVISIONS, TRANSPORTS } from '../support/mcp.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { describeKafka } from './broker.js';
+import { ALL_ROLES, cluster } from './cluster.js';
+
+describeKafka('MCP on Kafka', () => {
+  it('tells a client of a write that another process took, and needs no session', async () => {
+    const skillog = cluster();
+    const [writer, reader] = await Promise.all([skillog.start(ALL_ROLES), skillog.start(['invocation'])]);
+    const { admin } = await createOrg(writer.operator);
+    const entry = TRANSPORTS.http(admin.at(reader.url));
+    const clients = await Promise.all(REVISIONS.map((revision) => connect(revision, entry)));
+
+    const { id } = await createSkill(admin, 'echo');
+    for (const { hears, names, client } of clients) {
+      await hears(1);
+      expect(await names()).toEqual(['echo']);
+      expect(client.transport.sessionId).toBeUndefined();
+    }
+    await ok(admin.patch(`/api/skills/${id}`, { template: 'Edited' }));
+    for (const { client } of clients) {
+      expect((await client.getPrompt({ name: 'echo' })).messages[0].content.text).toContain('Edited');
+    }
+  });
+});

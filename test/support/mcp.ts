@@ -1,0 +1,89 @@
+import * as newest from '@modelcontextprotocol/client';
+import * as newestStdio from '@modelcontextprotocol/client/stdio';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { PromptListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { expect, onTestFinished, vi } from 'vitest';
+import type { Http } from './http.js';
+import { BIN } from './server.js';
+
+export const MCP = '/api/workspaces/general/mcp';
+export const REVISIONS = ['2025-11-25', '2026-07-28'];
+
+/** A server's entry in a client's settings. */
+export type Entry =
+  { url: string; headers: Record<string, string> } | { command: string; args: string[]; env: Record<string, string> };
+
+export const TRANSPORTS = {
+  http: ({ url, key }: Http): Entry => ({ url: url + MCP, headers: { authorization: `Bearer ${key}` } }),
+  stdio: ({ url, key }: Http): Entry => ({
+    command: process.execPath,
+    args: [BIN, 'mcp'],
+    env: { SKILLOG_URL: url, SKILLOG_KEY: key },
+  }),
+};
+
+export const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
+
+const INFO = { name: 'test', version: '1' };
+
+/** The official client for a revision, connected and listening. It is closed when the test ends. */
+export async function connect(revision: string, entry: Entry) {
+  const heard = { changes: 0, errors: [] as Error[], hasEnded: false };
+  const client = await (revision === '2026-07-28' ? connectNewest : connectEarlier)(entry, heard);
+  client.onerror = (error) => heard.errors.push(error);
+  onTestFinished(() => client.close());
+  const names = async () => (await client.listPrompts()).prompts.map(({ name }) => name);
+  const hears = (count: number) => eventually(() => expect(heard.changes).toBe(count));
+  return { client, heard, hears, names };
+}
+
+async function connectNewest(entry: Entry, heard) {
+  const client = new newest.Client(INFO, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
+  client.setNotificationHandler('notifications/prompts/list_changed', () => void heard.changes++);
+  await client.connect(
+    'url' in entry
+      ? new newest.StreamableHTTPClientTransport(new URL(entry.url), { requestInit: { headers: entry.headers } })
+      : new newestStdio.StdioClientTransport(entry),
+  );
+  const { closed } = await client.listen({ promptsListChanged: true });
+  void closed.then(() => (heard.hasEnded = true));
+  return client;
+}
+
+async function connectEarlier(entry: Entry, heard) {
+  const client = new Client(INFO);
+  client.setNotificationHandler(PromptListChangedNotificationSchema, () => void heard.changes++);
+  if (!('url' in entry)) {
+    await client.connect(new StdioClientTransport(entry));
+    return client;
+  }
+  // This client opens its stream in the background.
+  let isListening = false;
+  const watchingFetch = async (url, init) => {
+    const response = await fetch(url, init);
+    isListening ||= init.method === 'GET' && response.ok;
+    return response;
+  };
+  const options = {
+    requestInit: { headers: entry.headers },
+    fetch: watchingFetch,
+    reconnectionOptions: {
+      initialReconnectionDelay: 200,
+      maxReconnectionDelay: 200,
+      reconnectionDelayGrowFactor: 1,
+      maxRetries: 300,
+    },
+  };
+  await client.connect(new StreamableHTTPClientTransport(new URL(entry.url), options));
+  await eventually(() => expect(isListening).toBe(true));
+  return client;
+}
+
+/** A stream as earlier revisions open it. `text` resolves when the server ends it. */
+export async function listen({ url, key }: Http, signal?: AbortSignal) {
+  const headers = { authorization: `Bearer ${key}`, accept: 'text/event-stream' };
+  const response = await fetch(url + MCP, { headers, signal });
+  return { status: response.status, text: response.text().catch(() => 'broken') };
+}
