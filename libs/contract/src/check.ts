@@ -1,6 +1,7 @@
 import { type Fault, type JsonObject, refusalOf } from '#api';
 import { type Contract, validatorOf } from './contract.js';
-import { faultsOf, MAX_FAULTS } from './faults.js';
+import { faultsOf } from './faults.js';
+import { MAX_FAULTS } from './max-faults.js';
 import { flawOf } from './json.js';
 import { isOverwork } from './meter.js';
 import { asDefault, parametersOf } from './parameters.js';

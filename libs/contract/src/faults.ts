@@ -1,11 +1,10 @@
 import type { Fault, JsonObject } from '#api';
 import type { Origin } from './ajv-form.js';
 import { choiceOf, demandOf, demandsOf, summaryOf } from './expectations.js';
+import { MAX_FAULTS } from './max-faults.js';
 import { follow, type Located, pathTo } from './path.js';
 import { type Schema, soleBranchFor } from './schema.js';
 import type { Validator } from './validator.js';
-
-export const MAX_FAULTS = 100;
 
 function faultOf(keyword: string, params: JsonObject, schema: Schema, path: string): Fault {
   if (schema.verdict === false) return { path, message: 'is not allowed by the schema; leave it out' };

@@ -1,6 +1,6 @@
 import { _, type KeywordDefinition, Name } from 'ajv/dist/2020.js';
 import type { Origin } from './ajv-form.js';
-import { MAX_FAULTS } from './faults.js';
+import { MAX_FAULTS } from './max-faults.js';
 import { isList, isObject } from './json.js';
 import type { Meter } from './meter.js';
 import { type Schema, subschemasOf } from './schema.js';

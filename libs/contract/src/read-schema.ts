@@ -1,6 +1,6 @@
 import { type Fault, type JsonObject, refusalOf } from '#api';
 import { dialectOf, type Keyword, keywordsOf } from './draft-07.js';
-import { MAX_FAULTS } from './faults.js';
+import { MAX_FAULTS } from './max-faults.js';
 import { isList, isObject } from './json.js';
 import { ASSERTION_FORMS } from './keywords.js';
 import { pathTo } from './path.js';

@@ -1,7 +1,8 @@
 import { type Fault, type JsonObject, type Refusal, refusalOf } from '#api';
 import { type Contract, validatorOf } from './contract.js';
 import { Converter } from './convert.js';
-import { faultsOf, MAX_FAULTS } from './faults.js';
+import { faultsOf } from './faults.js';
+import { MAX_FAULTS } from './max-faults.js';
 import { flawOf } from './json.js';
 import { isOverwork } from './meter.js';
 import { defaultsOf, parametersOf } from './parameters.js';

@@ -1,5 +1,5 @@
 import 'reflect-metadata';
-import { type DynamicModule, Module, type NestApplicationOptions } from '@nestjs/common';
+import { type DynamicModule, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
@@ -66,11 +66,8 @@ export async function createApplication(
     return503OnClosing: false,
     skipMiddie: true,
   });
-  const options: NestApplicationOptions = {
-    bodyParser: false,
-    logger: false,
-    abortOnError: false,
-  };
+  const options = { bodyParser: false, logger: false, abortOnError: false } as const;
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
   const app = await NestFactory.create<NestFastifyApplication>(PlatformModule.of(platform, services), adapter, options);
   app.useGlobalFilters(problems).useGlobalPipes(new DtoPipe());
   parseBodiesAsJson(adapter.getInstance());

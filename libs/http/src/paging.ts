@@ -14,13 +14,19 @@ export class PageQuery extends LimitQuery {
   cursor?: string;
 }
 
-export const limitOf = (query: LimitQuery, otherwise = DEFAULT_LIMIT): number => Number(query.limit ?? otherwise);
+export const limitOf = (query: Pick<LimitQuery, 'limit'>, otherwise = DEFAULT_LIMIT): number =>
+  Number(query.limit ?? otherwise);
 
 /**
  * One page of the items, in the order of their keys, which must be unique. The cursor is the last key given, so an item
  * that stays is listed exactly once, whatever comes and goes between pages.
  */
-export function pageOf<T>(items: T[], query: PageQuery, keyOf: (item: T) => string, limit = limitOf(query)): Page<T> {
+export function pageOf<T>(
+  items: T[],
+  query: Pick<PageQuery, 'cursor' | 'limit'>,
+  keyOf: (item: T) => string,
+  limit = limitOf(query),
+): Page<T> {
   const after = query.cursor === undefined ? '' : decodeCursor(query.cursor);
   const rest = items
     .map((item) => ({ item, key: keyOf(item) }))

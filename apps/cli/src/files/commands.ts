@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { Scope } from '#client';
 import type * as formats from '#formats';
 import { SCOPES } from '../choices.js';
 import { choice, clientCommand } from '../declare.js';
 import { addFlags, SERVE_FLAGS } from '../serve/flags.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { asMember } from '../session.js';
+import type { FileOptions, ImportOptions, SyncOptions } from './options.js';
 
 // The actions are loaded late, so that the other commands start without the parsers and the server's rules.
 
@@ -19,24 +19,6 @@ const FORMATS: typeof formats.FORMATS = [
   'langfuse',
   'open-webui',
 ];
-
-export interface FileOptions extends CommonOptions {
-  scope?: Scope;
-  workspace?: string;
-  format?: formats.Format;
-  allowSecrets?: boolean;
-  overwrite?: boolean;
-}
-
-export interface ImportOptions extends FileOptions {
-  dryRun?: boolean;
-}
-
-export interface SyncOptions extends FileOptions {
-  prune?: boolean;
-  check?: boolean;
-  note?: string;
-}
 
 const reading = (command: Command): Command =>
   command

@@ -6,7 +6,7 @@ import { digestOf, type FileSkill, isSkillMd, latestOf, type Remark, writeSkillF
 import { Failure, messageOf } from '../failure.js';
 import type { Session } from '../session.js';
 import { say } from '../terminal/output.js';
-import type { FileOptions } from './commands.js';
+import type { FileOptions } from './options.js';
 import { type Loaded, loadSkills } from './load.js';
 import { isOwnOrShared, readPlace } from './place.js';
 import { sameContent } from './provenance.js';

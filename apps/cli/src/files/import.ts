@@ -2,7 +2,7 @@ import { duplicateFault } from '#formats';
 import type { Session } from '../session.js';
 import { say } from '../terminal/output.js';
 import { rehearsal, ServerApplier } from './applier.js';
-import type { ImportOptions } from './commands.js';
+import type { ImportOptions } from './options.js';
 import { type Loaded, requireSkills } from './load.js';
 import { readPlace } from './place.js';
 import { Planner } from './planner.js';

@@ -3,7 +3,7 @@ import type { GivenFlags } from '../serve/flags.js';
 import { inertLine } from '../terminal/escape.js';
 import { printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
-import type { FileOptions } from './commands.js';
+import type { FileOptions } from './options.js';
 import { requireSkills } from './load.js';
 import { reservedSlugs } from './reserved.js';
 

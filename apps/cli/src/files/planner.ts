@@ -3,7 +3,7 @@ import { LIVE } from '#domain';
 import { faultsOf, type FileSkill, type Remark, reservedFault, warningsOf } from '#formats';
 import type { Session } from '../session.js';
 import { type Changes, changesFor } from './changes.js';
-import type { FileOptions } from './commands.js';
+import type { FileOptions } from './options.js';
 import type { Place } from './place.js';
 import { cameFromFile, fileIdOf, unseenEdit, type Verb } from './provenance.js';
 import { reservedSlugs } from './reserved.js';

@@ -4,7 +4,7 @@ import { Failure } from '../failure.js';
 import type { Session } from '../session.js';
 import { say } from '../terminal/output.js';
 import { rehearsal, ServerApplier } from './applier.js';
-import type { SyncOptions } from './commands.js';
+import type { SyncOptions } from './options.js';
 import { type Loaded, requireSkills } from './load.js';
 import { type Place, readPlace } from './place.js';
 import { Planner } from './planner.js';

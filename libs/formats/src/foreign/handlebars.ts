@@ -32,7 +32,7 @@ export function readExpressions({ text, fileLine }: Passage): Expressions {
   const found: Expressions = { substitutions: [], paths: new Map(), dividers: [] };
   const faults: Fault[] = [];
   const lineAt = lineCounter(text);
-  let done = 0;
+  let done: number;
   for (let open = text.indexOf('{{'); open !== -1; open = text.indexOf('{{', done)) {
     const line = fileLine(lineAt(open));
     if (text[open - 1] === '\\') {
