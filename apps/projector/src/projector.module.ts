@@ -1,6 +1,6 @@
-import { Controller, Module } from '@nestjs/common';
+import { Controller, type DynamicModule, Module } from '@nestjs/common';
 import { type Batch, Follows } from '#log';
-import { Projector } from './projector.js';
+import { Projector, PUBLISHES } from './projector.js';
 
 @Controller()
 class JournalController {
@@ -13,4 +13,9 @@ class JournalController {
 }
 
 @Module({ controllers: [JournalController], providers: [Projector] })
-export class ProjectorModule {}
+export class ProjectorModule {
+  /** `publishes` is false on the embedded log, whose `events` topic nobody could read. */
+  static of({ publishes }: { publishes: boolean }): DynamicModule {
+    return { module: ProjectorModule, providers: [{ provide: PUBLISHES, useValue: publishes }] };
+  }
+}

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { JournalFold, ModelCheckpoints, type ModelRecord, type Step } from '#domain';
 import { Logger, Telemetry } from '#http';
 import { cloudEventOf } from '#journal';
 import { Barrier, type Batch, endOffsets, Journal, LogUnfit, type NewRecord, scan, type Topic } from '#log';
 
 const RESEND_MS = 500;
+
+export const PUBLISHES = Symbol('publishes');
 
 /**
  * Turns each journal record into its events and exactly one model record. There are no transactions: events go first and
@@ -24,6 +26,7 @@ export class Projector implements OnModuleDestroy {
     private readonly journal: Journal,
     private readonly telemetry: Telemetry,
     private readonly logger: Logger,
+    @Inject(PUBLISHES) private readonly publishes: boolean,
   ) {
     this.fold = new JournalFold(journal.log.partitions);
     this.barrier = new Barrier(journal.log);
@@ -66,7 +69,7 @@ export class Projector implements OnModuleDestroy {
   }
 
   private eventsOf(step: Step): NewRecord[] {
-    if (step.verdict !== 'accepted') return [];
+    if (step.verdict !== 'accepted' || !this.publishes) return [];
     const { commit, bodies } = step.record;
     return commit.events.map((event) => ({
       key: commit.org,

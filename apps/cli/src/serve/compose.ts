@@ -13,7 +13,7 @@ export function compose(settings: Settings, platform: Platform): Promise<NestFas
   const { roles, dataDir, consistency, maxStaleMs, llm, callLog } = settings;
   const modules: Record<Role, () => DynamicModule> = {
     registry: () => RegistryModule.of({ dataDir, servesQuota: !roles.includes('invocation') }),
-    projector: () => ({ module: ProjectorModule }),
+    projector: () => ProjectorModule.of({ publishes: settings.kafka !== undefined }),
     invocation: () =>
       InvocationModule.of({ version: VERSION, consistency, maxStaleMs, llm, logCall: callLog && callLogger(callLog) }),
   };

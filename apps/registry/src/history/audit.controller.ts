@@ -82,12 +82,9 @@ export class AuditController {
 
 /** It runs to the head as it is at the end, not the start, so that it holds the erasure of every line that it left out. */
 function* exportChunks(visit: MemberVisit): Generator<string> {
-  let chunk = '';
-  for (let record = visit.past.recordAfter(0); record; record = visit.past.recordAfter(record.seq)) {
-    chunk += record.text;
-    if (chunk.length < EXPORT_CHUNK_CHARACTERS) continue;
-    yield chunk;
-    chunk = '';
+  for (let seq = 0; seq < visit.org.seq; ) {
+    const chunk = visit.past.exportAfter(seq, EXPORT_CHUNK_CHARACTERS);
+    seq = chunk.seq;
+    yield chunk.text;
   }
-  if (chunk !== '') yield chunk;
 }

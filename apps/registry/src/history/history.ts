@@ -3,6 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { Refusal } from '#api';
 import { type Commit, type CommitRecord, erasuresOf, type JournalEvent } from '#journal';
 import { SqliteFile } from '#log';
+import { INDEXES, insertOf, ROW_WIDTH, rowOf, TABLES, type Value } from './event-table.js';
+import { type Extent, TextFile } from './text-file.js';
 
 export interface PastEvent {
   event: JournalEvent;
@@ -10,23 +12,28 @@ export interface PastEvent {
   bodyLine: string | undefined;
 }
 
-type Parameter = string | number | null;
+export interface StoredEvent extends PastEvent {
+  commit: StoredCommit;
+}
 
-/** `shared` marks the events that a follower must hear of. `command` is set only where the client chose the id. */
-const LAYOUT = `
-  PRAGMA file.journal_mode = MEMORY;
-  PRAGMA file.synchronous = OFF;
-  CREATE TABLE file.commits (id INTEGER PRIMARY KEY, line TEXT);
-  CREATE TABLE file.events (
-    org TEXT, seq INTEGER, commit_id INTEGER, type TEXT, time TEXT, actor TEXT, command TEXT,
-    skill TEXT, version INTEGER, label TEXT, shared INTEGER, body_hash TEXT, body TEXT);
-  CREATE INDEX file.by_seq ON events (org, seq);
-  CREATE INDEX file.by_skill ON events (org, skill, seq) WHERE skill IS NOT NULL;
-  CREATE INDEX file.by_version ON events (org, skill, version) WHERE version IS NOT NULL;
-  CREATE INDEX file.by_command ON events (command) WHERE command IS NOT NULL;
-`;
+interface StoredCommit {
+  line: string;
+  events: JournalEvent[];
+}
+
+interface Location {
+  org: string;
+  seq: number;
+  lineAt: number;
+  lineBytes: number;
+  bodyAt: number | null;
+  bodyBytes: number;
+}
 
 const PARSED_COMMIT_BYTES = 4 * 1024 * 1024;
+
+/** A call into SQLite costs more than a row does. */
+const ROWS_PER_INSERT = 50;
 
 /**
  * Every accepted commit, indexed, and on disk so that memory does not grow with it. It is a cache of the journal, made
@@ -34,14 +41,21 @@ const PARSED_COMMIT_BYTES = 4 * 1024 * 1024;
  */
 export class History {
   private readonly file: SqliteFile;
+  private readonly texts: TextFile;
   private readonly statements = new Map<string, ReturnType<SqliteFile['db']['prepare']>>();
-  private readonly commits = new LRUCache<number, Commit>({ maxSize: PARSED_COMMIT_BYTES });
+  private readonly inserts;
+  private readonly commits = new LRUCache<number, StoredCommit>({ maxSize: PARSED_COMMIT_BYTES });
   private unwritten: CommitRecord[] = [];
+  private isIndexed = false;
 
   constructor(private readonly path: string) {
     rmSync(path, { force: true });
+    this.texts = new TextFile(`${path}-texts`);
     this.file = new SqliteFile(path);
-    this.file.db.exec(LAYOUT);
+    const { db } = this.file;
+    db.exec(`PRAGMA temp_store = FILE; PRAGMA file.journal_mode = MEMORY; PRAGMA file.synchronous = OFF;
+      PRAGMA file.locking_mode = EXCLUSIVE; ${TABLES}`);
+    this.inserts = { one: db.prepare(insertOf(1)), many: db.prepare(insertOf(ROWS_PER_INSERT)) };
   }
 
   add(record: CommitRecord): void {
@@ -50,44 +64,32 @@ export class History {
 
   /** False if the disk would not take the additions. They are kept, and the next flush tries again. */
   flush(): boolean {
-    if (this.unwritten.length === 0) return true;
-    const { db } = this.file;
-    try {
-      db.exec('BEGIN');
-      for (const record of this.unwritten) this.write(record);
-      db.exec('COMMIT');
-    } catch {
-      if (db.inTransaction) db.exec('ROLLBACK');
-      return false;
-    }
+    if (this.unwritten.length > 0 && !this.transact(() => this.write(this.unwritten))) return false;
     this.unwritten = [];
     return true;
   }
 
+  /** Sorting once after a replay is many times faster than keeping the indexes during it. */
+  index(): boolean {
+    return (this.isIndexed ||= this.transact(() => this.file.db.exec(INDEXES)));
+  }
+
   /** `sql` must be fixed text, with every value among the parameters. */
-  rows<T>(sql: string, ...parameters: Parameter[]): T[] {
-    if (!this.flush()) throw new Refusal('unavailable', 'The registry cannot write to its data folder. Is it full?');
-    return this.prepared(sql).all(parameters) as T[];
+  rows<T>(sql: string, ...parameters: Value[]): T[] {
+    if (this.flush() && this.index()) return this.prepared(sql).all(parameters) as T[];
+    throw new Refusal('unavailable', 'The registry cannot write to its data folder. Is it full?');
   }
 
   /** The events that `clauses` pick from the table `events`. Each is loaded only when the caller comes to it. */
-  *events(clauses: string, ...parameters: Parameter[]): Generator<PastEvent, undefined> {
-    const sql = `SELECT rowid AS id, seq, commit_id AS commitId FROM events ${clauses}`;
-    for (const { id, seq, commitId } of this.rows<{ id: number; seq: number; commitId: number }>(sql, ...parameters)) {
-      const { events } = this.commit(commitId);
-      const event = events[seq - (events[0]?.seq ?? 0)];
+  *events(clauses: string, ...parameters: Value[]): Generator<StoredEvent, undefined> {
+    const sql = `SELECT org, seq, lineAt, lineBytes, bodyAt, bodyBytes FROM events ${clauses}`;
+    for (const { org, seq, lineAt, lineBytes, bodyAt, bodyBytes } of this.rows<Location>(sql, ...parameters)) {
+      const commit = this.commitAt(lineAt, lineBytes);
+      const event = commit.events[seq - (commit.events[0]?.seq ?? 0)];
       if (event === undefined) throw new Error(`The history cache has lost event ${seq}`);
-      const [stored] = event.body
-        ? this.rows<{ body: string | null }>('SELECT body FROM events WHERE rowid = ?', id)
-        : [];
-      yield { event, bodyLine: stored?.body ?? undefined };
+      const isKept = bodyAt !== null && !this.isErased(org, event.body ?? '');
+      yield { commit, event, bodyLine: isKept ? this.texts.read(bodyAt, bodyBytes) : undefined };
     }
-  }
-
-  commitLine(id: number): string {
-    const [commit] = this.rows<{ line: string }>('SELECT line FROM commits WHERE id = ?', id);
-    if (commit === undefined) throw new Error('The history cache has lost a commit');
-    return commit.line;
   }
 
   /** The events of a command whose id the client chose; none if it has not been accepted. */
@@ -96,35 +98,54 @@ export class History {
   }
 
   close(): void {
+    this.texts.close();
     this.file.close();
     rmSync(this.path, { force: true });
   }
 
-  commit(id: number): Commit {
-    const cached = this.commits.get(id);
+  private isErased(org: string, hash: string): boolean {
+    return this.rows('SELECT 1 FROM erased WHERE org = ? AND hash = ?', org, hash).length > 0;
+  }
+
+  private commitAt(at: number, bytes: number): StoredCommit {
+    const cached = this.commits.get(at);
     if (cached) return cached;
-    const line = this.commitLine(id);
-    const commit = JSON.parse(line) as Commit;
-    this.commits.set(id, commit, { size: line.length });
+    const line = this.texts.read(at, bytes);
+    const commit = { line, events: (JSON.parse(line) as Commit).events };
+    this.commits.set(at, commit, { size: bytes });
     return commit;
   }
 
-  private write({ commit, line, bodies }: CommitRecord): void {
-    const { lastInsertRowid } = this.prepared('INSERT INTO commits (line) VALUES (?)').run([line]);
-    for (const event of commit.events) {
-      const { seq, type, time, actor, commandId, request, body, data } = event;
-      const skill = textOrNull(data.skillId);
-      this.prepared('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)').run([
-        ...[commit.org, seq, lastInsertRowid, type, time, actor, request === undefined ? null : commandId],
-        ...[skill, typeof data.version === 'number' ? data.version : null, textOrNull(data.label)],
-        ...[Number(data.origin === 'custom' && (isGlobal(data) || isGlobal(data.from))), body ?? null],
-        bodies.get(body ?? '') ?? null,
-      ]);
-      const erased = erasuresOf(event);
-      if (erased.length === 0) continue;
-      this.prepared(
-        'UPDATE events SET body = NULL WHERE org = ? AND skill = ? AND body_hash IN (SELECT value FROM json_each(?))',
-      ).run([commit.org, skill, JSON.stringify(erased)]);
+  private write(records: readonly CommitRecord[]): void {
+    const texts: string[] = [];
+    const place = (text: string | undefined) => (text === undefined ? -1 : texts.push(text) - 1);
+    const entries = records.flatMap(({ commit: { org, events }, line, bodies }) => {
+      const lineIndex = place(line);
+      return events.map((event) => ({ org, event, lineIndex, bodyIndex: place(bodies.get(event.body ?? '')) }));
+    });
+    const extents = this.texts.append(texts);
+
+    let values: Value[] = [];
+    for (const { org, event, lineIndex, bodyIndex } of entries) {
+      for (const hash of erasuresOf(event)) this.prepared('INSERT OR IGNORE INTO erased VALUES (?, ?)').run([org, hash]);
+      values.push(...rowOf(org, event, extents[lineIndex] as Extent, extents[bodyIndex]));
+      if (values.length < ROWS_PER_INSERT * ROW_WIDTH) continue;
+      this.inserts.many.run(values);
+      values = [];
+    }
+    for (let i = 0; i < values.length; i += ROW_WIDTH) this.inserts.one.run(values.slice(i, i + ROW_WIDTH));
+  }
+
+  private transact(work: () => void): boolean {
+    const { db } = this.file;
+    try {
+      db.exec('BEGIN');
+      work();
+      db.exec('COMMIT');
+      return true;
+    } catch {
+      if (db.inTransaction) db.exec('ROLLBACK');
+      return false;
     }
   }
 
@@ -133,11 +154,4 @@ export class History {
     this.statements.set(sql, statement);
     return statement;
   }
-}
-
-const textOrNull = (value: unknown): string | null => (typeof value === 'string' ? value : null);
-
-function isGlobal(placement: unknown): boolean {
-  const { ownerId, workspaceId } = (placement ?? {}) as Record<string, unknown>;
-  return ownerId === null && workspaceId === null;
 }

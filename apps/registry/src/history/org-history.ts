@@ -62,8 +62,8 @@ export class OrgHistory implements Past {
   }
 
   bodiesOf(skillId: string, version: number): string[] {
-    const sql = 'SELECT body_hash AS hash FROM events WHERE org = ? AND skill = ? AND version = ? AND body IS NOT NULL';
-    return this.history.rows<{ hash: string }>(sql, this.org, skillId, version).map(({ hash }) => hash);
+    const found = this.where('skill = ? AND version = ?', skillId, version);
+    return Array.from(found, ({ event, bodyLine }) => (bodyLine === undefined ? [] : (event.body ?? []))).flat();
   }
 
   wasRemovedSince(userId: string, seq: number): boolean {
@@ -114,24 +114,20 @@ export class OrgHistory implements Past {
 
   /** The hash of the commit that holds this event. */
   hashAt(seq: number): string | undefined {
-    const id = this.commitIdAt(seq);
-    return id === undefined ? undefined : hashLine(this.history.commitLine(id));
+    const [found] = this.where('seq = ?', seq);
+    return found && hashLine(found.commit.line);
   }
 
-  /** The record that starts with the event after `seq`, without its erased lines, and the last `seq` in it. */
-  recordAfter(seq: number): { text: string; seq: number } | undefined {
-    const id = this.commitIdAt(seq + 1);
-    if (id === undefined) return undefined;
-    const line = this.history.commitLine(id);
-    const last = seq + this.history.commit(id).events.length;
-    const sql = 'SELECT body FROM events WHERE org = ? AND seq > ? AND seq <= ? AND body IS NOT NULL ORDER BY seq';
-    const bodies = this.history.rows<{ body: string }>(sql, this.org, seq, last).map(({ body }) => body);
-    return { text: encodeRecord([line, ...bodies]), seq: last };
-  }
-
-  private commitIdAt(seq: number): number | undefined {
-    const sql = 'SELECT commit_id AS id FROM events WHERE org = ? AND seq = ?';
-    return this.history.rows<{ id: number }>(sql, this.org, seq)[0]?.id;
+  /** The export's lines for the events after `seq`, until they make about `characters`, and the last `seq` in them. */
+  exportAfter(seq: number, characters: number): { text: string; seq: number } {
+    const chunk = { text: '', seq };
+    for (const { commit, event, bodyLine } of this.where('seq > ? ORDER BY seq LIMIT 200', seq)) {
+      if (event === commit.events[0]) chunk.text += encodeRecord([commit.line]);
+      if (bodyLine !== undefined) chunk.text += encodeRecord([bodyLine]);
+      chunk.seq = event.seq;
+      if (chunk.text.length >= characters) break;
+    }
+    return chunk;
   }
 
   private where(clauses: string, ...parameters: (string | number)[]) {

@@ -26,6 +26,7 @@ export class Replica {
     this.fold = new JournalFold(journal.log.partitions);
     this.barrier = new Barrier(journal.log);
     telemetry.watch('registry', this.barrier);
+    void this.barrier.ready.then(() => history.index());
   }
 
   get ready(): Promise<void> {

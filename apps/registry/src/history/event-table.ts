@@ -1,0 +1,42 @@
+import type { JournalEvent } from '#journal';
+import type { Extent } from './text-file.js';
+
+export type Value = string | number | null;
+
+/**
+ * One row for each event. `command` is set only where the client chose the id, and `shared` marks what a follower must
+ * hear of. The last four columns say where its commit line and its body are in the text file.
+ */
+const COLUMNS = 'org seq type time actor command skill version label shared lineAt lineBytes bodyAt bodyBytes'.split(' ');
+
+export const TABLES = `
+  CREATE TABLE file.events (${COLUMNS.join()});
+  CREATE TABLE file.erased (org, hash, PRIMARY KEY (org, hash)) WITHOUT ROWID;`;
+
+export const INDEXES = `
+  CREATE INDEX file.by_seq ON events (org, seq);
+  CREATE INDEX file.by_version ON events (org, skill, version) WHERE skill IS NOT NULL;
+  CREATE INDEX file.by_skill ON events (org, skill, seq) WHERE skill IS NOT NULL;
+  CREATE INDEX file.by_command ON events (command) WHERE command IS NOT NULL;`;
+
+export const ROW_WIDTH = COLUMNS.length;
+
+export const insertOf = (rows: number): string =>
+  `INSERT INTO events VALUES ${Array.from({ length: rows }, () => `(${COLUMNS.map(() => '?').join()})`).join()}`;
+
+export function rowOf(org: string, event: JournalEvent, line: Extent, body: Extent | undefined): Value[] {
+  const { seq, type, time, actor, commandId, request, data } = event;
+  const command = request === undefined ? null : commandId;
+  const version = typeof data.version === 'number' ? data.version : null;
+  const shared = Number(data.origin === 'custom' && (isGlobal(data) || isGlobal(data.from)));
+  const [skill, label] = [textOrNull(data.skillId), textOrNull(data.label)];
+  const [bodyAt = null, bodyBytes = null] = body ?? [];
+  return [org, seq, type, time, actor, command, skill, version, label, shared, line[0], line[1], bodyAt, bodyBytes];
+}
+
+const textOrNull = (value: unknown): string | null => (typeof value === 'string' ? value : null);
+
+function isGlobal(placement: unknown): boolean {
+  const { ownerId, workspaceId } = (placement ?? {}) as Record<string, unknown>;
+  return ownerId === null && workspaceId === null;
+}
