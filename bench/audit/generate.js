@@ -13,7 +13,7 @@ const INPUT_SCHEMA = {
   required: ['input'],
 };
 
-const textOf = ({ slug, version }) => ({
+export const textOf = ({ slug, version }) => ({
   name: slug,
   description: `Reviews a text the way ${slug} asks for`,
   template: `${SENTENCE.repeat(1 + (version % 7))}Be {{tone}}.\n\n{{input}}`,
