@@ -13,7 +13,7 @@ export function encode(topic: Topic, records: readonly NewRecord[]): EncodedReco
     if (Buffer.byteLength(key) > MAX_KEY_BYTES) {
       throw new AppendRefused(`A record's key may have at most ${MAX_KEY_BYTES} bytes.`);
     }
-    if (/\p{Surrogate}/u.test(value)) {
+    if (!value.isWellFormed()) {
       throw new AppendRefused('A record holds half of a surrogate pair, which UTF-8 cannot store.');
     }
     const bytes = Buffer.from(value);
