@@ -40,3 +40,7 @@ test('SKILLOG_DATA is the only place looked in', () => {
   saveCredentials(join(folder, 'data'), { url, key: 'other' });
   expect(findConnection('member', { SKILLOG_DATA: 'data' }, folder).key).toBe('other');
 });
+
+test.each([{}, { SKILLOG_KEY: 'mine' }])('a URL without a scheme is named as the fault (%j)', (env) => {
+  expect(() => findConnection('member', { SKILLOG_URL: 'localhost:7411', ...env }, folder)).toThrow('http://');
+});

@@ -21,6 +21,9 @@ const KEY_VARIABLES = { member: ['SKILLOG_KEY'], operator: ['SKILLOG_OPERATOR_KE
 export function findConnection(caller: Caller, env: NodeJS.ProcessEnv, folder: string): Connection {
   const setting = (name: string) => env[name]?.trim() ?? '';
   const url = setting('SKILLOG_URL');
+  if (url && !/^https?:\/\//i.test(url)) {
+    throw new Failure('SKILLOG_URL must start with http:// or https://.', `For example: ${DEFAULT_URL}`);
+  }
   const variable = KEY_VARIABLES[caller].find(setting);
   const givenKey = variable && { key: setting(variable), keySource: variable };
   if (url && givenKey) return { url, urlSource: 'SKILLOG_URL', ...givenKey };
