@@ -94,7 +94,7 @@ describe('create', () => {
   });
 
   test.each([
-    ['UTF-16', Buffer.from('\uFEFFhi', 'utf16le'), 'not UTF-8'],
+    ['UTF-16 without a byte-order mark', Buffer.from('hi', 'utf16le'), 'not UTF-8'],
     ['Latin-1', Buffer.from('città', 'latin1'), 'not UTF-8'],
     ['too much', 'x'.repeat(2 * 2 ** 20 + 1), 'limit of 2 MiB'],
   ])('refuses %s', async (_what, input, message) => {

@@ -1,19 +1,17 @@
 import { createReadStream } from 'node:fs';
+import { decodeText } from './decode-text.js';
 import { Failure, messageOf } from './failure.js';
 import { say } from './terminal/output.js';
 
 /** No request may be larger, so there is no use in reading on. */
 const MAX_INPUT_MIB = 2;
 
-/** Reads a UTF-8 file, or standard input for `-`. A byte-order mark is dropped, and every line ends in LF. */
+/** Reads a text file, or standard input for `-`. A byte-order mark is dropped, and every line ends in LF. */
 export async function readText(path: string): Promise<string> {
   const name = path === '-' ? 'standard input' : path;
-  const bytes = await readBytes(path, name);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    throw new Failure(`Cannot read ${name}: it is not UTF-8 text.`, 'Save it with the encoding UTF-8 and try again.');
-  }
+  const text = decodeText(await readBytes(path, name));
+  if (text !== undefined) return text.replace(/\r\n?/g, '\n');
+  throw new Failure(`Cannot read ${name}: it is not UTF-8 text.`, 'Save it with the encoding UTF-8 and try again.');
 }
 
 async function readBytes(path: string, name: string): Promise<Buffer> {

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type Format, formatByName, looksLikePrompts, type Reading, readSkillFile, type Remark } from '#formats';
+import { decodeText } from '../decode-text.js';
 import { Failure, messageOf } from '../failure.js';
 import { startProgress } from '../terminal/progress.js';
 import { findFiles, type Found } from './walk.js';
@@ -57,10 +58,9 @@ function textOf(path: string): string | { problem: string } {
     if (statSync(path).size > MAX_FILE_MIB * 2 ** 20) {
       return { problem: `It is over the limit of ${MAX_FILE_MIB} MiB. Split it, or leave it out` };
     }
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-    return text.includes('\0') ? notText : text;
+    return decodeText(readFileSync(path)) ?? notText;
   } catch (error) {
-    return error instanceof TypeError ? notText : { problem: `It cannot be read: ${messageOf(error)}` };
+    return { problem: `It cannot be read: ${messageOf(error)}` };
   }
 }
 
