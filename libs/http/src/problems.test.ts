@@ -1,3 +1,4 @@
+import { NotFoundException } from '@nestjs/common';
 import Fastify from 'fastify';
 import { expect, test, vi } from 'vitest';
 import { Refusal } from '#api';
@@ -31,4 +32,16 @@ test.each([
   const { logged, ...answer } = await answerTo(error);
   expect([answer.sent, logged.length]).toEqual([status, lines]);
   expect(JSON.stringify(answer)).not.toContain('private');
+});
+
+test.each([
+  ['PUT', '/api/skills/1?x=1', 'This route takes only GET, PATCH.'],
+  ['GET', '/api/api/skills/1', 'Leave /api off'],
+  ['GET', '/api/skils/1', 'There is no such route.'],
+] as const)('%s %s is told what is wrong with it', async (method, url, detail) => {
+  const app = Fastify()
+    .route({ method: ['GET', 'PATCH'], url: '/api/skills/:id', handler: () => '' })
+    .setNotFoundHandler((_, reply) => new ProblemFilter(console).send(new NotFoundException(), reply));
+  const answer = await app.inject({ method, url });
+  expect(answer.json()).toMatchObject({ status: 404, code: 'not_found', detail: expect.stringContaining(detail) });
 });

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type ErrorCode, type Problem, Refusal } from '#api';
 import { MAX_BODY_BYTES } from './json-body.js';
 import type { Logger } from './logger.js';
@@ -72,7 +72,7 @@ export class ProblemFilter implements ExceptionFilter {
   /** The frameworks' own messages are never passed on, because they quote the request. */
   private translate(error: unknown, reply: FastifyReply): Refusal {
     const status = statusOf(error);
-    if (status === 404) return new Refusal('not_found', 'There is no such route. /docs lists those served here.');
+    if (status === 404) return noSuchRoute(reply.request);
     if (status === 413) {
       const limit = reply.request.routeOptions.bodyLimit || MAX_BODY_BYTES;
       return new Refusal('too_large', `The request body is over ${limit / 2 ** 20} MiB. Send less.`);
@@ -81,6 +81,16 @@ export class ProblemFilter implements ExceptionFilter {
     this.logger.error({ err: error, route: reply.request.routeOptions.url }, 'A request failed');
     return new Refusal('internal_error', "Skillog failed on this request. The operator's log has the cause.");
   }
+}
+
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
+
+function noSuchRoute({ server, url, method: used }: FastifyRequest): Refusal {
+  if (url.startsWith('/api/api/')) return new Refusal('not_found', "Leave /api off the end of the server's base URL.");
+  // Fastify's types leave out the null that it gives for no route.
+  const others = METHODS.filter((method) => method !== used && (server.findRoute({ method, url }) as unknown));
+  const detail = others.length > 0 ? `This route takes only ${others.join(', ')}.` : 'There is no such route.';
+  return new Refusal('not_found', `${detail} /docs lists those served here.`);
 }
 
 function statusOf(error: unknown): number {
