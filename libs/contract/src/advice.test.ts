@@ -11,7 +11,7 @@ it('gives each kind of advice where it is due', () => {
       rows: { description, items: { anyOf: [{ type: 'object' }, { type: 'null' }] } },
       tone: { description, default: 'dry' },
     },
-    required: ['fine', 'tone'],
+    required: ['fine', 'tone', 'typo'],
     $defs: { text: { type: 'string', description, default: null } },
   };
   const used = new Set(['fine', 'bare', 'rows', 'tone']);
@@ -22,5 +22,6 @@ it('gives each kind of advice where it is due', () => {
     'nested_object inputSchema.properties.rows',
     'required_with_default inputSchema.properties.tone',
     'unused_parameter defaultParams.spare',
+    'undeclared_required inputSchema.required',
   ]);
 });

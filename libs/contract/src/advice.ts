@@ -35,5 +35,10 @@ export function adviseOnContract(contract: Contract, usedNames: ReadonlySet<stri
       advise('required_with_default', 'is required but has a default, so a call can leave it out');
     }
   }
+  const known = new Set(declared);
+  for (const name of required.filter((name) => !known.has(name))) {
+    const message = `${pathTo('', name)} is required but is not in properties, so no slash command can give it; declare it, or correct the name`;
+    warnings.push({ code: 'undeclared_required', path: 'inputSchema.required', message });
+  }
   return warnings;
 }

@@ -106,6 +106,8 @@ it('needs a strict schema to be closed', () => {
     'inputSchema.required: must list x in a strict skill',
     'inputSchema.required: lists y, which must be in properties too',
   ]);
+  const byPattern = withX({}, { required: ['x'], additionalProperties: false, patternProperties: { '^y': {} } });
+  expect(faultsOf(byPattern, {}, true)).toEqual([expect.stringMatching(/^inputSchema.patternProperties: /)]);
 });
 
 it('judges a default as a call would', () => {

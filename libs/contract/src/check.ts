@@ -20,9 +20,16 @@ function checkBounds(value: JsonObject, path: string, maxBytes: number): void {
   }
 }
 
-function* openingsOf({ additionalProperties, properties }: Schema, required: string[]): Generator<Fault> {
+function* openingsOf(root: Schema, required: string[]): Generator<Fault> {
+  const { additionalProperties, patternProperties, properties } = root;
   if (additionalProperties?.verdict !== false) {
     yield { path: 'inputSchema.additionalProperties', message: 'must be false in a strict skill' };
+  }
+  if (patternProperties?.size) {
+    yield {
+      path: 'inputSchema.patternProperties',
+      message: 'would let in unknown keys; leave it out of a strict skill',
+    };
   }
   const path = 'inputSchema.required';
   for (const name of properties?.keys() ?? []) {

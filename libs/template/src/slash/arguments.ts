@@ -6,12 +6,10 @@ export interface Arguments {
   positional: string | undefined;
 }
 
-/**
- * The equals sign of a possible pair, or a quote that may open a span. A straight quote opens one only where a word
- * could begin: in `a 5" nail` it is an inch.
- */
+/** The equals sign of a possible pair, or a quote that may open a span. */
 const LANDMARK = /[="“]/g;
-const BEFORE_OPENING_QUOTE = /[\s([{=:,（：，]/;
+/** A straight quote opens no span where a word or a sentence ends (in `a 5" nail` it is an inch), or after a backslash. */
+const BEFORE_ORDINARY_QUOTE = /[\p{L}\p{M}\p{N}.!?)\]}"\\]$/u;
 const SPACE = /\s/;
 const REST_OF_TOKEN = /\S*/y;
 
@@ -25,7 +23,7 @@ export function splitArguments(text: string, declared: ReadonlySet<string>): Arg
 
   for (let at = nextLandmark(text, done); at !== undefined; at = nextLandmark(text, done)) {
     if (text[at] !== '=') {
-      const opens = text[at] === '“' || at === 0 || BEFORE_OPENING_QUOTE.test(text.charAt(at - 1));
+      const opens = text[at] === '“' || !BEFORE_ORDINARY_QUOTE.test(text.slice(Math.max(0, at - 2), at));
       done = (opens ? quotes.endOfSpan(at) : undefined) ?? at + 1;
       continue;
     }

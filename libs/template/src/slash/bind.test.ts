@@ -23,6 +23,7 @@ test.each([
   ['" a lang=it \\"b\\" " lang=fr', { input: ' a lang=it "b" ', lang: 'fr' }],
   ['“a lang=it”', { input: 'a lang=it' }],
   ['a 5" nail lang=it and a 6" screw', { input: 'a 5" nail and a 6" screw', lang: 'it' }],
+  ['the end." lang=it 𝟓" \\" and "', { input: 'the end." 𝟓" \\" and "', lang: 'it' }],
   ['"open lang=it', { input: '"open', lang: 'it' }],
 ])('binds %j', (text, params) => {
   expect(bind(text)).toEqual({ params });
@@ -36,6 +37,9 @@ test.each([
   'he said "use lang=it \\" here" twice',
   'f("a lang=it") x="b lang=it" 他说“用 lang=it”',
   '"a"lang=it',
+  'he wrote *"use lang=it here"* twice',
+  'she said—"use lang=it here"',
+  'run `"a lang=it"`;"b lang=it" ¿"c lang=it"?',
 ])('keeps %j exactly', (input) => {
   expect(bind(input)).toEqual({ params: { input } });
 });
@@ -45,6 +49,7 @@ describe('positional text', () => {
     ['the first required parameter, default or not', 'x', parameters(['a', 'b'], ['b', 'a'], ['b']), 'b'],
     ['the next without value or default', 'x a=1 c=1', parameters([...'abcd'], [...'abcd'], ['b']), 'd'],
     ['the first declared when none is required', 'x b=1', parameters(['a', 'b']), 'a'],
+    ['no required name that is not a parameter', 'x', parameters(['a', 'b'], ['typo', 'b']), 'b'],
     ['a parameter named like a prototype', 'x', parameters(['__proto__']), '__proto__'],
   ])('fills %s', (_, text, parameters, name) => {
     expect(Object.entries(bindSlashText(text, parameters).params)).toContainEqual([name, 'x']);

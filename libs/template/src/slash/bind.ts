@@ -30,9 +30,12 @@ export function bindSlashText(text: string, parameters: SlashParameters): Bindin
 }
 
 function targetOfPositional(parameters: SlashParameters, named: ReadonlyMap<string, string>): string | undefined {
-  const first = parameters.required[0] ?? parameters.declared[0];
+  // No template can use a name that is only in `required`, so text that went there would be lost.
+  const declared = new Set(parameters.declared);
+  const required = parameters.required.filter((name) => declared.has(name));
+  const first = required[0] ?? parameters.declared[0];
   if (first === undefined || !named.has(first)) return first;
-  return parameters.required.find((name) => !named.has(name) && !parameters.hasDefault(name));
+  return required.find((name) => !named.has(name) && !parameters.hasDefault(name));
 }
 
 function nowhereToGo(declared: readonly string[]): string {
