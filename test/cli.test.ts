@@ -262,7 +262,8 @@ describe('every command', () => {
       expect(stdout).toMatch(new RegExp(`Examples?:\n  skillog ${words.join(' ')}`));
       const names = [...(stdout.split('Commands:\n')[1] ?? '').matchAll(/^ {2}(?!help|skillog|serve)([a-z-]+)/gm)];
       if (names.length > 0) return (await Promise.all(names.map(([, name]) => leavesOf(...words, name)))).flat();
-      expect(stdout).toContain('--json');
+      // Its standard output belongs to the protocol.
+      if (words[0] !== 'mcp') expect(stdout).toContain('--json');
       return [words.join(' ')];
     }
     expect(await leavesOf()).toEqual(expect.arrayContaining(['run', 'org set-tier', 'key revoke']));
