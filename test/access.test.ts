@@ -104,6 +104,7 @@ non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth
 401 401 403 200 200 200 200 200 200 200 200 200 400 200  POST /api/dlp/mask {"text":"Hi"}
 401 401 403 200 200 200 200 404 200 200 404 200 400 404  POST /api/workspaces/{ws}/v1/chat/completions {"messages":[{"role":"user","content":"Hi"}]}
 401 401 403 200 200 200 200 404 200 200 404 200 200 404  GET /api/workspaces/{ws}/v1/models
+401 401 403 200 200 200 200 404 200 200 404 200 200 404  GET /api/workspaces/{ws}/v1/status
 401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/dlp/policy
 401 401 403 200 403 403 403 403 403 403 403 403 403 200  PUT /api/dlp/policy {}
 401 401 403 200 403 403 403 403 403 403 403 403 403 400  POST /api/dlp/unmask {"sealed":"{sealed}","text":"[EMAIL_1]","reason":"Audit"}

@@ -74,6 +74,7 @@ export interface NewSkill extends SkillPatch {
 export interface SkillFilter {
   /** Part of the slug, name or description, in any letter case. */
   q?: string;
+  /** One, or several with commas between them. */
   slug?: string;
   scope?: Scope;
   origin?: Origin;

@@ -2,12 +2,15 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import { defaultOf } from './flags.js';
 import type { Started } from './server.js';
 import type { Settings } from './settings.js';
+import { LINK_MINUTES } from './sign-in-link.js';
 
 /** What a server prints when it is ready. It holds no key, since it often ends up in a log. */
-export function greeting(settings: Settings, { url, isKeySaved }: Started, script: string): string {
+export function greeting(settings: Settings, { url, isKeySaved, signInLink }: Started, script: string): string {
   const { kafka, roles, dataDir, operatorKey } = settings;
   const store = kafka ? `Kafka at ${kafka.brokers.join(',')}` : `data in ${dataDir}`;
   const lines = [`Skillog is ready at ${url} (${roles.join(', ')}; ${store})`, `API reference: ${url}/docs`];
+  if (signInLink !== undefined) lines.push(`Console: ${signInLink} (signs in once, within ${LINK_MINUTES} minutes)`);
+  else if (roles.includes('registry')) lines.push(`Console: ${url}/`);
   const data = resolve(dataDir) === resolve(defaultOf('data') ?? '') ? '' : `SKILLOG_DATA=${quoted(dataDir)} `;
   const skillog = `  ${data}${commandFor(script)}`;
   if (isKeySaved) {

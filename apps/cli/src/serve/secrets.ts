@@ -33,9 +33,9 @@ export class Secrets {
     return (saved.key = settings.adminKey ?? saved.key ?? newKey(DEFAULT_ORG));
   }
 
-  /** Whether client commands in this folder will find a key. */
-  get isKeySaved(): boolean {
-    return this.saved?.key !== undefined;
+  /** The key that client commands in this folder will find. */
+  get savedKey(): string | undefined {
+    return this.saved?.key;
   }
 
   save(url: string): void {

@@ -9,15 +9,21 @@ import { Journal, lockFolder, LogTransport } from '#log';
 import { DefaultOrg } from '#registry';
 import { messageOf } from '../failure.js';
 import { compose } from './compose.js';
+import { serveConsole } from './console.js';
 import { Secrets } from './secrets.js';
 import { describe } from './setting-source.js';
 import { MIN_KEY_LENGTH, type Settings } from './settings.js';
+import { SignInLink } from './sign-in-link.js';
 import { openLog } from './store.js';
+
+const LOOPBACK = /^(localhost|::1|127(\.\d+){3})$/i;
 
 export interface Started {
   url: string;
   /** Whether client commands in this folder will find a key. */
   isKeySaved: boolean;
+  /** For the saved key, and only where no other machine can reach the server. */
+  signInLink: string | undefined;
 }
 
 /** The life of one process's services: what starts in which order, and stops in the reverse. */
@@ -65,6 +71,12 @@ export class Server {
     const gate = new Gate(secrets.operatorKey, settings.rateLimit, settings.oidc && new Tokens(settings.oidc, logger));
     const sealer = secrets.sealKey === undefined ? undefined : new Sealer(parseSealKeys(secrets.sealKey));
     const app = await compose(settings, { journal, logger, telemetry, readiness, gate, reserved, sealer });
+    const link = new SignInLink();
+    if (roles.includes('registry')) {
+      const fastify = app.getHttpAdapter().getInstance();
+      serveConsole(fastify);
+      link.serve(fastify);
+    }
     // The transport is closed with the application, after the listener: a write under way must still read itself back.
     app.connectMicroservice({ strategy: new LogTransport(log, this.fail) });
     this.undo.push(() => app.close());
@@ -82,7 +94,9 @@ export class Server {
     readiness.started = true;
     const url = earlyUrl ?? (await this.listen(app));
     secrets.save(url);
-    return { url, isKeySaved: secrets.isKeySaved };
+    const { savedKey } = secrets;
+    const signInLink = savedKey !== undefined && LOOPBACK.test(settings.host) ? link.issue(url, savedKey) : undefined;
+    return { url, isKeySaved: savedKey !== undefined, signInLink };
   }
 
   private async ensureDefaultOrg(org: DefaultOrg, secrets: Secrets): Promise<void> {

@@ -63,6 +63,13 @@ export class ChatController {
     });
   }
 
+  @Get('status')
+  @AnswersAsOpenAi('Whether there is a model server, as `configured`. It is not contacted')
+  async status(@Param('ws') ws: string, @Res({ passthrough: true }) reply: FastifyReply) {
+    await this.entrance.admitTo(reply, ws);
+    return { configured: this.upstream.isConfigured };
+  }
+
   private prepare(visit: Visit, workspaceId: string, text: string | undefined) {
     const skills = this.calls.callableBy(visit, workspaceId);
     const request = chatRequestOf(text);

@@ -22,6 +22,10 @@ export class Upstream {
     this.cover = new KeyCover(options.llm?.key);
   }
 
+  get isConfigured(): boolean {
+    return this.options.llm !== undefined;
+  }
+
   /** Resolves when a successful reply begins. Without a body it is a GET. */
   async send(path: string, signal: AbortSignal, body?: string): Promise<UpstreamReply> {
     const { llm } = this.options;

@@ -32,9 +32,10 @@ export class Catalog {
   list(visit: MemberVisit, query: SkillQuery): Page<Skill> {
     if (query.workspaceId !== undefined) requireWorkspace(visit.org, visit.caller, query.workspaceId);
     const q = query.q?.toLowerCase();
-    const exact = (['slug', 'scope', 'origin', 'workspaceId'] as const).filter((field) => query[field] !== undefined);
+    const exact = (['scope', 'origin', 'workspaceId'] as const).filter((field) => query[field] !== undefined);
+    const slugs = query.slug === undefined ? undefined : new Set(query.slug.split(','));
     const found = this.candidates(visit, query).filter(
-      (skill) => exact.every((field) => skill[field] === query[field]) && (!q || matches(skill.slug, skill, q)),
+      (skill) => (slugs?.has(skill.slug) ?? true) && exact.every((field) => skill[field] === query[field]) && (!q || matches(skill.slug, skill, q)),
     );
     return pageOf(found, query, ({ slug, id }) => `${slug} ${id}`);
   }

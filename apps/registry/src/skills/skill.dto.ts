@@ -101,7 +101,7 @@ export class SkillQuery extends PageQuery {
   @Optional(kinds.text, 'Part of the slug, name or description, in any letter case')
   q?: string;
 
-  @Optional(kinds.text)
+  @Optional(kinds.text, 'One, or several with commas between them')
   slug?: string;
 
   @Optional(kinds.choice(SCOPES))

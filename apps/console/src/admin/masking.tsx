@@ -1,0 +1,71 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useSession } from '../session/session.js';
+import { Loaded } from '../ui/failure.js';
+import { Field } from '../ui/form.js';
+import { Card } from '../ui/headings.js';
+import { CopyButton, counted, Verbatim } from '../ui/text.js';
+import { useSettled } from '../ui/use-settled.js';
+import { PolicyForm } from './policy-form.js';
+
+export function Masking() {
+  const { api } = useSession();
+  const query = useQuery({ queryKey: ['policy'], queryFn: () => api.dlp.policy() });
+  return (
+    <Loaded query={query}>
+      {(policy) => (
+        <div className="split">
+          <PolicyForm policy={policy} />
+          <Trial />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Trial() {
+  const { api } = useSession();
+  const [typed, setTyped] = useState('');
+  const text = useSettled(typed);
+  const query = useQuery({
+    queryKey: ['mask', text],
+    queryFn: () => api.calls.mask({ text }),
+    enabled: text !== '',
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return (
+    <Card title="Try it">
+      <div className="padded stack">
+        <Field label="Text to mask" hint="It is checked against the saved policy, and not stored.">
+          <textarea
+            rows={5}
+            placeholder="Write to ana@example.com about card 4111 1111 1111 1111"
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+          />
+        </Field>
+        {text !== '' && (
+          <Loaded query={query}>
+            {({ text, findings, sealed }) =>
+              query.isSuccess && (
+                <section className="stack tight" aria-label="Masked text">
+                  <Verbatim text={text} masks={findings} />
+                  <div className="row spread small muted">
+                    {counted(findings.length, 'finding')}
+                    {sealed !== null && (
+                      <span className="row">
+                        Sealed originals
+                        <CopyButton text={sealed} label="Copy the sealed originals" />
+                      </span>
+                    )}
+                  </div>
+                </section>
+              )
+            }
+          </Loaded>
+        )}
+      </div>
+    </Card>
+  );
+}

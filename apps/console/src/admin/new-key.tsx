@@ -1,0 +1,87 @@
+import { useState } from 'react';
+import type { IssuedKey } from '#client';
+import { isAdmin } from '../session/rights.js';
+import { useSession } from '../session/session.js';
+import { Ask } from '../ui/ask.js';
+import { Dialog } from '../ui/dialog.js';
+import { Checkbox, Field, Input } from '../ui/form.js';
+import { Icon } from '../ui/icon.js';
+import { Notice } from '../ui/states.js';
+import { CopyButton, Verbatim } from '../ui/text.js';
+import { wordsOf } from './words.js';
+
+export function NewKey() {
+  const { api, me } = useSession();
+  const blank = { name: '', userId: me.userId, guests: '', service: false, readOnly: false };
+  const [form, setForm] = useState(blank);
+  const [issued, setIssued] = useState<IssuedKey | null>(null);
+  const { name, userId, guests, service, readOnly } = form;
+  async function create() {
+    const holder = service ? { service, guests: wordsOf(guests) } : { userId: userId.trim() };
+    setIssued(await api.keys.create({ name, readOnly, ...holder }));
+    setForm(blank);
+  }
+  return (
+    <>
+      <Ask
+        title="New key"
+        verb="Create key"
+        write={create}
+        opener={(open) => (
+          <button className="primary" onClick={open}>
+            <Icon name="plus" />
+            New key
+          </button>
+        )}
+      >
+        <Field label="Name">
+          <Input required placeholder="What it is for" value={name} onChange={(name) => setForm({ ...form, name })} />
+        </Field>
+        {isAdmin(me) && (
+          <Checkbox
+            label="A service key, for a chat back end that acts for its users"
+            checked={service}
+            onChange={(service) => setForm({ ...form, service })}
+          />
+        )}
+        {isAdmin(me) && !service && (
+          <Field label="For the member">
+            <Input required value={userId} onChange={(userId) => setForm({ ...form, userId })} />
+          </Field>
+        )}
+        {service && (
+          <Field
+            label="Workspaces open to guests"
+            hint="Ids, separated by commas. Users who are not members can call skills there."
+          >
+            <Input value={guests} onChange={(guests) => setForm({ ...form, guests })} />
+          </Field>
+        )}
+        <Checkbox
+          label="Read-only: it can read and call"
+          checked={readOnly}
+          onChange={(readOnly) => setForm({ ...form, readOnly })}
+        />
+      </Ask>
+      {issued && (
+        <Dialog title="Your new key" onClose={() => setIssued(null)}>
+          {issued.key === null ? (
+            <Notice tone="danger">
+              The key was made, but its answer was lost on the way. Revoke it and make another.
+            </Notice>
+          ) : (
+            <>
+              <Notice tone="warning">Copy it now. Skillog keeps only its hash, and cannot show it again.</Notice>
+              <div className="row">
+                <div className="grow">
+                  <Verbatim text={issued.key} />
+                </div>
+                <CopyButton text={issued.key} label="Copy the key" />
+              </div>
+            </>
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { useState } from 'react';
+import type { DlpAction, DlpPolicy } from '#client';
+import { useSession } from '../session/session.js';
+import { useLeaveGuard } from '../shell/navigation.js';
+import { Failure } from '../ui/failure.js';
+import { Checkbox, Field, Form, Input, Select } from '../ui/form.js';
+import { Card } from '../ui/headings.js';
+import { useChange } from '../ui/use-change.js';
+import { OwnRules } from './own-rules.js';
+import { wordsOf } from './words.js';
+
+const ACTIONS: DlpAction[] = ['mask', 'block', 'allow'];
+
+const formOf = ({ enabled, types, regions, patterns, terms }: DlpPolicy) => ({
+  enabled,
+  types,
+  regions: regions.join(', '),
+  patterns: patterns.map(({ type, pattern }) => ({ type, text: pattern })),
+  terms: terms.map(({ type, terms }) => ({ type, text: terms.join('\n') })),
+});
+
+const BUILT_IN_TYPES = ['EMAIL', 'PHONE', 'CARD', 'IBAN', 'GOV_ID', 'IP', 'SECRET'];
+
+export function PolicyForm({ policy }: { policy: DlpPolicy }) {
+  const { api, me } = useSession();
+  const [edited, setEdited] = useState<ReturnType<typeof formOf> | null>(null);
+  const form = edited ?? formOf(policy);
+  const edit = (fields: Partial<typeof form>) => setEdited({ ...form, ...fields });
+  const isUnsaved = JSON.stringify(form) !== JSON.stringify(formOf(policy));
+  useLeaveGuard(isUnsaved);
+
+  const types = [...new Set([...BUILT_IN_TYPES, ...[...form.patterns, ...form.terms].map(({ type }) => type)])].filter(
+    Boolean,
+  );
+  const actionOf = (type: string) => form.types[type] ?? 'mask';
+  const save = useChange(() =>
+    api.dlp.setPolicy({
+      enabled: form.enabled,
+      types: Object.fromEntries(types.map((type) => [type, actionOf(type)])),
+      regions: wordsOf(form.regions),
+      patterns: form.patterns.map(({ type, text }) => ({ type, pattern: text })),
+      terms: form.terms.map(({ type, text }) => ({
+        type,
+        terms: text.split('\n').filter((term) => term.trim() !== ''),
+      })),
+    }),
+  );
+
+  return (
+    <Form onSubmit={() => save.mutate(undefined, { onSuccess: () => setEdited(null) })}>
+      <fieldset disabled={me.readOnly || save.isPending}>
+        <Card
+          title="Policy"
+          actions={
+            <Checkbox
+              role="switch"
+              label="Masking is on"
+              checked={form.enabled}
+              onChange={(enabled) => edit({ enabled })}
+            />
+          }
+        >
+          <div className="padded stack">
+            <p className="muted">
+              A masked value reaches the model as a stand-in. A blocked one has the message refused.
+            </p>
+            <div className="columns">
+              {types.map((type) => (
+                <Field key={type} label={type}>
+                  <Select
+                    value={actionOf(type)}
+                    options={ACTIONS}
+                    onChange={(action) => edit({ types: { ...form.types, [type]: action } })}
+                  />
+                </Field>
+              ))}
+            </div>
+            <Field
+              label="Phone regions"
+              hint="Countries whose numbers are recognised without a prefix, such as US, DE."
+            >
+              <Input value={form.regions} onChange={(regions) => edit({ regions })} />
+            </Field>
+            <OwnRules
+              noun="pattern"
+              hint="Regular expressions, in RE2 syntax."
+              example={{ type: 'EMPLOYEE_ID', text: 'E-\\d{6}' }}
+              rules={form.patterns}
+              onChange={(patterns) => edit({ patterns })}
+            />
+            <OwnRules
+              noun="term list"
+              hint="One term on each line."
+              example={{ type: 'PROJECT', text: 'Bluebird' }}
+              isMultiline
+              rules={form.terms}
+              onChange={(terms) => edit({ terms })}
+            />
+            <Failure error={save.error} />
+            {!me.readOnly && (
+              <div className="row end">
+                <span role="status" className={isUnsaved ? 'badge warning' : 'badge'}>
+                  {isUnsaved ? 'Unsaved changes' : 'Saved'}
+                </span>
+                <button className="primary" disabled={!isUnsaved}>
+                  Save policy
+                </button>
+              </div>
+            )}
+          </div>
+        </Card>
+      </fieldset>
+    </Form>
+  );
+}

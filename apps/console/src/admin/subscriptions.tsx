@@ -1,0 +1,72 @@
+import { useQuery } from '@tanstack/react-query';
+import type { Subscription } from '#client';
+import { useSession } from '../session/session.js';
+import { Loaded } from '../ui/failure.js';
+import { Card } from '../ui/headings.js';
+import { Link } from '../ui/link.js';
+import { Empty, Notice } from '../ui/states.js';
+import { counted, Time } from '../ui/text.js';
+
+const REFRESH_MS = 5000;
+const TONES = { following: 'success', syncing: 'info', failing: 'danger' };
+
+export function Subscriptions() {
+  const { api } = useSession();
+  const query = useQuery({
+    queryKey: ['subscriptions'],
+    queryFn: () => api.subscriptions.listOwn().all(),
+    refetchInterval: REFRESH_MS,
+  });
+  return (
+    <Card title="Subscriptions" actions={<Link to="/skills?origin=marketplace">Marketplace skills</Link>}>
+      <Loaded query={query}>
+        {(subscriptions) =>
+          subscriptions.length === 0 ? (
+            <Empty icon="global" title="No subscriptions">
+              A subscription follows the global skills of another Skillog. The operator adds one with{' '}
+              <code>skillog subscribe URL --key KEY</code>
+            </Empty>
+          ) : (
+            <ul className="rows">
+              {subscriptions.map((subscription) => (
+                <Status key={subscription.id} {...subscription} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function Status({ url, org, slugs, skills, state, lag, lastSyncAt, lastError, clashes, refused }: Subscription) {
+  return (
+    <li>
+      <div className="grow stack tight">
+        <div className="row spread">
+          <strong>
+            {org} at {url}
+          </strong>
+          <span className={`badge ${TONES[state]}`}>{state}</span>
+        </div>
+        <p className="small muted">
+          {counted(skills, 'skill')} · follows {slugs?.join(', ') ?? 'all global skills'} ·{' '}
+          {lastSyncAt ? (
+            <>
+              last synced <Time value={lastSyncAt} />
+            </>
+          ) : (
+            'never synced'
+          )}
+          {lag > 0 && ` · ${counted(Math.ceil(lag), 'second')} behind`}
+        </p>
+        {lastError && <Notice tone="danger">{lastError}</Notice>}
+        {[...clashes, ...refused].map(({ slug, reason }, index) => (
+          <Notice key={index} tone="warning">
+            <strong>/{slug}</strong> {reason}
+          </Notice>
+        ))}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,107 @@
+import { useState } from 'react';
+import type { OwnWorkspace, WorkspaceRole } from '#client';
+import { canAdminister } from '../session/rights.js';
+import { useSession } from '../session/session.js';
+import { navigate, useAddress } from '../shell/navigation.js';
+import { Ask } from '../ui/ask.js';
+import { Field, Input } from '../ui/form.js';
+import { Card } from '../ui/headings.js';
+import { Icon } from '../ui/icon.js';
+import { Link } from '../ui/link.js';
+import { Empty } from '../ui/states.js';
+import { Roster } from './roster.js';
+import './admin.css';
+
+export function Workspaces() {
+  const { me } = useSession();
+  const [, , id] = useAddress().segments;
+  const shown = me.workspaces.find((workspace) => workspace.id === id) ?? me.workspaces[0];
+  return (
+    <div className="workspaces">
+      <Card title="Workspaces" actions={canAdminister(me) && <NewWorkspace />}>
+        {shown === undefined && (
+          <Empty icon="workspace" title="No workspaces">
+            Skills are called in a workspace. An admin creates one, and adds its members.
+          </Empty>
+        )}
+        <ul>
+          {me.workspaces.map(({ id, name, role }) => (
+            <li key={id}>
+              <Link to={`/admin/workspaces/${id}`} isCurrent={id === shown?.id}>
+                <strong>{name}</strong>
+                <span className="small muted">
+                  {id} · {role}
+                </span>
+              </Link>
+            </li>
+          ))}
+        </ul>
+      </Card>
+      {shown && <WorkspaceMembers key={shown.id} workspace={shown} />}
+    </div>
+  );
+}
+
+function NewWorkspace() {
+  const { api, me } = useSession();
+  const [id, setId] = useState('');
+  const [name, setName] = useState('');
+  async function create() {
+    // The route would rename it.
+    if (me.workspaces.some((workspace) => workspace.id === id)) throw new Error('A workspace has this id already.');
+    await api.workspaces.set(id, { name: name.trim() || undefined });
+    setId('');
+    setName('');
+    navigate(`/admin/workspaces/${id}`);
+  }
+  return (
+    <Ask
+      title="New workspace"
+      verb="Create"
+      write={create}
+      opener={(open) => (
+        <button aria-label="New workspace" onClick={open}>
+          <Icon name="plus" />
+          New
+        </button>
+      )}
+    >
+      <Field label="Id" hint="Lower-case letters, digits and hyphens. It is part of URLs, and never changes.">
+        <Input required value={id} onChange={setId} />
+      </Field>
+      <Field label="Name">
+        <Input placeholder={id} value={name} onChange={setName} />
+      </Field>
+    </Ask>
+  );
+}
+
+function WorkspaceMembers({ workspace: { id, role, name: savedName } }: { workspace: OwnWorkspace }) {
+  const { api, me } = useSession();
+  const [name, setName] = useState(savedName);
+  const renamer = canAdminister(me) && (
+    <Ask
+      title={`Rename ${id}`}
+      verb="Save"
+      write={() => api.workspaces.set(id, { name })}
+      opener={(open) => <button onClick={open}>Rename</button>}
+    >
+      <Field label="Name">
+        <Input required value={name} onChange={setName} />
+      </Field>
+    </Ask>
+  );
+  return (
+    <Roster<WorkspaceRole>
+      title={`Members of ${id}`}
+      roles={['viewer', 'editor', 'owner']}
+      rolesHint="A viewer calls the workspace’s skills, an editor also writes them, and an owner also manages its members."
+      removalWarning="They stay in the org, and can no longer see or call this workspace’s skills."
+      isEditable={role === 'owner' && !me.readOnly}
+      actions={renamer}
+      list={(page) => api.workspaces.listMembers(id, page)}
+      set={(userId, role) => api.workspaces.setMember(id, userId, { role })}
+      remove={(userId) => api.workspaces.removeMember(id, userId)}
+    />
+  );
+}

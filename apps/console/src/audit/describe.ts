@@ -1,0 +1,36 @@
+import type { AuditEvent, JsonObject } from '#client';
+
+type Describe = (field: (name: string) => string, data: JsonObject) => string;
+
+const SENTENCES: Record<string, Describe> = {
+  SkillCreated: (f, { forkedFrom }) => `${forkedFrom ? 'forked' : 'created'} /${f('slug')}`,
+  SkillPatched: (f, { rollbackTo, changed }) => {
+    if (rollbackTo) return `rolled /${f('slug')} back to v${f('rollbackTo')}`;
+    if (String(changed) === 'enabled') return `${f('enabled') === 'true' ? 'enabled' : 'disabled'} /${f('slug')}`;
+    return `changed the ${f('changed')} of /${f('slug')}`;
+  },
+  SkillTombstoned: (f) => `deleted /${f('slug')}`,
+  SkillRestored: (f) => `restored /${f('slug')}`,
+  SkillErased: (f) => `erased versions ${f('versions')} of a skill: ${f('reason')}`,
+  LabelSet: (f) => `pointed /${f('slug')}@${f('label')} at v${f('version')}`,
+  LabelRemoved: (f) => `removed the label ${f('label')} from /${f('slug')}`,
+  MemberSet: (f) => `gave ${f('userId')} the role ${f('role')}`,
+  MemberRemoved: (f) => `removed ${f('userId')} from the org`,
+  WorkspaceSet: (f) => `set up the workspace ${f('workspaceId')} as “${f('name')}”`,
+  WorkspaceMemberSet: (f) => `made ${f('userId')} ${f('role')} in ${f('workspaceId')}`,
+  WorkspaceMemberRemoved: (f) => `removed ${f('userId')} from ${f('workspaceId')}`,
+  KeyIssued: (f, { userId }) => `issued a key for ${userId === null ? `the service ${f('name')}` : f('userId')}`,
+  KeyRevoked: () => 'revoked a key',
+  DlpPolicySet: () => 'changed the masking policy',
+  TextUnmasked: (f) => `unmasked text of ${f('sealedFor')}: ${f('reason')}`,
+  SubscriptionSet: (f) => `subscribed to ${f('url')}`,
+  SubscriptionRemoved: () => 'ended a subscription',
+  OrgCreated: (f) => `created the org, on the ${f('tier')} tier`,
+  TierChanged: (f) => `moved the org to the ${f('tier')} tier`,
+};
+
+export const EVENT_TYPES = Object.keys(SENTENCES);
+
+/** What the actor did. A type from a newer server is shown by its name. */
+export const describe = ({ type, data }: AuditEvent): string =>
+  SENTENCES[type]?.((name) => [data[name]].flat().join(', '), data) ?? type;

@@ -1,0 +1,112 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { Skill } from '#client';
+import { useSession } from '../session/session.js';
+import { setQuery, useAddress } from '../shell/navigation.js';
+import { LabelBadges, ScopeBadge } from '../skills/badges.js';
+import { Field, Input } from '../ui/form.js';
+import { Link } from '../ui/link.js';
+import { Paged } from '../ui/paged.js';
+import { Empty } from '../ui/states.js';
+import { Time, Verbatim } from '../ui/text.js';
+import { useSettled } from '../ui/use-settled.js';
+import { describe } from './describe.js';
+
+export function TimeTravel({ lastSeq }: { lastSeq: number }) {
+  const { api } = useSession();
+  const { query } = useAddress();
+  const [localTime, setLocalTime] = useState('');
+  const at = query('at') || String(lastSeq);
+  const asOf = useSettled(at);
+  const q = useSettled(query('q').trim()) || undefined;
+  function travelTo(time: string) {
+    setLocalTime(time);
+    setQuery({ at: Number.isNaN(Date.parse(time)) ? '' : new Date(time).toISOString() });
+  }
+  function slideTo(seq: string) {
+    setLocalTime('');
+    setQuery({ at: seq });
+  }
+  return (
+    <>
+      <div className="card padded travel">
+        <Field label="After event" hint={Number(asOf) > 0 ? <Moment seq={Number(asOf)} /> : `As of ${asOf}`}>
+          <Input type="range" min={1} max={lastSeq} value={Number(at) || lastSeq} onChange={slideTo} />
+        </Field>
+        <Field label="Or at a time">
+          <Input type="datetime-local" step={1} value={localTime} onChange={travelTo} />
+        </Field>
+      </div>
+      <div className="card">
+        <div className="toolbar" role="search">
+          <Input
+            type="search"
+            className="grow"
+            aria-label="Search skills"
+            placeholder="Search the skills of that moment…"
+            value={query('q')}
+            onChange={(q) => setQuery({ q })}
+          />
+        </div>
+        <Paged
+          name={['past', asOf, q]}
+          list={(page) => api.skills.list({ asOf, q, ...page })}
+          empty={
+            <Empty icon="clock" title="No skill matches">
+              None was in the registry at that point.
+            </Empty>
+          }
+        >
+          {(skills) => (
+            <ul className="entries" aria-label="Skills">
+              {skills.map((skill) => (
+                <PastSkill key={skill.id} skill={skill} />
+              ))}
+            </ul>
+          )}
+        </Paged>
+      </div>
+    </>
+  );
+}
+
+function Moment({ seq }: { seq: number }) {
+  const { api } = useSession();
+  const queryFn = () => api.events.list({ after: seq - 1, pageSize: 1 }).page();
+  const event = useQuery({ queryKey: ['moment', seq], queryFn, placeholderData: keepPreviousData }).data?.items[0];
+  return event ? (
+    <>
+      #{event.seq} · <Time value={event.time} /> · {event.actor} {describe(event)}
+    </>
+  ) : (
+    `#${seq}`
+  );
+}
+
+function PastSkill({ skill }: { skill: Skill }) {
+  const { id, slug, version, origin, description, template, enabled, erased } = skill;
+  return (
+    <li>
+      <details>
+        <summary>
+          <span className="slug">/{slug}</span>
+          <span className="grow muted clipped">{description}</span>
+          <LabelBadges labels={skill.labels} />
+          {!enabled && <span className="badge warning">disabled</span>}
+          <ScopeBadge skill={skill} />
+          <span className="small muted when">
+            {origin} · v{version}
+          </span>
+        </summary>
+        <div className="stack tight">
+          {template === '' ? (
+            <p className="muted">{erased ? 'Its text has been erased.' : 'It has no template.'}</p>
+          ) : (
+            <Verbatim text={template} />
+          )}
+          {origin !== 'builtin' && <Link to={`/skills/${id}/versions/${version}`}>Open version {version}</Link>}
+        </div>
+      </details>
+    </li>
+  );
+}

@@ -1,0 +1,116 @@
+import { useState } from 'react';
+import type { AuditEvent } from '#client';
+import { useSession } from '../session/session.js';
+import { navigate, setQuery, useAddress } from '../shell/navigation.js';
+import { Input, Select } from '../ui/form.js';
+import { Link } from '../ui/link.js';
+import { Paged } from '../ui/paged.js';
+import { Empty } from '../ui/states.js';
+import { Time, Verbatim } from '../ui/text.js';
+import { useSettled } from '../ui/use-settled.js';
+import { describe, EVENT_TYPES } from './describe.js';
+
+export function Timeline() {
+  const { api } = useSession();
+  const { query } = useAddress();
+  const filter = {
+    actor: useSettled(query('actor').trim()) || undefined,
+    skillId: useSettled(query('skill').trim()) || undefined,
+    type: query('type') || undefined,
+  };
+  const empty = (
+    <Empty
+      icon="search"
+      title="No event matches"
+      action={<button onClick={() => navigate('/audit')}>Clear the filters</button>}
+    >
+      An actor is a whole user id, and its letter case counts.
+    </Empty>
+  );
+  return (
+    <div className="card">
+      <div className="toolbar" role="search">
+        <Input
+          type="search"
+          className="grow"
+          aria-label="Actor"
+          placeholder="Actor’s user id"
+          value={query('actor')}
+          onChange={(actor) => setQuery({ actor })}
+        />
+        <Input
+          type="search"
+          className="grow"
+          aria-label="Skill id"
+          placeholder="Skill id"
+          value={query('skill')}
+          onChange={(skill) => setQuery({ skill })}
+        />
+        <Select
+          aria-label="Event type"
+          value={query('type')}
+          options={[['', 'All events'], ...EVENT_TYPES]}
+          onChange={(type) => setQuery({ type })}
+        />
+      </div>
+      <Paged
+        name={['events', filter]}
+        list={(page) => api.events.list({ ...filter, ...page, order: 'desc' })}
+        empty={empty}
+      >
+        {(events) => (
+          <ol className="entries" aria-label="Events">
+            {events.map((event) => (
+              <Entry key={event.seq} event={event} />
+            ))}
+          </ol>
+        )}
+      </Paged>
+    </div>
+  );
+}
+
+function toneOf(type: string): string {
+  if (/Tombstoned|Removed|Revoked|Erased/.test(type)) return 'danger';
+  if (/Unmasked|Dlp/.test(type)) return 'warning';
+  return /Created|Restored/.test(type) ? 'success' : 'info';
+}
+
+function Entry({ event }: { event: AuditEvent }) {
+  const [isOpen, setOpen] = useState(false);
+  const { seq, type, time, actor, data } = event;
+  const skillId = typeof data.skillId === 'string' ? data.skillId : undefined;
+  return (
+    <li>
+      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary>
+          <span className="mono muted seq">#{seq}</span>
+          <span className="grow">
+            <strong>{actor}</strong> {describe(event)}
+          </span>
+          <span className={`badge ${toneOf(type)}`}>{type}</span>
+          <span className="small muted when">
+            <Time value={time} />
+          </span>
+        </summary>
+        {isOpen && (
+          <div className="stack tight">
+            <div className="row">
+              <Link className="button" to={`/audit/registry?at=${seq}`}>
+                The registry at this point
+              </Link>
+              {skillId && (
+                <Link className="button" to={`/skills/${skillId}/versions/${Number(data.version) || ''}`}>
+                  Open the skill
+                </Link>
+              )}
+              {skillId && <button onClick={() => setQuery({ skill: skillId })}>Only this skill</button>}
+              <button onClick={() => setQuery({ actor })}>Only this actor</button>
+            </div>
+            <Verbatim text={JSON.stringify(event, null, 2)} />
+          </div>
+        )}
+      </details>
+    </li>
+  );
+}

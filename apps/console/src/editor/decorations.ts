@@ -1,0 +1,76 @@
+import { type Range, StateEffect, StateField } from '@codemirror/state';
+import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemirror/view';
+import { parseTemplate } from '#template';
+
+export interface Remark {
+  tone: 'danger' | 'warning';
+  message: string;
+  path?: string;
+  line?: number;
+}
+
+const MARKS = { placeholder: Decoration.mark({ class: 'placeholder' }), escape: Decoration.mark({ class: 'escape' }) };
+
+export const placeholders = EditorView.decorations.compute(['doc'], ({ doc }) =>
+  Decoration.set(
+    parseTemplate(doc.toString()).flatMap(({ kind, start, end }) =>
+      kind === 'text' ? [] : MARKS[kind].range(start, end),
+    ),
+  ),
+);
+
+class RemarkWidget extends WidgetType {
+  constructor(private readonly remark: Remark) {
+    super();
+  }
+
+  override eq({ remark }: RemarkWidget): boolean {
+    return remark.message === this.remark.message;
+  }
+
+  toDOM(): HTMLElement {
+    const { tone, message } = this.remark;
+    return Object.assign(document.createElement('div'), { className: `remark ${tone}`, textContent: message });
+  }
+}
+
+export const setRemarks = StateEffect.define<Remark[]>();
+
+/** Each remark sits under its line, and moves with it until the next check. */
+export const remarksAtLines = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(shown, { effects, changes, newDoc }) {
+    const remarks = effects.find((effect) => effect.is(setRemarks))?.value as Remark[] | undefined;
+    if (remarks === undefined) return shown.map(changes);
+    const widgets = remarks.flatMap((remark): Range<Decoration>[] => {
+      if (remark.line === undefined || remark.line > newDoc.lines) return [];
+      return [
+        Decoration.widget({ widget: new RemarkWidget(remark), block: true, side: 1 }).range(
+          newDoc.line(remark.line).to,
+        ),
+      ];
+    });
+    return Decoration.set(widgets, true);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export const theme = EditorView.theme({
+  '&': { maxHeight: '60vh', fontSize: 'var(--code)' },
+  '&.cm-focused': { outline: '2px solid var(--accent)', borderRadius: '2px' },
+  '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '1.7', overflow: 'auto' },
+  '.cm-content': { minHeight: '11rem', padding: 'var(--s3) var(--s3) var(--s3) 0', caretColor: 'var(--text)' },
+  '.cm-gutters': { padding: '0 var(--s1) 0 var(--s2)', border: 'none', background: 'none', color: 'var(--muted)' },
+  '.cm-placeholder': { color: 'var(--muted)' },
+  '.placeholder': {
+    padding: '1px 0',
+    borderRadius: '4px',
+    background: 'var(--accent-soft)',
+    color: 'var(--accent)',
+    fontWeight: '600',
+  },
+  '.escape': { color: 'var(--muted)' },
+  '.remark': { padding: '2px var(--s2)', borderLeft: '2px solid', fontFamily: 'var(--sans)', whiteSpace: 'normal' },
+  '.danger': { background: 'var(--danger-soft)', color: 'var(--danger)' },
+  '.warning': { background: 'var(--warning-soft)', color: 'var(--warning)' },
+});

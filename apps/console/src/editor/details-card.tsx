@@ -1,0 +1,64 @@
+import { type Placement, placementsOpenTo } from '../session/rights.js';
+import { useSession } from '../session/session.js';
+import { Field, Input, Select } from '../ui/form.js';
+import type { Draft } from './draft.js';
+
+const idOf = ({ scope, workspaceId }: Placement) => (workspaceId === null ? scope : `workspace:${workspaceId}`);
+
+const titleOf = ({ scope, workspaceId }: Placement) =>
+  workspaceId === null
+    ? scope === 'global'
+      ? 'Global: the whole org'
+      : 'Personal: its author only'
+    : `Workspace: ${workspaceId}`;
+
+interface Props {
+  draft: Draft;
+  isNew: boolean;
+  isReadOnly: boolean;
+  onChange: (fields: Partial<Draft>) => void;
+}
+
+export function DetailsCard({ draft, isNew, isReadOnly, onChange }: Props) {
+  const { me } = useSession();
+  const placements = isReadOnly ? [draft] : placementsOpenTo(me);
+  return (
+    <fieldset className="card padded stack" disabled={isReadOnly}>
+      <div className="columns">
+        {isNew && (
+          <Field label="Slug" hint="What follows the slash. It never changes.">
+            <Input
+              className="mono"
+              required
+              autoFocus
+              maxLength={64}
+              pattern="[a-z0-9]+(-[a-z0-9]+)*"
+              title="Lower-case letters and digits, joined by single hyphens"
+              placeholder="translate"
+              value={draft.slug}
+              onChange={(slug) => onChange({ slug: slug.toLowerCase().replace(/^\//, '').replaceAll(' ', '-') })}
+            />
+          </Field>
+        )}
+        <Field label="Name">
+          <Input placeholder={draft.slug} value={draft.name} onChange={(name) => onChange({ name })} />
+        </Field>
+        <Field label="Scope">
+          <Select
+            value={idOf(draft)}
+            options={placements.map((it) => [idOf(it), titleOf(it)] as const)}
+            onChange={(id) => onChange({ ...placements.find((it) => idOf(it) === id) })}
+          />
+        </Field>
+      </div>
+      <Field label="Description">
+        <textarea
+          rows={2}
+          placeholder="What it does, as shown in the palette"
+          value={draft.description}
+          onChange={(event) => onChange({ description: event.target.value })}
+        />
+      </Field>
+    </fieldset>
+  );
+}

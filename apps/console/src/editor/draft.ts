@@ -1,0 +1,69 @@
+import { applyPatch } from 'diff';
+import type { JsonObject, Skill, SkillContent, SkillPatch } from '#client';
+import { placeholdersOf } from '#template';
+import type { Placement } from '../session/rights.js';
+
+export type Draft = SkillContent & Placement & { slug: string };
+
+const CONTENT = ['name', 'description', 'template', 'inputSchema', 'defaultParams', 'strict'] as const;
+const FIELDS = [...CONTENT, 'scope', 'workspaceId'] as const;
+
+export const BLANK: Draft = {
+  slug: '',
+  name: '',
+  description: '',
+  template: '',
+  inputSchema: { type: 'object', properties: {} },
+  defaultParams: {},
+  strict: false,
+  scope: 'personal',
+  workspaceId: null,
+};
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const propertiesOf = ({ properties }: JsonObject): JsonObject => (isObject(properties) ? properties : {});
+
+export const requiredOf = ({ required }: JsonObject): unknown[] => (Array.isArray(required) ? required : []);
+
+const pick = <Field extends keyof Draft>(draft: Draft, fields: readonly Field[]) =>
+  Object.fromEntries(fields.map((field) => [field, draft[field]])) as Pick<Draft, Field>;
+
+export const contentOf = (draft: Draft): SkillContent => pick(draft, CONTENT);
+
+export const changedFields = (before: Draft, after: Draft) =>
+  FIELDS.filter((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]));
+
+export function patchOf(before: Draft, after: Draft): SkillPatch {
+  const changed = changedFields(before, after);
+  return pick(after, changed.includes('workspaceId') ? [...changed, 'scope'] : changed);
+}
+
+/**
+ * The draft with a parameter for each placeholder that lacks one. They are derived and not stored, so that the
+ * half-typed names of a placeholder leave nothing behind.
+ */
+export function completed(draft: Draft): Draft {
+  const declared = propertiesOf(draft.inputSchema);
+  const added = placeholdersOf(draft.template).filter((name) => !Object.hasOwn(declared, name));
+  if (added.length === 0) return draft;
+  const properties = { ...declared, ...Object.fromEntries(added.map((name) => [name, { type: 'string' }])) };
+  const required = [...new Set([...requiredOf(draft.inputSchema), ...added])];
+  return { ...draft, inputSchema: { ...draft.inputSchema, properties, required } };
+}
+
+/** Puts another's change under one's own. Where they clash, one's own stays, and the field is named in `clashes`. */
+export function combine(base: Draft, mine: Draft, theirs: Skill, templateDiff: string) {
+  const [ours, others] = [changedFields(base, mine), changedFields(base, theirs)];
+  const contested = changedFields(mine, theirs).filter((field) => ours.includes(field) && others.includes(field));
+  const merged = contested.includes('template') && applyPatch(mine.template, templateDiff);
+  const moved = ours.includes('scope') || ours.includes('workspaceId');
+  const draft: Draft = {
+    ...theirs,
+    ...pick(mine, ours),
+    ...(moved && pick(mine, ['scope', 'workspaceId'])),
+    ...(merged !== false && { template: merged }),
+  };
+  return { draft, clashes: contested.filter((field) => field !== 'template' || merged === false) };
+}

@@ -1,0 +1,131 @@
+import { useState } from 'react';
+import type { SavedSkill, Skill } from '#client';
+import { useSession } from '../session/session.js';
+import { navigateWithoutAsking, useLeaveGuard } from '../shell/navigation.js';
+import { QuotaDialog } from '../skills/quota.js';
+import { Failure, isRefusal } from '../ui/failure.js';
+import { Form, Input } from '../ui/form.js';
+import { Card } from '../ui/headings.js';
+import { useChange } from '../ui/use-change.js';
+import { ConflictDialog } from './conflict-dialog.js';
+import { DetailsCard } from './details-card.js';
+import { BLANK, contentOf, patchOf } from './draft.js';
+import { ParametersCard, type RawSchema } from './parameters-card.js';
+import { PreviewCard, Remarks } from './preview-card.js';
+import { TemplateEditor } from './template-editor.js';
+import { useDraft } from './use-draft.js';
+import { usePreview } from './use-preview.js';
+import './editor.css';
+
+/** Without a `skill`, it writes a new one. */
+export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnly?: boolean }) {
+  const { api } = useSession();
+  const { base, draft, isChanged, edit, replace, rebase, noteSaved } = useDraft(skill);
+  const [raw, setRaw] = useState<RawSchema | null>(null);
+  const [note, setNote] = useState('');
+  const preview = usePreview(draft);
+  const remarks = preview.query.data?.remarks;
+  const isUnsaved = isChanged || raw?.fault !== undefined;
+  useLeaveGuard(isUnsaved);
+
+  const save = useChange(async (allowSecrets: boolean): Promise<SavedSkill> => {
+    const { slug, scope, workspaceId } = draft;
+    const named = { ...draft, name: draft.name || slug };
+    const extras = { note: note.trim() || undefined, allowSecrets };
+    const saved = await (base
+      ? api.skills.update(base.id, { ...patchOf(base, named), ...extras }, { ifVersion: base.version })
+      : api.skills.create({ ...contentOf(named), slug, scope, workspaceId, ...extras }));
+    noteSaved(saved);
+    setNote('');
+    if (!base) navigateWithoutAsking(`/skills/${saved.id}`);
+    return saved;
+  });
+  const { error } = save;
+  const isConflict = isRefusal(error, 'version_conflict');
+  const isOverQuota = isRefusal(error, 'quota_exceeded');
+
+  function discard() {
+    if (!confirm('Discard your unsaved changes?')) return;
+    replace(base ?? BLANK);
+    setRaw(null);
+    save.reset();
+  }
+
+  return (
+    <>
+      <Form className="stack" onSubmit={() => save.mutate(false)}>
+        <div className="split">
+          <div className="stack">
+            {!base && <DetailsCard draft={draft} isNew isReadOnly={false} onChange={edit} />}
+            <Card
+              title="Template"
+              actions={
+                <span className="small muted">
+                  <code>{'{{name}}'}</code> marks a parameter
+                </span>
+              }
+            >
+              <TemplateEditor
+                text={draft.template}
+                remarks={remarks}
+                onChange={isReadOnly ? undefined : (template) => edit({ template })}
+              />
+            </Card>
+            <ParametersCard draft={draft} raw={raw} isReadOnly={isReadOnly} onChange={replace} onRaw={setRaw} />
+            {base && <DetailsCard draft={draft} isNew={false} isReadOnly={isReadOnly} onChange={edit} />}
+          </div>
+          <div className="stack">
+            <PreviewCard {...preview} />
+            <div className="stack tight">
+              <Remarks remarks={remarks ?? []} />
+            </div>
+          </div>
+        </div>
+        {!isReadOnly && (
+          <div className={`card save-bar stack tight ${isUnsaved ? 'unsaved' : ''}`}>
+            {!isConflict && !isOverQuota && <Failure error={error} />}
+            <div className="row">
+              <span role="status" className={isUnsaved ? 'badge warning' : 'badge'}>
+                {isUnsaved ? 'Unsaved changes' : base ? `Saved as version ${base.version}` : 'Not saved yet'}
+              </span>
+              <Input
+                className="grow"
+                aria-label="Note"
+                placeholder="Why? A note for the history"
+                value={note}
+                onChange={setNote}
+              />
+              {base && isUnsaved && (
+                <button type="button" onClick={discard}>
+                  Discard
+                </button>
+              )}
+              {isRefusal(error, 'secret_in_template') && (
+                <button type="button" onClick={() => save.mutate(true)}>
+                  Save with the secret
+                </button>
+              )}
+              <button className="primary" disabled={!isChanged || raw?.fault !== undefined || save.isPending}>
+                {base ? 'Save' : 'Create skill'}
+              </button>
+            </div>
+          </div>
+        )}
+      </Form>
+      {isOverQuota && (
+        <QuotaDialog problem={error.problem} onRoom={() => save.mutate(save.variables ?? false)} onClose={save.reset} />
+      )}
+      {isConflict && base && (
+        <ConflictDialog
+          base={base}
+          mine={draft}
+          onClose={save.reset}
+          onCombine={(theirs, combined) => {
+            rebase(theirs, combined);
+            save.reset();
+          }}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import { useState } from 'react';
+import { placeholdersOf } from '#template';
+import { Checkbox, Input, Select } from '../ui/form.js';
+import { IconButton } from '../ui/icon.js';
+import type { Draft } from './draft.js';
+import {
+  type Parameter,
+  parametersOf,
+  textOf,
+  withDefault,
+  withDescription,
+  without,
+  withRequired,
+  withType,
+} from './parameters.js';
+
+const TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object'];
+
+interface Props {
+  draft: Draft;
+  onChange: (draft: Draft) => void;
+}
+
+export function ParameterTable({ draft, onChange }: Props) {
+  const parameters = parametersOf(draft);
+  const used = new Set(placeholdersOf(draft.template));
+  if (parameters.length === 0) {
+    return (
+      <p className="padded muted">
+        Each <code>{'{{name}}'}</code> in the template becomes a parameter here.
+      </p>
+    );
+  }
+  return (
+    <table className="parameters">
+      <thead>
+        <tr>
+          {['Name', 'Type', 'Description', 'Default', 'Required'].map((title) => (
+            <th key={title}>{title}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {parameters.map((parameter) => (
+          <Row
+            key={parameter.name}
+            draft={draft}
+            onChange={onChange}
+            parameter={parameter}
+            isUsed={used.has(parameter.name)}
+          />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Row({ draft, onChange, parameter, isUsed }: Props & { parameter: Parameter; isUsed: boolean }) {
+  const { name, type, description, fallback, isRequired } = parameter;
+  // While a default is typed, "1.0" must not turn into "1".
+  const [typing, setTyping] = useState<string | null>(null);
+  function typeDefault(text: string) {
+    setTyping(text);
+    onChange(withDefault(draft, parameter, text));
+  }
+  return (
+    <tr>
+      <th scope="row">
+        <span className="mono">{name}</span>{' '}
+        {!isUsed && (
+          <span className="badge warning">
+            unused
+            <IconButton icon="close" label={`Remove ${name}`} onClick={() => onChange(without(draft, parameter))} />
+          </span>
+        )}
+      </th>
+      <td data-title="Type">
+        <Select
+          aria-label={`Type of ${name}`}
+          value={type}
+          options={TYPES.includes(type) ? TYPES : [[type, type || 'see JSON'] as const, ...TYPES]}
+          onChange={(type) => onChange(withType(draft, parameter, type))}
+        />
+      </td>
+      <td data-title="Description">
+        <Input
+          aria-label={`Description of ${name}`}
+          value={description}
+          onChange={(text) => onChange(withDescription(draft, parameter, text))}
+        />
+      </td>
+      <td data-title="Default">
+        <Input
+          aria-label={`Default of ${name}`}
+          value={typing ?? textOf(fallback)}
+          onChange={typeDefault}
+          onBlur={() => setTyping(null)}
+        />
+      </td>
+      <td data-title="Required">
+        <Checkbox
+          aria-label={`${name} is required`}
+          checked={isRequired}
+          onChange={(isOn) => onChange(withRequired(draft, parameter, isOn))}
+        />
+      </td>
+    </tr>
+  );
+}

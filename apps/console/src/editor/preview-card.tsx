@@ -1,0 +1,100 @@
+import { Loaded } from '../ui/failure.js';
+import { Field, Select } from '../ui/form.js';
+import { Card } from '../ui/headings.js';
+import { Notice } from '../ui/states.js';
+import { CopyButton, counted, Verbatim } from '../ui/text.js';
+import type { Remark } from './decorations.js';
+import { type Parameter, textOf } from './parameters.js';
+import type { usePreview } from './use-preview.js';
+
+export function PreviewCard({ query, parameters, texts, setText }: ReturnType<typeof usePreview>) {
+  return (
+    <Card title="Test" actions={<span className="small muted">Live, and not masked</span>}>
+      <div className="padded stack">
+        {parameters.map((parameter) => (
+          <TestField
+            key={parameter.name}
+            parameter={parameter}
+            text={texts.get(parameter.name) ?? ''}
+            onChange={(text) => setText(parameter.name, text)}
+          />
+        ))}
+        <Loaded query={query}>
+          {({ preview, remarks, faults }) => (
+            <>
+              <Remarks remarks={faults} />
+              {preview ? (
+                <section className="stack tight" aria-label="Compiled prompt">
+                  <div className="row spread">
+                    <h3>Compiled prompt</h3>
+                    <span className="row small muted">
+                      about {counted(preview.context.tokens, 'token')} in context
+                      <CopyButton text={preview.prompt} label="Copy the prompt" />
+                    </span>
+                  </div>
+                  <Verbatim text={preview.prompt} />
+                </section>
+              ) : (
+                faults.length === 0 && (
+                  <p className="muted">
+                    {remarks.length > 0
+                      ? 'Mend the errors to see the compiled prompt.'
+                      : 'The compiled prompt appears here as you write.'}
+                  </p>
+                )
+              )}
+            </>
+          )}
+        </Loaded>
+      </div>
+    </Card>
+  );
+}
+
+function TestField({
+  parameter,
+  text,
+  onChange,
+}: {
+  parameter: Parameter;
+  text: string;
+  onChange: (text: string) => void;
+}) {
+  const { name, type, schema, description, fallback, isRequired } = parameter;
+  const choices = Array.isArray(schema.enum) ? schema.enum.map(textOf) : type === 'boolean' && ['true', 'false'];
+  const hint = textOf(fallback) || (['array', 'object'].includes(type) ? `A JSON ${type}` : '');
+  const isNumber = type === 'number' || type === 'integer';
+  return (
+    <Field label={name} hint={description}>
+      {choices ? (
+        <Select
+          value={text}
+          options={[['', hint ? `Default (${hint})` : 'Choose…'], ...choices.filter(Boolean)]}
+          onChange={onChange}
+        />
+      ) : (
+        <textarea
+          rows={isRequired && !isNumber ? 2 : 1}
+          inputMode={isNumber ? 'decimal' : 'text'}
+          placeholder={hint}
+          value={text}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
+export function Remarks({ remarks }: { remarks: Remark[] }) {
+  return remarks.map(({ tone, path, line, message }, index) => (
+    <Notice key={index} tone={tone}>
+      {path && (
+        <strong>
+          {path.replace('inputSchema.properties.', '')}
+          {line !== undefined && `, line ${line}`}:{' '}
+        </strong>
+      )}
+      {message}
+    </Notice>
+  ));
+}

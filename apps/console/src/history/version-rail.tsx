@@ -1,0 +1,43 @@
+import type { Skill } from '#client';
+import { useSession } from '../session/session.js';
+import { LabelBadges } from '../skills/badges.js';
+import { Card } from '../ui/headings.js';
+import { Link } from '../ui/link.js';
+import { Paged } from '../ui/paged.js';
+import { Time } from '../ui/text.js';
+
+export function VersionRail({ skill, shown }: { skill: Skill; shown: number | undefined }) {
+  const { api } = useSession();
+  return (
+    <aside className="rail" aria-label="History">
+      <Card title="History">
+        <Paged name={['versions', skill.id]} list={(page) => api.versions.list(skill.id, { ...page, order: 'desc' })}>
+          {(versions) => (
+            <ol>
+              {versions.map(({ version, labels, note, changed, actor, time, erased }) => (
+                <li key={version}>
+                  <Link to={`/skills/${skill.id}/versions/${version}`} isCurrent={version === shown}>
+                    <span className="row">
+                      <strong>v{version}</strong>
+                      {version === skill.version && <span className="badge">latest</span>}
+                      <LabelBadges labels={labels} />
+                      {erased && <span className="badge danger">erased</span>}
+                    </span>
+                    <span className="note">
+                      {note ??
+                        (changed.length > 0 ? `Changed ${changed.join(', ')}` : version === 1 ? 'Created' : 'Restored')}
+                    </span>
+                    <span className="small muted clipped">{actor}</span>
+                    <span className="small muted">
+                      <Time value={time} />
+                    </span>
+                  </Link>
+                </li>
+              ))}
+            </ol>
+          )}
+        </Paged>
+      </Card>
+    </aside>
+  );
+}

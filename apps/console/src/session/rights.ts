@@ -1,0 +1,32 @@
+// These only decide which controls to show. The server decides what is allowed.
+import type { Me, Skill } from '#client';
+
+export type Placement = Pick<Skill, 'scope' | 'workspaceId'>;
+
+export const isAdmin = (me: Me): boolean => me.role === 'admin';
+
+export const canAdminister = (me: Me): boolean => isAdmin(me) && !me.readOnly;
+
+/** Where this user may put a skill, nearest scope first. */
+export function placementsOpenTo(me: Me): Placement[] {
+  if (me.readOnly) return [];
+  const workspaces = me.workspaces.filter(({ role }) => role !== 'viewer');
+  return [
+    { scope: 'personal', workspaceId: null },
+    ...workspaces.map(({ id }): Placement => ({ scope: 'workspace', workspaceId: id })),
+    ...(isAdmin(me) ? [{ scope: 'global', workspaceId: null } as const] : []),
+  ];
+}
+
+export function canSwitch(me: Me, skill: Skill): boolean {
+  if (skill.origin === 'builtin' || skill.source?.enabled === false) return false;
+  if (skill.ownerId !== null && skill.ownerId !== me.userId) return false;
+  return placementsOpenTo(me).some((open) => open.scope === skill.scope && open.workspaceId === skill.workspaceId);
+}
+
+export const canEdit = (me: Me, skill: Skill): boolean => skill.origin === 'custom' && canSwitch(me, skill);
+
+export function canDelete(me: Me, skill: Skill): boolean {
+  if (me.readOnly || skill.origin === 'builtin') return false;
+  return isAdmin(me) || canEdit(me, skill) || (skill.origin === 'custom' && skill.createdBy === me.userId);
+}

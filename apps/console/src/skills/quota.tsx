@@ -1,0 +1,79 @@
+import { useQuery } from '@tanstack/react-query';
+import type { Problem } from '#client';
+import { useSession } from '../session/session.js';
+import { Dialog } from '../ui/dialog.js';
+import { Failure } from '../ui/failure.js';
+import { counted } from '../ui/text.js';
+import { useChange } from '../ui/use-change.js';
+
+export function QuotaMeter() {
+  const { api } = useSession();
+  const { data } = useQuery({ queryKey: ['quota'], queryFn: () => api.quota() });
+  if (data === undefined) return null;
+  const { current, limit, tier } = data;
+  return (
+    <div className="quota small muted">
+      <span>
+        {limit === null
+          ? `${counted(current, 'custom skill')}, no limit`
+          : `${current} of ${counted(limit, 'custom skill')}`}{' '}
+        · {tier}
+      </span>
+      {limit !== null && (
+        <progress
+          aria-label="Custom skills used"
+          className={current >= limit ? 'full' : ''}
+          value={current}
+          max={limit}
+        />
+      )}
+    </div>
+  );
+}
+
+/** `onRoom` repeats the write that was refused. */
+export function QuotaDialog({
+  problem,
+  onRoom,
+  onClose,
+}: {
+  problem: Problem;
+  onRoom: () => void;
+  onClose: () => void;
+}) {
+  const { api, me } = useSession();
+  const { tier, limit = 0, current, deletable = [] } = problem;
+  const removal = useChange((id: string) => api.skills.delete(id), onRoom);
+  return (
+    <Dialog title="No room for another skill" onClose={onClose}>
+      <p>
+        The <strong>{tier}</strong> tier allows <strong>{counted(limit, 'custom skill')}</strong>, and your org has{' '}
+        {current}.{' '}
+        {deletable.length > 0
+          ? 'Delete one of yours to go on. Its history stays, and it can be restored.'
+          : 'None of them is yours to delete, so ask an admin to make room.'}
+      </p>
+      {deletable.length > 0 && (
+        <ul className="card rows">
+          {deletable.map(({ id, slug }) => (
+            <li key={id}>
+              <span className="slug grow">/{slug}</span>
+              <button
+                type="button"
+                aria-label={`Delete /${slug} and continue`}
+                disabled={removal.isPending}
+                onClick={() => removal.mutate(id)}
+              >
+                Delete and continue
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      <Failure error={removal.error} />
+      <p className="small muted">
+        The operator lifts the limit with <code>skillog org set-tier {me.org} enterprise</code>.
+      </p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,47 @@
+import type { Skill } from '#client';
+import { useSession } from '../session/session.js';
+import { Link } from '../ui/link.js';
+import { AddButton } from './add-button.js';
+import { LabelBadges, ScopeBadge, Shadows, useNamesakes } from './badges.js';
+import { EnableSwitch } from './enable-switch.js';
+
+export function SkillRows({ skills, areDeleted }: { skills: Skill[]; areDeleted: boolean }) {
+  const { api, me } = useSession();
+  const namesakes = useNamesakes(areDeleted ? [] : skills);
+  return (
+    <ul className="rows" aria-label="Skills">
+      {skills.map((skill) => (
+        <li key={skill.id} className="skill-row">
+          <div className="summary">
+            <div className="row">
+              {areDeleted ? (
+                <span className="slug">/{skill.slug}</span>
+              ) : (
+                <Link className="slug" to={`/skills/${skill.id}`}>
+                  /{skill.slug}
+                </Link>
+              )}
+              {skill.name !== skill.slug && <span className="clipped">{skill.name}</span>}
+              <LabelBadges labels={skill.labels} />
+              <Shadows skill={skill} namesakes={namesakes} />
+            </div>
+            <p className="muted clipped">{skill.description}</p>
+          </div>
+          <ScopeBadge skill={skill} />
+          <span className="small muted">
+            {skill.origin}
+            {skill.origin !== 'builtin' && ` · v${skill.version}`}
+          </span>
+          <div className="control">
+            {!areDeleted && <EnableSwitch skill={skill} />}
+            {areDeleted && !me.readOnly && (
+              <AddButton aria-label={`Restore /${skill.slug}`} add={() => api.skills.restore(skill.id)}>
+                Restore
+              </AddButton>
+            )}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

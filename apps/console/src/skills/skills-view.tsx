@@ -1,0 +1,101 @@
+import type { Origin, Scope, SkillFilter } from '#client';
+import { useSession } from '../session/session.js';
+import { navigate, setQuery, useAddress } from '../shell/navigation.js';
+import { Checkbox, Input, Select } from '../ui/form.js';
+import { PageHead } from '../ui/headings.js';
+import { Icon } from '../ui/icon.js';
+import { Link } from '../ui/link.js';
+import { Paged } from '../ui/paged.js';
+import { Empty } from '../ui/states.js';
+import { useSettled } from '../ui/use-settled.js';
+import { QuotaMeter } from './quota.js';
+import { SkillRows } from './skill-rows.js';
+import './skills.css';
+
+const SCOPES: Scope[] = ['personal', 'workspace', 'global'];
+const ORIGINS: Origin[] = ['custom', 'marketplace', 'builtin'];
+
+export function SkillsView() {
+  const { api, me } = useSession();
+  const { query } = useAddress();
+  const areDeleted = query('deleted') === 'true';
+  const filter: SkillFilter = {
+    q: useSettled(query('q').trim().replace(/^\//, '')) || undefined,
+    scope: SCOPES.find((scope) => scope === query('scope')),
+    origin: ORIGINS.find((origin) => origin === query('origin')),
+    workspaceId: query('workspace') || undefined,
+    deleted: areDeleted || undefined,
+  };
+  const workspaces = me.workspaces.map(({ id, name }) => [id, name] as const);
+  const empty = Object.values(filter).some(Boolean) ? (
+    <Empty
+      icon="search"
+      title="No skill matches"
+      action={<button onClick={() => navigate('/skills')}>Clear the filters</button>}
+    >
+      {areDeleted
+        ? 'Deleted skills that you may restore are listed here.'
+        : 'The search looks in slugs, names and descriptions.'}
+    </Empty>
+  ) : (
+    <Empty icon="slash" title="No skills yet">
+      Write a prompt once, and call it from any chat as a slash command.
+    </Empty>
+  );
+  return (
+    <>
+      <PageHead title="Skills" lead="A call looks in your personal skills, then the workspace’s, then the global ones.">
+        <QuotaMeter />
+        {!me.readOnly && (
+          <Link className="button primary" to="/skills/new">
+            <Icon name="plus" />
+            New skill
+          </Link>
+        )}
+      </PageHead>
+      <div className="card">
+        <div className="toolbar" role="search">
+          <Input
+            type="search"
+            className="grow"
+            aria-label="Search skills"
+            placeholder="Search skills…"
+            value={query('q')}
+            onChange={(q) => setQuery({ q })}
+          />
+          <Select
+            aria-label="Scope"
+            value={query('scope')}
+            options={[['', 'All scopes'], ...SCOPES]}
+            onChange={(scope) => setQuery({ scope })}
+          />
+          <Select
+            aria-label="Origin"
+            value={query('origin')}
+            options={[['', 'All origins'], ...ORIGINS]}
+            onChange={(origin) => setQuery({ origin })}
+          />
+          <Select
+            aria-label="Workspace"
+            value={query('workspace')}
+            options={[['', 'All workspaces'], ...workspaces]}
+            onChange={(workspace) => setQuery({ workspace })}
+          />
+          <Checkbox
+            label="Deleted"
+            checked={areDeleted}
+            onChange={(isOn) => setQuery({ deleted: isOn ? 'true' : '' })}
+          />
+        </div>
+        <Paged
+          key={String(areDeleted)}
+          name={['skills', filter]}
+          list={(page) => api.skills.list({ ...filter, ...page })}
+          empty={empty}
+        >
+          {(skills) => <SkillRows skills={skills} areDeleted={areDeleted} />}
+        </Paged>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { useState } from 'react';
+import { IconButton } from './icon.js';
+
+const COPIED_MS = 1500;
+const MASK = /(\[[A-Z][A-Z\d_]*_\d+\])/;
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export function Time({ value }: { value: string }) {
+  return (
+    <time dateTime={value} title={value}>
+      {DATE.format(new Date(value))}
+    </time>
+  );
+}
+
+export function CopyButton({ text, label }: { text: string; label: string }) {
+  const [isCopied, setCopied] = useState(false);
+  async function copy() {
+    // A page on plain HTTP has no clipboard, except on localhost.
+    if (!isSecureContext) return void prompt(label, text);
+    await navigator.clipboard.writeText(text);
+    setCopied(true);
+    setTimeout(() => setCopied(false), COPIED_MS);
+  }
+  return (
+    <IconButton icon={isCopied ? 'check' : 'copy'} label={isCopied ? 'Copied' : label} onClick={() => void copy()} />
+  );
+}
+
+/** Text exactly as it is, with these masks marked. It can scroll, so the keyboard must reach it. */
+export function Verbatim({ text, masks = [] }: { text: string; masks?: { mask: string }[] }) {
+  const marked = new Set(masks.map(({ mask }) => mask));
+  return (
+    <pre tabIndex={0}>
+      {text.split(MASK).map((piece, index) => (marked.has(piece) ? <mark key={index}>{piece}</mark> : piece))}
+    </pre>
+  );
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
