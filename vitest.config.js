@@ -18,8 +18,18 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/kafka/**', 'test/install/**'],
+          exclude: ['test/{console,kafka,install}/**'],
           testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'console',
+          include: ['test/console/**/*.test.ts'],
+          globalSetup: 'test/console/setup.ts',
+          testTimeout: 240_000,
           hookTimeout: 120_000,
         },
       },

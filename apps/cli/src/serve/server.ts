@@ -1,7 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HttpAdapterHost } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance } from 'fastify';
 import { Refusal } from '#api';
 import { parseSealKeys, Sealer } from '#dlp';
 import { createLogger, Gate, type Logger, Readiness, Telemetry, Tokens } from '#http';
@@ -73,7 +75,7 @@ export class Server {
     const app = await compose(settings, { journal, logger, telemetry, readiness, gate, reserved, sealer });
     const link = new SignInLink();
     if (roles.includes('registry')) {
-      const fastify = app.getHttpAdapter().getInstance();
+      const fastify = app.get(HttpAdapterHost).httpAdapter.getInstance<FastifyInstance>();
       serveConsole(fastify);
       link.serve(fastify);
     }

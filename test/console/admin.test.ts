@@ -1,0 +1,102 @@
+import { beforeAll, expect, it } from 'vitest';
+import { ok } from '../support/http.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { type RunningServer, startServer } from '../support/server.js';
+import { inBrowser, openAs, WAIT } from './tab.js';
+
+inBrowser('the admin view', () => {
+  let server: RunningServer;
+  beforeAll(async () => void (server = await startServer()));
+
+  it('brings a member in, with a workspace and a key, and takes each away again', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { field, button, link, dialog, confirm, heading, expectAccessible } = await openAs(admin, '/admin');
+    const userId = 'new/one@example.com';
+    async function add(role: string) {
+      await button('Add member').click();
+      await field('User id').fill(userId);
+      await field('Role').selectOption(role);
+      await confirm('Add');
+    }
+    await add('member');
+    await link('Workspaces').click();
+    await button('New workspace').click();
+    await field('Id').fill('support');
+    await confirm('Create');
+    await heading('Members of support').waitFor();
+    await add('viewer');
+
+    await link('Keys').click();
+    await button('New key').click();
+    await field('Name').fill('Laptop');
+    await field('For the member').fill(userId);
+    await expectAccessible();
+    await confirm('Create key');
+    const member = admin.as(await dialog.locator('pre').innerText());
+    await confirm('Close');
+    const workspaces = async () => (await ok(member.get('/api/me'))).workspaces;
+    expect(await workspaces()).toMatchObject([{ id: 'support', role: 'viewer' }]);
+
+    await link('Workspaces').click();
+    await link(/^support/).click();
+    await field(`Role of ${userId}`).selectOption('editor');
+    await expect.poll(workspaces, WAIT).toMatchObject([{ role: 'editor' }]);
+    await link('Keys').click();
+    await button('Revoke Laptop').click();
+    await confirm('Revoke key');
+    expect((await member.get('/api/me')).status).toBe(401);
+    await link('Members').click();
+    await button(`Remove ${userId}`).click();
+    await confirm('Remove');
+    expect((await ok(admin.get('/api/members'))).items).toMatchObject([{ userId: 'root' }]);
+  });
+
+  it('changes the masking policy, and tries it', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { page, field, button, sees, expectAccessible } = await openAs(admin, '/admin/masking', { refusals: [422] });
+    await field('Text to mask').fill('E-123456 at ana@example.com');
+    await sees('E-123456 at [EMAIL_1]', field('Masked text'));
+    await field('EMAIL').selectOption('allow');
+    await button('Add pattern').click();
+    await field('Type of pattern 1').fill('staff');
+    await field('Text of pattern 1').fill('E-(\\d{6}');
+    await button('Save policy').click();
+    await page.getByRole('alert').waitFor();
+    await field('Text of pattern 1').fill('E-\\d{6}');
+    await button('Save policy').click();
+    await sees('[STAFF_1] at ana@example.com', field('Masked text'));
+    await expectAccessible();
+  });
+
+  it('unmasks a text, and records the reason', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { maskedMessage, sealed } = await ok(admin.invoke('Ask ana@example.com'));
+    const { field, button, link, sees } = await openAs(admin, '/admin/unmask');
+    await field('Masked text').fill(maskedMessage);
+    await field('Sealed originals').fill(sealed);
+    await field('Reason').fill('A complaint');
+    await button('Unmask and record').click();
+    await sees('Ask ana@example.com');
+    await link('Audit').click();
+    await sees('unmasked text of root: A complaint');
+  });
+
+  it('shows a subscription’s status, and forks what it brought', async () => {
+    const publisher = await createOrg(server.operator);
+    const { id, admin } = await createOrg(server.operator);
+    for (const slug of ['shared', 'taken']) await createSkill(publisher.admin, slug, { scope: 'global' });
+    await createSkill(admin, 'taken', { scope: 'global' });
+    const { button, link, sees, expectAccessible } = await openAs(admin, '/admin/subscriptions');
+    await sees('No subscriptions');
+    const { key } = await publisher.keyFor({ readOnly: true });
+    await ok(server.operator.post(`/api/orgs/${id}/subscriptions`, { url: server.url, key }));
+    await sees('following');
+    await sees('/taken');
+    await expectAccessible();
+    await link('Marketplace skills').click();
+    await link('/shared').click();
+    await button('Fork to edit').click();
+    await link('Editor').waitFor();
+    await sees('Shadows the global one');
+  });
+});

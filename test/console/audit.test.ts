@@ -1,0 +1,62 @@
+import { readFileSync } from 'node:fs';
+import { beforeAll, expect, it } from 'vitest';
+import { ok } from '../support/http.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { type RunningServer, startServer } from '../support/server.js';
+import { expectTexts, inBrowser, openAs } from './tab.js';
+
+inBrowser('the audit view', () => {
+  let server: RunningServer;
+  beforeAll(async () => void (server = await startServer()));
+
+  it('shows events as they happen, under its filters', async () => {
+    const { admin, addMember } = await createOrg(server.operator);
+    const author = await addMember('author');
+    const { page, field, button, sees, expectAccessible } = await openAs(admin, '/audit');
+    const sentences = field('Events').locator('summary .grow');
+    await sees('gave author the role member');
+    await field('Event type').selectOption('SkillCreated');
+    await sees('No event matches');
+    await createSkill(admin, 'first');
+    const { id } = await createSkill(author, 'second');
+    await expectTexts(sentences, ['author created /second', 'root created /first']);
+    await field('Actor').fill('author');
+    await expectTexts(sentences, ['author created /second']);
+
+    await sentences.click();
+    await expectAccessible();
+    await button('Only this skill').click();
+    await field('Event type').selectOption('');
+    await ok(author.delete(`/api/skills/${id}`));
+    await expectTexts(sentences, ['author deleted /second', 'author created /second']);
+    expect(page.url()).toContain(`skill=${id}`);
+  });
+
+  it('shows the registry as it was at an event or a time', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { id } = await createSkill(admin, 'was', { template: 'before {{input}}' });
+    const { seq } = await ok(admin.get('/api/audit/head'));
+    await ok(admin.patch(`/api/skills/${id}`, { template: 'after {{input}}' }));
+    await ok(admin.delete(`/api/skills/${id}`));
+    const { page, field, sees, expectAccessible } = await openAs(admin, '/audit/registry?q=was');
+    const templates = field('Skills').locator('pre');
+    await sees('No skill matches');
+    await field('After event').press('ArrowLeft');
+    await expectTexts(templates, ['after {{input}}']);
+    await field('After event').press('ArrowLeft');
+    await expectTexts(templates, ['before {{input}}']);
+    expect(page.url()).toContain(`at=${seq}`);
+    await expectAccessible();
+    await field('Or at a time').fill('2001-01-01T10:00');
+    await sees('No skill matches');
+  });
+
+  it('downloads the export, byte for byte', async () => {
+    const { id, admin } = await createOrg(server.operator);
+    await createSkill(admin, 'kept', { template: 'Grüße {{input}}' });
+    const { page, button } = await openAs(admin, '/audit');
+    const [download] = await Promise.all([page.waitForEvent('download'), button('Export').click()]);
+    expect(download.suggestedFilename()).toBe(`${id}-audit.jsonl`);
+    expect(readFileSync(await download.path(), 'utf8')).toBe((await admin.get('/api/audit/export')).text);
+  });
+});

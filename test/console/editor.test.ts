@@ -1,0 +1,120 @@
+import { beforeAll, expect, it } from 'vitest';
+import { ok } from '../support/http.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { startServer } from '../support/server.js';
+import { expectTexts, inBrowser, openAs, WAIT } from './tab.js';
+
+inBrowser('the editor', () => {
+  let admin, colleague;
+  beforeAll(async () => {
+    const org = await createOrg((await startServer()).operator);
+    admin = org.admin;
+    colleague = await org.addMember('colleague');
+  });
+  const shared = (slug, template) => createSkill(admin, slug, { scope: 'workspace', workspaceId: 'general', template });
+  const saved = (id) => ok(admin.get(`/api/skills/${id}`));
+
+  it('derives parameters from the template, previews them, and saves', async () => {
+    const { page, field, button, sees, heading, expectAccessible } = await openAs(admin, '/skills/new');
+    await field('Slug').pressSequentially('Sum Up');
+    await field('Scope').selectOption('global');
+    await field('Template').pressSequentially('In {{count}} words, \\{{not}} more: {{input}}');
+    await expectTexts(page.locator('.placeholder'), ['{{count}}', '{{input}}']);
+    await expectTexts(page.getByRole('rowheader'), ['count ', 'input ']);
+    await field('Type of count').selectOption('integer');
+    await field('Default of count').fill('20');
+    await field('input').fill('a long report');
+    await sees('In 20 words, {{not}} more: a long report', field('Compiled prompt'));
+    await expectAccessible();
+    await button('Create skill').click();
+    await heading('/sum-up').waitFor();
+    expect((await ok(colleague.invoke('/sum-up this count=5'))).prompt).toBe('In 5 words, {{not}} more: this');
+  });
+
+  it('makes the test form from a raw schema, and names a fault in either', async () => {
+    const { id } = await shared('raw', 'Be {{input}}');
+    const { page, field, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [422] });
+    await button('JSON Schema').click();
+    await field('JSON Schema').fill('{"type": ');
+    await page.getByRole('alert').waitFor();
+    expect(await button('Save').isDisabled()).toBe(true);
+    const properties = { input: { enum: ['brief', 'kind'] }, size: { type: 'integer', maximum: 3 } };
+    await field('JSON Schema').fill(JSON.stringify({ type: 'object', properties }));
+    await field('input').selectOption('kind');
+    await sees('Be kind', field('Compiled prompt'));
+    await field('size').fill('9');
+    await sees(/^size: .*3/, page.getByRole('main'));
+    await button('Save').click();
+    await sees('Saved as version 2');
+    expect((await saved(id)).inputSchema.properties).toEqual(properties);
+  });
+
+  it('shows errors and advice under their line', async () => {
+    const { id } = await shared('lines', 'One {{input}}');
+    const { page, field, expectAccessible } = await openAs(admin, `/skills/${id}`, { refusals: [422] });
+    const lineAbove = (tone) => page.locator(`.cm-line:has(+ .remark.${tone})`);
+    await field('Template').fill('One {{input}}\nTwo <tool_call>\nThree');
+    await expectTexts(lineAbove('danger'), ['Two <tool_call>']);
+    await expectAccessible();
+    await field('Template').fill('One {{input}}\nTwo\nThree {{ not a name }}');
+    await expectTexts(lineAbove('warning'), ['Three {{ not a name }}']);
+  });
+
+  it('shows the other change after a conflicting save, and keeps both', async () => {
+    const middle = '\n1\n2\n3\n4\n5\n6\n';
+    const { id } = await shared('both', `first${middle}{{input}} last`);
+    const tab = await openAs(admin, `/skills/${id}`, { refusals: [412] });
+    await tab.field('Template').fill(`mine${middle}{{input}} last`);
+    await ok(colleague.patch(`/api/skills/${id}`, { template: `first${middle}{{input}} theirs`, name: 'Their name' }));
+    await tab.button('Save').click();
+    await tab.sees('colleague saved version 2', tab.dialog);
+    await tab.sees('{{input}} theirs', tab.dialog.locator('.added'));
+    await tab.expectAccessible();
+    await tab.confirm('Combine and review');
+    await tab.field('Note').fill('Both of us');
+    await tab.button('Save').click();
+    await tab.sees('Saved as version 3');
+    expect(await saved(id)).toMatchObject({ template: `mine${middle}{{input}} theirs`, name: 'Their name' });
+  });
+
+  it('keeps the draft where both changed the same line, and says so', async () => {
+    const { id } = await shared('clash', 'old {{input}}');
+    const tab = await openAs(admin, `/skills/${id}`, { refusals: [412] });
+    await tab.field('Template').fill('mine {{input}}');
+    await ok(colleague.patch(`/api/skills/${id}`, { template: 'theirs {{input}}' }));
+    await tab.button('Save').click();
+    await tab.sees('You both changed: template');
+    await tab.confirm('Back to my draft');
+    expect(await tab.field('Template').innerText()).toBe('mine {{input}}');
+    expect((await saved(id)).template).toBe('theirs {{input}}');
+  });
+
+  it('asks before a link, the back button or a reload loses unsaved work', async () => {
+    await shared('unsaved', 'old {{input}}');
+    const { page, field, link, heading, sees } = await openAs(admin, '/skills?q=unsaved');
+    await link('/unsaved').click();
+    await field('Template').fill('new {{input}}');
+    await sees('Unsaved changes');
+    const asked: string[] = [];
+    let answer = 'dismiss';
+    page.on('dialog', (dialog) => void dialog[answer]().then(() => asked.push(dialog.type())));
+    await link('Playground').click();
+    await page.evaluate('history.back()');
+    await expect.poll(() => asked.length, WAIT).toBe(2);
+    await page.evaluate('location.reload()');
+    await expect.poll(() => asked, WAIT).toEqual(['confirm', 'confirm', 'beforeunload']);
+    expect(await field('Template').innerText()).toBe('new {{input}}');
+    answer = 'accept';
+    await link('Playground').click();
+    await heading('Playground').waitFor();
+  });
+
+  it('saves a secret only when told to', async () => {
+    const { id } = await shared('secret', 'old {{input}}');
+    const { field, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [422] });
+    await field('Template').fill('Use postgres://app:Zq8vLm2xKp9w@db.example.com/app for {{input}}');
+    await button('Save').click();
+    await button('Save with the secret').click();
+    await sees('Saved as version 2');
+  });
+});

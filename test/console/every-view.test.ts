@@ -1,0 +1,105 @@
+import { beforeAll, expect, it } from 'vitest';
+import { ok } from '../support/http.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { startServer } from '../support/server.js';
+import { inBrowser, openAs, type Tab } from './tab.js';
+
+const markup = (where: string) => `<img src=x onerror=alert(1)><u id="injected">${where}</u>`;
+const LONG = 'w'.repeat(70);
+
+inBrowser('every view', () => {
+  let org, id;
+  const viewsForAll = () => [
+    ...['/skills', '/skills?deleted=true', '/playground', '/admin/workspaces', '/admin/keys'],
+    ...['', '/versions/1', '/versions/2', '/use'].map((pane) => `/skills/${id}${pane}`),
+  ];
+  const viewsForAdmins = ['/audit', '/audit/registry', '/admin/members', '/admin/masking', '/admin/subscriptions'];
+  const allViews = () => [...viewsForAll(), ...viewsForAdmins, '/skills/new', '/admin/unmask', '/admin/nothing'];
+
+  beforeAll(async () => {
+    org = await createOrg((await startServer()).operator);
+    const place = { scope: 'workspace', workspaceId: 'general' };
+    const inputSchema = { type: 'object', properties: { input: { type: 'string', description: markup('hint') } } };
+    const texts = { name: markup('name'), description: markup('description') + LONG, note: markup('note') };
+    ({ id } = await createSkill(org.admin, 'marked-up', { ...place, ...texts, inputSchema }));
+    await ok(org.admin.patch(`/api/skills/${id}`, { template: `${markup('template')} ${LONG} {{input}}` }));
+    await ok(org.admin.put(`/api/skills/${id}/labels/stable`, { version: 1 }));
+    await ok(org.admin.put('/api/workspaces/general', { name: markup('workspace') }));
+    await ok(org.admin.delete(`/api/skills/${(await createSkill(org.admin, 'deleted', place)).id}`));
+    await createSkill(org.admin, LONG.slice(0, 64), { scope: 'global' });
+  });
+
+  async function visit({ page, untilLoaded }: Tab, path: string) {
+    await page.goto(path);
+    await page.getByRole('heading').first().waitFor();
+    await untilLoaded();
+  }
+
+  it.each([
+    ['light', 1280],
+    ['dark', 360],
+  ] as const)('is accessible, and fits, in %s at %i pixels', async (colorScheme, width) => {
+    const tab = await openAs(org.admin, '/', { colorScheme, viewport: { width, height: 800 } });
+    for (const path of allViews()) {
+      await visit(tab, path);
+      await tab.expectAccessible();
+      expect(await tab.page.evaluate('document.documentElement.scrollWidth'), path).toBeLessThanOrEqual(width);
+      expect(await tab.page.title(), path).toMatch(/. · Skillog$/);
+    }
+  });
+
+  it('remembers a chosen theme', async () => {
+    const { page, button } = await openAs(org.admin, '/', { colorScheme: 'light' });
+    const canvas = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+    const light = await canvas();
+    await button('Switch theme').click();
+    await page.reload();
+    await button('Sign out').waitFor();
+    expect(await canvas()).not.toBe(light);
+  });
+
+  it('shows markup as text', async () => {
+    const tab = await openAs(org.admin);
+    const { page, field, sees } = tab;
+    async function expectAsText(...places: string[]) {
+      for (const where of places) await sees(markup(where));
+      expect(await page.locator('#injected, img[src=x]').count()).toBe(0);
+    }
+    await expectAsText('name', 'description');
+    await visit(tab, `/skills/${id}`);
+    await expectAsText('name', 'template', 'note', 'hint');
+    await visit(tab, `/skills/${id}/versions/2`);
+    await expectAsText('template');
+    await visit(tab, '/audit');
+    await page.getByText('created /marked-up').click();
+    await expectAsText('workspace');
+    await visit(tab, '/audit/registry?q=marked');
+    await page.getByText('/marked-up').click();
+    await expectAsText('description', 'template');
+    await visit(tab, '/playground');
+    await field('Message').fill('/marked');
+    await expectAsText('description');
+    await field('Message').fill(`/marked-up ${markup('message')}`);
+    await page.keyboard.press('Enter');
+    await expectAsText('template', 'message');
+  });
+
+  // A refused read fails the test through the console. The controls are listed, so that a new one is a decision.
+  it.each([
+    ['a viewer', () => org.addMember('viewer', { general: 'viewer' }), ['New skill', 'New key', 'Revoke']],
+    ['a read-only admin', () => org.keyFor({ readOnly: true }), ['Export']],
+  ])('offers %s nothing that would be refused', async (who, signIn, ownControls) => {
+    const tab = await openAs(await signIn());
+    const controls = new Set<string>();
+    for (const path of [...viewsForAll(), ...(who === 'a viewer' ? [] : viewsForAdmins)]) {
+      await visit(tab, path);
+      const found = tab.page.locator('main :is(button, .button, [role=switch], fieldset :read-write):not(:disabled)');
+      for (const name of await found.evaluateAll((all) => all.map((it) => it.textContent || it.ariaLabel))) {
+        if (!/^Copy|^Clear the filters/.test(name!)) controls.add(name!);
+      }
+    }
+    expect([...controls].sort()).toEqual(['JSON Schema', 'Try it', ...ownControls].sort());
+    await visit(tab, `/skills/${id}`);
+    expect(await tab.field('Template').getAttribute('aria-readonly')).toBe('true');
+  });
+});

@@ -1,0 +1,88 @@
+import axe from 'axe-core';
+import type { Browser, BrowserContextOptions, Locator } from 'playwright-core';
+import { afterAll, describe, expect, onTestFinished } from 'vitest';
+import { hasBrowser, launchBrowser } from '../../scripts/browser.js';
+import type { Http } from '../support/http.js';
+
+const PATIENCE_MS = 30_000;
+
+export const inBrowser = describe.skipIf(!hasBrowser());
+
+let browser: Promise<Browser> | undefined;
+afterAll(async () => (await browser)?.close());
+
+export interface TabOptions extends BrowserContextOptions {
+  /** Chromium logs every refused request as an error. These are the statuses that the test brings about. */
+  refusals?: number[];
+}
+
+/** A tab in a profile of its own. The test fails on any error in its console, and any request to another host. */
+export async function newTab(url: string, { refusals = [], ...options }: TabOptions = {}) {
+  const profile = await (await (browser ??= launchBrowser())).newContext({ baseURL: url, ...options });
+  profile.setDefaultTimeout(PATIENCE_MS);
+  const page = await profile.newPage();
+  const faults: string[] = [];
+  page.on('pageerror', (error) => faults.push(String(error)));
+  page.on('console', (message) => {
+    const status = Number(/^Failed to load resource: .* status of (\d+)/.exec(message.text())?.[1]);
+    if (message.type() === 'error' && !refusals.includes(status)) faults.push(`${message.text()} ${message.location().url}`);
+  });
+  page.on('request', (request) => {
+    if (!request.url().startsWith(`${url}/`)) faults.push(`A request to ${request.url()}`);
+  });
+  onTestFinished(async () => {
+    const found = [...faults];
+    await profile.close();
+    expect(found).toEqual([]);
+  });
+
+  const byRole = (role: Parameters<typeof page.getByRole>[0]) => (name: string | RegExp, within?: Locator) =>
+    (within ?? page).getByRole(role, { name, exact: true });
+  const dialog = page.getByRole('dialog');
+  const button = byRole('button');
+  return {
+    page,
+    dialog,
+    button,
+    link: byRole('link'),
+    heading: byRole('heading'),
+    field: (label: string, within?: Locator) => (within ?? page).getByLabel(label, { exact: true }),
+    sees: (text: string | RegExp, within?: Locator) => (within ?? page).getByText(text).first().waitFor(),
+
+    /** Presses a dialog's button, and waits for the dialog to close. */
+    async confirm(name: string) {
+      const title = await dialog.getByRole('heading').first().innerText();
+      await button(name, dialog).click();
+      await page.getByRole('dialog', { name: title }).waitFor({ state: 'detached' });
+    },
+
+    async untilLoaded() {
+      await page.locator('main').waitFor();
+      await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count(), WAIT).toBe(0);
+    },
+
+    async expectAccessible() {
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate<axe.AxeResults>(`axe.run({ preload: false, resultTypes: ['violations'] })`);
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), page.url()).toEqual([]);
+    },
+  };
+}
+
+export type Tab = Awaited<ReturnType<typeof newTab>>;
+
+export const WAIT = { timeout: PATIENCE_MS };
+
+/** Signs in through the form, at the address of a view. */
+export async function openAs({ url, key }: Http, path = '/', options?: TabOptions) {
+  const tab = await newTab(url, options);
+  await tab.page.goto(path);
+  await tab.field('Key').fill(key!);
+  await tab.button('Sign in').click();
+  await tab.button('Sign out').waitFor();
+  return tab;
+}
+
+export const expectTexts = (locator: Locator, texts: unknown[]) =>
+  expect.poll(() => locator.allTextContents(), WAIT).toEqual(texts);
