@@ -28,6 +28,7 @@ const [UPPER, LOWER] = ['A-ZÀ-ÞА-Я', 'a-zß-ÿа-я'];
 const TOKEN = new RegExp(
   [
     String.raw`\b[TMPF]:`, // the labels of a signature
+    'WhatsApp|WeChat|UnionPay|iPhone|wa\\.me', // names whose parts mean something else
     `[${UPPER}]?[${LOWER}]+|[${UPPER}]+(?![${LOWER}])`, // a word, or a hump of a camel-case key
     String.raw`\d(?:[\d ().-]*\d)?|[,?]|\n(?<!:\s{1,3})`, // breaks
     String.raw`[;!。}]|\.(?<=\w{5}\.)\s`, // stops, unlike the dot of `Tel.`

@@ -1,6 +1,7 @@
 import type { Census } from './census.js';
+import { tokensOf } from './context.js';
 import type { Span } from './finding.js';
-import { MEANINGS } from './vocabulary.js';
+import { LABEL_WORDS, MEANINGS } from './vocabulary.js';
 
 /** How a group is tied to the one before it: by `-`, `.` or a bracket; by a space or the like; or over a line. */
 export type Joint = 'tight' | 'loose' | 'wrap';
@@ -27,7 +28,7 @@ const NEVER_A_VALUE = [
 /** Dotted quads, UUIDs, dates, times and sums are consumed whole, so that no part of one is taken for a group. */
 const GROUP = new RegExp(`(?=[\\d-])(?:${NEVER_A_VALUE.join('|')}|(\\d+))`, 'g');
 
-const TIGHT = /^(?:[-.]|[-.]?\(|\)[ +]?[-.(]? ?)$/;
+const TIGHT = /^(?:[-.·•]|[-.]?\(|\)[ +]?[-.(]? ?)$/;
 const LOOSE = /^(?: {1,2}| ?[-/] ?|[+_]|[ +]\()$/;
 const WRAP = /^[-)]? ?\r?\n[ >]{0,4}$/;
 
@@ -75,12 +76,15 @@ function jointOf(text: string, previous: DigitGroup, start: number, digits: stri
   return WRAP.test(gap) ? 'wrap' : undefined;
 }
 
-/** Digits that touch letters belong to a hash or a name, unless the letters label them, as in `tel5550134x12`. */
+/** Digits that touch letters belong to a hash or a name, unless the letters label them, as in `telNo5550134x12`. */
 function isInsideWord(text: string, start: number, end: number): boolean {
   if (LETTER.test(text.charAt(end)) && !SUFFIX.test(text.slice(end, end + 3))) return true;
   if (!LETTER.test(text.charAt(start - 1))) return false;
   const word = /(?<![A-Za-z\d])[A-Za-z]+$/.exec(text.slice(Math.max(0, start - 16), start))?.[0] ?? '';
-  const topic = MEANINGS.get(word.toLowerCase())?.topic;
+  // A card's magnetic stripe begins so.
+  if (word === 'B' && text[start - 2] === '%') return false;
+  const label = tokensOf(word).findLast((hump) => !LABEL_WORDS.has(hump.toLowerCase())) ?? '';
+  const topic = MEANINGS.get(label.toLowerCase())?.topic;
   return topic !== 'PHONE' && topic !== 'CARD';
 }
 

@@ -21,6 +21,8 @@ const ESCAPE = [
   String.raw`%(?:25)?(?:0[9AaDd]|2[\dA-Fa-f]|3[A-Fa-f]|[46]0|[57][B-Eb-e]|5[Ff])`,
   String.raw`%[CDcd][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%[Ee][\dA-Fa-f](?:%[89ABab][\dA-Fa-f]){2}`,
   String.raw`\\{1,2}(?:[nrt]|u[\dA-Fa-f]{4})`,
+  // As Markdown, shells and string literals write the signs of an address.
+  String.raw`\\(?:[_@.+-]|x(?:2[BbEe]|40))`,
   String.raw`&(?:#\d{2,5}|#[Xx][\dA-Fa-f]{2,4}|nbsp);`,
 ];
 /** ASCII, and the bulk of the Latin, Cyrillic, kana, Han and Hangul letters, are as they should be. */
@@ -83,7 +85,8 @@ function plainFormOf(found: string): string {
 function decode(found: string): string {
   if (found.startsWith('%')) return Buffer.from(found.replace(/%25(?=\w)|%/g, ''), 'hex').toString();
   if (found.startsWith('\\')) {
-    return NAMED_ESCAPES[found.slice(-1)] ?? String.fromCharCode(parseInt(found.slice(-4), 16));
+    const [last, code] = [found.slice(-1), /[ux](\w+)/.exec(found)?.[1]];
+    return code === undefined ? (NAMED_ESCAPES[last] ?? last) : String.fromCharCode(parseInt(code, 16));
   }
   if (found === '&nbsp;') return ' ';
   return found.startsWith('&') ? String.fromCharCode(Number(`0${found.slice(2, -1)}`)) : found;

@@ -17,6 +17,9 @@ function table(type, rows) {
 
 describe('EMAIL', () =>
   table('EMAIL', [
+    '«mia\\_k\\+tax@example\\.com» and "«mia\\@example.com»"',
+    '«mia\\x40example.com»',
+    'y = x@w.weight + h@layer.bias, by «x@example.dev»',
     '«mia@example.com»',
     'Ask «mia.k+tax-2025@mail.example.co.uk».',
     '(«MIA_K@EXAMPLE.ORG»), [«b@example.io»];<«c@example.dev»>',
@@ -66,6 +69,11 @@ describe('EMAIL', () =>
 
 describe('CARD', () =>
   table('CARD', [
+    'cardNo«4111111111111111»',
+    '%B«4111111111111111»^DOE/MIA^2912101',
+    'card_id: «4111111111111111»',
+    '«4111·1111·1111·1111»',
+    'UnionPay «9978778932879216»',
     '«4111111111111111»',
     '«5555 5555 5555 4444», «3782-822463-10005», «3056 930902 5904»',
     '«2223.0031.2200.3222»',

@@ -19,7 +19,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
   ...clear(
     'PHONE',
     `phone phones telephone tel telno ph phn mobile mobiles mob cell cellphone cellular fax telefax landline hotline
-    helpline switchboard whatsapp viber msisdn call dial ring sms voicemail pager phonenumber phoneno mobilenumber
+    helpline switchboard whatsapp wa.me viber msisdn call dial ring sms voicemail pager phonenumber phoneno mobilenumber
     telefono telefonico cellulare chiama chiamami chiamare chiamaci chiamatemi recapito
     telefon telefonnummer rufnummer handy handynummer mobil téléphone tél portable appelez appelle
     teléfono telefone móvil celular llama llámame telefoon телефон тел
@@ -68,7 +68,7 @@ export const POSSESSIVES: ReadonlySet<string> = new Set(words('my our your his h
 /** The rest of a label, as in `order number is`. */
 export const LABEL_WORDS: ReadonlySet<string> = new Set([
   ...NUMBER_WORDS,
-  ...words('is are was s value è ist est es 号 號 码 碼 是 为 為 番 は'),
+  ...words('is are was s line value è ist est es 号 號 码 碼 是 为 為 番 は'),
 ]);
 
 /** They keep the tie in `call me at`, but break it in `charge the order to`. */

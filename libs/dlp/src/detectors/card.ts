@@ -22,6 +22,8 @@ const ISSUED = new RegExp(
 const PRINTED = /^(?:4,4,4,[1-4]|4,4,4,4,[1-3]|4,4,4,7|4,6,[45]|4,4,5|4,3,3,3|6,13|8,8)$/;
 /** Seconds since 1970 in finer units, or a date and time without separators. */
 const INSTANT = /^(?:1[4-9]\d{11}(?:\d{3}){0,2}$|20[0-3]\d(?:0[1-9]|1[0-2])[0-3]\d)/;
+/** An id is nobody's secret, unless it is a card's and has the form of its number. */
+const CARD_ID_BEFORE = /card[-_ ]?(?:id|ref)\W{0,4}$/i;
 
 function passesLuhn(digits: string): boolean {
   let sum = 0;
@@ -59,6 +61,7 @@ function isCard({ text, label }: Subject, candidate: Candidate): boolean {
   if (isBare && isDecimal) return false;
 
   const cue = cueAt(text, candidate, label);
+  if (isUsual && CARD_ID_BEFORE.test(text.slice(Math.max(0, start - 16), start))) return true;
   if (weightFor('CARD', cue) > 0) return isUsual || !isQuantity(text, candidate);
   const isOtherNumber = cue?.direct === true && (cue.topic === 'REFERENCE' || cue.topic === 'VERSION');
   return isUsual && !(isBare && (isOtherNumber || isQuantity(text, candidate)));

@@ -29,6 +29,7 @@ const WRAPPED_DOMAIN = new RegExp(
 
 const ENDS_IN_COMMON_TLD = new RegExp(String.raw`\.(?:${COMMON_TLD}|${UNSPACED_TLD})$`, 'i');
 const ENDS_UNSPACED = new RegExp(String.raw`[${UNSPACED}]$`, 'u');
+const ATTRIBUTE = /^\w+\.(?!example$|test$|local$|email$)[a-z]{4,}$/;
 /** `pkg@1.2.3-rc.final`, `icon@2x.png`, `getty@tty1.service`, `w@self.bias` */
 const NOT_A_HOST =
   /^(?:v?\d+\.(?:\d+|x)[.-]|\d+(?:\.\d)?x\.|(?:self|this|np|torch)\.(?!com?\b))|\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|mjs|json|css|html?|ya?ml|tgz|patch|service|socket|timer)$/i;
@@ -45,8 +46,9 @@ function addressAround(text: string, at: number): Span | undefined {
   if (domain === undefined || NOT_A_HOST.test(domain)) return undefined;
   const [, written, lineBreak = ''] = matchAt(LOCAL_PART, text, at) ?? [];
   if (written === undefined) return undefined;
-  // These are as often a decorator on a new line, or a mention in Chinese.
-  if ((lineBreak || ENDS_UNSPACED.test(written)) && !ENDS_IN_COMMON_TLD.test(domain)) return undefined;
+  // These are as often a decorator on a new line, a mention in Chinese, or a product of matrices.
+  const isDoubtful = lineBreak || ENDS_UNSPACED.test(written) || (written.length === 1 && ATTRIBUTE.test(domain));
+  if (isDoubtful && !ENDS_IN_COMMON_TLD.test(domain)) return undefined;
 
   const end = at + 1 + domain.length;
   // An apostrophe belongs to a name, unless it opens the quote that closes after the address.

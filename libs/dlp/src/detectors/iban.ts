@@ -5,8 +5,8 @@ import type { Span } from '../finding.js';
 /** Even an account number made mostly of letters has this many. */
 const MIN_DIGITS = 4;
 /** Anchored on the check digits, because letters are everywhere. */
-const OPENING = /\d\d(?<!\d{3})(?<=(?:[^A-Za-z\d]|^|iban|IBAN)(([A-Za-z]{2})[ -]?\d\d))/g;
-const SEPARATOR = String.raw`(?:[-.+_]| {1,2}|[ -]?\r?\n[ >]{0,4})`;
+const OPENING = /\d\d(?<!\d{3})(?<=(?:[^A-Za-z\d]|^|iban|IBAN|[a-z]{3}(?=[A-Z]{2}))(([A-Za-z]{2})[ -]?\d\d))/g;
+const SEPARATOR = String.raw`(?:[-.+_\t]| {1,2}|[ -]?\r?\n[ >]{0,4})`;
 const SEPARATORS = /[^A-Za-z\d]/g;
 
 /** By country: the rest of an IBAN, whose length is fixed, so that a word after it is never taken in. */

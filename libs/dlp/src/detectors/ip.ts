@@ -8,6 +8,9 @@ const DOTTED = /\d(?<!\d\.?\d)\d{0,2}(?:\.\d{1,3}){3}(?!\d|\.(?!\d{2,5}(?: >|: )
 const PRIVATE = /^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.)/;
 /** `v1.2.3.4`, `Chrome/120.0.0.0`, `numpy==1.2.3.4`, `§ 1.2.3.4` */
 const VERSION_BEFORE = /(?:[A-Za-z](?<!ip|IP)|\b[A-Z][A-Za-z]+\/|\w==|[<>~]= ?|[§^] ?)$/;
+/** `lib-1.2.3.4`, and the numbered parts of a document. */
+const NUMBERED_BEFORE =
+  /(?:[a-z]-|<< |\b(?:[Tt]able|[Ss]tep|[Aa]nnex|[Ee]xhibit|[Ii]tem|[Rr]equirement|[Ss]ubsection|[Hh]eading|(?:[Pp]ara|[Ss]ec|[Ff]ig)\.?) )$/;
 /** `lib-1.2.3.4.jar`, `1.2.3.4-beta` */
 const VERSION_AFTER =
   /^(?:[-.+]?(?:alpha|beta|rc|dev|post|snapshot|final|release)|\.(?:jar|dll|zip|tar|whl|gem|nupkg|exe|msi)\b)/i;
@@ -22,7 +25,7 @@ function isVersion({ text, label }: Subject, span: Span): boolean {
   const before = text.slice(Math.max(0, span.start - 24), span.start);
   // Weaker signs count only where the numbers are as small as a version's tend to be.
   const isSmall = /^\d\d?\.\d\d?\./.test(address) && !/^(\d)(?:\.\1){3}$/.test(address);
-  return VERSION_BEFORE.test(before) || (isSmall && (cue?.topic === 'VERSION' || /[a-z]-$|<< $/.test(before)));
+  return VERSION_BEFORE.test(before) || (isSmall && (cue?.topic === 'VERSION' || NUMBERED_BEFORE.test(before)));
 }
 
 function findV4(subject: Subject): Span[] {

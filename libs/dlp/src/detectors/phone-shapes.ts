@@ -5,10 +5,13 @@ import type { Reading } from './phone-readings.js';
 export const FULL_LENGTH = 10;
 
 const EXIT_CODE = /^(?:00|011)(?=[1-9]\d{8})/;
-/** The North American 3-3-4, and an area code in brackets, are phones even in a range that is not in use. */
+/** `0044 7700 900123`: the country's code stands apart, in groups unlike those of a row of four-digit numbers. */
+const SPELT_OUT_PREFIX = /^00[1-9]\d{1,2} (?!\d{4} \d{4}\b)/;
+/** The North American 3-3-4, the British 5-6, and an area code in brackets, are phones even in a range that is not in use. */
 const TELLING = [
-  /^\+?(?:1[-. ]?)?(?:\d{3}([-.])\d{3}\1|\d{3}[ /]\d{3}-|\(\d{3}\)[-. +]?\d{3}[-. +]?)\d{4}$/,
+  /^\+?(?:1[-. ]?)?(?:\d{3}([-.·•])\d{3}\1|\d{3}[ /]\d{3}-|\(\d{3}\)[-. +]?\d{3}[-. +]?)\d{4}$/,
   /^\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[- ]\d{3,4}$/,
+  /^0[17]\d{3} \d{3} ?\d{3}$/,
 ];
 const MIN_TELLING_DIGITS = 8;
 const NORTH_AMERICAN = /^(?:1[-. ]?)?\(?\d{3}\D{1,4}(?:\d{3}\D{1,4}\d{4}|\d{7})$/;
@@ -37,12 +40,9 @@ export function weightNeeded({ written, digits }: Reading): number {
 
 function fitOf({ written, digits, hasPlus, alone }: Reading) {
   if (!hasPlus) {
-    const isAssigned =
-      alone &&
-      EXIT_CODE.test(digits) &&
-      !/^\d{7,}\D/.test(written) &&
-      internationalFit(digits.replace(EXIT_CODE, '')) === 'assigned';
-    return isAssigned ? 'assigned' : undefined;
+    if (!alone || !EXIT_CODE.test(digits) || /^\d{7,}\D/.test(written)) return undefined;
+    const fit = internationalFit(digits.replace(EXIT_CODE, ''));
+    return fit === 'assigned' || SPELT_OUT_PREFIX.test(written) ? fit : undefined;
   }
   // `+1.4155550134` is how registrars write a phone; `+1112715.11` and `+2905551` are gains.
   const isGain =
