@@ -13,6 +13,7 @@ import { MAX_BODY_BYTES, parseBodiesAsJson } from './json-body.js';
 import { Logger } from './logger.js';
 import { serveOpenApi } from './openapi.js';
 import { ProblemFilter } from './problems.js';
+import { cutOffStalledReaders } from './stall.js';
 import { Telemetry } from './telemetry.js';
 import { refuseUnreadable } from './unreadable.js';
 
@@ -71,6 +72,7 @@ export async function createApplication(
   const app = await NestFactory.create<NestFastifyApplication>(PlatformModule.of(platform, services), adapter, options);
   app.useGlobalFilters(problems).useGlobalPipes(new DtoPipe());
   parseBodiesAsJson(adapter.getInstance());
+  cutOffStalledReaders(adapter.getInstance());
   serveOpenApi(app, version);
 
   const requests = platform.telemetry.counter('http_requests', 'Requests answered', ['method', 'route', 'status']);

@@ -12,5 +12,6 @@ export type { OpenAiError } from './openai-errors.js';
 export { Answers, AnswersText, AnswersAsOpenAi, asSchema, Heeds, NeedsKey } from './openapi.js';
 export { LimitQuery, limitOf, pageOf, PageQuery } from './paging.js';
 export { problemOf } from './problems.js';
+export { cutOffIfStalled } from './stall.js';
 export { type Role, ROLES, Telemetry } from './telemetry.js';
 export { type Issuer, type OidcSettings, Tokens } from './tokens.js';

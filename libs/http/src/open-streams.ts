@@ -1,14 +1,12 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
 import type { Readiness } from './health.controller.js';
+import { cutOffIfStalled } from './stall.js';
 
 const MAX_OPEN_PER_ORG = 200;
 
 /** How often a quiet stream says something, so that its reader and the proxies between know that it lives. */
 export const HEARTBEAT_MS = 15_000;
-
-/** A reader that takes nothing for this long is cut off. It can resume where it was. */
-const STALL_MS = 60_000;
 
 /** Bounds one service's answers that stay open. */
 export class OpenStreams {
@@ -39,7 +37,7 @@ export class OpenStreams {
 }
 
 export function prepareStream(reply: FastifyReply, type: string): void {
-  reply.raw.setTimeout(STALL_MS, () => reply.raw.destroy());
+  cutOffIfStalled(reply.raw);
   // The last header keeps nginx from buffering.
   reply.type(type).headers({ 'cache-control': 'no-store', 'x-accel-buffering': 'no' });
 }

@@ -2,7 +2,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
 import type { JsonObject } from '#api';
-import type { Logger } from '#http';
+import { cutOffIfStalled, type Logger } from '#http';
 import { stringifyExactly } from './exact-json.js';
 import type { Restorer } from './restorer.js';
 import { badReply, UpstreamError } from './upstream-error.js';
@@ -33,6 +33,7 @@ export async function sendStream(reply: FastifyReply, lines: AsyncIterable<strin
     // A server that is stopping would wait for a kept connection after its stream had ended.
     connection: 'close',
   });
+  cutOffIfStalled(reply.raw);
   reply.raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders).flushHeaders();
   // It fails only when the caller has gone, and then there is nobody to tell.
   await pipeline(lines, reply.raw).catch(() => undefined);
