@@ -18,6 +18,7 @@ import { type RunningServer, SECRETS, startServer } from './support/server.js';
 const COMPLETIONS = '/api/workspaces/general/v1/chat/completions';
 const ANA = 'ana@example.com';
 const BO = 'bo@example.org';
+const IBAN = 'GB82WEST12345698765432';
 const TERM = 'Blue "Heron" $& \\ Ltd';
 
 let upstream: ModelServer;
@@ -137,12 +138,24 @@ describe('the request', () => {
     ]);
   });
 
-  test('is refused for a blocked value, in any message', async () => {
+  test('is refused for a blocked value, and names the message that holds it', async () => {
     const before = upstream.received.length;
-    for (const first of [user('/say GB82 WEST 1234 5698 7654 32'), assistant('GB82WEST12345698765432')]) {
-      await expect(chat([first, user('Hi')])).rejects.toMatchObject({ status: 422, code: 'dlp_blocked' });
+    const others = ['system', 'user', 'tool'].map((role) => ({ role, content: IBAN }));
+    for (const blocked of [user('/say GB82 WEST 1234 5698 7654 32'), ...others]) {
+      await expect(chat([assistant(IBAN), blocked, user('Hi')])).rejects.toMatchObject({
+        status: 422,
+        code: 'dlp_blocked',
+        param: 'messages[1]',
+        message: expect.stringContaining('message 2 of'),
+      });
     }
     expect(upstream.received).toHaveLength(before);
+  });
+
+  test('goes on, masked, when the blocked value is one that the model wrote', async () => {
+    const [question, thanks] = [user('What does an IBAN look like?'), user('Thanks')];
+    const messages = await sent([question, assistant(`Like ${IBAN}`), thanks]);
+    expect(messages).toEqual([question, assistant('Like [IBAN_1]'), thanks]);
   });
 
   test('passes unknown fields on exactly', async () => {

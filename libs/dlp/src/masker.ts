@@ -41,6 +41,7 @@ export class Masker {
   private readonly used = new Set<string>();
   private readonly budget = new PatternBudget();
   private knownAtFirstMasking: number | undefined;
+  private blocks = true;
 
   constructor({ policy = DEFAULT_POLICY, previous }: MaskerOptions = {}) {
     this.rules = policy.enabled ? rulesOf(policy) : undefined;
@@ -102,6 +103,16 @@ export class Masker {
     return this.known.size > (this.knownAtFirstMasking ?? Infinity) ? maskTurns() : masked;
   }
 
+  /** For turns that no user wrote or can mend, such as a model's own reply: a blocked type in them is masked. */
+  withoutBlocking<T>(maskTurns: () => T): T {
+    this.blocks = false;
+    try {
+      return maskTurns();
+    } finally {
+      this.blocks = true;
+    }
+  }
+
   /**
    * For text that goes to a model unscanned, such as a template: keeps its mask shapes from being given out.
    * It comes back as it is, but for a shape that is already a real mask, which becomes a `[LITERAL_n]`.
@@ -132,7 +143,7 @@ export class Masker {
 
   private refuseBlocked(findings: Finding[]): void {
     const types = [...(this.rules?.blocked ?? [])].filter((type) => findings.some((it) => it.type === type));
-    if (types.length === 0) return;
+    if (types.length === 0 || !this.blocks) return;
     const detail = `The org's policy blocks text that holds ${types.join(' or ')}. Remove it and try again.`;
     throw new Refusal('dlp_blocked', detail, { types });
   }

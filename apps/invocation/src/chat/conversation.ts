@@ -20,6 +20,11 @@ interface Turn {
   masks: Mask[];
 }
 
+interface Prepared {
+  message: JsonObject;
+  skill?: SkillRow;
+}
+
 const isToolResult = ({ role }: JsonObject) => role === 'tool' || role === 'function';
 
 /** Turns a request into the one that a model may see: its calls compiled, and all its text masked. */
@@ -38,7 +43,7 @@ export class Conversation {
     const { prepared, prediction } = this.masker.maskConversation(() => {
       this.compiledCharacters = this.texts = 0;
       return {
-        prepared: request.messages.map((message, i) => this.prepareMessage(message, i === latest)),
+        prepared: request.messages.map((message, i) => this.prepareAt(i, message, i === latest)),
         prediction: this.mask(request.prediction, false),
       };
     });
@@ -50,7 +55,20 @@ export class Conversation {
     return { body, turn: { skill: last.skill, masks: this.masker.masks.filter(({ mask }) => own.has(mask)) } };
   }
 
-  private prepareMessage(message: JsonObject, isLatest: boolean): { message: JsonObject; skill?: SkillRow } {
+  /** A model that makes up a card number must not end the conversation. For the rest, the user learns what to remove. */
+  private prepareAt(index: number, message: JsonObject, isLatest: boolean): Prepared {
+    const prepare = () => this.prepareMessage(message, isLatest);
+    try {
+      return message.role === 'assistant' ? this.masker.withoutBlocking(prepare) : prepare();
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code !== 'dlp_blocked') throw error;
+      const errors = [{ path: `messages[${index}]`, message: error.message }];
+      const detail = isLatest ? error.message : `${error.message} It is in message ${index + 1} of this conversation.`;
+      throw new Refusal(error.code, detail, { ...error.particulars, errors });
+    }
+  }
+
+  private prepareMessage(message: JsonObject, isLatest: boolean): Prepared {
     const { role, content } = message;
     const parts = isList(content) ? content : [content];
     const first = parts.findIndex((part) => textOf(part) !== undefined);
