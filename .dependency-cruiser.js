@@ -1,5 +1,6 @@
 const PURE = '^libs/(api|template|contract|dlp|call|domain|journal|formats)/';
 const SLASH_GRAMMAR = '^libs/template/src/slash/';
+const CONSOLE = '^apps/console/';
 const TEST = '\\.test\\.tsx?$';
 
 const packages = (...names) => `(^|/)node_modules/(${names.join('|')})/`;
@@ -62,8 +63,14 @@ export default {
     rule(
       'declared-dependencies',
       'An installed Skillog has only what package.json lists under "dependencies" or as a peer.',
-      {},
+      { pathNot: CONSOLE },
       { path: '(^|/)node_modules/', dependencyTypesNot: ['npm', 'npm-peer'] },
+    ),
+    rule(
+      'console-on-the-public-api',
+      'The console runs in a browser. It may load the client, and the parsers that it shares with the server.',
+      { path: `${CONSOLE}src/` },
+      { path: '^libs/', pathNot: '^libs/(client|template)/' },
     ),
     rule('no-test-code', 'Tests are not shipped.', {}, { path: ['^(test|bench|scripts)/', TEST] }),
   ].map((rule) => ({ ...rule, from: { ...rule.from, pathNot: [rule.from.pathNot ?? [], TEST].flat() } })),

@@ -33,7 +33,8 @@ async function measureStore(placeOf) {
   const [short, long] = [await filled(placeOf('short'), SHORT), await filled(placeOf('long'), LONG)];
   const store = long.kafka ? 'kafka' : 'embedded';
   const rows = [];
-  const row = (work, ours, peer, unit, atMost) => rows.push({ work, store, ours, peer, unit, ratio: ours / peer, atMost });
+  const row = (work, ours, peer, unit, atMost) =>
+    rows.push({ work, store, ours, peer, unit, ratio: ours / peer, atMost });
 
   // The first projector has the whole model to build, which is no ordinary start.
   if (long.kafka) for (const place of [short, long]) await start(place, 'projector');

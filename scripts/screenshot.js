@@ -24,7 +24,10 @@ async function fill({ skills, versions, members }) {
   await add('summarize', 'My own, shorter summary', 'Summarize in one line: {{input}}', { scope: 'personal' });
   await add('review', 'Reviews a change for faults', 'Review this change, worst fault first:\n{{input}}');
   const { id } = await add('reply', 'Drafts an answer to a customer', 'Write a {{tone}} reply to: {{input}}', {
-    inputSchema: inputSchema({ input, tone: { enum: ['polite', 'brief'], type: 'string', description: 'How it sounds' } }),
+    inputSchema: inputSchema({
+      input,
+      tone: { enum: ['polite', 'brief'], type: 'string', description: 'How it sounds' },
+    }),
     defaultParams: { tone: 'polite' },
     scope: 'workspace',
     workspaceId: 'general',
@@ -85,7 +88,9 @@ try {
   } else {
     for (const [name, screen] of Object.entries(SCREENS)) {
       const page = await openConsole(browser, skillog, screen);
-      await everyView(page, id, (view) => page.screenshot({ path: join(folder, `${view}.${name}.png`), fullPage: true }));
+      await everyView(page, id, (view) =>
+        page.screenshot({ path: join(folder, `${view}.${name}.png`), fullPage: true }),
+      );
     }
   }
 } finally {

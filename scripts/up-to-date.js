@@ -18,7 +18,10 @@ const BUILD_INPUTS = [
   'tsconfig.build.json',
 ];
 /** Each is the arguments of one `node` command. */
-const BUILD_STEPS = [['node_modules/@nestjs/cli/bin/nest.js', 'build'], ['node_modules/vite/bin/vite.js', 'build', 'apps/console']];
+const BUILD_STEPS = [
+  ['node_modules/@nestjs/cli/bin/nest.js', 'build'],
+  ['node_modules/vite/bin/vite.js', 'build', 'apps/console'],
+];
 /** Holds a digest of what the last build read, and one of what it wrote. */
 const STAMP = join(ROOT, 'dist/.stamp');
 

@@ -53,7 +53,7 @@ inBrowser('the admin view', () => {
 
   it('changes the masking policy, and tries it', async () => {
     const { admin } = await createOrg(server.operator);
-    const { page, field, button, sees, expectAccessible } = await openAs(admin, '/admin/masking', { refusals: [422] });
+    const { page, field, button, sees, expectAccessible } = await openAs(admin, '/admin/masking', { refusals: [400] });
     await field('Text to mask').fill('E-123456 at ana@example.com');
     await sees('E-123456 at [EMAIL_1]', field('Masked text'));
     await field('EMAIL').selectOption('allow');

@@ -33,7 +33,7 @@ inBrowser('the editor', () => {
 
   it('makes the test form from a raw schema, and names a fault in either', async () => {
     const { id } = await shared('raw', 'Be {{input}}');
-    const { page, field, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [422] });
+    const { page, field, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
     await button('JSON Schema').click();
     await field('JSON Schema').fill('{"type": ');
     await page.getByRole('alert').waitFor();
@@ -51,7 +51,7 @@ inBrowser('the editor', () => {
 
   it('shows errors and advice under their line', async () => {
     const { id } = await shared('lines', 'One {{input}}');
-    const { page, field, expectAccessible } = await openAs(admin, `/skills/${id}`, { refusals: [422] });
+    const { page, field, expectAccessible } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
     const lineAbove = (tone) => page.locator(`.cm-line:has(+ .remark.${tone})`);
     await field('Template').fill('One {{input}}\nTwo <tool_call>\nThree');
     await expectTexts(lineAbove('danger'), ['Two <tool_call>']);
@@ -111,7 +111,7 @@ inBrowser('the editor', () => {
 
   it('saves a secret only when told to', async () => {
     const { id } = await shared('secret', 'old {{input}}');
-    const { field, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [422] });
+    const { field, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
     await field('Template').fill('Use postgres://app:Zq8vLm2xKp9w@db.example.com/app for {{input}}');
     await button('Save').click();
     await button('Save with the secret').click();

@@ -70,7 +70,7 @@ inBrowser('the playground', () => {
 
   it('keeps a refused message in the box, with the reason', async () => {
     await createSkill(admin, 'count', { inputSchema: { type: 'object', properties: { input: { type: 'integer' } } } });
-    const { page, field, button, sees } = await openAs(admin, '/playground', { refusals: [422] });
+    const { page, field, button, sees } = await openAs(admin, '/playground', { refusals: [400] });
     await field('Message').fill('/count input=many');
     await button('Send').click();
     await sees('integer', page.getByRole('alert'));

@@ -41,7 +41,8 @@ inBrowser('with 10,000 skills', () => {
     await link('Playground').click();
     await field('Message').pressSequentially('/s07');
     await expectTexts(slugs, run(7000, 20));
-    const largest = 'Math.max(...performance.getEntries().filter(({ name }) => name.includes("/api/")).map((it) => it.decodedBodySize))';
+    const largest =
+      'Math.max(...performance.getEntries().filter(({ name }) => name.includes("/api/")).map((it) => it.decodedBodySize))';
     expect(await page.evaluate(largest)).toBeLessThan(100_000);
   });
 });

@@ -25,7 +25,8 @@ export async function newTab(url: string, { refusals = [], ...options }: TabOpti
   page.on('pageerror', (error) => faults.push(String(error)));
   page.on('console', (message) => {
     const status = Number(/^Failed to load resource: .* status of (\d+)/.exec(message.text())?.[1]);
-    if (message.type() === 'error' && !refusals.includes(status)) faults.push(`${message.text()} ${message.location().url}`);
+    if (message.type() === 'error' && !refusals.includes(status))
+      faults.push(`${message.text()} ${message.location().url}`);
   });
   page.on('request', (request) => {
     if (!request.url().startsWith(`${url}/`)) faults.push(`A request to ${request.url()}`);
@@ -63,9 +64,14 @@ export async function newTab(url: string, { refusals = [], ...options }: TabOpti
 
     async expectAccessible() {
       await page.evaluate(axe.source);
-      const { violations } = await page.evaluate<axe.AxeResults>(`axe.run({ preload: false, resultTypes: ['violations'] })`);
+      const { violations } = await page.evaluate<axe.AxeResults>(
+        `axe.run({ preload: false, resultTypes: ['violations'] })`,
+      );
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), page.url()).toEqual([]);
+      expect(
+        serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+        page.url(),
+      ).toEqual([]);
     },
   };
 }

@@ -20,7 +20,7 @@ beforeAll(async () => {
 
 it('packs the build, its one bundled dependency and nothing else', () => {
   const shipped =
-    /^(package\.json|README\.md|LICENSE|bin\/skillog\.js|schemas\/.+\.json|dist\/(apps|libs)\/.+\.(js|d\.ts|json))$/;
+    /^(package\.json|README\.md|LICENSE|bin\/skillog\.js|schemas\/.+\.json|dist\/(apps|libs)\/.+\.(js|d\.ts|json)|dist\/console\/.+)$/;
   expect(packed).toEqual(expect.arrayContaining(['LICENSE', 'bin/skillog.js', 'dist/apps/cli/src/main.js']));
   const own = packed.filter((path) => !path.startsWith('node_modules/commander/'));
   expect(own.filter((path) => !shipped.test(path) || /\.test\.|\/\./.test(path))).toEqual([]);

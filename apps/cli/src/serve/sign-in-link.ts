@@ -25,7 +25,10 @@ export class SignInLink {
   redeem(code: unknown): string {
     const { open } = this;
     if (typeof code !== 'string' || open?.hash !== hashOf(code) || this.now() > open.until) {
-      throw new Refusal('unauthenticated', 'This link was used or has expired. Enter a key, or restart for a new link.');
+      throw new Refusal(
+        'unauthenticated',
+        'This link was used or has expired. Enter a key, or restart for a new link.',
+      );
     }
     this.open = undefined;
     return open.key;

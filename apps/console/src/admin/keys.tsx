@@ -26,7 +26,11 @@ export function Keys() {
                 <div className="grow">
                   <div className="row">
                     <strong>{name || 'Unnamed'}</strong>
-                    {userId === null ? <span className="badge info">service</span> : <span>{userId}</span>}
+                    {userId === null ? (
+                      <span className="badge info">service</span>
+                    ) : (
+                      <span className="badge">{userId}</span>
+                    )}
                     {readOnly && <span className="badge">read-only</span>}
                   </div>
                   <p className="small muted">

@@ -64,7 +64,7 @@ export function PolicyForm({ policy }: { policy: DlpPolicy }) {
             <p className="muted">
               A masked value reaches the model as a stand-in. A blocked one has the message refused.
             </p>
-            <div className="columns">
+            <div className="columns narrow">
               {types.map((type) => (
                 <Field key={type} label={type}>
                   <Select

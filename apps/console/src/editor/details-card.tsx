@@ -26,7 +26,7 @@ export function DetailsCard({ draft, isNew, isReadOnly, onChange }: Props) {
     <fieldset className="card padded stack" disabled={isReadOnly}>
       <div className="columns">
         {isNew && (
-          <Field label="Slug" hint="What follows the slash. It never changes.">
+          <Field label="Slug" hint="It cannot be changed later.">
             <Input
               className="mono"
               required

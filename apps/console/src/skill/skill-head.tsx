@@ -39,7 +39,7 @@ export function SkillHead({ skill, isDeleted }: { skill: Skill; isDeleted: boole
   }
   return (
     <PageHead title={`/${slug}`} lead={lead}>
-      <EnableSwitch skill={skill} />
+      <EnableSwitch skill={skill} showsState />
       {origin !== 'builtin' && (
         <Link className="button" to={`/playground?${trial.toString()}`}>
           <Icon name="play" />

@@ -6,17 +6,18 @@ import { Failure } from '../ui/failure.js';
 import { Checkbox } from '../ui/form.js';
 import { useChange } from '../ui/use-change.js';
 
-export function EnableSwitch({ skill }: { skill: Skill }) {
+export function EnableSwitch({ skill, showsState = false }: { skill: Skill; showsState?: boolean }) {
   const { api, me } = useSession();
   const change = useChange((enabled: boolean) => api.skills.update(skill.id, { enabled }));
   if (!canSwitch(me, skill)) return <span className="small muted">{skill.enabled ? 'Enabled' : 'Disabled'}</span>;
   const isOn = change.isPending ? change.variables : skill.enabled;
+  const state = isOn ? 'Enabled' : 'Disabled';
   return (
     <>
       <Checkbox
         role="switch"
         aria-label={`Enable /${skill.slug}`}
-        title={isOn ? 'Enabled' : 'Disabled'}
+        {...(showsState ? { label: state } : { title: state })}
         checked={isOn}
         onChange={change.mutate}
       />

@@ -82,7 +82,7 @@ export class AuditController {
 
 /** It runs to the head as it is at the end, not the start, so that it holds the erasure of every line that it left out. */
 function* exportChunks(visit: MemberVisit): Generator<string> {
-  for (let seq = 0; seq < visit.org.seq; ) {
+  for (let seq = 0; seq < visit.org.seq;) {
     const chunk = visit.past.exportAfter(seq, EXPORT_CHUNK_CHARACTERS);
     seq = chunk.seq;
     yield chunk.text;

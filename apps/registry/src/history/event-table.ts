@@ -7,7 +7,9 @@ export type Value = string | number | null;
  * One row for each event. `command` is set only where the client chose the id, and `shared` marks what a follower must
  * hear of. The last four columns say where its commit line and its body are in the text file.
  */
-const COLUMNS = 'org seq type time actor command skill version label shared lineAt lineBytes bodyAt bodyBytes'.split(' ');
+const COLUMNS = 'org seq type time actor command skill version label shared lineAt lineBytes bodyAt bodyBytes'.split(
+  ' ',
+);
 
 export const TABLES = `
   CREATE TABLE file.events (${COLUMNS.join()});

@@ -127,7 +127,8 @@ export class History {
 
     let values: Value[] = [];
     for (const { org, event, lineIndex, bodyIndex } of entries) {
-      for (const hash of erasuresOf(event)) this.prepared('INSERT OR IGNORE INTO erased VALUES (?, ?)').run([org, hash]);
+      for (const hash of erasuresOf(event))
+        this.prepared('INSERT OR IGNORE INTO erased VALUES (?, ?)').run([org, hash]);
       values.push(...rowOf(org, event, extents[lineIndex] as Extent, extents[bodyIndex]));
       if (values.length < ROWS_PER_INSERT * ROW_WIDTH) continue;
       this.inserts.many.run(values);

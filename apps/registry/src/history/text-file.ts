@@ -23,7 +23,8 @@ export class TextFile {
       filled += extent[1];
       return extent;
     });
-    for (let done = 0; done < filled; ) done += writeSync(this.descriptor, buffer, done, filled - done, this.size + done);
+    for (let done = 0; done < filled;)
+      done += writeSync(this.descriptor, buffer, done, filled - done, this.size + done);
     this.size += filled;
     return extents;
   }

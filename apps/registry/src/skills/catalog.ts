@@ -35,7 +35,10 @@ export class Catalog {
     const exact = (['scope', 'origin', 'workspaceId'] as const).filter((field) => query[field] !== undefined);
     const slugs = query.slug === undefined ? undefined : new Set(query.slug.split(','));
     const found = this.candidates(visit, query).filter(
-      (skill) => (slugs?.has(skill.slug) ?? true) && exact.every((field) => skill[field] === query[field]) && (!q || matches(skill.slug, skill, q)),
+      (skill) =>
+        (slugs?.has(skill.slug) ?? true) &&
+        exact.every((field) => skill[field] === query[field]) &&
+        (!q || matches(skill.slug, skill, q)),
     );
     return pageOf(found, query, ({ slug, id }) => `${slug} ${id}`);
   }
