@@ -38,6 +38,7 @@ export class Entrance {
     @Inject(OPTIONS) private readonly options: InvocationOptions,
     private readonly telemetry: Telemetry,
   ) {
+    gate.consult((id) => model.org(id));
     this.staleAnswers = telemetry.counter('stale_answers', 'Requests answered from a model that may be behind');
   }
 

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { Capacity } from '#domain';
+import { Gate } from '#http';
 import { DlpController } from './dlp/dlp.controller.js';
 import { AuditController } from './history/audit.controller.js';
 import { FeedController } from './history/feed.controller.js';
@@ -27,6 +29,7 @@ export interface RegistryOptions {
   dataDir: string;
   /** False when the invocation service shares the port and serves the quota route. */
   servesQuota: boolean;
+  orgCapacityMib: number;
 }
 
 @Module({
@@ -48,15 +51,24 @@ export interface RegistryOptions {
   providers: [Replica, Writer, Catalog, DefaultOrg, Streams, Followers],
 })
 export class RegistryModule implements OnApplicationShutdown {
-  static of({ dataDir, servesQuota }: RegistryOptions): DynamicModule {
+  static of({ dataDir, servesQuota, orgCapacityMib }: RegistryOptions): DynamicModule {
     return {
       module: RegistryModule,
       controllers: servesQuota ? [QuotaController] : [],
-      providers: [{ provide: History, useFactory: () => new History(join(dataDir, 'history.db')) }],
+      providers: [
+        { provide: History, useFactory: () => new History(join(dataDir, 'history.db')) },
+        { provide: Capacity, useValue: new Capacity(orgCapacityMib) },
+      ],
     };
   }
 
-  constructor(private readonly history: History) {}
+  constructor(
+    private readonly history: History,
+    gate: Gate,
+    replica: Replica,
+  ) {
+    gate.consult((id) => replica.fold.org(id).state);
+  }
 
   onApplicationShutdown(): void {
     this.history.close();

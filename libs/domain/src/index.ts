@@ -1,4 +1,5 @@
 export * from './access.js';
+export * from './capacity.js';
 export * from './decide/dlp.js';
 export * from './decide/following.js';
 export * from './decide/keys.js';

@@ -1,5 +1,6 @@
 import { type Placement, placementKey } from './placement.js';
 import { type KeyRow, type LabelRow, ONLY, type Row, type SkillRow, type Table, type Tables } from './rows.js';
+import { WEIGHED, weightOf } from './weight.js';
 
 const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
@@ -12,12 +13,21 @@ export class OrgState {
   private readonly keysByHash = new Map<string, KeyRow>();
   private readonly skillsByPlacement = new Map<string, Map<string, SkillRow>>();
   private readonly labelsBySkill = new Map<string, Map<string, LabelRow>>();
+  /** Kept only once asked for, so that reading a journal weighs nothing. */
+  private bytes: number | undefined;
   private undo: Row[] | undefined;
 
   constructor(readonly id: string) {}
 
   get seq(): number {
     return this.get('position')?.seq ?? 0;
+  }
+
+  /** What the rows count against the org's capacity. */
+  get weight(): number {
+    return (this.bytes ??= WEIGHED.flatMap((table) =>
+      this.all(table).map((value) => weightOf({ table, value } as Row)),
+    ).reduce((sum, bytes) => sum + bytes, 0));
   }
 
   get<T extends Table>(table: T, key = ONLY): Tables[T] | undefined {
@@ -48,7 +58,11 @@ export class OrgState {
       if (row.table === 'keys') this.indexKey(this.get('keys', row.key), row.value);
       if (row.table === 'labels') this.indexLabel(this.get('labels', row.key), row.value);
       const table = this.rowsOf(row.table);
-      this.undo?.push({ ...row, value: table.get(row.key) ?? null } as Row);
+      if (this.undo !== undefined || this.bytes !== undefined) {
+        const replaced = { ...row, value: table.get(row.key) ?? null } as Row;
+        this.undo?.push(replaced);
+        if (this.bytes !== undefined) this.bytes += weightOf(row) - weightOf(replaced);
+      }
       if (row.value === null) table.delete(row.key);
       else table.set(row.key, row.value);
     }
@@ -59,6 +73,7 @@ export class OrgState {
    * its commit without a copy of the org. `work` must be synchronous, so that nobody else sees those effects.
    */
   tentatively<R>(work: () => R): R {
+    const outer = this.undo;
     const undo: Row[] = [];
     this.undo = undo;
     try {
@@ -66,6 +81,7 @@ export class OrgState {
     } finally {
       this.undo = undefined;
       this.apply(undo.reverse());
+      this.undo = outer;
     }
   }
 

@@ -10,10 +10,11 @@ import { DtoPipe } from './dto-pipe.js';
 import { Gate } from './gate.js';
 import { HealthController, Readiness } from './health.controller.js';
 import { MAX_BODY_BYTES, parseBodiesAsJson } from './json-body.js';
+import { boundAnswers } from './large-answers.js';
+import { boundBodies } from './large-bodies.js';
 import { Logger } from './logger.js';
 import { serveOpenApi } from './openapi.js';
 import { ProblemFilter } from './problems.js';
-import { cutOffStalledReaders } from './stall.js';
 import { Telemetry } from './telemetry.js';
 import { refuseUnreadable } from './unreadable.js';
 
@@ -72,7 +73,8 @@ export async function createApplication(
   const app = await NestFactory.create<NestFastifyApplication>(PlatformModule.of(platform, services), adapter, options);
   app.useGlobalFilters(problems).useGlobalPipes(new DtoPipe());
   parseBodiesAsJson(adapter.getInstance());
-  cutOffStalledReaders(adapter.getInstance());
+  boundBodies(adapter.getInstance(), platform.gate);
+  boundAnswers(adapter.getInstance(), platform.gate);
   serveOpenApi(app, version);
 
   const requests = platform.telemetry.counter('http_requests', 'Requests answered', ['method', 'route', 'status']);

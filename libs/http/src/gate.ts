@@ -14,10 +14,14 @@ import { bearerOf, onBehalfOf } from './headers.js';
 import { RateLimit } from './rate-limit.js';
 import { Tokens } from './tokens.js';
 
+/** No org has these ids. */
+const OWNERS = { operator: '(operator)', strangers: '(strangers)' };
+
 /** Turns a request's key into a caller. Keys are compared as hashes, so timing tells nothing about them. */
 export class Gate {
   private readonly operatorHash: string | undefined;
   private readonly rateLimit: RateLimit;
+  private orgOf?: (id: string) => OrgState;
 
   constructor(
     operatorKey: string | undefined,
@@ -41,6 +45,23 @@ export class Gate {
     return this.tokens.verify(key, keyHash).then((vouched) => ({ ...claim, ...vouched }));
   }
 
+  /** Lets `ownerOf` look keys up in a service's state. */
+  consult(orgOf: (id: string) => OrgState): void {
+    this.orgOf = orgOf;
+  }
+
+  /** Whose share of memory a request uses. It admits nobody and waits for no barrier; unknown keys share one owner. */
+  async ownerOf(request: FastifyRequest): Promise<string> {
+    try {
+      if (this.isOperator(request)) return OWNERS.operator;
+      const { org, login, keyHash } = await this.claimOf(request);
+      return (login ?? this.orgOf?.(org).keyWithHash(keyHash)) ? org : OWNERS.strangers;
+    } catch (error) {
+      if (error instanceof Refusal) return OWNERS.strangers;
+      throw error;
+    }
+  }
+
   admit(org: OrgState, claim: Claim, permission: Permission): Caller {
     const caller = authorize(org, claim, permission);
     const { id, userId } = caller.key;
@@ -58,10 +79,14 @@ export class Gate {
 
   /** False for any other key, which the route still has to tell from an unknown one. */
   admitOperator(request: FastifyRequest): boolean {
-    const key = bearerOf(request);
-    if (key === undefined || hashKey(key) !== this.operatorHash) return false;
+    if (!this.isOperator(request)) return false;
     this.rateLimit.spend('operator', performance.now());
     return true;
+  }
+
+  private isOperator(request: FastifyRequest): boolean {
+    const key = bearerOf(request);
+    return key !== undefined && hashKey(key) === this.operatorHash;
   }
 }
 

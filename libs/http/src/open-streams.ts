@@ -2,6 +2,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
 import type { Readiness } from './health.controller.js';
 import { cutOffIfStalled } from './stall.js';
+import { whenOver } from './when-over.js';
 
 const MAX_OPEN_PER_ORG = 200;
 
@@ -28,7 +29,7 @@ export class OpenStreams {
     const { stopping } = this.readiness;
     if (stopping.aborted) end();
     stopping.addEventListener('abort', end, { signal: ended.signal });
-    reply.raw.once('close', () => {
+    whenOver(reply, () => {
       this.open.set(org, (this.open.get(org) ?? 1) - 1);
       end();
     });

@@ -4,6 +4,16 @@ import { digits, Optional, text } from './fields.js';
 const DEFAULT_LIMIT = 100;
 const MAX_LIMIT = 1000;
 
+/** A page ends early once it holds this much. */
+export const PAGE_BYTES = 4 * 1024 * 1024;
+
+interface Bounds<T> {
+  limit?: number;
+  /** For items that can be large. */
+  bytesOf?: (item: T) => number;
+  maxBytes?: number;
+}
+
 export class LimitQuery {
   @Optional(digits(1, MAX_LIMIT), `Default ${DEFAULT_LIMIT}`)
   limit?: string;
@@ -25,15 +35,22 @@ export function pageOf<T>(
   items: T[],
   query: Pick<PageQuery, 'cursor' | 'limit'>,
   keyOf: (item: T) => string,
-  limit = limitOf(query),
+  { limit = limitOf(query), bytesOf, maxBytes = PAGE_BYTES }: Bounds<T> = {},
 ): Page<T> {
   const after = query.cursor === undefined ? '' : decodeCursor(query.cursor);
   const rest = items
     .map((item) => ({ item, key: keyOf(item) }))
     .filter(({ key }) => key > after)
     .sort((a, b) => (a.key < b.key ? -1 : 1));
-  const last = rest.length > limit ? rest[limit - 1] : undefined;
-  return { items: rest.slice(0, limit).map(({ item }) => item), next: last ? encodeCursor(last.key) : null };
+  const taken: T[] = [];
+  let bytes = 0;
+  for (const { item } of rest) {
+    if (taken.length === limit || bytes >= maxBytes) break;
+    taken.push(item);
+    bytes += bytesOf?.(item) ?? 0;
+  }
+  const last = rest.length > taken.length ? rest[taken.length - 1] : undefined;
+  return { items: taken, next: last ? encodeCursor(last.key) : null };
 }
 
 const CURSOR_PREFIX = 'after:';

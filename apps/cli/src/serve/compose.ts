@@ -10,9 +10,9 @@ import type { Settings } from './settings.js';
 
 /** The one place that knows all three services. */
 export function compose(settings: Settings, platform: Platform): Promise<NestFastifyApplication> {
-  const { roles, dataDir, consistency, maxStaleMs, llm, callLog } = settings;
+  const { roles, dataDir, orgCapacityMib, consistency, maxStaleMs, llm, callLog } = settings;
   const modules: Record<Role, () => DynamicModule> = {
-    registry: () => RegistryModule.of({ dataDir, servesQuota: !roles.includes('invocation') }),
+    registry: () => RegistryModule.of({ dataDir, orgCapacityMib, servesQuota: !roles.includes('invocation') }),
     projector: () => ProjectorModule.of({ publishes: settings.kafka !== undefined }),
     invocation: () =>
       InvocationModule.of({ version: VERSION, consistency, maxStaleMs, llm, logCall: callLog && callLogger(callLog) }),

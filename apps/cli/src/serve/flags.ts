@@ -30,6 +30,7 @@ export const SERVE_FLAGS = {
   consistency: { value: '<mode>', default: 'strict', help: 'strict, or eventual to skip the barrier on each call' },
   'max-stale': { value: '<seconds>', default: '300', help: 'how long an outage may be bridged with stale answers' },
   'rate-limit': { value: '<count>', default: '6000', help: 'requests a minute for each key; 0 turns it off' },
+  'org-capacity': { value: '<MiB>', default: '512', help: 'how much one org may keep in the memory of each role' },
   tier: { value: '<tier>', help: 'of the org "default": community (for a new one) or enterprise' },
   'reserved-commands': { value: '<slugs>', default: 'help,clear,reset,new,model', help: "the host chat's commands" },
   builtins: {

@@ -18,6 +18,7 @@ export interface Settings extends StoreSettings {
   consistency: Consistency;
   maxStaleMs: number;
   rateLimit: number;
+  orgCapacityMib: number;
   tier: Tier | undefined;
   reserved: ReservedSlugs;
   llm: ModelServer | undefined;
@@ -39,6 +40,7 @@ export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Setting
     consistency: source.get('consistency', choice(CONSISTENCIES)),
     maxStaleMs: source.get('max-stale', wholeNumber(0, 1e9)) * 1000,
     rateLimit: source.get('rate-limit', wholeNumber(0, 1e9)),
+    orgCapacityMib: source.get('org-capacity', wholeNumber(1, 1e6)),
     tier: source.optional('tier', choice(TIERS)),
     reserved: new ReservedSlugs(source.get('reserved-commands', listOf(slug)), source.get('builtins', listOf(slug))),
     llm: readModelServer(source),

@@ -1,6 +1,7 @@
 import type { Page, PaletteItem } from '#api';
 import { type CallableSkills, matches, scopeOf } from '#domain';
 import { kinds, limitOf, Optional, pageOf, PageQuery } from '#http';
+import { listBounds } from './list-bounds.js';
 
 export class PaletteQuery extends PageQuery {
   @Optional(kinds.text, 'Part of the slug, name or description. Slugs that start with it come first')
@@ -11,7 +12,8 @@ export class PaletteQuery extends PageQuery {
 export function paletteOf(skills: CallableSkills, query: PaletteQuery): Page<PaletteItem> {
   const q = query.q?.replace(/^\//, '').toLowerCase() ?? '';
   const found = skills.all().filter(({ slug, content }) => matches(slug, content, q));
-  const page = pageOf(found, query, ({ slug }) => (slug.startsWith(q) ? '0' : '1') + slug, limitOf(query, Infinity));
+  const bounds = listBounds(limitOf(query, Infinity));
+  const page = pageOf(found, query, ({ slug }) => (slug.startsWith(q) ? '0' : '1') + slug, bounds);
   const items = page.items.map((skill) => {
     const { name, description, inputSchema, defaultParams } = skill.content;
     return { slug: skill.slug, name, description, scope: scopeOf(skill), inputSchema, defaultParams };

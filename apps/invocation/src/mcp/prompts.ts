@@ -2,8 +2,9 @@ import { hash } from 'node:crypto';
 import type { CompleteResult, GetPromptResult, ListPromptsResult, Prompt } from '@modelcontextprotocol/server';
 import { type OfferedSkill, type TextArgument, textArgumentsOf } from '#contract';
 import { type CallableSkills, noSuchSkill, scopeOf, type SkillRow } from '#domain';
-import { pageOf } from '#http';
+import { PAGE_BYTES, pageOf } from '#http';
 import type { Calls } from '../calls/calls.js';
+import { listBounds } from '../calls/list-bounds.js';
 import type { Visit } from '../entrance.js';
 import { offerOf } from '../tools/offers.js';
 
@@ -24,7 +25,10 @@ export class Prompts {
   }
 
   list(cursor: string | undefined): ListPromptsResult {
-    const { items, next } = pageOf(this.skills.all(), { cursor }, ({ slug }) => slug, PAGE_SIZE);
+    const { items, next } = pageOf(this.skills.all(), { cursor }, ({ slug }) => slug, {
+      ...listBounds(PAGE_SIZE),
+      maxBytes: PAGE_BYTES,
+    });
     const prompts = items.map((skill) => promptOf(skill, offerOf(this.visit.org, skill)));
     return { prompts, ...(next !== null && { nextCursor: next }) };
   }

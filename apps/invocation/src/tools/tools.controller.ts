@@ -5,6 +5,7 @@ import { Page, Tool, TOOL_FORMATS, type ToolFormat } from '#api';
 import { toolsOf } from '#contract';
 import { Answers, Heeds, kinds, limitOf, NeedsKey, Optional, pageOf, PageQuery } from '#http';
 import { Calls } from '../calls/calls.js';
+import { listBounds } from '../calls/list-bounds.js';
 import { Entrance } from '../entrance.js';
 import { offerOf } from './offers.js';
 
@@ -32,7 +33,7 @@ export class ToolsController {
   ): Promise<Page<Tool>> {
     return this.entrance.enter(reply, (visit) => {
       const skills = this.calls.callableBy(visit, ws).all();
-      const { items, next } = pageOf(skills, query, ({ slug }) => slug, limitOf(query, Infinity));
+      const { items, next } = pageOf(skills, query, ({ slug }) => slug, listBounds(limitOf(query, Infinity)));
       const offers = items.map((skill) => offerOf(visit.org, skill));
       return { items: toolsOf(offers, query.format ?? 'anthropic'), next };
     });

@@ -90,6 +90,7 @@ export class MemberVisit extends Visit {
     return {
       org: this.org.id,
       readsPast: this.readsPast,
+      needsCapacity: true,
       authorize: (org, time) => {
         const caller = authorize(org, this.claim, this.permission);
         const situation = { org, caller, time };

@@ -6,7 +6,7 @@ import { Answers, AnswersText, Heeds, kinds, limitOf, Optional } from '#http';
 import { Admitted, Reads } from '../access/access.guard.js';
 import type { MemberVisit } from '../access/visit.js';
 import { Replica } from '../journal/replica.js';
-import { takePage, viewEvent } from './event-page.js';
+import { STREAM_PAGE_BYTES, takePage, viewEvent } from './event-page.js';
 import { OrderedQuery } from './ordered-query.js';
 import { lastEventId, Streams, wantsStream } from './streams.js';
 
@@ -73,7 +73,7 @@ export class AuditController {
     let after = Number(position);
     return this.streams.events(visit, () => {
       const found = visit.past.search({ after, limit: STREAM_PAGE + 1, skillId, actor, type });
-      const { taken, hasMore } = takePage(found, STREAM_PAGE);
+      const { taken, hasMore } = takePage(found, STREAM_PAGE, STREAM_PAGE_BYTES);
       after = hasMore ? (taken.at(-1)?.event.seq ?? after) : Math.max(after, visit.org.seq);
       return { messages: taken.map((past) => ({ id: String(past.event.seq), data: viewEvent(past) })), hasMore };
     });

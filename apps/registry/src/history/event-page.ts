@@ -1,16 +1,21 @@
 import type { AuditEvent } from '#api';
+import { PAGE_BYTES } from '#http';
 import { dataWithText } from '#journal';
 import type { PastEvent } from './history.js';
 
-/** A page ends early once it holds this much text. */
-export const PAGE_BYTES = 4 * 1024 * 1024;
+/** A stream's pages are small, since a slow reader keeps one or two of them waiting. */
+export const STREAM_PAGE_BYTES = 64 * 1024;
 
 /** `found` must hold one more than `limit` if there is more. */
-export function takePage(found: Iterable<PastEvent>, limit: number): { taken: PastEvent[]; hasMore: boolean } {
+export function takePage(
+  found: Iterable<PastEvent>,
+  limit: number,
+  maxBytes = PAGE_BYTES,
+): { taken: PastEvent[]; hasMore: boolean } {
   const taken: PastEvent[] = [];
   let bytes = 0;
   for (const past of found) {
-    if (taken.length === limit || bytes >= PAGE_BYTES) return { taken, hasMore: true };
+    if (taken.length === limit || bytes >= maxBytes) return { taken, hasMore: true };
     taken.push(past);
     bytes += past.bodyLine?.length ?? 0;
   }

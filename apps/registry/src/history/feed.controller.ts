@@ -7,6 +7,7 @@ import { Answers, Heeds, kinds, limitOf, Optional, PageQuery } from '#http';
 import { Journal } from '#log';
 import { Admitted, Reads } from '../access/access.guard.js';
 import type { MemberVisit } from '../access/visit.js';
+import { STREAM_PAGE_BYTES } from './event-page.js';
 import { FeedReader } from './feed.js';
 import { lastEventId, Streams, wantsStream } from './streams.js';
 
@@ -47,7 +48,7 @@ export class FeedController {
     if (isPublished)
       throw refusalOf('invalid_request', [{ path: 'view', message: 'published has no stream; use wait' }]);
     return this.streams.events(visit, () => {
-      const { items, next } = reader.changes(limit);
+      const { items, next } = reader.changes(limit, STREAM_PAGE_BYTES);
       return { messages: items.map((item) => ({ id: item.cursor, data: item })), hasMore: next !== null };
     });
   }

@@ -1,7 +1,8 @@
 import { type Feed, type FeedItem, type Publication, type PublishedFeed, Refusal, refusalOf } from '#api';
 import { calledVersion, canSee, type OrgState, type Past, type Placement, scopeOf } from '#domain';
+import { PAGE_BYTES } from '#http';
 import type { MemberVisit } from '../access/visit.js';
-import { PAGE_BYTES, viewEvent } from './event-page.js';
+import { viewEvent } from './event-page.js';
 import type { PastEvent } from './history.js';
 
 /** A page may come back empty with a `next`, rather than search on for what the caller can see. */
@@ -20,12 +21,12 @@ export class FeedReader {
   }
 
   /** Each event of a skill that was then in a place which the caller can see now. */
-  changes(limit: number): Feed {
+  changes(limit: number, maxBytes = PAGE_BYTES): Feed {
     const items: FeedItem[] = [];
     const history = this.visit.past;
     let bytes = 0;
     for (const past of history.search({ after: this.after, limit: MAX_SEARCHED })) {
-      if (items.length === limit || bytes >= PAGE_BYTES) break;
+      if (items.length === limit || bytes >= maxBytes) break;
       const item = this.itemOf(past, history);
       this.after = past.event.seq;
       if (item === undefined) continue;

@@ -36,9 +36,8 @@ export class Streams {
       yield ': open\n\n';
       while (!ended.aborted && visit.isStillAllowed()) {
         const { seq } = visit.org;
-        const { messages, hasMore } = source();
-        if (messages.length > 0)
-          yield messages.map(({ id, data }) => `id: ${id}\ndata: ${JSON.stringify(data)}\n\n`).join('');
+        const { bytes, hasMore } = encodedPage(source);
+        if (bytes.length > 0) yield bytes;
         if (hasMore) await setImmediate();
         else if (!(await replica.passes(visit.org, seq, HEARTBEAT_MS, ended))) yield ': idle\n\n';
       }
@@ -75,7 +74,7 @@ export class Streams {
     return answer;
   }
 
-  private send({ exchange: { reply } }: MemberVisit, type: string, chunks: AsyncIterable<string>): Readable {
+  private send({ exchange: { reply } }: MemberVisit, type: string, chunks: AsyncIterable<string | Buffer>): Readable {
     prepareStream(reply, type);
     return Readable.from(chunks, { objectMode: false });
   }
@@ -83,6 +82,13 @@ export class Streams {
   private hold({ org, exchange: { reply } }: MemberVisit): AbortSignal {
     return this.open.hold(org.id, reply);
   }
+}
+
+/** While a page waits for its reader, only these bytes are kept, outside the heap. */
+function encodedPage(source: Source) {
+  const { messages, hasMore } = source();
+  const text = messages.map(({ id, data }) => `id: ${id}\ndata: ${JSON.stringify(data)}\n\n`).join('');
+  return { bytes: Buffer.from(text), hasMore };
 }
 
 export const wantsStream = ({ exchange }: MemberVisit): boolean => asksForEvents(exchange.request);

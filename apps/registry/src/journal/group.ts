@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Refusal } from '#api';
-import { evolve, type OrgFold, requireRunning } from '#domain';
+import { type Capacity, evolve, type OrgFold, requireRunning } from '#domain';
 import { CommitDraft } from '#journal';
 import { MAX_VALUE_BYTES } from '#log';
 import type { History } from '../history/history.js';
@@ -25,6 +25,7 @@ export class Group {
   constructor(
     private readonly org: OrgFold,
     private readonly history: History,
+    private readonly capacity: Capacity,
   ) {
     this.draft = new CommitDraft(org.state.id, org.chain.head, randomUUID(), new Date().toISOString());
   }
@@ -59,6 +60,7 @@ export class Group {
 
     // Read back as every reader will, so that nothing is written that would stop the org.
     const events = placed.events.map((event) => typed({ event, bodyLine: placed.bodies.get(event.body ?? '') }));
+    if (command.needsCapacity) this.capacity.require(state, events);
     for (const event of events) state.apply(evolve(state, event));
     this.draft.add(placed);
     this.commandIds.add(commandId);

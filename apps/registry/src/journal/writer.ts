@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#api';
-import type { Step } from '#domain';
+import { Capacity, type Step } from '#domain';
 import { Logger, Telemetry } from '#http';
 import { Journal } from '#log';
 import { History } from '../history/history.js';
@@ -47,6 +47,7 @@ export class Writer {
     private readonly journal: Journal,
     private readonly replica: Replica,
     private readonly history: History,
+    private readonly capacity: Capacity,
     private readonly logger: Logger,
     telemetry: Telemetry,
   ) {
@@ -104,7 +105,7 @@ export class Writer {
 
   private decideGroup(id: string, queue: OrgQueue) {
     const org = this.replica.fold.org(id);
-    const group = new Group(org, this.history);
+    const group = new Group(org, this.history, this.capacity);
     const provisional: Provisional[] = [];
     org.state.tentatively(() => {
       for (let next = queue.waiting[0]; next && group.hasRoomFor(next.command); next = queue.waiting[0]) {

@@ -40,7 +40,9 @@ export class Catalog {
         exact.every((field) => skill[field] === query[field]) &&
         (!q || matches(skill.slug, skill, q)),
     );
-    return pageOf(found, query, ({ slug, id }) => `${slug} ${id}`);
+    return pageOf(found, query, ({ slug, id }) => `${slug} ${id}`, {
+      bytesOf: (skill) => JSON.stringify(skill).length,
+    });
   }
 
   find({ org, caller }: MemberVisit, id: string): Skill {

@@ -21,9 +21,9 @@ export class Calls extends Area {
   }
 
   /** The palette as one provider's tool definitions. To run one, send its name and input as a `skillCall`. */
-  async tools<F extends ToolFormat>(workspaceId: string, format: F, options?: RequestOptions): Promise<Tools[F][]> {
-    const route = { method: 'GET' as const, path: ['workspaces', workspaceId, 'tools'], query: { format } };
-    return (await this.transport.read<{ items: Tools[F][] }>(route, options)).items;
+  tools<F extends ToolFormat>(workspaceId: string, format: F, options?: RequestOptions): Promise<Tools[F][]> {
+    const asked = { format, signal: options?.signal };
+    return this.transport.list<Tools[F]>(['workspaces', workspaceId, 'tools'], asked).all();
   }
 
   /** Yields once when it is listening, and again whenever the palette has changed, also while the connection was down. */
