@@ -88,6 +88,16 @@ export async function startSkillog(flags = [], env = {}) {
   return { pid, url: ready, stop };
 }
 
+/** Stops the processes that `work` started, once it has ended. */
+export async function stoppingAfter(work) {
+  const earlier = new Set(running);
+  try {
+    return await work();
+  } finally {
+    await Promise.all([...running].filter((it) => !earlier.has(it)).map(({ stop }) => stop()));
+  }
+}
+
 /** User and system time so far, of all threads, with that of every descendant. */
 export function cpuSecondsOf(pid) {
   const all = readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? statOf(name) : []));
@@ -98,12 +108,7 @@ export function cpuSecondsOf(pid) {
   return ticksOf(root) / TICKS_PER_SECOND;
 }
 
-/** Resident memory in MiB, now and at its highest. */
-export function memoryOf(pid) {
-  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
-  const mibOf = (field) => Number(new RegExp(`^${field}:\\s*(\\d+) kB`, 'm').exec(status)[1]) / 1024;
-  return { mib: mibOf('VmRSS'), peakMib: mibOf('VmHWM') };
-}
+export const residentMibOf = (pid) => /^VmRSS:\s*(\d+) kB/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
 
 function statOf(pid) {
   try {

@@ -191,6 +191,8 @@ test('no model server, one that is down, and the rate limit', async () => {
   const bare = await startGateway('--rate-limit', '3');
   await failed(post(HI, bare.admin), 503, 'upstream_not_configured');
   await failed(bare.admin.get(`${V1}/models`), 503, 'upstream_not_configured');
+  expect((await bare.admin.get(`${V1}/status`)).body).toEqual({ configured: false });
+  expect((await gateway.admin.get(`${V1}/status`)).body).toEqual({ configured: true });
   expect((await failed(post(HI, bare.admin), 429, 'rate_limited')).headers.get('retry-after')).toMatch(/^\d+$/);
 
   const gone = await startModelServer();

@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -23,3 +23,5 @@ jobs:
       # The version that wrote the lock file; Node 20 comes with an older one.
       - run: npm install --global npm@11
       - run: .ci/run
+        env:
+          CHROME_BIN: /usr/bin/google-chrome

@@ -139,6 +139,7 @@ describe('scopes', () => {
     expect(await slugs(admin, 'origin=custom')).toEqual(['brief', 'own', 'shared', 'wide']);
     expect(await slugs(ana, 'scope=workspace')).toEqual(['brief', 'shared']);
     expect(await slugs(ana, 'workspaceId=legal')).toEqual(['brief']);
+    expect(await slugs(ana, 'slug=wide,own,absent')).toEqual(['own', 'wide']);
     expect(await slugs(ana, 'q=résumé')).toEqual(['own', 'wide']);
     expect(await slugs(ana, 'q=.*&scope=global')).toEqual(['wide']);
   });

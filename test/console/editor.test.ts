@@ -56,8 +56,8 @@ inBrowser('the editor', () => {
     await field('Template').fill('One {{input}}\nTwo <tool_call>\nThree');
     await expectTexts(lineAbove('danger'), ['Two <tool_call>']);
     await expectAccessible();
-    await field('Template').fill('One {{input}}\nTwo\nThree {{ not a name }}');
-    await expectTexts(lineAbove('warning'), ['Three {{ not a name }}']);
+    await field('Template').fill('One {{input}}\nTwo\nThree <tools>');
+    await expectTexts(lineAbove('warning'), ['Three <tools>']);
   });
 
   it('shows the other change after a conflicting save, and keeps both', async () => {
@@ -112,7 +112,7 @@ inBrowser('the editor', () => {
   it('saves a secret only when told to', async () => {
     const { id } = await shared('secret', 'old {{input}}');
     const { field, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
-    await field('Template').fill('Use postgres://app:Zq8vLm2xKp9w@db.example.com/app for {{input}}');
+    await field('Template').fill(`Use ghp_${'Zq8vLm2xKp9w'}${'Tn4bYc7dRf1g'}${'Hs5jWe3uAi6o'} for {{input}}`);
     await button('Save').click();
     await button('Save with the secret').click();
     await sees('Saved as version 2');

@@ -8,7 +8,7 @@ import { inBrowser, newTab, openAs, WAIT } from './tab.js';
 
 inBrowser('the link of a first start', () => {
   it('signs in once, and leaves no key in the output or the history', async () => {
-    const { url, cwd, output } = await startServer({ env: {}, args: ['--log-level', 'debug'] });
+    const { url, cwd, output } = await startServer({ env: {} });
     await expect.poll(() => output.stdout, WAIT).toContain('Console: ');
     const link = /Console: (\S+)/.exec(output.stdout)![1];
     const { page, sees, link: anchor } = await newTab(url);

@@ -56,7 +56,7 @@ inBrowser('the list of skills', () => {
     await sees('The community tier allows 3 custom skills', dialog);
     await expectTexts(dialog.locator('.slug'), ['/old', '/older']);
     await tab.expectAccessible();
-    await button('Delete /older and continue').click();
+    await button('Delete and continue: /older').click();
     await tab.heading('/fresh').waitFor();
     expect((await ok(author.invoke('/fresh hi'))).prompt).toBe('Say hi');
   });

@@ -54,7 +54,7 @@ export async function newTab(url: string, { refusals = [], ...options }: TabOpti
     async confirm(name: string) {
       const title = await dialog.getByRole('heading').first().innerText();
       await button(name, dialog).click();
-      await page.getByRole('dialog', { name: title }).waitFor({ state: 'detached' });
+      await page.getByRole('dialog', { name: title, exact: true }).waitFor({ state: 'detached' });
     },
 
     async untilLoaded() {

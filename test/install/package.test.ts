@@ -1,7 +1,10 @@
-import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, it } from 'vitest';
+import { hasBrowser } from '../../scripts/browser.js';
+import { openAs, WAIT } from '../console/tab.js';
+import { Http } from '../support/http.js';
 import { tempDir } from '../support/server.js';
 import { expectMainJob, freshClone, run, serve } from './user.js';
 
@@ -62,4 +65,9 @@ async function expectToServe(skillog: string) {
   const { url } = await serve(folder, skillog, 'serve');
   await expectMainJob(folder, skillog);
   expect((await fetch(`${url}/docs`)).status).toBe(200);
+  if (!hasBrowser()) return;
+  const { key } = JSON.parse(readFileSync(join(folder, '.skillog/credentials.json'), 'utf8'));
+  const { link, field } = await openAs(new Http(url, key));
+  await link('/greet').click();
+  await expect.poll(() => field('Template').innerText(), WAIT).toBe('Say hi to {{name}}');
 }

@@ -60,7 +60,7 @@ export function QuotaDialog({
               <span className="slug grow">/{slug}</span>
               <button
                 type="button"
-                aria-label={`Delete /${slug} and continue`}
+                aria-label={`Delete and continue: /${slug}`}
                 disabled={removal.isPending}
                 onClick={() => removal.mutate(id)}
               >
