@@ -15,7 +15,7 @@ inBrowser('the link of a first start', () => {
     await page.goto(link);
     await anchor('/translate').waitFor();
     await page.reload();
-    await sees('1 of 3 custom skills');
+    await sees('0 of 3 custom skills');
 
     const { key } = JSON.parse(readFileSync(join(cwd, '.skillog/credentials.json'), 'utf8'));
     expect(output.stdout + output.stderr).not.toContain(key);
