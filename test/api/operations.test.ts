@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test, vi } from 'vitest';
 import { ok } from '../support/http.js';
@@ -36,6 +37,14 @@ test('metrics count calls, and neither they nor the log name a tenant or a param
     'skillog_http_requests_total{method="POST",route="/api/workspaces/:ws/invoke",status="400"} 1',
   );
   expect(text + output.stdout + output.stderr).not.toMatch(new RegExp(`zebra|${id}`));
+});
+
+test('the alert rules and the docs name the metrics that there are', async () => {
+  const namesIn = (text) => new Set(text.match(/skillog_\w+/g).map((name) => name.replace(/_(bucket|sum|count)$/, '')));
+  const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
+  const served = namesIn((await anyone.get('/metrics')).text);
+  expect(namesIn(read('docs/operating.md'))).toEqual(served);
+  expect([...served]).toEqual(expect.arrayContaining([...namesIn(read('deploy/alerts.yml'))]));
 });
 
 /** The documented schemas are open, for clients' sake. Closed, they also show a field that is not documented. */

@@ -24,7 +24,7 @@ export function Workspaces() {
             Skills are called in a workspace. An admin creates one, and adds its members.
           </Empty>
         )}
-        <ul>
+        <ul className="choices">
           {me.workspaces.map(({ id, name, role }) => (
             <li key={id}>
               <Link to={`/admin/workspaces/${id}`} isCurrent={id === shown?.id}>

@@ -7,6 +7,7 @@ import { LabelBadges, ScopeBadge } from '../skills/badges.js';
 import { Field, Input } from '../ui/form.js';
 import { Link } from '../ui/link.js';
 import { Paged } from '../ui/paged.js';
+import { SearchBox } from '../ui/search-box.js';
 import { Empty } from '../ui/states.js';
 import { Time, Verbatim } from '../ui/text.js';
 import { useSettled } from '../ui/use-settled.js';
@@ -39,14 +40,7 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
       </div>
       <div className="card">
         <div className="toolbar" role="search">
-          <Input
-            type="search"
-            className="grow"
-            aria-label="Search skills"
-            placeholder="Search the skills of that moment…"
-            value={query('q')}
-            onChange={(q) => setQuery({ q })}
-          />
+          <SearchBox name="q" label="Search skills" placeholder="Search the skills of that moment…" />
         </div>
         <Paged
           name={['past', asOf, q]}

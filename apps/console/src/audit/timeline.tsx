@@ -2,9 +2,10 @@ import { useState } from 'react';
 import type { AuditEvent } from '#client';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useAddress } from '../shell/navigation.js';
-import { Input, Select } from '../ui/form.js';
+import { Select } from '../ui/form.js';
 import { Link } from '../ui/link.js';
 import { Paged } from '../ui/paged.js';
+import { SearchBox } from '../ui/search-box.js';
 import { Empty } from '../ui/states.js';
 import { Time, Verbatim } from '../ui/text.js';
 import { useSettled } from '../ui/use-settled.js';
@@ -30,22 +31,8 @@ export function Timeline() {
   return (
     <div className="card">
       <div className="toolbar" role="search">
-        <Input
-          type="search"
-          className="grow"
-          aria-label="Actor"
-          placeholder="Actor’s user id"
-          value={query('actor')}
-          onChange={(actor) => setQuery({ actor })}
-        />
-        <Input
-          type="search"
-          className="grow"
-          aria-label="Skill id"
-          placeholder="Skill id"
-          value={query('skill')}
-          onChange={(skill) => setQuery({ skill })}
-        />
+        <SearchBox name="actor" label="Actor" placeholder="Actor’s user id" />
+        <SearchBox name="skill" label="Skill id" placeholder="Skill id" />
         <Select
           aria-label="Event type"
           value={query('type')}

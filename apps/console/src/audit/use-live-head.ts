@@ -13,7 +13,7 @@ export function useLiveHead() {
     if (failure) return;
     const leaving = new AbortController();
     async function catchUp() {
-      const { seq } = await cache.fetchQuery({ queryKey: ['head'], queryFn: () => api.audit.head() });
+      const { seq } = await cache.query({ queryKey: ['head'], queryFn: () => api.audit.head() });
       await cache.cancelQueries({ queryKey: ['events'] });
       await cache.invalidateQueries({ queryKey: ['events'] });
       return seq;

@@ -40,7 +40,7 @@ export const setRemarks = StateEffect.define<Remark[]>();
 export const remarksAtLines = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(shown, { effects, changes, newDoc }) {
-    const remarks = effects.find((effect) => effect.is(setRemarks))?.value as Remark[] | undefined;
+    const remarks = effects.find((effect) => effect.is(setRemarks))?.value;
     if (remarks === undefined) return shown.map(changes);
     const widgets = remarks.flatMap((remark): Range<Decoration>[] => {
       if (remark.line === undefined || remark.line > newDoc.lines) return [];

@@ -26,7 +26,7 @@ export function useDraft(latest: Skill | undefined) {
     replace: setTyped,
     edit: (fields: Partial<Draft>) => setTyped((before) => ({ ...before, ...fields })),
     /** What was typed while the save was on its way stays. */
-    noteSaved(skill: Skill) {
+    noteSaved: (skill: Skill) => {
       setBase(skill);
       setTyped((now) => (now === typed ? skill : now));
     },

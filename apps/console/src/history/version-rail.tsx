@@ -13,7 +13,7 @@ export function VersionRail({ skill, shown }: { skill: Skill; shown: number | un
       <Card title="History">
         <Paged name={['versions', skill.id]} list={(page) => api.versions.list(skill.id, { ...page, order: 'desc' })}>
           {(versions) => (
-            <ol>
+            <ol className="choices">
               {versions.map(({ version, labels, note, changed, actor, time, erased }) => (
                 <li key={version}>
                   <Link to={`/skills/${skill.id}/versions/${version}`} isCurrent={version === shown}>

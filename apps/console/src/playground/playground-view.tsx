@@ -40,7 +40,9 @@ function Playground({ workspaceId }: { workspaceId: string }) {
   const model = query('model') || (models.data?.[0] ?? '');
   const { turns, sending, isReplying, stop, clear } = useConversation(workspaceId, gateway, model);
   const isBusy = sending.isPending || isReplying;
-  useEffect(() => void scrollTo(0, document.body.scrollHeight), [turns.length, isReplying]);
+  useEffect(() => {
+    scrollTo(0, document.body.scrollHeight);
+  }, [turns.length, isReplying]);
 
   // A message that is refused stays in the box, to be mended.
   const send = () => sending.mutate(text, { onSuccess: () => setText((now) => (now === text ? '' : now)) });

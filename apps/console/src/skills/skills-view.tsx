@@ -1,11 +1,12 @@
 import type { Origin, Scope, SkillFilter } from '#client';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useAddress } from '../shell/navigation.js';
-import { Checkbox, Input, Select } from '../ui/form.js';
+import { Checkbox, Select } from '../ui/form.js';
 import { PageHead } from '../ui/headings.js';
 import { Icon } from '../ui/icon.js';
 import { Link } from '../ui/link.js';
 import { Paged } from '../ui/paged.js';
+import { SearchBox } from '../ui/search-box.js';
 import { Empty } from '../ui/states.js';
 import { useSettled } from '../ui/use-settled.js';
 import { QuotaMeter } from './quota.js';
@@ -55,14 +56,7 @@ export function SkillsView() {
       </PageHead>
       <div className="card">
         <div className="toolbar" role="search">
-          <Input
-            type="search"
-            className="grow"
-            aria-label="Search skills"
-            placeholder="Search skills…"
-            value={query('q')}
-            onChange={(q) => setQuery({ q })}
-          />
+          <SearchBox name="q" label="Search skills" placeholder="Search skills…" />
           <Select
             aria-label="Scope"
             value={query('scope')}
