@@ -188,7 +188,7 @@ test('a silent model server times out, and a caller who does not read is not buf
 });
 
 test('no model server, one that is down, and the rate limit', async () => {
-  const bare = await startGateway('--rate-limit', '3');
+  const bare = await startGateway('--rate-limit', '4');
   await failed(post(HI, bare.admin), 503, 'upstream_not_configured');
   await failed(bare.admin.get(`${V1}/models`), 503, 'upstream_not_configured');
   expect((await bare.admin.get(`${V1}/status`)).body).toEqual({ configured: false });

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { afterEach, describe, expect, test } from 'vitest';
@@ -128,6 +129,19 @@ describe('a body', () => {
     await ok(admin.post(INVOKE, padded(2 ** 21)));
     for (const path of [INVOKE, '/api/skills']) await refused(admin.post(path, padded(2 ** 21 + 1)), 413, 'too_large');
   });
+
+  test.each([
+    [413, 'too_large', INVOKE],
+    [401, 'unauthenticated', '/api/workspaces/general/v1/chat/completions'],
+  ])(
+    'that is refused early gets its %i, also by a client that sends it all before reading',
+    async (status, code, path) => {
+      const socket = connect(Number(new URL(url).port), '127.0.0.1').pause();
+      const head = `POST ${path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: ${2 ** 24}\r\n\r\n`;
+      await once(socket.end(head + padded(2 ** 24)), 'finish');
+      expect(await readText(socket)).toMatch(new RegExp(`^HTTP/1.1 ${status} [^]*"${code}"`));
+    },
+  );
 
   test('may start with a byte order mark, and be declared as any type', async () => {
     for (const type of ['application/json; charset=utf-8', 'text/plain', 'application/x-www-form-urlencoded']) {

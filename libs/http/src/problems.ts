@@ -3,6 +3,7 @@ import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type ErrorCode, type Problem, Refusal } from '#api';
 import { MAX_BODY_BYTES } from './json-body.js';
+import { sendLingering } from './linger.js';
 import type { Logger } from './logger.js';
 import { isForOpenAiClients, openAiFailureOf } from './openai-errors.js';
 
@@ -64,9 +65,10 @@ export class ProblemFilter implements ExceptionFilter {
     const problem = problemOf(error instanceof Refusal ? error : this.translate(error, reply));
     if (problem.retryAfter !== undefined) reply.header('retry-after', problem.retryAfter);
     if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
-    reply.code(problem.status);
-    if (isForOpenAiClients(reply.request.url)) reply.type('application/json').send(openAiFailureOf(problem));
-    else reply.type('application/problem+json').send(JSON.stringify(problem));
+    const [type, body] = isForOpenAiClients(reply.request.url)
+      ? ['application/json', openAiFailureOf(problem)]
+      : ['application/problem+json', problem];
+    sendLingering(reply.code(problem.status).type(`${type}; charset=utf-8`), JSON.stringify(body));
   }
 
   /** The frameworks' own messages are never passed on, because they quote the request. */

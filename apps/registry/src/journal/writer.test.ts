@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Refusal } from '#api';
+import { Capacity } from '#domain';
 import { createLogger, Telemetry } from '#http';
 import { parseRecord } from '#journal';
 import { AppendRefused, Journal, openSqliteLog } from '#log';
@@ -42,7 +43,7 @@ async function registry() {
   const history = new History(join(dir, `${crypto.randomUUID()}.db`));
   onTestFinished(() => history.close());
   const replica = new Replica(journal, history, telemetry);
-  const writer = new Writer(journal, replica, history, logger, telemetry);
+  const writer = new Writer(journal, replica, history, new Capacity(256), logger, telemetry);
   log.read('journal', { from: [0], onBatch: (batch) => replica.apply(batch), onFailure: expect.unreachable });
 
   const members = async () => (await replica.current('acme')).all('members').map(({ userId }) => userId);
