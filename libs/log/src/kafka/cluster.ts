@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { LogUnfit } from '../port.js';
+import { agreed } from './agreed.js';
 import { TopicMissing } from './errors.js';
 import type { Broker, Metadata } from './kafkajs.js';
 import { Link } from './link.js';
@@ -7,6 +8,12 @@ import { parseAddress, type Address, type KafkaOptions } from './options.js';
 
 /** The deadline of a request that a broker answers from memory, connecting included. */
 export const QUERY_TIMEOUT_MS = 2000;
+
+/** How often a leader that is in use is looked up again. One that is cut off never says that it was replaced. */
+export const LEADER_CHECK_MS = 2000;
+
+/** Enough to outvote one broker that is cut off. */
+const VOTERS = 3;
 
 const UNKNOWN_TOPIC = 3;
 const TOPIC_AUTHORIZATION_FAILED = 29;
@@ -24,10 +31,10 @@ export class Cluster {
   private readonly closing = new AbortController();
   readonly closed: AbortSignal = this.closing.signal;
   private readonly seeds: Address[];
-  private discovered: Address[] = [];
-  private turn = 0;
+  private brokers: Address[] = [];
+  private readonly turns = { seeds: 0, brokers: 0 };
   private readonly links = new Map<string, Link>();
-  private readonly known = new Map<string, Promise<TopicState>>();
+  private readonly known = new Map<string, { state: Promise<TopicState>; checkedAt: number }>();
 
   constructor(readonly options: KafkaOptions) {
     this.seeds = options.brokers.map(parseAddress);
@@ -50,23 +57,23 @@ export class Cluster {
     timeoutMs: number,
     send: (broker: Broker) => Promise<T>,
   ): Promise<T> {
-    const state = this.known.get(topic) ?? this.describe(topic);
-    this.known.set(topic, state);
     try {
-      return await this.ask(leaderOf(await state, topic, partition), lane, timeoutMs, send);
+      return await this.ask(leaderOf(await this.lastKnown(topic), topic, partition), lane, timeoutMs, send);
     } catch (error) {
       this.known.delete(topic);
       throw error;
     }
   }
 
-  /** Asks each broker in turn, so that neither a dead one nor one with old news is asked for ever. */
+  /** What the brokers agree on. The seeds serve only to find them, at first and whenever none answers. */
   async metadata(topic: string): Promise<Metadata> {
-    const candidates = [...this.seeds, ...this.discovered];
-    const address = candidates[this.turn++ % candidates.length];
-    if (!address) throw new LogUnfit('No Kafka broker was given. Name at least one, as host:port.');
-    const metadata = await this.ask(address, 'metadata', QUERY_TIMEOUT_MS, (broker) => broker.metadata([topic]));
-    this.discovered = metadata.brokers.filter((broker) => !this.seeds.some((seed) => nameOf(seed) === nameOf(broker)));
+    const metadata = await this.vote(topic).catch(async () => {
+      const seed = this.seeds[this.turns.seeds++ % this.seeds.length];
+      if (!seed) throw new LogUnfit('No Kafka broker was given. Name at least one, as host:port.');
+      this.brokers = (await this.metadataAt(seed, topic)).brokers;
+      return this.vote(topic);
+    });
+    this.brokers = metadata.brokers;
     return metadata;
   }
 
@@ -81,7 +88,7 @@ export class Cluster {
       leaders: partitions.map(({ leader }) => brokers.find(({ nodeId }) => nodeId === leader)),
       replicas: Math.min(...partitions.map(({ replicas }) => replicas.length)),
     };
-    this.known.set(topic, Promise.resolve(state));
+    this.known.set(topic, { state: Promise.resolve(state), checkedAt: performance.now() });
     return state;
   }
 
@@ -89,7 +96,37 @@ export class Cluster {
     this.closing.abort(new Error('The log is closed.'));
     for (const link of this.links.values()) link.close('the log is closed');
   }
+
+  /** An old answer is renewed in the background, so that no request waits for that. */
+  private lastKnown(topic: string): Promise<TopicState> {
+    const now = performance.now();
+    const known = this.known.get(topic) ?? { state: this.describe(topic), checkedAt: now };
+    this.known.set(topic, known);
+    if (now - known.checkedAt > LEADER_CHECK_MS) {
+      known.checkedAt = now;
+      this.describe(topic).catch(() => undefined);
+    }
+    return known.state;
+  }
+
+  private async vote(topic: string): Promise<Metadata> {
+    const { brokers } = this;
+    if (brokers.length === 0) throw new Error('The cluster has no broker yet.');
+    const first = this.turns.brokers++ % brokers.length;
+    const voters = [...brokers.slice(first), ...brokers.slice(0, first)].slice(0, VOTERS);
+    return agreed(
+      voters.map((address) => this.metadataAt(address, topic)),
+      leadersIn,
+    );
+  }
+
+  private metadataAt(address: Address, topic: string): Promise<Metadata> {
+    return this.ask(address, 'metadata', QUERY_TIMEOUT_MS, (broker) => broker.metadata([topic]));
+  }
 }
+
+const leadersIn = ({ topicMetadata }: Metadata) =>
+  String(topicMetadata[0]?.partitionMetadata.map(({ partitionId, leader }) => `${partitionId}:${leader}`).sort());
 
 export function leaderOf({ leaders }: TopicState, topic: string, partition: number): Address {
   if (partition >= leaders.length) throw new TopicMissing(`The topic ${topic} has no partition ${partition}.`);

@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from 'node:events';
 import { LogUnfit, type Batch, type Subscription } from '../port.js';
-import { leaderOf, nameOf, type Cluster } from './cluster.js';
+import { LEADER_CHECK_MS, leaderOf, nameOf, type Cluster } from './cluster.js';
 import { reasonOf, TopicMissing } from './errors.js';
 import { Fetcher, replaced, type Cursor } from './fetcher.js';
 import { Link } from './link.js';
@@ -11,7 +11,6 @@ import { pause } from './retry.js';
 const MISSING_PATIENCE_MS = 5000;
 /** A leader that merely moves is found again in fewer attempts than this, and is not worth a warning. */
 const QUIET_FAILURES = 3;
-const LEADER_CHECK_MS = 5000;
 
 /**
  * Reads every partition of a topic straight from its leader, with one long poll for each leader, so that a quiet or
