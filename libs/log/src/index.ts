@@ -7,4 +7,4 @@ export { openSqliteLog, readSqliteLog } from './sqlite/log.js';
 export { Barrier } from './barrier.js';
 export { checkGenesis, endOffsets, isHalfLoaded, Journal, readGenesis, scan } from './journal.js';
 export { Follows, LogTransport } from './transport.js';
-export { SqliteFile } from './sqlite/file.js';
+export { isLackOfSpace, SqliteFile } from './sqlite/file.js';

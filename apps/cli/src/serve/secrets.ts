@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_ORG } from '#domain';
 import { newKey } from '#registry';
 import { type Credentials, readCredentials, saveCredentials } from '../credentials.js';
@@ -39,6 +40,14 @@ export class Secrets {
   }
 
   save(url: string): void {
-    if (this.saved) saveCredentials(this.settings.dataDir, { ...this.saved, url });
+    if (this.saved === undefined) return;
+    const { dataDir } = this.settings;
+    const credentials = { ...this.saved, url };
+    try {
+      saveCredentials(dataDir, credentials);
+    } catch (error) {
+      // A full disk need not stop a start that has nothing new to save.
+      if (!isDeepStrictEqual(readCredentials(dataDir), credentials)) throw error;
+    }
   }
 }

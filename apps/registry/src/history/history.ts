@@ -35,6 +35,9 @@ const PARSED_COMMIT_BYTES = 4 * 1024 * 1024;
 /** A call into SQLite costs more than a row does. */
 const ROWS_PER_INSERT = 50;
 
+/** Bounds what a failed try costs, or a replay onto a full disk would take quadratic time. */
+const COMMITS_PER_FLUSH = 2000;
+
 /**
  * Every accepted commit, indexed, and on disk so that memory does not grow with it. It is a cache of the journal, made
  * anew at every start, so nothing that happens to the file between runs matters.
@@ -45,7 +48,7 @@ export class History {
   private readonly statements = new Map<string, ReturnType<SqliteFile['db']['prepare']>>();
   private readonly inserts;
   private readonly commits = new LRUCache<number, StoredCommit>({ maxSize: PARSED_COMMIT_BYTES });
-  private unwritten: CommitRecord[] = [];
+  private readonly unwritten: CommitRecord[] = [];
   private isIndexed = false;
 
   constructor(private readonly path: string) {
@@ -64,8 +67,10 @@ export class History {
 
   /** False if the disk would not take the additions. They are kept, and the next flush tries again. */
   flush(): boolean {
-    if (this.unwritten.length > 0 && !this.transact(() => this.write(this.unwritten))) return false;
-    this.unwritten = [];
+    while (this.unwritten.length > 0) {
+      if (!this.transact(() => this.write(this.unwritten.slice(0, COMMITS_PER_FLUSH)))) return false;
+      this.unwritten.splice(0, COMMITS_PER_FLUSH);
+    }
     return true;
   }
 

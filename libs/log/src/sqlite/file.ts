@@ -39,3 +39,7 @@ export function hasCode(error: unknown, codes: RegExp): error is Error {
 }
 
 export const isDamage = (error: unknown): error is Error => hasCode(error, /^SQLITE_(CORRUPT|NOTADB)/);
+
+/** A quota or a file size limit shows as a failed write. */
+export const isLackOfSpace = (error: unknown): error is Error =>
+  hasCode(error, /^(ENOSPC|EDQUOT|EFBIG|SQLITE_(FULL|IOERR_WRITE|IOERR_SHMSIZE))$/);

@@ -99,6 +99,15 @@ it.each([
   expect([log.endOffset('journal', 0), log.endOffset('model', 0)]).toEqual([50, 0]);
 });
 
+it('asks for a restart when an append meets a damaged cache', async () => {
+  const log = open();
+  // More than SQLite keeps in memory, so that it must read the file again.
+  await log.append('model', 0, records('a'));
+  await log.append('events', 0, records(...Array(8).fill('x'.repeat(1_000_000))));
+  writeFileSync(join(dir, 'log-cache.db'), '');
+  await expect(log.append('model', 0, records('b'))).rejects.toThrow(/cache .* is damaged. Restart/);
+});
+
 const rewrite = (change: (bytes: Buffer) => Buffer | string) => () =>
   writeFileSync(journalPath, change(readFileSync(journalPath)));
 
@@ -129,18 +138,33 @@ it('does not start afresh over the write-ahead log of a missing journal', async 
 
 const limitFileSize = (bytes: string) => spawnSync('prlimit', [`--pid=${process.pid}`, `--fsize=${bytes}:`]);
 
-it.runIf(limitFileSize('unlimited').status === 0).each([
-  ['journal', 300_000],
-  ['journal', 3_000_000],
-  ['model', 300_000],
-  ['model', 3_000_000],
-] as const)('refuses an append to %s of %i bytes when there is no room, then works again', async (topic, bytes) => {
-  const log = open();
-  await log.append(topic, 0, records('a'));
-  limitFileSize('200000');
-  const refused = log.append(topic, 0, records('lost', 'x'.repeat(bytes)));
-  limitFileSize('unlimited');
-  await expect(refused).rejects.toThrow(AppendRefused);
-  await log.append(topic, 0, records('b'));
-  expect(await collect(log, topic).first(2)).toEqual(['a', 'b']);
-});
+describe.runIf(limitFileSize('unlimited').status === 0).each([300_000, 3_000_000])(
+  'with no room for %i bytes',
+  (bytes) => {
+    it('refuses an append to the journal, then works again', async () => {
+      const log = open();
+      await log.append('journal', 0, records('a'));
+      limitFileSize('200000');
+      const refused = log.append('journal', 0, records('lost', 'x'.repeat(bytes)));
+      limitFileSize('unlimited');
+      await expect(refused).rejects.toThrow(AppendRefused);
+      await log.append('journal', 0, records('b'));
+      expect(await collect(log, 'journal').first(2)).toEqual(['a', 'b']);
+    });
+
+    it('serves the model from memory, and writes it out once there is room', async () => {
+      const log = open();
+      const values = ['a', 'x'.repeat(bytes), 'b'];
+      limitFileSize('200000');
+      const appends = values.map((value) => log.append('model', 0, records(value)));
+      const refused = log.append('model', 0, records('\ud800'));
+      limitFileSize('unlimited');
+      await Promise.all([...appends, expect(refused).rejects.toThrow(AppendRefused)]);
+      expect(await collect(log, 'model').first(3)).toEqual(values);
+
+      await log.append('model', 0, records('c'));
+      expect(statSync(join(dir, 'log-cache.db')).size).toBeGreaterThan(bytes);
+      expect(await collect(log, 'model').first(4)).toEqual([...values, 'c']);
+    });
+  },
+);

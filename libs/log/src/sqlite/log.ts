@@ -11,6 +11,7 @@ import {
   type Topic,
 } from '../port.js';
 import { Readers } from '../readers.js';
+import { CacheTable } from './cache-table.js';
 import { isDamage, type SqliteFile } from './file.js';
 import { damaged, openCache, openJournal } from './layout.js';
 import { Table } from './table.js';
@@ -33,7 +34,7 @@ export function readSqliteLog(dir: string): ReadOnlyLog {
 
 class SqliteLog implements Log {
   readonly partitions = 1;
-  private readonly tables: Record<Topic, Table | undefined>;
+  private readonly tables: Record<Topic, Table | CacheTable | undefined>;
   private readonly appends = new EventEmitter().setMaxListeners(0);
   private readonly readers = new Readers();
   private closing?: Promise<void>;
@@ -45,14 +46,14 @@ class SqliteLog implements Log {
   ) {
     this.tables = {
       journal: new Table(journal, 'journal'),
-      model: cache && new Table(cache, 'model'),
-      events: cache && new Table(cache, 'events'),
+      model: cache && new CacheTable(cache, 'model'),
+      events: cache && new CacheTable(cache, 'events'),
     };
   }
 
   append(topic: Topic, partition: number, records: readonly NewRecord[]): Promise<void> {
     return new Promise((resolve) => {
-      this.table(topic, partition).append(records);
+      this.namingDamage(topic, () => this.table(topic, partition).append(records));
       this.appends.emit(topic);
       resolve();
     });
@@ -73,7 +74,7 @@ class SqliteLog implements Log {
     }));
   }
 
-  private table(topic: Topic, partition: number): Table {
+  private table(topic: Topic, partition: number): Table | CacheTable {
     if (this.closing) throw new Error('The log is closed.');
     if (partition !== 0) throw new RangeError(`The log has no partition ${partition}.`);
     const table = this.tables[topic];
@@ -96,16 +97,16 @@ class SqliteLog implements Log {
       await setImmediate();
       if (stopped.aborted) return;
       if (offset === table.end) continue;
-      const values = this.valuesFrom(topic, table, offset);
+      const values = this.namingDamage(topic, () => table.valuesFrom(offset));
       const batch = { partition: 0, offset, values };
       offset += values.length;
       await onBatch(batch);
     }
   }
 
-  private valuesFrom(topic: Topic, table: Table, offset: number): string[] {
+  private namingDamage<T>(topic: Topic, work: () => T): T {
     try {
-      return table.valuesFrom(offset);
+      return work();
     } catch (error) {
       if (!isDamage(error)) throw error;
       if (topic === 'journal') throw damaged(join(this.dir, 'journal.db'), error.message);

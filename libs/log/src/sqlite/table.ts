@@ -2,9 +2,11 @@ import { encode } from '../encode.js';
 import { AppendRefused, type NewRecord, type Topic } from '../port.js';
 import { hasCode, type SqliteFile } from './file.js';
 
-const BATCH_RECORDS = 500;
+export const BATCH_RECORDS = 500;
 /** A batch ends with the record that takes it to this size. */
 const BATCH_BYTES = 1024 * 1024;
+
+export class DiskFull extends AppendRefused {}
 
 /** One topic's records. Only one process may append, since the end is kept in memory. */
 export class Table {
@@ -35,7 +37,7 @@ export class Table {
       if (db.inTransaction) db.exec('ROLLBACK');
       // A quota or a file size limit shows as a failed write. Either way the commit mark was never written.
       if (!hasCode(error, /^SQLITE_(FULL|IOERR_WRITE)$/)) throw error;
-      throw new AppendRefused("The data folder's disk is full or takes no writes. Free some space and try again.", {
+      throw new DiskFull("The data folder's disk is full or takes no writes. Free some space and try again.", {
         cause: error,
       });
     }
