@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { encodeGenesis } from '#journal';
 import { openSqliteLog, SqliteFile } from '#log';
-import { auditExport, chainOf, killLoadAt, recordsByOrg, writeLargeBackup } from './support/backups.js';
+import {
+  auditExport,
+  chainOf,
+  expectBackupUnderWrites,
+  killLoadAt,
+  recordsByOrg,
+  writeLargeBackup,
+} from './support/backups.js';
 import { cliOf } from './support/cli.js';
 import { ok } from './support/http.js';
 import { createOrg, createSkill } from './support/org.js';
@@ -56,22 +63,10 @@ describe('a backup of a running server', () => {
   });
 
   it('holds all that was answered before it, and a true beginning of what was written meanwhile', async () => {
-    const orgs = await Promise.all([1, 2].map(() => createOrg(server.operator)));
-    const exports = () => Promise.all(orgs.map(({ admin }) => auditExport(admin)));
-    let isDone = false;
-    const writers = orgs.map(async ({ admin }) => {
-      for (let i = 0; !isDone; i++) await createSkill(admin, `skill-${i}`);
-    });
-    const before = await exports();
-    const result = await cli.json('backup', 'busy.jsonl').finally(() => (isDone = true));
-    await Promise.all(writers);
-
+    const result = await expectBackupUnderWrites(server.operator, at('busy.jsonl'), () =>
+      cli.json('backup', 'busy.jsonl'),
+    );
     expect(result).toMatchObject({ orgs: 3, skipped: 0, faults: [] });
-    const [saved, after] = [recordsByOrg(at('busy.jsonl')), await exports()];
-    orgs.forEach(({ id }, i) => {
-      expect(saved[id].startsWith(before[i]) && after[i].startsWith(saved[id])).toBe(true);
-      expect(saved[id].length).toBeGreaterThan(before[i].length);
-    });
     await cli.ok('load', 'busy.jsonl', '--data', 'busy');
   });
 

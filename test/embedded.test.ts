@@ -1,12 +1,20 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { auditExport } from './support/backups.js';
 import { countStatuses, listAll, ok } from './support/http.js';
+import { expectSkills } from './support/load.js';
 import { createOrg, createSkill, draft } from './support/org.js';
 import { type RunningServer, startServer, tempDir } from './support/server.js';
 
 const times = <T>(count: number, make: (i: number) => Promise<T>) =>
   Promise.all(Array.from({ length: count }, (_, i) => make(i)));
+
+const HARMS: Record<string, (path: string) => void> = {
+  deleted: (path) => rmSync(path),
+  halved: (path) => truncateSync(path, statSync(path).size >> 1),
+  overwritten: (path) => writeFileSync(path, 'rubbish'.repeat(10_000)),
+};
 
 describe('races on the embedded log', () => {
   let server: RunningServer;
@@ -67,7 +75,7 @@ describe('the embedded log across restarts', () => {
     expect(await ok(admin.get('/api/quota'))).toMatchObject({ current: stored.length });
   });
 
-  it('needs no file but the journal', async () => {
+  it('needs no file but the journal after an orderly stop', async () => {
     const first = await startServer();
     const { admin } = await createOrg(first.operator);
     await createSkill(admin, 'kept');
@@ -77,5 +85,31 @@ describe('the embedded log across restarts', () => {
     for (const file of readdirSync(data)) if (file !== 'journal.db') rmSync(join(data, file));
     const second = await startServer({ cwd: first.cwd });
     expect(await ok(admin.at(second.url).invoke('/kept hi'))).toMatchObject({ prompt: 'kept: hi' });
+  });
+
+  it('loses nothing when the other files are deleted or damaged, while it runs and after a crash', async () => {
+    let server = await startServer();
+    const { admin } = await createOrg(server.operator);
+    const data = join(server.cwd, '.skillog');
+    const slugs: string[] = [];
+    for (const [slug, harm] of Object.entries(HARMS)) {
+      const harmAllBut = (spared: RegExp) => {
+        const files = readdirSync(data).filter((file) => !spared.test(file));
+        for (const file of files) harm(join(data, file));
+        return files;
+      };
+      const create = () => createSkill(admin.at(server.url).with({ 'idempotency-key': slug }), slug);
+      const created = await create();
+      expect(harmAllBut(/^journal|^credentials/)).toEqual(['history.db', 'lock', 'log-cache.db']);
+      slugs.push(slug, (await createSkill(admin.at(server.url), `${slug}-after`)).slug);
+      const audit = await auditExport(admin.at(server.url));
+
+      await server.stop('SIGKILL');
+      expect(harmAllBut(/^journal.db(-wal)?$|^credentials/)).toContain('journal.db-shm');
+      server = await startServer({ cwd: server.cwd });
+      expect(await create()).toEqual(created);
+      expect(await auditExport(admin.at(server.url))).toBe(audit);
+      await expectSkills(admin.at(server.url), slugs);
+    }
   });
 });

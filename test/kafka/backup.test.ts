@@ -2,7 +2,13 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { partitionOf } from '#journal';
 import { endOffsets } from '#log';
-import { auditExport, killLoadAt, recordsByOrg, writeLargeBackup } from '../support/backups.js';
+import {
+  auditExport,
+  expectBackupUnderWrites,
+  killLoadAt,
+  recordsByOrg,
+  writeLargeBackup,
+} from '../support/backups.js';
 import { cliOf } from '../support/cli.js';
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
@@ -62,6 +68,18 @@ describeKafka('backup and load on Kafka', () => {
     const cwd = tempDir();
     await cli.ok('load', 'b.jsonl', '--data', join(cwd, '.skillog'));
     expect(await stateAt(await startServer({ cwd }))).toEqual(original);
+  });
+
+  it('holds all that was answered before it, and a true beginning of what was written meanwhile', async () => {
+    const cwd = tempDir();
+    const [cli, skillog] = [cliOf({ cwd }), cluster()];
+    const { operator } = await skillog.start(['registry']);
+    const backUp = () => cli.json('backup', 'b.jsonl', ...storeOf(skillog));
+    expect(await expectBackupUnderWrites(operator, join(cwd, 'b.jsonl'), backUp)).toMatchObject({
+      orgs: 2,
+      faults: [],
+    });
+    await cli.ok('load', 'b.jsonl', '--data', 'restored');
   });
 
   it('finishes a killed load, and backs up a journal that was given more partitions', async () => {

@@ -19,8 +19,9 @@ export function missingTool() {
   return error ? 'bash is missing.' : status === EXIT_TOOL_MISSING ? stderr.trim() : undefined;
 }
 
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
+/** Rejects if the port that is `wanted` is taken. */
+export async function freePort(wanted = 0) {
+  const server = createServer().listen(wanted, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');

@@ -4,14 +4,20 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { openKafkaLog, type KafkaOptions } from '#log';
-import { collect, records } from '../support/log-contract.js';
+import { auditExport, recordsByOrg } from '../support/backups.js';
+import { cliOf } from '../support/cli.js';
+import { ok } from '../support/http.js';
+import { collect, records, until } from '../support/log-contract.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { refusalToStart, SECRETS } from '../support/server.js';
 import { describeOwnBroker, freshPrefix } from './broker.js';
+import { ALL_ROLES, cluster } from './cluster.js';
 import { freePort, LocalBroker } from './local-broker.js';
 
 const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 const SECURITY = 'org.apache.kafka.common.security';
 
-describeOwnBroker('the Kafka log, over TLS and SASL', () => {
+describeOwnBroker('Kafka over TLS and SASL', () => {
   let dir: string;
   let broker: LocalBroker;
   let address: string;
@@ -72,6 +78,29 @@ describeOwnBroker('the Kafka log, over TLS and SASL', () => {
     );
     expect(error.message).toMatch(/Check the SASL mechanism, user name and password/);
     expect(error.message).not.toMatch(/mistyped|Gave up/);
+  });
+
+  it('is reached by the flags of `serve` and `backup`, which name a wrong password without repeating it', async () => {
+    const skillog = cluster(address);
+    const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(dir, name));
+    const args = ['--kafka-ca', cert, '--kafka-cert', cert, '--kafka-key', key];
+    args.push('--kafka-sasl', 'scram-sha-512', '--kafka-username', 'app');
+    const knowing = (password: string) => ({ ...SECRETS, SKILLOG_KAFKA_PASSWORD: password });
+    const backup = ['backup', 'b.jsonl', '--kafka', address, '--topic-prefix', skillog.topicPrefix, ...args];
+
+    const { admin, id } = await createOrg((await skillog.start(ALL_ROLES, { args, env: knowing('right') })).operator);
+    await createSkill(admin, 'echo');
+    expect(await until(() => ok(admin.invoke('/echo hi')))).toMatchObject({ prompt: 'echo: hi' });
+    await cliOf({ cwd: dir, env: knowing('right') }).ok(...backup);
+    expect(recordsByOrg(join(dir, 'b.jsonl'))).toEqual({ [id]: await auditExport(admin) });
+
+    for (const refusal of [
+      await refusalToStart({ args: skillog.flags(...args), env: knowing('mistyped') }),
+      await cliOf({ cwd: dir, env: knowing('mistyped') }).refusal(...backup),
+    ]) {
+      expect(refusal).toMatch(/Check the SASL mechanism, user name and password/);
+      expect(refusal).not.toContain('mistyped');
+    }
   });
 
   it('does not trust an unknown certificate, and points at TLS or SASL when one is left out', async () => {

@@ -5,6 +5,7 @@ import { expect, vi } from 'vitest';
 import { BackupEncoder, CommitDraft, type Head, parseRecord } from '#journal';
 import type { cliOf } from './cli.js';
 import type { Http } from './http.js';
+import { createOrg, createSkill } from './org.js';
 
 export async function auditExport(admin: Http) {
   const { status, text } = await admin.get('/api/audit/export');
@@ -21,6 +22,26 @@ export function recordsByOrg(file: string) {
     orgs[org] = `${orgs[org] ?? ''}${line}\n`;
   }
   return orgs;
+}
+
+/** Returns what `backUp` does, run while two new orgs are written to. Its file must hold a true beginning of each. */
+export async function expectBackupUnderWrites<T>(operator: Http, file: string, backUp: () => Promise<T>) {
+  const orgs = await Promise.all([1, 2].map(() => createOrg(operator)));
+  const exports = () => Promise.all(orgs.map(({ admin }) => auditExport(admin)));
+  let isDone = false;
+  const writers = orgs.map(async ({ admin }) => {
+    for (let i = 0; !isDone; i++) await createSkill(admin, `skill-${i}`);
+  });
+  const before = await exports();
+  const result = await backUp().finally(() => (isDone = true));
+  await Promise.all(writers);
+
+  const [saved, after] = [recordsByOrg(file), await exports()];
+  orgs.forEach(({ id }, i) => {
+    expect(saved[id].startsWith(before[i]) && after[i].startsWith(saved[id])).toBe(true);
+    expect(saved[id].length).toBeGreaterThan(before[i].length);
+  });
+  return result;
 }
 
 /** A valid chain of an event type that no version knows. */

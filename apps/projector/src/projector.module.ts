@@ -1,6 +1,6 @@
 import { Controller, type DynamicModule, Module } from '@nestjs/common';
 import { type Batch, Follows } from '#log';
-import { Projector, PUBLISHES } from './projector.js';
+import { OPTIONS, Projector, type ProjectorOptions } from './projector.js';
 
 @Controller()
 class JournalController {
@@ -14,8 +14,7 @@ class JournalController {
 
 @Module({ controllers: [JournalController], providers: [Projector] })
 export class ProjectorModule {
-  /** `publishes` is false on the embedded log, whose `events` topic nobody could read. */
-  static of({ publishes }: { publishes: boolean }): DynamicModule {
-    return { module: ProjectorModule, providers: [{ provide: PUBLISHES, useValue: publishes }] };
+  static of(options: ProjectorOptions): DynamicModule {
+    return { module: ProjectorModule, providers: [{ provide: OPTIONS, useValue: options }] };
   }
 }

@@ -1,32 +1,43 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { JournalFold, ModelCheckpoints, type ModelRecord, type Step } from '#domain';
 import { Logger, Telemetry } from '#http';
 import { cloudEventOf } from '#journal';
 import { Barrier, type Batch, endOffsets, Journal, LogUnfit, type NewRecord, scan, type Topic } from '#log';
+import { fallsShort } from './falls-short.js';
 
 const RESEND_MS = 500;
+const MODEL_CHECK_MS = 2000;
 
-export const PUBLISHES = Symbol('publishes');
+export interface ProjectorOptions {
+  /** False on the embedded log, whose `events` topic nobody could read. */
+  publishes: boolean;
+  /** The projector cannot go on. */
+  onFailure: (error: unknown) => void;
+}
+
+export const OPTIONS = Symbol('ProjectorOptions');
 
 /**
  * Turns each journal record into its events and exactly one model record. There are no transactions: events go first and
  * the model record marks the work as done, so a crash can repeat events but never lose one.
  */
 @Injectable()
-export class Projector implements OnModuleDestroy {
+export class Projector implements OnModuleInit, OnModuleDestroy {
   private readonly fold: JournalFold;
   private readonly barrier: Barrier;
   private readonly stopping = new AbortController();
   /** For each partition, the first journal offset that `model` lacked at the start. */
   private resumeAt: Promise<number[]> | undefined;
+  /** For each partition, how many journal records `model` is known to cover. */
+  private readonly projected: number[] = [];
 
   constructor(
     private readonly journal: Journal,
     private readonly telemetry: Telemetry,
     private readonly logger: Logger,
-    @Inject(PUBLISHES) private readonly publishes: boolean,
+    @Inject(OPTIONS) private readonly options: ProjectorOptions,
   ) {
     this.fold = new JournalFold(journal.log.partitions);
     this.barrier = new Barrier(journal.log);
@@ -46,7 +57,14 @@ export class Projector implements OnModuleDestroy {
     });
     await this.send('events', partition, events);
     await this.send('model', partition, model);
+    this.projected[partition] = offset + values.length;
     this.barrier.advance(partition, offset + values.length);
+  }
+
+  onModuleInit(): void {
+    this.watchModel().catch((error: unknown) => {
+      if (!this.stopping.signal.aborted) this.options.onFailure(error);
+    });
   }
 
   onModuleDestroy(): void {
@@ -56,10 +74,8 @@ export class Projector implements OnModuleDestroy {
   private async findResumption(): Promise<number[]> {
     const { log, id } = this.journal;
     const checkpoints = new ModelCheckpoints(id, log.partitions);
-    const modelEnds = await this.persist('read the model', () => endOffsets(log, 'model'));
-    await scan(log, 'model', modelEnds, (partition, value) => checkpoints.admit(partition, value));
-    const journalEnds = await this.persist('read the journal', () => endOffsets(log, 'journal'));
-    if (journalEnds.some((end, partition) => end < (checkpoints.next[partition] ?? 0))) {
+    await scan(log, 'model', await this.endsOf('model'), (partition, value) => checkpoints.admit(partition, value));
+    if (await fallsShort(() => this.endsOf('journal'), checkpoints.next, this.stopping.signal)) {
       throw new LogUnfit(
         'The model is ahead of the journal, so the journal has lost records or is an older copy. If that is ' +
           'intended, delete the model topic, then restart the projectors and invocation services.',
@@ -68,8 +84,20 @@ export class Projector implements OnModuleDestroy {
     return checkpoints.next;
   }
 
+  /** A model that was made anew takes this projector's records, but no reader could use them without the earlier ones. */
+  private async watchModel(): Promise<never> {
+    const { signal } = this.stopping;
+    do await sleep(MODEL_CHECK_MS, undefined, { signal });
+    while (!(await fallsShort(() => this.endsOf('model'), [...this.projected], signal)));
+    throw new LogUnfit('The model topic was deleted or has lost records. Restart this service, which rebuilds it.');
+  }
+
+  private endsOf(topic: Topic): Promise<number[]> {
+    return this.persist(`read the ${topic}`, () => endOffsets(this.journal.log, topic));
+  }
+
   private eventsOf(step: Step): NewRecord[] {
-    if (step.verdict !== 'accepted' || !this.publishes) return [];
+    if (step.verdict !== 'accepted' || !this.options.publishes) return [];
     const { commit, bodies } = step.record;
     return commit.events.map((event) => ({
       key: commit.org,

@@ -9,11 +9,15 @@ import { callLogger } from './call-log.js';
 import type { Settings } from './settings.js';
 
 /** The one place that knows all three services. */
-export function compose(settings: Settings, platform: Platform): Promise<NestFastifyApplication> {
+export function compose(
+  settings: Settings,
+  platform: Platform,
+  onFailure: (error: unknown) => void,
+): Promise<NestFastifyApplication> {
   const { roles, dataDir, orgCapacityMib, consistency, maxStaleMs, llm, callLog } = settings;
   const modules: Record<Role, () => DynamicModule> = {
     registry: () => RegistryModule.of({ dataDir, orgCapacityMib, servesQuota: !roles.includes('invocation') }),
-    projector: () => ProjectorModule.of({ publishes: settings.kafka !== undefined }),
+    projector: () => ProjectorModule.of({ publishes: settings.kafka !== undefined, onFailure }),
     invocation: () =>
       InvocationModule.of({ version: VERSION, consistency, maxStaleMs, llm, logCall: callLog && callLogger(callLog) }),
   };

@@ -2,16 +2,16 @@ import { setMaxListeners } from 'node:events';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HttpAdapterHost } from '@nestjs/core';
-import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { Refusal } from '#api';
 import { parseSealKeys, Sealer } from '#dlp';
 import { createLogger, Gate, type Logger, Readiness, Telemetry, Tokens } from '#http';
-import { Journal, lockFolder, LogTransport } from '#log';
+import { isLackOfSpace, Journal, lockFolder, LogTransport } from '#log';
 import { DefaultOrg } from '#registry';
 import { messageOf } from '../failure.js';
 import { compose } from './compose.js';
 import { serveConsole } from './console.js';
+import { Drain } from './drain.js';
 import { Secrets } from './secrets.js';
 import { describe } from './setting-source.js';
 import { MIN_KEY_LENGTH, type Settings } from './settings.js';
@@ -46,8 +46,14 @@ export class Server {
   }
 
   /** Resolves once the server has caught up and is listening. */
-  start(): Promise<Started> {
-    return Promise.race([this.boot(), this.failure]);
+  async start(): Promise<Started> {
+    try {
+      return await Promise.race([this.boot(), this.failure]);
+    } catch (error) {
+      if (!isLackOfSpace(error)) throw error;
+      const detail = `The disk of ${this.settings.dataDir} is full or takes no writes (${error.message}).`;
+      throw new Error(`${describe('data')}: ${detail} Free some space.`, { cause: error });
+    }
   }
 
   /** Finishes the requests under way first. */
@@ -72,10 +78,11 @@ export class Server {
     const readiness = new Readiness(settings.maxStaleMs, this.stopping.signal);
     const gate = new Gate(secrets.operatorKey, settings.rateLimit, settings.oidc && new Tokens(settings.oidc, logger));
     const sealer = secrets.sealKey === undefined ? undefined : new Sealer(parseSealKeys(secrets.sealKey));
-    const app = await compose(settings, { journal, logger, telemetry, readiness, gate, reserved, sealer });
+    const app = await compose(settings, { journal, logger, telemetry, readiness, gate, reserved, sealer }, this.fail);
+    const fastify = app.get(HttpAdapterHost).httpAdapter.getInstance<FastifyInstance>();
+    const drain = new Drain(fastify);
     const link = new SignInLink();
     if (roles.includes('registry')) {
-      const fastify = app.get(HttpAdapterHost).httpAdapter.getInstance<FastifyInstance>();
       serveConsole(fastify);
       link.serve(fastify);
     }
@@ -90,11 +97,11 @@ export class Server {
     }
 
     // In a cluster, probes need an answer during a long replay. On a laptop, an open port should mean "ready".
-    const earlyUrl = kafka && (await this.listen(app));
+    const earlyUrl = kafka && (await this.listen(fastify, drain));
     await Promise.all(telemetry.watched.map(({ ready }) => ready));
     if (roles.includes('registry')) await this.ensureDefaultOrg(app.get(DefaultOrg), secrets);
     readiness.started = true;
-    const url = earlyUrl ?? (await this.listen(app));
+    const url = earlyUrl ?? (await this.listen(fastify, drain));
     secrets.save(url);
     const { savedKey } = secrets;
     const signInLink = savedKey !== undefined && LOOPBACK.test(settings.host) ? link.issue(url, savedKey) : undefined;
@@ -118,16 +125,15 @@ export class Server {
     }
   }
 
-  private async listen(app: NestFastifyApplication): Promise<string> {
+  private async listen(fastify: FastifyInstance, drain: Drain): Promise<string> {
     const { host, port } = this.settings;
-    const fastify = app.getHttpAdapter().getInstance();
     try {
       await fastify.listen({ host, port });
     } catch (error) {
       const advice = `Choose another ${describe('port')} or ${describe('host')}.`;
       throw new Error(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}. ${advice}`, { cause: error });
     }
-    this.undo.push(() => fastify.close());
+    this.undo.push(() => drain.close());
     return urlOf(host, (fastify.server.address() as AddressInfo).port);
   }
 }
