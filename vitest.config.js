@@ -18,7 +18,7 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{console,kafka,install}/**'],
+          exclude: ['test/{console,kafka,faults,install}/**'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
@@ -40,6 +40,18 @@ export default defineConfig({
           include: ['test/kafka/**/*.test.ts'],
           globalSetup: 'test/kafka/setup.ts',
           testTimeout: 180_000,
+          hookTimeout: 180_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'faults',
+          include: ['test/faults/*.test.ts'],
+          // After the others and one file at a time, since nine processes would starve whatever ran beside them.
+          sequence: { groupOrder: 1 },
+          fileParallelism: false,
+          testTimeout: 600_000,
           hookTimeout: 180_000,
         },
       },

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { endOffsets, openKafkaLog, scan, type Topic } from '#log';
+import { type RunningServer, startServer } from '../support/server.js';
+import { startBrokers } from './brokers.js';
+import type { Topics } from './recording.js';
+import { type Fault, type Role, ROLES } from './schedule.js';
+
+const TOPIC_PREFIX = 'faults';
+export const PARTITIONS = 3;
+
+/** One instance of a role, at one URL through all its restarts. */
+class Service {
+  url: string;
+  server: RunningServer;
+  /** What each of its processes said that ended unasked, or did not end cleanly when asked. */
+  readonly crashes: string[] = [];
+
+  constructor(private readonly args: string[]) {}
+
+  async start() {
+    const server = (this.server = await startServer({ args: this.args }));
+    void server.exited.then((code) => {
+      const isAsAsked = server.child.signalCode === 'SIGKILL' || (server.child.killed && code === 0);
+      if (!isAsAsked) this.crashes.push(`${this.args.join(' ')} ended with ${code}: ${server.output.stderr}`);
+    });
+  }
+
+  stop = (signal: NodeJS.Signals) => this.server.stop(signal);
+  pause = () => this.server.child.kill('SIGSTOP');
+  resume = () => this.server.child.kill('SIGCONT');
+}
+
+/** Three brokers and two instances of each role. The brokers end with the test, and the services with its file. */
+export async function deploy() {
+  const { network, ...brokers } = await startBrokers();
+
+  const flags = ['--kafka', brokers.addresses.join(), '--topic-prefix', TOPIC_PREFIX, '--rate-limit', '0'];
+  const pairOf = (role: Role) => [0, 1].map(() => new Service([...flags, '--role', role]));
+  const services = Object.fromEntries(ROLES.map((role) => [role, pairOf(role)])) as Record<Role, Service[]>;
+  const everyService = Object.values(services).flat();
+  await Promise.all(
+    everyService.map(async (service) => {
+      await service.start();
+      service.url = `http://${await network.relay(() => Number(new URL(service.server.url).port))}`;
+    }),
+  );
+
+  /** Resolves when the target has recovered. */
+  async function inflict(fault: Fault) {
+    if (fault.action === 'cut') return network.cut(fault.target);
+    const victim = (fault.target === 'broker' ? brokers.nodes : services[fault.target])[fault.instance];
+    if (fault.action === 'isolate') {
+      const heal = network.isolate(fault.instance + 1);
+      await sleep(fault.holdMs);
+      heal();
+    } else if (fault.action === 'pause') {
+      victim.pause();
+      await sleep(fault.holdMs);
+      victim.resume();
+    } else {
+      await victim.stop(fault.action === 'kill' ? 'SIGKILL' : 'SIGTERM');
+      await sleep(fault.holdMs);
+      await victim.start();
+    }
+    if (fault.target === 'broker') await brokers.untilWhole();
+  }
+
+  async function readTopics(): Promise<Topics> {
+    const options = { brokers: brokers.addresses, topicPrefix: TOPIC_PREFIX, partitions: PARTITIONS };
+    const log = await openKafkaLog({ ...options, logger: { warn() {} } });
+    async function read(topic: Topic) {
+      const ends = await endOffsets(log, topic);
+      const partitions = ends.map((): string[] => []);
+      await scan(log, topic, ends, (partition, value) => partitions[partition].push(value));
+      return partitions;
+    }
+    try {
+      return { journal: await read('journal'), model: await read('model'), events: await read('events') };
+    } finally {
+      await log.close();
+    }
+  }
+
+  const urlsOf = (role: Role) => services[role].map(({ url }) => url);
+  return { inflict, readTopics, urlsOf, crashes: () => everyService.flatMap(({ crashes }) => crashes) };
+}

@@ -1,0 +1,31 @@
+import type { Finding } from './checker.js';
+import { historiesOf } from './history.js';
+import type { Recording } from './recording.js';
+import { type Fault, nameOf } from './schedule.js';
+
+function tally(names: string[]) {
+  const counts: Record<string, number> = {};
+  for (const name of names.toSorted()) counts[name] = (counts[name] ?? 0) + 1;
+  return counts;
+}
+
+export function summaryOf(faults: Fault[], { writes, calls, topics }: Recording, findings: Finding[]) {
+  const { histories, superseded } = historiesOf(topics.journal);
+  const callsWhere = (hasMinSeq: boolean) =>
+    tally(
+      calls
+        .filter(({ minSeq }) => (minSeq !== undefined) === hasMinSeq)
+        .map(({ outcome, answer }) => (answer?.stale ? 'marked stale' : outcome)),
+    );
+  return {
+    faults: tally(faults.map(nameOf)),
+    writes: tally(writes.map(({ outcomes }) => outcomes.at(-1))),
+    retriesAfter: tally(writes.flatMap(({ outcomes }) => outcomes.slice(0, -1))),
+    callsWithMinSeq: callsWhere(true),
+    callsWithout: callsWhere(false),
+    acceptedEvents: [...histories.values()].flat().length,
+    supersededCommits: superseded,
+    records: Object.fromEntries(Object.entries(topics).map(([topic, values]) => [topic, values.flat().length])),
+    findings: tally(findings.map(({ detail, isExcused }) => `${isExcused ? 'excused: ' : ''}${detail.split(':')[0]}`)),
+  };
+}

@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, vi } from 'vitest';
+import { partitionOf } from '#journal';
+import { type Answer, Http, listAll, ok } from '../support/http.js';
+import { draft } from '../support/org.js';
+import { OPERATOR_KEY } from '../support/server.js';
+import { PARTITIONS } from './deployment.js';
+import type { Call, View, Write } from './recording.js';
+import { randomOf } from './schedule.js';
+
+/** Shorter than some pauses, so that a retry can overtake its first attempt. */
+const PATIENCE_MS = 5000;
+const THINKING_MS = 150;
+const RACED_SLUGS = ['a', 'b', 'c', 'd', 'e'];
+const WORTH_A_RETRY = ['no_answer', 'unavailable', 'outcome_unknown'];
+
+const eventually = <T>(attempt: () => Promise<T>) => vi.waitFor(attempt, { timeout: 180_000, interval: 250 });
+const orNothing = (answer: Promise<Answer>) =>
+  Promise.race([answer.catch(() => undefined), sleep(PATIENCE_MS, undefined, { ref: false })]);
+const outcomeOf = (answer?: Answer) => (answer ? (answer.status < 300 ? 'ok' : answer.body.code) : 'no_answer');
+
+const listedSkills = (http: Http) => listAll(http, '/api/skills?origin=custom');
+
+async function callableSkills(http: Http) {
+  const palette = await listAll(http, '/api/workspaces/general/palette');
+  return Promise.all(palette.map(async ({ slug }) => (await ok(http.invoke(`/${slug}`))).skill));
+}
+
+interface Org {
+  id: string;
+  admin: Http;
+  /** The highest that was acknowledged. */
+  seq: number;
+}
+
+/** Clients that write and call until stopped, and record what they were told. */
+export class Workload {
+  readonly writes: Write[] = [];
+  readonly calls: Call[] = [];
+  private readonly orgs: Org[] = [];
+  private readonly clients: Promise<void>[] = [];
+  private readonly random;
+  private tokens = 0;
+  private isStopped = false;
+
+  constructor(
+    private readonly registries: string[],
+    private readonly invocations: string[],
+    seed: number,
+  ) {
+    this.random = randomOf(`clients ${seed}`);
+  }
+
+  /** On each partition, two editors and a caller share one skill. In a community org, three authors race for slugs. */
+  async start() {
+    for (let partition = 0; partition < PARTITIONS; partition++) {
+      const org = await this.createOrg('enterprise', (id) => partitionOf(id, PARTITIONS) === partition);
+      const { id } = (await this.write(org, 'create', 'echo', true)).body;
+      const edit = async () => {
+        await this.write(org, 'edit', id);
+        await this.call(org);
+      };
+      this.repeat(edit, edit, () => this.call(org));
+    }
+    const org = await this.createOrg('community');
+    const race = async () => {
+      const answer = await this.write(org, 'create', this.pick(RACED_SLUGS));
+      const doomed = answer?.body.deletable?.[0]?.id;
+      if (doomed) await this.write(org, 'delete', doomed);
+    };
+    this.repeat(race, race, race);
+  }
+
+  async stop() {
+    this.isStopped = true;
+    await Promise.all(this.clients);
+  }
+
+  /** Waits until every instance has caught up with one more write to each org, and asks each what it holds. */
+  async views() {
+    const views: View[] = [];
+    for (const { id: org, admin } of this.orgs) {
+      const seq = await eventually(async () => {
+        const answer = await admin.put('/api/workspaces/general', { name: `last ${this.tokens++}` });
+        expect(answer.status).toBe(200);
+        return answer.headers.get('skillog-seq');
+      });
+      for (const instance of [...this.registries, ...this.invocations]) {
+        const http = admin.at(instance).with({ 'skillog-min-seq': seq });
+        const skillsAt = this.registries.includes(instance) ? listedSkills : callableSkills;
+        await eventually(async () => {
+          const skills = (await skillsAt(http)).map(({ id, slug, version }) => ({ id, slug, version }));
+          views.push({ instance, org, skills, quota: (await ok(http.get('/api/quota'))).current });
+        });
+      }
+    }
+    return views;
+  }
+
+  private async createOrg(tier: string, suits: (id: string) => boolean = () => true) {
+    const operator = new Http(this.registries[0], OPERATOR_KEY);
+    const org = await eventually(async () => {
+      let id: string;
+      do id = `${tier}-${this.tokens++}`;
+      while (!suits(id));
+      const admin = operator.as((await ok(operator.post('/api/orgs', { id, tier, admin: 'root' }))).adminKey);
+      await ok(admin.put('/api/workspaces/general', {}));
+      return { id, admin, seq: 0 };
+    });
+    this.orgs.push(org);
+    return org;
+  }
+
+  private repeat(...turns: (() => Promise<void>)[]) {
+    const loop = async (turn: () => Promise<void>) => {
+      for (; !this.isStopped; await sleep(this.random() * 2 * THINKING_MS)) await turn();
+    };
+    this.clients.push(...turns.map(loop));
+  }
+
+  private pick = <T>(choices: T[]) => choices[Math.floor(this.random() * choices.length)];
+
+  /** With an `Idempotency-Key` it is repeated, at either registry, until it is decided. Without, it is sent once. */
+  private async write(org: Org, kind: Write['kind'], subject: string, hasKey = this.random() < 0.75) {
+    const token = `write ${this.tokens++}`;
+    const admin = hasKey ? org.admin.with({ 'idempotency-key': token.replace(' ', '-') }) : org.admin;
+    const send = {
+      create: (http: Http) => http.post('/api/skills', draft(subject, { template: token, scope: 'global' })),
+      edit: (http: Http) => http.patch(`/api/skills/${subject}`, { template: token }),
+      delete: (http: Http) => http.delete(`/api/skills/${subject}`),
+    }[kind];
+    const start = Date.now();
+    const outcomes: string[] = [];
+    for (; ; await sleep(THINKING_MS)) {
+      const answer = await orNothing(send(admin.at(this.pick(this.registries))));
+      const outcome = outcomeOf(answer);
+      outcomes.push(outcome);
+      if (hasKey && WORTH_A_RETRY.includes(outcome) && !this.isStopped) continue;
+      const seq = outcome === 'ok' ? Number(answer.headers.get('skillog-seq')) : undefined;
+      org.seq = Math.max(org.seq, seq ?? 0);
+      this.writes.push({ org: org.id, kind, subject, token, outcomes, seq, start, end: Date.now() });
+      return answer?.body && answer;
+    }
+  }
+
+  private async call(org: Org) {
+    const minSeq = this.random() < 0.5 ? org.seq : undefined;
+    const caller = org.admin.at(this.pick(this.invocations)).with(minSeq ? { 'skillog-min-seq': String(minSeq) } : {});
+    const start = Date.now();
+    const reply = await orNothing(caller.invoke('/echo'));
+    const outcome = outcomeOf(reply);
+    const call: Call = { org: org.id, minSeq, outcome, start, end: Date.now() };
+    if (outcome === 'ok') {
+      const { prompt, skill, stale } = reply.body;
+      call.answer = { prompt, version: skill?.version, stale: stale && reply.headers.get('skillog-stale') === 'true' };
+    }
+    this.calls.push(call);
+  }
+}
