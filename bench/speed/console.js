@@ -47,7 +47,10 @@ async function medianSearches(pages, { path, label, prefix }) {
     for (const [index, page] of pages.entries()) {
       const startedAt = performance.now();
       await page.getByLabel(label, { exact: true }).fill(`${prefix}skill-${n}`);
-      await page.waitForFunction(`document.querySelector('main .slug')?.textContent === '/skill-${n}'`);
+      await page.waitForFunction(
+        (slug) => globalThis.document.querySelector('main .slug')?.textContent === slug,
+        `/skill-${n}`,
+      );
       times[index].push(performance.now() - startedAt);
     }
   }

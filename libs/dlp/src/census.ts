@@ -43,6 +43,10 @@ enter(LOGIN_MARKS, HOLDS_LOGIN);
 /** From Cyrillic on, a letter is a sign by itself: five bits would confuse these scripts with common English. */
 const OTHER_SCRIPTS = 0x400;
 
+/** A text is copied here in pieces. Reading a string by its characters costs several times more. */
+const UNITS = new Uint16Array(4096);
+const UNIT_BYTES = Buffer.from(UNITS.buffer);
+
 export function censusOf(text: string): Census {
   let digits = 0;
   let digitsNow = 0;
@@ -52,18 +56,22 @@ export function censusOf(text: string): Census {
   let stretchNow = 0;
   let trigram = 0;
   let signs = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    trigram = nextTrigram(trigram, code);
-    signs |= SIGNS_BY_TRIGRAM[trigram] ?? 0;
-    if (code >= OTHER_SCRIPTS) signs |= NAMES_SECRET | NAMES_DOCUMENT;
-    stretchNow = code < 128 ? (stretchNow + 1) & (IN_TOKEN[code] ?? 0) : 0;
-    if (stretchNow > stretch) stretch = stretchNow;
-    if ((code - 48) >>> 0 > 9) continue;
-    if (digits === 0) firstDigit = index;
-    digitsNow = index - lastDigit > MAX_DIGIT_GAP + 1 ? 1 : digitsNow + 1;
-    if (digitsNow > digits) digits = digitsNow;
-    lastDigit = index;
+  for (let from = 0; from < text.length; from += UNITS.length) {
+    const count = UNIT_BYTES.write(text.slice(from, from + UNITS.length), 'utf16le') / 2;
+    for (let at = 0; at < count; at++) {
+      const code = UNITS[at] ?? 0;
+      trigram = nextTrigram(trigram, code);
+      signs |= SIGNS_BY_TRIGRAM[trigram] ?? 0;
+      if (code >= OTHER_SCRIPTS) signs |= NAMES_SECRET | NAMES_DOCUMENT;
+      stretchNow = code < 128 ? (stretchNow + 1) & (IN_TOKEN[code] ?? 0) : 0;
+      if (stretchNow > stretch) stretch = stretchNow;
+      if ((code - 48) >>> 0 > 9) continue;
+      const index = from + at;
+      if (digits === 0) firstDigit = index;
+      digitsNow = index - lastDigit > MAX_DIGIT_GAP + 1 ? 1 : digitsNow + 1;
+      if (digitsNow > digits) digits = digitsNow;
+      lastDigit = index;
+    }
   }
   return {
     digits,

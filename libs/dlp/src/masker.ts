@@ -9,7 +9,7 @@ import { PatternBudget } from './own-patterns.js';
 import { rewriteTexts } from './parameter-texts.js';
 import { DEFAULT_POLICY } from './policy.js';
 import { type Rules, rulesOf } from './rules.js';
-import { findAll, isScannedWithin } from './scan.js';
+import { findAll, offsetIfScanned } from './scan.js';
 
 export interface MaskerOptions {
   /** From `checkPolicy`. It must never change: its compiled form is kept for as long as the object lives. */
@@ -53,7 +53,7 @@ export class Masker {
 
   /** The masks put into this request, by first appearance. */
   get masks(): Mask[] {
-    return Array.from(this.used, (mask) => ({ mask, type: typeOf(mask) }));
+    return [...this.used].map((mask) => ({ mask, type: typeOf(mask) }));
   }
 
   /** What to seal: those of this request and of the earlier ones. */
@@ -80,8 +80,8 @@ export class Masker {
     rewriteTexts(params, (text, place) => {
       // An org's pattern may be anchored to the ends of a text.
       const mayShare = message !== undefined && !place.label && rules.patterns.length === 0;
-      const isShared = mayShare && isScannedWithin(message, text) && !sortOfKey(place.key);
-      inParams.push(isShared ? within(inMessage, message.indexOf(text), text.length) : this.learn(text, place, rules));
+      const offset = mayShare && !sortOfKey(place.key) ? offsetIfScanned(message, text) : undefined;
+      inParams.push(offset === undefined ? this.learn(text, place, rules) : within(inMessage, offset, text.length));
       return text;
     });
     this.refuseBlocked(inMessage.concat(inParams.flat()));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { isScannedWithin, scan } from './scan.js';
+import { offsetIfScanned, scan } from './scan.js';
 
 /** Each row marks what must be found, exactly, as «value». A row without marks must pass untouched. */
 function table(type, rows) {
@@ -436,11 +436,11 @@ describe('scan', () => {
 
   it('skips a part of a message only where the message gives the same values', () => {
     const valuesIn = (text) => scan(text).map(({ start, end }) => text.slice(start, end));
-    const commands = fc.constantFrom('/translate ', '/order ', '/usd ', '/translate to=French ');
+    const commands = fc.constantFrom('/translate ', '/order ', '/usd ', '/translate to=French ', '/q4 ', '/form-1040 ');
     let skipped = 0;
     fc.assert(
       fc.property(commands, texts, fc.constantFrom('', ' to=French', ' rows=all'), (before, part, after) => {
-        if (!isScannedWithin(before + part + after, part)) return;
+        if (offsetIfScanned(before + part + after, part) === undefined) return;
         skipped++;
         expect(valuesIn(before + part + after)).toEqual(valuesIn(part));
       }),

@@ -42,22 +42,22 @@ export function findAll(input: string, { key, label }: Place, rules: Rules, budg
   return rules.allowed.size === 0 ? all : all.filter(({ type }) => !rules.allowed.has(type));
 }
 
-const BARE_COMMAND = /^\/[a-z-]+ (?:[A-Za-z]+=[A-Za-z]+ )*$/;
+const BARE_COMMAND = /^\/[a-z\d-]+ (?:[A-Za-z]+=[A-Za-z]+ )*/;
 const PLAIN_PAIRS = /^(?: [A-Za-z]+=[A-Za-z]+)*$/;
 
 /**
- * Whether scanning `part` can find nothing that scanning `message` did not: the message is that part, between a
- * command and pairs which neither continue a value nor say anything about one.
+ * Where `part` stands in `message`, if scanning it can find nothing that scanning the message did not: the message is
+ * that part, between a command and pairs which neither continue a value nor say anything about one.
  */
-export function isScannedWithin(message: string, part: string): boolean {
-  if (part.length < REACH || message.length - part.length > REACH) return false;
-  const start = message.indexOf(part);
-  if (start < 0) return false;
-  const [before, after] = [message.slice(0, start), message.slice(start + part.length)];
+export function offsetIfScanned(message: string, part: string): number | undefined {
+  if (part.length < REACH || message.length - part.length > REACH) return undefined;
+  const before = BARE_COMMAND.exec(message)?.[0];
+  if (before === undefined || message.slice(before.length, before.length + part.length) !== part) return undefined;
+  const after = message.slice(before.length + part.length);
   // Any word at all can be the currency of a number at the start, or the unit of one near the end.
-  if (!/^\p{L}/u.test(part) || (after !== '' && /[^\0-/:-~]/.test(part.slice(-REACH)))) return false;
+  if (!/^\p{L}/u.test(part) || (after !== '' && /[^\0-/:-~]/.test(part.slice(-REACH)))) return undefined;
   // A password that is a plain word counts only at the end of a clause.
   if (after !== '' && !/[.?!]$/.test(part) && passwordsIn({ text: part.slice(-2 * REACH), key: '' }).length > 0)
-    return false;
-  return BARE_COMMAND.test(before) && PLAIN_PAIRS.test(after) && !hasContextWord(before + after);
+    return undefined;
+  return PLAIN_PAIRS.test(after) && !hasContextWord(before + after) ? before.length : undefined;
 }

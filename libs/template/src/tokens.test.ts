@@ -17,3 +17,11 @@ test.each([
 test('only the empty text is free', () => {
   expect(['', 'a'].map((text) => tokensOf(weightOf(text)))).toEqual([0, 1]);
 });
+
+test('the weights of the pieces of a long text add up, wherever it is cut', () => {
+  const piece = 'aé中😀';
+  const text = piece.repeat(2000);
+  for (const cut of [4, 4096, 4099]) {
+    expect(weightOf(text.slice(0, cut)) + weightOf(text.slice(cut))).toBe(2000 * weightOf(piece));
+  }
+});

@@ -1,26 +1,28 @@
 /** Weights are hundredths of a token. Being whole numbers, those of a text's pieces add up to the text's exactly. */
 const PER_TOKEN = 100;
 
-const ASCII_WEIGHTS = Uint8Array.from({ length: 0x80 }, (_, code) => {
-  const character = String.fromCharCode(code);
+/** In UTF-8, the first byte of a character tells its script closely enough, and the others weigh nothing. */
+const WEIGHTS = Uint8Array.from({ length: 0x100 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
   if (/[a-z ]/.test(character)) return 22;
-  return /[A-Z0-9]/.test(character) ? 50 : 60;
+  if (/[A-Z0-9]/.test(character)) return 50;
+  if (byte < 0x80) return 60;
+  if (byte < 0xc0) return 0;
+  // Accented Latin, Greek, Cyrillic, Hebrew, Arabic, the Indic scripts and Thai.
+  if (byte <= 0xe0) return 45;
+  // Chinese, Japanese, Korean, rarer scripts and symbols. An emoji weighs as much as its two halves.
+  return byte < 0xf0 ? 100 : 200;
 });
 
-/** Accented Latin, Greek, Cyrillic, Hebrew, Arabic, the Indic scripts and Thai end here. */
-const END_OF_ALPHABETS = 0x0e80;
-const ALPHABET_WEIGHT = 45;
-
-/** Chinese, Japanese, Korean, rarer scripts and symbols. An emoji is two units, and so counts twice. */
-const OTHER_WEIGHT = 100;
+const encoder = new TextEncoder();
+const bytes = new Uint8Array(4096);
 
 export function weightOf(text: string): number {
   let weight = 0;
-  // Strings come here in many of V8's inner forms, which makes each look-up on `text` slow: so the loop has none.
-  for (let index = text.length - 1; index >= 0; index--) {
-    const code = String.prototype.charCodeAt.call(text, index);
-    if (code < 0x80) weight += ASCII_WEIGHTS[code] ?? 0;
-    else weight += code < END_OF_ALPHABETS ? ALPHABET_WEIGHT : OTHER_WEIGHT;
+  for (let rest = text; rest !== '';) {
+    const { read, written } = encoder.encodeInto(rest.slice(0, bytes.length + 1), bytes);
+    for (let index = 0; index < written; index++) weight += WEIGHTS[bytes[index] ?? 0] ?? 0;
+    rest = rest.slice(read);
   }
   return weight;
 }
