@@ -47,6 +47,7 @@ export function replacedKeywords(meter: Meter): FuncKeywordDefinition[] {
     },
     {
       keyword: 'maxLength',
+      before: 'pattern',
       type: 'string',
       validate: (most: number, text: string) => text.length <= most || codePointsIn(text) <= most,
     },
