@@ -4,16 +4,9 @@ import { FORMATS, MAX_FORMATTED_LENGTH } from './formats.js';
 import { canonical } from './json.js';
 import type { Meter } from './meter.js';
 
-function codePointsIn(text: string): number {
-  let count = 0;
-  for (let index = 0; index < text.length; index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1) count++;
-  return count;
-}
-
 /**
  * Ours, in place of Ajv's. Its equality calls a value's own `valueOf` and `toString` and takes quadratic time for
- * `uniqueItems`, its `multipleOf` is binary, its formats take text of any length, and its `maxLength` counts code
- * points even where the units already fit.
+ * `uniqueItems`, its `multipleOf` is binary, and its formats take text of any length.
  */
 export function replacedKeywords(meter: Meter): FuncKeywordDefinition[] {
   const keyOf = (value: unknown) => {
@@ -44,12 +37,6 @@ export function replacedKeywords(meter: Meter): FuncKeywordDefinition[] {
         meter.spend(40);
         return isMultiple(value, step);
       },
-    },
-    {
-      keyword: 'maxLength',
-      before: 'pattern',
-      type: 'string',
-      validate: (most: number, text: string) => text.length <= most || codePointsIn(text) <= most,
     },
     {
       keyword: 'format',

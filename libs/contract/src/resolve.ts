@@ -7,6 +7,7 @@ import { flawOf } from './json.js';
 import { isOverwork } from './meter.js';
 import { defaultsOf, parametersOf } from './parameters.js';
 import { pathTo } from './path.js';
+import { plainValuesOf } from './plain.js';
 import type { Validator } from './validator.js';
 
 function invalidParams(faults: Fault[]): Refusal {
@@ -63,6 +64,10 @@ function judge(validator: Validator, gathered: JsonObject, converts: boolean): J
  * `typed` is false for slash text and MCP arguments. The values may be the caller's or the skill's own: change none.
  */
 export function resolveParams(contract: Contract, params: JsonObject, typed: boolean): Map<string, unknown> {
+  return plainValuesOf(contract, params) ?? validatedValuesOf(contract, params, typed);
+}
+
+function validatedValuesOf(contract: Contract, params: JsonObject, typed: boolean): Map<string, unknown> {
   const validator = validatorOf(contract);
   const gathered = gather(contract, params, validator);
   let judged: JsonObject;
