@@ -1,6 +1,6 @@
 // Measures the build beside its peers, embedded and on Kafka. docs/performance.md has the method.
 import { parseArgs } from 'node:util';
-import { measureHistory } from './history.js';
+import { measureHistory } from './history/measure.js';
 import { stoppingAfter } from './processes.js';
 import { measureConsole } from './speed/console.js';
 import { measureCall, measureEdits, measureFetch, measureScale } from './speed/costs.js';

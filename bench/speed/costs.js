@@ -6,7 +6,7 @@ import { callOf } from './workload.js';
 
 const SKILLS_EACH = 100;
 const MANY_ORGS = 1000;
-const WARM_UP_CALLS = 10_000;
+const WARM_UP_CALLS = 30_000;
 const WARM_UP_EDITS = 4000;
 
 /** A prime, so that stepping by it visits every skill, and two calls in a row go to different orgs. */
@@ -33,7 +33,7 @@ async function echoes() {
     const answer = await connection.send('POST', '/api/workspaces/general/invoke', key, body);
     check(answer.message === body.message, answer);
   };
-  return { url: server.ready, pids: [server.pid], warmUp: 2 * WARM_UP_CALLS, request };
+  return { url: server.ready, pids: [server.pid], warmUp: WARM_UP_CALLS, request };
 }
 
 async function cpuOf(kafka, ...loads) {

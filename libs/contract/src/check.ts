@@ -9,8 +9,8 @@ import { pathTo } from './path.js';
 import { invalidSchema, type Schema, typesOf } from './schema.js';
 import type { Validator } from './validator.js';
 
-export const MAX_SCHEMA_BYTES = 64 * 1024;
-export const MAX_DEFAULTS_BYTES = 512 * 1024;
+const MAX_SCHEMA_BYTES = 64 * 1024;
+const MAX_DEFAULTS_BYTES = 512 * 1024;
 
 function checkBounds(value: JsonObject, path: string, maxBytes: number): void {
   const flaw = flawOf(value);

@@ -3,7 +3,7 @@ import { type JsonType } from './json.js';
 import { conjunctsOf, reachable, type Schema, typesOf } from './schema.js';
 
 /** How much of a schema, such as its list of choices, one fault quotes. */
-export const MAX_QUOTED_LENGTH = 2000;
+const MAX_QUOTED_LENGTH = 2000;
 
 const TYPE_NAMES: Record<JsonType, string> = {
   string: 'a string',

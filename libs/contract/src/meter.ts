@@ -1,5 +1,5 @@
 /** The work that one call may cause. A step is about the cost of applying one simple keyword to one value. */
-export const MAX_STEPS = 10_000_000;
+const MAX_STEPS = 10_000_000;
 
 class OutOfSteps extends Error {}
 

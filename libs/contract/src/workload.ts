@@ -2,10 +2,10 @@ import { MAX_NESTING } from './json.js';
 import { inPlaceOf, invalidSchema, NAMED, reachable, type Schema, subschemasOf } from './schema.js';
 
 /** These bound the time and the stack that Ajv takes to compile. Its code nests once for each branch of a union. */
-export const MAX_SUBSCHEMAS = 1200;
-export const MAX_CHAIN = 100;
+const MAX_SUBSCHEMAS = 1200;
+const MAX_CHAIN = 100;
 /** How often one subschema may be applied to one value. */
-export const MAX_REPEATS = 256;
+const MAX_REPEATS = 256;
 /** Ajv's code spells out the whole path to each subschema. This bounds the names in all those paths together. */
 const MAX_PATH_CHARACTERS = 500_000;
 const MAX_ANALYSIS_STEPS = 1_000_000;

@@ -9,7 +9,7 @@ export const MAX_PATTERN_SIZE = 500;
 /** A text's length times a pattern's size. It bounds one search, which cannot be interrupted. */
 export const MAX_SEARCH_STEPS = 64 * 1024 * 1024;
 /** For all of an org's patterns in one request. */
-export const MAX_PATTERN_CPU_MS = 2000;
+const MAX_PATTERN_CPU_MS = 2000;
 
 const ANY_CASE = '(?i)';
 const withoutFlag = (source: string) => (source.startsWith(ANY_CASE) ? source.slice(ANY_CASE.length) : source);

@@ -5,13 +5,13 @@ import { LITERAL } from './mask.js';
 import { faultOfPattern } from './own-patterns.js';
 import { searchFormOf } from './own-terms.js';
 
-export const MAX_POLICY_BYTES = 1024 * 1024;
-export const MAX_REGIONS = 32;
+const MAX_POLICY_BYTES = 1024 * 1024;
+const MAX_REGIONS = 32;
 export const MAX_PATTERNS = 32;
-export const MAX_TERM_LISTS = 32;
+const MAX_TERM_LISTS = 32;
 export const MAX_TERMS = 20_000;
 export const MAX_TERM_LENGTH = 200;
-export const MAX_TYPE_LENGTH = 32;
+const MAX_TYPE_LENGTH = 32;
 const MAX_LISTED_FAULTS = 100;
 
 const BUILT_IN_TYPES = ['EMAIL', 'PHONE', 'CARD', 'IBAN', 'GOV_ID', 'IP', 'SECRET'];

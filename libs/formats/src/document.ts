@@ -2,7 +2,7 @@ import { fileFault } from './file-skill.js';
 import { type FrontMatter, readFrontMatter, startsField } from './front-matter.js';
 import { type Passage, passageAt } from './passage.js';
 
-export const MAX_FRONT_MATTER_LINES = 5000;
+const MAX_FRONT_MATTER_LINES = 5000;
 
 /** A file of front matter and text. */
 export interface Document {

@@ -1,6 +1,6 @@
 import { AppendRefused, MAX_VALUE_BYTES, type NewRecord, type Topic } from './port.js';
 
-export const MAX_KEY_BYTES = 1024;
+const MAX_KEY_BYTES = 1024;
 
 export interface EncodedRecord {
   key: string;

@@ -1,8 +1,8 @@
 import { Refusal } from '#api';
 
 /** The outline of tool arguments is three times as deep as they are, and must stay within what a masker takes. */
-export const MAX_JSON_DEPTH = 80;
-export const MAX_JSON_TOKENS = 2_000_000;
+const MAX_JSON_DEPTH = 80;
+const MAX_JSON_TOKENS = 2_000_000;
 
 export interface JsonToken {
   kind: 'string' | 'number' | '{' | '}' | '[' | ']';

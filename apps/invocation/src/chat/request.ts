@@ -4,7 +4,7 @@ import { bodyCheck } from '../body-check.js';
 import { isObject, parseExactly } from './exact-json.js';
 
 export const MAX_CHAT_BODY_BYTES = 32 * 1024 * 1024;
-export const MAX_MESSAGES = 20_000;
+const MAX_MESSAGES = 20_000;
 
 /** Only what the gateway itself depends on. The rest is for the model server to judge. */
 export const ChatRequest = Type.Object(

@@ -5,7 +5,7 @@ import { type Place, rewriteMessage } from './message-texts.js';
 import { badReply } from './upstream-error.js';
 
 /** What the originals may add to one reply: a short mask, repeated, can stand for a long value. */
-export const MAX_RESTORED_CHARACTERS = 32 * 1024 * 1024;
+const MAX_RESTORED_CHARACTERS = 32 * 1024 * 1024;
 /** Texts of one stream that may end in a cut mask at the same time. */
 export const MAX_CUT_MASKS = 1024;
 

@@ -1,7 +1,7 @@
 import type { OpenAiError } from '#http';
 import { isList, isObject, isText } from './exact-json.js';
 
-export const MAX_ERROR_CHARACTERS = 2000;
+const MAX_ERROR_CHARACTERS = 2000;
 
 /** The model server's failure, as the caller is told of it. */
 export class UpstreamError extends Error {

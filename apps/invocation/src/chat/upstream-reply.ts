@@ -6,7 +6,7 @@ import type { KeyCover } from './key-cover.js';
 import { badReply, reported, type UpstreamError } from './upstream-error.js';
 
 /** For a whole reply, or for one event of a stream. */
-export const MAX_REPLY_CHARACTERS = 32 * 1024 * 1024;
+const MAX_REPLY_CHARACTERS = 32 * 1024 * 1024;
 
 export type StreamEvent = JsonObject | 'keep-alive' | 'done';
 

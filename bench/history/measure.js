@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Journal } from '#log';
-import { recordsOf } from './history/generate.js';
-import { openStore } from './history/store.js';
-import { newFolder, pathOf, residentMibOf, start, startSkillog } from './processes.js';
-import { storeOf } from './speed/skillog.js';
+import { recordsOf } from './generate.js';
+import { openStore } from './store.js';
+import { newFolder, pathOf, residentMibOf, start, startSkillog } from '../processes.js';
+import { storeOf } from '../speed/skillog.js';
 
 const [SHORT, LONG] = [10_000, 1_000_000];
 const SETTLE_MS = 2000;
