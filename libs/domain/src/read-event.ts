@@ -1,6 +1,6 @@
 import type { TSchema } from '@sinclair/typebox';
 import { TypeCompiler } from '@sinclair/typebox/compiler';
-import { type JournalEvent, parseObject } from '#journal';
+import { isShallow, type JournalEvent, parseObject } from '#journal';
 import { type DomainEvent, EVENT_SCHEMAS, type VersionText } from './events.js';
 import type { Halt } from './rows.js';
 
@@ -29,14 +29,14 @@ export const isErased = (event: DomainEvent): boolean => 'text' in event && even
 export function readEvent(event: JournalEvent, bodyLine: string | undefined): DomainEvent | Halt {
   const { seq, type, time, actor, data } = event;
   const check = checks.get(type);
-  if (!check?.data.Check(data)) {
+  if (!check?.data.Check(data) || !isShallow(data)) {
     return { halt: 'unsupported', reason: `event ${seq} is of a type or shape that this version does not know` };
   }
   if (check.text === undefined) return { seq, type, time, actor, data } as DomainEvent;
 
   if (bodyLine === undefined) return { seq, type, time, actor, data, text: ERASED } as DomainEvent;
   const text = parseObject(bodyLine);
-  if (!check.text.Check(text)) {
+  if (text === undefined || !check.text.Check(text) || !isShallow(text)) {
     return { halt: 'unsupported', reason: `the body of event ${seq} has a shape that this version does not know` };
   }
   return { seq, type, time, actor, data, text } as DomainEvent;

@@ -16,6 +16,7 @@ export {
   FORMAT,
   hashLine,
   type JournalEvent,
+  isShallow,
   parseObject,
   parseRecord,
 } from './record.js';

@@ -1,11 +1,11 @@
-import { type JournalEvent, parseObject } from './record.js';
+import { isShallow, type JournalEvent, parseObject } from './record.js';
 
 /** An event's data without what must stay in the journal, which every type keeps under `secret`, and with its text. */
 export function dataWithText(event: JournalEvent, bodyLine: string | undefined): Record<string, unknown> {
   const { secret, ...data } = event.data;
-  if (bodyLine === undefined) return data;
-  const { salt, ...text } = parseObject(bodyLine) ?? {};
-  return { ...text, ...data };
+  const { salt, ...text } = (bodyLine === undefined ? undefined : parseObject(bodyLine)) ?? {};
+  const whole = { ...text, ...data };
+  return isShallow(whole) ? whole : {};
 }
 
 /**

@@ -66,6 +66,19 @@ export function parseObject(line: string): Record<string, unknown> | undefined {
   }
 }
 
+/** Far more than any writer nests. */
+const MAX_DEPTH = 256;
+
+/** `JSON.parse` reads any depth, but `JSON.stringify` overflows the stack. */
+export function isShallow(value: object, levelsLeft = MAX_DEPTH): boolean {
+  if (levelsLeft === 0) return false;
+  for (const key in value) {
+    const child: unknown = value[key as keyof object];
+    if (typeof child === 'object' && child !== null && !isShallow(child, levelsLeft - 1)) return false;
+  }
+  return true;
+}
+
 export function isCommit(value: unknown): value is Commit {
   return (
     isObject(value) &&
