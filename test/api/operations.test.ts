@@ -5,6 +5,7 @@ import { ok } from '../support/http.js';
 import { startModelServer } from '../support/model-server.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import { startServer } from '../support/server.js';
+import { openStream } from '../support/stream.js';
 
 const { operator, output } = await startServer({ args: ['--llm-url', (await startModelServer()).url] });
 const anyone = operator.as(undefined);
@@ -74,7 +75,8 @@ test('every route of the API takes and answers what /openapi.json says', async (
       body,
     );
     expect(answer.status, route).toBe(status);
-    const { content } = responses[status < 300 ? status : 'default'];
+    if (status < 300) expect(responses, route).toHaveProperty([status]);
+    const { content } = responses[status] ?? responses[`${String(status)[0]}XX`] ?? responses.default;
     if (content === undefined) expect(answer.text).toBe('');
     else
       expect(
@@ -109,7 +111,18 @@ test('every route of the API takes and answers what /openapi.json says', async (
   await check(422, 'post /api/workspaces/{ws}/invoke', { message: '/a', budgetTokens: 1 });
   await check(200, 'post /api/workspaces/{ws}/v1/chat/completions', { messages: [{ role: 'user', content: 'Hi' }] });
   await check(200, 'post /api/workspaces/{ws}/mcp', { jsonrpc: '2.0', id: 1, method: 'prompts/list' });
+  await check(
+    200,
+    'post /api/workspaces/{ws}/mcp',
+    [1, 2].map((id) => ({ jsonrpc: '2.0', id, method: 'ping' })),
+  );
+  await check(202, 'post /api/workspaces/{ws}/mcp', { jsonrpc: '2.0', method: 'notifications/initialized' });
+  await check(400, 'post /api/workspaces/{ws}/mcp', {});
   await check(400, 'get /api/workspaces/{ws}/mcp');
+  for (const path of ['/api/events', '/api/feed']) {
+    (await openStream(caller, path)).close();
+    expect(paths[path].get.responses[200].content).toHaveProperty(['text/event-stream']);
+  }
   await check(200, 'put /api/dlp/policy', { types: { IP: 'block' } });
   const { sealed, text } = await check(200, 'post /api/dlp/mask', { text: 'a@example.com' });
   await check(200, 'post /api/dlp/unmask', { sealed, text, reason: 'Audit' });

@@ -9,7 +9,16 @@ export { rawBodyOf } from './json-body.js';
 export { createLogger, LOG_LEVELS, Logger, type LogLevel } from './logger.js';
 export { asksForEvents, HEARTBEAT_MS, lastEventIdOf, OpenStreams, prepareStream } from './open-streams.js';
 export type { OpenAiError } from './openai-errors.js';
-export { Answers, AnswersText, AnswersAsOpenAi, asSchema, Heeds, NeedsKey } from './openapi.js';
+export {
+  Answers,
+  AnswersText,
+  AnswersAsJsonRpc,
+  AnswersAsOpenAi,
+  AnswersOrStreams,
+  asSchema,
+  Heeds,
+  NeedsKey,
+} from './openapi.js';
 export { LimitQuery, limitOf, PAGE_BYTES, pageOf, PageQuery } from './paging.js';
 export { problemOf } from './problems.js';
 export { cutOffIfStalled } from './stall.js';

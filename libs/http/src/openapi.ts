@@ -9,9 +9,12 @@ import {
   type SchemaObject,
   SwaggerModule,
 } from '@nestjs/swagger';
-import type { TSchema } from '@sinclair/typebox';
+import { type TSchema, Type } from '@sinclair/typebox';
 import { JsonObject, Problem } from '#api';
 import { OpenAiFailure } from './openai-errors.js';
+
+const PROBLEM = { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } };
+const TEXT = { schema: { type: 'string' } };
 
 /** TypeBox schemas are JSON Schema already, under another type. */
 export const asSchema = (schema: TSchema): SchemaObject => schema;
@@ -21,22 +24,33 @@ export function Answers(status: number, schema: TSchema | null, summary: string)
   return documented(summary, { status, description: 'Success', ...(schema && { schema: asSchema(schema) }) });
 }
 
+/** The same for a route that can also answer with server-sent events. */
+export function AnswersOrStreams(schema: TSchema, summary: string): MethodDecorator {
+  const content = { 'application/json': { schema: asSchema(schema) }, 'text/event-stream': TEXT };
+  return documented(summary, { status: 200, description: 'Success', content });
+}
+
+/** The same for MCP, where a malformed message is refused in JSON-RPC's shape and a notification gets no answer. */
+export function AnswersAsJsonRpc(summary: string): MethodDecorator {
+  const content = { ...PROBLEM, 'application/json': { schema: asSchema(JsonObject) } };
+  return applyDecorators(
+    AnswersOrStreams(Type.Union([JsonObject, Type.Array(JsonObject)]), summary),
+    ApiResponse({ status: 202, description: 'A notification was taken' }),
+    ApiResponse({ status: '4XX', description: 'A refusal, or a JSON-RPC error', content }),
+  );
+}
+
 /** The same for an answer that is not JSON. */
 export function AnswersText(type: string, summary: string): MethodDecorator {
-  return documented(summary, {
-    status: 200,
-    description: 'Success',
-    content: { [type]: { schema: { type: 'string' } } },
-  });
+  return documented(summary, { status: 200, description: 'Success', content: { [type]: TEXT } });
 }
 
 function documented(summary: string, success: ApiResponseOptions & { status: number }): MethodDecorator {
-  const problem = { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } };
   return applyDecorators(
     HttpCode(success.status),
     ApiOperation({ summary }),
     ApiResponse(success),
-    ApiResponse({ status: 'default', description: 'A refusal', content: problem }),
+    ApiResponse({ status: 'default', description: 'A refusal', content: PROBLEM }),
   );
 }
 

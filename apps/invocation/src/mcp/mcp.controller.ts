@@ -1,11 +1,12 @@
 import { Readable } from 'node:stream';
 import { Controller, Get, Inject, Post, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiParam, ApiQuery, ApiTags } from '@nestjs/swagger';
+import { Type } from '@sinclair/typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { JsonObject, Refusal } from '#api';
 import { isList, isObject } from '#contract';
 import {
-  Answers,
+  AnswersAsJsonRpc,
   AnswersText,
   asksForEvents,
   asSchema,
@@ -46,8 +47,8 @@ export class McpController {
   ) {}
 
   @Post()
-  @ApiBody({ schema: asSchema(JsonObject) })
-  @Answers(200, JsonObject, "MCP over Streamable HTTP: the caller's skills as prompts")
+  @ApiBody({ schema: asSchema(Type.Union([JsonObject, Type.Array(JsonObject, { maxItems: MAX_BATCH })])) })
+  @AnswersAsJsonRpc("MCP over Streamable HTTP: the caller's skills as prompts")
   async message(@Req() request: McpRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<unknown> {
     refuseRebinding(request);
     const protocol = this.protocol ?? (await this.load(reply));

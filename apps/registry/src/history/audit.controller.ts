@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { AuditEvent, AuditHead, Page, refusalOf } from '#api';
-import { Answers, AnswersText, Heeds, kinds, limitOf, Optional } from '#http';
+import { Answers, AnswersOrStreams, AnswersText, Heeds, kinds, limitOf, Optional } from '#http';
 import { Admitted, Reads } from '../access/access.guard.js';
 import type { MemberVisit } from '../access/visit.js';
 import { Replica } from '../journal/replica.js';
@@ -38,7 +38,7 @@ export class AuditController {
   @Get('events')
   @Reads('admin')
   @Heeds('Last-Event-ID')
-  @Answers(200, Page(AuditEvent), "List the org's events; with Accept: text/event-stream, follow them live")
+  @AnswersOrStreams(Page(AuditEvent), "List the org's events; with Accept: text/event-stream, follow them live")
   events(@Admitted() visit: MemberVisit, @Query() query: EventQuery): Page<AuditEvent> | Readable {
     if (wantsStream(visit)) return this.follow(visit, query);
     const { skillId, actor, type } = query;

@@ -3,7 +3,7 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Type } from '@sinclair/typebox';
 import { Feed, PublishedFeed, refusalOf } from '#api';
-import { Answers, Heeds, kinds, limitOf, Optional, PageQuery } from '#http';
+import { AnswersOrStreams, Heeds, kinds, limitOf, Optional, PageQuery } from '#http';
 import { Journal } from '#log';
 import { Admitted, Reads } from '../access/access.guard.js';
 import type { MemberVisit } from '../access/visit.js';
@@ -35,7 +35,10 @@ export class FeedController {
   @Get()
   @Reads('author')
   @Heeds('Last-Event-ID')
-  @Answers(200, Type.Union([Feed, PublishedFeed]), 'Changes to the skills that the caller can see; also as a stream')
+  @AnswersOrStreams(
+    Type.Union([Feed, PublishedFeed]),
+    'Changes to the skills that the caller can see; also as a stream',
+  )
   async feed(@Admitted() visit: MemberVisit, @Query() query: FeedQuery): Promise<Feed | PublishedFeed | Readable> {
     const reader = new FeedReader(visit, this.journal.id, lastEventId(visit) ?? query.cursor ?? query.after);
     const limit = limitOf(query);
