@@ -139,7 +139,7 @@ describe('a conversation', () => {
   it('hides in an earlier turn what only a later one gives away, and keeps the earlier numbers', () => {
     const maskAll = (turns) => {
       const masker = new Masker();
-      return masker.maskConversation(() => turns.map((turn) => masker.maskText(turn)));
+      return maskConversation(masker, turns);
     };
     const first = '98765432 or +14155550123';
     expect(maskAll([first])).toEqual(['98765432 or [PHONE_1]']);
@@ -202,7 +202,7 @@ describe('a conversation', () => {
     fc.assert(
       fc.property(turns, (texts) => {
         const masker = new Masker({ policy });
-        const masked = masker.maskConversation(() => texts.map((text) => masker.maskText(text)));
+        const masked = maskConversation(masker, texts);
         expect(masked.map((text) => unmask(text, masker.originals))).toEqual(texts);
       }),
     );
@@ -218,3 +218,9 @@ describe('unmask', () => {
     expect(unmask('[SECRET_1] [IP_1] [IP_2]', originals)).toBe("a$&b$'[IP_1] 192.0.2.7 [IP_2]");
   });
 });
+
+function maskConversation(masker: Masker, turns: string[]) {
+  const pass = () => turns.map((turn) => masker.maskText(turn));
+  const masked = pass();
+  return masker.needsSecondPass ? pass() : masked;
+}

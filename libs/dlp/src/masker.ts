@@ -94,13 +94,11 @@ export class Masker {
   }
 
   /**
-   * For a whole conversation in one request. `maskTurns` masks every turn in order with this masker, and has no other
-   * effect. If a later turn brought a new value it runs once more, which hides that value in the earlier turns too.
-   * The first run has settled the numbers, so those of the earlier turns are what they were before it grew.
+   * For a whole conversation in one request: whether a later turn brought a new value. Masking every turn once more then
+   * hides it in the earlier turns too. The first pass has settled the numbers, so theirs are what they were before.
    */
-  maskConversation<T>(maskTurns: () => T): T {
-    const masked = maskTurns();
-    return this.known.size > (this.knownAtFirstMasking ?? Infinity) ? maskTurns() : masked;
+  get needsSecondPass(): boolean {
+    return this.known.size > (this.knownAtFirstMasking ?? Infinity);
   }
 
   /** For turns that no user wrote or can mend, such as a model's own reply: a blocked type in them is masked. */

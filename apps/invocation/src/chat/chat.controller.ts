@@ -70,11 +70,11 @@ export class ChatController {
     return { configured: this.upstream.isConfigured };
   }
 
-  private prepare(visit: Visit, workspaceId: string, text: string | undefined) {
+  private async prepare(visit: Visit, workspaceId: string, text: string | undefined) {
     const skills = this.calls.callableBy(visit, workspaceId);
     const request = chatRequestOf(text);
     const masker = this.masking.begin(visit);
-    const { body, turn } = new Conversation(skills, masker).prepare(request);
+    const { body, turn } = await new Conversation(skills, masker).prepare(request);
     if (turn) this.tally.noteMessage(visit, workspaceId, turn.skill, turn.masks);
     return {
       body,

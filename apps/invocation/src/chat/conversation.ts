@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { type JsonObject, type Mask, Refusal } from '#api';
 import { runCall } from '#call';
 import { type Masker, masksIn } from '#dlp';
@@ -13,6 +14,9 @@ import type { ChatRequest } from './request.js';
 export const MAX_COMPILED_CHARACTERS = 32 * 1024 * 1024;
 /** Each one is a scan of its own, so many tiny ones cost far more than their size. */
 export const MAX_TEXTS = 200_000;
+
+/** After this long, other requests get a turn before the next message. */
+const SLICE_MS = 10;
 
 /** What the user has just sent. `skill` is undefined for an ordinary message. */
 interface Turn {
@@ -31,6 +35,7 @@ const isToolResult = ({ role }: JsonObject) => role === 'tool' || role === 'func
 export class Conversation {
   private compiledCharacters = 0;
   private texts = 0;
+  private workingSince = performance.now();
 
   constructor(
     private readonly skills: CallableSkills,
@@ -38,21 +43,28 @@ export class Conversation {
   ) {}
 
   /** There is no `turn` while a tool loop goes on, since the request that began it had that turn. */
-  prepare(request: ChatRequest): { body: string; turn: Turn | undefined } {
+  async prepare(request: ChatRequest): Promise<{ body: string; turn: Turn | undefined }> {
     const latest = request.messages.findLastIndex(({ role }) => role === 'user');
-    const { prepared, prediction } = this.masker.maskConversation(() => {
-      this.compiledCharacters = this.texts = 0;
-      return {
-        prepared: request.messages.map((message, i) => this.prepareAt(i, message, i === latest)),
-        prediction: this.mask(request.prediction, false),
-      };
-    });
+    const first = await this.pass(request, latest);
+    const { prepared, prediction } = this.masker.needsSecondPass ? await this.pass(request, latest) : first;
     const body = stringifyExactly({ ...request, messages: prepared.map(({ message }) => message), prediction });
 
     const last = prepared[latest];
     if (last === undefined || request.messages.slice(latest).some(isToolResult)) return { body, turn: undefined };
     const own = new Set(masksIn(JSON.stringify(last.message), this.masker.originals));
     return { body, turn: { skill: last.skill, masks: this.masker.masks.filter(({ mask }) => own.has(mask)) } };
+  }
+
+  private async pass({ messages, prediction }: ChatRequest, latest: number) {
+    this.compiledCharacters = this.texts = 0;
+    const prepared: Prepared[] = [];
+    for (const [i, message] of messages.entries()) {
+      prepared.push(this.prepareAt(i, message, i === latest));
+      if (performance.now() - this.workingSince < SLICE_MS) continue;
+      await setImmediate();
+      this.workingSince = performance.now();
+    }
+    return { prepared, prediction: this.mask(prediction, false) };
   }
 
   /** A model that makes up a card number must not end the conversation. For the rest, the user learns what to remove. */
