@@ -51,6 +51,19 @@ inBrowser('the admin view', () => {
     expect((await ok(admin.get('/api/members'))).items).toMatchObject([{ userId: 'root' }]);
   });
 
+  it('does not demote someone who is added twice', async () => {
+    const { admin } = await createOrg(server.operator);
+    await ok(admin.put('/api/members/ana', { role: 'admin' }));
+    const { field, button, dialog, sees } = await openAs(admin, '/admin/members');
+    await button('Add member').click();
+    await field('User id').fill('ana');
+    await button('Add', dialog).click();
+    await sees('ana is here already, as admin', dialog);
+    expect((await ok(admin.get('/api/members'))).items).toContainEqual(
+      expect.objectContaining({ userId: 'ana', role: 'admin' }),
+    );
+  });
+
   it('changes the masking policy, and tries it', async () => {
     const { admin } = await createOrg(server.operator);
     const { page, field, button, sees, expectAccessible } = await openAs(admin, '/admin/masking', { refusals: [400] });

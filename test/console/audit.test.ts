@@ -51,6 +51,36 @@ inBrowser('the audit view', () => {
     await sees('No skill matches');
   });
 
+  // Browsers ignore a page that changes its address some hundred times in ten seconds, but not under Playwright.
+  it('changes the address once for a whole drag of the slider', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { page, field } = await openAs(admin, '/audit/registry');
+    await field('After event').waitFor();
+    await page.evaluate(`{
+      window.changes = 0;
+      navigation.addEventListener('navigate', () => changes++);
+      const slider = document.querySelector('[type=range]');
+      for (let step = 0; step < 300; step++) {
+        slider.valueAsNumber = 1 + (step % 2);
+        slider.dispatchEvent(new Event('input', { bubbles: true }));
+      }
+    }`);
+    await page.waitForURL(/at=2$/);
+    expect(await page.evaluate('changes')).toBe(1);
+  });
+
+  it('starts at the first page again when a filter is taken back', async () => {
+    const { admin } = await createOrg(server.operator);
+    await Promise.all(Array.from({ length: 50 }, (_, n) => createSkill(admin, `s${n}`)));
+    const { field, button, sees } = await openAs(admin, '/audit');
+    await button('Next').click();
+    await sees('Page 2');
+    await field('Event type').selectOption('KeyRevoked');
+    await sees('No event matches');
+    await field('Event type').selectOption('');
+    await sees('Page 1');
+  });
+
   it('downloads the export, byte for byte', async () => {
     const { id, admin } = await createOrg(server.operator);
     await createSkill(admin, 'kept', { template: 'Grüße {{input}}' });

@@ -20,7 +20,7 @@ inBrowser('the editor', () => {
     await field('Scope').selectOption('global');
     await field('Template').pressSequentially('In {{count}} words, \\{{not}} more: {{input}}');
     await expectTexts(page.locator('.placeholder'), ['{{count}}', '{{input}}']);
-    await expectTexts(page.getByRole('rowheader'), ['count ', 'input ']);
+    await expectTexts(page.getByRole('rowheader'), ['input ', 'count ']);
     await field('Type of count').selectOption('integer');
     await field('Default of count').fill('20');
     await field('input').fill('a long report');
@@ -29,6 +29,26 @@ inBrowser('the editor', () => {
     await button('Create skill').click();
     await heading('/sum-up').waitFor();
     expect((await ok(colleague.invoke('/sum-up this count=5'))).prompt).toBe('In 5 words, {{not}} more: this');
+  });
+
+  it('gives the text after a command to {{input}}, wherever that stands', async () => {
+    const { field, button, heading } = await openAs(admin, '/skills/new');
+    await field('Slug').fill('say');
+    await field('Template').fill('In {{language}}: {{input}}');
+    await field('Default of language').fill('English');
+    await field('input is required').uncheck();
+    await button('Create skill').click();
+    await heading('/say').waitFor();
+    expect((await ok(admin.invoke('/say hello'))).prompt).toBe('In English: hello');
+  });
+
+  it('keeps the CRLF of a template', async () => {
+    const { id } = await shared('crlf', 'one\r\n{{input}}');
+    const { field, button, sees } = await openAs(admin, `/skills/${id}`);
+    await field('Template').pressSequentially('zero\n');
+    await button('Save').click();
+    await sees('Saved as version 2');
+    expect((await saved(id)).template).toBe('zero\r\none\r\n{{input}}');
   });
 
   it('makes the test form from a raw schema, and names a fault in either', async () => {
@@ -61,7 +81,7 @@ inBrowser('the editor', () => {
   });
 
   it('shows the other change after a conflicting save, and keeps both', async () => {
-    const middle = '\n1\n2\n3\n4\n5\n6\n';
+    const middle = '\n';
     const { id } = await shared('both', `first${middle}{{input}} last`);
     const tab = await openAs(admin, `/skills/${id}`, { refusals: [412] });
     await tab.field('Template').fill(`mine${middle}{{input}} last`);
@@ -87,6 +107,66 @@ inBrowser('the editor', () => {
     await tab.confirm('Back to my draft');
     expect(await tab.field('Template').innerText()).toBe('mine {{input}}');
     expect((await saved(id)).template).toBe('theirs {{input}}');
+  });
+
+  it('combines a draft whose first version has been erased', async () => {
+    const { id } = await shared('erased', 'private\n{{input}}');
+    const tab = await openAs(admin, `/skills/${id}`, { refusals: [410, 412] });
+    await tab.field('Template').fill('private\n{{input}} mine');
+    await ok(colleague.patch(`/api/skills/${id}`, { template: 'public\n{{input}}' }));
+    await ok(admin.post(`/api/skills/${id}/erase`, { versions: [1], reason: 'A mistake' }));
+    await tab.button('Save').click();
+    await tab.confirm('Combine and review');
+    await expectTexts(tab.page.locator('.cm-line'), ['public', '{{input}} mine']);
+  });
+
+  it('does not let a half-typed schema overwrite one that was saved meanwhile', async () => {
+    const { id, inputSchema } = await shared('half', '{{input}}');
+    const tab = await openAs(admin, `/skills/${id}`, { refusals: [412] });
+    await tab.button('JSON Schema').click();
+    await tab.field('JSON Schema').fill('{');
+    await ok(colleague.patch(`/api/skills/${id}`, { inputSchema: { ...inputSchema, title: 'theirs' } }));
+    await tab.returnToTab();
+    await tab.link(/^v2/).waitFor();
+    await tab.field('JSON Schema').fill(JSON.stringify({ ...inputSchema, title: 'mine' }));
+    await tab.button('Save').click();
+    await tab.sees('You both changed: inputSchema');
+  });
+
+  it('keeps guarding a draft whose skill was deleted and restored', async () => {
+    const { id } = await shared('revived', 'old {{input}}');
+    const { page, field, button, link, sees, returnToTab } = await openAs(admin, `/skills/${id}`, { refusals: [404] });
+    await field('Template').fill('new {{input}}');
+    await ok(colleague.delete(`/api/skills/${id}`));
+    await returnToTab();
+    await button('Restore').click();
+    await sees('Unsaved changes');
+    await Promise.all([page.waitForEvent('dialog').then((question) => question.dismiss()), link('Playground').click()]);
+    expect(await field('Template').innerText()).toBe('new {{input}}');
+  });
+
+  it('takes a new key for one that has ended, and keeps the draft', async () => {
+    const { id } = await shared('ended', 'old {{input}}');
+    const ending = await ok(admin.post('/api/keys', {}));
+    const tab = await openAs(admin.as(ending.key), `/skills/${id}`, { refusals: [401] });
+    const { page, field, button, dialog, sees } = tab;
+    await field('Template').fill('new {{input}}');
+    await sees(/^new /, field('Compiled prompt'));
+    await ok(admin.delete(`/api/keys/${ending.id}`));
+    await button('Save').click();
+    await button('Sign in again').click();
+    await field('Key').fill(colleague.key);
+    await button('Sign in', dialog).click();
+    await sees('This key is for colleague', dialog);
+    await tab.expectAccessible();
+    await field('Key').fill(admin.key);
+    await tab.confirm('Sign in');
+    await expectTexts(page.getByRole('alert'), []);
+    await button('Save').click();
+    await sees('Saved as version 2');
+    expect((await saved(id)).template).toBe('new {{input}}');
+    await page.reload();
+    await sees('Saved as version 2');
   });
 
   it('asks before a link, the back button or a reload loses unsaved work', async () => {

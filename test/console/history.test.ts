@@ -4,7 +4,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { startServer } from '../support/server.js';
-import { expectTexts, inBrowser, openAs } from './tab.js';
+import { expectTexts, inBrowser, openAs, WAIT } from './tab.js';
 
 inBrowser('history beside a skill', () => {
   let admin;
@@ -51,6 +51,30 @@ inBrowser('history beside a skill', () => {
     await confirm('Roll back');
     await heading('Version 4').waitFor();
     expect(await promptOf('/moves x')).toBe('two x');
+  });
+
+  it('fills a snippet for the version that it calls, not for a draft', async () => {
+    const taking = (name: string) => ({
+      template: `{{${name}}}`,
+      inputSchema: { type: 'object', properties: { [name]: { type: 'string' } }, required: [name] },
+    });
+    const { id } = await createSkill(admin, 'drafted', taking('older'));
+    await ok(admin.put(`/api/skills/${id}/labels/live`, { version: 1 }));
+    await ok(admin.patch(`/api/skills/${id}`, taking('newer')));
+    await ok(admin.put(`/api/skills/${id}/labels/beta`, { version: 2 }));
+    const { field, sees } = await openAs(admin, `/skills/${id}/use`);
+    await sees('"params":{"older":"‹older›"}}');
+    await field('Label').selectOption('beta');
+    await sees('"params":{"newer":"‹newer›"},"label":"beta"}');
+  });
+
+  it('copies every line on plain HTTP, where a page has no clipboard', async () => {
+    const { id } = await createSkill(admin, 'plain', { template: 'one\n{{input}}' });
+    const permissions = ['clipboard-read', 'clipboard-write'];
+    const { page, button } = await openAs(admin, `/skills/${id}/versions/1`, { permissions });
+    await page.evaluate(`void Object.defineProperty(window, 'isSecureContext', { value: false })`);
+    await button('Copy the template').click();
+    await expect.poll(() => page.evaluate('navigator.clipboard.readText()'), WAIT).toBe('one\n{{input}}');
   });
 
   it('gives snippets that work as they are copied', async () => {

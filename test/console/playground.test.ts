@@ -68,6 +68,14 @@ inBrowser('the playground', () => {
     expect(calls).toEqual(['/tidy 日本']);
   });
 
+  it('puts the caret after a chosen skill, and then leaves it where the user did', async () => {
+    const { page, field } = await openAs(admin, '/playground?skill=tidy');
+    await field('Message').waitFor();
+    await page.keyboard.type('ac');
+    for (const key of ['ArrowLeft', 'Tab', 'Shift+Tab', 'b']) await page.keyboard.press(key);
+    expect(await field('Message').inputValue()).toBe('/tidy abc');
+  });
+
   it('keeps a refused message in the box, with the reason', async () => {
     await createSkill(admin, 'count', { inputSchema: { type: 'object', properties: { input: { type: 'integer' } } } });
     const { page, field, button, sees } = await openAs(admin, '/playground', { refusals: [400] });

@@ -71,6 +71,14 @@ inBrowser('signing in with a key', () => {
     expect(await page.evaluate('sessionStorage.length')).toBe(0);
   });
 
+  it('offers a way out when the org of a saved key does not answer', async () => {
+    const { page, button, heading } = await openAs(org.admin, '/', { refusals: [500] });
+    await page.route('**/api/me', (route) => route.fulfill({ status: 500 }));
+    await page.reload();
+    await button('Use another key').click();
+    await heading('Sign in to Skillog').waitFor();
+  });
+
   it('runs under a policy that allows no inline script and no other host', async () => {
     const { headers } = await fetch(`${server.url}/skills/new`);
     expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; script-src 'self'; style-src 'self';/);

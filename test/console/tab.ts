@@ -57,6 +57,9 @@ export async function newTab(url: string, { refusals = [], ...options }: TabOpti
       await page.getByRole('dialog', { name: title, exact: true }).waitFor({ state: 'detached' });
     },
 
+    /** As when the user comes back from another tab, which has the view read again. */
+    returnToTab: () => page.evaluate(`document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))`),
+
     async untilLoaded() {
       await page.locator('main').waitFor();
       await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count(), WAIT).toBe(0);

@@ -83,7 +83,7 @@ export function PolicyForm({ policy }: { policy: DlpPolicy }) {
             </Field>
             <OwnRules
               noun="pattern"
-              hint="Regular expressions, in RE2 syntax."
+              hint="JavaScript regular expressions, with no look-around or back-reference."
               example={{ type: 'EMPLOYEE_ID', text: 'E-\\d{6}' }}
               rules={form.patterns}
               onChange={(patterns) => edit({ patterns })}

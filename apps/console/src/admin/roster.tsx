@@ -10,6 +10,8 @@ import { Paged } from '../ui/paged.js';
 import { Empty } from '../ui/states.js';
 import { useChange } from '../ui/use-change.js';
 
+const LARGEST_PAGE = 1000;
+
 interface Props<Role extends string> {
   title: string;
   /** The least powerful first. */
@@ -39,11 +41,20 @@ export function Roster<Role extends string>({
   const [newId, setNewId] = useState('');
   const [newRole, setNewRole] = useState(roles[0]);
   const change = useChange(({ userId, role }: { userId: string; role: Role }) => set(userId, role));
+  async function add() {
+    const userId = newId.trim();
+    // The route would change their role.
+    for await (const person of list({ pageSize: LARGEST_PAGE })) {
+      if (person.userId === userId) throw new Error(`${userId} is here already, as ${person.role}.`);
+    }
+    await set(userId, newRole);
+    setNewId('');
+  }
   const adder = isEditable && (
     <Ask
       title="Add a member"
       verb="Add"
-      write={() => set(newId.trim(), newRole).then(() => setNewId(''))}
+      write={add}
       opener={(open) => (
         <button className="primary" onClick={open}>
           <Icon name="plus" />

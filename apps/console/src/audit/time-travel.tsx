@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
 import { setQuery, useAddress } from '../shell/navigation.js';
@@ -10,23 +10,34 @@ import { Paged } from '../ui/paged.js';
 import { SearchBox } from '../ui/search-box.js';
 import { Empty } from '../ui/states.js';
 import { Time, Verbatim } from '../ui/text.js';
-import { useSettled } from '../ui/use-settled.js';
+import { PAUSE_MS, useSettled } from '../ui/use-settled.js';
 import { describe } from './describe.js';
 
 export function TimeTravel({ lastSeq }: { lastSeq: number }) {
   const { api } = useSession();
   const { query } = useAddress();
   const [localTime, setLocalTime] = useState('');
-  const at = query('at') || String(lastSeq);
-  const asOf = useSettled(at);
+  const latest = useSettled(String(lastSeq));
+  const asOf = query('at') || latest;
+  // A browser ignores a page that changes its address as often as a drag would, so a choice goes there after a pause.
+  const [chosen, choose] = useState<string | null>(null);
+  useEffect(() => {
+    if (chosen === null) return;
+    const timer = setTimeout(() => {
+      setQuery({ at: chosen });
+      choose(null);
+    }, PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [chosen]);
+  const at = chosen ?? query('at');
   const q = useSettled(query('q').trim()) || undefined;
   function travelTo(time: string) {
     setLocalTime(time);
-    setQuery({ at: Number.isNaN(Date.parse(time)) ? '' : new Date(time).toISOString() });
+    choose(Number.isNaN(Date.parse(time)) ? '' : new Date(time).toISOString());
   }
   function slideTo(seq: string) {
     setLocalTime('');
-    setQuery({ at: seq });
+    choose(seq);
   }
   return (
     <>

@@ -3,7 +3,7 @@ import type { Skill } from '#client';
 import { Changes } from '../history/changes.js';
 import { useSession } from '../session/session.js';
 import { Dialog } from '../ui/dialog.js';
-import { Loaded } from '../ui/failure.js';
+import { isRefusal, Loaded } from '../ui/failure.js';
 import { Notice } from '../ui/states.js';
 import { Time } from '../ui/text.js';
 import { combine, type Draft } from './draft.js';
@@ -19,7 +19,12 @@ export function ConflictDialog({ base, mine, onCombine, onClose }: Props) {
   const { api } = useSession();
   async function theirChange() {
     const theirs = await api.skills.get(base.id);
-    const diff = await api.versions.diff(base.id, { from: base.version, to: theirs.version });
+    const diff = await api.versions
+      .diff(base.id, { from: base.version, to: theirs.version })
+      .catch((error: unknown) => {
+        if (isRefusal(error, 'erased')) return null;
+        throw error;
+      });
     return { theirs, diff };
   }
   const query = useQuery({ queryKey: ['conflict', base.id, base.version], queryFn: theirChange, gcTime: 0 });
@@ -27,20 +32,24 @@ export function ConflictDialog({ base, mine, onCombine, onClose }: Props) {
     <Dialog title="This skill changed while you were editing" onClose={onClose}>
       <Loaded query={query}>
         {({ theirs, diff }) => {
-          const { draft, clashes } = combine(base, mine, theirs, diff.diff);
+          const { draft, clashes } = combine(base, mine, theirs);
           return (
             <>
               <p>
                 <strong>{theirs.updatedBy}</strong> saved version {theirs.version} on <Time value={theirs.updatedAt} />.
                 Your draft is not saved yet, and is untouched. Their change:
               </p>
-              <Changes diff={diff} />
+              {diff ? (
+                <Changes diff={diff} />
+              ) : (
+                <p className="muted">It cannot be shown, since version {base.version} has been erased.</p>
+              )}
               {clashes.length === 0 ? (
                 <Notice tone="success">Your changes and theirs fit together.</Notice>
               ) : (
                 <Notice tone="warning">
-                  You both changed: {clashes.join(', ')}. There your draft keeps yours, and theirs stays in the history
-                  as version {theirs.version}.
+                  You both changed: {clashes.join(', ')}. Where the changes clash your draft keeps yours, and theirs
+                  stays in the history as version {theirs.version}.
                 </Notice>
               )}
               <div className="row end">

@@ -1,7 +1,7 @@
-import { applyPatch } from 'diff';
 import type { JsonObject, Skill, SkillContent, SkillPatch } from '#client';
 import { placeholdersOf } from '#template';
 import type { Placement } from '../session/rights.js';
+import { mergeLines } from './merge-lines.js';
 
 export type Draft = SkillContent & Placement & { slug: string };
 
@@ -42,28 +42,29 @@ export function patchOf(before: Draft, after: Draft): SkillPatch {
 
 /**
  * The draft with a parameter for each placeholder that lacks one. They are derived and not stored, so that the
- * half-typed names of a placeholder leave nothing behind.
+ * half-typed names of a placeholder leave nothing behind. The text after `/slug` fills the first, so `input` leads.
  */
 export function completed(draft: Draft): Draft {
   const declared = propertiesOf(draft.inputSchema);
   const added = placeholdersOf(draft.template).filter((name) => !Object.hasOwn(declared, name));
   if (added.length === 0) return draft;
+  added.sort((a, b) => Number(b === 'input') - Number(a === 'input'));
   const properties = { ...declared, ...Object.fromEntries(added.map((name) => [name, { type: 'string' }])) };
   const required = [...new Set([...requiredOf(draft.inputSchema), ...added])];
   return { ...draft, inputSchema: { ...draft.inputSchema, properties, required } };
 }
 
 /** Puts another's change under one's own. Where they clash, one's own stays, and the field is named in `clashes`. */
-export function combine(base: Draft, mine: Draft, theirs: Skill, templateDiff: string) {
+export function combine(base: Draft, mine: Draft, theirs: Skill) {
   const [ours, others] = [changedFields(base, mine), changedFields(base, theirs)];
   const contested = changedFields(mine, theirs).filter((field) => ours.includes(field) && others.includes(field));
-  const merged = contested.includes('template') && applyPatch(mine.template, templateDiff);
+  const merged = mergeLines(base.template, mine.template, theirs.template);
   const moved = ours.includes('scope') || ours.includes('workspaceId');
   const draft: Draft = {
     ...theirs,
     ...pick(mine, ours),
     ...(moved && pick(mine, ['scope', 'workspaceId'])),
-    ...(merged !== false && { template: merged }),
+    template: merged.text,
   };
-  return { draft, clashes: contested.filter((field) => field !== 'template' || merged === false) };
+  return { draft, clashes: contested.filter((field) => field !== 'template' || merged.hasClash) };
 }

@@ -20,12 +20,13 @@ import './editor.css';
 /** Without a `skill`, it writes a new one. */
 export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnly?: boolean }) {
   const { api } = useSession();
-  const { base, draft, isChanged, edit, replace, rebase, noteSaved } = useDraft(skill);
   const [raw, setRaw] = useState<RawSchema | null>(null);
+  const isHalfTyped = raw?.fault !== undefined;
+  const { base, draft, isChanged, edit, replace, rebase, noteSaved } = useDraft(skill, isHalfTyped);
   const [note, setNote] = useState('');
   const preview = usePreview(draft);
   const remarks = preview.query.data?.remarks;
-  const isUnsaved = isChanged || raw?.fault !== undefined;
+  const isUnsaved = isChanged || isHalfTyped;
   useLeaveGuard(isUnsaved);
 
   const save = useChange(async (allowSecrets: boolean): Promise<SavedSkill> => {
@@ -105,7 +106,7 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
                   Save with the secret
                 </button>
               )}
-              <button className="primary" disabled={!isChanged || raw?.fault !== undefined || save.isPending}>
+              <button className="primary" disabled={!isChanged || isHalfTyped || save.isPending}>
                 {base ? 'Save' : 'Create skill'}
               </button>
             </div>

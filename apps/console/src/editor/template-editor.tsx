@@ -31,8 +31,10 @@ export function TemplateEditor({ text, remarks, onChange }: Props) {
       EditorView.contentAttributes.of({ 'aria-label': 'Template', tabindex: '0' }),
       EditorView.updateListener.of(({ transactions, state }) => {
         if (!transactions.some((change) => change.docChanged && !change.isUserEvent('load'))) return;
-        reported.current.add(state.doc.toString());
-        report(state.doc.toString());
+        // CodeMirror forgets how lines ended, and one keystroke must not change them all.
+        const typed = state.doc.sliceString(0, undefined, currentText().includes('\r\n') ? '\r\n' : '\n');
+        reported.current.add(typed);
+        report(typed);
       }),
     ];
     const editor = (view.current = new EditorView({ doc: currentText(), extensions, root, parent: root }));

@@ -2,8 +2,11 @@ import { useState } from 'react';
 import type { Skill } from '#client';
 import { BLANK, changedFields, completed, type Draft } from './draft.js';
 
-/** A draft, and the saved version that it started from. It moves on to a newer version only where no work is lost. */
-export function useDraft(latest: Skill | undefined) {
+/**
+ * A draft, and the saved version that it started from. It moves on to a newer version only where no work is lost.
+ * `isHalfTyped` says that there is work which the draft cannot hold yet.
+ */
+export function useDraft(latest: Skill | undefined, isHalfTyped: boolean) {
   const [base, setBase] = useState(latest);
   const [typed, setTyped] = useState<Draft>(latest ?? BLANK);
   const draft = completed(typed);
@@ -14,7 +17,7 @@ export function useDraft(latest: Skill | undefined) {
     setTyped(edited);
   }
   if (base && latest && latest.version > base.version) {
-    if (!isChanged) rebase(latest, latest);
+    if (!isChanged && !isHalfTyped) rebase(latest, latest);
     else if (changedFields(base, latest).length === 0) setBase(latest);
   }
 

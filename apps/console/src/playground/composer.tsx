@@ -8,6 +8,8 @@ import { usePalette } from './use-palette.js';
 /** Safari ends a composition before it reports the Enter that ended it, and marks that key with this code alone. */
 const COMPOSITION_KEY_CODE = 229;
 
+const putCaretAtEnd = (box: HTMLTextAreaElement | null) => box?.setSelectionRange(box.value.length, box.value.length);
+
 interface Props {
   workspaceId: string;
   text: string;
@@ -57,6 +59,7 @@ export function Composer({ workspaceId, text, isBusy, onChange, onSend }: Props)
     <Form className="composer card" onSubmit={send}>
       {isOpen && <Palette {...palette} active={active} onChoose={choose} />}
       <textarea
+        ref={putCaretAtEnd}
         autoFocus
         rows={2}
         aria-label="Message"
@@ -65,7 +68,6 @@ export function Composer({ workspaceId, text, isBusy, onChange, onSend }: Props)
         aria-activedescendant={active && rowId(active)}
         placeholder="Type / to choose a skill, or write any message"
         value={text}
-        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
         onChange={({ target }) => type(target.value)}
         onKeyDown={press}
       />

@@ -5,8 +5,9 @@ import { Shell } from '../shell/shell.js';
 import { Failure, isRefusal } from '../ui/failure.js';
 import { Loading } from '../ui/states.js';
 import { keyFor, takeCode } from './link.js';
-import { forgetKey, savedKey, saveKey } from './saved-key.js';
+import { forgetKey, replaceKey, savedKey, saveKey } from './saved-key.js';
 import { clientFor, SessionContext } from './session.js';
+import { SignInAgain } from './sign-in-again.js';
 import { SignIn } from './sign-in.js';
 
 type Visitor = { key: string } | { refusal: Error | null } | 'following a link';
@@ -48,9 +49,10 @@ export function Entrance() {
   return <SignedIn key={visitor.key} apiKey={visitor.key} onLeave={leave} />;
 }
 
-/** Each key gets its own cache, so nothing that one user loaded is shown to the next. */
+/** Each sign-in gets its own cache, so nothing that one user loaded is shown to the next. */
 function SignedIn({ apiKey, onLeave }: { apiKey: string; onLeave: (refusal: Error | null) => void }) {
-  const [api] = useState(() => clientFor(apiKey));
+  const [{ key, api }, setAccess] = useState(() => ({ key: apiKey, api: clientFor(apiKey) }));
+  const [isAsking, setAsking] = useState(false);
   const [cache] = useState(() => {
     // The client retries, and a server on this machine answers while the browser is offline.
     const always = { retry: false, networkMode: 'always' } as const;
@@ -62,19 +64,37 @@ function SignedIn({ apiKey, onLeave }: { apiKey: string; onLeave: (refusal: Erro
   useEffect(() => {
     if (isShutOut) onLeave(error);
   }, [isShutOut, error, onLeave]);
+  useEffect(() => void cache.invalidateQueries(), [cache, api]);
 
   if (me === undefined) {
     return (
-      <main className="page">{error ? <Failure error={error} onRetry={() => void refetch()} /> : <Loading />}</main>
+      <main className="page">
+        {error ? (
+          <div className="stack">
+            <Failure error={error} onRetry={() => void refetch()} />
+            <div className="row">
+              <button onClick={() => onLeave(null)}>Use another key</button>
+            </div>
+          </div>
+        ) : (
+          <Loading />
+        )}
+      </main>
     );
+  }
+  function goOnWith(newKey: string) {
+    replaceKey(key, newKey);
+    setAccess({ key: newKey, api: clientFor(newKey) });
+    setAsking(false);
   }
   const signOut = () => {
     if (mayLeave()) onLeave(null);
   };
   return (
     <QueryClientProvider client={cache}>
-      <SessionContext value={{ key: apiKey, api, me, signOut }}>
+      <SessionContext value={{ key, api, me, signOut, signInAgain: () => setAsking(true) }}>
         <Shell />
+        {isAsking && <SignInAgain onKey={goOnWith} onClose={() => setAsking(false)} />}
       </SessionContext>
     </QueryClientProvider>
   );

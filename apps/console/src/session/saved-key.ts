@@ -12,3 +12,5 @@ export function saveKey(key: string, isRemembered: boolean): void {
   forgetKey();
   (isRemembered ? localStorage : sessionStorage).setItem(NAME, key);
 }
+
+export const replaceKey = (old: string, key: string): void => saveKey(key, localStorage.getItem(NAME) === old);

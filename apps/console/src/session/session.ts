@@ -6,6 +6,8 @@ export interface Session {
   api: SkillogClient;
   me: Me;
   signOut: () => void;
+  /** Asks for another key of the same user, and leaves the view as it is. */
+  signInAgain: () => void;
 }
 
 /** Someone is watching, so a failure is shown soon, with a button to try again. */

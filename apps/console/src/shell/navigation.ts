@@ -27,16 +27,15 @@ addEventListener('beforeunload', (event) => {
 });
 
 export function navigate(address: string): void {
-  if (address === shown || !mayGoTo(address)) return;
-  if (pathOf(address) !== pathOf(shown)) scrollTo(0, 0);
-  history.pushState(null, '', address);
-  show();
+  if (mayGoTo(address)) navigateWithoutAsking(address);
 }
 
 /** For when the work has just been saved, or deleted on purpose. */
 export function navigateWithoutAsking(address: string): void {
-  hasUnsavedWork = false;
-  navigate(address);
+  if (address === shown) return;
+  if (pathOf(address) !== pathOf(shown)) scrollTo(0, 0);
+  history.pushState(null, '', address);
+  show();
 }
 
 /** Changes the query without a new step in the history. An empty value leaves it. */

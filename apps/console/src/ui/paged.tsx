@@ -17,6 +17,7 @@ interface Props<T> {
 export function Paged<T>({ name, list, empty, children }: Props<T>) {
   const id = JSON.stringify(name);
   const [trail, setTrail] = useState({ id, cursors: [] as string[] });
+  if (trail.id !== id) setTrail({ id, cursors: [] });
   const cursors = trail.id === id ? trail.cursors : [];
   const cursor = cursors.at(-1);
   const query = useQuery({

@@ -13,12 +13,24 @@ export function Time({ value }: { value: string }) {
   );
 }
 
+/** A page on plain HTTP has no `navigator.clipboard`, except on localhost. */
+function copyByCommand(text: string): boolean {
+  function fill(event: ClipboardEvent) {
+    event.clipboardData?.setData('text/plain', text);
+    event.preventDefault();
+  }
+  document.addEventListener('copy', fill);
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing has replaced it there
+  const isCopied = document.execCommand('copy');
+  document.removeEventListener('copy', fill);
+  return isCopied;
+}
+
 export function CopyButton({ text, label }: { text: string; label: string }) {
   const [isCopied, setCopied] = useState(false);
   async function copy() {
-    // A page on plain HTTP has no clipboard, except on localhost.
-    if (!isSecureContext) return void prompt(label, text);
-    await navigator.clipboard.writeText(text);
+    if (isSecureContext) await navigator.clipboard.writeText(text);
+    else if (!copyByCommand(text)) return void prompt(label, text);
     setCopied(true);
     setTimeout(() => setCopied(false), COPIED_MS);
   }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 
-const PAUSE_MS = 200;
+export const PAUSE_MS = 200;
 
 /** The text as it was when the typing last paused. */
 export function useSettled(text: string): string {
