@@ -205,10 +205,17 @@ test('SIGTERM ends the streams, and clients that come back hear what they missed
   await eventually(() => expect(newest.heard.hasEnded).toBe(true));
   await expect(stdio.names()).rejects.toThrow('Cannot reach');
 
+  // A stream on which nothing happens must not cost a client its place.
+  const samePlace = { cwd: first.cwd, args: ['--port', new URL(first.url).port] };
+  const streamsBefore = earlier.heard.streams;
+  const quiet = await startServer(samePlace);
+  await eventually(() => expect(earlier.heard.streams).toBeGreaterThan(streamsBefore));
+  await quiet.stop();
+
   const elsewhere = await startServer({ cwd: first.cwd });
   await createSkill(admin.at(elsewhere.url), 'meanwhile');
   await elsewhere.stop();
-  await startServer({ cwd: first.cwd, args: ['--port', new URL(first.url).port] });
+  await startServer(samePlace);
   for (const { hears, names } of [stdio, earlier]) {
     await hears(1);
     expect(await names()).toEqual(['meanwhile']);

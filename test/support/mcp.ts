@@ -30,7 +30,7 @@ const INFO = { name: 'test', version: '1' };
 
 /** The official client for a revision, connected and listening. It is closed when the test ends. */
 export async function connect(revision: string, entry: Entry) {
-  const heard = { changes: 0, errors: [] as Error[], hasEnded: false };
+  const heard = { changes: 0, streams: 0, errors: [] as Error[], hasEnded: false };
   const client = await (revision === '2026-07-28' ? connectNewest : connectEarlier)(entry, heard);
   client.onerror = (error) => heard.errors.push(error);
   onTestFinished(() => client.close());
@@ -60,10 +60,9 @@ async function connectEarlier(entry: Entry, heard) {
     return client;
   }
   // This client opens its stream in the background.
-  let isListening = false;
   const watchingFetch = async (url, init) => {
     const response = await fetch(url, init);
-    isListening ||= init.method === 'GET' && response.ok;
+    if (init.method === 'GET' && response.ok) heard.streams++;
     return response;
   };
   const options = {
@@ -77,7 +76,7 @@ async function connectEarlier(entry: Entry, heard) {
     },
   };
   await client.connect(new StreamableHTTPClientTransport(new URL(entry.url), options));
-  await eventually(() => expect(isListening).toBe(true));
+  await eventually(() => expect(heard.streams).toBeGreaterThan(0));
   return client;
 }
 

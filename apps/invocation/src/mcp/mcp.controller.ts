@@ -85,8 +85,8 @@ export class McpController {
       }
       const watch = this.listeners.reserve(visit, params.ws, reply);
       const after = lastEventIdOf(request) ?? query.after;
-      const { body, listener } = changeStream(request, prompts.fingerprint());
-      watch(typeof after === 'string' ? { ...listener, fingerprint: after } : listener);
+      const { body, listener } = changeStream(request, typeof after === 'string' ? after : prompts.fingerprint());
+      watch(listener);
       openEvents(reply);
       return body;
     });
