@@ -14,7 +14,7 @@ async function expectEndsPast(offset: number, log: Log) {
 
 describeOwnBroker('a leader that is cut off from its cluster, and still answers', () => {
   it('is left by writers, readers and offset queries, and makes nobody think that records are lost', async () => {
-    const { network, addresses } = await startBrokers();
+    const { network, nodes, addresses } = await startBrokers();
     async function open() {
       const log = await openKafkaLog({ brokers: addresses, topicPrefix: 'cut', partitions: 3, logger: { warn() {} } });
       onTestFinished(() => log.close());
@@ -39,5 +39,11 @@ describeOwnBroker('a leader that is cut off from its cluster, and still answers'
       await seen.reader.stop();
     }
     await until(() => expectEndsPast(51, onlooker));
+
+    // As for a service on the old leader's side of the split, which reaches it alone.
+    await Promise.all(nodes.slice(1).map((node) => node.remove()));
+    for (let i = 0; i < 3; i++) {
+      for (const partition of PARTITIONS) await expect(onlooker.endOffset('journal', partition)).rejects.toThrow();
+    }
   });
 });

@@ -10,7 +10,12 @@ it('takes what two agree on, and does not wait for the third', async () => {
   expect(await agreed([silent, says('new'), says('new')], String)).toBe('new');
 });
 
-it('takes the first answer when no two agree, and the first failure when there is none', async () => {
-  expect(await agreed([fails('down'), says('a'), says('b')], String)).toBe('a');
+it('believes no lone answer among three', async () => {
+  await expect(agreed([says('old'), fails('down'), fails('down')], String)).rejects.toThrow('down');
+  await expect(agreed([says('a'), says('b'), says('c')], String)).rejects.toThrow('No two brokers agree');
+});
+
+it('takes any answer among fewer, and the first failure when there is none', async () => {
+  expect(await agreed([fails('down'), says('a')], String)).toBe('a');
   await expect(agreed([fails('first'), fails('second')], String)).rejects.toThrow('first');
 });

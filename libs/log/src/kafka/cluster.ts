@@ -65,7 +65,7 @@ export class Cluster {
     }
   }
 
-  /** What the brokers agree on. The seeds serve only to find them, at first and whenever none answers. */
+  /** What the brokers agree on. The seeds serve only to find them, at first and whenever a vote fails. */
   async metadata(topic: string): Promise<Metadata> {
     const metadata = await this.vote(topic).catch(async () => {
       const seed = this.seeds[this.turns.seeds++ % this.seeds.length];
@@ -97,14 +97,14 @@ export class Cluster {
     for (const link of this.links.values()) link.close('the log is closed');
   }
 
-  /** An old answer is renewed in the background, so that no request waits for that. */
+  /** An old answer is renewed in the background, so that no request waits for that. One that cannot be is dropped. */
   private lastKnown(topic: string): Promise<TopicState> {
     const now = performance.now();
     const known = this.known.get(topic) ?? { state: this.describe(topic), checkedAt: now };
     this.known.set(topic, known);
     if (now - known.checkedAt > LEADER_CHECK_MS) {
       known.checkedAt = now;
-      this.describe(topic).catch(() => undefined);
+      this.describe(topic).catch(() => this.known.delete(topic));
     }
     return known.state;
   }
