@@ -67,3 +67,22 @@ test('SIGTERM waits for a request that is half sent, but not for its connection,
   // Only a server that has closed in order removes this; one that ran out of time leaves it.
   expect(readdirSync(join(server.cwd, '.skillog'))).not.toContainEqual(expect.stringMatching(/^history|-wal$/));
 });
+
+test('SIGTERM waits for an answer that is being read slowly', async () => {
+  const server = await startServer();
+  const unused = await connectTo(server.url);
+  const { admin } = await createOrg(server.operator);
+  const headers = { authorization: `Bearer ${admin.key}` };
+  // Its findings are more than the system's buffers take.
+  const body = JSON.stringify({ text: 'ana@b.co '.repeat(100_000), reveal: true });
+  const [response] = await once(
+    request(`${server.url}/api/dlp/mask`, { method: 'POST', headers }).end(body),
+    'response',
+  );
+
+  const exited = server.stop('SIGTERM');
+  // It is closed in the same round as the idle ones.
+  await once(unused.resume(), 'close');
+  expect(JSON.parse(await text(response)).findings).toHaveLength(100_000);
+  expect(await exited).toBe(0);
+});

@@ -53,7 +53,8 @@ export class Drain {
   private async closeIdle(): Promise<void> {
     // Reads what has arrived first.
     await setImmediate();
-    this.fastify.server.closeIdleConnections();
+    // To Node a connection is idle once its answer is handed over, however much of that is still to be sent.
+    if (![...this.sockets].some((socket) => socket.writableLength > 0)) this.fastify.server.closeIdleConnections();
     // Node counts a connection as busy until its first request, and a browser opens some that it never uses.
     for (const socket of this.sockets) if (socket.bytesRead === 0) socket.destroy();
   }

@@ -1,3 +1,4 @@
+import { lookup } from 'node:dns/promises';
 import { setMaxListeners } from 'node:events';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -128,7 +129,8 @@ export class Server {
   private async listen(fastify: FastifyInstance, drain: Drain): Promise<string> {
     const { host, port } = this.settings;
     try {
-      await fastify.listen({ host, port });
+      // For a name with two addresses, Fastify would open a second server that nothing here watches or drains.
+      await fastify.listen({ host: (await lookup(host)).address, port });
     } catch (error) {
       const advice = `Choose another ${describe('port')} or ${describe('host')}.`;
       throw new Error(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}. ${advice}`, { cause: error });
