@@ -39,6 +39,13 @@ test('followed skills do not count, and what swells in memory counts for more th
   expect(weightWith(skill('a', {}, { template: '{{a}}'.repeat(1000) }))).toBeGreaterThan(128_000);
 });
 
+test('a member who has left still counts, since the removal is remembered', () => {
+  const removal = { type: 'MemberRemoved', data: { userId: 'new' } };
+  const org = happen(full(), [member('new')]);
+  expect(judge(org, removal)).toBe('taken');
+  expect(happen(org, [removal]).weight).toBeGreaterThan(full().weight);
+});
+
 test('the default has room for 100,000 skills with 4 KiB of template', () => {
   const one = given(skill('a', {}, { template: 'Hi {{who}}'.padEnd(4096) })).weight - given().weight;
   expect(one * 100_000).toBeLessThan(512 * 2 ** 20);

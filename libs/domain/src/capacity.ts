@@ -18,7 +18,7 @@ export class Capacity {
     if (after <= before) return;
     throw new Refusal(
       'too_large',
-      `This org has filled its ${this.mib} MiB. Delete skills, labels, keys or members, ` +
+      `This org has filled its ${this.mib} MiB. Delete skills, labels or keys, ` +
         'or ask the operator to raise --org-capacity.',
     );
   }

@@ -7,8 +7,16 @@ const GUEST_BYTES = 64;
 const JSON_VALUE_BYTES = 32;
 const PLACEHOLDER_BYTES = 128;
 
-/** Those that an org's own members can grow and shrink. */
-export const WEIGHED: readonly Table[] = ['members', 'keys', 'workspaces', 'workspaceMembers', 'skills', 'labels'];
+/** Those that an org's own members can grow. */
+export const WEIGHED: readonly Table[] = [
+  'members',
+  'removals',
+  'keys',
+  'workspaces',
+  'workspaceMembers',
+  'skills',
+  'labels',
+];
 
 /** The bytes that a row counts for. A new role, scope or editor changes nothing, so that a full org can still have one. */
 export function weightOf({ table, value }: Row): number {
