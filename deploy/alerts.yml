@@ -10,11 +10,18 @@ groups:
           description: The instance's log names the org and the commit.
 
       - alert: SkillogModelStale
-        expr: skillog_staleness_seconds{role="invocation"} > 60
+        expr: skillog_staleness_seconds{role="invocation"} > 60 < +Inf
         labels: { severity: page }
         annotations:
           summary: Calls are answered from an old model, and get 503 once it is older than --max-stale.
           description: Check Kafka and the projector.
+
+      - alert: SkillogNeverReady
+        expr: skillog_staleness_seconds == +Inf
+        for: 15m
+        labels: { severity: page }
+        annotations:
+          summary: An instance has not caught up since it started.
 
       - alert: SkillogStaleAnswers
         expr: rate(skillog_stale_answers_total[5m]) > 0

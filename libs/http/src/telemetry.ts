@@ -25,7 +25,7 @@ export class Telemetry {
   constructor(private readonly logger: Logger) {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
     this.barrierGauge('halted_orgs', 'Orgs stopped by a broken chain or an unknown event', (_, role) => {
-      return this.halts.get(role)?.size ?? 0;
+      return this.caughtUp.has(role) ? (this.halts.get(role)?.size ?? 0) : 0;
     });
     this.barrierGauge('lag_records', 'Journal records not yet applied', (barrier) => barrier.lag);
     this.barrierGauge('staleness_seconds', 'While the barrier fails, the time since it passed; else 0', (barrier) => {
