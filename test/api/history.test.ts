@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch } from 'diff';
 import { describe, expect, test, vi } from 'vitest';
 import { Http, listAll, ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { faultPaths, refused } from '../support/problem.js';
-import { startServer } from '../support/server.js';
+import { startServer, tempDir } from '../support/server.js';
 
 const { operator, cwd } = await startServer({ args: ['--rate-limit', '0', '--call-log', 'calls.jsonl'] });
 
@@ -272,4 +272,18 @@ test('the call log has a line for each call, with the version that was used and 
     { ...call, time: expect.stringMatching(/Z$/), version: 1, masks: [] },
   ]);
   expect(text).not.toContain('zebra');
+});
+
+test('a call that cannot be logged is refused, until the log can be written again', async () => {
+  const folder = tempDir();
+  const server = await startServer({ args: ['--call-log', join(folder, 'calls.jsonl')] });
+  const { admin } = await createOrg(server.operator);
+  await createSkill(admin, 'echo');
+  rmSync(folder, { recursive: true });
+  expect(await admin.invoke('/echo hi')).toMatchObject({
+    status: 503,
+    body: { detail: expect.stringContaining('--call-log (ENOENT)') },
+  });
+  mkdirSync(folder);
+  expect((await ok(admin.invoke('/echo hi'))).prompt).toBe('echo: hi');
 });

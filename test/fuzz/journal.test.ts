@@ -65,7 +65,7 @@ const cache = join(tempDir(), 'history.db');
 
 /** What the registry, the projector and a backup each do with the records. */
 function foldOf(values: string[]) {
-  const [fold, survey, history] = [new JournalFold(1), new Survey(), new History(cache)];
+  const [fold, survey, history] = [new JournalFold(1), new Survey(), new History(cache, console)];
   for (const value of values) {
     const step = fold.apply(0, value);
     if (!('record' in step)) continue;

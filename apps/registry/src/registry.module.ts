@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
 import { Capacity } from '#domain';
-import { Gate } from '#http';
+import { Gate, Logger } from '#http';
 import { DlpController } from './dlp/dlp.controller.js';
 import { AuditController } from './history/audit.controller.js';
 import { FeedController } from './history/feed.controller.js';
@@ -56,7 +56,11 @@ export class RegistryModule implements OnApplicationShutdown {
       module: RegistryModule,
       controllers: servesQuota ? [QuotaController] : [],
       providers: [
-        { provide: History, useFactory: () => new History(join(dataDir, 'history.db')) },
+        {
+          provide: History,
+          inject: [Logger],
+          useFactory: (logger: Logger) => new History(join(dataDir, 'history.db'), logger),
+        },
         { provide: Capacity, useValue: new Capacity(orgCapacityMib) },
       ],
     };

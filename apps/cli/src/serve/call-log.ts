@@ -1,4 +1,5 @@
 import { appendFileSync } from 'node:fs';
+import { Refusal } from '#api';
 import { anyText, type Parser } from './setting-source.js';
 
 /** Without a file, the lines go to standard output. */
@@ -16,10 +17,19 @@ export const parseCallLog: Parser<CallLog | undefined> = (text) => {
   return { file: text };
 };
 
-/** The file is opened for each line, so that it can be rotated by renaming. */
 export const callLogger =
   ({ file }: CallLog) =>
   (line: object): void => {
     if (file === undefined) process.stdout.write(`${JSON.stringify(line)}\n`);
-    else appendFileSync(file, `${JSON.stringify(line)}\n`, OWNER_ONLY);
+    else append(file, `${JSON.stringify(line)}\n`);
   };
+
+/** The file is opened for each line, so that it can be rotated by renaming. No call is answered without its line. */
+function append(file: string, line: string): void {
+  try {
+    appendFileSync(file, line, OWNER_ONLY);
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    throw new Refusal('unavailable', `The server cannot write its --call-log (${code}). Is the disk full?`);
+  }
+}

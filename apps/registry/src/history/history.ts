@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#api';
+import type { Logger } from '#http';
 import { type Commit, type CommitRecord, erasuresOf, type JournalEvent } from '#journal';
 import { SqliteFile } from '#log';
 import { INDEXES, insertOf, ROW_WIDTH, rowOf, TABLES, type Value } from './event-table.js';
@@ -50,8 +51,12 @@ export class History {
   private readonly commits = new LRUCache<number, StoredCommit>({ maxSize: PARSED_COMMIT_BYTES });
   private readonly unwritten: CommitRecord[] = [];
   private isIndexed = false;
+  private isFailing = false;
 
-  constructor(private readonly path: string) {
+  constructor(
+    private readonly path: string,
+    private readonly logger: Logger,
+  ) {
     rmSync(path, { force: true });
     this.texts = new TextFile(`${path}-texts`);
     this.file = new SqliteFile(path);
@@ -82,7 +87,7 @@ export class History {
   /** `sql` must be fixed text, with every value among the parameters. */
   rows<T>(sql: string, ...parameters: Value[]): T[] {
     if (this.flush() && this.index()) return this.prepared(sql).all(parameters) as T[];
-    throw new Refusal('unavailable', 'The registry cannot write to its data folder. Is it full?');
+    throw new Refusal('unavailable', 'The registry cannot write to its data folder or temporary folder. Is one full?');
   }
 
   /** The events that `clauses` pick from the table `events`. Each is loaded only when the caller comes to it. */
@@ -148,11 +153,13 @@ export class History {
       db.exec('BEGIN');
       work();
       db.exec('COMMIT');
-      return true;
-    } catch {
+      this.isFailing = false;
+    } catch (error) {
       if (db.inTransaction) db.exec('ROLLBACK');
-      return false;
+      if (!this.isFailing) this.logger.error({ err: error }, 'Cannot write the history cache; it waits in memory');
+      this.isFailing = true;
     }
+    return !this.isFailing;
   }
 
   private prepared(sql: string) {

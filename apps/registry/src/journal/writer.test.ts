@@ -40,7 +40,7 @@ async function registry() {
   });
   const logger = createLogger('silent');
   const telemetry = new Telemetry(logger);
-  const history = new History(join(dir, `${crypto.randomUUID()}.db`));
+  const history = new History(join(dir, `${crypto.randomUUID()}.db`), logger);
   onTestFinished(() => history.close());
   const replica = new Replica(journal, history, telemetry);
   const writer = new Writer(journal, replica, history, new Capacity(256), logger, telemetry);
