@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { connect } from 'node:net';
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import { freePort, newFolder, pathOf, start } from '../processes.js';
 import { check } from './load.js';
@@ -31,9 +32,13 @@ export async function withBareTrip({ address }, work) {
   const topic = `trip-${randomUUID()}`;
   const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
   const consumer = kafka.consumer({ groupId: topic, maxWaitTimeInMs: 500 });
+  const admin = kafka.admin();
   const arrivals = new EventEmitter();
   try {
-    await Promise.all([producer.connect(), consumer.connect()]);
+    await Promise.all([producer.connect(), consumer.connect(), admin.connect()]);
+    await admin.createTopics({ topics: [{ topic }], waitForLeaders: false });
+    // For a moment the broker denies a topic that it has just made.
+    while (!(await admin.listTopics()).includes(topic)) await sleep(50);
     await consumer.subscribe({ topic, fromBeginning: true });
     const eachMessage = async ({ message }) => void arrivals.emit('record', message.value, performance.now());
     await consumer.run({ autoCommit: false, eachMessage });
@@ -46,6 +51,6 @@ export async function withBareTrip({ address }, work) {
       return arrivedAt - sentAt;
     });
   } finally {
-    await Promise.all([producer.disconnect(), consumer.disconnect()]);
+    await Promise.all([producer.disconnect(), consumer.disconnect(), admin.disconnect()]);
   }
 }
