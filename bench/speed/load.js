@@ -3,7 +3,7 @@ import { cpuSecondsOf } from '../processes.js';
 import { withConnection } from './connection.js';
 
 export const CLIENTS = 64;
-const ROUNDS = 5;
+const ROUNDS = 10;
 const ROUND_MS = 1000;
 
 /** Each client sends its next request on getting an answer, while `goesOn(sent)`. Resolves to the number sent. */

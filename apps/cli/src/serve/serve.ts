@@ -1,5 +1,6 @@
 import { messageOf } from '../failure.js';
 import { say } from '../terminal/output.js';
+import { collectGarbage } from './collect-garbage.js';
 import type { GivenFlags } from './flags.js';
 import { greeting } from './greeting.js';
 import { Server } from './server.js';
@@ -11,7 +12,7 @@ const GRACE_MS = 25_000;
 /** Runs a server until a signal or a failure ends it, and then ends the process. */
 export async function serve(flags: GivenFlags): Promise<never> {
   const settings = readSettings(flags, process.env);
-  const server = new Server(settings);
+  const server = new Server(settings, collectGarbage);
   // A second signal finds no listener, and ends the process at once.
   const signal = new Promise((resolve) => ['SIGINT', 'SIGTERM'].forEach((name) => process.once(name, resolve)));
   const running = server.start().then((started) => {

@@ -38,7 +38,11 @@ export class Server {
   private readonly stopping = new AbortController();
   private readonly undo: (() => unknown)[] = [];
 
-  constructor(private readonly settings: Settings) {
+  /** `afterReplay` runs once the server has caught up, before it reports that it is ready. */
+  constructor(
+    private readonly settings: Settings,
+    private readonly afterReplay?: () => Promise<void>,
+  ) {
     this.logger = createLogger(settings.logLevel);
     this.failure = new Promise((_, reject) => (this.fail = reject));
     this.failure.catch(() => undefined);
@@ -101,6 +105,7 @@ export class Server {
     const earlyUrl = kafka && (await this.listen(fastify, drain));
     await Promise.all(telemetry.watched.map(({ ready }) => ready));
     if (roles.includes('registry')) await this.ensureDefaultOrg(app.get(DefaultOrg), secrets);
+    await this.afterReplay?.();
     readiness.started = true;
     const url = earlyUrl ?? (await this.listen(fastify, drain));
     secrets.save(url);
