@@ -3,9 +3,13 @@ import { closeSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
 /** Where a text is in the file. */
 export type Extent = [at: number, bytes: number];
 
+const BUFFER_BYTES = 256 * 1024;
+
 /** Texts one after another in a file that has no name, and so ends with the process. Rows in SQLite cost six times more. */
 export class TextFile {
   private readonly descriptor: number;
+  /** One for all appends: a large buffer for each would leave holes in the process's memory after a replay. */
+  private buffer = Buffer.allocUnsafe(BUFFER_BYTES);
   private size = 0;
 
   constructor(path: string) {
@@ -15,17 +19,22 @@ export class TextFile {
 
   /** Writes all of the texts, or throws and counts none. */
   append(texts: readonly string[]): Extent[] {
-    // A UTF-16 unit takes at most three bytes.
-    const buffer = Buffer.allocUnsafe(3 * texts.reduce((length, text) => length + text.length, 0));
-    let filled = 0;
+    let [end, filled] = [this.size, 0];
     const extents = texts.map((text): Extent => {
-      const extent: Extent = [this.size + filled, buffer.write(text, filled)];
-      filled += extent[1];
-      return extent;
+      // A UTF-16 unit takes at most three bytes.
+      const room = 3 * text.length;
+      if (filled + room > this.buffer.length) {
+        this.write(filled, end - filled);
+        filled = 0;
+        if (room > this.buffer.length) this.buffer = Buffer.allocUnsafe(room);
+      }
+      const bytes = this.buffer.write(text, filled);
+      filled += bytes;
+      end += bytes;
+      return [end - bytes, bytes];
     });
-    for (let done = 0; done < filled;)
-      done += writeSync(this.descriptor, buffer, done, filled - done, this.size + done);
-    this.size += filled;
+    this.write(filled, end - filled);
+    this.size = end;
     return extents;
   }
 
@@ -36,5 +45,9 @@ export class TextFile {
 
   close(): void {
     closeSync(this.descriptor);
+  }
+
+  private write(bytes: number, at: number): void {
+    for (let done = 0; done < bytes;) done += writeSync(this.descriptor, this.buffer, done, bytes - done, at + done);
   }
 }
