@@ -32,9 +32,9 @@ inBrowser('the editor', () => {
   });
 
   it('gives the text after a command to {{input}}, wherever that stands', async () => {
-    const { field, button, heading } = await openAs(admin, '/skills/new');
+    const { field, writeTemplate, button, heading } = await openAs(admin, '/skills/new');
     await field('Slug').fill('say');
-    await field('Template').fill('In {{language}}: {{input}}');
+    await writeTemplate('In {{language}}: {{input}}');
     await field('Default of language').fill('English');
     await field('input is required').uncheck();
     await button('Create skill').click();
@@ -71,12 +71,12 @@ inBrowser('the editor', () => {
 
   it('shows errors and advice under their line', async () => {
     const { id } = await shared('lines', 'One {{input}}');
-    const { page, field, expectAccessible } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
+    const { page, writeTemplate, expectAccessible } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
     const lineAbove = (tone) => page.locator(`.cm-line:has(+ .remark.${tone})`);
-    await field('Template').fill('One {{input}}\nTwo <tool_call>\nThree');
+    await writeTemplate('One {{input}}\nTwo <tool_call>\nThree');
     await expectTexts(lineAbove('danger'), ['Two <tool_call>']);
     await expectAccessible();
-    await field('Template').fill('One {{input}}\nTwo\nThree <tools>');
+    await writeTemplate('One {{input}}\nTwo\nThree <tools>');
     await expectTexts(lineAbove('warning'), ['Three <tools>']);
   });
 
@@ -84,7 +84,7 @@ inBrowser('the editor', () => {
     const middle = '\n';
     const { id } = await shared('both', `first${middle}{{input}} last`);
     const tab = await openAs(admin, `/skills/${id}`, { refusals: [412] });
-    await tab.field('Template').fill(`mine${middle}{{input}} last`);
+    await tab.writeTemplate(`mine${middle}{{input}} last`);
     await ok(colleague.patch(`/api/skills/${id}`, { template: `first${middle}{{input}} theirs`, name: 'Their name' }));
     await tab.button('Save').click();
     await tab.sees('colleague saved version 2', tab.dialog);
@@ -100,7 +100,7 @@ inBrowser('the editor', () => {
   it('keeps the draft where both changed the same line, and says so', async () => {
     const { id } = await shared('clash', 'old {{input}}');
     const tab = await openAs(admin, `/skills/${id}`, { refusals: [412] });
-    await tab.field('Template').fill('mine {{input}}');
+    await tab.writeTemplate('mine {{input}}');
     await ok(colleague.patch(`/api/skills/${id}`, { template: 'theirs {{input}}' }));
     await tab.button('Save').click();
     await tab.sees('You both changed: template');
@@ -112,7 +112,7 @@ inBrowser('the editor', () => {
   it('combines a draft whose first version has been erased', async () => {
     const { id } = await shared('erased', 'private\n{{input}}');
     const tab = await openAs(admin, `/skills/${id}`, { refusals: [410, 412] });
-    await tab.field('Template').fill('private\n{{input}} mine');
+    await tab.writeTemplate('private\n{{input}} mine');
     await ok(colleague.patch(`/api/skills/${id}`, { template: 'public\n{{input}}' }));
     await ok(admin.post(`/api/skills/${id}/erase`, { versions: [1], reason: 'A mistake' }));
     await tab.button('Save').click();
@@ -135,8 +135,10 @@ inBrowser('the editor', () => {
 
   it('keeps guarding a draft whose skill was deleted and restored', async () => {
     const { id } = await shared('revived', 'old {{input}}');
-    const { page, field, button, link, sees, returnToTab } = await openAs(admin, `/skills/${id}`, { refusals: [404] });
-    await field('Template').fill('new {{input}}');
+    const { page, field, writeTemplate, button, link, sees, returnToTab } = await openAs(admin, `/skills/${id}`, {
+      refusals: [404],
+    });
+    await writeTemplate('new {{input}}');
     await ok(colleague.delete(`/api/skills/${id}`));
     await returnToTab();
     await button('Restore').click();
@@ -149,8 +151,8 @@ inBrowser('the editor', () => {
     const { id } = await shared('ended', 'old {{input}}');
     const ending = await ok(admin.post('/api/keys', {}));
     const tab = await openAs(admin.as(ending.key), `/skills/${id}`, { refusals: [401] });
-    const { page, field, button, dialog, sees } = tab;
-    await field('Template').fill('new {{input}}');
+    const { page, field, writeTemplate, button, dialog, sees } = tab;
+    await writeTemplate('new {{input}}');
     await sees(/^new /, field('Compiled prompt'));
     await ok(admin.delete(`/api/keys/${ending.id}`));
     await button('Save').click();
@@ -171,9 +173,9 @@ inBrowser('the editor', () => {
 
   it('asks before a link, the back button or a reload loses unsaved work', async () => {
     await shared('unsaved', 'old {{input}}');
-    const { page, field, link, heading, sees } = await openAs(admin, '/skills?q=unsaved');
+    const { page, field, writeTemplate, link, heading, sees } = await openAs(admin, '/skills?q=unsaved');
     await link('/unsaved').click();
-    await field('Template').fill('new {{input}}');
+    await writeTemplate('new {{input}}');
     await sees('Unsaved changes');
     const asked: string[] = [];
     let answer = 'dismiss';
@@ -191,8 +193,8 @@ inBrowser('the editor', () => {
 
   it('saves a secret only when told to', async () => {
     const { id } = await shared('secret', 'old {{input}}');
-    const { field, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
-    await field('Template').fill(`Use ghp_${'Zq8vLm2xKp9w'}${'Tn4bYc7dRf1g'}${'Hs5jWe3uAi6o'} for {{input}}`);
+    const { writeTemplate, button, sees } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
+    await writeTemplate(`Use ghp_${'Zq8vLm2xKp9w'}${'Tn4bYc7dRf1g'}${'Hs5jWe3uAi6o'} for {{input}}`);
     await button('Save').click();
     await button('Save with the secret').click();
     await sees('Saved as version 2');

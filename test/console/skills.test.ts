@@ -47,11 +47,11 @@ inBrowser('the list of skills', () => {
     await createSkill(author, 'old');
     await createSkill(author, 'older');
     const tab = await openAs(author, '/', { refusals: [402] });
-    const { dialog, field, button, sees } = tab;
+    const { dialog, field, writeTemplate, button, sees } = tab;
     await sees('3 of 3 custom skills · community');
     await tab.link('New skill').click();
     await field('Slug').fill('fresh');
-    await field('Template').fill('Say {{input}}');
+    await writeTemplate('Say {{input}}');
     await button('Create skill').click();
     await sees('The community tier allows 3 custom skills', dialog);
     await expectTexts(dialog.locator('.slug'), ['/old', '/older']);

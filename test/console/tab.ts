@@ -50,6 +50,12 @@ export async function newTab(url: string, { refusals = [], ...options }: TabOpti
     field: (label: string, within?: Locator) => (within ?? page).getByLabel(label, { exact: true }),
     sees: (text: string | RegExp, within?: Locator) => (within ?? page).getByText(text).first().waitFor(),
 
+    /** `fill` selects behind CodeMirror's back, which may put its caret back first and so keep the old text. */
+    async writeTemplate(text: string) {
+      await page.getByLabel('Template', { exact: true }).press('ControlOrMeta+a');
+      await page.keyboard.insertText(text);
+    },
+
     /** Presses a dialog's button, and waits for the dialog to close. */
     async confirm(name: string) {
       const title = await dialog.getByRole('heading').first().innerText();
