@@ -41,18 +41,19 @@ export async function newTab(url: string, { refusals = [], ...options }: TabOpti
     (within ?? page).getByRole(role, { name, exact: true });
   const dialog = page.getByRole('dialog');
   const button = byRole('button');
+  const field = (label: string, within?: Locator) => (within ?? page).getByLabel(label, { exact: true });
   return {
     page,
     dialog,
     button,
     link: byRole('link'),
     heading: byRole('heading'),
-    field: (label: string, within?: Locator) => (within ?? page).getByLabel(label, { exact: true }),
+    field,
     sees: (text: string | RegExp, within?: Locator) => (within ?? page).getByText(text).first().waitFor(),
 
     /** `fill` selects behind CodeMirror's back, which may put its caret back first and so keep the old text. */
     async writeTemplate(text: string) {
-      await page.getByLabel('Template', { exact: true }).press('ControlOrMeta+a');
+      await field('Template').press('ControlOrMeta+a');
       await page.keyboard.insertText(text);
     },
 
