@@ -1,4 +1,5 @@
-import { DOCUMENT_MARKS, LOGIN_MARKS, SECRET_MARKS } from './marks.js';
+import { LOGIN_MARKS, SECRET_MARKS } from './detectors/secret-words.js';
+import { DOCUMENT_MARKS } from './marks.js';
 
 /** What one cheap pass learns of a text, so that most detectors need not read it at all. */
 export interface Census {

@@ -3,12 +3,7 @@
  * A text that has none of a list is not searched for its words, so a new word needs its mark here.
  */
 
-export const SECRET_MARKS = 'pas pw nnw señ nha cre tok key psk aut sig pin'.split(' ');
-
 export const DOCUMENT_MARKS = [
   ...'ssn s# s.n soc iti pas dri lic dl d.l d/l pat ühr rmi id nsu fis usw'.split(' '),
   's #',
 ];
-
-/** A URL, `Bearer`, `Authorization`, `Basic`, a command's flag and SQL's `BY '`. */
-export const LOGIN_MARKS = ['://', 'bea', 'riz', 'sic', ' -u', '--u', ' -p', "y '"];

@@ -77,12 +77,3 @@ export const LINKING_WORDS: ReadonlySet<string> = new Set([
   ...POSSESSIVES,
   ...words('at on to or and the a new please back now il al allo di le au 我 的'),
 ]);
-
-export const PASSWORD_WORDS = [
-  ...words('password passwd passphrase passcode passwort pwd kennwort contraseña senha пароль'),
-  ...words('密码 密碼 口令 パスワード 비밀번호'),
-  'mot de passe',
-];
-
-/** They can name a secret, but have other uses. */
-export const KEY_WORDS = words('secret token key pass pw psk auth credentials credential sig pin 密钥 秘钥 令牌');

@@ -1,8 +1,8 @@
 import type { Subject } from '../detector.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
-import { KEY_WORDS, PASSWORD_WORDS } from '../vocabulary.js';
 import { isCode, isDescription, isStandIn, looksRandom } from './secret-values.js';
+import { KEY_WORDS, PASSWORD_WORDS } from './secret-words.js';
 
 /** A password can be any word and a PIN is digits. `key` is for the words with other uses, whose value must look the part. */
 type Sort = 'password' | 'pin' | 'key';

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { findCredentials } from '../find-credentials.js';
 import { Masker } from '../masker.js';
 import { scan } from '../scan.js';
-import { KEY_WORDS, PASSWORD_WORDS } from '../vocabulary.js';
+import { KEY_WORDS, PASSWORD_WORDS } from './secret-words.js';
 
 // Every token here is assembled at run time, so that no scanner finds one in the repository.
 const noise = (length, encoding) =>
