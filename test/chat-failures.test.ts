@@ -202,10 +202,9 @@ test('no model server, one that is down, and the rate limit', async () => {
 });
 
 test.each([
-  'localhost:8080/v1',
-  'ftp://127.0.0.1/v1',
-  'http://127.0.0.1',
-  'http://127.0.0.1/v1?a',
+  'localhost:8080/v1?key=hush',
+  'ftp://127.0.0.1/v1?key=hush',
+  'http://127.0.0.1/v1?key=a#hush',
   'http://a:hush@127.0.0.1/v1',
 ])('--llm-url %s stops the start', async (url) => {
   const said = await refusalToStart({ args: ['--llm-url', url] });

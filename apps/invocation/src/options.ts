@@ -3,7 +3,7 @@ export type Consistency = (typeof CONSISTENCIES)[number];
 
 /** The OpenAI-compatible server behind the chat gateway. */
 export interface ModelServer {
-  /** Ends in `/v1`. */
+  /** The base URL, for `urlUnder`. Its query may hold a key. */
   url: string;
   key: string | undefined;
   /** How long it may stay silent. */

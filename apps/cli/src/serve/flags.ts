@@ -38,7 +38,7 @@ export const SERVE_FLAGS = {
     default: 'rag-search,memory-search,web-search',
     help: 'abilities that the host chat runs itself',
   },
-  'llm-url': { value: '<url>', help: "the chat gateway's OpenAI-compatible model server; ends in /v1" },
+  'llm-url': { value: '<url>', help: "base URL of the chat gateway's OpenAI-compatible model server" },
   'llm-timeout': { value: '<seconds>', default: '300', help: 'how long the model server may stay silent' },
   'oidc-issuer': { value: '<[org=]url>', repeats: true, help: "accept this identity provider's JWTs; repeatable" },
   'oidc-audience': { value: '<text>', help: 'what their `aud` must hold' },

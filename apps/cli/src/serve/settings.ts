@@ -62,14 +62,13 @@ function readModelServer(source: SettingSource): ModelServer | undefined {
   return url === undefined ? undefined : { url, key, timeoutMs };
 }
 
-/** Its errors do not quote the text, which may hold a password. */
+/** An outside service's URL, with any path and query. Errors never quote it, since it may hold a key. */
 function baseUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || !/\/v1\/?$/.test(url.pathname) || url.search || url.hash) {
-    throw new Error('must be an http or https URL that ends in /v1, such as http://127.0.0.1:8080/v1.');
-  }
-  if (url.username || url.password) throw new Error('must hold no user or password. Put the key in SKILLOG_LLM_KEY.');
-  return url.origin + url.pathname.replace(/\/$/, '');
+  if (!url || !/^https?:$/.test(url.protocol)) throw new Error('must be a URL that starts with http:// or https://.');
+  if (url.username || url.password) throw new Error('must hold no user or password.');
+  if (url.hash) throw new Error('must have no fragment. Write a # in its query as %23.');
+  return url.href;
 }
 
 function checkTogether({ kafka, roles, adminKey, operatorKey, sealKey }: Settings): void {

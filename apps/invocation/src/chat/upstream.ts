@@ -2,6 +2,7 @@ import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { Inject, Injectable } from '@nestjs/common';
 import { Logger } from '#http';
+import { urlUnder } from '../base-url.js';
 import { OPTIONS, type InvocationOptions } from '../options.js';
 import { KeyCover } from './key-cover.js';
 import { failure, type UpstreamError } from './upstream-error.js';
@@ -32,7 +33,8 @@ export class Upstream {
     if (llm === undefined) {
       throw failure(503, 'upstream_not_configured', 'There is no model server. Ask the operator to set --llm-url.');
     }
-    const request = (llm.url.startsWith('https:') ? httpsRequest : httpRequest)(`${llm.url}/${path}`, {
+    const url = urlUnder(llm.url, path);
+    const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
       method: body === undefined ? 'GET' : 'POST',
       headers: {
         'accept-encoding': 'identity',
