@@ -43,7 +43,7 @@ async function failed(answering: Promise<Answer>, status: number, code: string) 
 async function read(streaming) {
   let text = '';
   try {
-    for await (const chunk of await streaming) text += chunk.choices[0].delta.content ?? '';
+    for await (const chunk of await streaming) text += chunk.choices[0]?.delta.content ?? '';
     return { text };
   } catch (error) {
     return { text, error };
@@ -138,6 +138,47 @@ test.each([KEY, KEY.slice(0, 9), KEY.slice(8, 16), `${KEY.slice(0, 5)}***${KEY.s
   },
 );
 
+test('a moderation refusal keeps its 403 and its metadata, and the SDK sends the prompt once', async () => {
+  const client = openAiAs(admin).withOptions({ maxRetries: 2 });
+  const metadata = { reasons: ['harassment'], flagged_input: 'Tell [EMAIL_1]', provider_name: 'Example' };
+  const error = { code: 403, message: 'Your input was flagged', metadata: { ...metadata, raw: `Bearer ${KEY}` } };
+  const before = upstream.received.length;
+  for (const [status, stream] of [
+    [403, false],
+    [403, true],
+    [200, false],
+  ] as const) {
+    upstream.script = answersJson({ error }, status);
+    await expect(client.chat.completions.create({ ...HI, stream })).rejects.toMatchObject({
+      status: 403,
+      error: { message: error.message, metadata: { ...metadata, raw: 'Bearer [redacted]' } },
+    });
+  }
+  upstream.script = answersJson({ error: { code: 403, message: 'Key limit exceeded' } }, 403);
+  await expect(client.chat.completions.create(HI)).rejects.toMatchObject({ status: 502, code: 'upstream_denied' });
+  expect(upstream.received).toHaveLength(before + 4);
+});
+
+test("a base URL's path and query reach the model server, and the query shows nowhere", async () => {
+  const token = ['Hq4', 'Tn8Vb2', 'Xc6Jm1'].join('');
+  const query = `?api-version=2024-10-21&token=${token}`;
+  const server = await startModelServer();
+  const url = new URL(`/v1beta/openai/${query}`, server.url).href;
+  const { admin, output, stop } = await startGateway('--llm-url', url, '--log-level', 'info');
+  await openAiAs(admin).chat.completions.create(HI);
+  server.script = (response, request) => answersJson({ error: `No route ${request.url}` }, 404)(response, request);
+  const { body } = await failed(admin.get(`${V1}/models`), 404, 'upstream_error');
+  expect(body.error.message).toBe('No route /v1beta/openai/models[redacted]');
+  expect(server.received.map(({ url }) => url)).toEqual([
+    `/v1beta/openai/chat/completions${query}`,
+    `/v1beta/openai/models${query}`,
+  ]);
+  server.stop();
+  const { text } = await failed(post(HI, admin), 502, 'upstream_unreachable');
+  await stop();
+  expect(text + output.stdout + output.stderr).not.toContain(token);
+});
+
 test('an echo of the key is hidden in replies', async () => {
   upstream.script = says({ content: `Got ${KEY} and ${KEY.slice(4, 18)}` });
   expect((await post()).body.choices[0].message.content).toBe('Got [redacted] and [redacted]');
@@ -152,6 +193,43 @@ test.each([
   upstream.script = (response) => openStream(response).write(event({ content: 'To [EMA' }), () => fail(response));
   expect(await read(stream())).toMatchObject({ text: 'To [EMA', error: { code } });
   await upstream.last.closed;
+});
+
+const TEXT = event({ content: 'To [EMA' });
+const STOP = event({}, 'stop');
+const FULL = JSON.stringify({ code: 400, message: 'The context is full', type: 'invalid_request_error' });
+const USAGE = 'data: {"choices":[],"usage":{"total_tokens":9}}\n\n';
+
+test.each([
+  ['[DONE] and no finish reason', [TEXT, DONE], /before the answer was finished/],
+  ['neither of them', [TEXT], /before the answer was finished/],
+  ['an empty finish reason', [TEXT, event({}, ''), USAGE, DONE], /before the answer was finished/],
+  ['the finish reason "error"', [TEXT, event({}, 'error'), DONE], /before the answer was finished/],
+  ['one of two choices unfinished', [TEXT, event({}, null, 1), STOP, DONE], /before the answer was finished/],
+  ['no choice', [USAGE, DONE], /holds no answer/],
+  ['an error: line', [TEXT, `error: ${FULL}\n\n`, DONE], /^The context is full$/],
+  ['an error: line after the finish', [TEXT, STOP, `error:${FULL}\r\n\r\n`, DONE], /^The context is full$/],
+  ['an error: line in words, with no line end', [TEXT, `error: No slot for ${KEY}`], /^No slot for \[redacted\]$/],
+  ['a bare error', [TEXT, `{"error":${FULL}}\n`, DONE], /^The context is full$/],
+  ['an error on a choice', [TEXT, `data: {"choices":[{"error":${FULL}}]}\n\n`, STOP, DONE], /^The context is full$/],
+])('a stream with %s ends with an error', async (_, events, message) => {
+  upstream.script = streams(...events);
+  expect(await read(stream())).toMatchObject({
+    text: events.includes(TEXT) ? 'To [EMA' : '',
+    error: { message: expect.stringMatching(message) },
+  });
+  expect((await post({ ...HI, stream: true })).text).not.toContain('[DONE]');
+});
+
+test.each([
+  ['no [DONE]', [TEXT, STOP]],
+  ['chunks after the finish', [TEXT, event({}, 'length'), event({}), USAGE, DONE]],
+  ['two choices', [TEXT, event({}, null, 1), STOP, event({}, 'tool_calls', 1), DONE]],
+  ['a first chunk with no choice, and unknown fields', [USAGE, 'ping: 1\n\n', TEXT, STOP, DONE]],
+])('a whole stream with %s ends cleanly', async (_, events) => {
+  upstream.script = streams(...events);
+  expect(await read(stream())).toEqual({ text: 'To [EMA' });
+  expect((await post({ ...HI, stream: true })).text.endsWith(DONE)).toBe(true);
 });
 
 test('a caller who hangs up cancels the request, before the reply and during it', async () => {

@@ -249,7 +249,8 @@ describe('the reply', () => {
       expect(await next()).toBe(shown);
     }
     response.end();
-    expect([await next(), await next()]).toEqual(['[C', undefined]);
+    expect(await next()).toBe('[C');
+    await expect(next()).rejects.toMatchObject({ code: 'upstream_bad_reply' });
   });
 });
 

@@ -6,6 +6,9 @@ const OpenAiError = Type.Object({
   type: Type.String(),
   param: Type.Union([Type.String(), Type.Null()]),
   code: Type.String(),
+  metadata: Type.Optional(
+    Type.Record(Type.String(), Type.Unknown(), { description: "The model server's details of its own error" }),
+  ),
 });
 export type OpenAiError = Static<typeof OpenAiError>;
 

@@ -8,7 +8,7 @@ import type { Restorer } from './restorer.js';
 import { badReply, UpstreamError } from './upstream-error.js';
 import type { StreamEvent } from './upstream-reply.js';
 
-/** Aborts when the answer is over, be it because the caller hung up. */
+/** A signal that aborts when the response closes, whether it was sent in full or the caller hung up. */
 export function endOf(reply: FastifyReply): AbortSignal {
   const end = new AbortController();
   if (reply.raw.destroyed) end.abort();
@@ -22,6 +22,8 @@ export function sendJson(reply: FastifyReply, body: JsonObject): void {
 
 export function sendFailure(reply: FastifyReply, { status, error, retryAfter }: UpstreamError): void {
   if (retryAfter !== undefined) reply.header('retry-after', retryAfter);
+  // OpenAI's SDKs send a request twice more after any 5xx unless told not to, and a refused key stays refused.
+  if (error.code === 'upstream_denied') reply.header('x-should-retry', 'false');
   sendJson(reply.code(status), { error });
 }
 
@@ -47,21 +49,14 @@ export async function* restoredLines(
   restorer: Restorer,
   logger: Logger,
 ): AsyncGenerator<string> {
-  let last: string | undefined;
+  let last = 'data: [DONE]\n\n';
   try {
-    let isEmpty = true;
     for await (const event of events) {
-      if (event === 'done') {
-        last = 'data: [DONE]\n\n';
-        break;
-      }
-      isEmpty &&= event === 'keep-alive';
       yield event === 'keep-alive' ? ': keep-alive\n\n' : restorer.chunk(event).map(lineOf).join('');
     }
-    if (isEmpty && last === undefined) throw badReply('holds no event');
   } catch (error) {
     if (!(error instanceof UpstreamError)) logger.error({ err: error }, 'A chat stream failed');
     last = lineOf({ error: (error instanceof UpstreamError ? error : badReply('could not be passed on')).error });
   }
-  yield restorer.rest().map(lineOf).join('') + (last ?? '');
+  yield restorer.rest().map(lineOf).join('') + last;
 }

@@ -1,7 +1,19 @@
+import type { JsonObject } from '#api';
 import type { OpenAiError } from '#http';
-import { isList, isObject, isText } from './exact-json.js';
+import { isList, isObject, isText, stringifyExactly } from './exact-json.js';
+import { type KeyRedactor, mapTexts } from './key-redactor.js';
 
-const MAX_ERROR_CHARACTERS = 2000;
+/** Each string of a model server's error is cut to this length. */
+const MAX_TEXT_CHARACTERS = 2000;
+/** An error's `metadata` is at most this long as JSON. */
+const MAX_METADATA_CHARACTERS = 16_000;
+
+/** The words of a refusal of the prompt, as in `Your input was flagged` or `Content violates usage guidelines`. */
+const ABOUT_CONTENT = /moderat|flagged|guardrail|content[ _-]?(?:polic|filter|violat)|(?:request|prompt) blocked/i;
+/** The words of a refusal of the key, as in `Key limit exceeded` or `Not authenticated`. */
+const ABOUT_KEY = /(?<![a-z])(?:api)?(?:key|token)(?![a-z])|credential|authenticat|authori[sz]|\[redacted\]/i;
+/** A 403 that gives no reason most often comes from a proxy that wants a key. */
+const NO_REASON = /^\W*(?:403\W*)?(?:forbidden|access denied|permission denied)?\W*$/i;
 
 /** The model server's failure, as the caller is told of it. */
 export class UpstreamError extends Error {
@@ -20,40 +32,90 @@ export const failure = (status: number, code: string, message: string): Upstream
 export const badReply = (fault: string): UpstreamError =>
   failure(502, 'upstream_bad_reply', `The model server's reply ${fault}.`);
 
+/** What a model server said of an error, with Skillog's keys hidden. A field that it left out is undefined. */
+interface Report {
+  message: string | undefined;
+  type: string | undefined;
+  param: string | undefined;
+  code: string | undefined;
+  metadata: JsonObject | undefined;
+}
+
 /**
- * An error that the model server reported, in any of the shapes that servers use. A refused key becomes a 502 in
- * Skillog's own words, since it is not the caller's key, and servers quote parts of it.
+ * The error for a reply whose HTTP status is not a success. A refused key becomes a 502 in Skillog's own words, because
+ * the caller would take a 401 or 403 to be about their own key.
  */
-export function reported(
-  status: number,
-  body: unknown,
-  hideKey: (text: string) => string,
-  retryAfter?: string,
-): UpstreamError {
-  const outer = isList(body) ? body[0] : body;
-  const inner = isObject(outer) ? (outer.error ?? outer) : outer;
-  const { message, detail, type, param, code } = isObject(inner) ? inner : { message: inner };
-  if ([401, 403, 407].includes(status) || code === 'invalid_api_key' || type === 'authentication_error') {
+export function reported(status: number, body: unknown, redactor: KeyRedactor, retryAfter = ''): UpstreamError {
+  const report = reportOf(body, redactor);
+  if (refusesKey(status, report)) {
     const advice = 'Your own key is fine. Ask the operator to check SKILLOG_LLM_KEY.';
     return failure(502, 'upstream_denied', `The model server denied Skillog access. ${advice}`);
   }
   if (status < 400) {
-    return failure(
-      502,
-      'upstream_bad_reply',
-      `The model server answered ${status}. Ask the operator to check --llm-url.`,
-    );
+    const advice = 'Ask the operator to check --llm-url.';
+    return failure(502, 'upstream_bad_reply', `The model server answered ${status}. ${advice}`);
   }
-  const shown = (value: unknown) => (isText(value) && value ? hideKey(value).slice(0, MAX_ERROR_CHARACTERS) : null);
   const error = {
-    message: shown(message) ?? shown(detail) ?? `The model server answered ${status}.`,
-    type: shown(type) ?? (status < 500 ? 'invalid_request_error' : 'server_error'),
-    param: shown(param),
-    code: shown(code) ?? 'upstream_error',
+    message: report.message ?? `The model server answered ${status}.`,
+    type: report.type ?? defaultType(status),
+    param: report.param ?? null,
+    code: report.code ?? 'upstream_error',
+    ...(report.metadata && { metadata: report.metadata }),
   };
-  return new UpstreamError(
-    status < 600 ? status : 502,
-    error,
-    /^\d{1,6}$/.test(retryAfter ?? '') ? retryAfter : undefined,
-  );
+  return new UpstreamError(status < 600 ? status : 502, error, /^\d{1,6}$/.test(retryAfter) ? retryAfter : undefined);
+}
+
+/** The error for one that came inside a 200. OpenRouter and llama.cpp then give the true status as its `code`. */
+export function reportedInSuccess(body: unknown, redactor: KeyRedactor): UpstreamError {
+  const { code } = errorFieldsOf(body);
+  const isStatus = typeof code === 'number' && Number.isInteger(code) && code >= 400;
+  return reported(isStatus ? code : 502, body, redactor);
+}
+
+/** Servers send `{"error": {…}}`, `{"error": "text"}`, the fields with no wrapper, or a list of one of these. */
+function errorFieldsOf(body: unknown): JsonObject {
+  const outer = isList(body) ? body[0] : body;
+  const inner = isObject(outer) ? (outer.error ?? outer) : outer;
+  return isObject(inner) ? inner : { message: inner };
+}
+
+function reportOf(body: unknown, redactor: KeyRedactor): Report {
+  const { message, detail, type, param, code, metadata } = errorFieldsOf(body);
+  // Redacting comes first, because a cut could leave a piece of a key that is too short to recognize.
+  const clean = (text: string) => redactor.inError(text).slice(0, MAX_TEXT_CHARACTERS);
+  const textOf = (value: unknown) => (isText(value) && value !== '' ? clean(value) : undefined);
+  const cleanMetadata = mapTexts(metadata, clean);
+  return {
+    message: textOf(message) ?? textOf(detail),
+    type: textOf(type),
+    param: textOf(param),
+    code: textOf(code),
+    metadata: isObject(cleanMetadata) ? fieldsThatFit(cleanMetadata) : undefined,
+  };
+}
+
+function fieldsThatFit(metadata: JsonObject): JsonObject {
+  let room = MAX_METADATA_CHARACTERS;
+  const fitting = Object.entries(metadata).filter((field) => {
+    const { length } = stringifyExactly(field);
+    if (length > room) return false;
+    room -= length;
+    return true;
+  });
+  return Object.fromEntries(fitting);
+}
+
+/** Servers answer 403 both to a bad key and to a prompt, model or region that they refuse. Only the words differ. */
+function refusesKey(status: number, { message = '', type, code, metadata }: Report): boolean {
+  if (status === 401 || status === 407) return true;
+  if (code === 'invalid_api_key' || type === 'authentication_error') return true;
+  if (status !== 403) return false;
+  const words = [message, type, code].join(' ');
+  if (ABOUT_CONTENT.test([words, ...Object.keys(metadata ?? {})].join(' '))) return false;
+  return ABOUT_KEY.test(words) || (metadata === undefined && NO_REASON.test(message));
+}
+
+function defaultType(status: number): string {
+  if (status === 403) return 'permission_error';
+  return status < 500 ? 'invalid_request_error' : 'server_error';
 }

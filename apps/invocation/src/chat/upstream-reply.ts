@@ -1,22 +1,36 @@
 import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
 import { type JsonObject, Refusal } from '#api';
-import { isObject, parseExactly } from './exact-json.js';
-import type { KeyCover } from './key-cover.js';
-import { badReply, reported, type UpstreamError } from './upstream-error.js';
+import { isList, isObject, parseExactly } from './exact-json.js';
+import type { KeyRedactor } from './key-redactor.js';
+import { StreamProgress } from './stream-progress.js';
+import { badReply, reported, reportedInSuccess, type UpstreamError } from './upstream-error.js';
 
-/** For a whole reply, or for one event of a stream. */
+/** The limit for a whole reply, and for each event of a stream. */
 const MAX_REPLY_CHARACTERS = 32 * 1024 * 1024;
 
-export type StreamEvent = JsonObject | 'keep-alive' | 'done';
+export type StreamEvent = JsonObject | 'keep-alive';
+
+/** One part of a stream of server-sent events, before its JSON is read. */
+interface Frame {
+  kind: 'data' | 'error' | 'comment';
+  text: string;
+}
 
 const tooLong = () => badReply(`is over ${MAX_REPLY_CHARACTERS} characters long`);
+
+/** Servers report errors inside a 200 too: as `error`, as vLLM's `"object": "error"`, or on one choice. */
+function errorIn(body: unknown): unknown {
+  if (!isObject(body)) return undefined;
+  if (body.error || body.object === 'error') return body;
+  return isList(body.choices) ? body.choices.find((choice) => isObject(choice) && choice.error) : undefined;
+}
 
 /** What the model server answers, with its key hidden. Any fault in it is thrown as an `UpstreamError`. */
 export class UpstreamReply {
   constructor(
     private readonly response: IncomingMessage,
-    private readonly cover: KeyCover,
+    private readonly redactor: KeyRedactor,
     private readonly lost: (error: Error) => UpstreamError,
   ) {}
 
@@ -29,43 +43,60 @@ export class UpstreamReply {
   async requireSuccess(): Promise<void> {
     const { statusCode = 0, headers } = this.response;
     if (statusCode >= 200 && statusCode < 300) return;
-    throw reported(statusCode, parse(await this.text()), this.cover.inError, headers['retry-after']);
+    throw reported(statusCode, parse(await this.text()), this.redactor, headers['retry-after']);
   }
 
   async json(): Promise<JsonObject> {
     return this.objectOf(await this.text());
   }
 
-  /** Reads on only when asked for more, so a slow caller slows the model server. */
+  /**
+   * The events of a stream. It ends without an error only if the answer is whole. It reads on only when asked for more,
+   * so a slow caller slows the model server.
+   */
   async *events(): AsyncGenerator<StreamEvent> {
-    const pending: (() => StreamEvent)[] = [];
-    const parser = createParser({
-      maxBufferSize: MAX_REPLY_CHARACTERS,
-      onComment: () => pending.push(() => 'keep-alive'),
-      onEvent: ({ event, data }) => {
-        if (data.trim() === '[DONE]') pending.push(() => 'done');
-        else if (data.trim() !== '') pending.push(() => this.objectOf(data, event === 'error'));
-      },
-      onError: ({ type }) => {
-        if (type === 'max-buffer-size-exceeded') throw tooLong();
-      },
-    });
-    // The last event may lack its blank line.
-    for (const source of [this.pieces(), ['\n\n']]) {
-      for await (const piece of source) {
-        parser.feed(piece);
-        for (const read of pending.splice(0)) yield read();
+    const progress = new StreamProgress();
+    for await (const { kind, text } of this.frames()) {
+      if (kind === 'error') throw reportedInSuccess(parse(text) ?? text, this.redactor);
+      if (kind === 'comment') yield 'keep-alive';
+      else if (text === '[DONE]') break;
+      else if (text !== '') {
+        const chunk = this.objectOf(text);
+        progress.note(chunk);
+        yield chunk;
       }
     }
+    progress.requireWhole();
   }
 
-  private objectOf(text: string, isError = false): JsonObject {
-    const body = parse(text);
-    if (isError || (isObject(body) && (body.error || body.object === 'error'))) {
-      throw reported(502, body ?? text, this.cover.inError);
+  private async *frames(): AsyncGenerator<Frame> {
+    const frames: Frame[] = [];
+    const parser = createParser({
+      maxBufferSize: MAX_REPLY_CHARACTERS,
+      onComment: (text) => frames.push({ kind: 'comment', text }),
+      onEvent: ({ event, data }) => frames.push({ kind: event === 'error' ? 'error' : 'data', text: data.trim() }),
+      onError: ({ type, field, value = '', line = '' }) => {
+        if (type === 'max-buffer-size-exceeded') throw tooLong();
+        // Neither is valid in an event stream: llama.cpp writes `error: {…}`, and some proxies a bare JSON error.
+        if (field === 'error') frames.push({ kind: 'error', text: value });
+        else if (field === '{"error"') frames.push({ kind: 'error', text: line });
+      },
+    });
+    for await (const piece of this.pieces()) {
+      parser.feed(piece);
+      yield* frames.splice(0);
     }
-    const covered = this.cover.inReply(body);
-    if (isObject(covered)) return covered;
+    // The last event may lack its blank line.
+    parser.feed('\n\n');
+    yield* frames;
+  }
+
+  private objectOf(text: string): JsonObject {
+    const body = parse(text);
+    const error = errorIn(body);
+    if (error) throw reportedInSuccess(error, this.redactor);
+    const redacted = this.redactor.inReply(body);
+    if (isObject(redacted)) return redacted;
     throw badReply('is not a JSON object that Skillog can read');
   }
 

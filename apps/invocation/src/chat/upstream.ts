@@ -4,7 +4,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Logger } from '#http';
 import { urlUnder } from '../base-url.js';
 import { OPTIONS, type InvocationOptions } from '../options.js';
-import { KeyCover } from './key-cover.js';
+import { KeyRedactor } from './key-redactor.js';
 import { failure, type UpstreamError } from './upstream-error.js';
 import { UpstreamReply } from './upstream-reply.js';
 
@@ -14,13 +14,13 @@ import { UpstreamReply } from './upstream-reply.js';
  */
 @Injectable()
 export class Upstream {
-  private readonly cover: KeyCover;
+  private readonly redactor: KeyRedactor;
 
   constructor(
     @Inject(OPTIONS) private readonly options: InvocationOptions,
     private readonly logger: Logger,
   ) {
-    this.cover = new KeyCover(options.llm?.key);
+    this.redactor = new KeyRedactor(options.llm);
   }
 
   get isConfigured(): boolean {
@@ -67,7 +67,7 @@ export class Upstream {
       request.once('error', fail).once('response', (response) => {
         // From here on, the same errors also end the response, whose reader reports them.
         request.off('error', fail).on('error', () => undefined);
-        resolve(new UpstreamReply(response, this.cover, lost));
+        resolve(new UpstreamReply(response, this.redactor, lost));
       });
       request.end(body);
     });
