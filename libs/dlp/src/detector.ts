@@ -1,13 +1,13 @@
 import type { Census } from './census.js';
 import type { Cue } from './context.js';
 import type { Span } from './finding.js';
-import type { DigitRun } from './digit-runs.js';
+import type { DigitRuns } from './digit-runs.js';
 
 /** A folded text, with the work that detectors share. */
 export interface Subject {
   text: string;
   census: Census;
-  runs: DigitRun[];
+  runs: DigitRuns;
   /** The last two keys above the text, as in `passport.number`, or empty. */
   key: string;
   /** What the keys above the text say of a number in it. */

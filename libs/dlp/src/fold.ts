@@ -1,4 +1,5 @@
 import type { Span } from './finding.js';
+import { IntList } from './int-list.js';
 
 export interface Folded {
   text: string;
@@ -6,14 +7,43 @@ export interface Folded {
   unfold(span: Span): Span;
 }
 
-/** A place where folding changed the length: the folded text's `at` is the input's `at + drift` from here on. */
-interface Shift {
-  at: number;
-  drift: number;
-  /** The characters before `at` were dropped, so a span that ends here does not take them in. */
-  dropped: boolean;
+/** The places where folding changed the length of a text, in order. */
+class Shifts {
+  /** For each shift: where its replacement ends in the folded text, and in the input. */
+  readonly #foldedEnds = new IntList();
+  readonly #inputEnds = new IntList();
+  /** 1 where the replacement is empty. */
+  readonly #drops = new IntList();
+
+  add(foldedEnd: number, inputEnd: number, isDrop: boolean): void {
+    this.#foldedEnds.push(foldedEnd);
+    this.#inputEnds.push(inputEnd);
+    this.#drops.push(Number(isDrop));
+  }
+
+  /** Characters that were dropped at either edge of the span stay outside it. */
+  unfold({ start, end }: Span): Span {
+    const ends = this.#foldedEnds;
+    const isBeforeEnd = (shift: number) => ends.at(shift) + this.#drops.at(shift) <= end;
+    return {
+      start: start + this.#driftAfter((shift) => ends.at(shift) <= start),
+      end: end + this.#driftAfter(isBeforeEnd),
+    };
+  }
+
+  /** How far the input is ahead after the leading shifts that have `passed`, by binary search. */
+  #driftAfter(passed: (shift: number) => boolean): number {
+    let low = 0;
+    for (let high = this.#drops.length; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (passed(middle)) low = middle + 1;
+      else high = middle;
+    }
+    return this.#inputEnds.at(low - 1) - this.#foldedEnds.at(low - 1);
+  }
 }
 
+/** Anything but ASCII, and the `%`, `&` and `\` that begin an escape. */
 const MAY_FOLD = /[^\0-$'-[\]-~]/;
 
 const ESCAPE = [
@@ -37,37 +67,32 @@ export function fold(input: string): Folded {
   return MAY_FOLD.test(input) ? rewrite(input, FOLDABLE, plainFormOf) : { text: input, unfold: (span) => span };
 }
 
-/** Replaces each match of a global pattern without groups, and keeps the way back. */
+const PIECES_PER_BLOCK = 4096;
+
+/** Replaces each match of a global pattern that matches no empty text, and keeps the way back. */
 export function rewrite(input: string, pattern: RegExp, replacementOf: (found: string) => string): Folded {
-  const shifts: Shift[] = [];
+  const shifts = new Shifts();
+  // `replace` would hold every match in memory at once, so the pieces are joined block by block.
+  let text = '';
+  let pieces: string[] = [];
+  let copied = 0;
   let drift = 0;
-  const text = input.replace(pattern, (found: string, index: number) => {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(input); match; match = pattern.exec(input)) {
+    const [found] = match;
     const plain = replacementOf(found);
+    if (plain === found) continue;
+    pieces.push(input.slice(copied, match.index), plain);
+    copied = match.index + found.length;
     if (plain.length !== found.length) {
       drift += found.length - plain.length;
-      shifts.push({ at: index + found.length - drift, drift, dropped: plain === '' });
+      shifts.add(copied - drift, copied, plain === '');
     }
-    return plain;
-  });
-  return {
-    text,
-    unfold: ({ start, end }) => ({
-      start: start + driftAfter(shifts, ({ at }) => at <= start),
-      end: end + driftAfter(shifts, ({ at, dropped }) => at < end || (at === end && !dropped)),
-    }),
-  };
-}
-
-/** The drift after the leading shifts that have `passed`, by binary search. */
-function driftAfter(shifts: Shift[], passed: (shift: Shift) => boolean): number {
-  let drift = 0;
-  for (let low = 0, high = shifts.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    const shift = shifts[middle];
-    if (shift && passed(shift)) [low, drift] = [middle + 1, shift.drift];
-    else high = middle;
+    if (pieces.length < PIECES_PER_BLOCK) continue;
+    text += pieces.join('');
+    pieces = [];
   }
-  return drift;
+  return { text: text + pieces.join('') + input.slice(copied), unfold: (span) => shifts.unfold(span) };
 }
 
 const MAX_REMEMBERED = 4096;

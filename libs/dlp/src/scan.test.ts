@@ -64,6 +64,8 @@ describe('EMAIL', () =>
     'ssh -p 2200 deploy@build.example.com',
     'postgres://app@db.example.com/main',
     '请@mia.chen看一下',
+    'Message-ID: <20250304.1a2b@mail.example.com> from «mia@example.com»',
+    'app@org.example.Main wrote run@2.log',
     'root@localhost, and meet @ 5.30pm',
   ]));
 
@@ -126,6 +128,17 @@ describe('CARD', () =>
     '4111111111111111 bytes',
     '1000 1001 1002 4111 1111 1111 1111 1003 1004',
     'IMEI 356938035643809',
+    'Please use «4131034282458809939» or «6205500000000000004»',
+    'Mia,«6205500000000000004»,CNY',
+    '-«4111111111111111»\n-«5555555555554444»',
+    '12:30:45 INFO paid with «4111111111111111»',
+    '12:30:45 INFO card «6205500000000000004»',
+    '12:30:45 INFO stored 6205500000000000004',
+    'Served block blk_4980916519894289629 to the reader',
+    'table = []int64{-4576982950128230565, 6559392774825876886}',
+    'delta=-4111111111111111',
+    'n=8661##41111111\n11111111-22:15',
+    '12345678\n41111111\n11111111\n87654321',
   ]));
 
 describe('IBAN', () =>
@@ -161,14 +174,26 @@ describe('IP', () =>
     'v2 «203.0.113.9»',
     '服务器«１９２．０．２．１»宕机',
     '"x\\n«192.0.2.1»"',
-    '«2001:db8::1». Then «fe80::1»%eth0 and «::1»',
+    '«2001:db8::1». Then «fe80::1»%eth0',
     '«2001:db8:0:0:0:0:2:1»:8443',
     '«2001:db8::»/32',
     'source:«2001:db8::7»: refused',
     'ipv6:«fd00::a»',
     'ip=«2001%3Adb8%3A%3A1»',
     '«::ffff:192.0.2.1»',
-    'http://[«::1»]:3000',
+    'http://[«fd00::1»]:3000',
+    'Bind to 0.0.0.0, 127.0.0.1, 127.0.1.1 or ::1?',
+    'tcp6 [::]:80, 0:0:0:0:0:0:0:0:2181, 0:0:0:0:0:0:0:1 and ::ffff:127.0.0.1',
+    'connect to host ::1:5432 or ::ffff:7f00:1',
+    '«192.0.2.7» mask 255.255.240.0 or 0.0.15.255, broadcast 255.255.255.255, route 128.0.0.0',
+    'netmask ffff:ffff:ffff:ffff:: or ffff:ffff:fff0::',
+    '«126.0.0.1», «128.0.0.1», «13.0.0.0»/8 and «::ffff:cb00:7109»',
+    'Who is «5.9.10.11»? Block «1.2.3.4» and use «1.0.0.1»',
+    'FreeBSD 1.1.5.1, conf_1.2.5.1, tk (8.6.11.1-1), rv:1.9.0.19, Runtime 4.0.0.0',
+    'Contents\n  2.1.1.1. Header',
+    'Git 1.8.1.5 came before 1.8.2',
+    'Since 5.9.1 the server is «5.9.10.11», or «5.9.10.12»:80',
+    'MySQL «52.14.10.11» is down',
     '256.1.1.1 and 1.2.3 and 1.3.6.1.4.1.311',
     'v1.2.3.4, Edg/120.0.0.0, opencv==4.9.0.80',
     '"version": "2.1.0.3", FileVersion=1.0.0.0',
@@ -217,6 +242,12 @@ describe('PHONE', () => {
       '"a\\n«415-555-0123»"',
       '«+९१ ९८७६५ ४३२१०»',
       'sms_«+14155550123».log',
+      'Bo Lind, «+376312345», Sales',
+      '«+298211234», «+6834002» and «+29022158»',
+      'Mia-«4155550123», Bo: «4155550124»',
+      '-«4155550123»\n-«4155550124»',
+      '[12/03/2025, 10:02:11] Mia: «4155550123»',
+      '{"to": "«4155550123»"}',
     ]));
 
   describe('by context', () =>
@@ -270,8 +301,36 @@ describe('PHONE', () => {
       'Your order has shipped. «415-555-0123» is the courier.',
     ]));
 
+  const LABELS = `Tfno. Tlf: Telef. Tél. Te\u0301l. TEL Mob. Cel. Fone Telp. GSM Telefonnr. Puh. Mobilnummer: MOVIL тел.
+    моб. Телефон: ΤΗΛ. هاتف: الجوال تلفن טלפון फ़ोन फोन ফোন โทร. SĐT: 電話番号 전화번호 ☎️ 📞`.split(/\s+/);
+  describe('by a label in another language', () =>
+    table('PHONE', [
+      ...LABELS.map((label) => `Lind. ${label} «98765432»`),
+      'Điện thoại: «98765432»',
+      'رقم الهاتف: «٩٨٧٦٥٤٣٢»',
+      'Teléfono de contacto: «98765432»',
+      'Phone (home): «98765432»',
+      'No. HP: «0812 3456 7890»',
+      'T. «961 234 567»',
+      'the HP manual, part 33471-90901',
+      'CEP 01310-100',
+    ]));
+
   describe('lookalikes', () =>
     table('PHONE', [
+      'tcp: Seq 2119064372, Ack 3325040593, Win 278',
+      '-rw-r--r-- 1 bo staff 4152837465 Mar  3 10:02 disk.img',
+      'call state idle\n05-02 09:41:12.391 12227 12227 D TextView: visible',
+      'call state  1702  2113 D',
+      'bytes_read: 4155550123, heapUsed: 4155550123, {4155550123}, 4155550123 << 2',
+      'up +2905551 and +37600000',
+      'expect 2147483646 or 17179869185',
+      'Fix the callback (CVE-2024-22667)',
+      'from static-059.45.101.203.example.net',
+      'GET /img/telegram.png HTTP/1.1" 200 4859',
+      '081110 010354 5184 INFO',
+      'served by node-224\n2570007 next',
+      'e8 00 00 00 00 call runtime',
       'Ticket #4155550123, order no. 4155550123, accountNumber=4155550123',
       'Part 415-555-0123 and SKU-415-555-0123',
       '订单号13912345678',
@@ -409,6 +468,48 @@ describe('GOV_ID', () => {
       'License: Apache-2.0, software license number 48213977, licence plate AB12345',
       'handle=12345678, model: 12345678, dl=1, libdl 2.31',
     ]));
+});
+
+describe('a series of like numbers', () => {
+  const series = (line, numbers) => numbers.map((number) => line.replace('N', number)).join('\n');
+  const noPhones = ['1055550123', '2915550123', '9995550123'];
+  const noCards = ['4111111111111112', '7301948265019283', '9021837465019284'];
+
+  describe('in which few pass holds chance hits', () =>
+    table('PHONE', [
+      series('took N', ['4155550123', ...noPhones]),
+      series('N', ['4111111111111111', ...noCards]),
+      series('GET / N', ['404 209 1234', '200 209 1234', '200 512 1001', '500 100 2002']),
+    ]));
+
+  describe('keeps its phones', () =>
+    table('PHONE', [
+      series('took N', ['«4155550123»', ...noPhones.slice(1)]),
+      series('N', [...Array.from({ length: 7 }, (_, last) => `«415555012${last}»`), ...noPhones]),
+      series('7,«4155550123»,N', noPhones),
+      `${series('took N', noPhones)}\nAsk Mia, «4155550123»`,
+      `Phones:\n${series('N', ['«9995550120»', '«4155550123»'])}\n\n${'-'.repeat(64)}\n${series('N', [...noPhones, '«4155550124»'])}`,
+    ]));
+
+  describe('keeps its cards', () =>
+    table('CARD', [
+      series('N', ['«4111 1111 1111 1111»', ...noCards]),
+      series('card N', ['«4111111111111111»', ...noCards]),
+    ]));
+});
+
+describe('a key', () => {
+  const isMaskedUnder = (key, text) => scan(text, key).length > 0;
+
+  it.each([
+    ...['phone_number', 'Mobile No.', 'Telefon', 'TELEFONNUMMER', 'phoneno', 'Phone 2', 'phone_home', 'phonePrimary'],
+    ...['Telefon privat', 'Número de teléfono', 'Tél.', 'Номер телефона', 'رقم الهاتف', '手机号', 'caller_id'],
+  ])('%s names a phone', (key) => expect(isMaskedUnder(key, '98765432')).toBe(true));
+
+  it.each(['meter_id', 'Meter No.', 'orderNumber', 'Rechnungsnummer', 'phone_id', 'created'])(
+    '%s names something else',
+    (key) => expect(isMaskedUnder(key, '4155550123')).toBe(false),
+  );
 });
 
 describe('scan', () => {

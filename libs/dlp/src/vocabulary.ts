@@ -1,3 +1,5 @@
+import { ADJACENT_PHONE_LABELS, CLEAR_PHONE_LABELS, PHONE_INITIALS, VAGUE_PHONE_LABELS } from './phone-labels.js';
+
 /** What a word says that a number is. `REFERENCE` is any identifier or measure that is nobody's secret. */
 export type Topic = 'PHONE' | 'CARD' | 'IP' | 'ACCOUNT' | 'VERSION' | 'REFERENCE';
 
@@ -7,30 +9,38 @@ export interface Meaning {
   vague: boolean;
 }
 
-const words = (list: string) => list.trim().split(/\s+/);
-const clear = (topic: Topic, list: string) => words(list).map((word) => [word, { topic, vague: false }] as const);
-const vague = (topic: Topic, list: string) => words(list).map((word) => [word, { topic, vague: true }] as const);
+/** Latin, Greek and Cyrillic accents, Arabic vowel signs, and the dot of Devanagari's `फ़`. */
+const ACCENTS = /[\u0300-\u036f]|[\u064b-\u0652]|\u093c/g;
 
-/** They label a phone, but `the office at 12 3400 Main Street` is no label. */
-const PLACE_LIST = 'office desk home work direct reception ufficio';
-export const PLACES: ReadonlySet<string> = new Set(words(PLACE_LIST));
+/** A word as the lists here hold it: in lower case, and without the accents that people often leave out. */
+export function plainWord(word: string): string {
+  const lower = word.toLowerCase();
+  return /[^\0-~]/.test(lower) ? lower.normalize('NFD').replace(ACCENTS, '').normalize() : lower;
+}
 
+const words = (list: string) => list.trim().split(/\s+/).map(plainWord);
+
+/** Many languages, and many keys, join these to a label: `Telefonnummer`, `phoneno`, `ordernr`. */
+const NUMBER_ENDINGS = words('number numbers num no nr nummer nummern numero');
+
+function entries(meaning: Meaning, list: string): (readonly [string, Meaning])[] {
+  const compoundsOf = (word: string) => (/^[a-z]{2,}$/.test(word) ? NUMBER_ENDINGS.map((end) => word + end) : []);
+  return words(list).flatMap((word) => [word, ...compoundsOf(word)].map((form) => [form, meaning] as const));
+}
+
+const clear = (topic: Topic, list: string) => entries({ topic, vague: false }, list);
+const vague = (topic: Topic, list: string) => entries({ topic, vague: true }, list);
+
+const INITIALS = Array.from(PHONE_INITIALS, (initial) => `${initial}: ${initial}.`);
+const ADJACENT_LIST = [...Object.values(ADJACENT_PHONE_LABELS), ...INITIALS].join(' ');
+/** They label a phone only from directly beside it, and `the office at 12 3400 Main Street` is no label. */
+export const ADJACENT_LABELS: ReadonlySet<string> = new Set(words(ADJACENT_LIST));
+
+/** By `plainWord`. */
 export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
-  ...clear(
-    'PHONE',
-    `phone phones telephone tel telno ph phn mobile mobiles mob cell cellphone cellular fax telefax landline hotline
-    helpline switchboard whatsapp wa.me viber msisdn call dial ring sms voicemail pager phonenumber phoneno mobilenumber
-    telefono telefonico cellulare chiama chiamami chiamare chiamaci chiamatemi recapito
-    telefon telefonnummer rufnummer handy handynummer mobil téléphone tél portable appelez appelle
-    teléfono telefone móvil celular llama llámame telefoon телефон тел
-    电话 電話 手机 手機 座机 传真 傳真 热线 致电 拨打 回电 来电 联系方式 携帯 전화 휴대폰 연락처`,
-  ),
-  ...vague(
-    'PHONE',
-    `calls called calling callback caller phoned dialed dialled text texts texted message messages reach reached
-    reachable contact contacts answering telegram wechat t: m: p: f: contatto contattami contattare
-    联系 聯繫 号码 號碼 短信 微信 拨 連絡 ${PLACE_LIST}`,
-  ),
+  ...vague('PHONE', [...Object.values(VAGUE_PHONE_LABELS), ADJACENT_LIST].join(' ')),
+  ...clear('PHONE', Object.values(CLEAR_PHONE_LABELS).join(' ')),
+  ...['caller id', 'caller_id', 'callerid'].map((name) => [name, { topic: 'PHONE', vague: false }] as const),
   ...clear(
     'CARD',
     `card cards cc ccn ccnum pan creditcard cardnumber visa mastercard amex maestro jcb diners unionpay debit
@@ -40,7 +50,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
   ...clear('ACCOUNT', 'account acct iban conto konto 账号 账户'),
   ...clear(
     'VERSION',
-    `version versions ver v versione firmware build release revision rev kernel sdk assembly
+    `version versions ver v rv versione firmware build release revision rev kernel sdk assembly
     section sections clause chapter paragraph article appendix figure oid sezione 版本 固件 章节`,
   ),
   ...vague('VERSION', 'upgrade upgraded upgrading downgrade downgraded bump bumped spec rfc identifier 升级'),
@@ -49,18 +59,21 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
     `order orders invoice invoices inv po receipt ticket ref reference id ids uid uuid guid pid tracking shipment
     parcel awb booking reservation confirmation transaction txn serial sn sku part model item isbn ean upc gtin barcode
     imei doi patent policy claim batch lot trace span commit hash sha checksum crc seed nonce timestamp ts epoch
-    vat npi duns ordine fattura pratica iva bestellung rechnung commande facture pedido factura
+    issn pmid vat npi duns ordine fattura pratica iva bestellung bestell rechnung rechnungs auftrags kundennummer
+    zähler artikelnummer seriennummer commande facture siret siren pedido factura заказ заказа артикул
     订单 訂單 单号 发票 编号 流水 序列号 工单 时间戳 注文`,
   ),
   ...vague(
     'REFERENCE',
     `case issue job run time offset index seq sequence size length bytes count total sum amount price cost costs
-    balance revenue budget max min limit duration elapsed row rows port error errno inode 金额 合计`,
+    balance revenue budget max min limit duration elapsed row rows port error errno inode ack checkpoint lsn tid
+    thread session counter meter quantity qty capacity memory mem heap rss usage uptime latency timeout ticks cycles
+    mtime ctime atime created updated modified expires rx tx packets population score 金额 合计`,
   ),
 ]);
 
 export const NUMBER_WORDS: ReadonlySet<string> = new Set(
-  words('number numbers num no nr n numero número numéro nummer'),
+  words('number numbers num no nr n nº nro numero nummer numer nomor numarası číslo номер رقم شماره מספר नंबर'),
 );
 export const PERSONS: ReadonlySet<string> = new Set(words('me us him her them'));
 export const POSSESSIVES: ReadonlySet<string> = new Set(words('my our your his her their mio meine mon mi'));
@@ -68,12 +81,15 @@ export const POSSESSIVES: ReadonlySet<string> = new Set(words('my our your his h
 /** The rest of a label, as in `order number is`. */
 export const LABEL_WORDS: ReadonlySet<string> = new Set([
   ...NUMBER_WORDS,
-  ...words('is are was s line value è ist est es 号 號 码 碼 是 为 為 番 は'),
+  ...words('is are was s line value è ist est es 号 號 码 碼 是 为 為 番 は 번 호'),
 ]);
 
 /** They keep the tie in `call me at`, but break it in `charge the order to`. */
 export const LINKING_WORDS: ReadonlySet<string> = new Set([
   ...PERSONS,
   ...POSSESSIVES,
-  ...words('at on to or and the a new please back now il al allo di le au 我 的'),
+  ...words('at on to or and the a new please back now il al allo di le au de del do da ou oder unter uns op по 我 的'),
+  // They say which of several phones is meant, as in `phone_primary` or `Telefon privat`.
+  ...words(`primary secondary main alt alternate other personal private business daytime evening emergency
+    privat geschäftlich dienstlich principal casa trabajo comercial cliente domicile рабочий домашний`),
 ]);

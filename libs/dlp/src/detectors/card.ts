@@ -1,29 +1,58 @@
 import { cueAt, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
-import { type DigitRun, isQuantity } from '../digit-runs.js';
+import { isQuantity } from '../digit-runs.js';
 import type { Span } from '../finding.js';
+import { type Hit, withoutChanceHits } from '../series.js';
+import {
+  beginsName,
+  endsName,
+  isAssigned,
+  isInDecimal,
+  isInLogLine,
+  isListItem,
+  isNegative,
+  isOperand,
+} from '../surroundings.js';
 
 const MIN_DIGITS = 12;
 const MAX_DIGITS = 19;
+/** One number in ten passes Luhn, and a short series can have a few times that share. */
+const CHANCE = 1 / 3;
 
-const ISSUED = new RegExp(
-  `^(?:${[
-    String.raw`4\d{12}(?:\d{3}){0,2}`, // Visa
-    String.raw`(?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720)\d{12}`, // Mastercard
-    String.raw`3[47]\d{13}`, // American Express
-    String.raw`3(?:0[0-59]|[689]\d)\d{11}(?:\d\d)?`, // Diners Club
-    String.raw`35\d{14,17}|(?:1800|2131)\d{11}`, // JCB
-    String.raw`(?:6[0245]|81)\d{14,17}`, // Discover, UnionPay, RuPay
-    String.raw`(?:5[06-8]|6[37])\d{14,17}`, // Maestro and national schemes
-    String.raw`(?:220[0-4]|9792)\d{12}`, // Mir, Troy
-  ].join('|')})$`,
-);
+const anyOf = (choices: string[]) => new RegExp(`^(?:${choices.join('|')})$`);
+
+/** The prefixes and lengths of nearly all cards in use. */
+const COMMON = anyOf([
+  String.raw`4\d{15}`, // Visa
+  String.raw`(?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720)\d{12}`, // Mastercard
+  String.raw`3[47]\d{13}`, // American Express
+  String.raw`3(?:0[0-59]|[689]\d)\d{11}`, // Diners Club
+  String.raw`35\d{14}`, // JCB
+  String.raw`(?:6[0245]|81)\d{14}`, // Discover, UnionPay, RuPay
+  String.raw`(?:5[06-8]|6[37])\d{14}`, // Maestro and national schemes
+  String.raw`(?:220[0-4]|9792)\d{12}`, // Mir, Troy
+]);
+/** The other lengths that issuers use. Far more often, these are 64-bit ids. */
+const RARE = anyOf([
+  String.raw`4\d{12}(?:\d{6})?`, // Visa
+  String.raw`3(?:0[0-59]|[689]\d)\d{13}`, // Diners Club
+  String.raw`(?:1800|2131)\d{11}`, // JCB
+  String.raw`(?:35|5[06-8]|6[02-57]|81)\d{15,17}`, // JCB, Maestro, Discover, UnionPay
+]);
 /** Group lengths as cards print them. */
 const PRINTED = /^(?:4,4,4,[1-4]|4,4,4,4,[1-3]|4,4,4,7|4,6,[45]|4,4,5|4,3,3,3|6,13|8,8)$/;
 /** Seconds since 1970 in finer units, or a date and time without separators. */
 const INSTANT = /^(?:1[4-9]\d{11}(?:\d{3}){0,2}$|20[0-3]\d(?:0[1-9]|1[0-2])[0-3]\d)/;
+const ONE_DIGIT_REPEATED = /^(\d)\1+$/;
 /** An id is nobody's secret, unless it is a card's and has the form of its number. */
 const CARD_ID_BEFORE = /card[-_ ]?(?:id|ref)\W{0,4}$/i;
+
+/** Consecutive groups of a run whose digits pass Luhn. */
+interface Candidate extends Span {
+  first: number;
+  next: number;
+  digits: string;
+}
 
 function passesLuhn(digits: string): boolean {
   let sum = 0;
@@ -34,73 +63,87 @@ function passesLuhn(digits: string): boolean {
   return sum % 10 === 0;
 }
 
-/** Group lengths, with a line break either between two groups or inside one. */
-function isPrinted(groups: DigitRun): boolean {
-  const lengths = groups.map(({ digits, joint }) => (joint === 'wrap' ? '/' : ',') + String(digits.length)).join('');
-  const [apart, joined] = [
-    lengths.replace('/', ','),
-    lengths.replace(/(\d+)\/(\d+)/, (_, a: string, b: string) => String(Number(a) + Number(b))),
-  ];
-  return PRINTED.test(apart.slice(1)) || PRINTED.test(joined.slice(1)) || /^.\d+$/.test(joined);
+/** Whether the groups are a card's, with at most one line break, between two groups or inside one. */
+function isPrinted({ text, runs }: Subject, candidate: Candidate): boolean {
+  const { first, next } = candidate;
+  let sizes = String(runs.size(first));
+  for (let group = first + 1; group < next; group++) {
+    sizes += `${runs.joint(group) === 'wrap' ? '/' : ','}${runs.size(group)}`;
+  }
+  if (!sizes.includes('/')) return PRINTED.test(sizes);
+
+  // The end of one line and the start of the next are more often two numbers of a column or a log.
+  if (endsName(text, candidate) || beginsName(text, candidate)) return false;
+  if (next - first === 2) return runs.joint(first) === 'none' && runs.joint(next) !== 'wrap';
+  const rejoined = sizes.replace(/(\d+)\/(\d+)/, (_, a: string, b: string) => String(Number(a) + Number(b)));
+  return PRINTED.test(sizes.replace('/', ',')) || PRINTED.test(rejoined);
 }
 
-/** Consecutive groups of a run whose digits pass Luhn. */
-interface Candidate extends Span {
-  groups: DigitRun;
-  digits: string;
-  /** No other group of the run is on its lines. */
-  alone: boolean;
-}
+const isInMachineText = (text: string, span: Span) =>
+  [endsName, beginsName, isOperand, isAssigned, isListItem, isInLogLine].some((test) => test(text, span));
 
-function isCard({ text, label }: Subject, candidate: Candidate): boolean {
-  const { groups, digits, alone, start, end } = candidate;
-  const isBare = groups.length === 1;
-  const isUsual = ISSUED.test(digits) && (isBare || isPrinted(groups));
-  if (!isUsual && (!(alone || isBare) || INSTANT.test(digits) || /^(\d)\1+$/.test(digits))) return false;
-  const isDecimal = /\d\.$/.test(text.slice(start - 2, start)) || /^\.\d/.test(text.slice(end, end + 2));
-  if (isBare && isDecimal) return false;
+/** Why the candidate is a card, if it is one. */
+function evidenceFor(subject: Subject, candidate: Candidate): Hit['evidence'] | undefined {
+  const { text, runs, label } = subject;
+  const { first, next, digits, start } = candidate;
+  const isBare = next - first === 1;
+  const isCommon = COMMON.test(digits);
+  const isIssued = isCommon || RARE.test(digits);
+  if (isBare && isInDecimal(text, candidate)) return undefined;
+  if (!isBare && isIssued && isPrinted(subject, candidate)) return 'form';
+
+  // Odd groups or an unknown issuer take a word that names a card.
+  if (!isBare || !isIssued) {
+    const isWhole = isBare || (runs.opensLine(first) && runs.opensLine(next));
+    if (!isWhole || INSTANT.test(digits) || ONE_DIGIT_REPEATED.test(digits)) return undefined;
+    return weightFor('CARD', cueAt(text, candidate, label)) > 0 && !isQuantity(text, candidate) ? 'named' : undefined;
+  }
 
   const cue = cueAt(text, candidate, label);
-  if (isUsual && CARD_ID_BEFORE.test(text.slice(Math.max(0, start - 16), start))) return true;
-  if (weightFor('CARD', cue) > 0) return isUsual || !isQuantity(text, candidate);
-  const isOtherNumber = cue?.direct === true && (cue.topic === 'REFERENCE' || cue.topic === 'VERSION');
-  return isUsual && !(isBare && (isOtherNumber || isQuantity(text, candidate)));
+  if (weightFor('CARD', cue) > 0) return 'named';
+  if (cue?.direct === true && (cue.topic === 'REFERENCE' || cue.topic === 'VERSION')) {
+    return CARD_ID_BEFORE.test(text.slice(Math.max(0, start - 16), start)) ? 'named' : undefined;
+  }
+  if (isQuantity(text, candidate) || isNegative(text, candidate)) return undefined;
+  return isCommon || !isInMachineText(text, candidate) ? 'digits' : undefined;
 }
 
 /** The longest card that starts at a group. */
-function cardFrom(subject: Subject, run: DigitRun, first: number): Candidate | undefined {
-  const opening = run[first];
-  const opensLine = first === 0 || opening?.joint === 'wrap';
-  if (!opening || (first > 0 && opening.digits.length < 4)) return undefined;
+function cardFrom(subject: Subject, first: number): Hit | undefined {
+  const { runs } = subject;
+  if (runs.joint(first) !== 'none' && runs.size(first) < 4) return undefined;
 
-  let found;
+  let found: Hit | undefined;
   let digits = '';
-  for (let next = first + 1, group = run[first]; group; group = run[next++]) {
-    digits += group.digits;
-    if (digits.length > MAX_DIGITS) break;
-    if (digits.length < MIN_DIGITS || !passesLuhn(digits)) continue;
-    const alone = opensLine && (run[next]?.joint ?? 'wrap') === 'wrap';
-    const candidate = { start: opening.start, end: group.end, groups: run.slice(first, next), digits, alone };
-    if (isCard(subject, candidate)) found = candidate;
+  for (let next = first + 1; digits.length + runs.size(next - 1) <= MAX_DIGITS; next++) {
+    digits += runs.digits(next - 1);
+    if (digits.length >= MIN_DIGITS && passesLuhn(digits)) {
+      const [start, end] = [runs.start(first), runs.end(next - 1)];
+      const evidence = evidenceFor(subject, { start, end, first, next, digits });
+      if (evidence) found = { start, end, first, next, evidence };
+    }
+    if (runs.joint(next) === 'none') break;
   }
   return found;
 }
 
-function cardsIn(subject: Subject, run: DigitRun): Candidate[] {
-  const cards: Candidate[] = [];
-  let likeGroupsBefore = 0;
-  for (let first = 0, group = run[0]; group; group = run[++first]) {
-    if (group.joint === 'wrap') likeGroupsBefore = 0;
-    // Deep in a row of four-digit numbers, one place in ten passes Luhn by chance.
-    const found = likeGroupsBefore <= 2 || group.digits.length > 4 ? cardFrom(subject, run, first) : undefined;
-    likeGroupsBefore = group.digits.length === 4 ? likeGroupsBefore + 1 : 0;
+function cardsIn(subject: Subject): Hit[] {
+  const { runs } = subject;
+  const cards: Hit[] = [];
+  let blocksBefore = 0;
+  for (let first = 0; first < runs.groupCount; first++) {
+    if (runs.opensLine(first)) blocksBefore = 0;
+    // Deep in a row of four-digit blocks, one place in ten passes Luhn by chance.
+    const found = blocksBefore <= 2 || runs.size(first) > 4 ? cardFrom(subject, first) : undefined;
+    blocksBefore = runs.size(first) === 4 ? blocksBefore + 1 : 0;
     if (!found) continue;
     cards.push(found);
-    likeGroupsBefore = 1 - found.groups.length;
+    // The card's own blocks do not count as a row.
+    blocksBefore = first + 1 - found.next;
     // This may be chance too, with the real card starting inside it, unless another card follows at once.
-    if (cardFrom(subject, run, first + found.groups.length)) {
-      first += found.groups.length - 1;
-      likeGroupsBefore = 0;
+    if (found.next > first + 1 && (runs.joint(found.next) === 'none' || cardFrom(subject, found.next))) {
+      first = found.next - 1;
+      blocksBefore = 0;
     }
   }
   return cards;
@@ -109,9 +152,7 @@ function cardsIn(subject: Subject, run: DigitRun): Candidate[] {
 export const card: Detector = {
   type: 'CARD',
   find(subject) {
-    const cards: Span[] = [];
-    if (subject.census.digits < MIN_DIGITS) return cards;
-    for (const run of subject.runs) for (const { start, end } of cardsIn(subject, run)) cards.push({ start, end });
-    return cards;
+    const { text, runs, census } = subject;
+    return census.digits < MIN_DIGITS ? [] : withoutChanceHits(text, runs, cardsIn(subject), CHANCE);
   },
 };

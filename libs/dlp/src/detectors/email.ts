@@ -29,10 +29,14 @@ const WRAPPED_DOMAIN = new RegExp(
 
 const ENDS_IN_COMMON_TLD = new RegExp(String.raw`\.(?:${COMMON_TLD}|${UNSPACED_TLD})$`, 'i');
 const ENDS_UNSPACED = new RegExp(String.raw`[${UNSPACED}]$`, 'u');
+/** A member of a Java package, as in `app@org.example.Main`. */
+const PACKAGE = /^(?:com|org|javax?|android)\..*\.[A-Za-z]{4,}$/;
+/** A mail's id has the form of an address, but names no mailbox. */
+const MESSAGE_ID_BEFORE = /(?<=(?:m(?:essage|sg)[-_ ]?id|in-reply-to|content-id)["']?[:=] ?["']?<?|\bcid:)/iy;
 const ATTRIBUTE = /^\w+\.(?!example$|test$|local$|email$)[a-z]{4,}$/;
 /** `pkg@1.2.3-rc.final`, `icon@2x.png`, `getty@tty1.service`, `w@self.bias` */
 const NOT_A_HOST =
-  /^(?:v?\d+\.(?:\d+|x)[.-]|\d+(?:\.\d)?x\.|(?:self|this|np|torch)\.(?!com?\b))|\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|mjs|json|css|html?|ya?ml|tgz|patch|service|socket|timer)$/i;
+  /^(?:v?\d+\.(?:\d+|x)[.-]|\d+(?:\.\d)?x\.|(?:self|this|np|torch)\.(?!com?\b))|\.(?:png|jpe?g|gif|svg|webp|[jt]sx?|mjs|json|css|html?|ya?ml|tgz|txt|log|xml|jar|plist|patch|service|socket|timer)$/i;
 /** The user of `ssh://deploy@host` or `ssh deploy@host`, and the password of `//user:secret@host`. */
 const LOGIN_BEFORE =
   /(?<=:\/\/(?:[^\s/@:,"]{0,64}:(?:(?!\d{1,5}[#;])[^\s/?,"<>]{1,64})?)?|\b(?:ssh|sftp)(?: -[A-Za-z](?: [^\s@-][^\s@]{0,63})?){0,4} )/y;
@@ -46,17 +50,18 @@ function addressAround(text: string, at: number): Span | undefined {
   if (domain === undefined || NOT_A_HOST.test(domain)) return undefined;
   const [, written, lineBreak = ''] = matchAt(LOCAL_PART, text, at) ?? [];
   if (written === undefined) return undefined;
+  const end = at + 1 + domain.length;
   // These are as often a decorator on a new line, a mention in Chinese, or a product of matrices.
   const isDoubtful = lineBreak || ENDS_UNSPACED.test(written) || (written.length === 1 && ATTRIBUTE.test(domain));
-  if (isDoubtful && !ENDS_IN_COMMON_TLD.test(domain)) return undefined;
+  if ((isDoubtful || PACKAGE.test(domain)) && !ENDS_IN_COMMON_TLD.test(domain)) return undefined;
 
-  const end = at + 1 + domain.length;
   // An apostrophe belongs to a name, unless it opens the quote that closes after the address.
   const unquoted = text[end] === "'" ? written.replace(/^[bfru]'/, '') : written;
   const localPart = unquoted.replace(/^.*(?:\.\.|--)(?=.)|^[.'+-]+/, '');
   if (localPart === '' || localPart === 'git') return undefined;
 
   const start = at - lineBreak.length - localPart.length;
+  if (matchAt(MESSAGE_ID_BEFORE, text, start)) return undefined;
   const isLogin = matchAt(LOGIN_BEFORE, text, start) ?? matchAt(PATH_AFTER, text, end);
   return isLogin && !matchAt(HOST_AFTER, text, end) ? undefined : { start, end };
 }

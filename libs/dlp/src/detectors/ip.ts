@@ -1,42 +1,92 @@
-import { isIPv4, isIPv6 } from 'node:net';
+import { isIPv4, isIPv6, SocketAddress } from 'node:net';
 import { cueAt } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { joined, type Span } from '../finding.js';
+import { matchAt } from '../match-at.js';
 
 /** Four numbers that are not part of a longer chain, but for the port in a packet trace's `10.0.0.1.443 > ...`. */
 const DOTTED = /\d(?<!\d\.?\d)\d{0,2}(?:\.\d{1,3}){3}(?!\d|\.(?!\d{2,5}(?: >|: ))\d)/g;
-const PRIVATE = /^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.)/;
+const PRIVATE = /^(?:10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.)/;
+/** As small as the numbers of a version or a section tend to be. About one public address in seven is. */
+const SMALL = /^\d\d?\.\d\d?\./;
+/** Smaller still, as one public address in a thousand is. */
+const TINY = /^1?\d\.[12]?\d\.\d\d?\.\d\d?$/;
+/** `8.8.8.8`, `8.8.4.4` and `1.2.3.4` are small, but known as addresses. */
+const FAMILIAR = /^(?:(\d)\.\1\.(\d)\.\2|1\.2\.3\.4)$/;
+
 /** `v1.2.3.4`, `Chrome/120.0.0.0`, `numpy==1.2.3.4`, `§ 1.2.3.4` */
 const VERSION_BEFORE = /(?:[A-Za-z](?<!ip|IP)|\b[A-Z][A-Za-z]+\/|\w==|[<>~]= ?|[§^] ?)$/;
-/** `lib-1.2.3.4`, and the numbered parts of a document. */
-const NUMBERED_BEFORE =
-  /(?:[a-z]-|<< |\b(?:[Tt]able|[Ss]tep|[Aa]nnex|[Ee]xhibit|[Ii]tem|[Rr]equirement|[Ss]ubsection|[Hh]eading|(?:[Pp]ara|[Ss]ec|[Ff]ig)\.?) )$/;
 /** `lib-1.2.3.4.jar`, `1.2.3.4-beta` */
 const VERSION_AFTER =
   /^(?:[-.+]?(?:alpha|beta|rc|dev|post|snapshot|final|release)|\.(?:jar|dll|zip|tar|whl|gem|nupkg|exe|msi)\b)/i;
+/** `lib-1.2.3.4`, and the numbered parts of a document. */
+const NUMBERED_BEFORE =
+  /(?:[a-z]-|<< |\b(?:[Tt]able|[Ss]tep|[Aa]nnex|[Ee]xhibit|[Ii]tem|[Rr]equirement|[Ss]ubsection|[Hh]eading|(?:[Pp]ara|[Ss]ec|[Ff]ig)\.?) )$/;
+/** `lib_1.2.5.1`, `lib/1.2.5.1`, and after a product's name such as `FreeBSD` or `libXi`. */
+const PRODUCT_BEFORE = /(?:[\w~][_~+]|[a-z]\/|[a-z][A-Z][A-Za-z]* )$/;
+/** A package's revision, as in `1.2.5.1-2`, or the title of a section, as in `2.1.1.1. Header`. */
+const REVISION_OR_TITLE = /(?<=\d)-\d+(?![\d.])|(?<=\n[ \t#*]{0,32}[\d.]{7,11})\.? +[A-Z][a-z]/y;
+/** A port or the length of a prefix. */
+const NETWORK_AFTER = /^[:/]\d/;
+/** Captures the first two numbers of a version or section number that has three. */
+const THREE_PART_VERSION = /(?<![\d.])(\d\d?\.\d\d?\.)\d+(?!\.?\d)/g;
 
-function isVersion({ text, label }: Subject, span: Span): boolean {
+/** Loopback, netmasks, broadcast, and `0.0.0.0/8`, which holds the unspecified address and wildcard masks. */
+function identifiesNobodyV4(address: string): boolean {
+  const first = parseInt(address, 10);
+  if (first === 0 || first === 127) return true;
+  if (first !== 255 && !address.endsWith('.0.0.0')) return false;
+  // A netmask is ones and then only zeros, so its inverse is one less than a power of two.
+  const inverse = ~address.split('.').reduce((bits, part) => (bits << 8) | Number(part), 0);
+  return (inverse & (inverse + 1)) === 0;
+}
+
+/** Loopback and the unspecified address, with or without a port, netmasks, and such IPv4 addresses in IPv6 form. */
+function identifiesNobodyV6(address: string): boolean {
+  if (!/^(?:[0:]|ffff)/i.test(address)) return false;
+  const canonical = new SocketAddress({ address, family: 'ipv6' }).address;
+  if (canonical.startsWith('::ffff:') && canonical.includes('.')) return identifiesNobodyV4(canonical.slice(7));
+  if (/^::(?:[\da-f]{0,4}|0\.[\d.]+)$/.test(canonical)) return true;
+  return /^(?:ffff:)+(?:[8cef][08cef]{3}:?)?:?$/.test(canonical);
+}
+
+/** The first two numbers of each three-part version in a text: beside `1.8.2`, `1.8.1.5` is a version too. */
+function versionFamiliesIn(text: string): Set<string> {
+  const families = new Set<string>();
+  for (const [, family = ''] of text.matchAll(THREE_PART_VERSION)) families.add(family);
+  return families;
+}
+
+/** The smaller the four numbers are, the weaker the signs that make a version of them. */
+function isVersion({ text, label }: Subject, span: Span, families: () => Set<string>): boolean {
   const address = text.slice(span.start, span.end);
+  const after = text.slice(span.end, span.end + 10);
   const cue = cueAt(text, span, label);
-  if (cue?.topic === 'VERSION' && cue.direct && !cue.vague) return true;
-  if (VERSION_AFTER.test(text.slice(span.end, span.end + 10))) return true;
+  if ((cue?.topic === 'VERSION' && cue.direct && !cue.vague) || VERSION_AFTER.test(after)) return true;
   if (PRIVATE.test(address) || (cue?.topic === 'IP' && cue.direct)) return false;
 
   const before = text.slice(Math.max(0, span.start - 24), span.start);
-  // Weaker signs count only where the numbers are as small as a version's tend to be.
-  const isSmall = /^\d\d?\.\d\d?\./.test(address) && !/^(\d)(?:\.\1){3}$/.test(address);
-  return VERSION_BEFORE.test(before) || (isSmall && (cue?.topic === 'VERSION' || NUMBERED_BEFORE.test(before)));
+  if (VERSION_BEFORE.test(before)) return true;
+  const family = SMALL.exec(address)?.[0];
+  if (family === undefined || /^(\d)(?:\.\1){3}$/.test(address)) return false;
+  if (cue?.topic === 'VERSION' || NUMBERED_BEFORE.test(before)) return true;
+
+  if (!TINY.test(address) || FAMILIAR.test(address) || cue?.topic === 'IP' || NETWORK_AFTER.test(after)) return false;
+  if (address.endsWith('.0') || PRODUCT_BEFORE.test(before)) return true;
+  return matchAt(REVISION_OR_TITLE, text, span.end) !== null || families().has(family);
 }
 
 function findV4(subject: Subject): Span[] {
   if (subject.census.digits < 4) return [];
   const spans: Span[] = [];
+  let known: Set<string> | undefined;
+  const families = () => (known ??= versionFamiliesIn(subject.text));
   DOTTED.lastIndex = subject.census.firstDigit;
   for (let match = DOTTED.exec(subject.text); match; match = DOTTED.exec(subject.text)) {
     const span = { start: match.index, end: DOTTED.lastIndex };
     // Some devices pad every part to three digits.
     const address = match[0].length === 15 ? match[0].replace(/\b0{1,2}/g, '') : match[0];
-    if (isIPv4(address) && !isVersion(subject, span)) spans.push(span);
+    if (isIPv4(address) && !identifiesNobodyV4(address) && !isVersion(subject, span, families)) spans.push(span);
   }
   return spans;
 }
@@ -56,7 +106,7 @@ function findV6(subject: Subject): Span[] {
     // The first colon may be a label's, as in `src:fe80::1`.
     const starts = WORD.test(text.charAt(colon - head.length - 1)) ? [colon + 1] : [colon - head.length, colon + 1];
     const address = starts.map((start) => addressFrom(subject, { start, end })).find((span) => span !== undefined);
-    if (address) spans.push(address);
+    if (address && !identifiesNobodyV6(text.slice(address.start, address.end))) spans.push(address);
   }
   return spans;
 }

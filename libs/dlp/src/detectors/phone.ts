@@ -1,64 +1,105 @@
 import { type CountryCode, getCountryCallingCode } from 'libphonenumber-js/max';
-import { type Cue, cueAt, weightFor } from '../context.js';
+import { type Cue, cueAt, MAX_WEIGHT, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
-import { type DigitRun, isQuantity } from '../digit-runs.js';
-import type { Span } from '../finding.js';
-import { type Reading, readingsFrom } from './phone-readings.js';
-import { FULL_LENGTH, international, isConstant, isLocal, mayBeQuantity, weightNeeded } from './phone-shapes.js';
+import { type DigitRuns, isQuantity } from '../digit-runs.js';
+import { matchAt } from '../match-at.js';
+import { type Hit, withoutChanceHits } from '../series.js';
+import { beginsName, endsName, isAssigned, isFileSize, isNegative, isOperand } from '../surroundings.js';
+import { plusBefore, type Reading, readingsFrom } from './phone-readings.js';
+import {
+  FULL_LENGTH,
+  hasTellingShape,
+  international,
+  isConstant,
+  isLocal,
+  mayBeChance,
+  mayBeQuantity,
+  weightNeeded,
+} from './phone-shapes.js';
 
-const EXTENSION = /,? ?\(?(?:x|ext(?:ension|n)?|int(?:erno)?|poste|;ext=|转|分机)[.:]? ?\d{1,6}(?![\dA-Za-z])/iy;
-/** `limit = N`, `"n": N` */
-const ASSIGNED = /(?:=|":) ?$/;
-/** `3 * N`, `#N`, `runs/N`, `job-N`, `f(N`, `-N`, `-> N` */
-const IN_CODE = /(?:[*<#] ?|[A-Za-z]\/|[A-Za-z\d][-_.]|\w[([]|(?:^|[\s([])-|[-=]> )$/;
+/** About half of all 32-bit numbers of ten digits are a phone in one of the default regions. */
+const CHANCE = 2 / 3;
+
+const EXTENSION =
+  /,? ?\(?(?:x|ext(?:ension|n)?|int(?:erno)?|poste|ramal|anexo|доб|;ext=|转|分机|内線)[.:]? ?\d{1,6}(?![\dA-Za-z])/iy;
+/** `SKU-415-555-0123`, `#415-555-0123` */
+const CODE_BEFORE = /(?<=[A-Z]-|#)/y;
 /** Few numbers in code have the eleven digits of a Chinese mobile. */
 const CHINESE_MOBILE = /^1[3-9]\d{9}$/;
 
 /** Whether a number plainly ends with this reading, although the run may go on. */
-function isComplete(text: string, run: DigitRun, { written, digits, end, next }: Reading): boolean {
-  const following = run[next];
-  if (!following || following.joint === 'wrap') return true;
-  if (digits.length > 7 && text.slice(end, following.start).includes('/')) return true;
-  const isCountAfter = following.digits.length === 1 && next + 1 === run.length && !/ \d$/.test(written);
+function isComplete({ text, runs }: Subject, { written, digits, end, next }: Reading): boolean {
+  if (runs.opensLine(next)) return true;
+  if (digits.length > 7 && text.slice(end, runs.start(next)).includes('/')) return true;
+  // As in `call 415 555 0123 3 times`.
+  const isCountAfter = runs.size(next) === 1 && runs.joint(next + 1) === 'none' && !/ \d$/.test(written);
   return digits.length >= FULL_LENGTH && (isCountAfter || /^\+?\d+$|[-.]\d{4}$/.test(written));
 }
 
+/** `CVE-2024-22667`, `0760-5234921-zoom.jpg` */
+const isPartOfName = (text: string, reading: Reading) =>
+  endsName(text, reading) || (beginsName(text, reading) && !reading.written.includes(' '));
+
 /** The reading that a context word makes a phone, whatever the numbering plans say. */
-function vouchedFor(text: string, run: DigitRun, readings: Reading[], cue: Cue | undefined): Reading | undefined {
+function vouchedFor(subject: Subject, readings: Reading[], cue: Cue | undefined): Reading | undefined {
   const weight = weightFor('PHONE', cue);
   if (weight === 0) return undefined;
-  const reading = readings.findLast((it) => (!it.wraps || weight === 3) && isComplete(text, run, it));
-  return reading && weight >= weightNeeded(reading) ? reading : undefined;
+  const reading = readings.findLast((it) => (!it.wraps || weight === MAX_WEIGHT) && isComplete(subject, it));
+  if (!reading || weight < weightNeeded(reading)) return undefined;
+  return cue?.direct === true || !isPartOfName(subject.text, reading) ? reading : undefined;
 }
 
-function isSpokenAgainst(text: string, { written, digits, hasPlus, start }: Reading, cue: Cue | undefined): boolean {
-  if (hasPlus || written.startsWith('(') || cue?.topic === 'PHONE') return false;
+/** Whether a label or the signs around it show that a number with a phone's digits is something else. */
+function isSpokenAgainst(text: string, reading: Reading, cue: Cue | undefined): boolean {
+  if (cue?.topic === 'PHONE') return false;
+  const { written, digits, start, wraps } = reading;
   const isLabelled = cue?.direct === true && cue.topic !== 'IP';
-  const before = text.slice(Math.max(0, start - 3), start);
-  if (written !== digits) return (isLabelled && !cue.vague) || /(?:[A-Z]-|#)$/.test(before);
-  if (isLabelled || isConstant(digits) || IN_CODE.test(before)) return true;
-  return ASSIGNED.test(before) && !CHINESE_MOBILE.test(digits);
+  if (written !== digits) {
+    if (isLabelled && !cue.vague) return true;
+    if (hasTellingShape(reading)) return matchAt(CODE_BEFORE, text, start) !== null;
+    return isPartOfName(text, reading) || (wraps && (isAssigned(text, reading) || beginsName(text, reading)));
+  }
+  if (isLabelled || isConstant(digits)) return true;
+  if ([endsName, isNegative, isOperand, isFileSize].some((test) => test(text, reading))) return true;
+  return isAssigned(text, reading) && !CHINESE_MOBILE.test(digits);
 }
 
-/** The phone that starts at a group. A context word vouches for none that starts in the middle of other numbers. */
-function phoneFrom(
-  { text, label }: Subject,
-  run: DigitRun,
-  readings: Reading[],
-  mayBeVouchedFor: boolean,
-  callingCodes: string[],
-): Reading | undefined {
+function hitOf(text: string, first: number, reading: Reading | undefined, isNamed: boolean): Hit | undefined {
+  if (!reading || (mayBeQuantity(reading) && isQuantity(text, reading))) return undefined;
+  const { start, next } = reading;
+  const end = matchAt(EXTENSION, text, reading.end) ? EXTENSION.lastIndex : reading.end;
+  return { start, end, first, next, evidence: isNamed ? 'named' : mayBeChance(reading) ? 'digits' : 'form' };
+}
+
+/** The phone that starts at a group. A context word vouches for none that starts `amid` other numbers. */
+function phoneFrom(subject: Subject, first: number, amid: boolean, callingCodes: string[]): Hit | undefined {
+  const { text, runs, label } = subject;
+  const readings = readingsFrom(text, runs, first);
   const longest = readings.find(({ wraps }) => !wraps) ?? readings[0];
   if (!longest) return undefined;
-  const cue = mayBeVouchedFor ? cueAt(text, longest, label) : undefined;
-  const vouched = vouchedFor(text, run, readings, cue);
-  // A short one may be only the first line of a number.
-  if (vouched && (vouched.digits.length > FULL_LENGTH || vouched === readings[0])) return vouched;
 
   const known = international(readings) ?? readings.findLast((reading) => isLocal(reading, callingCodes));
-  if (!known || (vouched && vouched.end >= known.end)) return vouched;
-  return isSpokenAgainst(text, known, mayBeVouchedFor ? cue : cueAt(text, known, label)) ? vouched : known;
+  // No word can speak against a plus or an area code in brackets, so reading the words is spared.
+  const isCertain = known !== undefined && (known.hasPlus || known.written.startsWith('('));
+  if (isCertain && known === readings[0] && !known.wraps) {
+    return hitOf(text, first, known, false);
+  }
+
+  const cue = amid ? undefined : cueAt(text, longest, label);
+  const vouched = vouchedFor(subject, readings, cue);
+  // A short one may be only the first line of a number.
+  if (vouched && (!known || vouched.end >= known.end || vouched.digits.length > FULL_LENGTH)) {
+    return hitOf(text, first, vouched, true);
+  }
+  if (known && (isCertain || !isSpokenAgainst(text, known, amid ? cueAt(text, known, label) : cue))) {
+    return hitOf(text, first, known, cue?.topic === 'PHONE');
+  }
+  return hitOf(text, first, vouched, true);
 }
+
+/** In the middle of a row such as `7 12 3 45`, no phone starts. Passing over it keeps a long row cheap. */
+const isInRowOfSmallNumbers = (text: string, runs: DigitRuns, group: number) =>
+  runs.size(group) <= 2 && runs.size(group + 1) <= 2 && plusBefore(text, runs, group) === '';
 
 /** International numbers, national ones of these regions, and any that a context word vouches for. */
 export function phoneIn(regions: readonly CountryCode[]): Detector {
@@ -67,21 +108,16 @@ export function phoneIn(regions: readonly CountryCode[]): Detector {
     type: 'PHONE',
     find(subject) {
       const { text, runs } = subject;
-      if (runs.length === 0) return [];
-      const spans: Span[] = [];
-      for (const run of runs) {
-        let free = 0;
-        for (const [first, { joint }] of run.entries()) {
-          if (first < free) continue;
-          const readings = readingsFrom(text, run, first);
-          const phone = phoneFrom(subject, run, readings, first === free || joint === 'wrap', callingCodes);
-          if (!phone || (mayBeQuantity(phone) && isQuantity(text, phone))) continue;
-          EXTENSION.lastIndex = phone.end;
-          spans.push({ start: phone.start, end: EXTENSION.test(text) ? EXTENSION.lastIndex : phone.end });
-          free = phone.next;
-        }
+      const phones: Hit[] = [];
+      for (let first = 0, afterPhone = 0; first < runs.groupCount; first = Math.max(first + 1, afterPhone)) {
+        const amid = first !== afterPhone && !runs.opensLine(first);
+        if (amid && isInRowOfSmallNumbers(text, runs, first)) continue;
+        const phone = phoneFrom(subject, first, amid, callingCodes);
+        if (!phone) continue;
+        phones.push(phone);
+        afterPhone = phone.next;
       }
-      return spans;
+      return withoutChanceHits(text, runs, phones, CHANCE);
     },
   };
 }
