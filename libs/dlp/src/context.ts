@@ -28,10 +28,9 @@ export const MAX_WEIGHT = 3;
 
 /** Thai, Japanese, Chinese and Korean set no spaces around a label. Their known words are tokens, as is each other letter. */
 const UNSPACED = String.raw`[\u0e00-\u0e7f\u3040-\ud7a3]`;
-const IS_UNSPACED = new RegExp(`^${UNSPACED}`);
-const UNSPACED_WORDS = [...MEANINGS.keys()]
-  .filter((word) => IS_UNSPACED.test(word))
-  .sort((a, b) => b.length - a.length);
+const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`);
+const isUnspaced = (word: string) => word.charCodeAt(0) > 127 && STARTS_UNSPACED.test(word);
+const UNSPACED_WORDS = [...MEANINGS.keys()].filter(isUnspaced).sort((a, b) => b.length - a.length);
 const [UPPER, LOWER] = [String.raw`\p{Lu}\p{Mn}*`, String.raw`[\p{Ll}\u0300-\u036f]`];
 const TOKEN = new RegExp(
   [
@@ -39,64 +38,76 @@ const TOKEN = new RegExp(
     String.raw`WhatsApp|WeChat|UnionPay|iPhone|wa\.me|[Ee]164|[Cc]aller[ _]?(?:I[Dd]|id)`, // names with misleading parts
     `\\p{Lu}?${LOWER}+|(?:${UPPER}(?!${LOWER}))+`, // a word, or a hump of a camel-case key
     String.raw`\d(?:[\d ().-]*\d)?|[,?]|\n(?<!:\s{1,3})`, // breaks
-    String.raw`[;!。}©]|\.(?<=\w{5}\.)\s`, // stops, unlike the dot of `Tel.`
+    String.raw`[;!。}©]|\.(?<=\w{5}\.)(?=\s)`, // stops, unlike the dot of `Tel.`
     `(?=${UNSPACED})(?:${UNSPACED_WORDS.join('|')}|.)`,
     String.raw`(?:(?!${UNSPACED})\p{Lo}\p{M}*)+(?<!º)`, // a word in a script without capitals, such as Arabic
     '[☎☏✆℡📞📱📲📠]',
   ].join('|'),
   'gu',
 );
-const BREAKS = new Set('0123456789,?\n');
-const STOPS = new Set(';!。}©.');
+const STOPS = new Set([';', '!', '。', '}', '©', '.']);
+/** Most words are none of these, and one look-up says so. */
+const KNOWN_WORDS = new Set([...MEANINGS.keys(), ...POSSESSIVES, ...STOPS]);
 /** The rest of a clause, unless it ends as the label of something else. */
 const CLAUSE_AFTER = /[^\n\r,;:=|\d.。]{1,40}(?=[\n\r,;|.。]|$|(?<= )[a-z]+ [a-z]+ |(?<=\) ?)[+(\d])/y;
-/** A line with a time to the second is an entry of a log, and the entry before says nothing of it. */
-const EARLIER_LOG_ENTRY = /^[^]*\n(?=.*\d:\d\d:\d\d)/;
+/** A line with a time to the second is an entry of a log, and the entry before it says nothing of it. */
+const LOG_TIME = /:\d\d:\d\d/;
+/** The start of the text, or a break, with nothing but signs after it. */
+const NO_WORD_BEFORE = /(?<=(?:^|[,?\d]|\n(?<!:\s{1,3}))[^\p{L}\p{M}\d]{0,8})/uy;
 
 export const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 
 const isSensitive = ({ topic }: { topic: Topic }) => topic === 'PHONE' || topic === 'CARD';
 
+/** The comma, line break or number between the items of a list, which share their context word. */
+function isBreak(token: string): boolean {
+  const first = token.charCodeAt(0);
+  return (first >= 48 && first <= 57) || token === ',' || token === '?' || token === '\n';
+}
+
+/** Whether a clear label of a phone comes next, as it does after the vague one in `Phone (home):` read backwards. */
+function leadsToClearLabel(tokens: string[]): boolean {
+  const word = tokens.map(plainWord).find((it) => !LABEL_WORDS.has(it) && !LINKING_WORDS.has(it));
+  const meaning = MEANINGS.get(word ?? '');
+  return meaning?.topic === 'PHONE' && !meaning.vague;
+}
+
 /** The first context word that reaches a value, among tokens that lead away from it. */
 function nearestCue(tokens: string[], maxWords: number): Cue | undefined {
-  let words = 0;
+  /** How many words of substance have been passed. */
+  let distance = 0;
+  /** Only words such as `number` and `is` have been passed. */
   let isLabel = true;
   let previous = '';
-  let vagueLabel: Cue | undefined;
-  for (const token of tokens) {
-    const word = plainWord(token);
-    const meaning = MEANINGS.get(word);
-    if (vagueLabel) {
-      // In `Phone (home):` and `Teléfono de contacto:`, the vague word only qualifies a clear one.
-      if (meaning?.topic === 'PHONE' && !meaning.vague) return { ...vagueLabel, vague: false };
-      if (!LABEL_WORDS.has(word) && !LINKING_WORDS.has(word)) break;
+  for (let index = 0; index < tokens.length && distance <= maxWords; index++) {
+    const token = tokens[index] ?? '';
+    if (isBreak(token)) {
+      isLabel = false;
+      previous = '';
       continue;
     }
-    if (NUMBER_WORDS.has(previous) && POSSESSIVES.has(word))
-      return { topic: 'PHONE', direct: words === 0, vague: true };
-    if (meaning) {
-      const { topic, vague } = meaning;
-      // In `text me later on` and `contact number`, however vague or far the word is, it means a phone.
-      if (topic === 'PHONE' && (PERSONS.has(previous) || previous === 'number'))
-        return { topic, direct: true, vague: false };
-      const direct = isSensitive(meaning) ? words === 0 : isLabel;
-      const isMereWord = ADJACENT_LABELS.has(word)
-        ? !direct || tokens.includes('at')
-        : topic === 'REFERENCE' && !direct;
-      if (!isMereWord) {
-        if (topic !== 'PHONE' || !direct || !vague) return { topic, direct, vague };
-        vagueLabel = { topic, direct, vague };
-      }
+    const word = plainWord(token);
+    if (KNOWN_WORDS.has(word)) {
+      if (STOPS.has(word)) break;
+      const direct = distance === 0;
+      if (NUMBER_WORDS.has(previous) && POSSESSIVES.has(word)) return { topic: 'PHONE', direct, vague: true };
+      const { topic, vague = false } = MEANINGS.get(word) ?? {};
+      if (topic === 'PHONE') {
+        // In `text me later on` and `contact number`, however vague or far the word is, it means a phone.
+        if (PERSONS.has(previous) || previous === 'number') return { topic, direct: true, vague: false };
+        if (!ADJACENT_LABELS.has(word) || (direct && !tokens.includes('at'))) {
+          return { topic, direct, vague: vague && !(direct && leadsToClearLabel(tokens.slice(index + 1))) };
+        }
+      } else if (topic === 'CARD') return { topic, direct, vague };
+      // A word such as `order` counts only as a label: `charge the order to` says nothing of what follows.
+      else if (topic && (isLabel || topic !== 'REFERENCE')) return { topic, direct: isLabel, vague };
     }
-    if (STOPS.has(word.charAt(0))) break;
     previous = word;
     if (LABEL_WORDS.has(word)) continue;
     isLabel = false;
-    // The numbers of a list share its context word.
-    if (!LINKING_WORDS.has(word) && !BREAKS.has(word.charAt(0))) words += IS_UNSPACED.test(word) ? 0.5 : 1;
-    if (words > maxWords) break;
+    if (!LINKING_WORDS.has(word)) distance += isUnspaced(word) ? 0.5 : 1;
   }
-  return vagueLabel;
+  return undefined;
 }
 
 /** From 0 to `MAX_WEIGHT`: a clear word is worth one more than a vague one, and so is a direct word. */
@@ -109,13 +120,14 @@ const PATH = /\/[\w-]+[./][\w./-]+(?=[ ?"])/g;
 
 function cueBefore(text: string, start: number): Cue | undefined {
   const from = Math.max(0, start - REACH);
-  const near = text.slice(from, start);
-  const own = near.includes('\n') ? near.replace(EARLIER_LOG_ENTRY, '') : near;
-  const tokens = tokensOf(own.includes('/') ? own.replace(PATH, ' path ') : own);
+  let near = text.slice(from, start);
   // The tail of a longer word is no word.
-  if (from > 0 && own === near && /^[A-Za-z]{2}/.test(text.slice(from - 1, from + 1))) tokens.shift();
+  if (from > 0 && /[A-Za-z]/.test(text.charAt(from - 1))) near = near.replace(/^[A-Za-z][a-z]*/, '');
+  const lineStart = near.lastIndexOf('\n') + 1;
+  if (lineStart > 0 && LOG_TIME.test(near.slice(lineStart))) near = near.slice(lineStart);
+  const tokens = tokensOf(near.includes('/') ? near.replace(PATH, ' path ') : near);
   // The dot of a long abbreviation, as in `Telefonnr. 98765432`, ends no sentence.
-  if (tokens.at(-1) === '. ' && MEANINGS.get(plainWord(tokens.at(-2) ?? ''))?.topic === 'PHONE') tokens.pop();
+  if (tokens.at(-1) === '.' && MEANINGS.get(plainWord(tokens.at(-2) ?? ''))?.topic === 'PHONE') tokens.pop();
   return nearestCue(tokens.reverse(), MAX_WORDS_BEFORE);
 }
 
@@ -131,6 +143,12 @@ export function cueAt(text: string, { start, end }: Span, label: Cue | undefined
   const after = nearestCue(tokensOf(CLAUSE_AFTER.exec(text)?.[0] ?? ''), 1);
   if (!after || !isSensitive(after)) return before;
   return before && weightFor(after.topic, before) >= weightFor(after.topic, after) ? before : after;
+}
+
+/** False if no word or key can say that the span is something other than a phone or card. Far cheaper than `cueAt`. */
+export function mayBeLabelled(text: string, { start }: Span, label: Cue | undefined): boolean {
+  NO_WORD_BEFORE.lastIndex = start;
+  return (label !== undefined && !isSensitive(label)) || !NO_WORD_BEFORE.test(text);
 }
 
 /** What a key says of its value. A clear key holds for all below it, as in `{"phones": {"anna": ...}}`. */

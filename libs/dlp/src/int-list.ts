@@ -1,23 +1,31 @@
+/** A plain array holds this many of the first items, because a typed one is slow to create. */
+const HEAD_LENGTH = 1024;
 const EMPTY = new Int32Array(0);
-const FIRST_CAPACITY = 16;
 
-/** A growing list of 32-bit integers. It lies outside the JavaScript heap, so millions of them cannot fill that. */
+/** A growing list of 32-bit integers. A long one lies outside the JavaScript heap, so it cannot exhaust that. */
 export class IntList {
   /** Lower it to drop the last items. */
   length = 0;
-  #items = EMPTY;
+  readonly #head: number[] = [];
+  #tail = EMPTY;
 
   /** Zero outside the list. */
   at(index: number): number {
-    return index >= 0 && index < this.length ? (this.#items[index] ?? 0) : 0;
+    if (index < 0 || index >= this.length) return 0;
+    return (index < HEAD_LENGTH ? this.#head[index] : this.#tail[index - HEAD_LENGTH]) ?? 0;
   }
 
   push(item: number): void {
-    if (this.length === this.#items.length) {
-      const grown = new Int32Array(Math.max(FIRST_CAPACITY, 2 * this.length));
-      grown.set(this.#items);
-      this.#items = grown;
+    const index = this.length++;
+    if (index < HEAD_LENGTH) {
+      this.#head[index] = item;
+      return;
     }
-    this.#items[this.length++] = item;
+    if (index - HEAD_LENGTH === this.#tail.length) {
+      const grown = new Int32Array(2 * index);
+      grown.set(this.#tail);
+      this.#tail = grown;
+    }
+    this.#tail[index - HEAD_LENGTH] = item;
   }
 }

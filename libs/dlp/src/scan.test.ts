@@ -273,6 +273,7 @@ describe('PHONE', () => {
       'phone «4155550123» 94107',
       'phone: «98 76\n54 32»',
       'Try any time at «415-555-0123»',
+      'On her business card: «415-555-0123»',
       'Max «415-555-0123»',
       'Thanks for the order, «415-555-0123»',
       'Call the office at «555-0123»',

@@ -1,5 +1,8 @@
+import { cueAt } from './context.js';
+import type { Subject } from './detector.js';
 import type { DigitRuns } from './digit-runs.js';
 import type { Span } from './finding.js';
+import type { Topic } from './vocabulary.js';
 
 /*
  * One number in ten passes a card's checksum by chance, and nearly every second number of ten
@@ -12,8 +15,8 @@ import type { Span } from './finding.js';
 export interface Hit extends Span {
   first: number;
   next: number;
-  /** `named`: a word says what it is. `form`: nothing else is written so. `digits`: it may be chance. */
-  evidence: 'named' | 'form' | 'digits';
+  /** Plain numbers are written so too, unlike `4111 1111 1111 1111` or `(415) 555-0123`. */
+  mayBeChance: boolean;
 }
 
 interface Series {
@@ -77,29 +80,31 @@ function seriesWithMisses(text: string, runs: DigitRuns, hits: Hit[], shapes: Se
       else if (seriesByKey.size < MAX_SERIES) seriesByKey.set(key, { hits: 0, misses: 1, isNamed: false });
     }
   }
-  return new Map([...seriesByKey].filter(([, { misses }]) => misses >= MIN_MISSES));
+  for (const [key, { misses }] of seriesByKey) if (misses < MIN_MISSES) seriesByKey.delete(key);
+  return seriesByKey;
 }
 
 /**
- * Drops the hits that rest on their digits alone, where no more than the share `chance` of their
- * series are hits, and no word names any of them. `hits` must be in the order of the text.
+ * Drops the hits that may be chance, where no more than the share `chance` of their series are hits
+ * and no word of the `topic` names any of them. `hits` must be in the order of the text.
  */
-export function withoutChanceHits(text: string, runs: DigitRuns, hits: Hit[], chance: number): Hit[] {
-  if (runs.groupCount <= MIN_MISSES || !hits.some(({ evidence }) => evidence === 'digits')) return hits;
+export function withoutChanceHits({ text, runs, label }: Subject, hits: Hit[], topic: Topic, chance: number): Hit[] {
+  if (hits.length === 0 || runs.groupCount <= MIN_MISSES) return hits;
   const shapes = new Set<number>();
-  for (const { first, evidence } of hits) if (evidence === 'digits') shapes.add(shapeAt(runs, first));
-  const seriesByKey = seriesWithMisses(text, runs, hits, shapes);
-  if (seriesByKey.size === 0) return hits;
+  for (const { first, mayBeChance } of hits) if (mayBeChance) shapes.add(shapeAt(runs, first));
+  const seriesByKey = shapes.size > 0 ? seriesWithMisses(text, runs, hits, shapes) : undefined;
+  if (!seriesByKey?.size) return hits;
 
-  const seriesOfHits = hits.map(({ first, evidence }) => {
-    const series = seriesByKey.get(seriesKeyAt(text, runs, first));
-    if (series) series.hits++;
-    if (series && evidence === 'named') series.isNamed = true;
+  const seriesOfHits = hits.map((hit) => {
+    const series = seriesByKey.get(seriesKeyAt(text, runs, hit.first));
+    if (series) {
+      series.hits++;
+      series.isNamed ||= cueAt(text, hit, label)?.topic === topic;
+    }
     return series;
   });
-  return hits.filter(({ evidence }, index) => {
+  return hits.filter(({ mayBeChance }, index) => {
     const series = seriesOfHits[index];
-    if (!series || series.isNamed || evidence !== 'digits') return true;
-    return series.hits > chance * (series.hits + series.misses);
+    return !mayBeChance || !series || series.isNamed || series.hits > chance * (series.hits + series.misses);
   });
 }

@@ -11,11 +11,12 @@ export interface Meaning {
 
 /** Latin, Greek and Cyrillic accents, Arabic vowel signs, and the dot of Devanagari's `फ़`. */
 const ACCENTS = /[\u0300-\u036f]|[\u064b-\u0652]|\u093c/g;
+const MAY_HAVE_ACCENT = /[\u00c0-\u097f\u1e00-\u1fff]/;
 
 /** A word as the lists here hold it: in lower case, and without the accents that people often leave out. */
 export function plainWord(word: string): string {
   const lower = word.toLowerCase();
-  return /[^\0-~]/.test(lower) ? lower.normalize('NFD').replace(ACCENTS, '').normalize() : lower;
+  return MAY_HAVE_ACCENT.test(lower) ? lower.normalize('NFD').replace(ACCENTS, '').normalize() : lower;
 }
 
 const words = (list: string) => list.trim().split(/\s+/).map(plainWord);

@@ -1,4 +1,4 @@
-import { cueAt, weightFor } from '../context.js';
+import { cueAt, mayBeLabelled, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { isQuantity } from '../digit-runs.js';
 import type { Span } from '../finding.js';
@@ -48,9 +48,7 @@ const ONE_DIGIT_REPEATED = /^(\d)\1+$/;
 const CARD_ID_BEFORE = /card[-_ ]?(?:id|ref)\W{0,4}$/i;
 
 /** Consecutive groups of a run whose digits pass Luhn. */
-interface Candidate extends Span {
-  first: number;
-  next: number;
+interface Candidate extends Hit {
   digits: string;
 }
 
@@ -82,30 +80,35 @@ function isPrinted({ text, runs }: Subject, candidate: Candidate): boolean {
 const isInMachineText = (text: string, span: Span) =>
   [endsName, beginsName, isOperand, isAssigned, isListItem, isInLogLine].some((test) => test(text, span));
 
-/** Why the candidate is a card, if it is one. */
-function evidenceFor(subject: Subject, candidate: Candidate): Hit['evidence'] | undefined {
-  const { text, runs, label } = subject;
-  const { first, next, digits, start } = candidate;
-  const isBare = next - first === 1;
-  const isCommon = COMMON.test(digits);
-  const isIssued = isCommon || RARE.test(digits);
-  if (isBare && isInDecimal(text, candidate)) return undefined;
-  if (!isBare && isIssued && isPrinted(subject, candidate)) return 'form';
+const mayBeQuantity = (text: string, span: Span) => isQuantity(text, span) || isNegative(text, span);
 
-  // Odd groups or an unknown issuer take a word that names a card.
-  if (!isBare || !isIssued) {
-    const isWhole = isBare || (runs.opensLine(first) && runs.opensLine(next));
-    if (!isWhole || INSTANT.test(digits) || ONE_DIGIT_REPEATED.test(digits)) return undefined;
-    return weightFor('CARD', cueAt(text, candidate, label)) > 0 && !isQuantity(text, candidate) ? 'named' : undefined;
-  }
+/** Whether digits without groups, which have an issuer's prefix and length, are a card. */
+function isBareCard({ text, label }: Subject, candidate: Candidate): boolean {
+  const { start, digits } = candidate;
+  const looksLikeCard = !mayBeQuantity(text, candidate) && (COMMON.test(digits) || !isInMachineText(text, candidate));
+  if (looksLikeCard && !mayBeLabelled(text, candidate, label)) return true;
 
   const cue = cueAt(text, candidate, label);
-  if (weightFor('CARD', cue) > 0) return 'named';
   if (cue?.direct === true && (cue.topic === 'REFERENCE' || cue.topic === 'VERSION')) {
-    return CARD_ID_BEFORE.test(text.slice(Math.max(0, start - 16), start)) ? 'named' : undefined;
+    return CARD_ID_BEFORE.test(text.slice(Math.max(0, start - 16), start));
   }
-  if (isQuantity(text, candidate) || isNegative(text, candidate)) return undefined;
-  return isCommon || !isInMachineText(text, candidate) ? 'digits' : undefined;
+  return looksLikeCard || weightFor('CARD', cue) > 0;
+}
+
+function isCard(subject: Subject, candidate: Candidate): boolean {
+  const { text, runs, label } = subject;
+  const { first, next, digits } = candidate;
+  const isBare = next - first === 1;
+  if (isBare && isInDecimal(text, candidate)) return false;
+  if (COMMON.test(digits) || RARE.test(digits)) {
+    if (isBare) return isBareCard(subject, candidate);
+    if (isPrinted(subject, candidate)) return true;
+  }
+
+  // Odd groups or an unknown issuer take a word that names a card.
+  const isWhole = isBare || (runs.opensLine(first) && runs.opensLine(next));
+  if (!isWhole || INSTANT.test(digits) || ONE_DIGIT_REPEATED.test(digits)) return false;
+  return weightFor('CARD', cueAt(text, candidate, label)) > 0 && !isQuantity(text, candidate);
 }
 
 /** The longest card that starts at a group. */
@@ -118,9 +121,9 @@ function cardFrom(subject: Subject, first: number): Hit | undefined {
   for (let next = first + 1; digits.length + runs.size(next - 1) <= MAX_DIGITS; next++) {
     digits += runs.digits(next - 1);
     if (digits.length >= MIN_DIGITS && passesLuhn(digits)) {
-      const [start, end] = [runs.start(first), runs.end(next - 1)];
-      const evidence = evidenceFor(subject, { start, end, first, next, digits });
-      if (evidence) found = { start, end, first, next, evidence };
+      const mayBeChance = next === first + 1;
+      const candidate = { start: runs.start(first), end: runs.end(next - 1), first, next, digits, mayBeChance };
+      if (isCard(subject, candidate)) found = candidate;
     }
     if (runs.joint(next) === 'none') break;
   }
@@ -151,8 +154,6 @@ function cardsIn(subject: Subject): Hit[] {
 
 export const card: Detector = {
   type: 'CARD',
-  find(subject) {
-    const { text, runs, census } = subject;
-    return census.digits < MIN_DIGITS ? [] : withoutChanceHits(text, runs, cardsIn(subject), CHANCE);
-  },
+  find: (subject) =>
+    subject.census.digits < MIN_DIGITS ? [] : withoutChanceHits(subject, cardsIn(subject), 'CARD', CHANCE),
 };

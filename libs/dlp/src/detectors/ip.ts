@@ -1,4 +1,4 @@
-import { isIPv4, isIPv6, SocketAddress } from 'node:net';
+import { isIPv4, isIPv6 } from 'node:net';
 import { cueAt } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { joined, type Span } from '../finding.js';
@@ -41,13 +41,20 @@ function identifiesNobodyV4(address: string): boolean {
   return (inverse & (inverse + 1)) === 0;
 }
 
-/** Loopback and the unspecified address, with or without a port, netmasks, and such IPv4 addresses in IPv6 form. */
+const NOBODY_V6 = new RegExp(
+  `^(?:${[
+    String.raw`[0:]+[\da-f]{0,4}`, // `::1` and `0:0:0:0:0:0:0:0`
+    String.raw`::1:\d+`, // loopback with a port, as Node writes it
+    String.raw`[0:]+ffff:(?:7f[\da-f]{2}:[\da-f]+|0+:0+)`, // the same two of IPv4, mapped
+    '(?:ffff:)+(?:[8cef][08cef]{3})?[0:]*', // netmasks
+  ].join('|')})$`,
+  'i',
+);
+const MAPPED_V4 = /^[0:]+(?:ffff:)?(\d+\.[\d.]+)$/i;
+
 function identifiesNobodyV6(address: string): boolean {
-  if (!/^(?:[0:]|ffff)/i.test(address)) return false;
-  const canonical = new SocketAddress({ address, family: 'ipv6' }).address;
-  if (canonical.startsWith('::ffff:') && canonical.includes('.')) return identifiesNobodyV4(canonical.slice(7));
-  if (/^::(?:[\da-f]{0,4}|0\.[\d.]+)$/.test(canonical)) return true;
-  return /^(?:ffff:)+(?:[8cef][08cef]{3}:?)?:?$/.test(canonical);
+  const mapped = MAPPED_V4.exec(address)?.[1];
+  return mapped === undefined ? NOBODY_V6.test(address) : identifiesNobodyV4(mapped);
 }
 
 /** The first two numbers of each three-part version in a text: beside `1.8.2`, `1.8.1.5` is a version too. */
@@ -93,8 +100,8 @@ function findV4(subject: Subject): Span[] {
 
 /** A whole stretch of hex digits and colons, anchored on its first colon. */
 const COLONED = /:(?<=(?<![\da-f:])([\da-f]{0,8}):)[\da-f]{0,4}:[\da-f:]{0,44}(?:(?:\.\d{1,3}){3})?/gi;
-/** Global, local, multicast, translated, mapped and loopback addresses; or all eight groups, unlike a MAC's pairs. */
-const IN_USE = /^(?:[23f][\da-f]{3}:|64:ff9b:|::ffff:|::1$|0:0:|(?!.*::).*[\da-f]{3})/i;
+/** Global, local, multicast, translated and mapped addresses; or all eight groups, unlike a MAC's pairs. */
+const IN_USE = /^(?:[23f][\da-f]{3}:|64:ff9b:|::ffff:|0:0:|(?!.*::).*[\da-f]{3})/i;
 const WORD = /[A-Za-z\d]/;
 
 function findV6(subject: Subject): Span[] {
@@ -121,7 +128,10 @@ function addressFrom({ text, label }: Subject, { start, end }: Span): Span | und
   const span = { start, end: start + address.length };
   const isSlice = /^\d*::\d*$/.test(address) && /[\w\])]\[$|, ?$/.test(text.slice(Math.max(0, start - 2), start));
   if (isSlice && /[\],]/.test(text.charAt(span.end))) return undefined;
-  return IN_USE.test(address) || cueAt(text, span, label)?.topic === 'IP' ? span : undefined;
+  // A harmless address is still returned, so that no tail of it is tried next.
+  return IN_USE.test(address) || identifiesNobodyV6(address) || cueAt(text, span, label)?.topic === 'IP'
+    ? span
+    : undefined;
 }
 
 export const ip: Detector = {

@@ -1,4 +1,4 @@
-import { type CountryCode, getCountries, getCountryCallingCode, Metadata, PhoneNumber } from 'libphonenumber-js/max';
+import { type CountryCode, getCountries, getCountryCallingCode, Metadata } from 'libphonenumber-js/max';
 
 /*
  * libphonenumber compiles its patterns anew at every call, and tries the countries of a calling code one by one.
@@ -9,9 +9,24 @@ import { type CountryCode, getCountries, getCountryCallingCode, Metadata, PhoneN
 interface PlanData {
   possibleLengths(): number[];
   type(name: string): { pattern(): string } | undefined;
+  formats(): FormatData[];
+}
+
+interface FormatData {
+  pattern(): string;
+  leadingDigitsPatterns(): string[];
+  format(): string;
+  nationalPrefixFormattingRule(): string | 0 | undefined;
+}
+
+/** How the numbers that match `pattern` are written at home. `template` is a replacement such as `0$1 $2 $3`. */
+interface Format {
+  pattern: RegExp;
+  template: string;
 }
 
 interface Plan {
+  formats: Format[];
   lengths: ReadonlySet<number>;
   assigned: RegExp;
 }
@@ -25,18 +40,29 @@ for (const country of getCountries()) {
 }
 const plans = new Map<string, Plan>();
 
+function compileFormat(data: FormatData): Format {
+  const withTrunkPrefix = data.nationalPrefixFormattingRule();
+  return {
+    pattern: new RegExp(`^(?=${data.leadingDigitsPatterns().at(-1) ?? ''})(?:${data.pattern()})$`),
+    template: withTrunkPrefix ? data.format().replace(/(\$\d)/, withTrunkPrefix) : data.format(),
+  };
+}
+
+function dataOf(countryOrCode: string): PlanData {
+  const metadata = new Metadata();
+  metadata.selectNumberingPlan(countryOrCode as CountryCode);
+  return metadata.numberingPlan as unknown as PlanData;
+}
+
 function planOf(code: string): Plan | undefined {
   const known = plans.get(code);
   const countries = countriesByCode.get(code);
   if (known || !countries) return known;
 
-  const data = countries.map((country) => {
-    const metadata = new Metadata();
-    metadata.selectNumberingPlan(country);
-    return metadata.numberingPlan as unknown as PlanData;
-  });
+  const data = countries.map(dataOf);
   const patterns = new Set(data.flatMap((plan) => LINE_TYPES.map((name) => plan.type(name)?.pattern())));
   const plan = {
+    formats: dataOf(code).formats().map(compileFormat),
     lengths: new Set(data.flatMap((plan) => plan.possibleLengths())),
     assigned: new RegExp(`^(?:${[...patterns].filter(Boolean).join('|')})$`),
   };
@@ -66,14 +92,13 @@ export function internationalFit(digits: string): Fit {
  */
 export function isNational(code: string, digits: string, firstGroupLength: number): boolean {
   const plan = planOf(code);
+  if (!plan) return false;
   // The trunk prefix, where a country has one, is 0 or 8.
-  const number = (/^[08]/.test(digits) ? [digits, digits.slice(1)] : [digits]).find((form) =>
-    plan?.assigned.test(form),
-  );
+  const forms = /^[08]/.test(digits) ? [digits, digits.slice(1)] : [digits];
+  const number = forms.find((form) => plan.assigned.test(form));
   if (number === undefined) return false;
-  // Formatting is slow, and a Chinese mobile is always dialled as 3-4-4 without a trunk prefix.
-  if (code === '86' && /^1[3-9]\d{9}$/.test(digits)) return [3, 7, 11].includes(firstGroupLength);
-  const usualGroups = new PhoneNumber(`+${code}${number}`).formatNational().match(/\d+/g) ?? [];
+  const format = plan.formats.find(({ pattern }) => pattern.test(number));
+  const usualGroups = (format ? number.replace(format.pattern, format.template) : number).match(/\d+/g) ?? [];
   let length = 0;
   return usualGroups.join('') === digits && usualGroups.some((group) => (length += group.length) === firstGroupLength);
 }

@@ -40,13 +40,10 @@ const GAIN = /^\+\d{4,}[-.]\d{1,3}(?:\.|$)/;
  */
 const CUT_FROM_ROW = /^(?:[1-9]\d*|\d{6,})\s|^(?:\d+\s+){3}|^\d{4}\s\d{4}\s\d{4}$/;
 
-const PAGE_SIZE = 4096;
-const MEBIBYTE = 2 ** 20;
-
 /** Limits, sizes and alphabets in code: round in decimal or in binary, or a few off, as 2147483646 is. */
 export function isConstant(digits: string): boolean {
   const value = Number(digits);
-  return /(?:00000|99999)$|^0123456789/.test(digits) || (value + 1) % PAGE_SIZE <= 1 || (value + 16) % MEBIBYTE <= 32;
+  return /(?:00000|99999)$|^0123456789/.test(digits) || (value + 1) % 2 ** 16 <= 1 || (value + 16) % 2 ** 24 <= 32;
 }
 
 export const hasTellingShape = ({ written }: Reading) => TELLING.test(written);
@@ -57,6 +54,7 @@ export const mayBeQuantity = ({ written }: Reading) =>
 /** Whether plain numbers are written so too: `4155550123`, the columns `404 209 1234`, or the gain `+37631234`. */
 export const mayBeChance = ({ written }: Reading) => /^(?:\d+|[1-9][\d\s]+|\+\d{1,9})$/.test(written);
 
+const OTHER_NOTATIONS = [ARITHMETIC, DECIMAL, THOUSANDS, VERSION];
 const LOOKALIKES = [COMPACT_DATE, DECIMAL, RANGE, POSTAL_CODE, PADDED];
 
 /** How much a context word must weigh to make a phone of this number. */
@@ -98,10 +96,9 @@ export function isLocal({ written, digits, hasPlus, alone }: Reading, callingCod
   if (digits.length < MIN_TELLING_DIGITS) return false;
   if (TELLING.test(written)) return true;
   if (digits.length < FULL_LENGTH || hasPlus || (!alone && CUT_FROM_ROW.test(written))) return false;
-  if (EPOCH.test(digits) || [ARITHMETIC, DECIMAL, THOUSANDS, VERSION].some((shape) => shape.test(written)))
-    return false;
-
   const isBare = written === digits;
+  if (EPOCH.test(digits) || (!isBare && OTHER_NOTATIONS.some((shape) => shape.test(written)))) return false;
+
   const firstGroupLength = isBare ? digits.length : (/\d+/.exec(written)?.[0].length ?? 0);
   return callingCodes.some((code) => {
     if (code === '1') {

@@ -1,5 +1,5 @@
 import { type CountryCode, getCountryCallingCode } from 'libphonenumber-js/max';
-import { type Cue, cueAt, MAX_WEIGHT, weightFor } from '../context.js';
+import { type Cue, cueAt, MAX_WEIGHT, mayBeLabelled, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { type DigitRuns, isQuantity } from '../digit-runs.js';
 import { matchAt } from '../match-at.js';
@@ -24,6 +24,7 @@ const EXTENSION =
   /,? ?\(?(?:x|ext(?:ension|n)?|int(?:erno)?|poste|ramal|anexo|доб|;ext=|转|分机|内線)[.:]? ?\d{1,6}(?![\dA-Za-z])/iy;
 /** `SKU-415-555-0123`, `#415-555-0123` */
 const CODE_BEFORE = /(?<=[A-Z]-|#)/y;
+const IN_CODE = [endsName, isNegative, isOperand, isFileSize];
 /** Few numbers in code have the eleven digits of a Chinese mobile. */
 const CHINESE_MOBILE = /^1[3-9]\d{9}$/;
 
@@ -51,50 +52,38 @@ function vouchedFor(subject: Subject, readings: Reading[], cue: Cue | undefined)
 
 /** Whether a label or the signs around it show that a number with a phone's digits is something else. */
 function isSpokenAgainst(text: string, reading: Reading, cue: Cue | undefined): boolean {
-  if (cue?.topic === 'PHONE') return false;
-  const { written, digits, start, wraps } = reading;
-  const isLabelled = cue?.direct === true && cue.topic !== 'IP';
+  const { written, digits, hasPlus, start, wraps } = reading;
+  if (hasPlus || written.startsWith('(') || cue?.topic === 'PHONE') return false;
+  const isLabelled = cue?.direct === true && cue.topic !== 'IP' && cue.topic !== 'CARD';
   if (written !== digits) {
     if (isLabelled && !cue.vague) return true;
     if (hasTellingShape(reading)) return matchAt(CODE_BEFORE, text, start) !== null;
     return isPartOfName(text, reading) || (wraps && (isAssigned(text, reading) || beginsName(text, reading)));
   }
-  if (isLabelled || isConstant(digits)) return true;
-  if ([endsName, isNegative, isOperand, isFileSize].some((test) => test(text, reading))) return true;
+  if (isLabelled || isConstant(digits) || IN_CODE.some((test) => test(text, reading))) return true;
   return isAssigned(text, reading) && !CHINESE_MOBILE.test(digits);
 }
 
-function hitOf(text: string, first: number, reading: Reading | undefined, isNamed: boolean): Hit | undefined {
-  if (!reading || (mayBeQuantity(reading) && isQuantity(text, reading))) return undefined;
-  const { start, next } = reading;
-  const end = matchAt(EXTENSION, text, reading.end) ? EXTENSION.lastIndex : reading.end;
-  return { start, end, first, next, evidence: isNamed ? 'named' : mayBeChance(reading) ? 'digits' : 'form' };
-}
-
 /** The phone that starts at a group. A context word vouches for none that starts `amid` other numbers. */
-function phoneFrom(subject: Subject, first: number, amid: boolean, callingCodes: string[]): Hit | undefined {
+function phoneFrom(subject: Subject, first: number, amid: boolean, callingCodes: string[]): Reading | undefined {
   const { text, runs, label } = subject;
   const readings = readingsFrom(text, runs, first);
   const longest = readings.find(({ wraps }) => !wraps) ?? readings[0];
   if (!longest) return undefined;
-
   const known = international(readings) ?? readings.findLast((reading) => isLocal(reading, callingCodes));
-  // No word can speak against a plus or an area code in brackets, so reading the words is spared.
-  const isCertain = known !== undefined && (known.hasPlus || known.written.startsWith('('));
-  if (isCertain && known === readings[0] && !known.wraps) {
-    return hitOf(text, first, known, false);
+  if (amid && !known) return undefined;
+
+  // Reading the words around a number is slow, and needless where they could neither lengthen it nor speak against it.
+  if (known === readings[0] && known === longest) {
+    const isBeyondLabels = known.hasPlus || !mayBeLabelled(text, known, label);
+    if (isBeyondLabels && !isSpokenAgainst(text, known, undefined)) return known;
   }
 
-  const cue = amid ? undefined : cueAt(text, longest, label);
-  const vouched = vouchedFor(subject, readings, cue);
+  const cue = cueAt(text, known && amid ? known : longest, label);
+  const vouched = amid ? undefined : vouchedFor(subject, readings, cue);
   // A short one may be only the first line of a number.
-  if (vouched && (!known || vouched.end >= known.end || vouched.digits.length > FULL_LENGTH)) {
-    return hitOf(text, first, vouched, true);
-  }
-  if (known && (isCertain || !isSpokenAgainst(text, known, amid ? cueAt(text, known, label) : cue))) {
-    return hitOf(text, first, known, cue?.topic === 'PHONE');
-  }
-  return hitOf(text, first, vouched, true);
+  if (!known || (vouched && (vouched.end >= known.end || vouched.digits.length > FULL_LENGTH))) return vouched;
+  return isSpokenAgainst(text, known, cue) ? vouched : known;
 }
 
 /** In the middle of a row such as `7 12 3 45`, no phone starts. Passing over it keeps a long row cheap. */
@@ -113,11 +102,12 @@ export function phoneIn(regions: readonly CountryCode[]): Detector {
         const amid = first !== afterPhone && !runs.opensLine(first);
         if (amid && isInRowOfSmallNumbers(text, runs, first)) continue;
         const phone = phoneFrom(subject, first, amid, callingCodes);
-        if (!phone) continue;
-        phones.push(phone);
+        if (!phone || (mayBeQuantity(phone) && isQuantity(text, phone))) continue;
+        const end = matchAt(EXTENSION, text, phone.end) ? EXTENSION.lastIndex : phone.end;
+        phones.push({ start: phone.start, end, first, next: phone.next, mayBeChance: mayBeChance(phone) });
         afterPhone = phone.next;
       }
-      return withoutChanceHits(text, runs, phones, CHANCE);
+      return withoutChanceHits(subject, phones, 'PHONE', CHANCE);
     },
   };
 }
