@@ -22,6 +22,6 @@ export interface Detector {
   type: string;
   /** In linear time. Spans may overlap and come in any order. */
   find(subject: Subject): Span[];
-  /** Reads a text with percent escapes as it was written, where folding could have cut a value in two. */
+  /** Reads a text with percent or backslash escapes as it was written, where folding could have cut a value in two. */
   findInEncoded?(input: string): Span[];
 }

@@ -24,7 +24,7 @@ export function findAll(input: string, { key, label }: Place, rules: Rules, budg
   const folded = fold(input);
   const census = censusOf(folded.text);
   const subject = { text: folded.text, census, runs: digitRunsIn(folded.text, census), key, label };
-  const isEncoded = folded.text !== input && /%[\dA-Fa-f]{2}/.test(input);
+  const isEncoded = folded.text !== input && /%[\dA-Fa-f]{2}|\\/.test(input);
   const findings: Finding[] = [];
   for (const detector of rules.detectors) {
     const spans = detector.find(subject);

@@ -1,7 +1,8 @@
 import type { Census } from '../census.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
-import { looksRandom, marksAPlace } from './secret-values.js';
+import { looksRandom } from './readability.js';
+import { marksAPlace } from './secret-values.js';
 import { anyOf, TOKEN_FORMATS, type TokenFormat } from './token-formats.js';
 
 /** A secret that its own form gives away. */
@@ -20,7 +21,10 @@ const JWT: TokenFormat = {
 const WHOLE_JWT = /^[\w-]{12,}=*\.(?:ey[\w-]{8,}|[\w-]*=*\.[\w-]{10})/;
 
 const FORMAT_BY_MARK = new Map([JWT, ...TOKEN_FORMATS].flatMap((it) => it.marks.map((mark) => [mark, it] as const)));
-const MARK = new RegExp(anyOf([...FORMAT_BY_MARK.keys()]), 'g');
+const marksOf = (formats: TokenFormat[]) => anyOf(formats.flatMap(({ marks }) => marks));
+const PREFIXES = marksOf([JWT, ...TOKEN_FORMATS.filter(({ lead }) => lead === 0)]);
+const INNER_MARKS = marksOf(TOKEN_FORMATS.filter(({ lead }) => lead > 0));
+const MARK = new RegExp(`(?<![A-Za-z\\d])(?:${PREFIXES})|${INNER_MARKS}`, 'g');
 
 const MIN_LENGTH = 16;
 const MAX_WRAPPED_LINES = 32;

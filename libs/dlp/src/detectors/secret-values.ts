@@ -1,66 +1,117 @@
-const FILLER = /x{6}|X{6}|0{16}|EXAMPLE|[Ee]xample|REDACTED|[Rr]edacted|PLACEHOLDER|[Pp]laceholder/;
-const INSTRUCTION = /(?:^|[-_. ])(?:your|insert|replace|enter|paste|put)[-_ ]|[-_ ]here$/i;
-/** `sk-ant-api03-some-long-name-in-plain-words` */
-const WORDS = /^(?:(?:[a-z]{1,14}|[A-Z]{1,14})\d{0,2}[-_.]){3,64}(?:[a-z]{0,14}|[A-Z]{1,14})$/;
+// What stands where a secret could, and is none. A random password can start like any of these, so each rule asks for
+// the whole shape, or for a text that reads as words.
+import { readsAsWords } from './readability.js';
 
-/** Whether a text in a token's form only shows where one would go. */
-export const marksAPlace = (token: string) =>
-  FILLER.test(token) || WORDS.test(token) || /(?:your|YOUR)[-_][A-Za-z]{3,12}[-_]|[-_](?:your|YOUR)[-_A-Z]/.test(token);
+const { raw } = String;
+const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'));
 
-/** Letters mixed with digits, or capitals more densely than in a name. */
-export const looksRandom = (text: string) =>
-  /\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]/.test(text) || (text.match(/[a-z][A-Z]/g)?.length ?? 0) * 7 > text.length + 6;
-
-const REFERENCE = new RegExp(
-  [
-    String.raw`^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d{1,2})$|^\$(?:env:|[a-z_]+(?:->|\[|\.[a-z]))|^\$\(|[$#]\{|\{\{|<%`,
-    String.raw`^\{[\w.:[\]'" ]*\}?$|^<[^>]*(?:>|$)|^\[[\w -]*\]?$|^%(?:\w+%|\(\w+\)?s?|[sdvq](?:\W{0,2}%[sd])*)$|^0x[\dA-Fa-f]{1,4}$|^[:@!*&][a-z_]+$|^![A-Z][a-z]+$`,
-    String.raw`^[A-Z]+(?:_[A-Z]+\d?)+$|^--?[a-z-]+$`, // the name of a variable or a flag
-    String.raw`^(?:~|\.{1,2})/|^(?:/[a-z][\w.-]{0,24}){2,}/?$|^/[a-z]+$|^[A-Z]:\\|^[a-z]+://|^(?:arn|env|file|vault):`,
-    String.raw`^\^|\\[dws][+*{]|\[[aA0]-[zZ9]`, // a pattern
-  ].join('|'),
+const FILLER = anyOf(
+  'x{6}|X{6}|0{16}|EXAMPLE|REDACTED|PLACEHOLDER',
+  '(?:Example|Redacted|Placeholder|(?<![A-Za-z])(?:example|redacted|placeholder))',
 );
-const BLANKED = /^[*•●xX#._?-]+$|\*{3}|\.\.\.|…|[-_](?:x{3}|X{3})/;
-const NAMES_ITSELF =
-  /^(?:(?:my|your|the|a|an|some|new|old|test|dummy|fake|sample|user|db|api|access|auth|client|current|confirm|secure|strong)[-_ ]?){0,3}(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value|change[-_ ]?(?:me|it|this)|todo|tbd|n\/a)$/i;
+/** `sk-ant-api03-some-long-name-in-plain-words` */
+const JOINED_WORDS = /^(?:(?:[a-z]{1,14}|[A-Z]{1,14})\d{0,2}[-_.]){3,64}(?:[a-z]{0,14}|[A-Z]{1,14})$/;
+const YOURS = /(?:your|YOUR)[-_][A-Za-z]{3,12}[-_]|[-_](?:your|YOUR)[-_A-Z]/;
+
+/** Whether a text in a token's form only shows where one would go, or is an identifier that starts like one. */
+export const marksAPlace = (token: string) =>
+  FILLER.test(token) || JOINED_WORDS.test(token) || YOURS.test(token) || readsAsWords(token.slice(-32));
+
+/** These are stand-ins by their shape alone. */
+const BLANK_OR_SLOT = anyOf(
+  raw`^[*•●xX#._?-]+$|\*{4}|^[\w-]{0,8}\*{3}[\w-]{0,4}$|^[\w-]*(?:\.{3}|…)[\w-]*$|[-_](?:x{3}|X{3})`,
+  raw`^\$(?:\d{1,2}|[A-Z]{1,4}|[a-z]{1,3})$|^\$[A-Z]+\d?[A-Z]*(?:_[A-Z\d]+)+$`, // $1, $PW, $S3_KEY
+  raw`^[$#]?\{\w{0,3}\}$|^\$\{\w+(?::?[-=?][^}]*)?\}$|^\$?\{\{ .* \}\}$|^(?:\$?\{\{|<%=?|<\?=|\{%)-?$`,
+  raw`^%(?:[sdvq@]|\.\*s)(?:\W{0,2}%[sd])*\W?$|^0x[\dA-Fa-f]{1,4}$`,
+  raw`^\[[A-Z_]+_\d+\]$`, // a mask
+  raw`^[A-Z]{2,}(?:_[A-Z]+\d?)+$`, // the name of a variable
+  raw`^\^.*(?:\[(?:a-z|A-Z|0-9)|\\[dws][+*{]|\.\{\d)|^\[(?:a-z|A-Z|0-9)`, // a pattern
+  raw`^[a-z]{2,12}://|^(?:arn|env|file|vault):`,
+);
+/** These are stand-ins if they also read as words. */
+const REFERENCE = anyOf(
+  raw`^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*)$|^\$(?:env:|[a-z_]+(?:->|\[|\.[a-z]))|^\$\(|[$#]\{|\{\{|<%`,
+  raw`^\{[\w.:[\]'" -]*\}?$|^<[^>]*(?:>|$)|^\[[\w -]*\]?$|^%(?:\w+%|\(\w+\)?s?)$|^@\w+@$|^__\w+__$`,
+  raw`^[:@!*&][a-z_]+$|^![A-Z][a-z]+$|^--?[a-z-]+$`, // a symbol, a YAML tag or a flag
+  raw`^(?:~|\.{1,2})/|^(?:/[a-z][\w.-]{0,24}){2,}/?$|^/[a-z]+$|^[A-Z]:\\`, // a path
+  raw`^\s?[+.,] ?[\w$.()[\]]+ ?[+.,]\s?$`, // the code between two strings
+);
+const INSTRUCTION = /(?:^|[-_. ])(?:your|insert|replace|enter|paste|put)[-_ ]|[-_ ]here$/i;
+const QUALIFIERS =
+  'my your the a an some new old test dummy fake sample user db api access auth client current confirm';
+const NAMES_ITSELF = new RegExp(
+  `^(?:(?:${QUALIFIERS.replaceAll(' ', '|')}|secure|strong)[-_ ]?){0,3}` +
+    '(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value|change[-_ ]?(?:me|it|this)|todo|tbd|n/a)$',
+  'i',
+);
 
 /** Whether a value only stands for a secret: a variable, a path, a blank or a word of instruction. */
 export const isStandIn = (value: string) =>
-  REFERENCE.test(value) ||
-  BLANKED.test(value) ||
+  BLANK_OR_SLOT.test(value) ||
   FILLER.test(value) ||
-  INSTRUCTION.test(value) ||
-  NAMES_ITSELF.test(value);
+  NAMES_ITSELF.test(value) ||
+  ((REFERENCE.test(value) || INSTRUCTION.test(value)) && readsAsWords(value));
 
-const NAME = String.raw`[A-Za-z_$][A-Za-z_]*(?:(?:2|32|64|256|512)[A-Za-z_]*)?`;
-const EXPRESSION = new RegExp(
-  String.raw`^[!&*@(]{0,2}(?:${NAME}(?:(?:[?!]?\.|->|::)${NAME})*(?:[([](?:$|[\])"'a-z_]|[A-Z_]{2}|[A-Z][a-z]+[(),.]|\d{1,3}[\]),:]|\d+$)|<[A-Za-z]+[>,[])` +
-    String.raw`|${NAME}(?:(?:[?!]?\.|->|::)${NAME})+\d?!?$)|^[([{]`,
+const NAME = raw`[A-Za-z_$][A-Za-z_]*(?:(?:2|8|16|32|64|256|512)[A-Za-z_]*)?`;
+const MEMBER = raw`(?:[?!]?\.|->|::)${NAME}`;
+const ARGUMENTS = raw`[([](?:$|[\])"'a-z_$&*:(-]|[A-Z_]{2}|[A-Z][A-Za-z]+(?:$|[(),.])|\d{1,3}(?:$|[\]),:]))`;
+/** A call, an index, a generic type, a member, or an opening bracket. */
+const EXPRESSION = anyOf(
+  raw`^[!&*@(]{0,2}${NAME}(?:${MEMBER})*(?:!?${ARGUMENTS}|<[A-Za-z]+[>,[])`,
+  raw`^[!&*@(]{0,2}${NAME}(?:${MEMBER})+\d?(?:$|[!?,;)}|&@])`,
+  raw`^[([{](?!\w+\d[)\]}]$)|^["'][+,;).]`,
 );
-/** `hashed_pw`, `userInput`, `password2` */
-const VARIABLE =
-  /^_?[a-z]+(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+)+)$|^(?:[A-Z][a-z]+){2}$|^[a-z_]*(?:pass(?:word|wd)?|pwd?|token|secret|key)\d?$/;
+/** Code whose names are too short to read as words: `pw[:-1]`, `e.pw`, `b64(s)`, `[]`. */
+const TERSE_EXPRESSION = anyOf(
+  raw`^[!&*]?(?:[a-z_]+\d{0,2}|[A-Z])(?:(?:\??\.|->)[A-Za-z_][a-z_]*|\[[a-z\d:+-]{0,8}\]?|\([a-z\d_,.'"]{0,12}\)?)+[,;)}]*$`,
+  raw`^[()[\]{}"',;]+$`,
+);
+/** Marks that a generated password often has, and an expression hardly ever. */
+const NOT_IN_CODE = /[#^~%]/;
 
-/** Whether a value without quotes is a call, a member or a variable. */
-export const isCode = (value: string) => EXPRESSION.test(value) || VARIABLE.test(value);
+/** Whether a value without quotes is a call, a member or the like. */
+export const isExpression = (value: string) =>
+  TERSE_EXPRESSION.test(value) ||
+  (EXPRESSION.test(value) &&
+    !NOT_IN_CODE.test(value.slice(0, 12)) &&
+    readsAsWords(value.replace(/\b\w\b|[@[].*/g, '')));
+
+const IDENTIFIER = /^[_*&]?[A-Za-z][a-z]*(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+|[A-Z]{2,})+)\d?_?$/;
+const ABOUT_SECRETS = /^[A-Za-z_]*(?:pass(?:word|wd)?|pwd?|token|secret|key)\d?$/;
+
+/** Whether a value could be the name of a variable or a type: `hashed_pw`, `userInput`, `password2`. */
+export const isIdentifier = (value: string) =>
+  (IDENTIFIER.test(value) || ABOUT_SECRETS.test(value)) && readsAsWords(value.replace(/^[a-z](?=[A-Z_])/, ''));
 
 const SAID_OF_PASSWORDS = new Set(
-  `string number boolean object varchar bigint integer buffer undefined optional mandatory necessary unknown hidden
-  invalid incorrect correct secure insecure unsafe strong stronger weaker longer shorter simple complex random unique
-  private public absent present default secrets forgotten stolen broken chosen written unset always already before
-  different identical similar enough better common obvious important sensitive temporary permanent current active
-  inactive obsolete insufficient plaintext cleartext bcrypt argon2 argon2id scrypt pbkdf2 base64 sha256 sha512 utf-8
-  aes256 aes-256 sha-256 oauth2 prompt manual please contact failure success mismatch minimum maximum policy length
-  change update forgot confirm create choose enter above below inside elsewhere somewhere anymore though either secret
-  continue access proceed complete submit server database anyone someone everyone others nobody nothing something
-  anything whatever credentials errata sbagliata scaduta falsch abgelaufen incorrecta incorrecte obbligatoria`.split(
-    /\s+/,
-  ),
+  `true false null none nil text string number boolean object varchar bigint integer buffer undefined optional required
+  mandatory necessary unknown hidden empty invalid incorrect correct secure insecure unsafe strong stronger weaker longer
+  shorter simple complex random unique private public absent present default secrets forgotten stolen broken chosen
+  written unset always already before different identical similar enough better common obvious important sensitive
+  temporary permanent current active inactive obsolete insufficient plaintext cleartext bcrypt argon2 argon2id scrypt
+  pbkdf2 base64 sha256 sha512 utf-8 aes256 aes-256 sha-256 oauth2 prompt manual please contact failure success mismatch
+  minimum maximum policy length change update forgot confirm create choose enter above below inside elsewhere somewhere
+  anymore though either secret continue access proceed complete submit server database anyone someone everyone others
+  nobody nothing something anything whatever credentials hashed encrypted enabled disabled errata sbagliata scaduta
+  falsch abgelaufen incorrecta incorrecte obbligatoria contraseña`.split(/\s+/),
+);
+const MEASURE = /^\d+-?(?:char|digit|bit|byte|day|word|letter)[a-z-]*$|^\d{1,3}(?:\+|-\d{1,3})$/;
+
+/** Whether a word describes a password or names its type, as in `the password is wrong` or `password: string`. */
+export const isDescription = (word: string) => SAID_OF_PASSWORDS.has(word.toLowerCase()) || MEASURE.test(word);
+
+/** Whether a word has the ending of a participle, an adjective or an adverb, as in `the password is expired`. */
+export const isInflected = (word: string) =>
+  /^[A-Za-z][a-z-]*(?:ed|ing|ly|ble|ive|less|tion|ment|ial|ical|ous|ful)$/.test(word) && readsAsWords(word);
+
+const MESSAGE = anyOf(
+  raw`^[,;)+]?\s|\s$|^\)[;,.]`, // the code between two strings
+  '^[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-Za-zÀ-ÿ]+)+[.!?:]',
+  raw`[Pp]ass(?:word|wort|phrase)s?[ :]| [Pp]ass(?:word|wort|phrase)|[Mm]ot de passe|^Password$`,
+  raw`^[A-Z][a-z]+ .*\b(?:the|is|be|to|not|of|least|must)\b`,
 );
 
-/** Whether a word describes a password or names its type, as in `the password is expired` or `password: string`. */
-export const isDescription = (word: string) =>
-  SAID_OF_PASSWORDS.has(word.toLowerCase()) ||
-  /^[A-Za-z][a-z-]*(?:ed|ing|ly|ble|ive|less|tion|ment|ial|ical|ous|ful)$|^\d+-?(?:char|digit|bit|byte|day|word|letter)|^\d{1,3}(?:\+|-\d{1,3})$/.test(
-    word,
-  );
+/** Whether a text in quotes is a label or a message, as in `"password": "Enter password"`. */
+export const isMessage = (value: string) =>
+  /^[\u3000-\ud7a3]+$/.test(value) ||
+  (MESSAGE.test(value) && (readsAsWords(value) || /^\W* \w* \W*$|^\W+$/.test(value)));

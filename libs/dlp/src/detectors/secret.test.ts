@@ -244,7 +244,7 @@ describe('a lookalike', () =>
 it.each([...PASSWORD_WORDS, ...KEY_WORDS.filter((word) => word !== 'pin')])(
   'is not kept from %s by the census',
   (word) => {
-    expect(masked(`api_${word.toUpperCase()}=hunter2x9`)).toMatch(/=\[SECRET_1\]$/);
+    expect(masked(`api_${word.toUpperCase()}=${hex(32)}`)).toMatch(/=\[SECRET_1\]$/);
   },
 );
 

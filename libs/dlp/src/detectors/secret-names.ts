@@ -1,0 +1,107 @@
+import type { Span } from '../finding.js';
+import { matchAt } from '../match-at.js';
+import { KEY_WORDS, PASSWORD_WORDS } from './secret-words.js';
+
+/**
+ * What a name says that its value is. A `password` can be any text and a `pin` is digits. A `key`, as under `api_key`,
+ * is any text but plain words. A `token` has a name with other uses, so it must look the part. An `id`, as under
+ * `session` or `STRIPE_KEY`, is a secret only if it is long and random.
+ */
+export type Sort = 'password' | 'pin' | 'key' | 'token' | 'id';
+
+/** The name of a secret, from its keyword to its end: `TOKEN_PROD` in `API_TOKEN_PROD`. */
+export interface SecretName extends Span {
+  sort: Sort;
+}
+
+const KEYWORD = new RegExp([...PASSWORD_WORDS, ...KEY_WORDS].sort((a, b) => b.length - a.length).join('|'), 'gi');
+
+/** Makes a sticky pattern that holds just after one of these words. */
+const after = (list: string) => new RegExp(`(?<=(?:${list.split(/\s+/).join('|')})[-_. ]?)`, 'iy');
+
+const AFTER_SECRET_KIND = after(`api access secret private account auth master signing encryption subscription app
+  application client license licence session admin service openai shared bearer refresh bot consumer webhook hmac`);
+/** A token that is a place in a list, and a key that finds or names something. */
+const AFTER_HARMLESS_KIND = after(`page next continuation sync pagination cancellation idempotency cache public pub
+  primary foreign sort partition object row host gpg pgp websocket site publishable routing project`);
+const AFTER_PART_OF_NAME = /(?<=[A-Za-z\d][-_.]|[?&])|(?<=[a-z\d])K|(?<=[A-Z]{2})KEY/y;
+const STARTS_WORD = /(?<![A-Za-z])|(?<=[a-z])[A-Z]/y;
+
+/** These leave a name's meaning as it is: `password_confirmation`, `secret key`, `PASSWORD2`. */
+const PLAIN_SUFFIX =
+  /(?:[-_. ]?(?:key(?:_base)?|value|code|confirm(?:ation)?|prod|dev|test|old|new)(?![a-z])|_?\d{1,2}(?=["']? ?[=:]|$))?/iy;
+/** The rest of an identifier: `_FOR_CI` in `TOKEN_FOR_CI`, or a plural's `s`. */
+const OTHER_SUFFIX = /s?(?:(?:[-_][A-Za-z\d]{1,16}|(?<=[a-z])[A-Z][a-z\d]{1,15}){1,4})?(?![A-Za-z])/y;
+/** With one of these in its suffix, a name is for something about a secret: `password_file`, `tokenType`. */
+const ABOUT_A_SECRET = new RegExp(
+  `file path dir url uri endpoint name id arn ref type kind hint len size count limit max min policy rule regex pattern
+  format hash digest sha md5 alg method mode scheme enc expir ttl time date age at$ field label header param prefix
+  version address error message provider class env var fingerprint user`
+    .split(/\s+/)
+    .join('|'),
+  'i',
+);
+
+function sortOfWord(text: string, word: string, index: number): Sort | undefined {
+  const holds = (pattern: RegExp) => matchAt(pattern, text, index) !== null;
+  const lower = word.toLowerCase();
+  if (PASSWORD_WORDS.includes(lower) || word === 'SECRET') return 'password';
+  switch (lower) {
+    case 'key':
+    case 'token':
+    case 'secret':
+      if (holds(AFTER_HARMLESS_KIND)) return undefined;
+      if (holds(AFTER_SECRET_KIND)) return 'key';
+      if (lower !== 'key') return 'token';
+      return holds(AFTER_PART_OF_NAME) ? 'id' : undefined;
+    case 'session':
+    case 'sessid':
+      return 'id';
+  }
+  if (!holds(STARTS_WORD)) return undefined;
+  if (lower === 'pw' || (lower === 'pass' && /\w[-_.]$/.test(text.slice(Math.max(0, index - 2), index))))
+    return 'password';
+  if (lower === 'pin') return 'pin';
+  return ['sid', 'signature', 'cookie', 'authorization'].includes(lower) ? 'id' : 'token';
+}
+
+function nameOf(text: string, { 0: word, index }: RegExpExecArray): SecretName | undefined {
+  const sort = sortOfWord(text, word, index);
+  if (sort === undefined) return undefined;
+  const wordEnd = index + word.length;
+  const plain = matchAt(PLAIN_SUFFIX, text, wordEnd)?.[0] ?? '';
+  const other = matchAt(OTHER_SUFFIX, text, wordEnd + plain.length)?.[0] ?? '';
+  const name = { start: index, end: wordEnd + plain.length + other.length };
+  if (other === '' || word >= '\u3000') {
+    return { start: index, end: wordEnd + plain.length, sort: sort === 'token' && /key/i.test(plain) ? 'key' : sort };
+  }
+  if (/^session[-_]?id$/i.test(word + other)) return { ...name, sort };
+  if (ABOUT_A_SECRET.test(other) || sort === 'pin' || sort === 'id') return undefined;
+  return { ...name, sort: sort === 'token' ? 'id' : 'token' };
+}
+
+/** The first name of a secret from an index on. */
+export function nextSecretName(text: string, from: number): SecretName | undefined {
+  for (let word = matchAt(KEYWORD, text, from); word; word = KEYWORD.exec(text)) {
+    const name = nameOf(text, word);
+    if (name) return name;
+  }
+  return undefined;
+}
+
+const MAX_KEY_LENGTH = 128;
+/** What a column's header may have after its name: `Password (admin)`, `API key:`. */
+const KEY_REMARK = /\s*(?:\([^()]*\))?[\s:*]*$/;
+
+/** What a parameter's name, a JSON key or a column's header says that its whole value is. */
+export function sortOfKey(key: string): Sort | undefined {
+  const text = key
+    .slice(-MAX_KEY_LENGTH)
+    .replace(KEY_REMARK, '')
+    .replace(/(?<!s)s$/i, '');
+  if (/cookie$/i.test(text)) return 'key';
+  for (let name = nextSecretName(text, 0); name; name = nextSecretName(text, name.start + 1)) {
+    if (name.end === text.length) return name.sort;
+  }
+  return undefined;
+}

@@ -1,0 +1,136 @@
+// Finds where a value ends. A password can hold any character, so a mark ends it only where the syntax around says so.
+import type { Span } from '../finding.js';
+import { matchAt } from '../match-at.js';
+import { readsAsWords } from './readability.js';
+import { closingQuoteFrom, stringAt } from './string-literals.js';
+
+export interface WrittenValue extends Span {
+  text: string;
+  /** Quotes or tags show where it ends, so it can hold spaces and is not code. */
+  isQuoted: boolean;
+}
+
+/** How far back a line is read for the brackets and quotes that are open. */
+const LOOK_BACK = 160;
+
+const ELEMENT_TEXT =
+  /(?<=>\s{0,64})(?!<!\[)[^\n]{1,512}?(?=\s{0,64}<\/[\w:.-]{1,64}>)|(?<=CDATA\[)[^\n]{1,512}?(?=\]\]>)/y;
+const RUN = /[!-~¡-\u052f]{1,4096}/y;
+/** `&user=`, `;User Id=`, `,ssl=` */
+const NEXT_FIELD = /[&;,](?:amp;)?([A-Za-z_][\w .-]{0,31})=/g;
+const MARKUP_AFTER = /<\/[a-z]{1,16}>|<br ?\/?>|\)?\]\((?:http|[./#])/;
+const OPENER_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
+
+/** What the line before a value says about the marks that can end it. */
+interface Surroundings {
+  line: string;
+  /** The quote of a string that holds both the name and the value: `-e "PASSWORD=…"`. */
+  quote: string | undefined;
+  /** The mark between the fields of a query, a connection string or a list. */
+  separator: string | undefined;
+  /** The line is one setting, as in an env, INI or YAML file. */
+  isSetting: boolean;
+}
+
+const OPEN_QUOTE = /(?:^|[\s(=,:[{+]|\b[fr])\\?(["'`])(?![,;)])[^"'`]*$/;
+const SEPARATOR = /(?:([?&])[\w.[\]-]+=|([;,]) ?["']?[\w .-]{1,40}["']? ?[=:] ?)$/;
+const SETTING = /^\s*(?:- |export |ENV |set )?[\w.-]+(?: *[?:]?= *|: +)$/;
+
+function surroundingsOf(text: string, start: number): Surroundings {
+  const before = text.slice(Math.max(0, start - LOOK_BACK), start);
+  const line = before.slice(before.lastIndexOf('\n') + 1);
+  const [, inQuery, inList] = SEPARATOR.exec(line) ?? [];
+  return { line, quote: OPEN_QUOTE.exec(line)?.[1], separator: inQuery ? '&' : inList, isSetting: SETTING.test(line) };
+}
+
+/** How much of a run stands before the next field, the closing quote or markup. */
+function fieldLength(text: string, start: number, run: string, { line, quote, separator }: Surroundings): number {
+  let length = MARKUP_AFTER.exec(run)?.index ?? run.length;
+  // The name of the next field can hold a space, and so reach past the run.
+  const ahead = text.slice(start, start + length + 32);
+  for (let field = matchAt(NEXT_FIELD, ahead, 1); field && field.index < length; field = NEXT_FIELD.exec(ahead)) {
+    const [written, name = ''] = field;
+    const isInQuery = separator === '&' && written.startsWith('&');
+    if (isInQuery || (readsAsWords(name) && !name.endsWith(' ')) || /^.(?:uid|id|db)=/i.test(written))
+      length = field.index;
+  }
+  const lineBreak = ESCAPED_BREAK.exec(run)?.index ?? length;
+  const isEscapedText = quote === '"' || line.includes('\\n');
+  if (lineBreak < length && (isEscapedText || endsLineAt(run, lineBreak))) length = lineBreak;
+  const first = quote === undefined ? -1 : run.indexOf(quote);
+  const closing = first < 0 ? undefined : closingQuoteFrom(text, start + first);
+  if (closing === undefined) return length;
+  const isEscaped = text[closing - 1] === '\\' && line.includes(`\\${quote}`);
+  return Math.min(length, closing - start - Number(isEscaped));
+}
+
+const ESCAPED_BREAK = /\\+[nrt]/;
+
+/** Whether a `\n` in a run breaks the line of an escaped text, and is not two characters of a password. */
+function endsLineAt(run: string, index: number): boolean {
+  const rest = run.slice(index).replace(ESCAPED_BREAK, '');
+  if (/^["',;)]*$/.test(rest)) return !/[[\]{}<>|\\^`~"']/.test(run.slice(0, index));
+  return /^(?:\\[nrt]|[A-Z]{2,}[A-Z_]*=)/.test(rest) || readsAsWords(rest.replace(/[=:\\].*/, ''));
+}
+
+const count = (text: string, character: string) => text.split(character).length - 1;
+
+/** Drops the marks that belong to the sentence, the list or the brackets around a value. */
+function withoutClosers(field: string, { line, separator, isSetting }: Surroundings, endsLine: boolean): string {
+  const core = field.replace(/(?<![.,;:)\]}])[.,;:)\]}]+$/, '');
+  // A person's password or a token seldom ends in a mark. One that is full of other marks may well.
+  const mayEndInMark = !/^[\w+/=.-]*$/.test(core) || (isSetting && line.endsWith('=') && core.length < 20);
+  if (isSetting && endsLine && mayEndInMark) return field;
+
+  let value = field;
+  const last = value.slice(-1);
+  const isListed = endsLine && /= ?$/.test(line) && !line.includes(' ') && separator !== last && last !== ';';
+  if ('.,;:'.includes(last) && !(isListed && mayEndInMark)) value = value.slice(0, -1);
+  while (value.length > core.length && value.length > field.length - 8) {
+    const closer = value.slice(-1);
+    const opener = OPENER_OF[closer];
+    if (mayEndInMark && (opener === undefined || count(line, opener) <= count(line, closer))) break;
+    value = value.slice(0, -1);
+  }
+  // The mark that ends a question or a cry is no part of a plain word.
+  return isSetting ? value : value.replace(/^(\p{Ll}+)[?!]$/u, '$1');
+}
+
+const LINE_END = /[ \t]*(?:$|[\r\n])|[ \t]+#\s/y;
+/** The rest of a setting's line, up to a comment. */
+const REST_OF_LINE = /(?: {1,2}(?!#\s)[!-~]{1,64}){1,8}(?=[ \t]*(?:$|[\r\n])|[ \t]+#\s)/y;
+/** In a connection string: `Password=two words;`. */
+const REST_OF_FIELD = /(?: [^\s;=]{1,64}){1,8}(?=;)/y;
+const PROSE_OR_CODE_WORD =
+  /\b(?:the|an?|to|for|is|are|be|of|and|or|if|in|not|must|with|as|it|this|your|new|await|pass\w*)\b/;
+
+/** What follows a value's first space, where it can only be more of the value. */
+function restAfterSpace(text: string, end: number, first: string, { isSetting, separator }: Surroundings): string {
+  if (separator === ';') return matchAt(REST_OF_FIELD, text, end)?.[0] ?? '';
+  const rest = (isSetting ? matchAt(REST_OF_LINE, text, end)?.[0] : undefined) ?? '';
+  const whole = first + rest;
+  const isPassphrase = /^[a-z]+(?: [a-z]+){2,}$/.test(whole) && !PROSE_OR_CODE_WORD.test(whole);
+  const isNoise = (piece: string) =>
+    /[^a-z]/.test(piece) && !readsAsWords(piece) && !/^(?:[-+*/%<>=!&|?:\\]{1,3}|--?[a-z]+|[A-Z_]+=.*)$/.test(piece);
+  return isPassphrase || (whole.split(/ +/).every(isNoise) && !/[,;]$/.test(first)) ? rest : '';
+}
+
+/** The value that starts at an index, without its quotes. */
+export function valueAt(text: string, start: number): WrittenValue | undefined {
+  const inElement = matchAt(ELEMENT_TEXT, text, start)?.[0];
+  if (inElement !== undefined) return { text: inElement, start, end: start + inElement.length, isQuoted: true };
+
+  const surroundings = surroundingsOf(text, start);
+  // In `"password: " + input`, the quote closes a string and opens none.
+  const quoted = text[start] === surroundings.quote ? undefined : stringAt(text, start);
+  if (quoted) return { ...quoted, text: text.slice(quoted.start, quoted.end), isQuoted: true };
+
+  const run = matchAt(RUN, text, start)?.[0];
+  if (run === undefined) return undefined;
+  let value = run.slice(0, fieldLength(text, start, run, surroundings));
+  if (value === run) {
+    value += restAfterSpace(text, start + run.length, run, surroundings);
+    value = withoutClosers(value, surroundings, matchAt(LINE_END, text, start + value.length) !== null);
+  }
+  return { text: value, start, end: start + value.length, isQuoted: false };
+}
