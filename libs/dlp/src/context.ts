@@ -2,10 +2,12 @@ import type { Span } from './finding.js';
 import { PHONE_INITIALS } from './phone-labels.js';
 import {
   ADJACENT_LABELS,
+  GIVEN_NAMES,
   LABEL_WORDS,
   LINKING_WORDS,
   MEANINGS,
   NUMBER_WORDS,
+  OWN,
   PERSONS,
   plainWord,
   POSSESSIVES,
@@ -49,7 +51,7 @@ const STOPS = new Set([';', '!', '。', '}', '©', '.']);
 /** Most words are none of these, and one look-up says so. */
 const KNOWN_WORDS = new Set([...MEANINGS.keys(), ...POSSESSIVES, ...STOPS]);
 /** The rest of a clause, unless it ends as the label of something else. */
-const CLAUSE_AFTER = /[^\n\r,;:=|\d.。]{1,40}(?=[\n\r,;|.。]|$|(?<= )[a-z]+ [a-z]+ |(?<=\) ?)[+(\d])/y;
+const CLAUSE_AFTER = /(?! +\/[a-z]+\/)[^\n\r,;:=|\d.。]{1,40}(?=[\n\r,;|.。]|$|(?<= )[a-z]+ [a-z]+ |(?<=\) ?)[+(\d])/y;
 /** A line with a time to the second is an entry of a log, and the entry before it says nothing of it. */
 const LOG_TIME = /:\d\d:\d\d/;
 /** The start of the text, or a break, with nothing but signs after it. */
@@ -87,10 +89,10 @@ function nearestCue(tokens: string[], maxWords: number): Cue | undefined {
       continue;
     }
     const word = plainWord(token);
-    if (KNOWN_WORDS.has(word)) {
+    if (KNOWN_WORDS.has(word) && !GIVEN_NAMES.has(token)) {
       if (STOPS.has(word)) break;
       const direct = distance === 0;
-      if (NUMBER_WORDS.has(previous) && POSSESSIVES.has(word)) return { topic: 'PHONE', direct, vague: true };
+      if (NUMBER_WORDS.has(previous) && POSSESSIVES.has(word)) return { topic: 'PHONE', direct, vague: !OWN.has(word) };
       const { topic, vague = false } = MEANINGS.get(word) ?? {};
       if (topic === 'PHONE') {
         // In `text me later on` and `contact number`, however vague or far the word is, it means a phone.
@@ -116,7 +118,9 @@ export function weightFor(topic: Topic, cue: Cue | undefined): number {
 }
 
 /** A path, as in `GET /img/telegram.png 200 4859`. Its words are not about the numbers that follow it. */
-const PATH = /\/[\w-]+[./][\w./-]+(?=[ ?"])/g;
+const PATH = /\/[\w-]+[./][\w./-]+(?=[ ?"])|^[^]* HTTP\/\d/g;
+/** A remark inside a label, as in `Phone (after 5pm): `. */
+const REMARK = /\([^()\n]{1,40}\)(?= ?:\s*$)/;
 
 function cueBefore(text: string, start: number): Cue | undefined {
   const from = Math.max(0, start - REACH);
@@ -128,7 +132,9 @@ function cueBefore(text: string, start: number): Cue | undefined {
   const tokens = tokensOf(near.includes('/') ? near.replace(PATH, ' path ') : near);
   // The dot of a long abbreviation, as in `Telefonnr. 98765432`, ends no sentence.
   if (tokens.at(-1) === '.' && MEANINGS.get(plainWord(tokens.at(-2) ?? ''))?.topic === 'PHONE') tokens.pop();
-  return nearestCue(tokens.reverse(), MAX_WORDS_BEFORE);
+  const cue = nearestCue(tokens.reverse(), MAX_WORDS_BEFORE);
+  if (cue?.direct === true || !REMARK.test(near)) return cue;
+  return nearestCue(tokensOf(near.replace(REMARK, '')).reverse(), MAX_WORDS_BEFORE) ?? cue;
 }
 
 /** The cue for a span: a direct word before it, else the label, else the better of the words around it. */

@@ -1,6 +1,5 @@
 import type { Census } from './census.js';
 import { tokensOf } from './context.js';
-import type { Span } from './finding.js';
 import { IntList } from './int-list.js';
 import { LABEL_WORDS, MEANINGS } from './vocabulary.js';
 
@@ -74,20 +73,23 @@ const [DAY, MONTH, YEAR] = ['(?:0?[1-9]|[12]\\d|3[01])', '(?:0?[1-9]|1[0-2])', '
 const DOTTED_QUAD = String.raw`(?<!\d\.|\+)(?:1\d\d|2[0-5]\d|[1-9]\d?|0)(?:\.\d{1,3}){3}(?!\d|\.\d\d(?!\d))`;
 const UUID = String.raw`\d{0,8}-[\da-fA-F]{4}-[\da-fA-F]{4}-[\da-fA-F]{4}-[\da-fA-F]{12}`;
 const DATE = String.raw`(?<!\d[-.])(?:${YEAR}[-./]${MONTH}[-./]${DAY}|${DAY}[-./]${DAY}[-./]${YEAR})(?!\d|[-.]\d)`;
-const TIME = String.raw`\d\d?(?::\d\d){1,2}(?:[.,]\d{1,9})?(?!\d|[-. ]\d{3}[-. ]\d)`;
-const SUM = String.raw`\d{1,3}(?:,\d{3}){1,6}(?:\.\d{1,9})?(?![\d-]| \d{3})`;
+/** A comma starts a fraction only after seconds and before milliseconds or finer. Any other parts two fields. */
+const FRACTION = String.raw`\.\d{1,9}|(?<=:\d\d:\d\d),(?:\d{3}){1,3}(?![- ]\d{4}[- ]\d{4})`;
+const TIME = String.raw`\d\d?(?::\d\d){1,2}(?:${FRACTION})?(?!\d|[-. ]\d{3}[-. ]\d)`;
+const SUM = String.raw`\d{1,3}(?:,\d{3}){1,6}(?:\.\d{1,9})?(?![\d-]| \d{3}|\.\d)`;
 /** Only the last choice is a group. The others are consumed whole, so that no part of one is taken for a group. */
 const GROUP = new RegExp(String.raw`(?=[\d-])(?:${DOTTED_QUAD}|${UUID}|${DATE}|${TIME}|${SUM}|(\d+))`, 'g');
 
 const TIGHT = /^(?:[-.·•]|[-.]?\(|\)[ +]?[-.(]? ?)$/;
-const LOOSE = /^(?: {1,2}| ?[-/] ?|[+_]|[ +]\()$/;
+const LOOSE = /^(?: {1,2}| ?[-/] ?|[+_]|(?:\+| | - )\()$/;
 const WRAP = /^[-)]? ?\r?\n[ >]{0,4}$/;
 const MAX_JOINT_LENGTH = 8;
 
 const AREA_CODE = /(?<=\(\+?(?:\d{1,4} )?\d{1,5})/y;
 
 const LETTER = /[A-Za-z]/;
-const SUFFIX = /^(?:x\d|ext|exp|cv[vc])/i;
+/** An extension, the rest of a card, or the next field of a page that lost its line breaks. */
+const SUFFIX = /^(?:x\d|ext|exp|cv[vc]|https?:|www\.|e-?mail|fax|tel|phone|mobil)/i;
 
 /** The runs that are long enough to hold a phone or card number. */
 export function digitRunsIn(text: string, census: Census): DigitRuns {
@@ -133,7 +135,7 @@ function jointOf(text: string, runs: DigitRuns, start: number, end: number): Joi
 
 /** Digits that touch letters belong to a hash or a name, unless the letters label them, as in `telNo5550134x12`. */
 function isInsideWord(text: string, start: number, end: number): boolean {
-  if (LETTER.test(text.charAt(end)) && !SUFFIX.test(text.slice(end, end + 3))) return true;
+  if (LETTER.test(text.charAt(end)) && !SUFFIX.test(text.slice(end, end + 6))) return true;
   if (!LETTER.test(text.charAt(start - 1))) return false;
   const word = /(?<![A-Za-z\d])[A-Za-z]+$/.exec(text.slice(Math.max(0, start - 16), start))?.[0] ?? '';
   // A card's magnetic stripe begins so.
@@ -143,17 +145,4 @@ function isInsideWord(text: string, start: number, end: number): boolean {
   return topic !== 'PHONE' && topic !== 'CARD';
 }
 
-const CURRENCY_BEFORE = /(?<=(?:[$€£¥₹￥]|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CHF)) ?)/y;
-const UNIT_AFTER = new RegExp(
-  String.raw`,\d\d(?![\d,])| ?(?:[$€£¥₹元円个次条人万](?!\d)|(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|SEK|NOK|DKK|PLN|CZK|HUF|RUB|INR|` +
-    String.raw`IDR|VND|KRW|BRL|CAD|AUD|kr|euros?|dollars|[nuµm]s|secs?|(?:nano|micro|milli)?seconds|[KMGT]i?B|bytes|` +
-    String.raw`bits|[kMG]?Hz|km|kg|rows|records|items|users|people|requests|tokens|units|views|times|files|downloads)\b)`,
-  'iy',
-);
-
-/** Whether a currency or a unit makes this number a quantity. */
-export function isQuantity(text: string, { start, end }: Span): boolean {
-  CURRENCY_BEFORE.lastIndex = start;
-  UNIT_AFTER.lastIndex = end;
-  return CURRENCY_BEFORE.test(text) || UNIT_AFTER.test(text);
-}
+export { isQuantity } from './quantities.js';

@@ -27,6 +27,9 @@ interface Series {
 
 /** Fewer misses than this may be typing mistakes, or other numbers that stand nearby. */
 const MIN_MISSES = 3;
+/** A person's record has fewer numbers beside a phone or card: an id, an expiry, a CVV and a postal code. */
+const MIN_NEIGHBOURS = 8;
+const ROW_REACH = 16;
 const LONG_NUMBER = 7;
 const LEAD_IN_REACH = 48;
 /** A text of countless different series is no table or log, and only its first ones are counted. */
@@ -84,15 +87,34 @@ function seriesWithMisses(text: string, runs: DigitRuns, hits: Hit[], shapes: Se
   return seriesByKey;
 }
 
+/** Whether a hit stands on its line after and among many numbers, few of them hits, as in a row of counters. */
+function isInRowOfNumbers(runs: DigitRuns, hits: Hit[], index: number): boolean {
+  const { first = 0, next = 0 } = hits[index] ?? {};
+  let [from, to] = [first, next];
+  while (from > first - ROW_REACH && !runs.opensLine(from)) from--;
+  while (to < next + ROW_REACH && !runs.opensLine(to)) to++;
+  if (from === first || to - from - (next - first) < MIN_NEIGHBOURS) return false;
+
+  const inRow = hits
+    .slice(Math.max(0, index - ROW_REACH), index + ROW_REACH)
+    .filter((it) => it.next > from && it.first < to);
+  const misses = inRow.reduce((groups, it) => groups - (it.next - it.first), to - from);
+  return misses >= MIN_NEIGHBOURS && misses > 2 * inRow.length;
+}
+
 /**
  * Drops the hits that may be chance, where no more than the share `chance` of their series are hits
- * and no word of the `topic` names any of them. `hits` must be in the order of the text.
+ * and no word of the `topic` names any of them. `found` must be in the order of the text.
  */
-export function withoutChanceHits({ text, runs, label }: Subject, hits: Hit[], topic: Topic, chance: number): Hit[] {
-  if (hits.length === 0 || runs.groupCount <= MIN_MISSES) return hits;
+export function withoutChanceHits({ text, runs, label }: Subject, found: Hit[], topic: Topic, chance: number): Hit[] {
+  if (found.length === 0 || runs.groupCount <= MIN_MISSES) return found;
+  const hits = found.filter(
+    (hit, index) =>
+      !hit.mayBeChance || !isInRowOfNumbers(runs, found, index) || cueAt(text, hit, label)?.topic === topic,
+  );
   const shapes = new Set<number>();
   for (const { first, mayBeChance } of hits) if (mayBeChance) shapes.add(shapeAt(runs, first));
-  const seriesByKey = shapes.size > 0 ? seriesWithMisses(text, runs, hits, shapes) : undefined;
+  const seriesByKey = shapes.size > 0 ? seriesWithMisses(text, runs, found, shapes) : undefined;
   if (!seriesByKey?.size) return hits;
 
   const seriesOfHits = hits.map((hit) => {

@@ -24,7 +24,7 @@ function after(...choices: string[]): (text: string, span: Span) => boolean {
 }
 
 /** `{-N`, `x = -N`, `blk_-N`. After a word or at the start of a line, a hyphen may be a dash or a bullet. */
-export const isNegative = before(String.raw`[([{,=_\d] ?-(?<!\d-)`);
+export const isNegative = before(String.raw`[([{,=_\d] ?-(?<!\d-)`, ': -');
 
 const followsPoint = before(String.raw`\d\.`);
 const precedesPoint = after(String.raw`\.\d`);
@@ -39,20 +39,26 @@ export const endsName = before(String.raw`[A-Za-z\d][-_.](?<!\b[A-Z][a-z]{1,12}[
 export const beginsName = after(String.raw`[-_][a-z\d]`, String.raw`\.[a-z]{2}`);
 
 const followsOperator = before(
-  '[*<%^] ',
-  '[*<]',
+  String.raw`[\w)\]](?: {1,2}[*<%^] |\*|<| ?(?:<<|\*\*) )`,
   String.raw`\w[([]`,
+  String.raw`\d: \*`, // the number of a connection in nginx's log
   String.raw`\{ ?`,
-  '[-=]> ',
+  String.raw`(?<!\b[A-Z][a-z]{1,12} )[-=]> `,
   '[ \t]-(?<!\n[ \t]{1,8}-)',
 );
 const precedesOperator = after(String.raw` (?:[*%^]|<<|>>|[=!<>]=) [\w(]`);
 
-/** `3 * N`, `f(N`, `{N`, `-> N`, `N << 2` */
+/** `3 * N`, `f(N`, `{N`, `-> N`, `N << 2`; but not Markdown's `* N` and `**N**`, nor `Mia -> N`. */
 export const isOperand = (text: string, span: Span) => followsOperator(text, span) || precedesOperator(text, span);
 
-/** `limit = N`, `"n": N`, and `bytes_read: N` or `heapUsed: N`, whose label is no person's name. */
-export const isAssigned = before('= ?', '": ?', String.raw`(?:[a-z]_|\b[a-z]{1,20}[A-Z])[a-z]{1,20}(?<!umber): ?`);
+const followsName = before('= ?', '": ?', String.raw`(?:[a-z]_|\b[a-z]{1,20}[A-Z])[a-z]{1,20}(?<!umber): ?`);
+const followsParty = before(String.raw`\b(?:[Tt]o|[Ff]rom|[Nn]umber|[Rr]ecipient|[Ss]ender)(?: ?=|":) ?`);
+
+/**
+ * `limit = N`, `"n": N`, and `bytes_read: N` or `heapUsed: N`, whose label is no person's name.
+ * `to=N` and the like do not count, because that is how a message names its recipient.
+ */
+export const isAssigned = (text: string, span: Span) => followsName(text, span) && !followsParty(text, span);
 
 /** `[1, N`, `{2, -3, N`, or a line that holds nothing but such items. */
 export const isListItem = before(String.raw`(?:[[{]|,\r?\n)[-\d\s,]{0,96}`);

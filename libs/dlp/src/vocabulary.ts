@@ -60,7 +60,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
     `order orders invoice invoices inv po receipt ticket ref reference id ids uid uuid guid pid tracking shipment
     parcel awb booking reservation confirmation transaction txn serial sn sku part model item isbn ean upc gtin barcode
     imei doi patent policy claim batch lot trace span commit hash sha checksum crc seed nonce timestamp ts epoch
-    issn pmid vat npi duns ordine fattura pratica iva bestellung bestell rechnung rechnungs auftrags kundennummer
+    issn orcid etag pmid vat npi duns ordine fattura pratica iva bestellung bestell rechnung rechnungs auftrags kundennummer
     zähler artikelnummer seriennummer commande facture siret siren pedido factura заказ заказа артикул
     订单 訂單 单号 发票 编号 流水 序列号 工单 时间戳 注文`,
   ),
@@ -69,15 +69,19 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
     `case issue job run time offset index seq sequence size length bytes count total sum amount price cost costs
     balance revenue budget max min limit duration elapsed row rows port error errno inode ack checkpoint lsn tid
     thread session counter meter quantity qty capacity memory mem heap rss usage uptime latency timeout ticks cycles
-    mtime ctime atime created updated modified expires rx tx packets population score 金额 合计`,
+    mtime ctime atime created updated modified expires rx tx req task merge allocated packets population score 金额 合计`,
   ),
 ]);
 
 export const NUMBER_WORDS: ReadonlySet<string> = new Set(
-  words('number numbers num no nr n nº nro numero nummer numer nomor numarası číslo номер رقم شماره מספר नंबर'),
+  words('number numbers num no nr n nº nro numero nummer numer nomor numarası číslo номер رقم شماره מספר नंबर नं'),
 );
+/** Written so, these words are as often the name of a phone's owner. */
+export const GIVEN_NAMES: ReadonlySet<string> = new Set(['Max', 'Min']);
 export const PERSONS: ReadonlySet<string> = new Set(words('me us him her them'));
-export const POSSESSIVES: ReadonlySet<string> = new Set(words('my our your his her their mio meine mon mi'));
+/** `My number` is a phone, where `their number` may be a count. */
+export const OWN: ReadonlySet<string> = new Set(words('my mio meine mon mi meu mijn mój moje mitt мой мій'));
+export const POSSESSIVES: ReadonlySet<string> = new Set([...OWN, ...words('our your his her their')]);
 
 /** The rest of a label, as in `order number is`. */
 export const LABEL_WORDS: ReadonlySet<string> = new Set([
@@ -89,7 +93,9 @@ export const LABEL_WORDS: ReadonlySet<string> = new Set([
 export const LINKING_WORDS: ReadonlySet<string> = new Set([
   ...PERSONS,
   ...POSSESSIVES,
-  ...words('at on to or and the a new please back now il al allo di le au de del do da ou oder unter uns op по 我 的'),
+  ...words(
+    'at on to or and the a new please back now il al allo di le au de del do da ou oder unter uns op по для para pour 我 的',
+  ),
   // They say which of several phones is meant, as in `phone_primary` or `Telefon privat`.
   ...words(`primary secondary main alt alternate other personal private business daytime evening emergency
     privat geschäftlich dienstlich principal casa trabajo comercial cliente domicile рабочий домашний`),

@@ -1,7 +1,7 @@
 import { cueAt, mayBeLabelled, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
-import { isQuantity } from '../digit-runs.js';
 import type { Span } from '../finding.js';
+import { hasUnit, isMoney, isQuantity } from '../quantities.js';
 import { type Hit, withoutChanceHits } from '../series.js';
 import {
   beginsName,
@@ -43,6 +43,8 @@ const RARE = anyOf([
 const PRINTED = /^(?:4,4,4,[1-4]|4,4,4,4,[1-3]|4,4,4,7|4,6,[45]|4,4,5|4,3,3,3|6,13|8,8)$/;
 /** Seconds since 1970 in finer units, or a date and time without separators. */
 const INSTANT = /^(?:1[4-9]\d{11}(?:\d{3}){0,2}$|20[0-3]\d(?:0[1-9]|1[0-2])[0-3]\d)/;
+/** A time of this century as .NET counts it. Outlook writes one into every link that it rewrites. */
+const TICKS = /^6(?:3\d|4[0-4])\d{15}$/;
 const ONE_DIGIT_REPEATED = /^(\d)\1+$/;
 /** An id is nobody's secret, unless it is a card's and has the form of its number. */
 const CARD_ID_BEFORE = /card[-_ ]?(?:id|ref)\W{0,4}$/i;
@@ -80,12 +82,17 @@ function isPrinted({ text, runs }: Subject, candidate: Candidate): boolean {
 const isInMachineText = (text: string, span: Span) =>
   [endsName, beginsName, isOperand, isAssigned, isListItem, isInLogLine].some((test) => test(text, span));
 
-const mayBeQuantity = (text: string, span: Span) => isQuantity(text, span) || isNegative(text, span);
+/** No sum of money has the length of a common card, so a currency beside one belongs to the next field. */
+function looksLikeBareCard(text: string, candidate: Candidate): boolean {
+  if (hasUnit(text, candidate) || isNegative(text, candidate)) return false;
+  if (COMMON.test(candidate.digits)) return true;
+  return !TICKS.test(candidate.digits) && !isMoney(text, candidate) && !isInMachineText(text, candidate);
+}
 
 /** Whether digits without groups, which have an issuer's prefix and length, are a card. */
 function isBareCard({ text, label }: Subject, candidate: Candidate): boolean {
-  const { start, digits } = candidate;
-  const looksLikeCard = !mayBeQuantity(text, candidate) && (COMMON.test(digits) || !isInMachineText(text, candidate));
+  const { start } = candidate;
+  const looksLikeCard = looksLikeBareCard(text, candidate);
   if (looksLikeCard && !mayBeLabelled(text, candidate, label)) return true;
 
   const cue = cueAt(text, candidate, label);
@@ -99,7 +106,10 @@ function isCard(subject: Subject, candidate: Candidate): boolean {
   const { text, runs, label } = subject;
   const { first, next, digits } = candidate;
   const isBare = next - first === 1;
-  if (isBare && isInDecimal(text, candidate)) return false;
+  // Groups that are joined by dots throughout, as in `4111.1111.1111.1111.123`, are no decimals.
+  const mayBeDecimal =
+    isBare || /\.\d+\s|\s\d+\./.test(text.slice(Math.max(0, candidate.start - 1), candidate.end + 1));
+  if (mayBeDecimal && isInDecimal(text, candidate)) return false;
   if (COMMON.test(digits) || RARE.test(digits)) {
     if (isBare) return isBareCard(subject, candidate);
     if (isPrinted(subject, candidate)) return true;
@@ -121,7 +131,7 @@ function cardFrom(subject: Subject, first: number): Hit | undefined {
   for (let next = first + 1; digits.length + runs.size(next - 1) <= MAX_DIGITS; next++) {
     digits += runs.digits(next - 1);
     if (digits.length >= MIN_DIGITS && passesLuhn(digits)) {
-      const mayBeChance = next === first + 1;
+      const mayBeChance = next - first <= 2;
       const candidate = { start: runs.start(first), end: runs.end(next - 1), first, next, digits, mayBeChance };
       if (isCard(subject, candidate)) found = candidate;
     }

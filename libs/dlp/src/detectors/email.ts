@@ -33,6 +33,8 @@ const ENDS_UNSPACED = new RegExp(String.raw`[${UNSPACED}]$`, 'u');
 const PACKAGE = /^(?:com|org|javax?|android)\..*\.[A-Za-z]{4,}$/;
 /** A mail's id has the form of an address, but names no mailbox. */
 const MESSAGE_ID_BEFORE = /(?<=(?:m(?:essage|sg)[-_ ]?id|in-reply-to|content-id)["']?[:=] ?["']?<?|\bcid:)/iy;
+/** SSH names an algorithm under its maker's domain, as in `aes128-gcm@openssh.com`. */
+const SSH_ALGORITHM = /^(?:[a-z\d]+-)+[a-z\d]+@(?:openssh\.com|libssh\.org|lysator\.liu\.se)$/;
 const ATTRIBUTE = /^\w+\.(?!example$|test$|local$|email$)[a-z]{4,}$/;
 /** `pkg@1.2.3-rc.final`, `icon@2x.png`, `getty@tty1.service`, `w@self.bias` */
 const NOT_A_HOST =
@@ -61,7 +63,7 @@ function addressAround(text: string, at: number): Span | undefined {
   if (localPart === '' || localPart === 'git') return undefined;
 
   const start = at - lineBreak.length - localPart.length;
-  if (matchAt(MESSAGE_ID_BEFORE, text, start)) return undefined;
+  if (matchAt(MESSAGE_ID_BEFORE, text, start) || SSH_ALGORITHM.test(text.slice(start, end))) return undefined;
   const isLogin = matchAt(LOGIN_BEFORE, text, start) ?? matchAt(PATH_AFTER, text, end);
   return isLogin && !matchAt(HOST_AFTER, text, end) ? undefined : { start, end };
 }

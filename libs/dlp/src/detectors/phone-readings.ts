@@ -18,6 +18,8 @@ export interface Reading extends Span {
   wraps: boolean;
   /** No other group of the run is on its lines. */
   alone: boolean;
+  /** At most one is, such as the postal code in `CA 94107 415 555 0123`. */
+  nearlyAlone: boolean;
 }
 
 /** The `+`, `+(` or `+ ` before a group, or an empty string. */
@@ -31,7 +33,8 @@ export function readingsFrom(text: string, runs: DigitRuns, first: number): Read
   let start = runs.start(first) - plus.length;
   if (text[start - 1] === '(' && text[runs.end(first)] === ')' && runs.joint(first + 1) !== 'none') start--;
   // The exit code 00 is no part of the number.
-  const maxDigits = MAX_DIGITS + (text.startsWith('00', runs.start(first)) ? 2 : 0);
+  const maxDigits =
+    MAX_DIGITS + (text.startsWith('00', runs.start(first)) && text[runs.start(first) + 2] !== '0' ? 2 : 0);
 
   const readings: Reading[] = [];
   let digits = '';
@@ -42,7 +45,11 @@ export function readingsFrom(text: string, runs: DigitRuns, first: number): Read
     if (digits.length >= MIN_DIGITS && joint !== 'tight') {
       const end = runs.end(next - 1);
       const alone = runs.opensLine(first) && runs.opensLine(next);
-      readings.push({ start, end, written: text.slice(start, end), digits, hasPlus: plus !== '', next, wraps, alone });
+      const nearlyAlone = runs.opensLine(first)
+        ? alone || runs.opensLine(next + 1)
+        : runs.opensLine(first - 1) && runs.opensLine(next);
+      const written = text.slice(start, end);
+      readings.push({ start, end, written, digits, hasPlus: plus !== '', next, wraps, alone, nearlyAlone });
     }
     if (joint === 'none' || (joint === 'wrap' && wraps)) break;
     wraps ||= joint === 'wrap';

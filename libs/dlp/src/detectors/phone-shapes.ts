@@ -5,6 +5,9 @@ import type { Reading } from './phone-readings.js';
 /** With nothing to speak for it, a shorter number is too often something else. */
 export const FULL_LENGTH = 10;
 
+/** As in Spain and Poland. A number of this length needs a word beside it, but a vague one will do. */
+export const SHORTEST_NATIONAL = 9;
+
 const EXIT_CODE = /^(?:00|011)(?=[1-9]\d{8})/;
 /** `0044 7700 900123`: the country's code stands apart, in groups unlike those of a row of four-digit numbers. */
 const SPELT_OUT_PREFIX = /^00[1-9]\d{1,2} (?!\d{4} \d{4}\b)/;
@@ -23,6 +26,8 @@ const EPOCH = /^1[2-9]\d{8}(?:\d{3})?$/;
 const COMPACT_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:\D?\d{2,6})?$/;
 const RANGE = /^(?:(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d|\d+00 ?- ?\d+00)$/;
 const DECIMAL = /^\+?\d+\.\d+$/;
+/** `90.838 2.206`, `55.041-55.348`, `2 0.01404892`, `137.0 2564037`: measurements side by side. */
+const DECIMALS = /^[1-9]\d*\.\d+[\s/-]+\d+\.\d|(?:^|\s)0\.\d|\d\.\d\s|\.\d+\r?\n/;
 const THOUSANDS = /^\+?[1-9]\d{0,2}(?:(?: \d{3}){2,}|(?:\.\d{3}){2,})$/;
 const VERSION = /^(?:\d\.\d+\.\d+|\d+\.\d\.\d+(?:\.\d+)?)$/;
 /** As the United States and Brazil write them. */
@@ -40,6 +45,9 @@ const GAIN = /^\+\d{4,}[-.]\d{1,3}(?:\.|$)/;
  */
 const CUT_FROM_ROW = /^(?:[1-9]\d*|\d{6,})\s|^(?:\d+\s+){3}|^\d{4}\s\d{4}\s\d{4}$/;
 
+const mayBeCutFromRow = ({ written, alone, nearlyAlone }: Reading) =>
+  !alone && CUT_FROM_ROW.test(written) && !(nearlyAlone && /^\d{3} \d{3} \d{4}$/.test(written));
+
 /** Limits, sizes and alphabets in code: round in decimal or in binary, or a few off, as 2147483646 is. */
 export function isConstant(digits: string): boolean {
   const value = Number(digits);
@@ -54,20 +62,20 @@ export const mayBeQuantity = ({ written }: Reading) =>
 /** Whether plain numbers are written so too: `4155550123`, the columns `404 209 1234`, or the gain `+37631234`. */
 export const mayBeChance = ({ written }: Reading) => /^(?:\d+|[1-9][\d\s]+|\+\d{1,9})$/.test(written);
 
-const OTHER_NOTATIONS = [ARITHMETIC, DECIMAL, THOUSANDS, VERSION];
-const LOOKALIKES = [COMPACT_DATE, DECIMAL, RANGE, POSTAL_CODE, PADDED];
+const OTHER_NOTATIONS = [ARITHMETIC, DECIMAL, DECIMALS, THOUSANDS, VERSION];
+const LOOKALIKES = [COMPACT_DATE, DECIMAL, DECIMALS, RANGE, POSTAL_CODE, PADDED];
 
 /** How much a context word must weigh to make a phone of this number. */
 export function weightNeeded({ written, digits }: Reading): number {
   if (VERSION.test(written) || ZEROS.test(written)) return Infinity;
   if (LOOKALIKES.some((shape) => shape.test(written))) return MAX_WEIGHT;
   if (written !== digits) return THOUSANDS.test(written) ? 2 : 1;
-  return digits.length < FULL_LENGTH || EPOCH.test(digits) || isConstant(digits) ? MAX_WEIGHT : 2;
+  return digits.length < SHORTEST_NATIONAL || EPOCH.test(digits) || isConstant(digits) ? MAX_WEIGHT : 2;
 }
 
 function fitOf({ written, digits, hasPlus, alone }: Reading): Fit {
   if (!hasPlus) {
-    if (!alone || !EXIT_CODE.test(digits) || /^\d{7,}\D/.test(written)) return undefined;
+    if (!alone || !EXIT_CODE.test(digits) || /^\d{7,}\D|^0\D/.test(written)) return undefined;
     const fit = internationalFit(digits.replace(EXIT_CODE, ''));
     return fit === 'assigned' || SPELT_OUT_PREFIX.test(written) ? fit : undefined;
   }
@@ -92,10 +100,11 @@ export function international(readings: Reading[]): Reading | undefined {
 }
 
 /** Whether the number itself, in the way that it is written, is a phone under one of these calling codes. */
-export function isLocal({ written, digits, hasPlus, alone }: Reading, callingCodes: string[]): boolean {
+export function isLocal(reading: Reading, callingCodes: string[]): boolean {
+  const { written, digits, hasPlus } = reading;
   if (digits.length < MIN_TELLING_DIGITS) return false;
   if (TELLING.test(written)) return true;
-  if (digits.length < FULL_LENGTH || hasPlus || (!alone && CUT_FROM_ROW.test(written))) return false;
+  if (digits.length < FULL_LENGTH || hasPlus || mayBeCutFromRow(reading)) return false;
   const isBare = written === digits;
   if (EPOCH.test(digits) || (!isBare && OTHER_NOTATIONS.some((shape) => shape.test(written)))) return false;
 

@@ -1,8 +1,9 @@
 import { type CountryCode, getCountryCallingCode } from 'libphonenumber-js/max';
 import { type Cue, cueAt, MAX_WEIGHT, mayBeLabelled, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
-import { type DigitRuns, isQuantity } from '../digit-runs.js';
+import type { DigitRuns } from '../digit-runs.js';
 import { matchAt } from '../match-at.js';
+import { isQuantity } from '../quantities.js';
 import { type Hit, withoutChanceHits } from '../series.js';
 import { beginsName, endsName, isAssigned, isFileSize, isNegative, isOperand } from '../surroundings.js';
 import { plusBefore, type Reading, readingsFrom } from './phone-readings.js';
@@ -14,6 +15,7 @@ import {
   isLocal,
   mayBeChance,
   mayBeQuantity,
+  SHORTEST_NATIONAL,
   weightNeeded,
 } from './phone-shapes.js';
 
@@ -22,8 +24,11 @@ const CHANCE = 2 / 3;
 
 const EXTENSION =
   /,? ?\(?(?:x|ext(?:ension|n)?|int(?:erno)?|poste|ramal|anexo|доб|;ext=|转|分机|内線)[.:]? ?\d{1,6}(?![\dA-Za-z])/iy;
-/** `SKU-415-555-0123`, `#415-555-0123` */
-const CODE_BEFORE = /(?<=[A-Z]-|#)/y;
+/** `SKU-415-555-0123`, unlike the end of a name in capitals. */
+const CODE_BEFORE = /(?<=[A-Z]-)(?<![A-Z]{5}-)/y;
+/** A signature labels a phone with any initial, as in `t: 030 901820 | c 0171 234567`. So does code a variable. */
+const INITIAL_BEFORE = /(?<=(?:^|[\n|•·])[ \t>]{0,8}[cfmoptw][:.]?[ \t]{1,4})\(?0[1-9]\d{0,3}\)?[ /-]/iy;
+const INITIAL: Cue = { topic: 'PHONE', direct: true, vague: true };
 const IN_CODE = [endsName, isNegative, isOperand, isFileSize];
 /** Few numbers in code have the eleven digits of a Chinese mobile. */
 const CHINESE_MOBILE = /^1[3-9]\d{9}$/;
@@ -47,7 +52,8 @@ function vouchedFor(subject: Subject, readings: Reading[], cue: Cue | undefined)
   if (weight === 0) return undefined;
   const reading = readings.findLast((it) => (!it.wraps || weight === MAX_WEIGHT) && isComplete(subject, it));
   if (!reading || weight < weightNeeded(reading)) return undefined;
-  return cue?.direct === true || !isPartOfName(subject.text, reading) ? reading : undefined;
+  const isConvincing = cue?.direct === true || (cue?.vague === false && /^\d+(?:-\d+){3}/.test(reading.written));
+  return isConvincing || !isPartOfName(subject.text, reading) ? reading : undefined;
 }
 
 /** Whether a label or the signs around it show that a number with a phone's digits is something else. */
@@ -79,7 +85,9 @@ function phoneFrom(subject: Subject, first: number, amid: boolean, callingCodes:
     if (isBeyondLabels && !isSpokenAgainst(text, known, undefined)) return known;
   }
 
-  const cue = cueAt(text, known && amid ? known : longest, label);
+  const isInitialled =
+    longest.digits.length >= SHORTEST_NATIONAL && matchAt(INITIAL_BEFORE, text, longest.start) !== null;
+  const cue = cueAt(text, known && amid ? known : longest, label) ?? (isInitialled ? INITIAL : undefined);
   const vouched = amid ? undefined : vouchedFor(subject, readings, cue);
   // A short one may be only the first line of a number.
   if (!known || (vouched && (vouched.end >= known.end || vouched.digits.length > FULL_LENGTH))) return vouched;
