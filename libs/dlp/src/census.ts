@@ -5,6 +5,8 @@ import { DOCUMENT_MARKS } from './marks.js';
 export interface Census {
   /** The most digits that follow each other with at most `MAX_DIGIT_GAP` other characters between any two. */
   digits: number;
+  /** The same, with at most `MAX_CLOSE_GAP` between any two, as in the number of a document. */
+  closeDigits: number;
   /** Where the first digit stands. */
   firstDigit: number;
   /** The longest stretch of the characters that tokens are made of. */
@@ -16,6 +18,7 @@ export interface Census {
 }
 
 const MAX_DIGIT_GAP = 8;
+const MAX_CLOSE_GAP = 3;
 
 /** All ones for a token's character and zero for any other, so that counting them takes no branch. */
 const IN_TOKEN = Int8Array.from({ length: 128 }, (_, code) => (/[\w.~+/-]/.test(String.fromCharCode(code)) ? -1 : 0));
@@ -51,6 +54,8 @@ const UNIT_BYTES = Buffer.from(UNITS.buffer);
 export function censusOf(text: string): Census {
   let digits = 0;
   let digitsNow = 0;
+  let closeDigits = 0;
+  let closeDigitsNow = 0;
   let firstDigit = 0;
   let lastDigit = 0;
   let stretch = 0;
@@ -71,11 +76,14 @@ export function censusOf(text: string): Census {
       if (digits === 0) firstDigit = index;
       digitsNow = index - lastDigit > MAX_DIGIT_GAP + 1 ? 1 : digitsNow + 1;
       if (digitsNow > digits) digits = digitsNow;
+      closeDigitsNow = index - lastDigit > MAX_CLOSE_GAP + 1 ? 1 : closeDigitsNow + 1;
+      if (closeDigitsNow > closeDigits) closeDigits = closeDigitsNow;
       lastDigit = index;
     }
   }
   return {
     digits,
+    closeDigits,
     firstDigit,
     stretch,
     mayNameSecret: (signs & NAMES_SECRET) > 0,

@@ -1,4 +1,3 @@
-// The package's index would load the rules of every country.
 import { validate as validateResidentId } from 'stdnum/lib/cjs/cn/ric.js';
 import { validate as validateCodiceFiscale } from 'stdnum/lib/cjs/it/codicefiscale.js';
 import { validate as validateSsn } from 'stdnum/lib/cjs/us/ssn.js';
@@ -7,7 +6,9 @@ import type { Detector, Subject } from '../detector.js';
 import { isQuantity } from '../digit-runs.js';
 import { joined, type Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
-import { namedDocumentsIn } from './named-documents.js';
+import { namedDocumentsIn, namesDocument } from './named-documents.js';
+import { MAX_NUMBER_LENGTH, MIN_DIGITS, MIN_LENGTH } from './named-numbers.js';
+import { nationalIdsIn, namesNationalId } from './national-ids.js';
 
 const SSN_DIGITS = 9;
 const GAP = String.raw`(?:[ -]|[ -]?\r?\n[ >]{0,4})?`;
@@ -55,12 +56,35 @@ function codiciFiscaliIn({ text, census }: Subject): Span[] {
   return spans;
 }
 
+/** The letters that make up for too few digits. */
+const HAS_SERIES = /\d(?:[A-Za-z]|(?<=(?:[A-Za-z]|[A-Z][- ])\d))/;
+
+function namedAfterKey(text: string, keyLength: number, mayNameDocument: boolean, known: Span[]): Span[] {
+  const documents = mayNameDocument ? namedDocumentsIn(text) : [];
+  return joined(documents, nationalIdsIn(text, keyLength, joined(known, documents)));
+}
+
+/** The numbers that a word in the text names, or the key above a text that is short enough to be one. */
+function namedIn({ text, key, census }: Subject, known: Span[]): Span[] {
+  const { closeDigits } = census;
+  if (closeDigits < MIN_DIGITS || (closeDigits < MIN_LENGTH && !HAS_SERIES.test(text))) return [];
+  if (key === '' || text.length > MAX_NUMBER_LENGTH) return namedAfterKey(text, 0, census.mayNameDocument, known);
+  const label = `${key}: `;
+  return namedAfterKey(label + text, key.length, true, [])
+    .map(({ start, end }) => ({ start: start - label.length, end: end - label.length }))
+    .filter(({ start }) => start >= 0);
+}
+
+/** Whether a key or a header names an identity document or a national id. */
+export const namesGovId = (key: string) => namesDocument(`${key}: `) || namesNationalId(key);
+
 export const govId: Detector = {
   type: 'GOV_ID',
   find(subject) {
     const { digits } = subject.census;
     if (digits === 0) return [];
     const numeric = digits >= SSN_DIGITS ? numericIn(subject) : [];
-    return joined(joined(numeric, codiciFiscaliIn(subject)), namedDocumentsIn(subject));
+    const byForm = joined(numeric, codiciFiscaliIn(subject));
+    return joined(byForm, namedIn(subject, byForm));
   },
 };
