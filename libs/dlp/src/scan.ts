@@ -1,14 +1,16 @@
-import { censusOf } from './census.js';
 import { cueOfKey, hasContextWord, REACH } from './context.js';
+import { detect } from './detect.js';
 import { type Place, UNDER_NO_KEY } from './detector.js';
 import { passwordsIn } from './detectors/passwords.js';
-import { digitRunsIn } from './digit-runs.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { fold } from './fold.js';
 import { dropMisreadings } from './misreadings.js';
 import { PatternBudget } from './own-patterns.js';
 import { DEFAULT_POLICY } from './policy.js';
 import { type Rules, rulesOf } from './rules.js';
+import { detectAroundTables } from './tables/detect-around-tables.js';
+import { BARE_COMMAND } from './tables/rows.js';
+import { mayHoldTable } from './tables/signs.js';
 
 /**
  * The values that the default policy masks: sorted, never overlapping, in UTF-16 offsets of the text.
@@ -20,29 +22,15 @@ export function scan(text: string, key = ''): Finding[] {
 }
 
 /** Unsorted and overlapping. */
-export function findAll(input: string, { key, label }: Place, rules: Rules, budget: PatternBudget): Finding[] {
+export function findAll(input: string, place: Place, rules: Rules, budget: PatternBudget): Finding[] {
+  const inTables = mayHoldTable(input) ? detectAroundTables(input, place, rules.detectors) : undefined;
   const folded = fold(input);
-  const census = censusOf(folded.text);
-  const subject = { text: folded.text, census, runs: digitRunsIn(folded.text, census), key, label };
-  const isEncoded = folded.text !== input && /%[\dA-Fa-f]{2}|\\/.test(input);
-  const findings: Finding[] = [];
-  for (const detector of rules.detectors) {
-    const spans = detector.find(subject);
-    if (spans.length === 0 && !isEncoded) continue;
-    for (const span of spans) {
-      const { start, end } = folded.unfold(span);
-      findings.push({ type: detector.type, start, end });
-    }
-    if (!isEncoded) continue;
-    for (const span of detector.findInEncoded?.(input) ?? []) findings.push({ type: detector.type, ...span });
-  }
-  let all = dropMisreadings(findings);
+  let all = dropMisreadings(inTables ?? detect(input, place, rules.detectors, folded));
   if (rules.terms) all = rules.terms.find(folded).concat(all);
   for (const pattern of rules.patterns) all = pattern.find(input, folded, budget).concat(all);
   return rules.allowed.size === 0 ? all : all.filter(({ type }) => !rules.allowed.has(type));
 }
 
-const BARE_COMMAND = /^\/[a-z\d-]+ (?:[A-Za-z]+=[A-Za-z]+ )*/;
 const PLAIN_PAIRS = /^(?: [A-Za-z]+=[A-Za-z]+)*$/;
 
 /**
@@ -54,6 +42,8 @@ export function offsetIfScanned(message: string, part: string): number | undefin
   const before = BARE_COMMAND.exec(message)?.[0];
   if (before === undefined || message.slice(before.length, before.length + part.length) !== part) return undefined;
   const after = message.slice(before.length + part.length);
+  // The pairs would become part of a table's last cell.
+  if (after !== '' && mayHoldTable(part)) return undefined;
   // Any word at all can be the currency of a number at the start, or the unit of one near the end.
   if (!/^\p{L}/u.test(part) || (after !== '' && /[^\0-/:-~]/.test(part.slice(-REACH)))) return undefined;
   // A password that is a plain word counts only at the end of a clause.

@@ -1,0 +1,121 @@
+import type { Span } from '../finding.js';
+import { matchAt } from '../match-at.js';
+
+/** By the sign between cells: what ends a cell. Where a line has several, the earlier one is tried first. */
+const CELL_ENDS = {
+  tab: /[\t\r\n]/g,
+  pipe: /(?<!\\)[|│]|[\r\n]/g,
+  semicolon: /[;\r\n]/g,
+  comma: /[,\r\n]/g,
+  spaces: / (?= )|[\r\n]/g,
+  /** `psql` and MySQL do not escape a pipe in a value, but put spaces around their own. */
+  paddedPipe: /(?<!\S)[|│](?!\S)|[\r\n]/g,
+  none: /[\r\n]/g,
+};
+export type Delimiter = keyof typeof CELL_ENDS;
+
+const SIGNS: [Delimiter, RegExp][] = [
+  ['tab', /\S *\t/],
+  ['pipe', /[|│]/],
+  ['semicolon', /;/],
+  ['comma', /,/],
+  ['spaces', /\S {2,}\S/],
+];
+
+/** The rest of a wider line is not split, which bounds the memory that one line takes. */
+const MAX_CELLS = 2048;
+
+/** A text that may hold tables, and how it writes the quote around a cell. */
+export interface Sheet {
+  text: string;
+  quote: '"' | '\\"';
+}
+
+/** One line of a table, or several where a quoted cell holds line breaks. */
+export interface Line extends Span {
+  /** Without their padding and quotes. */
+  cells: Span[];
+  /** A space follows the first comma or semicolon, as in prose. */
+  isSpaced: boolean;
+}
+
+export const delimitersIn = (line: string): Delimiter[] =>
+  SIGNS.filter(([, sign]) => sign.test(line)).map(([delimiter]) => delimiter);
+
+function search(sign: RegExp, text: string, from: number): number {
+  sign.lastIndex = from;
+  return sign.test(text) ? sign.lastIndex - 1 : text.length;
+}
+
+export const endOfLine = (text: string, from: number) => search(CELL_ENDS.none, text, from);
+export const startOfNextLine = (text: string, end: number) => end + (text.startsWith('\r\n', end) ? 2 : 1);
+
+const BYTE_ORDER_MARK = 0xfeff;
+const NO_BREAK_SPACE = 0xa0;
+const isPadding = (code: number) => code === 0x20 || code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK;
+
+function skipPadding(text: string, from: number): number {
+  while (isPadding(text.charCodeAt(from))) from++;
+  return from;
+}
+
+/** Where the quote that closes a cell stands, or -1. Inside the cell, a quote is written twice. */
+function closingQuote({ text, quote }: Sheet, from: number): number {
+  let at = text.indexOf(quote, from);
+  while (at >= 0 && text.startsWith(quote, at + quote.length)) at = text.indexOf(quote, at + 2 * quote.length);
+  return at;
+}
+
+/** The cell that starts at an index, and where the sign that ends it stands. */
+function cellAt(sheet: Sheet, start: number, cellEnd: RegExp): Span & { sign: number } {
+  const { text, quote } = sheet;
+  const closing = text.startsWith(quote, start) ? closingQuote(sheet, start + quote.length) : -1;
+  if (closing >= 0) {
+    const after = closing + quote.length;
+    const sign = search(cellEnd, text, after);
+    if (skipPadding(text, after) >= sign) return { start: start + quote.length, end: closing, sign };
+  }
+  const sign = search(cellEnd, text, start);
+  let end = sign;
+  while (end > start && isPadding(text.charCodeAt(end - 1))) end--;
+  return { start, end, sign };
+}
+
+export function lineAt(sheet: Sheet, start: number, delimiter: Delimiter): Line {
+  const { text } = sheet;
+  const cells: Span[] = [];
+  let end = start - 1;
+  let isSpaced = false;
+  do {
+    const cellEnd = CELL_ENDS[cells.length < MAX_CELLS ? delimiter : 'none'];
+    const cell = cellAt(sheet, skipPadding(text, end + 1), cellEnd);
+    if (cells.length === 1) isSpaced = text[end + 1] === ' ' && !isEmpty(cell);
+    if (delimiter !== 'spaces' || !isEmpty(cell)) cells.push(cell);
+    end = cell.sign;
+  } while (end < text.length && text[end] !== '\n' && text[end] !== '\r');
+  return { start, end, cells, isSpaced: isSpaced && (delimiter === 'comma' || delimiter === 'semicolon') };
+}
+
+export const isEmpty = (cell: Span | undefined) => cell !== undefined && cell.start === cell.end;
+
+/** `| --- | :-: |`, `----+----`, `+----+`, `├───┼───┤` */
+const RULE = /[ |+:>]*[-=─-╿][-=─-╿ \t|+:]*(?![^\r\n])/y;
+const MAX_RULE_LENGTH = 1 << 16;
+
+/** Whether a line only draws the border of a table, or underlines its header. */
+export const isRule = (line: string) => line.length < MAX_RULE_LENGTH && matchAt(RULE, line, 0) !== null;
+
+/**
+ * Lays out the strings of a line of JSON or code as lines of their own, with `\n` and `\t` as the real characters.
+ * Every character keeps its offset.
+ */
+export function unescaped(line: string): Sheet {
+  const text = line
+    .replaceAll('\\\\', '__')
+    .replace(/(?<!\\)"/g, '\n')
+    .replaceAll('\\r\\n', '  \r\n')
+    .replaceAll('\\n', ' \n')
+    .replaceAll('\\t', ' \t')
+    .replace(/\\ufeff/gi, ' '.repeat(6));
+  return { text, quote: '\\"' };
+}

@@ -1,0 +1,183 @@
+import type { Span } from '../finding.js';
+import { type Column, HeaderReader, withoutMarkup } from './header.js';
+import {
+  type Delimiter,
+  delimitersIn,
+  endOfLine,
+  isRule,
+  type Line,
+  type Sheet,
+  startOfNextLine,
+  unescaped,
+} from './lines.js';
+import { LONE_HEADER, LONE_VALUE, mayHoldTable } from './signs.js';
+import { contentBelow, indexOfCell, rowAt, type Table, tableAt } from './table.js';
+
+export interface Cell extends Span {
+  column: Column;
+}
+
+export interface Row extends Span {
+  delimiter: Delimiter;
+  /** Only those under a header that says something. */
+  cells: Cell[];
+  /** It is surely one whole row of a table, so the lines around it say nothing about its numbers. */
+  isCertain: boolean;
+}
+
+/** A skill's name and plain `key=value` pairs, which are no part of a header that follows on their line. */
+export const BARE_COMMAND = /^\/[a-z\d-]+ (?:[A-Za-z]+=[A-Za-z]+ )*/;
+
+/** No detector finds a shorter value. */
+const MIN_CELL_LENGTH = 4;
+/** A table ends after this many lines that are not its rows. Blank lines do not count. */
+const MAX_STRAY_LINES = 2;
+const FENCE = /^\s*(?:```|~~~)/;
+/** What prose and code have between their commas. */
+const WORDS = /^[\p{L}_. ()[\]'";:?-]+$|\p{L} \p{L}/u;
+const SENTENCE_END = /\p{L} \p{L}{1,24}[.?!:]$/u;
+const NO_VALUE = /^(?:n\/?a|none|null|nil|unknown|-+)?$/i;
+
+/**
+ * Visits, in order, the rows of every table whose header says something about a column: CSV, TSV, Markdown, the output
+ * of `psql` and MySQL, and columns aligned by spaces. It takes linear time, and holds only a few lines at once.
+ */
+export function forEachRow(text: string, visit: (row: Row) => void): void {
+  const start = BARE_COMMAND.exec(text)?.[0].length ?? 0;
+  new RowReader({ text, quote: '"' }, 0, new HeaderReader(), visit).readFrom(start);
+}
+
+class RowReader {
+  private table: Table | undefined;
+  /** A line of the table that may be a row or the header of the next table, such as `Bo,mobile`. Both readings hold. */
+  private rival: Table | undefined;
+  private strayLines = 0;
+  private followsGap = false;
+
+  constructor(
+    private readonly sheet: Sheet,
+    /** Where the sheet stands in the text that is scanned. */
+    private readonly offset: number,
+    private readonly headers: HeaderReader,
+    private readonly visit: (row: Row) => void,
+  ) {}
+
+  readFrom(start: number): void {
+    const { text } = this.sheet;
+    while (start < text.length) start = startOfNextLine(text, this.read(start));
+  }
+
+  /** Reads the line that starts at an index, and gives its end. */
+  private read(start: number): number {
+    const end = endOfLine(this.sheet.text, start);
+    const line = this.sheet.text.slice(start, end);
+    if (line.trim() === '') this.followsGap = true;
+    if (line.trim() === '' || isRule(line)) return end;
+    if (FENCE.test(line)) this.table = undefined;
+
+    const row = this.rowAt(start, line);
+    const isEscaped = this.sheet.quote === '"' && line.includes('\\n');
+    if (isEscaped && !(row && this.table?.columns.length)) {
+      const sheet = unescaped(line);
+      if (mayHoldTable(sheet.text)) new RowReader(sheet, start, this.headers, this.visit).readFrom(0);
+      return end;
+    }
+    const opened = this.tableAt(start, line, row);
+    if (opened && (!row || this.isNewTable(opened, row))) {
+      [this.table, this.rival, this.strayLines, this.followsGap] = [opened, undefined, 0, false];
+      return opened.header.end;
+    }
+    if (!row) {
+      if (++this.strayLines > MAX_STRAY_LINES || this.table?.width === 1) this.table = undefined;
+      return end;
+    }
+    this.report(row);
+    if (opened?.columns.length && opened.isEven && !this.table?.isRuled) this.rival = opened;
+    [this.strayLines, this.followsGap] = [0, false];
+    return row.end;
+  }
+
+  /** The line as a row of the open table, if it can be one. */
+  private rowAt(start: number, line: string): Line | undefined {
+    const { table } = this;
+    if (!table) return undefined;
+    const row = rowAt(this.sheet, start, table);
+    if (table.delimiter === 'none') {
+      const isValue = table.isRuled ? !this.followsGap && !/^\(\d+ rows?\)/.test(line) : LONE_VALUE.test(line.trim());
+      return isValue ? row : undefined;
+    }
+    if (table.isBoxed && !/[|│]/.test(line)) return undefined;
+    return row.cells.length === table.width || (row.cells.length > 1 && this.strayLines === 0) ? row : undefined;
+  }
+
+  /** The table that the line opens, by the delimiter that the lines below it bear out best. */
+  private tableAt(start: number, line: string, row: Line | undefined): Table | undefined {
+    const delimiters = delimitersIn(line);
+    if (delimiters.length === 0 && (row || !LONE_HEADER.test(line))) return undefined;
+    const below = contentBelow(this.sheet.text, start + line.length);
+    if (delimiters.length === 0) {
+      const hasValue = below.isRuled || LONE_VALUE.test(below.line.trim());
+      const table = hasValue ? tableAt(this.sheet, start, 'none', this.headers) : undefined;
+      return table?.columns.length ? table : undefined;
+    }
+    // A quoted name may hold a line break, and a remark or a short row may stand between the header and the first row.
+    const next = contentBelow(this.sheet.text, below.start + below.line.length).line;
+    const shared = below.isRuled || line.includes('"') ? delimiters : delimitersIn(`${below.line}\n${next}`);
+    const tables = delimiters
+      .filter((delimiter) => shared.includes(delimiter))
+      .flatMap((delimiter) => tableAt(this.sheet, start, delimiter, this.headers) ?? []);
+    return tables.find(({ isEven }) => isEven) ?? tables[0];
+  }
+
+  /** Whether a line that could be a row of the open table is rather the header of another. */
+  private isNewTable(opened: Table, row: Line): boolean {
+    const { table } = this;
+    if (!table) return true;
+    const fitsWell = row.cells.length === table.width && table.width > 1 && table.columns.length > 0;
+    if (fitsWell && opened.delimiter !== table.delimiter && opened.columns.length === 0) return false;
+    if (opened.isRuled && !table.isRuled) return true;
+    const isAlike =
+      opened.delimiter === table.delimiter &&
+      opened.width === table.width &&
+      opened.header.isSpaced === table.header.isSpaced;
+    // Some tables have a rule under every row, and MySQL's have one under the last.
+    if (table.isRuled && !this.followsGap && this.strayLines === 0) {
+      return opened.isRuled && opened.isEven && opened.delimiter === table.delimiter && !isAlike;
+    }
+    if (table.columns.length === 0 && !isAlike) return true;
+    const hasValue = opened.names.slice(1).some((name) => NO_VALUE.test(name));
+    if (!opened.isEven || hasValue) return false;
+    const isApart = this.followsGap || this.strayLines > 0;
+    if (opened.columns.length > 0) return isApart || !isAlike;
+    if (opened.isRuled) return true;
+    // Under `user,password`, a line of plain words is still a row.
+    const mayBeRow = opened.names.some((name) => /\d/.test(name)) || table.columns.some((it) => it?.isSecret);
+    return isApart && !(isAlike && mayBeRow);
+  }
+
+  private report(row: Line): void {
+    const { table, rival, offset } = this;
+    if (!table || (table.columns.length === 0 && !rival)) return;
+    const isRegular = row.cells.length === table.width && row.isSpaced === table.header.isSpaced;
+    const isSentence = row.isSpaced && SENTENCE_END.test(this.sheet.text.slice(row.start, row.end));
+    const isCertain = table.isCertain && isRegular && !isSentence && !rival && this.strayLines === 0;
+    const mayBeProse = !isCertain && (row.isSpaced || table.delimiter === 'spaces' || this.strayLines > 0);
+    const cells = this.cellsOf(row, table, mayBeProse);
+    if (rival) cells.push(...this.cellsOf(row, rival, true));
+    if (row.end - row.start < MIN_CELL_LENGTH) return;
+    this.visit({ start: offset + row.start, end: offset + row.end, delimiter: table.delimiter, cells, isCertain });
+  }
+
+  private cellsOf(row: Line, table: Table, mayBeProse: boolean): Cell[] {
+    const { text } = this.sheet;
+    const cells: Cell[] = [];
+    for (const [index, written] of row.cells.entries()) {
+      const column = table.columns[indexOfCell(table, row, index)];
+      if (!column || written.end - written.start < MIN_CELL_LENGTH) continue;
+      const { start, end } = withoutMarkup(text, written);
+      if (mayBeProse && column.isSecret && WORDS.test(text.slice(start, end))) continue;
+      cells.push({ start: this.offset + start, end: this.offset + end, column });
+    }
+    return cells;
+  }
+}
