@@ -18,17 +18,22 @@ const JWT: TokenFormat = {
   pattern: /(?<![A-Za-z\d])eyJ[\w-]+(?:={0,2}\.{1,2}[\w-]+){0,4}/y,
   isLong: true,
 };
-const WHOLE_JWT = /^[\w-]{12,}=*\.(?:ey[\w-]{8,}|[\w-]*=*\.[\w-]{10})/;
+const WHOLE_JWT = /^(?=[\w-]{12})[\w-]*=*\.(?:ey[\w-]{8}|[\w-]*=*\.[\w-]{10})/;
 
 const FORMAT_BY_MARK = new Map([JWT, ...TOKEN_FORMATS].flatMap((it) => it.marks.map((mark) => [mark, it] as const)));
 const marksOf = (formats: TokenFormat[]) => anyOf(formats.flatMap(({ marks }) => marks));
 const PREFIXES = marksOf([JWT, ...TOKEN_FORMATS.filter(({ lead }) => lead === 0)]);
 const INNER_MARKS = marksOf(TOKEN_FORMATS.filter(({ lead }) => lead > 0));
-const MARK = new RegExp(`(?<![A-Za-z\\d])(?:${PREFIXES})|${INNER_MARKS}`, 'g');
+/** A token starts a word, or follows the code that colours a terminal's text, such as `[93m`. */
+const WORD_START = /(?<![A-Za-z\d])|(?<=[[;]\d{1,2}m)/y;
+const MARK = new RegExp(`(?:(?<![A-Za-z\\d])|(?<=^\\d{1,2}m))(?:${PREFIXES})|${INNER_MARKS}`, 'g');
 
 const MIN_LENGTH = 16;
 const MAX_WRAPPED_LINES = 32;
-const STRETCH = /[\w.~+/-]*/y;
+/** Marks are sought only in a stretch that is long enough for a token, or for the start of one at a line's end. */
+const STRETCH = /(?<![\w.~+/$-])[\w.~+/$-]{8}(?:[\w.~+/$-]{8}[\w.~+/$-]*|[\w.~+/$-]{0,7}(?=\r?\n))/g;
+/** A token in two short pieces has a digit or an inner capital in the second, unlike the lines of prose. */
+const MAY_BE_WRAPPED = /\n(?<=[\w.~+/-]{8}\r?\n)[ >]{0,4}(?=[\w.~+/-]{8})[\w.~+/-]{1,15}[\dA-Z]/;
 /** Unless it is the key of the next setting. */
 const NEXT_LINE = /\r?\n[ >]{0,4}([\w.~+/-]{1,256})(?![\w.~+/-]|:|=[^=\s])/y;
 
@@ -56,22 +61,26 @@ function wrappedEnd(format: TokenFormat, text: string, start: number, lineEnd: n
 
 function tokensIn(text: string): Credential[] {
   const tokens: Credential[] = [];
-  let stretchEnd = 0;
-  for (let from = 0, mark = matchAt(MARK, text, from); mark; mark = matchAt(MARK, text, from)) {
-    from = mark.index + 1;
-    const format = FORMAT_BY_MARK.get(mark[0]);
-    const start = mark.index - (format?.lead ?? 0);
-    if (!format || start < 0 || /[A-Za-z\d]/.test(text.charAt(start - 1))) continue;
-
-    const written = matchAt(format.pattern, text, start)?.[0] ?? '';
-    let end = written !== '' && isWhole(format, written) ? start + written.length : undefined;
+  let readTo = 0;
+  for (let stretch = matchAt(STRETCH, text, 0); stretch; stretch = STRETCH.exec(text)) {
+    const { 0: run, index: offset } = stretch;
+    const nextMark = (from: number) => matchAt(MARK, run, Math.max(from, readTo - offset));
     // Only the first mark of a stretch is followed over its line's end, which keeps a row of marks linear.
-    if (mark.index >= stretchEnd) {
-      stretchEnd = mark.index + (matchAt(STRETCH, text, mark.index)?.[0].length ?? 0);
-      if (end === undefined || format.isLong) end = wrappedEnd(format, text, start, stretchEnd) ?? end;
+    let mayWrap = true;
+    for (let mark = nextMark(0); mark; mark = nextMark(mark.index + 1)) {
+      const format = FORMAT_BY_MARK.get(mark[0]);
+      const start = offset + mark.index - (format?.lead ?? 0);
+      if (!format || start < 0 || !matchAt(WORD_START, text, start)) continue;
+
+      const written = matchAt(format.pattern, text, start)?.[0] ?? '';
+      let end = written !== '' && isWhole(format, written) ? start + written.length : undefined;
+      if (mayWrap && (end === undefined || format.isLong)) {
+        end = wrappedEnd(format, text, start, offset + run.length) ?? end;
+      }
+      mayWrap = false;
+      if (end !== undefined) tokens.push({ kind: format.kind, start, end });
+      readTo = end ?? start + written.length;
     }
-    if (end !== undefined) tokens.push({ kind: format.kind, start, end });
-    from = Math.max(from, end ?? start + written.length);
   }
   return tokens;
 }
@@ -81,12 +90,12 @@ const KEY_LABEL = '[A-Z\\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----';
 const BETWEEN_LINES = String.raw`[\s"'+,\\>#]`;
 const KEY_OPENING = new RegExp(
   String.raw`-----BEGIN ${KEY_LABEL}${BETWEEN_LINES}{0,64}(?:[\w-]{1,32}: [^\n]{0,128}\n\s{0,64}){0,4}` +
-    String.raw`([A-Za-z\d+/]{20,})(?![A-Za-z\d+/]|\.\.\.|…)`,
+    String.raw`([A-Za-z\d+/]{20}[A-Za-z\d+/]*)(?![A-Za-z\d+/]|\.\.\.|…)`,
   'g',
 );
 const KEY_TO_END = new RegExp(String.raw`[A-Za-z\d/=\s"'+,\\>#.]{0,32768}-----END ${KEY_LABEL}`, 'y');
 const KEY_CUT_SHORT = new RegExp(
-  String.raw`(?:\s{1,64}[A-Za-z\d+/]{16,}){0,512}(?:\s{0,64}[A-Za-z\d+/]{0,15}={1,2})?`,
+  String.raw`(?:\s{1,64}[A-Za-z\d+/]{16,16384}){0,512}(?:\s{0,64}[A-Za-z\d+/]{0,15}={1,2})?`,
   'y',
 );
 
@@ -103,6 +112,6 @@ function privateKeysIn(text: string): Credential[] {
 
 /** The prefixed tokens of full length, JWTs and private key blocks in a folded text. */
 export function credentialsIn(text: string, census: Census): Credential[] {
-  if (census.stretch < MIN_LENGTH && (census.stretch < MIN_LENGTH / 2 || !text.includes('\n'))) return [];
+  if (census.stretch < MIN_LENGTH && (census.stretch < MIN_LENGTH / 2 || !MAY_BE_WRAPPED.test(text))) return [];
   return text.includes('-----BEGIN ') ? tokensIn(text).concat(privateKeysIn(text)) : tokensIn(text);
 }

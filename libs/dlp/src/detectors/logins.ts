@@ -25,38 +25,37 @@ const isEncodedLogin = (value: string) => /^[ -9;-~]{2,}:[ -~]*$/.test(Buffer.fr
 
 const form = (source: string, isSecret = isPassword): Form => ({ pattern: new RegExp(source, 'g'), isSecret });
 
-/** A flag of one of these commands, on the command's own line or one that continues it. */
-const flagOf = (commands: string, flag: string) =>
-  raw` (?:${flag})(?<=\b(?:${commands})\b(?:[^\n]|[\\^\x60] ?\r?\n){0,1000}?)`;
-
 /** A user may be an address. After a port, what looks like a password is the path. */
 const URL_USER = raw`://[^\s/:"'<>?#[]{0,128}:(?!\d{2,5}/|(?:80|443|\d{4,5})[?#,;"')])`;
 /** A password may hold an `@` of its own, so it runs to the last one before the host or the next URL ends. */
 const URL_PASSWORD = raw`(?:(?!://|["'],["']|@[a-z\d.-]{4,64}(?::\d{1,5})?[/?,"'])\S){1,256}`;
-const LOGIN_NAME = raw`[^\s:"']{0,64}:`;
-const AUTH_SCHEME = raw`[Bb]earer|BEARER|uthorization["']?[:,] ?["']?(?:[Tt]oken |Api-?Key |Bot |SSWS |OAuth )?`;
+const LOGIN_CALL = raw`auth ?= ?|asic_?[Aa]uth|(?:Network|Password)Credentials?|\.login|getConnection`;
+const AUTH_SCHEME = raw`[Bb]earer|BEARER|uthorization["']?[:,] ?["']?(?:[Tt]oken |Api-?Key |Bot |SSWS |OAuth |NTLM |Negotiate )?`;
 
 /** A new form needs its mark in `LOGIN_MARKS`. */
 const FORMS: Form[] = [
   form(raw`${URL_USER}(${URL_PASSWORD})(?=@[\w[$\{<])`),
+  // A token in the user's place: `https://…@github.com`.
+  form(raw`://([\w-]{20,256})(?=(?::x-oauth-basic|:)?@\w)`, isBearerToken),
   // As Go's drivers write it: `app:…@tcp(db:3306)/shop`.
-  form(raw`(?<=^|[\s"'=\x60])\w{1,32}:(?!//)(\S{1,128}?)(?=@tcp\()`),
-  form(raw`(?:${AUTH_SCHEME})[ +]{0,4}([\w.~+/|-]{7,}[\w~+/-]={0,2})`, isBearerToken),
-  form(raw`(?:[Bb]asic|BASIC)[ +]([A-Za-z\d+/]{7,}={0,2})`, isEncodedLogin),
-  form(raw`${flagOf('curl', '-[uU]|--user|--proxy-user')}[ =]?["']?${LOGIN_NAME}`),
-  form(raw` -p(?<=\b(?:mysql|mariadb)\w{0,8} (?:(?:[^\n|;&]|\\\n){0,200} )?-p)(?=\S)`),
-  form(raw` -p (?<=\bsshpass -p |\b(?:(?:docker|podman|az|oc|cf) login|mongo[a-z]{0,8}) (?:[^\n|;&]{0,200} )?-p )`),
-  form(raw`${flagOf('redis-cli', '-a')} `),
-  form(raw`${flagOf('sqlcmd|mosquitto_[ps]ub', '-P')} `),
-  form(raw`${flagOf('ldap[a-z]{3,8}', '-w')} `),
-  form(raw`(?:IDENTIFIED|identified) (?:(?:WITH|with) \w{1,32} )?(?:BY|by) (?=["'])`),
-  form(raw`ConvertTo-SecureString (?:-String )?(?=["'])`),
-  // A user and a password as two arguments: `auth=("mia", "…")`, `NetworkCredential("mia", "…")`.
-  form(raw`(?:\bauth ?= ?|[Bb]asic_?[Aa]uth|(?:Network|Password)Credentials?)\([^\s,()]{1,64}, ?(?=["'])`),
+  form(raw`:(?<=(?:^|[\s"'=\x60])\w{1,32}:)(?!//)(\S{1,128}?)(?=@tcp\()`),
+  form(raw`(?:${AUTH_SCHEME})(?: ["'] ?\+ ?["']|[ +]{0,4})((?=[\w.~+/|-]{8})[\w.~+/|-]*[\w~+/-]={0,2})`, isBearerToken),
+  form(raw`(?:[Bb]asic|BASIC)[ +]([A-Za-z\d+/]{7,4096}={0,2})`, isEncodedLogin),
+  form(
+    raw`(?:IDENTIFIED|identified) (?:(?:WITH|with) \w{1,32} )?(?:BY (?!PASSWORD|VALUES|RANDOM)(?=\S{0,64}\d)|(?:BY|by) (?=["']))`,
+  ),
+  form(raw`jdbc:oracle:\w{1,8}:\w{1,32}/(\S{1,128})(?=@)`),
+  form(raw`echo ["']?(?:\w{1,32}:)?(\S{1,128}?)(?=["']? ?\| ?(?:sudo )?(?:chpasswd|[^\n|]{1,128}--password-stdin))`),
+  // A user and a password as the last two arguments: `auth=("mia", "…")`, `smtp.login("mia", "…")`.
+  form(raw`(?:${LOGIN_CALL})\((?:[^\s,()]{1,256},\s{0,32}){1,2}(?=["'][^\n]{1,128}?["']\))`),
 ];
 
-/** The secrets in URLs, authorization headers and the logins of common commands. */
+/** Most texts have no form, and one search shows that faster than many. */
+const ANY_FORM = new RegExp(FORMS.map(({ pattern }) => pattern.source).join('|'));
+
+/** The secrets in URLs, authorization headers, connection strings and the calls that sign in. */
 export function loginsIn(text: string): Span[] {
+  if (!ANY_FORM.test(text)) return [];
   const spans: Span[] = [];
   for (const { pattern, isSecret } of FORMS) {
     for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) {

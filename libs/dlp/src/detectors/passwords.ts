@@ -3,8 +3,8 @@ import type { Subject } from '../detector.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { looksRandom, readsAsWords } from './readability.js';
-import { nextSecretName, type Sort, sortOfKey } from './secret-names.js';
-import { type Tie, tieAfter } from './secret-ties.js';
+import { nextSecretName, type SecretName, type Sort, sortOfKey } from './secret-names.js';
+import { runLinkedTo, type Tie, tieAfter } from './secret-ties.js';
 import { isDescription, isExpression, isIdentifier, isInflected, isMessage, isStandIn } from './secret-values.js';
 import { valueAt } from './written-values.js';
 
@@ -22,16 +22,17 @@ interface Candidate {
 const MIN_PASSWORD = 4;
 const MIN_WORD = 6;
 const MIN_KEY: Record<Tie, number> = { set: 8, assigned: 8, said: 12, adjacent: 16 };
-const MIN_ID = 20;
+const MIN_ID: Record<Tie, number> = { set: 16, assigned: 20, said: 20, adjacent: 20 };
+const MIN_DIGITS = 20;
 const MAX_UNDER_KEY = 4096;
 const MAX_READ_AGAIN = 64;
 
-const CLAUSE_END = /[.,;!]?(?:[ \t]*(?:$|[\r\n#])|[&;"'<\u3000-\ud7a3])|[.,] | and /y;
+const CLAUSE_END = /[.,;!]?(?:[ \t]*(?:$|[\r\n#])|[&;"'<\u3000-\ud7a3])|[.,] | and | --?[a-z]/y;
 const NOT_A_KEY = new RegExp(
   [
     /^[a-z]+(?:[-_./][a-z]+)+[-_.]?v?\d{0,4}$|^[a-z]{2,12}\d?(?:[-_][a-z]+)+$/, // a name with a number in it
     /^v?\d+\.\d+(?:$|[.-])|^\d{4}-\d\d-\d\d/, // a version or a date
-    /^0x[\da-fA-F]{1,40}L?$/, // an address in memory or on a blockchain
+    /^-?0x[\da-fA-F]{1,40}L?$/, // an address in memory or on a blockchain
     /^[A-Za-z][\w.$]*[a-z]{3}(?:@[\da-f]{5,8}|\{[\da-f]{5,8})(?![\w])/, // an object as Java prints it
   ]
     .map(({ source }) => source)
@@ -41,14 +42,16 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const TOKEN_CHARACTERS = /^[\w+/=.~:|%-]+$/;
 
 const isMixed = (value: string) => /\p{L}/u.test(value) && /[\d!@#$%^&*+=?~]/.test(value);
+/** Letters of both cases that form no words. */
+const isJumble = (value: string) =>
+  value.length >= 10 && /[a-z]/.test(value) && /[A-Z]/.test(value) && !readsAsWords(value);
 const isFirm = (tie: Tie) => tie === 'set' || tie === 'assigned';
 
 function isPassword({ value, tie, isQuoted, endsClause }: Candidate): boolean {
   if (tie === 'adjacent' && !/^\d+$/.test(value)) {
     if (value.includes(' ') || value.length < MIN_WORD) return false;
     if (isQuoted) return isMixed(value) || looksRandom(value);
-    const isNoise = value.length >= 10 && !readsAsWords(value) && /[a-z]/.test(value) && /[A-Z]/.test(value);
-    return isNoise || (/^[^-/_.:,;()[\]"'?=]/.test(value) && isMixed(value) && /\d/.test(value));
+    return isJumble(value) || (/^[^-/_.:,;()[\]"'?=]/.test(value) && isMixed(value) && /\d/.test(value));
   }
   if (isQuoted && tie !== 'adjacent') return !isMessage(value);
   if (/^\d+$/.test(value)) return isFirm(tie) || (value.length >= MIN_WORD && (tie === 'said' || endsClause));
@@ -59,14 +62,17 @@ function isPassword({ value, tie, isQuoted, endsClause }: Candidate): boolean {
 }
 
 function isKey(sort: Sort, { value, tie, isQuoted }: Candidate): boolean {
-  if (value.length < (sort === 'id' ? MIN_ID : MIN_KEY[tie]) || NOT_A_KEY.test(value)) return false;
+  if (value.length < (sort === 'id' ? MIN_ID[tie] : MIN_KEY[tie]) || NOT_A_KEY.test(value)) return false;
   if (sort === 'key' && isFirm(tie)) {
-    if (!readsAsWords(value)) return /\D/.test(value) || value.length >= MIN_ID;
+    if (!readsAsWords(value)) return /\D/.test(value) || value.length >= MIN_DIGITS;
     return !value.includes(' ') && (isMixed(value) || ((isQuoted || tie === 'set') && /^[a-z]{12,}$/.test(value)));
   }
   if (/\s/.test(value)) return false;
-  if (sort !== 'id' && isFirm(tie)) return looksRandom(value) || (isMixed(value) && /\d|^[A-Za-z]+!$/.test(value));
-  if (sort === 'id' && UUID.test(value)) return false;
+  if (sort !== 'id' && isFirm(tie)) {
+    if (looksRandom(value) || (isMixed(value) && /\d|^[A-Za-z]+!$/.test(value))) return true;
+    return isJumble(value) && (isQuoted || tie === 'set' || !/[.(<[]/.test(value));
+  }
+  if (sort === 'id' && (/=[^=]/.test(value) || (tie !== 'set' && UUID.test(value)))) return false;
   return looksRandom(value) && TOKEN_CHARACTERS.test(value) && (tie !== 'adjacent' || /\d/.test(value));
 }
 
@@ -81,34 +87,61 @@ function isSecret(sort: Sort, candidate: Candidate): boolean {
   return tie === 'said' ? !isExpression(value) : !isCode(value);
 }
 
-const isCode = (value: string) => isExpression(value) || isIdentifier(value);
+const isCode = (value: string) => isExpression(value) || isIdentifier(value.replace(/\??[,;]?$/, ''));
+
+const lettersOf = (text: string) => text.replace(/[-_. ]/g, '').toLowerCase();
+
+/** Whether a constant only spells its own name, as in `IS_STRONG_PASSWORD = "isStrongPassword"`. */
+function spellsName(text: string, name: Span, value: string): boolean {
+  const letters = lettersOf(value);
+  const before = text.slice(Math.max(0, name.end - 2 * value.length), name.end);
+  return letters.length > name.end - name.start && lettersOf(before).endsWith(letters);
+}
+
+/** The secret that a name is tied to, if any, and how far the text was read for it. */
+function readValue(text: string, name: SecretName): { secret?: Span; readTo: number } {
+  const tied = tieAfter(text, name);
+  const written = tied && valueAt(text, tied.valueStart);
+  if (written) {
+    const { text: value, start, end, isQuoted } = written;
+    const endsClause = matchAt(CLAUSE_END, text, end) !== null;
+    if (isSecret(name.sort, { value, tie: tied.tie, isQuoted, endsClause }) && !spellsName(text, name, value)) {
+      return { secret: { start, end }, readTo: end };
+    }
+  }
+  const run = name.sort === 'pin' ? undefined : runLinkedTo(text, name);
+  const value = run ? text.slice(run.start, run.end) : '';
+  if (
+    run &&
+    isSecret(name.sort === 'id' ? 'id' : 'token', { value, tie: 'adjacent', isQuoted: false, endsClause: true })
+  ) {
+    return { secret: run, readTo: run.end };
+  }
+  // A value that is no secret may hold the next name. A long run is not read again, which keeps the scan linear.
+  const isLongRun = written !== undefined && !written.isQuoted && written.text.length > MAX_READ_AGAIN;
+  return { readTo: isLongRun ? written.end - MAX_READ_AGAIN : name.start };
+}
 
 function namedIn(text: string): Span[] {
   const spans: Span[] = [];
-  for (let from = 0, name = nextSecretName(text, from); name; name = nextSecretName(text, from)) {
-    from = name.start + 1;
-    const tied = tieAfter(text, name);
-    const written = tied && valueAt(text, tied.valueStart);
-    if (!written) continue;
-    const { text: value, start, end, isQuoted } = written;
-    const endsClause = matchAt(CLAUSE_END, text, end) !== null;
-    const isFound = isSecret(name.sort, { value, tie: tied.tie, isQuoted, endsClause });
-    if (isFound) spans.push({ start, end });
-    // A value that is no secret may hold the next name. A long run is not read again, which keeps the scan linear.
-    if (isFound || (!isQuoted && value.length > MAX_READ_AGAIN))
-      from = Math.max(from, isFound ? end : end - MAX_READ_AGAIN);
+  for (let name = nextSecretName(text, 0); name;) {
+    const { secret, readTo } = readValue(text, name);
+    if (secret) spans.push(secret);
+    name = nextSecretName(text, Math.max(readTo, name.start + 1));
   }
   return spans;
 }
 
+/** Whether a text is one secret, by the key that it stands under. Several lines of words are read as a document. */
+function isSecretUnder(key: string, text: string): boolean {
+  const sort = key === '' || text.length > MAX_UNDER_KEY ? undefined : sortOfKey(key);
+  if (sort === undefined) return false;
+  const value = text.trim();
+  if (value.includes('\n') && value.includes(' ')) return false;
+  return isSecret(sort, { value, tie: 'assigned', isQuoted: true, endsClause: true });
+}
+
 /** The values that a word such as `password` or `token` names: in settings, code, commands and prose, or as a key. */
 export function passwordsIn({ text, key }: Pick<Subject, 'text' | 'key'>): Span[] {
-  const sort = key === '' || text.length > MAX_UNDER_KEY ? undefined : sortOfKey(key);
-  const value = sort && text.trim();
-  const isWhole =
-    sort &&
-    value &&
-    !/\s.*\n|\n.*\s/.test(value.slice(0, 256)) &&
-    isSecret(sort, { value, tie: 'assigned', isQuoted: true, endsClause: true });
-  return isWhole ? [{ start: 0, end: text.length }] : namedIn(text);
+  return isSecretUnder(key, text) ? [{ start: 0, end: text.length }] : namedIn(text);
 }

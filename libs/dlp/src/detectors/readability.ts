@@ -4,7 +4,7 @@
 const FOLLOWERS = `a:bcdfgiklmnprstuvwxy b:aceijlorsuy c:acehiklorstuy d:abcdegilorstuy e:abcdefghilmnopqrstuvwxy
   f:aefilorstuy g:aeghilmnorstu h:aeimorstuy i:abcdefgklmnoprstvxz j:aeosu k:aeins l:abdefilnopstuvy m:abdeilmnopsuy
   n:acdefgiklmnopstuvy o:abcdefgiklmnoprstuvwx p:adehilmoprstuy q:u r:abcdefgiklmnoprstuvwy s:acefhiklmnopqrstuwy
-  t:acdefhilmoprstuwy u:abcdefgilmnprst v:aeio w:aehinorsw x:aceipt y:ceilmnopst z:aei`;
+  t:acdefhilmoprstuwy u:abcdefgilmnprst v:aeio w:aehinorsw x:aceipt y:ceilmnopst z:aeio`;
 
 const USUAL_PAIRS = new Set(
   FOLLOWERS.split(/\s+/).flatMap((entry) => Array.from(entry.slice(2), (next) => entry.charAt(0) + next)),
@@ -13,7 +13,8 @@ const USUAL_PAIRS = new Set(
 /** Words that are too short, or too short of vowels, to be told by their letters. */
 const SHORT_WORDS = new Set(
   `an as at be by db do id if in io is it js my no of ok on or os pg pw to up cfg cmd ctx dsn ftp gcp http https jdbc
-  json jwt kms ldap mqtt mysql npm psk ptr pwd sdk smtp sql src ssh ssl std str tls tmp txt utf xml`.split(/\s+/),
+  json jwt kms ldap mqtt mysql npm psk ptr pwd sdk smtp sql src ssh ssl std str tls tmp txt utf xml
+  aes api asn csrf dsl uuid hmac jwk oauth oidc pbkdf pkcs rsa saml sha uint url 256 509 512`.split(/\s+/),
 );
 
 /** A number, or a word in any case: `getHTTPToken2` has `get`, `HTTP`, `Token` and `2`. */

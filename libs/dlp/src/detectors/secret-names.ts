@@ -25,13 +25,17 @@ const AFTER_SECRET_KIND = after(`api access secret private account auth master s
 const AFTER_HARMLESS_KIND = after(`page next continuation sync pagination cancellation idempotency cache public pub
   primary foreign sort partition object row host gpg pgp websocket site publishable routing project`);
 const AFTER_PART_OF_NAME = /(?<=[A-Za-z\d][-_.]|[?&])|(?<=[a-z\d])K|(?<=[A-Z]{2})KEY/y;
+/** `key` alone mostly names a hash or an entry, so only a long value in both cases counts. */
+const KEY_OF_MIXED_CASE = /\b[Kk]ey["']? ?[=:] ?["']?(?=[\w-]{0,32}[A-Z])(?=[\w-]{0,32}[g-z])[\w+/-]{24}/y;
 const STARTS_WORD = /(?<![A-Za-z])|(?<=[a-z])[A-Z]/y;
 
+/** What makes another word of a keyword, as in `keyboard` and `passed`. */
+const LONGER_WORD = /(?!s(?![a-z])|key|value|code|confirm|prod|dev|test|old|new)[a-z]/y;
 /** These leave a name's meaning as it is: `password_confirmation`, `secret key`, `PASSWORD2`. */
 const PLAIN_SUFFIX =
   /(?:[-_. ]?(?:key(?:_base)?|value|code|confirm(?:ation)?|prod|dev|test|old|new)(?![a-z])|_?\d{1,2}(?=["']? ?[=:]|$))?/iy;
 /** The rest of an identifier: `_FOR_CI` in `TOKEN_FOR_CI`, or a plural's `s`. */
-const OTHER_SUFFIX = /s?(?:(?:[-_][A-Za-z\d]{1,16}|(?<=[a-z])[A-Z][a-z\d]{1,15}){1,4})?(?![A-Za-z])/y;
+const OTHER_SUFFIX = /[sS]?(?:(?:[-_][A-Za-z\d]{1,16}|(?<=[a-z])[A-Z][a-z\d]{1,15}){1,4})?(?![A-Za-z])/y;
 /** With one of these in its suffix, a name is for something about a secret: `password_file`, `tokenType`. */
 const ABOUT_A_SECRET = new RegExp(
   `file path dir url uri endpoint name id arn ref type kind hint len size count limit max min policy rule regex pattern
@@ -53,8 +57,11 @@ function sortOfWord(text: string, word: string, index: number): Sort | undefined
       if (holds(AFTER_HARMLESS_KIND)) return undefined;
       if (holds(AFTER_SECRET_KIND)) return 'key';
       if (lower !== 'key') return 'token';
-      return holds(AFTER_PART_OF_NAME) ? 'id' : undefined;
+      return holds(AFTER_PART_OF_NAME) || holds(KEY_OF_MIXED_CASE) ? 'id' : undefined;
+    case '_pat':
+      return 'token';
     case 'session':
+    case 'sessionid':
     case 'sessid':
       return 'id';
   }
@@ -66,9 +73,10 @@ function sortOfWord(text: string, word: string, index: number): Sort | undefined
 }
 
 function nameOf(text: string, { 0: word, index }: RegExpExecArray): SecretName | undefined {
+  const wordEnd = index + word.length;
+  if (word < '\u3000' && matchAt(LONGER_WORD, text, wordEnd)) return undefined;
   const sort = sortOfWord(text, word, index);
   if (sort === undefined) return undefined;
-  const wordEnd = index + word.length;
   const plain = matchAt(PLAIN_SUFFIX, text, wordEnd)?.[0] ?? '';
   const other = matchAt(OTHER_SUFFIX, text, wordEnd + plain.length)?.[0] ?? '';
   const name = { start: index, end: wordEnd + plain.length + other.length };

@@ -5,17 +5,20 @@ import { readsAsWords } from './readability.js';
 const { raw } = String;
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'));
 
-const FILLER = anyOf(
-  'x{6}|X{6}|0{16}|EXAMPLE|REDACTED|PLACEHOLDER',
-  '(?:Example|Redacted|Placeholder|(?<![A-Za-z])(?:example|redacted|placeholder))',
-);
+const FILLER = /x{6}|X{6}|0{16}|EXAMPLE|REDACTED|PLACEHOLDER/;
+/** A person's password can hold such a word too, as `Example2024!` does. */
+const FILLER_WORD = /Example|Redacted|Placeholder|(?<![A-Za-z])(?:example|redacted|placeholder)/;
 /** `sk-ant-api03-some-long-name-in-plain-words` */
 const JOINED_WORDS = /^(?:(?:[a-z]{1,14}|[A-Z]{1,14})\d{0,2}[-_.]){3,64}(?:[a-z]{0,14}|[A-Z]{1,14})$/;
 const YOURS = /(?:your|YOUR)[-_][A-Za-z]{3,12}[-_]|[-_](?:your|YOUR)[-_A-Z]/;
 
 /** Whether a text in a token's form only shows where one would go, or is an identifier that starts like one. */
 export const marksAPlace = (token: string) =>
-  FILLER.test(token) || JOINED_WORDS.test(token) || YOURS.test(token) || readsAsWords(token.slice(-32));
+  FILLER.test(token) ||
+  FILLER_WORD.test(token) ||
+  JOINED_WORDS.test(token) ||
+  YOURS.test(token) ||
+  readsAsWords(token.slice(-32));
 
 /** These are stand-ins by their shape alone. */
 const BLANK_OR_SLOT = anyOf(
@@ -26,13 +29,14 @@ const BLANK_OR_SLOT = anyOf(
   raw`^\[[A-Z_]+_\d+\]$`, // a mask
   raw`^[A-Z]{2,}(?:_[A-Z]+\d?)+$`, // the name of a variable
   raw`^\^.*(?:\[(?:a-z|A-Z|0-9)|\\[dws][+*{]|\.\{\d)|^\[(?:a-z|A-Z|0-9)`, // a pattern
-  raw`^[a-z]{2,12}://|^(?:arn|env|file|vault):`,
+  raw`^[a-z]{2,12}://|^(?:arn|env|file|vault|unix):`,
 );
 /** These are stand-ins if they also read as words. */
 const REFERENCE = anyOf(
-  raw`^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*)$|^\$(?:env:|[a-z_]+(?:->|\[|\.[a-z]))|^\$\(|[$#]\{|\{\{|<%`,
+  raw`^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*)$|^\$(?:env:|\w+::|[a-z_]+(?:->|\[|\.[a-z]))|^\${1,2}\(|[$#]\{|\{\{|<%`,
   raw`^\{[\w.:[\]'" -]*\}?$|^<[^>]*(?:>|$)|^\[[\w -]*\]?$|^%(?:\w+%|\(\w+\)?s?)$|^@\w+@$|^__\w+__$`,
   raw`^[:@!*&][a-z_]+$|^![A-Z][a-z]+$|^--?[a-z-]+$`, // a symbol, a YAML tag or a flag
+  raw`^[a-z_]+(?:\|[a-z_]+(?::[\w,]+)?)+$`, // rules of validation, as in `required|min:8`
   raw`^(?:~|\.{1,2})/|^(?:/[a-z][\w.-]{0,24}){2,}/?$|^/[a-z]+$|^[A-Z]:\\`, // a path
   raw`^\s?[+.,] ?[\w$.()[\]]+ ?[+.,]\s?$`, // the code between two strings
 );
@@ -45,19 +49,22 @@ const NAMES_ITSELF = new RegExp(
   'i',
 );
 
+const isInstruction = (value: string) =>
+  (INSTRUCTION.test(value) || FILLER_WORD.test(value)) && !/\d\d|[!@#]/.test(value);
+
 /** Whether a value only stands for a secret: a variable, a path, a blank or a word of instruction. */
 export const isStandIn = (value: string) =>
   BLANK_OR_SLOT.test(value) ||
   FILLER.test(value) ||
   NAMES_ITSELF.test(value) ||
-  ((REFERENCE.test(value) || INSTRUCTION.test(value)) && readsAsWords(value));
+  ((REFERENCE.test(value) || isInstruction(value)) && readsAsWords(value));
 
-const NAME = raw`[A-Za-z_$][A-Za-z_]*(?:(?:2|8|16|32|64|256|512)[A-Za-z_]*)?`;
+const NAME = raw`[A-Za-z_$][A-Za-z_$]*(?:(?:_1|2|4j|8|16|32|64|256|509|512)[A-Za-z_]*){0,2}`;
 const MEMBER = raw`(?:[?!]?\.|->|::)${NAME}`;
-const ARGUMENTS = raw`[([](?:$|[\])"'a-z_$&*:(-]|[A-Z_]{2}|[A-Z][A-Za-z]+(?:$|[(),.])|\d{1,3}(?:$|[\]),:]))`;
+const ARGUMENTS = raw`[([](?:$|[\])"'a-z_$&*:(@-]|[A-Z_]{2}|[A-Z][A-Za-z]+(?:$|[(),.])|\d{1,3}(?:$|[\]),:]))`;
 /** A call, an index, a generic type, a member, or an opening bracket. */
 const EXPRESSION = anyOf(
-  raw`^[!&*@(]{0,2}${NAME}(?:${MEMBER})*(?:!?${ARGUMENTS}|<[A-Za-z]+[>,[])`,
+  raw`^[!&*@(]{0,2}${NAME}(?:${MEMBER})*(?:!?${ARGUMENTS}|<${NAME}[>,[])`,
   raw`^[!&*@(]{0,2}${NAME}(?:${MEMBER})+\d?(?:$|[!?,;)}|&@])`,
   raw`^[([{](?!\w+\d[)\]}]$)|^["'][+,;).]`,
 );
@@ -66,22 +73,28 @@ const TERSE_EXPRESSION = anyOf(
   raw`^[!&*]?(?:[a-z_]+\d{0,2}|[A-Z])(?:(?:\??\.|->)[A-Za-z_][a-z_]*|\[[a-z\d:+-]{0,8}\]?|\([a-z\d_,.'"]{0,12}\)?)+[,;)}]*$`,
   raw`^[()[\]{}"',;]+$`,
 );
+/** A piece of minified code, which has no spaces to end a value. */
+const MINIFIED = /[,;{(=&][a-z]\.[a-z]{4}|[,;{][a-z]{4,}[A-Z][a-z]+:|[;}](?:let|var|const|return|if\(|function|else)/;
 /** Marks that a generated password often has, and an expression hardly ever. */
 const NOT_IN_CODE = /[#^~%]/;
 
 /** Whether a value without quotes is a call, a member or the like. */
 export const isExpression = (value: string) =>
   TERSE_EXPRESSION.test(value) ||
+  MINIFIED.test(value) ||
   (EXPRESSION.test(value) &&
     !NOT_IN_CODE.test(value.slice(0, 12)) &&
     readsAsWords(value.replace(/\b\w\b|[@[].*/g, '')));
 
 const IDENTIFIER = /^[_*&]?[A-Za-z][a-z]*(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+|[A-Z]{2,})+)\d?_?$/;
+/** A type with a standard's number inside: `Uint8Array`, `OAuth2AccessToken`. */
+const NUMBERED_TYPE = /^[A-Z][A-Za-z]*(?:(?:2|7|8|16|32|64|509)(?:[A-Z][a-z]*)+){1,2}$/;
 const ABOUT_SECRETS = /^[A-Za-z_]*(?:pass(?:word|wd)?|pwd?|token|secret|key)\d?$/;
 
 /** Whether a value could be the name of a variable or a type: `hashed_pw`, `userInput`, `password2`. */
 export const isIdentifier = (value: string) =>
-  (IDENTIFIER.test(value) || ABOUT_SECRETS.test(value)) && readsAsWords(value.replace(/^[a-z](?=[A-Z_])/, ''));
+  (IDENTIFIER.test(value) || NUMBERED_TYPE.test(value) || ABOUT_SECRETS.test(value)) &&
+  readsAsWords(value.replace(/^[a-z](?=[A-Z_])/, ''));
 
 const SAID_OF_PASSWORDS = new Set(
   `true false null none nil text string number boolean object varchar bigint integer buffer undefined optional required
@@ -93,12 +106,13 @@ const SAID_OF_PASSWORDS = new Set(
   minimum maximum policy length change update forgot confirm create choose enter above below inside elsewhere somewhere
   anymore though either secret continue access proceed complete submit server database anyone someone everyone others
   nobody nothing something anything whatever credentials hashed encrypted enabled disabled errata sbagliata scaduta
-  falsch abgelaufen incorrecta incorrecte obbligatoria contraseña`.split(/\s+/),
+  falsch abgelaufen incorrecta incorrecte obbligatoria obligatoire obligatoria contraseña`.split(/\s+/),
 );
-const MEASURE = /^\d+-?(?:char|digit|bit|byte|day|word|letter)[a-z-]*$|^\d{1,3}(?:\+|-\d{1,3})$/;
+const MEASURE = /^\d+-?(?:char|digit|bit|byte|day|word|letter)[a-z-]*$|^\d{1,3}(?:\+|-\d{1,3})$|^n?(?:var)?char2?\(\d/i;
 
 /** Whether a word describes a password or names its type, as in `the password is wrong` or `password: string`. */
-export const isDescription = (word: string) => SAID_OF_PASSWORDS.has(word.toLowerCase()) || MEASURE.test(word);
+export const isDescription = (word: string) =>
+  SAID_OF_PASSWORDS.has(word.toLowerCase().replace(/^\*(.*)\*$|\?,$|\.$/, '$1')) || MEASURE.test(word);
 
 /** Whether a word has the ending of a participle, an adjective or an adverb, as in `the password is expired`. */
 export const isInflected = (word: string) =>

@@ -4,6 +4,7 @@ import { findCredentials } from '../find-credentials.js';
 import { Masker } from '../masker.js';
 import { scan } from '../scan.js';
 import { KEY_WORDS, PASSWORD_WORDS } from './secret-words.js';
+import { TOKEN_FORMATS } from './token-formats.js';
 
 // Every token here is assembled at run time, so that no scanner finds one in the repository.
 const noise = (length, encoding) =>
@@ -47,6 +48,10 @@ const TOKENS = [
   ['DigitalOcean', 'dop_v1_', hex(64)],
   ['Vault', 'hvs.', alnum(95)],
   ['Shopify', 'shpat_', hex(32)],
+  ['Groq', 'gsk_', alnum(52)],
+  ['xAI', 'xai-', alnum(80)],
+  ['OpenRouter', 'sk-or-v1-', hex(64)],
+  ['Grafana', 'glsa_', `${alnum(32)}_${hex(8)}`],
   ['JWT', 'eyJ', jwt.slice(3)],
 ];
 
@@ -85,6 +90,33 @@ describe.each(TOKENS)('a token of %s, %s', (maker, prefix, body) => {
   });
 });
 
+it('finds the secret half of a Telegram bot token', () => {
+  expect(masked(`api.telegram.org/bot7204418365:AA${alnum(33)}/getMe`)).toContain(':[SECRET_1]/getMe');
+});
+
+it('finds a token in the colours of a terminal', () => {
+  expect(masked(`\u001b[93mghp_${alnum(36)}\u001b[0m`)).toBe('\u001b[93m[SECRET_1]\u001b[0m');
+});
+
+it.each(['', 'ghp_', 'eyJ', 'Bearer '])('reads a run of many megabytes after %j', (prefix) => {
+  expect(() => scan(prefix + 'Qz'.repeat(2 ** 23))).not.toThrow();
+});
+
+it('gives no two formats the same mark', () => {
+  const marks = TOKEN_FORMATS.flatMap((format) => format.marks);
+  expect(marks).toEqual([...new Set(marks)]);
+});
+
+it('takes no name, hash or encoded file for a token', () => {
+  const names = TOKEN_FORMATS.flatMap(({ marks }) => marks).flatMap((mark) => [
+    `${mark}default_connection_timeout_in_milliseconds_for_every_request`,
+    `${mark}DefaultConnectionTimeoutInMillisecondsForEveryRequest`,
+  ]);
+  const file = createHash('shake256', { outputLength: 300_000 }).digest();
+  const encodings = ['base64', 'hex'].map((encoding) => file.toString(encoding).replace(/.{64}/g, '$&\n'));
+  expect([...names, ...encodings].filter((text) => findCredentials(text).length > 0)).toEqual([]);
+});
+
 describe('a private key', () => {
   const [opening, ...rest] = pem.split('\n');
 
@@ -98,6 +130,12 @@ describe('a private key', () => {
     ['with headers', [opening, 'Proc-Type: 4,ENCRYPTED', `DEK-Info: AES-128-CBC,${hex(32)}`, '', ...rest].join('\n')],
     ['cut short', [opening, ...rest.slice(0, 2)].join('\n')],
   ])('is one mask %s', (_, key) => expect(masked(`Mine:\n${key}\nWhy not?`)).toBe('Mine:\n[SECRET_1]\nWhy not?'));
+
+  it('is found in base64, unlike a certificate', () => {
+    expect(masked(`client-key-data: ${btoa(pem)}`)).toBe('client-key-data: [SECRET_1]');
+    expect(findCredentials(btoa(pem))).toHaveLength(1);
+    expect(findCredentials(btoa(pem.replaceAll('PRIVATE KEY', 'CERTIFICATE')))).toEqual([]);
+  });
 
   it('passes where it is only spoken of, or public', () => {
     for (const text of [
@@ -116,6 +154,82 @@ const table = (rows) =>
     const text = row.replace(/[«»]/g, '').replace('§', alnum(32));
     expect(masked(text)).toBe(row.replace(/«.*?»/g, '[SECRET_1]').replace('§', alnum(32)));
   });
+
+describe('a named token', () =>
+  table([
+    'System.setProperty("BILLING_TOKEN", "«§»")',
+    "define( 'DB_TOKEN' , '«§»' );",
+    'os.environ["APP_TOKEN"] = "«§»"',
+    'var apiToken string = "«§»"',
+    'static API_TOKEN: &\'static str = "«§»";',
+    'public string Token { get; set; } = "«§»";',
+    'std::string token{"«§»"};',
+    'token: str = Field(default="«§»")',
+    'static final String TOKEN =\n    "«§»";',
+    "const t = process.env.APP_TOKEN ?? '«§»';",
+    'mapOf("token" to "«§»")',
+    'API_TOKEN ?= "«§»"',
+    'API_TOKEN := «§»',
+    'APP_TOKEN=${APP_TOKEN:-«§»}',
+    'ENV APP_TOKEN «§»',
+    'GITHUB_PAT=«§»',
+    'API_KEYS=«§»',
+    'gh secret set APP_TOKEN --body "«§»"',
+    'deploy --token \\\n  «§»',
+    'token: >-\n  «§»',
+    'token:\n  - «§»',
+    'variable "token" {\n  type = string\n  default = "«§»"\n}',
+    '{"ParameterKey": "AppToken", "ParameterValue": "«§»"}',
+    '{&quot;token&quot;:&quot;«§»&quot;}',
+    '<apiToken>\n    «§»\n</apiToken>',
+    '<property name="token">\n  <value>«§»</value>\n</property>',
+    '<key>Token</key>\n<string>«§»</string>',
+    '<input type="hidden" name="csrf_token" id="a" value="«§»">',
+    'token (staging): «§»',
+    'Client(key="«§»")',
+  ]));
+
+describe('a login', () =>
+  table([
+    "curl -X POST \\\n  -d 'hi' \\\n  -u deploy:«§» https://example.com",
+    'curl -d \'{\n  "a": 1\n}\' \\\n\t-su deploy:«hunter2» https://example.com',
+    'curl https://example.com -u «§»:',
+    'http -a mia:«hunter2» example.com',
+    'docker login -u mia \\\n  -p «hunter2» registry',
+    'echo "«hunter2»" | docker login -u mia --password-stdin',
+    "echo 'mia:«hunter2»' | chpasswd",
+    'mongosh -u mia -p «hunter2»',
+    'mariadb -p«hunter2» shop',
+    'redis-cli -a «hunter2» ping',
+    'sqlcmd -U sa -P «hunter2»',
+    'mosquitto_pub -t a -P «hunter2»',
+    'zip -P «hunter2» a.zip b',
+    'ldapsearch -x -w «hunter2»',
+    'smbclient -U mia%«hunter2» //files/a',
+    'htpasswd -b users mia «hunter2»',
+    'sqlplus mia/«hunter2»',
+    'ConvertTo-SecureString "«hunter2»" -AsPlainText',
+    'jdbc:oracle:thin:mia/«hunter2»@db:1521/shop',
+    'app:«hunter2»@tcp(db:3306)/shop',
+    'CREATE USER mia IDENTIFIED BY «Hunter2x»;',
+    'DriverManager.getConnection(address, "mia", "«hunter2»");',
+    'smtp.login("mia", "«hunter2»")',
+    'curl -s example.com | sort -u a:bcdef',
+    'sshpass -f file ssh -p 2222 build',
+    'The file is identified by its hash.',
+  ]));
+
+describe('a cookie', () =>
+  table([
+    'GET /me HTTP/1.1\nCookie: theme=dark; sessionid=«§»',
+    'Cookie: note=two words; prefs={"a":1}; li_at=«§»; lang=en',
+    'Set-Cookie: JSESSIONID=«§»; Path=/; HttpOnly',
+    'set-cookie: a=1; Expires=Wed, 21 Oct 2026 07:28:00 GMT; Path=/, id=«§»; Secure',
+    "curl https://example.com \\\n  -b 'connect.sid=«s%3A§»'",
+    "curl -b 'id=«§»' example.com",
+    "cookies = {'lang': 'en', 'id': '«§»'}",
+    'Cookie: theme=dark; _ga=GA1.2.§; session=expired',
+  ]));
 
 describe('a named secret', () =>
   table([
@@ -184,6 +298,13 @@ describe('a named secret', () =>
     "CREATE USER mia IDENTIFIED BY '«hunter2»';",
     "ALTER ROLE mia WITH PASSWORD '«swordfish»';",
     'client.setPassword("«hunter2»")',
+    'user=mia password=«sunflower» level=info',
+    'SSHPASS=«sunflower»',
+    'password: «Example2024!»',
+    'password: «Ohr4eiBookaeT7chiexampleu2Quo»',
+    'PASSWORD=«Zu€9\\tq%2Fk»',
+    "password: '«it''s a b!»'",
+    '"HOST=db\\nPASSWORD=«hunter2»\\nPORT=5432"',
     'password: «admin1». The admin1234 page is down',
   ]));
 
@@ -202,6 +323,13 @@ describe('a lookalike', () =>
     'password: process.env.DB_PASSWORD!',
     'password = base64.b64decode(raw)',
     'password: string;',
+    "if ch == '\\b':\n    pw = pw[:-1]",
+    'Bad activity token: android.os.BinderProxy@3ac41fe',
+    "Password::min(8)->mixedCase(), 'password' => 'required|min:8'",
+    'const IS_STRONG_PASSWORD = "isStrongPassword";',
+    'secretKey: Uint8Array; val accessToken: OAuth2AccessToken = get()',
+    'let{tokenValue:u,tokenStart:f,currentLocation:c}=t,m=t.getToken()',
+    'log("password: " + input + "!")',
     'password: Optional[str] = None',
     'password: z.string().min(8),',
     'password VARCHAR(255) NOT NULL',

@@ -7,16 +7,19 @@ import { readsAsWords } from './readability.js';
 const { raw } = String;
 const MAX_QUOTED = 4096;
 
-/** Strings whose end is not in doubt, with the value as their group: `"""…"""`, `\"…\"` and `“…”`. */
+/** Strings whose end is not in doubt, with the value as their group: `"""…"""`, `\"…\"`, `“…”` and the like. */
 const PLAIN_STRINGS = [
   raw`"{3}([^\n]{1,512}?)"{3}`,
   raw`\\"([^\n]{1,${MAX_QUOTED}}?)(?<!\\\\)\\"(?![\w!#$%(*=?@^~-])`,
+  raw`\\{3}"([^\n]{1,512}?)\\{3}"`,
+  raw`'{3}([^\n]{1,512}?)'{3}(?![^\s,;)])`,
+  raw`&quot;([^\n]{1,512}?)&quot;`,
   raw`[“‘「]([^”'」\n]{1,512})[”'」]`,
 ].map((source) => new RegExp(source, 'y'));
 
-/** From an opening quote to the next one that is not escaped, or else to the next one. */
+/** From an opening quote to the next one that is neither escaped nor doubled, or else to the next one. */
 const TO_NEXT_QUOTE = new RegExp(
-  raw`(["'\x60])(?:(?:(?!\1)[^\\\n]|\\.){0,${MAX_QUOTED}}|(?:(?!\1).){0,512})(?=\1)`,
+  raw`(["'\x60])(?:(?:(?!\1)[^\\\n]|\\.|\1\1|'\\''){0,${MAX_QUOTED}}|(?:(?!\1).){0,512})(?=\1)`,
   'y',
 );
 
@@ -32,7 +35,7 @@ function canFollowString(rest: string, quote: string): boolean {
   if (next < 0 && LAST_MARKS.test(rest)) return true;
   const code = next < 0 ? rest : rest.slice(0, next);
   if (next >= 0 && /^[,;&+][a-z]{1,8}[=+]$/.test(code)) return true;
-  return /^[+|)\]},;<>&.%]+[\w$]/.test(code) && readsAsWords(code);
+  return /^[+|)\]},;<>&.%?](?:[+|)\]},;<>&.%]|->)*[\w$]/.test(code) && readsAsWords(code);
 }
 
 /** The quote that closes a string: the one at `index`, or a later one with no white space before it. */
@@ -47,7 +50,7 @@ export function closingQuoteFrom(text: string, index: number): number | undefine
 
 /** What stands between the quotes of the string that opens at an index. */
 export function stringAt(text: string, index: number): Span | undefined {
-  if (!'"\'`\\“‘「'.includes(text.charAt(index))) return undefined;
+  if (!'"\'`\\&“‘「'.includes(text.charAt(index))) return undefined;
   for (const pattern of PLAIN_STRINGS) {
     const [written, value] = matchAt(pattern, text, index) ?? [];
     if (written === undefined || value === undefined) continue;

@@ -12,13 +12,16 @@ export interface WrittenValue extends Span {
 
 /** How far back a line is read for the brackets and quotes that are open. */
 const LOOK_BACK = 160;
+const MAX_FIELD_NAME = 48;
 
 const ELEMENT_TEXT =
   /(?<=>\s{0,64})(?!<!\[)[^\n]{1,512}?(?=\s{0,64}<\/[\w:.-]{1,64}>)|(?<=CDATA\[)[^\n]{1,512}?(?=\]\]>)/y;
-const RUN = /[!-~¡-\u052f]{1,4096}/y;
+/** White space ends a value, and so do typographic marks and the scripts that are written without spaces. */
+const RUN = /[^\s\u0e00-\u0e7f\u2000-\u206f\u3000-\ud7a3]{1,4096}/y;
 /** `&user=`, `;User Id=`, `,ssl=` */
 const NEXT_FIELD = /[&;,](?:amp;)?([A-Za-z_][\w .-]{0,31})=/g;
 const MARKUP_AFTER = /<\/[a-z]{1,16}>|<br ?\/?>|\)?\]\((?:http|[./#])/;
+const ESCAPED_BREAK = /\\{1,8}[nrt]/;
 const OPENER_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 /** What the line before a value says about the marks that can end it. */
@@ -39,32 +42,38 @@ const SETTING = /^\s*(?:- |export |ENV |set )?[\w.-]+(?: *[?:]?= *|: +)$/;
 function surroundingsOf(text: string, start: number): Surroundings {
   const before = text.slice(Math.max(0, start - LOOK_BACK), start);
   const line = before.slice(before.lastIndexOf('\n') + 1);
-  const [, inQuery, inList] = SEPARATOR.exec(line) ?? [];
+  const [, inQuery, inList] = SEPARATOR.exec(line.slice(-MAX_FIELD_NAME)) ?? [];
   return { line, quote: OPEN_QUOTE.exec(line)?.[1], separator: inQuery ? '&' : inList, isSetting: SETTING.test(line) };
 }
 
-/** How much of a run stands before the next field, the closing quote or markup. */
-function fieldLength(text: string, start: number, run: string, { line, quote, separator }: Surroundings): number {
-  let length = MARKUP_AFTER.exec(run)?.index ?? run.length;
+/** Where the next field of a query or a connection string starts in a run, if one does. */
+function nextFieldIn(text: string, start: number, length: number, { separator }: Surroundings): number | undefined {
   // The name of the next field can hold a space, and so reach past the run.
-  const ahead = text.slice(start, start + length + 32);
+  const ahead = text.slice(start, start + length + MAX_FIELD_NAME);
   for (let field = matchAt(NEXT_FIELD, ahead, 1); field && field.index < length; field = NEXT_FIELD.exec(ahead)) {
     const [written, name = ''] = field;
     const isInQuery = separator === '&' && written.startsWith('&');
-    if (isInQuery || (readsAsWords(name) && !name.endsWith(' ')) || /^.(?:uid|id|db)=/i.test(written))
-      length = field.index;
+    if (isInQuery || (readsAsWords(name) && !name.endsWith(' ')) || /^(?:uid|db)$/i.test(name)) return field.index;
   }
+  return undefined;
+}
+
+/** How much of a run stands before the next field, an escaped line break, the closing quote or markup. */
+function fieldLength(text: string, start: number, run: string, surroundings: Surroundings): number {
+  const { line, quote } = surroundings;
+  let length = MARKUP_AFTER.exec(run)?.index ?? run.length;
+  length = nextFieldIn(text, start, length, surroundings) ?? length;
+
   const lineBreak = ESCAPED_BREAK.exec(run)?.index ?? length;
   const isEscapedText = quote === '"' || line.includes('\\n');
   if (lineBreak < length && (isEscapedText || endsLineAt(run, lineBreak))) length = lineBreak;
+
   const first = quote === undefined ? -1 : run.indexOf(quote);
   const closing = first < 0 ? undefined : closingQuoteFrom(text, start + first);
   if (closing === undefined) return length;
   const isEscaped = text[closing - 1] === '\\' && line.includes(`\\${quote}`);
   return Math.min(length, closing - start - Number(isEscaped));
 }
-
-const ESCAPED_BREAK = /\\+[nrt]/;
 
 /** Whether a `\n` in a run breaks the line of an escaped text, and is not two characters of a password. */
 function endsLineAt(run: string, index: number): boolean {
