@@ -25,6 +25,7 @@ export interface Visit {
   claim: Claim;
   caller: Caller;
   stale: boolean;
+  reply: FastifyReply;
 }
 
 /** The way into every invocation route: the read barrier, then the key, then the route's own work. */
@@ -47,11 +48,11 @@ export class Entrance {
   /** Nothing is awaited between checking the key and `work`, so both see one state. That is why this is no guard. */
   enter<R>(reply: FastifyReply, work: (visit: Visit) => R): Promise<R> {
     return this.arrive(reply, (org, claim, stale) =>
-      work({ org, claim, caller: this.gate.admit(org, claim, ANY_CALLER), stale }),
+      work({ org, claim, caller: this.gate.admit(org, claim, ANY_CALLER), stale, reply }),
     );
   }
 
-  /** For a stream: the visit as it would be now, unless the caller has lost their access. */
+  /** For a stream or slow work: the visit as it would be now, unless the caller has lost their access. */
   revisit(visit: Visit): Visit | undefined {
     const caller = readmit(visit.org, visit.claim, ANY_CALLER);
     return caller && { ...visit, caller };

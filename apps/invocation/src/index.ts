@@ -1,2 +1,2 @@
 export { InvocationModule } from './invocation.module.js';
-export { CONSISTENCIES, type Consistency, type ModelServer } from './options.js';
+export { CONSISTENCIES, type Consistency, type ModelServer, type RecognizerService } from './options.js';

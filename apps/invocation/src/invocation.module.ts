@@ -1,11 +1,13 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { CallsController } from './calls/calls.controller.js';
 import { Calls } from './calls/calls.js';
-import { Masking } from './calls/masking.js';
 import { Tally } from './calls/tally.js';
 import { ChatController } from './chat/chat.controller.js';
 import { Upstream } from './chat/upstream.js';
 import { Entrance } from './entrance.js';
+import { Masking } from './masking/masking.js';
+import { Recognizer } from './masking/recognizer.js';
+import { WorkerPool } from './masking/worker-pool.js';
 import { Listeners } from './mcp/listeners.js';
 import { McpController } from './mcp/mcp.controller.js';
 import { ModelController } from './model/model.controller.js';
@@ -15,7 +17,7 @@ import { ToolsController } from './tools/tools.controller.js';
 
 @Module({
   controllers: [ModelController, CallsController, ChatController, ToolsController, McpController],
-  providers: [Model, Entrance, Calls, Masking, Tally, Upstream, Listeners],
+  providers: [Model, Entrance, Calls, Masking, WorkerPool, Recognizer, Tally, Upstream, Listeners],
 })
 export class InvocationModule {
   static of(options: InvocationOptions): DynamicModule {

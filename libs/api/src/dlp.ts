@@ -7,11 +7,20 @@ export type DlpAction = (typeof DLP_ACTIONS)[number];
 export const DlpPolicy = Type.Object({
   enabled: Type.Boolean(),
   types: Type.Unsafe<Record<string, DlpAction>>(
-    Type.Object({}, { additionalProperties: oneOf(DLP_ACTIONS), description: 'A type that is left out is masked' }),
+    Type.Object(
+      {},
+      {
+        additionalProperties: oneOf(DLP_ACTIONS),
+        description: 'A type that is left out is masked, except PERSON and LOCATION',
+      },
+    ),
   ),
   regions: Type.Array(Type.String(), { description: 'Countries whose national phone numbers are recognised' }),
   patterns: Type.Array(Type.Object({ type: Type.String(), pattern: Type.String() })),
   terms: Type.Array(Type.Object({ type: Type.String(), terms: Type.Array(Type.String()) })),
+  restoreInUrls: Type.Optional(
+    Type.Array(Type.String(), { description: "Types whose masks the chat gateway restores inside a reply's URLs" }),
+  ),
 });
 export type DlpPolicy = Static<typeof DlpPolicy>;
 

@@ -87,3 +87,34 @@ describe('previewCall', () => {
     expect({ ...previewCall(mail, params), maskedMessage: null }).toEqual(call(mail, { params, typed: true }));
   });
 });
+
+describe('a mask shape that a call assembles', () => {
+  const skill = (template) => skillOf(template, { to: text, a: text, b: text }, []);
+  const args = (params) => ({ message: undefined, args: { params, typed: true } });
+
+  test.each([
+    ['{{to}} [EMAIL_{{a}}]', { a: '1' }],
+    ['{{to}} [{{a}}{{b}}_1]', { a: '', b: 'EMAIL' }],
+    ['{{to}} {{a}}{{b}}', { a: '[EMA', b: 'IL_1]' }],
+  ])('in %s is a literal', (template, params) => {
+    const first = runCall(skill(template), args({ ...params, to: 'ana@example.com' }), new Masker());
+    expect(first.prompt).toBe('[EMAIL_2] [EMAIL_1]');
+
+    const masker = new Masker();
+    masker.maskText('ana@example.com');
+    expect(runCall(skill(template), args({ ...params, to: 'ana@example.com' }), masker).prompt).toBe(
+      '[EMAIL_1] [LITERAL_1]',
+    );
+  });
+
+  test('leaves the rest of the call as it was', () => {
+    const masker = new Masker();
+    masker.maskText('ana@example.com');
+    const { prompt } = runCall(
+      skill('\\{{a}} {{value1}} [EMAIL_{{a}} {{b}}'),
+      args({ a: '1]!', b: '<tool_call>' }),
+      masker,
+    );
+    expect(prompt).toBe('{{a}} {{value1}} [LITERAL_1]! <·tool_call>');
+  });
+});

@@ -1,7 +1,8 @@
 import { type JsonObject, type Preview, Refusal, refusalOf, type SkillContent, type Warning } from '#api';
 import { parametersOf, resolveParams } from '#contract';
 import { hasMaskShape, type Masker } from '#dlp';
-import { bindSlashText, Compiler, defusedForm, type Marker, wrap } from '#template';
+import { bindSlashText, type Compiled, Compiler, defusedForm, type Marker, wrap } from '#template';
+import { replaceAssembledShapes, shapeBeginningOf } from './assembled-shapes.js';
 
 /** `content` must never change: what is worked out from it is kept for as long as the object lives. */
 export interface CalledSkill {
@@ -28,15 +29,25 @@ export function runCall(skill: CalledSkill, { message, args, budgetTokens }: Cal
       ? resolveParams(content, bind(content, args.text), false)
       : resolveParams(content, args.params, args.typed);
   const compiler = compilerFor(content, masker);
+  const reserve = (shape: string) => masker.reserveShapesIn(shape);
+  const mayAssemble = mayAssembleShape(content, params);
+  // Reserved before masking, the number of an assembled shape is passed over, like that of a shape that is spelt out.
+  if (mayAssemble) replaceAssembledShapes(compiler.piecesOf(params), reserve);
   const masked = masker.mask({ message, params });
-  const { prompt, context, warnings } = compileAndWrap(skill.slug, compiler, masked.params);
+  const withLiterals = mayAssemble ? replaceAssembledShapes(compiler.piecesOf(masked.params), reserve) : undefined;
+  const compiled = withLiterals ? Compiler.compilePieces(withLiterals) : compiler.compile(masked.params);
+  masker.workload.countCompiled(compiled.prompt.length);
+  const { prompt, context, warnings } = previewOf(skill.slug, compiled);
   if (budgetTokens !== undefined && context.tokens > budgetTokens) throw overBudget(context.tokens, budgetTokens);
   return { maskedMessage: masked.message ?? null, prompt, context, warnings };
 }
 
 /** What a call with these JSON parameters would give, with nothing masked. */
 export function previewCall(skill: CalledSkill, params: JsonObject): Preview {
-  return compileAndWrap(skill.slug, preparedFrom(skill.content).compiler, resolveParams(skill.content, params, true));
+  return previewOf(
+    skill.slug,
+    preparedFrom(skill.content).compiler.compile(resolveParams(skill.content, params, true)),
+  );
 }
 
 function bind(content: SkillContent, text: string): JsonObject {
@@ -45,20 +56,21 @@ function bind(content: SkillContent, text: string): JsonObject {
   return binding.params;
 }
 
-function compileAndWrap(slug: string, compiler: Compiler, values: ReadonlyMap<string, unknown>): Preview {
-  const compiled = compiler.compile(values);
+function previewOf(slug: string, compiled: Compiled): Preview {
   return { prompt: compiled.prompt, context: wrap(slug, compiled), warnings: compiled.defused.map(defusedWarning) };
 }
 
 const compilerOf = (content: SkillContent, template: string) =>
   new Compiler(template, new Set(parametersOf(content).declared));
 
-const prepared = new WeakMap<SkillContent, { compiler: Compiler; holdsMaskShape: boolean }>();
+const prepared = new WeakMap<SkillContent, { compiler: Compiler; holdsMaskShape: boolean; beginsMaskShape: boolean }>();
 
 function preparedFrom(content: SkillContent) {
   let entry = prepared.get(content);
   if (!entry) {
-    entry = { compiler: compilerOf(content, content.template), holdsMaskShape: hasMaskShape(content.template) };
+    const compiler = compilerOf(content, content.template);
+    const beginsMaskShape = compiler.texts.some(shapeBeginningOf);
+    entry = { compiler, holdsMaskShape: hasMaskShape(content.template), beginsMaskShape };
     prepared.set(content, entry);
   }
   return entry;
@@ -69,6 +81,13 @@ function compilerFor(content: SkillContent, masker: Masker): Compiler {
   const { compiler, holdsMaskShape } = preparedFrom(content);
   const template = holdsMaskShape ? masker.reserveShapesIn(content.template) : content.template;
   return template === content.template ? compiler : compilerOf(content, template);
+}
+
+/** Whether the template and a value, or two values, could join into a mask shape, as in `[SECRET_{{n}}]`. */
+function mayAssembleShape(content: SkillContent, params: ReadonlyMap<string, unknown>): boolean {
+  if (preparedFrom(content).beginsMaskShape) return true;
+  for (const value of params.values()) if (typeof value === 'string' && shapeBeginningOf(value)) return true;
+  return false;
 }
 
 /** It shows the defused form only, since a host may pass warnings on to a model. */

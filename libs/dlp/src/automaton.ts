@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { Span } from './finding.js';
+import { checkMatchCount } from './workload.js';
 
 const ROOT = 0;
 /** Random, so that no text can be written to crowd one part of the edge table. */
@@ -55,7 +56,7 @@ export class Automaton {
       for (let value = this.matched[node]; value; value = this.matched[this.fallback[value] ?? ROOT]) {
         const span = { start: end - (this.depth[value] ?? 0), end };
         if (!accepts(span)) continue;
-        spans.push(span);
+        checkMatchCount(spans.push(span));
         break;
       }
     }

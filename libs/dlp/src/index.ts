@@ -1,7 +1,22 @@
+export { type Place, UNDER_NO_KEY } from './detector.js';
 export { findCredentials } from './find-credentials.js';
 export type { Finding } from './finding.js';
-export { hasMaskShape, masksIn, type Originals, unmask } from './mask.js';
+export {
+  hasMaskShape,
+  LITERAL,
+  maskOf,
+  maskShapesIn,
+  masksIn,
+  MAX_SHAPE_LENGTH,
+  type Originals,
+  typeOf,
+  unmask,
+} from './mask.js';
 export { Masker } from './masker.js';
-export { checkPolicy, DEFAULT_POLICY } from './policy.js';
+export { placeOfKey, placeUnder } from './parameter-texts.js';
+export { checkPolicy, DEFAULT_POLICY, RECOGNIZED_TYPES } from './policy.js';
+export { type Recognized, recognizedTypesOf, type Unrecognized } from './recognition.js';
 export { scan } from './scan.js';
 export { parseSealKeys, Sealer } from './sealer.js';
+export { WORD_CHARACTER } from './word-edges.js';
+export { OverLimit, REQUEST_LIMITS, type WorkLimits } from './workload.js';

@@ -1,21 +1,30 @@
 import { Automaton } from './automaton.js';
 import type { Finding, Span } from './finding.js';
-import { isWholeWord } from './word-edges.js';
+import { standsOut } from './word-edges.js';
+import { checkMatchCount } from './workload.js';
 
 /** Up to this many values, a native search for each is quicker than building an automaton. */
 const FEW = 16;
 
-/** A shorter value is masked only where it is found. */
+/** A shorter value is masked only where it is found, and in a model's reply. */
 const MIN_LENGTH = 4;
+/** A shorter value, such as the name `Li`, is part of too many words to be masked inside one. */
+const MIN_LENGTH_INSIDE_WORD = 3;
 const MIN_TELLING_LENGTH = 7;
 const MAX_WORD_LENGTH = 24;
+
+const NEEDS_JSON_ESCAPE = /["\\\n\r\t]/;
 
 /** A PIN, a name or a password such as `admin` is also part of innocent words and numbers. */
 function isRepeat(text: string, span: Span): boolean {
   const length = span.end - span.start;
-  if (length > MAX_WORD_LENGTH || isWholeWord(text, span)) return true;
+  if (length < MIN_LENGTH) return false;
+  if (length > MAX_WORD_LENGTH || standsOut(text, span)) return true;
   return length >= MIN_TELLING_LENGTH && /[\d@]/.test(text.slice(span.start, span.end));
 }
+
+const mayBeRestored = (text: string, span: Span) =>
+  span.end - span.start >= MIN_LENGTH_INSIDE_WORD || standsOut(text, span);
 
 /** The values found so far, to be found again where nothing around them gives them away. */
 export class KnownValues {
@@ -23,25 +32,52 @@ export class KnownValues {
   private recent: string[] = [];
   /** Each is at least twice the next, so a long conversation rebuilds a value's automaton only log n times. */
   private readonly batches: { values: string[]; automaton: Automaton }[] = [];
+  /** Values that a reply had inside a longer word. A user or a tool may repeat that word. */
+  private readonly seenInsideWords = new Set<string>();
 
   get size(): number {
     return this.typeByValue.size;
   }
 
   add(value: string, type: string): void {
-    if (value.length < MIN_LENGTH || this.typeByValue.has(value)) return;
-    this.typeByValue.set(value, type);
-    this.recent.push(value);
+    if (this.typeByValue.has(value)) return;
+    this.addForm(value, type);
+    // A reply in JSON gets the value with escapes, and may come back as plain text.
+    if (NEEDS_JSON_ESCAPE.test(value)) this.addForm(JSON.stringify(value).slice(1, -1), type);
   }
 
   /** Unsorted and overlapping. No repeat of a known value is left whole outside them. */
   find(text: string): Finding[] {
+    const isCopiedFromReply = (span: Span) =>
+      this.seenInsideWords.has(text.slice(span.start, span.end)) && mayBeRestored(text, span);
+    return this.search(text, (span) => isRepeat(text, span) || isCopiedFromReply(span));
+  }
+
+  /** A model can write a mask anywhere, as in `my[SECRET_1]x`, so in its reply a value counts inside words too. */
+  findInReply(text: string): Finding[] {
+    const findings = this.search(text, (span) => mayBeRestored(text, span));
+    for (const span of findings) if (!isRepeat(text, span)) this.seenInsideWords.add(text.slice(span.start, span.end));
+    return findings;
+  }
+
+  /** Call it before the same conversation is read again, or a reply would change the turns before it. */
+  forgetReplies(): void {
+    this.seenInsideWords.clear();
+  }
+
+  private addForm(form: string, type: string): void {
+    if (this.typeByValue.has(form)) return;
+    this.typeByValue.set(form, type);
+    this.recent.push(form);
+  }
+
+  private search(text: string, accepts: (span: Span) => boolean): Finding[] {
     if (this.recent.length > FEW) this.batchRecent();
-    const spans = this.batches.flatMap(({ automaton }) => automaton.find(text, (span) => isRepeat(text, span)));
+    const spans = this.batches.flatMap(({ automaton }) => automaton.find(text, accepts));
     for (const value of this.recent) {
       for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
         const span = { start, end: start + value.length };
-        if (isRepeat(text, span)) spans.push(span);
+        if (accepts(span)) checkMatchCount(spans.push(span));
       }
     }
     return spans.map(({ start, end }) => {

@@ -13,6 +13,9 @@ export const typeOf = (mask: string) => mask.slice(1, mask.lastIndexOf('_'));
 /** The type of the mask that stands in for a typed mask shape which already means something else. */
 export const LITERAL = 'LITERAL';
 
+/** The longest that a mask shape can be. */
+export const MAX_SHAPE_LENGTH = 76;
+
 export const hasMaskShape = (text: string) => text.search(MASK_SHAPE) >= 0;
 
 export function maskShapesIn(text: string): Span[] {

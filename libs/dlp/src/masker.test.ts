@@ -220,7 +220,5 @@ describe('unmask', () => {
 });
 
 function maskConversation(masker: Masker, turns: string[]) {
-  const pass = () => turns.map((turn) => masker.maskText(turn));
-  const masked = pass();
-  return masker.needsSecondPass ? pass() : masked;
+  return masker.maskWhole(() => turns.map((turn) => masker.maskText(turn))).result;
 }

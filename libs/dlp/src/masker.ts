@@ -5,17 +5,22 @@ import { type Finding, mergeOverlaps } from './finding.js';
 import { KnownValues } from './known-values.js';
 import { LITERAL, maskShapesIn, type Originals, typeOf } from './mask.js';
 import { Numbering } from './numbering.js';
-import { PatternBudget } from './own-patterns.js';
 import { rewriteTexts } from './parameter-texts.js';
 import { DEFAULT_POLICY } from './policy.js';
+import { Recognition, type Recognized, type Unrecognized } from './recognition.js';
 import { type Rules, rulesOf } from './rules.js';
-import { findAll, offsetIfScanned } from './scan.js';
+import { offsetIfScanned } from './scan.js';
+import { Scans } from './scans.js';
+import { REQUEST_LIMITS, type WorkLimits, Workload } from './workload.js';
 
 export interface MaskerOptions {
   /** From `checkPolicy`. It must never change: its compiled form is kept for as long as the object lives. */
   policy?: DlpPolicy | undefined;
   /** Continues the numbering of an earlier request. */
   previous?: Originals | undefined;
+  limits?: WorkLimits;
+  /** Give it if the policy needs a recognizer. The masker's results then count only while `unrecognized` is empty. */
+  recognized?: Recognized | undefined;
 }
 
 interface Turn {
@@ -34,18 +39,25 @@ interface Turn {
  * A turn that holds a blocked type throws `dlp_blocked`. No error is caught here, so a failed scan gives no text.
  */
 export class Masker {
+  /** The work of the pass under way. Callers add what they compile. */
+  workload: Workload;
   /** None while the policy is off. */
   private readonly rules: Rules | undefined;
   private readonly numbering: Numbering;
+  private readonly scans: Scans;
+  private readonly recognition: Recognition | undefined;
   private readonly known = new KnownValues();
   private readonly used = new Set<string>();
-  private readonly budget = new PatternBudget();
   private knownAtFirstMasking: number | undefined;
-  private blocks = true;
+  private isInReply = false;
 
-  constructor({ policy = DEFAULT_POLICY, previous }: MaskerOptions = {}) {
+  constructor({ policy = DEFAULT_POLICY, previous, limits = REQUEST_LIMITS, recognized }: MaskerOptions = {}) {
+    this.workload = new Workload(limits);
     this.rules = policy.enabled ? rulesOf(policy) : undefined;
     this.numbering = new Numbering(previous);
+    this.scans = new Scans(limits);
+    this.recognition = recognized && new Recognition(recognized);
+    this.workload.countFindings(previous?.size ?? 0);
     for (const [mask, value] of previous ?? []) {
       if (mask !== value && !this.rules?.allowed.has(typeOf(mask))) this.known.add(value, typeOf(mask));
     }
@@ -61,14 +73,19 @@ export class Masker {
     return this.numbering.originals;
   }
 
-  maskText(text: string): string {
-    return this.find(text).text;
+  /** The texts so far that the recognizer must read before this request can be masked. */
+  get unrecognized(): Unrecognized[] {
+    return this.recognition?.unrecognized((text) => this.known.findInReply(text)) ?? [];
+  }
+
+  maskText(text: string, place = UNDER_NO_KEY): string {
+    return this.find(text, place).text;
   }
 
   /** The masked text, and where each mask's value stood in the input. */
-  find(text: string): { text: string; findings: MaskFinding[] } {
+  find(text: string, place = UNDER_NO_KEY): { text: string; findings: MaskFinding[] } {
     if (!this.rules) return { text, findings: [] };
-    return this.hide(text, this.learn(text, UNDER_NO_KEY, this.rules));
+    return this.hide(text, this.learn(text, place, this.rules));
   }
 
   mask({ message, params }: Turn): { message: string | undefined; params: Map<string, unknown> } {
@@ -84,7 +101,7 @@ export class Masker {
       inParams.push(offset === undefined ? this.learn(text, place, rules) : within(inMessage, offset, text.length));
       return text;
     });
-    this.refuseBlocked(inMessage.concat(inParams.flat()));
+    if (!this.isInReply) this.refuseBlocked(inMessage.concat(inParams.flat()));
 
     let next = 0;
     return {
@@ -93,21 +110,37 @@ export class Masker {
     };
   }
 
-  /**
-   * For a whole conversation in one request: whether a later turn brought a new value. Masking every turn once more then
-   * hides it in the earlier turns too. The first pass has settled the numbers, so theirs are what they were before.
-   */
-  get needsSecondPass(): boolean {
-    return this.known.size > (this.knownAtFirstMasking ?? Infinity);
+  /** For a text that masks would break, such as an id or a URL. It gives out no mask, but refuses a blocked type. */
+  holdsValue(text: string): boolean {
+    if (!this.rules) return false;
+    const findings = this.detect(text, UNDER_NO_KEY, this.rules).concat(this.known.find(text));
+    this.refuseBlocked(findings);
+    return findings.length > 0;
   }
 
-  /** For turns that no user wrote or can mend, such as a model's own reply: a blocked type in them is masked. */
-  withoutBlocking<T>(maskTurns: () => T): T {
-    this.blocks = false;
+  /**
+   * Masks a whole conversation in one request. If a later turn brings a new value, `maskTurns` runs once more, to hide
+   * it in the earlier turns too. The first pass has settled the numbers, so theirs are what they were before.
+   */
+  maskWhole<T>(maskTurns: () => T): { firstPass: T; result: T } {
+    const firstPass = maskTurns();
+    if (this.known.size <= (this.knownAtFirstMasking ?? Infinity)) return { firstPass, result: firstPass };
+    this.workload = new Workload(this.workload.limits);
+    this.scans.rewind();
+    this.known.forgetReplies();
+    return { firstPass, result: maskTurns() };
+  }
+
+  /**
+   * For turns that a model wrote. No user can mend them, so a blocked type in them is masked. They hold the originals
+   * that were restored into them, so known values are looked for inside words too.
+   */
+  inReply<T>(maskTurns: () => T): T {
+    this.isInReply = true;
     try {
       return maskTurns();
     } finally {
-      this.blocks = true;
+      this.isInReply = false;
     }
   }
 
@@ -119,34 +152,45 @@ export class Masker {
     return this.rules ? this.replace(text, this.clashesIn(text)).text : text;
   }
 
+  private detect(text: string, place: Place, rules: Rules): Finding[] {
+    this.workload.countText(text.length);
+    const own = this.scans.next(text, place, rules);
+    return this.recognition ? own.concat(this.recognition.find(text, own)) : own;
+  }
+
   private learn(text: string, place: Place, rules: Rules): Finding[] {
-    const findings = findAll(text, place, rules, this.budget).concat(this.clashesIn(text));
-    for (const { type, start, end } of mergeOverlaps(findings)) this.known.add(text.slice(start, end), type);
+    const findings = this.detect(text, place, rules).concat(this.clashesIn(text));
+    const apart = mergeOverlaps(findings);
+    this.workload.requireRoomFor(apart.length);
+    for (const { type, start, end } of apart) this.known.add(text.slice(start, end), type);
     return findings;
   }
 
   /** Reserves the mask shapes in a text, and gives those for which it is too late. */
   private clashesIn(text: string): Finding[] {
-    return maskShapesIn(text)
+    const shapes = maskShapesIn(text);
+    this.workload.countFindings(shapes.length);
+    return shapes
       .filter(({ start, end }) => !this.numbering.reserve(text.slice(start, end)))
       .map((span) => ({ type: LITERAL, ...span }));
   }
 
   private hide(text: string, found: Finding[]) {
     this.knownAtFirstMasking ??= this.known.size;
-    const findings = found.concat(this.known.find(text));
-    this.refuseBlocked(findings);
+    const findings = found.concat(this.isInReply ? this.known.findInReply(text) : this.known.find(text));
+    if (!this.isInReply) this.refuseBlocked(findings);
     return this.replace(text, mergeOverlaps(findings));
   }
 
   private refuseBlocked(findings: Finding[]): void {
     const types = [...(this.rules?.blocked ?? [])].filter((type) => findings.some((it) => it.type === type));
-    if (types.length === 0 || !this.blocks) return;
+    if (types.length === 0) return;
     const detail = `The org's policy blocks text that holds ${types.join(' or ')}. Remove it and try again.`;
     throw new Refusal('dlp_blocked', detail, { types });
   }
 
   private replace(text: string, apart: Finding[]) {
+    this.workload.countFindings(apart.length);
     let masked = '';
     let copied = 0;
     const findings = apart.map(({ type, start, end }): MaskFinding => {

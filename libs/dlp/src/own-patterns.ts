@@ -1,15 +1,11 @@
-import { Refusal } from '#api';
 import { canMatchEmpty, compilePattern, isPatternFault, sizeOfPattern } from '#contract';
 import type { Finding, Span } from './finding.js';
 import type { Folded } from './fold.js';
+import { checkMatchCount, OverLimit, REQUEST_LIMITS } from './workload.js';
 
 export const MAX_PATTERN_LENGTH = 1024;
 /** With its counts written out: `\d{8}` is 8. */
 export const MAX_PATTERN_SIZE = 500;
-/** A text's length times a pattern's size. It bounds one search, which cannot be interrupted. */
-export const MAX_SEARCH_STEPS = 64 * 1024 * 1024;
-/** For all of an org's patterns in one request. */
-const MAX_PATTERN_CPU_MS = 2000;
 
 const ANY_CASE = '(?i)';
 const withoutFlag = (source: string) => (source.startsWith(ANY_CASE) ? source.slice(ANY_CASE.length) : source);
@@ -29,8 +25,7 @@ export function faultOfPattern(source: string): string | undefined {
 }
 
 const tooSlow = (type: string) =>
-  new Refusal(
-    'too_large',
+  new OverLimit(
     `The org's pattern for ${type} needs too long for this text. Send less text, or ask an admin to simplify the pattern.`,
   );
 
@@ -39,15 +34,23 @@ function cpuMilliseconds(): number {
   return (user + system) / 1000;
 }
 
-/** One search is linear, but for `a+b|a` each match means another search to the end. This stops them in time. */
+/**
+ * The time that an org's patterns may take in one request. One search is linear, but for `a+b|a` each match means
+ * another search to the end of the text.
+ */
 export class PatternBudget {
-  private left = MAX_PATTERN_CPU_MS;
+  private leftMs: number;
 
-  spendOn<T>(type: string, search: () => T): T {
-    if (this.left < 0) throw tooSlow(type);
-    const before = cpuMilliseconds();
+  constructor(private readonly limits = REQUEST_LIMITS) {
+    this.leftMs = limits.patternMs;
+  }
+
+  spendOn<T>(type: string, steps: number, search: () => T): T {
+    if (this.leftMs < 0 || steps > this.limits.searchSteps) throw tooSlow(type);
+    const [cpuBefore, clockBefore] = [cpuMilliseconds(), performance.now()];
     const result = search();
-    this.left -= cpuMilliseconds() - before;
+    // The process's CPU time includes other threads, and the clock includes waiting. The smaller is nearer the truth.
+    this.leftMs -= Math.min(cpuMilliseconds() - cpuBefore, performance.now() - clockBefore);
     return result;
   }
 }
@@ -73,10 +76,12 @@ export class OwnPattern {
   }
 
   private spansIn(text: string, budget: PatternBudget): Span[] {
-    if (text.length * this.size > MAX_SEARCH_STEPS) throw tooSlow(this.type);
+    const steps = text.length * this.size;
     const matcher = this.program.matcher(text);
     const spans: Span[] = [];
-    while (budget.spendOn(this.type, () => matcher.find())) spans.push({ start: matcher.start(), end: matcher.end() });
+    while (budget.spendOn(this.type, steps, () => matcher.find())) {
+      checkMatchCount(spans.push({ start: matcher.start(), end: matcher.end() }));
+    }
     return spans;
   }
 }

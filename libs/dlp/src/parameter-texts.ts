@@ -6,7 +6,11 @@ export const MAX_PARAMETER_DEPTH = 256;
 
 type Rewrite = (text: string, place: Place) => string;
 
-function placeUnder(key: string, outer: Place): Place {
+/** The place of an object's own key, which is a text too. */
+export const placeOfKey = (object: Place): Place => ({ label: object.label, key: '' });
+
+/** The place of the value under a key of an object. */
+export function placeUnder(key: string, outer: Place): Place {
   const parent = outer.key.slice(outer.key.lastIndexOf('.') + 1);
   return { key: (parent === '' ? key : `${parent}.${key}`).slice(-REACH), label: cueOfKey(key, outer.label) };
 }
@@ -33,7 +37,7 @@ export function rewriteTexts(params: ReadonlyMap<string, unknown>, rewrite: Rewr
       // `fromEntries` defines own properties, so `__proto__` is a key like any other.
       return Object.fromEntries(
         Object.entries(value).map(([key, item]) => [
-          rewrite(key, { ...place, key: '' }),
+          rewrite(key, placeOfKey(place)),
           copy(item, placeUnder(key, place), depth + 1),
         ]),
       );

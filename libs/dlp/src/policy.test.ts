@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { Masker } from './masker.js';
-import { MAX_PATTERN_SIZE, MAX_SEARCH_STEPS } from './own-patterns.js';
+import { MAX_PATTERN_SIZE } from './own-patterns.js';
 import { checkPolicy, DEFAULT_POLICY, MAX_PATTERNS, MAX_TERM_LENGTH, MAX_TERMS } from './policy.js';
+import { REQUEST_LIMITS } from './workload.js';
 
 const maskBy = (asked, text, previous?) => new Masker({ policy: checkPolicy(asked), previous }).maskText(text);
 const withPattern = (pattern) => ({ patterns: [{ type: 'OWN', pattern }] });
@@ -101,7 +102,7 @@ describe("an org's own", () => {
   ])('pattern %s reads %s', (pattern, text, expected) => expect(maskBy(withPattern(pattern), text)).toBe(expected));
 
   it('pattern refuses a text that it cannot get through', () => {
-    const long = 'b'.repeat(MAX_SEARCH_STEPS / MAX_PATTERN_SIZE + 1);
+    const long = 'b'.repeat(REQUEST_LIMITS.searchSteps / MAX_PATTERN_SIZE + 1);
     expect(refusalOf(() => maskBy(withPattern(`a{${MAX_PATTERN_SIZE}}`), long)).code).toBe('too_large');
     expect(refusalOf(() => maskBy(withPattern('\\w+[!?]|a'), 'a'.repeat(200_000))).code).toBe('too_large');
   });

@@ -11,10 +11,14 @@ export const MAX_PATTERNS = 32;
 const MAX_TERM_LISTS = 32;
 export const MAX_TERMS = 20_000;
 export const MAX_TERM_LENGTH = 200;
+const MAX_TYPES = 100;
 const MAX_TYPE_LENGTH = 32;
 const MAX_LISTED_FAULTS = 100;
 
 const BUILT_IN_TYPES = ['EMAIL', 'PHONE', 'CARD', 'IBAN', 'GOV_ID', 'IP', 'SECRET'];
+
+/** Only a recognizer finds these. They are off unless a policy's `types` names them. */
+export const RECOGNIZED_TYPES = ['PERSON', 'LOCATION'];
 
 const allMasked = (types: string[]) => Object.fromEntries(types.map((type): [string, DlpAction] => [type, 'mask']));
 
@@ -24,6 +28,7 @@ export const DEFAULT_POLICY: DlpPolicy = {
   regions: ['US', 'GB', 'CN', 'IT'],
   patterns: [],
   terms: [],
+  restoreInUrls: [],
 };
 
 /** The whole policy that untrusted JSON asks for: defaults filled in, and types and regions in upper case. */
@@ -38,11 +43,17 @@ export function checkPolicy(asked: Partial<Record<keyof DlpPolicy, unknown>>): D
   if (own.terms.reduce((count, list) => count + list.terms.length, 0) > MAX_TERMS) {
     read.fault('terms', `must hold at most ${MAX_TERMS} terms in all`);
   }
+  const maskedTypes = [...BUILT_IN_TYPES, ...[...own.patterns, ...own.terms].map(({ type }) => type)];
+  const knownTypes = [...maskedTypes, ...RECOGNIZED_TYPES];
+  const inUrls = read.list(asked.restoreInUrls ?? [], 'restoreInUrls', MAX_TYPES, (item, path) =>
+    read.type(item, path, knownTypes),
+  );
   const policy = {
     enabled: enabled === true,
-    types: read.actions(types, [...BUILT_IN_TYPES, ...[...own.patterns, ...own.terms].map(({ type }) => type)]),
+    types: read.actions(types, maskedTypes, knownTypes),
     regions: [...new Set(read.list(regions, 'regions', MAX_REGIONS, (item, path) => read.region(item, path)))],
     ...own,
+    restoreInUrls: [...new Set(inUrls)],
   };
   if (Buffer.byteLength(JSON.stringify(policy)) > MAX_POLICY_BYTES) {
     read.fault('terms', `take the policy over ${MAX_POLICY_BYTES} bytes of JSON; list fewer`);
@@ -50,6 +61,8 @@ export function checkPolicy(asked: Partial<Record<keyof DlpPolicy, unknown>>): D
   if (read.faults.length > 0) throw refusalOf('invalid_request', read.faults);
   return policy;
 }
+
+const UNKNOWN_TYPE = `is not ${[...BUILT_IN_TYPES, ...RECOGNIZED_TYPES].join(', ')} or a type of this policy`;
 
 const upperCase = (value: unknown) => (typeof value === 'string' ? value.toUpperCase() : '');
 
@@ -73,14 +86,20 @@ class PolicyReader {
     return region;
   }
 
-  actions(value: unknown, known: string[]): DlpPolicy['types'] {
-    const actions = allMasked(known);
+  type(value: unknown, path: string, known: string[]): string {
+    const type = upperCase(value);
+    if (!known.includes(type)) this.fault(path, UNKNOWN_TYPE);
+    return type;
+  }
+
+  actions(value: unknown, maskedByDefault: string[], known: string[]): DlpPolicy['types'] {
+    const actions = allMasked(maskedByDefault);
     if (!isObject(value)) this.fault('types', 'must be an object, such as {"CARD": "block"}');
     const seen = new Set<string>();
     for (const [name, asked] of isObject(value) ? Object.entries(value) : []) {
       const [type, path] = [upperCase(name), pathTo('types', name)];
       const action = DLP_ACTIONS.find((it) => upperCase(it) === upperCase(asked));
-      if (!known.includes(type)) this.fault(path, `is not ${BUILT_IN_TYPES.join(', ')} or a type of this policy`);
+      if (!known.includes(type)) this.fault(path, UNKNOWN_TYPE);
       else if (seen.has(type)) this.fault(path, 'is given twice');
       else if (action === undefined) this.fault(path, 'must be mask, block or allow');
       else actions[type] = action;

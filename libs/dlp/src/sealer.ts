@@ -1,4 +1,12 @@
-import { createCipheriv, createDecipheriv, createSecretKey, type KeyObject, randomBytes } from 'node:crypto';
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  createSecretKey,
+  hkdfSync,
+  type KeyObject,
+  randomBytes,
+} from 'node:crypto';
 import { refusalOf } from '#api';
 import type { Originals } from './mask.js';
 
@@ -37,11 +45,12 @@ export function parseSealKeys(text: string): Buffer[] {
 
 export class Sealer {
   private readonly sealingKey: KeyObject;
-  private readonly keys: KeyObject[];
+  /** For a worker thread, which needs a sealer of its own. */
+  readonly keys: KeyObject[];
   private nonces = Buffer.alloc(0);
 
   /** The first key seals and any opens, so a new key goes in front. */
-  constructor(keys: Buffer[]) {
+  constructor(keys: Uint8Array[]) {
     this.keys = keys.map((key) => createSecretKey(key));
     const [first] = this.keys;
     if (first === undefined || keys.some((key) => key.length !== KEY_BYTES)) {
@@ -70,6 +79,12 @@ export class Sealer {
     }
     const message = 'must be exactly as Skillog gave it to this org, and sealed with a key that the server still has';
     throw refusalOf('invalid_request', [{ path: 'sealed', message }]);
+  }
+
+  /** Stands in for an id. It is the same for the same org and id until another key seals, and cannot be reversed. */
+  pseudonymOf(org: string, id: string): string {
+    const key = hkdfSync('sha256', this.sealingKey, org, 'skillog pseudonym', KEY_BYTES);
+    return createHmac('sha256', Buffer.from(key)).update(id).digest('hex');
   }
 
   private nextNonce(): Buffer {

@@ -2,14 +2,24 @@ import type { Span } from './finding.js';
 
 /** Words in these scripts touch their neighbours, or in Korean their particles. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}`;
-const PART = String.raw`(?![${UNSPACED}])[\p{L}\p{M}\p{Nd}]`;
-const INSIDE_WORD = new RegExp(`(?<=${PART})${PART}`, 'uy');
+/** A regular expression, for the `u` flag, of one character that continues a word. */
+export const WORD_CHARACTER = String.raw`(?![${UNSPACED}])[\p{L}\p{M}\p{Nd}]`;
+const INSIDE_WORD = new RegExp(`(?<=${WORD_CHARACTER})${WORD_CHARACTER}`, 'uy');
+/** Where letters meet digits, as in `sunflower2024`, or a small letter meets a capital. */
+const JOINT = /(?<=\p{Nd})\p{L}|(?<=\p{L})\p{Nd}|(?<=\p{Ll})\p{Lu}/uy;
 
-export function isInsideWord(text: string, index: number): boolean {
-  INSIDE_WORD.lastIndex = index;
-  return INSIDE_WORD.test(text);
+function matchesAt(pattern: RegExp, text: string, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(text);
 }
 
-/** Whether a span cuts no word at either end. An underscore parts words. */
-export const isWholeWord = (text: string, { start, end }: Span) =>
-  !isInsideWord(text, end) && !isInsideWord(text, start);
+export const isInsideWord = (text: string, index: number) => matchesAt(INSIDE_WORD, text, index);
+
+const isEdge = (text: string, index: number) => !isInsideWord(text, index) || matchesAt(JOINT, text, index);
+
+/**
+ * Whether a span reads as a word of its own: `Rossi` does in `Rossi_1`, `Rossi2024`, `annaRossi` and `Rossis`, but not
+ * in `Rossini`.
+ */
+export const standsOut = (text: string, { start, end }: Span) =>
+  (isEdge(text, end) || (text[end] === 's' && isEdge(text, end + 1))) && isEdge(text, start);

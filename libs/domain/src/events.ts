@@ -51,7 +51,7 @@ export const EVENT_SCHEMAS = {
   KeyRevoked: { data: Type.Object({ keyId: id }) },
   DlpPolicySet: {
     data: Type.Object({
-      ...Type.Pick(DlpPolicy, ['enabled', 'types', 'regions']).properties,
+      ...Type.Pick(DlpPolicy, ['enabled', 'types', 'regions', 'restoreInUrls']).properties,
       secret: Type.Pick(DlpPolicy, ['patterns', 'terms']),
     }),
   },

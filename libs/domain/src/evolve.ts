@@ -32,8 +32,9 @@ export function evolve(org: OrgState, event: DomainEvent): Row[] {
     case 'KeyRevoked':
       return [row('keys', event.data.keyId, null)];
     case 'DlpPolicySet': {
-      const { enabled, types, regions, secret } = event.data;
-      return [row('dlpPolicy', ONLY, { enabled, types, regions, patterns: secret.patterns, terms: secret.terms })];
+      const { enabled, types, regions, restoreInUrls, secret } = event.data;
+      const policy = { enabled, types, regions, patterns: secret.patterns, terms: secret.terms };
+      return [row('dlpPolicy', ONLY, { ...policy, ...(restoreInUrls && { restoreInUrls }) })];
     }
     case 'SubscriptionSet': {
       const { subscriptionId: id, url, org: publisher, slugs, secret } = event.data;

@@ -24,3 +24,4 @@ export { problemOf } from './problems.js';
 export { cutOffIfStalled } from './stall.js';
 export { type Role, ROLES, Telemetry } from './telemetry.js';
 export { type Issuer, type OidcSettings, Tokens } from './tokens.js';
+export { endOf } from './when-over.js';

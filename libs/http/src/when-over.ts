@@ -17,3 +17,10 @@ export function whenOver({ raw, request }: FastifyReply, end: () => void): void 
   raw.once('close', once);
   socket.setMaxListeners(0).once('close', once);
 }
+
+/** A signal that aborts when the answer is out or its reader has gone. */
+export function endOf(reply: FastifyReply): AbortSignal {
+  const end = new AbortController();
+  whenOver(reply, () => end.abort());
+  return end.signal;
+}

@@ -13,6 +13,8 @@ export interface Layout {
   sections: (string | Stretch)[];
   /** The template's own texts: one more than there are slots. */
   texts: string[];
+  /** The name of each slot, in order. */
+  names: string[];
   /** How many slots each name has. */
   uses: Map<string, number>;
 }
@@ -33,7 +35,8 @@ export function layOut(template: string, whitelist: ReadonlySet<string>): Layout
 
   const uses = new Map<string, number>();
   for (const { name } of stretch.slots) uses.set(name, (uses.get(name) ?? 0) + 1);
-  return { sections: cutOutFarText(stretch), texts: [stretch.lead, ...stretch.slots.map((slot) => slot.after)], uses };
+  const texts = [stretch.lead, ...stretch.slots.map((slot) => slot.after)];
+  return { sections: cutOutFarText(stretch), texts, names: stretch.slots.map((slot) => slot.name), uses };
 }
 
 function cutOutFarText({ lead, slots }: Stretch): Layout['sections'] {

@@ -14,12 +14,19 @@ export function compose(
   platform: Platform,
   onFailure: (error: unknown) => void,
 ): Promise<NestFastifyApplication> {
-  const { roles, dataDir, orgCapacityMib, consistency, maxStaleMs, llm, callLog } = settings;
+  const { roles, dataDir, orgCapacityMib, consistency, maxStaleMs, llm, recognizer, callLog } = settings;
   const modules: Record<Role, () => DynamicModule> = {
     registry: () => RegistryModule.of({ dataDir, orgCapacityMib, servesQuota: !roles.includes('invocation') }),
     projector: () => ProjectorModule.of({ publishes: settings.kafka !== undefined, onFailure }),
     invocation: () =>
-      InvocationModule.of({ version: VERSION, consistency, maxStaleMs, llm, logCall: callLog && callLogger(callLog) }),
+      InvocationModule.of({
+        version: VERSION,
+        consistency,
+        maxStaleMs,
+        llm,
+        recognizer,
+        logCall: callLog && callLogger(callLog),
+      }),
   };
   const services = [...new Set(roles)].map((role) => modules[role]());
   return createApplication(platform, services, VERSION);

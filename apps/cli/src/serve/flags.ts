@@ -40,6 +40,13 @@ export const SERVE_FLAGS = {
   },
   'llm-url': { value: '<url>', help: "base URL of the chat gateway's OpenAI-compatible model server" },
   'llm-timeout': { value: '<seconds>', default: '300', help: 'how long the model server may stay silent' },
+  'recognizer-url': { value: '<url>', help: 'base URL of a Presidio analyzer, to mask names and places' },
+  'recognizer-language': { value: '<code>', default: 'en', help: 'the language that the recognizer is told' },
+  'recognizer-timeout': {
+    value: '<seconds>',
+    default: '30',
+    help: "how long one of the recognizer's answers may take",
+  },
   'oidc-issuer': { value: '<[org=]url>', repeats: true, help: "accept this identity provider's JWTs; repeatable" },
   'oidc-audience': { value: '<text>', help: 'what their `aud` must hold' },
   'oidc-jwks-url': { value: '<url>', help: "the provider's keys, if it has no discovery document" },

@@ -2,7 +2,7 @@ import { type Tier, TIERS } from '#api';
 import { parseSealKeys } from '#dlp';
 import { DEFAULT_ORG, isSlug, orgOfKey, ReservedSlugs, SLUG_RULE } from '#domain';
 import { LOG_LEVELS, type LogLevel, type OidcSettings, type Role, ROLES } from '#http';
-import { CONSISTENCIES, type Consistency, type ModelServer } from '#invocation';
+import { CONSISTENCIES, type Consistency, type ModelServer, type RecognizerService } from '#invocation';
 import { type CallLog, parseCallLog } from './call-log.js';
 import type { GivenFlags } from './flags.js';
 import { readOidcSettings } from './oidc-settings.js';
@@ -22,6 +22,7 @@ export interface Settings extends StoreSettings {
   tier: Tier | undefined;
   reserved: ReservedSlugs;
   llm: ModelServer | undefined;
+  recognizer: RecognizerService | undefined;
   oidc: OidcSettings | undefined;
   callLog: CallLog | undefined;
   logLevel: LogLevel;
@@ -44,6 +45,7 @@ export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Setting
     tier: source.optional('tier', choice(TIERS)),
     reserved: new ReservedSlugs(source.get('reserved-commands', listOf(slug)), source.get('builtins', listOf(slug))),
     llm: readModelServer(source),
+    recognizer: readRecognizer(source),
     oidc: readOidcSettings(source),
     callLog: source.optional('call-log', parseCallLog),
     logLevel: source.get('log-level', choice(LOG_LEVELS)),
@@ -60,6 +62,14 @@ function readModelServer(source: SettingSource): ModelServer | undefined {
   const key = source.secret('llm-key', bearerKey);
   const timeoutMs = source.get('llm-timeout', wholeNumber(1, 86_400)) * 1000;
   return url === undefined ? undefined : { url, key, timeoutMs };
+}
+
+function readRecognizer(source: SettingSource): RecognizerService | undefined {
+  const url = source.optional('recognizer-url', baseUrl);
+  const language = source.get('recognizer-language', anyText);
+  const timeoutMs = source.get('recognizer-timeout', wholeNumber(1, 300)) * 1000;
+  // The route's own URL is as good as the base URL.
+  return url === undefined ? undefined : { url: url.replace(/\/analyze\/?(?=\?|$)/, '/'), language, timeoutMs };
 }
 
 /** An outside service's URL, with any path and query. Errors never quote it, since it may hold a key. */

@@ -5,7 +5,7 @@ import { Invocation, InvokeRequest, MaskedText, MaskRequest, Page, PaletteItem, 
 import { quotaOf } from '#domain';
 import { Answers, asSchema, Heeds, NeedsKey } from '#http';
 import { bodyCheck } from '../body-check.js';
-import { Entrance } from '../entrance.js';
+import { Entrance, type Visit } from '../entrance.js';
 import { Calls } from './calls.js';
 import { paletteOf, PaletteQuery } from './palette.js';
 
@@ -29,8 +29,8 @@ export class CallsController {
   invoke(
     @Req() { params, body }: FastifyRequest<{ Params: { ws: string } }>,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Invocation> {
-    return this.entrance.enter(reply, (visit) => this.calls.invoke(visit, params.ws, invokeRequestOf(body)));
+  ): Promise<string> {
+    return this.answerJson(reply, (visit) => this.calls.invoke(visit, params.ws, invokeRequestOf(body)));
   }
 
   @Get('workspaces/:ws/palette')
@@ -46,13 +46,19 @@ export class CallsController {
   @Post('dlp/mask')
   @ApiBody({ schema: asSchema(MaskRequest) })
   @Answers(200, MaskedText, "Mask any text under the org's policy")
-  mask(@Req() { body }: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<MaskedText> {
-    return this.entrance.enter(reply, (visit) => this.calls.mask(visit, maskRequestOf(body)));
+  mask(@Req() { body }: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
+    return this.answerJson(reply, (visit) => this.calls.mask(visit, maskRequestOf(body)));
   }
 
   @Get('quota')
   @Answers(200, Quota, "The org's use of its skill quota")
   quota(@Res({ passthrough: true }) reply: FastifyReply): Promise<Quota> {
     return this.entrance.enter(reply, ({ org }) => quotaOf(org));
+  }
+
+  private async answerJson(reply: FastifyReply, work: (visit: Visit) => Promise<string>): Promise<string> {
+    const json = await this.entrance.enter(reply, work);
+    reply.type('application/json; charset=utf-8');
+    return json;
   }
 }

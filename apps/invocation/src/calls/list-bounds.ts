@@ -6,7 +6,8 @@ const MAX_LIST_BYTES = 32 * 1024 * 1024;
 
 const sizes = new WeakMap<SkillContent, number>();
 
-function bytesOf({ content }: SkillRow): number {
+/** The size of all of a skill's content but its template. */
+export function bytesOf({ content }: SkillRow): number {
   const { name, description, inputSchema, defaultParams } = content;
   const size = sizes.get(content) ?? JSON.stringify([name, description, inputSchema, defaultParams]).length;
   sizes.set(content, size);

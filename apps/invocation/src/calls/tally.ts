@@ -1,10 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Mask } from '#api';
-import { DEFAULT_POLICY } from '#dlp';
+import { DEFAULT_POLICY, RECOGNIZED_TYPES } from '#dlp';
 import type { SkillRow } from '#domain';
 import { Telemetry } from '#http';
 import type { Visit } from '../entrance.js';
+import type { MaskCounts } from '../masking/jobs.js';
 import { OPTIONS, type InvocationOptions } from '../options.js';
+
+/** The name of an org's own type could give the org away, so metrics name only these. */
+const NAMED_TYPES = new Set([...Object.keys(DEFAULT_POLICY.types), ...RECOGNIZED_TYPES]);
 
 /** Keeps account of the messages that were answered. It is never given a parameter. */
 @Injectable()
@@ -21,7 +24,7 @@ export class Tally {
   }
 
   /** `skill` is undefined for an ordinary message. */
-  noteMessage(visit: Visit, workspace: string, skill: SkillRow | undefined, masks: readonly Mask[]): void {
+  noteMessage(visit: Visit, workspace: string, skill: SkillRow | undefined, masks: MaskCounts): void {
     this.invocations.inc({ kind: skill ? 'skill' : 'message' });
     this.noteMasks(masks);
     if (skill === undefined) return;
@@ -33,13 +36,12 @@ export class Tally {
       skill: skill.slug,
       skillId: skill.id,
       version: skill.version,
-      masks: [...new Set(masks.map(({ type }) => type))],
+      masks: [...masks.keys()],
       stale: visit.stale,
     });
   }
 
-  noteMasks(masks: readonly Mask[]): void {
-    // The name of an org's own type could give the org away.
-    for (const { type } of masks) this.masks.inc({ type: Object.hasOwn(DEFAULT_POLICY.types, type) ? type : 'other' });
+  noteMasks(masks: MaskCounts): void {
+    for (const [type, count] of masks) this.masks.inc({ type: NAMED_TYPES.has(type) ? type : 'other' }, count);
   }
 }

@@ -3,15 +3,19 @@ import { HttpAdapterHost } from '@nestjs/core';
 import { type FastifyAdapter, RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { AnswersAsOpenAi, asSchema, Heeds, Logger, NeedsKey } from '#http';
+import { Refusal } from '#api';
+import type { CalledSkill } from '#call';
+import { REQUEST_LIMITS } from '#dlp';
+import type { SkillRow } from '#domain';
+import { AnswersAsOpenAi, asSchema, endOf, Heeds, Logger, NeedsKey } from '#http';
 import { Calls } from '../calls/calls.js';
-import { Masking } from '../calls/masking.js';
+import { bytesOf } from '../calls/list-bounds.js';
 import { Tally } from '../calls/tally.js';
 import { Entrance, type Visit } from '../entrance.js';
-import { Conversation } from './conversation.js';
-import { endOf, restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
-import { asksForJson, ChatRequest, chatRequestOf, MAX_CHAT_BODY_BYTES } from './request.js';
-import { Restorer } from './restorer.js';
+import { Masking } from '../masking/masking.js';
+import { restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
+import { Restorer } from './reply/restorer.js';
+import { ChatRequest, MAX_CHAT_BODY_BYTES } from './request/request.js';
 import { UpstreamError } from './upstream-error.js';
 import { Upstream } from './upstream.js';
 
@@ -44,7 +48,7 @@ export class ChatController {
   @AnswersAsOpenAi('Chat with the model server: calls are compiled, text is masked, and the reply is restored')
   complete(@Param('ws') ws: string, @Res() reply: FastifyReply): Promise<void> {
     return this.answer(reply, async (signal) => {
-      const text = reply.request.body as string | undefined;
+      const text = (reply.request.body as string | undefined) ?? '';
       const { body, restorer, wantsStream } = await this.entrance.enter(reply, (visit) =>
         this.prepare(visit, ws, text),
       );
@@ -70,17 +74,18 @@ export class ChatController {
     return { configured: this.upstream.isConfigured };
   }
 
-  private async prepare(visit: Visit, workspaceId: string, text: string | undefined) {
-    const skills = this.calls.callableBy(visit, workspaceId);
-    const request = chatRequestOf(text);
-    const masker = this.masking.begin(visit);
-    const { body, turn } = await new Conversation(skills, masker).prepare(request);
-    if (turn) this.tally.noteMessage(visit, workspaceId, turn.skill, turn.masks);
-    return {
-      body,
-      restorer: new Restorer(masker.originals, asksForJson(request)),
-      wantsStream: request.stream === true,
-    };
+  private async prepare(visit: Visit, workspaceId: string, body: string) {
+    const callable = this.calls.callableBy(visit, workspaceId);
+    this.upstream.requireConfigured();
+    const called = new Map<string, SkillRow>();
+    for (const [name, { slug, label }] of await this.masking.run(visit, 'commands', { body })) {
+      const skill = callable.resolve(slug, label);
+      if (skill) called.set(name, skill);
+    }
+    const masked = await this.masking.run(visit, 'chat', { body, skills: contentsOf(called) });
+    const { turn, restorable, wantsJson, wantsStream } = masked;
+    if (turn) this.tally.noteMessage(visit, workspaceId, called.get(turn.command ?? ''), turn.counts);
+    return { body: masked.body, restorer: new Restorer(restorable, wantsJson), wantsStream };
   }
 
   private async answer(reply: FastifyReply, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
@@ -103,4 +108,14 @@ export class ChatController {
       };
     });
   }
+}
+
+/** What a job needs of the skills that a conversation calls. It may be copied to a worker, so its size is bounded. */
+function contentsOf(skills: Map<string, SkillRow>): Map<string, CalledSkill> {
+  const size = [...skills.values()].reduce((sum, skill) => sum + bytesOf(skill) + skill.content.template.length, 0);
+  if (size > REQUEST_LIMITS.compiled) {
+    const detail = `The skills that this conversation calls hold over ${REQUEST_LIMITS.compiled} characters.`;
+    throw new Refusal('too_large', `${detail} Start a new one.`);
+  }
+  return new Map(Array.from(skills, ([name, { slug, content }]) => [name, { slug, content }]));
 }

@@ -29,6 +29,12 @@ export const stringifyExactly = (value: unknown): string => JSON.stringify(value
 
 export const isText = (value: unknown): value is string => typeof value === 'string' && !value.startsWith(TAG);
 
+/** The digits of a number as they were written, or undefined for any other value. */
+export function digitsOf(value: unknown): string | undefined {
+  if (typeof value === 'number') return String(value);
+  return typeof value === 'string' && value.startsWith(TAG) ? value.slice(TAG.length) : undefined;
+}
+
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 

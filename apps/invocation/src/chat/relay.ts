@@ -4,17 +4,9 @@ import type { FastifyReply } from 'fastify';
 import type { JsonObject } from '#api';
 import { cutOffIfStalled, type Logger } from '#http';
 import { stringifyExactly } from './exact-json.js';
-import type { Restorer } from './restorer.js';
+import type { Restorer } from './reply/restorer.js';
 import { badReply, UpstreamError } from './upstream-error.js';
 import type { StreamEvent } from './upstream-reply.js';
-
-/** A signal that aborts when the response closes, whether it was sent in full or the caller hung up. */
-export function endOf(reply: FastifyReply): AbortSignal {
-  const end = new AbortController();
-  if (reply.raw.destroyed) end.abort();
-  reply.raw.once('close', () => end.abort());
-  return end.signal;
-}
 
 export function sendJson(reply: FastifyReply, body: JsonObject): void {
   reply.type('application/json').send(stringifyExactly(body));

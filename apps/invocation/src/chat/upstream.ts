@@ -3,7 +3,7 @@ import { request as httpsRequest } from 'node:https';
 import { Inject, Injectable } from '@nestjs/common';
 import { Logger } from '#http';
 import { urlUnder } from '../base-url.js';
-import { OPTIONS, type InvocationOptions } from '../options.js';
+import { OPTIONS, type InvocationOptions, type ModelServer } from '../options.js';
 import { KeyRedactor } from './key-redactor.js';
 import { failure, type UpstreamError } from './upstream-error.js';
 import { UpstreamReply } from './upstream-reply.js';
@@ -27,12 +27,15 @@ export class Upstream {
     return this.options.llm !== undefined;
   }
 
+  /** The model server's settings. It throws the caller's error if there are none. */
+  requireConfigured(): ModelServer {
+    if (this.options.llm) return this.options.llm;
+    throw failure(503, 'upstream_not_configured', 'There is no model server. Ask the operator to set --llm-url.');
+  }
+
   /** Resolves when a successful reply begins. Without a body it is a GET. */
   async send(path: string, signal: AbortSignal, body?: string): Promise<UpstreamReply> {
-    const { llm } = this.options;
-    if (llm === undefined) {
-      throw failure(503, 'upstream_not_configured', 'There is no model server. Ask the operator to set --llm-url.');
-    }
+    const llm = this.requireConfigured();
     const url = urlUnder(llm.url, path);
     const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
       method: body === undefined ? 'GET' : 'POST',

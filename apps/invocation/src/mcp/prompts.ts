@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { CompleteResult, GetPromptResult, ListPromptsResult, Prompt } from '@modelcontextprotocol/server';
+import type { SkillInvocation } from '#api';
 import { type OfferedSkill, type TextArgument, textArgumentsOf } from '#contract';
 import { type CallableSkills, noSuchSkill, scopeOf, type SkillRow } from '#domain';
 import { PAGE_BYTES, pageOf } from '#http';
@@ -42,12 +43,13 @@ export class Prompts {
     return hash('sha256', entries.sort().join(), 'base64url');
   }
 
-  get(name: string, given: Record<string, string> = {}): GetPromptResult {
+  async get(name: string, given: Record<string, string> = {}): Promise<GetPromptResult> {
     const skill = this.resolve(name);
     // A client's form sends its blank fields too.
     const optional = new Set(textArgumentsOf(skill.content).flatMap((each) => (each.required ? [] : each.name)));
     const params = Object.fromEntries(Object.entries(given).filter(([key, text]) => text !== '' || !optional.has(key)));
-    const answer = this.calls.run(this.visit, this.workspaceId, { skill, args: { params, typed: false } }, {});
+    const json = await this.calls.run(this.visit, this.workspaceId, { skill, args: { params, typed: false } }, {});
+    const answer = JSON.parse(json) as SkillInvocation;
     const { context, sealed, masks, warnings, stale } = answer;
     return {
       description: skill.content.description,

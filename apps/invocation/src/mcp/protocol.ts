@@ -71,14 +71,15 @@ export class Protocol {
     return server;
   }
 
-  /** The key has been admitted by now, so a refusal is about the name or the arguments. */
-  private translating<R>(work: () => R): R {
+  /** The key has been admitted by now, so a 4xx refusal is about the name or the arguments. */
+  private async translating<R>(work: () => R | Promise<R>): Promise<R> {
     try {
-      return work();
+      return await work();
     } catch (error) {
       if (error instanceof Refusal && problemOf(error).status < 500) {
         throw new ProtocolError(INVALID_PARAMS, error.message, { code: error.code, ...error.particulars });
       }
+      if (error instanceof Refusal) throw new ProtocolError(INTERNAL_ERROR, error.message, { code: error.code });
       // The SDK would pass the error's own message on.
       this.logger.error({ err: error }, 'An MCP request failed');
       throw new ProtocolError(INTERNAL_ERROR, "Skillog failed on this request. The operator's log has the cause.");

@@ -1,6 +1,6 @@
 import { type DlpPolicy, Refusal, type SkillContent } from '#api';
 import { defaultsOf, type OfferedSkill } from '#contract';
-import { Masker } from '#dlp';
+import { Masker, recognizedTypesOf } from '#dlp';
 import type { OrgState, SkillRow } from '#domain';
 
 /** As JSON. A longer default would only spend the model's context. */
@@ -19,18 +19,18 @@ export function offerOf(org: OrgState, { slug, content }: SkillRow): OfferedSkil
   return offer;
 }
 
-/** Those that a call would put into its prompt unchanged. */
+/** The short defaults in which masking finds nothing. */
 function shownDefaultsOf(content: SkillContent, policy: DlpPolicy | undefined): Map<string, unknown> {
-  const defaults = defaultsOf(content);
-  if (defaults.size === 0) return new Map();
+  // Only a recognizer could tell whether a default holds a name, and a list does not wait for one.
+  const mayHoldName = (json: string) => recognizedTypesOf(policy).length > 0 && json.includes('"');
+  const defaults = [...defaultsOf(content)].filter(([, value]) => {
+    const json = JSON.stringify(value);
+    return json.length <= MAX_SHOWN_DEFAULT_LENGTH && !mayHoldName(json);
+  });
+  if (defaults.length === 0) return new Map();
   try {
-    const masked = new Masker({ policy }).mask({ message: undefined, params: defaults }).params;
-    return new Map(
-      [...defaults].filter(([name, value]) => {
-        const text = JSON.stringify(value);
-        return text.length <= MAX_SHOWN_DEFAULT_LENGTH && text === JSON.stringify(masked.get(name));
-      }),
-    );
+    const masked = new Masker({ policy }).mask({ message: undefined, params: new Map(defaults) }).params;
+    return new Map(defaults.filter(([name, value]) => JSON.stringify(value) === JSON.stringify(masked.get(name))));
   } catch (error) {
     if (error instanceof Refusal) return new Map();
     throw error;

@@ -25,6 +25,9 @@ class PolicyBody {
 
   @Optional(kinds.checkedLater(DlpPolicy.properties.terms))
   terms?: unknown;
+
+  @Optional(kinds.checkedLater(DlpPolicy.properties.restoreInUrls))
+  restoreInUrls?: unknown;
 }
 
 class UnmaskBody implements UnmaskRequest {

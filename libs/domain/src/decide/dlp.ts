@@ -4,7 +4,7 @@ import { DEFAULT_POLICY } from '#dlp';
 import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';
 
-export const policyOf = (org: OrgState): DlpPolicy => org.get('dlpPolicy') ?? DEFAULT_POLICY;
+export const policyOf = (org: OrgState): DlpPolicy => ({ ...DEFAULT_POLICY, ...org.get('dlpPolicy') });
 
 export function setPolicy(org: OrgState, policy: DlpPolicy): NewEvent[] {
   const data = dataOf(policy);
@@ -18,6 +18,6 @@ export function recordUnmasking(sealedFor: string, masks: string[], reason: stri
 }
 
 /** An org's patterns and terms are what it wants hidden, so they are not published. */
-function dataOf({ enabled, types, regions, patterns, terms }: DlpPolicy) {
-  return { enabled, types, regions, secret: { patterns, terms } };
+function dataOf({ enabled, types, regions, patterns, terms, restoreInUrls = [] }: DlpPolicy) {
+  return { enabled, types, regions, ...(restoreInUrls.length > 0 && { restoreInUrls }), secret: { patterns, terms } };
 }

@@ -1,6 +1,6 @@
 import type { Masker } from '#dlp';
-import { isList, isObject, parseExactly } from './exact-json.js';
-import { type JsonToken, jsonTokensOf } from './json-tokens.js';
+import { isList, isObject, parseExactly } from '../exact-json.js';
+import { type JsonToken, jsonTokensOf } from '../json-tokens.js';
 
 type Scalar = JsonToken & { text: string };
 

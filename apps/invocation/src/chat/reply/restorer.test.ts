@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { unmask } from '#dlp';
-import { MAX_CUT_MASKS, Restorer } from './restorer.js';
+import { restorableOf } from './restorable.js';
+import { MAX_STREAMED_TEXTS, Restorer } from './restorer.js';
 
 const originals = new Map([
   ['[EMAIL_1]', 'ana@example.com'],
@@ -11,7 +12,10 @@ const originals = new Map([
   ['[IP_1]', '[IP_1]'],
 ]);
 
-const fragments = [...originals.keys(), '[', ']', '[EMA', 'IL_1', '[EMAIL_2]', '0', '"', '\\', ' ', '😀'];
+const restorerOf = (originals) =>
+  new Restorer(restorableOf({ originals, ownTexts: [], compiled: [], restoreInUrls: [] }), false);
+
+const fragments = [...originals.keys(), '[', ']', '[EMA', 'IL_1]', '[EMAIL_2]', '0', '"', '\\', ' ', '😀'];
 const texts = fc.array(fc.constantFrom(...fragments)).map((parts) => parts.join(''));
 
 const FIELDS = [
@@ -34,7 +38,7 @@ test('any cutting and interleaving of any reply restores to the same text, holdi
   const cuts = fc.array(fc.tuple(fc.nat(LANES.length - 1), fc.nat(12)), { size: 'large' });
   fc.assert(
     fc.property(replies, cuts, fc.boolean(), (replies, cuts, finishes) => {
-      const restorer = new Restorer(originals, false);
+      const restorer = restorerOf(originals);
       const sources = LANES.map(({ encode }, i) => encode(replies[i]));
       const positions = LANES.map(() => 0);
       const shown = LANES.map(() => '');
@@ -46,9 +50,8 @@ test('any cutting and interleaving of any reply restores to the same text, holdi
       for (const [i, length] of [...cuts, ...LANES.map((_, i) => [i, sources[i].length])]) {
         const piece = sources[i].slice(positions[i], (positions[i] += length));
         show(restorer.chunk(chunkOf(LANES[i].choice, LANES[i].deltaOf(piece))));
-        if (i !== 0) continue;
-        const held = unmask(sources[0].slice(0, positions[0]), originals).slice(shown[0].length);
-        expect([...originals].some(([mask, value]) => mask !== value && mask.slice(0, -1).startsWith(held))).toBe(true);
+        const sent = sources[0].slice(0, positions[0]);
+        if (/[ "]$/.test(sent)) expect(shown[0]).toBe(unmask(sent, originals));
       }
       show(finishes ? [0, 1].flatMap((choice) => restorer.chunk(chunkOf(choice, {}, 'stop'))) : restorer.rest());
       expect(shown).toEqual(LANES.map(({ encode }, i) => encode(unmask(replies[i], originals))));
@@ -57,12 +60,13 @@ test('any cutting and interleaving of any reply restores to the same text, holdi
 });
 
 test('a reply cannot grow without bound', () => {
-  const restorer = new Restorer(new Map([['[SECRET_1]', 'a'.repeat(2 ** 20)]]), false);
+  const restorer = restorerOf(new Map([['[SECRET_1]', 'a'.repeat(2 ** 20)]]));
   expect(() => restorer.whole({ choices: [{ message: { content: '[SECRET_1]'.repeat(1000) } }] })).toThrow('masks for');
 });
 
-test('nor can what is held', () => {
-  const restorer = new Restorer(originals, false);
-  for (let choice = 0; choice < MAX_CUT_MASKS; choice++) restorer.chunk(chunkOf(choice, { content: '[' }));
-  expect(() => restorer.chunk(chunkOf(MAX_CUT_MASKS, { content: '[' }))).toThrow('unfinished masks');
+test('nor can what is kept of a stream', () => {
+  const restorer = restorerOf(originals);
+  for (let choice = 0; choice < MAX_STREAMED_TEXTS; choice++) restorer.chunk(chunkOf(choice, { content: '[' }));
+  expect(() => restorer.chunk(chunkOf(MAX_STREAMED_TEXTS, { content: '[' }))).toThrow('texts');
+  expect(() => restorer.chunk(chunkOf(0, { content: ' '.repeat(2 ** 25) }))).toThrow('characters of text');
 });

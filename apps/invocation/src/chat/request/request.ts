@@ -1,7 +1,7 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { type JsonObject, Refusal } from '#api';
-import { bodyCheck } from '../body-check.js';
-import { isObject, parseExactly } from './exact-json.js';
+import { bodyCheck } from '../../body-check.js';
+import { isObject, parseExactly } from '../exact-json.js';
 
 export const MAX_CHAT_BODY_BYTES = 32 * 1024 * 1024;
 const MAX_MESSAGES = 20_000;
@@ -20,8 +20,8 @@ export type ChatRequest = JsonObject & { messages: (JsonObject & Static<typeof C
 
 const check = bodyCheck(ChatRequest);
 
-export function chatRequestOf(text: string | undefined): ChatRequest {
-  const body = parseExactly(text ?? '');
+export function chatRequestOf(text: string): ChatRequest {
+  const body = parseExactly(text);
   if (body === undefined) throw new Refusal('invalid_request', 'The request body is not JSON in UTF-8.');
   return check(body);
 }

@@ -1,13 +1,15 @@
 import type { JsonObject } from '#api';
-import { isList, isObject, isText, mapFields, parseExactly, stringifyExactly } from './exact-json.js';
+import { isList, isObject, isText, mapFields, parseExactly, stringifyExactly } from '../exact-json.js';
 
-/** Fields that name something, or hold media or a signature. A change to one would break the request. */
+/** Fields that name something, or hold media or a signature. They must come back to the server as they are. */
 const OPAQUE =
   /^(?:role|type|format|name|id|.*_id|.*[sS]ignature|encrypted_content|data|file_data|images|(?:image|audio|video)_url)$/;
 
 export interface Place {
   /** Whether the text is JSON, as tool arguments are. */
   isJson: boolean;
+  /** Set for the JSON of an object, which arrives in one piece. */
+  isWhole?: true;
   /** The same in every delta that continues this text. */
   path: string;
   /** A delta that holds nothing but this value, at this place. */
@@ -17,7 +19,7 @@ export interface Place {
 type Rewrite = (text: string, place: Place) => string;
 
 /**
- * Copies a message, or a streamed delta of one, with each of its texts rewritten. Servers keep inventing fields for
+ * Copies a model's message, or a streamed delta of one, with each of its texts rewritten. Servers keep inventing fields for
  * text, such as a model's reasoning, so every string counts unless it is known to be something else.
  */
 export function rewriteMessage(message: unknown, rewrite: Rewrite): unknown {
@@ -37,7 +39,7 @@ export function rewriteMessage(message: unknown, rewrite: Rewrite): unknown {
       const deltaOf = (item: unknown) => place.deltaOf({ index, type, [key]: item });
       const inner = { isJson: key === 'arguments', path: `${place.path}.${key}`, deltaOf };
       if (!holdsData(key, field)) return copy(field, inner);
-      return parseExactly(rewrite(stringifyExactly(field), { ...inner, isJson: true }));
+      return parseExactly(rewrite(stringifyExactly(field), { ...inner, isJson: true, isWhole: true }));
     });
   }
   return copy(message, { isJson: false, path: '', deltaOf: (delta) => delta });
@@ -46,6 +48,6 @@ export function rewriteMessage(message: unknown, rewrite: Rewrite): unknown {
 /** A document of plain text is the one kind of `data` that is no encoded media. */
 const isOpaque = (key: string, owner: JsonObject) => OPAQUE.test(key) && !(key === 'data' && owner.type === 'text');
 
-/** Some clients give arguments and results as objects. Their keys are the user's, so an `id` there is text too. */
+/** Some servers give arguments and results as objects. Their keys are the tool's, so an `id` there is text too. */
 const holdsData = (key: string, field: unknown) =>
   key === 'content' ? isObject(field) : (key === 'arguments' || key === 'input') && (isObject(field) || isList(field));

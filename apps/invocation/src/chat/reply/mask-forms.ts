@@ -1,0 +1,77 @@
+import { WORD_CHARACTER } from '#dlp';
+
+/*
+ * The forms in which models write the mask `[EMAIL_1]`: as it is, bare as `EMAIL_1`, escaped for Markdown as
+ * `\[EMAIL\_1\]`, or in wide brackets as `【EMAIL_1】`. Inside JSON each backslash is doubled, and a wide bracket may be
+ * a `\u` escape.
+ */
+
+/** One or two backslashes. */
+const ESCAPE = String.raw`\\\\?`;
+const UNDERSCORE = `(?:${ESCAPE})?_`;
+const NAME_PART = `(?:[A-Z0-9]|${UNDERSCORE})`;
+const NAME = String.raw`[A-Z]${NAME_PART}{0,63}${UNDERSCORE}[1-9]\d{0,8}`;
+const BRACKETS = [
+  [String.raw`${ESCAPE}\[`, String.raw`${ESCAPE}\]`],
+  [String.raw`\[`, String.raw`\]`],
+  [String.raw`(?:[【［]|\\u3010|\\u[fF]{2}3[bB])`, String.raw`(?:[】］]|\\u3011|\\u[fF]{2}3[dD])`],
+] as const;
+/** The `n` of the escape `\n` is no part of a word. */
+const STARTS_TOKEN = String.raw`(?:(?<!${WORD_CHARACTER}|_)|(?<=\\[nrt]))`;
+const ENDS_TOKEN = `(?!${WORD_CHARACTER}|${UNDERSCORE})`;
+
+const FORMS = new RegExp(
+  [...BRACKETS.map(([open, close]) => open + NAME + close), `(?=[A-Z])${STARTS_TOKEN}${NAME}${ENDS_TOKEN}`].join('|'),
+  'gu',
+);
+const NAME_IN_FORM = new RegExp(NAME);
+const BEGINNING = new RegExp(
+  `(?:${BRACKETS.map(([open]) => open).join('|')}|${STARTS_TOKEN}(?=[A-Z])|(?=\\\\))` +
+    String.raw`([A-Z]${NAME_PART}{0,73})?(${ESCAPE}(?:u[\da-fA-F]{0,3})?)?$`,
+  'gu',
+);
+/** A form with every underscore escaped twice is shorter than this. */
+const MAX_FORM_LENGTH = 240;
+
+export interface WrittenMask {
+  /** In its own form, as `[EMAIL_1]`. */
+  mask: string;
+  /** As written, but with no escapes except those of `\[EMAIL_1\]`. */
+  form: string;
+  start: number;
+  end: number;
+}
+
+/** The first form at or after `from`. Whether the conversation has such a mask is not checked. */
+export function nextMaskIn(text: string, from: number): WrittenMask | undefined {
+  FORMS.lastIndex = from;
+  const match = FORMS.exec(text);
+  if (!match) return undefined;
+  const { 0: written, index: start } = match;
+  const end = start + written.length;
+  if (written.startsWith('[') && !written.includes('\\')) return { mask: written, form: written, start, end };
+  const name = NAME_IN_FORM.exec(written.replace(/\\u.{4}/g, ''))?.[0].replaceAll('\\', '') ?? '';
+  const form = /^[A-Z]/.test(written) ? name : /^\\*\[/.test(written) ? `\\[${name}\\]` : `【${name}】`;
+  return { mask: `[${name}]`, form, start, end };
+}
+
+/** The forms in a text other than a mask's own. One in brackets holds the bare form too. */
+export function* rewrittenFormsIn(text: string): Generator<{ mask: string; form: string }> {
+  if (!/_\d/.test(text)) return;
+  for (let found = nextMaskIn(text, 0); found; found = nextMaskIn(text, found.end)) {
+    const { mask, form } = found;
+    if (form !== mask) yield* [found, { mask, form: mask.slice(1, -1) }];
+  }
+}
+
+/**
+ * Where an ending begins that more text could make a mask, such as `[EMA` or a bare `EMAIL_1`, which may yet become
+ * `EMAIL_12`. It is the text's length if there is none. `beginsName` says whether any mask's name starts so.
+ */
+export function startOfCutMask(text: string, from: number, beginsName: (name: string) => boolean): number {
+  BEGINNING.lastIndex = Math.max(from, text.length - MAX_FORM_LENGTH);
+  const match = BEGINNING.exec(text);
+  if (!match) return text.length;
+  const [, name = '', escape = ''] = match;
+  return beginsName(name.replaceAll('\\', '')) ? match.index : text.length - escape.length;
+}

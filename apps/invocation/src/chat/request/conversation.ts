@@ -1,0 +1,169 @@
+import { type JsonObject, Refusal } from '#api';
+import { type CalledSkill, runCall } from '#call';
+import { type Masker, masksIn, OverLimit } from '#dlp';
+import { digitsOf, isList, isObject, stringifyExactly } from '../exact-json.js';
+import { type Restorable, restorableOf } from '../reply/restorable.js';
+import { type Command, commandsIn, nameOf, partsOf } from './commands.js';
+import { FieldMasker } from './field-masker.js';
+import { fieldOfMessage, isToolResult, PART, REQUEST } from './protocol-fields.js';
+import type { ChatRequest } from './request.js';
+import {
+  hasSignedReasoning,
+  haveRewrittenPast,
+  isReasoningRewritten,
+  type MaskedPart,
+  withoutReasoning,
+} from './signed-reasoning.js';
+
+/** A model reads these before the messages, and they stay the same from turn to turn, so they are numbered first. */
+const PREAMBLE = ['system', 'instructions', 'tools', 'functions'];
+
+/** What the user has just sent. `command` names the skill that it calls, if any. */
+export interface Turn {
+  command: string | undefined;
+  masks: string[];
+}
+
+export interface Prepared {
+  /** The request for the model server, as JSON. */
+  body: string;
+  restorable: Restorable;
+  /** There is none while a tool loop goes on, since the request that began it had that turn. */
+  turn: Turn | undefined;
+}
+
+interface Call {
+  command: Command;
+  entry: string;
+}
+
+/** Turns a request into the one that a model may see: its calls compiled, and all its text masked. */
+export class Conversation {
+  private readonly latest: number;
+
+  /** `skills` has those that the request's commands call, by `nameOf`. */
+  constructor(
+    private readonly request: ChatRequest,
+    private readonly skills: ReadonlyMap<string, CalledSkill>,
+    private readonly masker: Masker,
+    private readonly pseudonymOf: (id: string) => string,
+  ) {
+    this.latest = request.messages.findLastIndex(({ role }) => role === 'user');
+  }
+
+  prepare(restoreInUrls: string[]): Prepared {
+    const { request, masker, latest } = this;
+    const { firstPass, result } = masker.maskWhole(() => this.pass());
+    const { originals } = masker;
+
+    const isSigned = request.messages.map(hasSignedReasoning);
+    const hasNewPast = isSigned.includes(true) ? haveRewrittenPast(firstPass.parts, result.parts, originals) : [];
+    const messages = request.messages.map((given, i) => {
+      const masked = result.parts[i + 1]?.value ?? {};
+      const isStale = isSigned[i] && (hasNewPast[i + 1] || isReasoningRewritten(given, masked));
+      return isStale ? withoutReasoning(masked) : masked;
+    });
+    const fields = Object.keys(request).map((name) => result.fields.get(name) ?? [name, messages]);
+
+    const isNewTurn = latest >= 0 && !request.messages.slice(latest).some(isToolResult);
+    const call = result.calls.get(latest);
+    const turnOf = () => ({
+      command: call && nameOf(call.command),
+      masks: masksIn(JSON.stringify(messages[latest]), originals),
+    });
+    const compiled = Array.from(result.calls.values(), ({ entry }) => entry);
+    return {
+      body: stringifyExactly(Object.fromEntries(fields)),
+      restorable: restorableOf({ originals, ownTexts: result.ownTexts, compiled, restoreInUrls }),
+      turn: isNewTurn ? turnOf() : undefined,
+    };
+  }
+
+  /** `parts` is the preamble and then each message. `fields` has all but the messages, by the name that was given. */
+  private pass() {
+    const { request, masker } = this;
+    const fieldMasker = new FieldMasker(masker, this.pseudonymOf);
+    const fields = new Map<string, [string, unknown]>();
+    const maskFields = (names: string[]) => {
+      for (const name of names) fields.set(name, maskField(fieldMasker, request, name));
+    };
+    const parts: MaskedPart[] = [];
+    const addPart = (value: JsonObject) => parts.push({ value, masksSoFar: masker.originals.size });
+    const calls = new Map<number, Call>();
+
+    maskFields(PREAMBLE.filter((name) => name in request));
+    addPart(Object.fromEntries(fields.values()));
+    request.messages.forEach((message, i) => {
+      const advice = i === this.latest ? '' : ` It is in message ${i + 1} of this conversation.`;
+      namingBlocked(`messages[${i}]`, advice, () => {
+        const call = this.compile(message, fieldMasker, i === this.latest);
+        if (call) calls.set(i, call);
+        addPart(maskMessage(fieldMasker, message, call));
+      });
+    });
+    maskFields(Object.keys(request).filter((name) => name !== 'messages' && !fields.has(name)));
+    return { parts, fields, calls, ownTexts: fieldMasker.ownTexts };
+  }
+
+  /** A user cannot mend an earlier message, so one that is refused goes on as text. A blocked value is refused there. */
+  private compile(message: JsonObject, { ownTexts }: FieldMasker, isLatest: boolean): Call | undefined {
+    for (const command of commandsIn(message)) {
+      const skill = this.skills.get(nameOf(command));
+      if (skill === undefined) continue;
+      try {
+        const input = { message: command.message, args: { text: command.text } };
+        const { context, maskedMessage } = runCall(skill, input, this.masker);
+        ownTexts.push({ text: maskedMessage ?? '', isJson: false });
+        return { command, entry: context.content };
+      } catch (error) {
+        if (isLatest || error instanceof OverLimit || !(error instanceof Refusal)) throw error;
+        return undefined;
+      }
+    }
+    return undefined;
+  }
+}
+
+/** A field of the request other than `messages`. */
+function maskField(fieldMasker: FieldMasker, request: ChatRequest, name: string): [string, unknown] {
+  const value = request[name];
+  const isListed = Object.hasOwn(REQUEST.fields, name);
+  // Every server has sampling settings of its own, and a mask in place of a number would fail the request.
+  const isSetting = typeof value === 'boolean' || value === null || digitsOf(value) !== undefined;
+  if (!isListed && isSetting && /^[a-z_]+$/.test(name)) return [name, value];
+  // An unknown name could itself be the blocked value, so only a listed one is shown.
+  const advice = isListed ? ` It is in the field ${name}.` : ' It is in a field outside the messages.';
+  return namingBlocked(isListed ? name : '', advice, () => fieldMasker.maskEntry(request, name, REQUEST));
+}
+
+function maskMessage(fieldMasker: FieldMasker, message: JsonObject, call: Call | undefined): JsonObject {
+  const field = fieldOfMessage(message);
+  const author = message.role === 'assistant' ? 'model' : isToolResult(message) ? 'program' : 'caller';
+  const maskEntry = (name: string): [string, unknown] =>
+    name === 'content' && call
+      ? [name, contentWithEntry(fieldMasker, message, call)]
+      : fieldMasker.maskEntry(message, name, field);
+  return fieldMasker.from(author, () => Object.fromEntries(Object.keys(message).map(maskEntry)));
+}
+
+/** A message's content with the context entry in place of the command, and all else masked. */
+function contentWithEntry(fieldMasker: FieldMasker, message: JsonObject, { command, entry }: Call): unknown {
+  const parts = partsOf(message).map((part, i) => {
+    const field = isObject(part) ? PART : 'text';
+    if (i !== command.part) return fieldMasker.mask(part, field);
+    const text = `${fieldMasker.mask(command.attachments, 'text') as string}${entry}`;
+    return isObject(part) ? { ...(fieldMasker.mask({ ...part, text: null }, field) as JsonObject), text } : text;
+  });
+  return isList(message.content) ? parts : parts[0];
+}
+
+/** Tells the user where a blocked value is, so that they know what to remove. */
+function namingBlocked<T>(path: string, advice: string, mask: () => T): T {
+  try {
+    return mask();
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'dlp_blocked') throw error;
+    const errors = [{ path, message: error.message }];
+    throw new Refusal(error.code, error.message + advice, { ...error.particulars, errors });
+  }
+}

@@ -1,0 +1,55 @@
+import { isUtf8 } from 'node:buffer';
+import { unescape } from 'node:querystring';
+import { type JsonObject, Refusal } from '#api';
+import { isText } from '../exact-json.js';
+
+type Mask = (text: string) => string;
+
+/** Up to the comma, as in `data:text/csv;charset=utf-8;base64,`. */
+const DATA_URL_HEAD = /^data:[^,\n]{0,500};\s*base64\s*,/i;
+const CHARSET = /(?<=;\s*charset=)"?([\w-]+)"?/i;
+
+const TEXT_TYPE = /^(?:text|message)\/|[/+-](?:json[l5]?|ndjson|xml|yaml|toml|csv|sql|sh|javascript)\s*(?:;|$)/i;
+const TEXT_FILE_NAME = /\.(?:txt|text|md|csv|tsv|log|jsonl?|xml|html?|ya?ml|toml|ini|conf|env|sql|eml|vcf)$/i;
+const BINARY_TYPE = /^(?:image|audio|video|font)\/|^application\/pdf/i;
+
+/** Either alphabet, with line breaks, and with the percent escapes that a URL may have. */
+export const isBase64 = (text: string) => !/[^\w+/=%\r\n-]/.test(text);
+
+/** Only the base64 kind. Any other data URL is readable, and is masked like any text. */
+export function isDataUrl(text: string): boolean {
+  const head = DATA_URL_HEAD.exec(text)?.[0];
+  return head !== undefined && isBase64(text.slice(head.length));
+}
+
+/** Masks a data URL's file, if that is text. `file` is the object around the URL, which may give the file's name. */
+export function maskDataUrl(url: string, mask: Mask, file: JsonObject = {}): string {
+  const comma = url.indexOf(',');
+  const [type, data] = [url.slice('data:'.length, comma), url.slice(comma + 1)];
+  const masked = maskBase64File(data, mask, { ...file, media_type: type });
+  // A parameter can hold a value too, as in `;name=ana@example.com.csv`.
+  const parameters = type.replace(/(?<=;[^=;]*=)[^;]+/g, mask);
+  return `${url.slice(0, 'data:'.length)}${masked === data ? parameters : parameters.replace(CHARSET, 'utf-8')},${masked}`;
+}
+
+/** Masks a file, if it is text. A file that changes is encoded as UTF-8, and any other comes back as it is. */
+export function maskBase64File(data: string, mask: Mask, file: JsonObject): string {
+  const type = [file.media_type, file.mimeType, file.format].find(isText) ?? '';
+  const isDeclaredText = TEXT_TYPE.test(type) || (isText(file.filename) && TEXT_FILE_NAME.test(file.filename));
+  if (!isDeclaredText && BINARY_TYPE.test(type)) return data;
+  const bytes = Buffer.from(unescape(data), 'base64');
+  // Clients send source code as `application/octet-stream`, or with no type at all.
+  if (!isDeclaredText && (!isUtf8(bytes) || bytes.toString('latin1', 0, 5) === '%PDF-')) return data;
+  const text = decode(bytes, CHARSET.exec(type)?.[1]);
+  const masked = mask(text);
+  return masked === text ? data : Buffer.from(masked).toString('base64');
+}
+
+function decode(bytes: Buffer, charset = 'utf-8'): string {
+  try {
+    return new TextDecoder(charset, { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    const detail = 'An attached text file is not in UTF-8 or the charset that it names, so it cannot be masked.';
+    throw new Refusal('invalid_request', `${detail} Save it as UTF-8.`);
+  }
+}

@@ -1,0 +1,158 @@
+import { isList, isObject, isText } from '../exact-json.js';
+
+/**
+ * How a string or a number of a chat request is treated. An object or a list in its place is `data`.
+ *
+ * - `data` is scanned with the keys above it as context. So is everything that this file does not list.
+ * - `text` is scanned without context, and `json` as the JSON that it holds.
+ * - `keep` is passed on unscanned.
+ * - `identifier` is kept if it reads as a name in code, such as `max_results`, and is `text` otherwise.
+ * - `participant` is masked without brackets, which servers do not allow there.
+ * - `userId` becomes a keyed hash if it holds a value.
+ * - `media` is a URL or base64 of an image, audio or video. `file` is the same for a file that may be text.
+ */
+export type Treatment = 'data' | 'text' | 'json' | 'keep' | 'identifier' | 'participant' | 'userId' | 'media' | 'file';
+
+/** An object's fields by name. Those names are the protocol's, so they are neither masked nor context. */
+export interface ObjectField {
+  fields: Record<string, Field>;
+  /** For the names that `fields` lacks. By default such a name is `text`, and its value is `data`. */
+  others?: { name: Treatment; value: Field };
+}
+
+/** A one-item list stands for a list of such items. A function picks by the value. */
+export type Field = Treatment | ObjectField | [Field] | ((value: unknown) => Field);
+
+const all = (names: string, field: Field): Record<string, Field> =>
+  Object.fromEntries(names.split(' ').map((name) => [name, field]));
+const kept = (names: string) => all(names, 'keep');
+const object = (fields: Record<string, Field>): ObjectField => ({ fields });
+const oneOrMany =
+  (field: Field): Field =>
+  (value) =>
+    isList(value) ? [field] : field;
+const textOr =
+  (ifText: Field, otherwise: Field): Field =>
+  (value) =>
+    isText(value) ? ifText : otherwise;
+
+/** Picks by the object's `type`. An object of any other type is the user's own data. */
+function byType(types: Record<string, Record<string, Field>>, common: Record<string, Field> = {}): Field {
+  const objects = new Map(
+    Object.entries(types).map(([type, own]) => [type, object({ type: 'keep', ...common, ...own })]),
+  );
+  return (value) => (isObject(value) && isText(value.type) ? objects.get(value.type) : undefined) ?? 'data';
+}
+
+/** A JSON Schema. A property's name is context for its example values, but not for its type or description. */
+const schema: Field = () => SCHEMA;
+const SCHEMA = object({
+  type: oneOrMany('keep'),
+  ...kept('minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems'),
+  ...all('title description pattern format $ref $schema $id $comment', 'text'),
+  ...all('enum const default example examples', 'data'),
+  ...all('items prefixItems contains additionalProperties not if then else allOf anyOf oneOf', oneOrMany(schema)),
+  ...all('properties patternProperties $defs definitions', {
+    fields: {},
+    others: { name: 'identifier', value: schema },
+  }),
+  required: ['identifier'],
+});
+
+const CACHE_CONTROL = object(kept('type ttl'));
+const DEFINITION = {
+  ...kept('name strict'),
+  description: 'text',
+  ...all('parameters input_schema schema', schema),
+} as const;
+const TOOL = object({
+  ...DEFINITION,
+  ...all('function custom', object(DEFINITION)),
+  type: 'keep',
+  cache_control: CACHE_CONTROL,
+});
+const TOOL_CHOICE = object({ ...TOOL.fields, allowed_tools: object({ mode: 'keep', tools: [TOOL] }) });
+
+/** Gemini signs its reasoning in these, and refuses a tool call that comes back without the signature. */
+const THOUGHT_SIGNATURES = {
+  thought_signature: 'keep',
+  extra_content: object({ google: object(kept('thought_signature')) }),
+  provider_specific_fields: object(all('thought_signature thought_signatures', oneOrMany('keep'))),
+} as const;
+const FUNCTION_CALL = object({ name: 'keep', arguments: 'json', input: 'text' });
+const TOOL_CALL = object({ ...kept('id type index'), ...all('function custom', FUNCTION_CALL), ...THOUGHT_SIGNATURES });
+
+const THINKING = { thinking: { thinking: 'text', signature: 'keep' }, redacted_thinking: kept('data') } as const;
+const REASONING_DETAIL = byType(
+  { 'reasoning.text': { text: 'text' }, 'reasoning.summary': { summary: 'text' }, 'reasoning.encrypted': kept('data') },
+  kept('id index format signature'),
+);
+
+const MEDIA_URL = textOr('media', object({ url: 'media', ...kept('detail format') }));
+const SOURCE = byType({
+  base64: { data: 'file', media_type: 'keep' },
+  text: { data: 'text', media_type: 'keep' },
+  url: { url: 'media' },
+  file: kept('file_id'),
+});
+const content: Field = (value) => (isList(value) ? [textOr('text', PART)] : 'text');
+/** The parts of OpenAI's API, and those of Anthropic's and of MCP, which many servers take as well. */
+export const PART = byType(
+  {
+    text: { text: 'text' },
+    refusal: { refusal: 'text' },
+    image_url: { image_url: MEDIA_URL },
+    audio_url: { audio_url: MEDIA_URL },
+    video_url: { video_url: MEDIA_URL },
+    input_audio: { input_audio: object({ data: 'media', format: 'keep' }) },
+    file: { file: object({ file_data: 'file', filename: 'text', ...kept('file_id format') }) },
+    image: { source: SOURCE, data: 'media', mimeType: 'keep' },
+    audio: { data: 'media', mimeType: 'keep' },
+    document: { source: SOURCE },
+    resource: { resource: object({ blob: 'file', text: 'text', mimeType: 'keep' }) },
+    tool_use: { ...kept('id name'), input: 'data' },
+    tool_result: { tool_use_id: 'keep', content },
+    ...THINKING,
+  },
+  { cache_control: CACHE_CONTROL },
+);
+
+const MESSAGE = object({
+  ...kept('role id tool_call_id'),
+  ...all('refusal reasoning reasoning_content', 'text'),
+  content,
+  name: 'participant',
+  tool_calls: [TOOL_CALL],
+  function_call: FUNCTION_CALL,
+  reasoning_details: [REASONING_DETAIL],
+  thinking_blocks: [byType(THINKING, { cache_control: CACHE_CONTROL })],
+  audio: object({ ...kept('id expires_at'), data: 'media', transcript: 'text' }),
+  images: [textOr('media', PART)],
+  cache_control: CACHE_CONTROL,
+  ...THOUGHT_SIGNATURES,
+});
+/** The `name` of a tool's result is that of its function. */
+const TOOL_RESULT = object({ ...MESSAGE.fields, name: 'keep' });
+
+export const isToolResult = ({ role }: Record<string, unknown>) => role === 'tool' || role === 'function';
+export const fieldOfMessage = (message: Record<string, unknown>) => (isToolResult(message) ? TOOL_RESULT : MESSAGE);
+
+const USER_IDS = all('user user_id safety_identifier prompt_cache_key session_id', 'userId');
+
+/** All but `messages`. A number or a flag that stands directly in the request is a setting, and is kept too. */
+export const REQUEST = object({
+  ...kept('model reasoning_effort service_tier verbosity prompt_cache_retention'),
+  ...all('models modalities stop_token_ids', ['keep']),
+  ...USER_IDS,
+  metadata: object(USER_IDS),
+  ...all('system instructions', content),
+  prediction: object({ type: 'keep', content }),
+  stop: oneOrMany('text'),
+  ...all('tools functions', [TOOL]),
+  ...all('tool_choice function_call', textOr('identifier', TOOL_CHOICE)),
+  response_format: object({ type: 'keep', json_schema: object(DEFINITION), schema }),
+  ...all('json_schema guided_json', schema),
+  stream_options: object(kept('include_usage include_obfuscation')),
+  audio: object(kept('voice format')),
+  ...all('reasoning thinking', object(kept('type effort max_tokens budget_tokens'))),
+});

@@ -1,0 +1,161 @@
+import {
+  type Continuation,
+  type DlpPolicy,
+  type InvokeRequest,
+  type Mask,
+  type MaskRequest,
+  Refusal,
+  refusalOf,
+  type SkillInvocation,
+} from '#api';
+import { type CalledSkill, type CallInput, runCall } from '#call';
+import { Masker, type Recognized, type Sealer, typeOf, type Unrecognized, type WorkLimits } from '#dlp';
+import { commandsIn, nameOf } from '../chat/request/commands.js';
+import { Conversation } from '../chat/request/conversation.js';
+import { asksForJson, chatRequestOf } from '../chat/request/request.js';
+
+/*
+ * The work of a request that can take long. A job runs on the main thread or on a worker, so it takes and gives plain
+ * data, and changes nothing: it may be run several times. An answer is given as JSON text, because a string is copied
+ * between threads far faster than a list of masks is.
+ */
+
+/** At a recognizer's usual speed of 25,000 characters a second, this takes 40 seconds. */
+const MAX_RECOGNIZED_CHARACTERS = 1024 * 1024;
+
+/** Whose request it is, and under which rules it is masked. */
+export interface JobContext {
+  org: string;
+  userId: string;
+  policy: DlpPolicy | undefined;
+  /** Undefined unless the policy needs a recognizer. */
+  recognized: Recognized | undefined;
+}
+
+/** How many different values of each type were masked. */
+export type MaskCounts = Map<string, number>;
+
+export interface InvokeInput {
+  request: InvokeRequest;
+  /** Undefined for an ordinary message. */
+  call: { skill: CalledSkill; shown: SkillInvocation['skill']; args: CallInput['args'] } | undefined;
+  stale: boolean;
+}
+
+interface Tools {
+  context: JobContext;
+  sealer: Sealer;
+  masker: Masker;
+}
+
+const JOBS = {
+  mask({ request, stale }: { request: MaskRequest; stale: boolean }, tools: Tools) {
+    const { text, findings } = tools.masker.find(request.text);
+    const { masks, sealed } = conclude({ sealed: request.sealed }, tools);
+    const revealed = () => findings.map((found) => ({ ...found, value: request.text.slice(found.start, found.end) }));
+    const answer = { text, findings: request.reveal ? revealed() : findings, sealed, stale };
+    return { json: JSON.stringify(answer), counts: countTypes(masks.map(({ type }) => type)) };
+  },
+
+  invoke({ request, call, stale }: InvokeInput, tools: Tools) {
+    const answer = call ? compile(call, request, tools.masker) : passOn(request, tools.masker);
+    const { masks, sealed } = conclude(request, tools);
+    const json = JSON.stringify(Object.assign(answer, { masks, sealed, stale }));
+    return { json, counts: countTypes(masks.map(({ type }) => type)) };
+  },
+
+  /** The commands of a chat request, each once, so that `chat` can be given the skills that they call. */
+  commands({ body }: { body: string }) {
+    const commands = chatRequestOf(body).messages.flatMap(commandsIn);
+    return [...new Map(commands.map(({ slug, label }) => [nameOf({ slug, label }), { slug, label }]))];
+  },
+
+  chat({ body, skills }: { body: string; skills: ReadonlyMap<string, CalledSkill> }, tools: Tools) {
+    const { context, sealer, masker } = tools;
+    const request = chatRequestOf(body);
+    const conversation = new Conversation(request, skills, masker, (id) => sealer.pseudonymOf(context.org, id));
+    const { turn, ...prepared } = conversation.prepare(context.policy?.restoreInUrls ?? []);
+    return {
+      ...prepared,
+      turn: turn && { command: turn.command, counts: countTypes(turn.masks.map(typeOf)) },
+      wantsJson: asksForJson(request),
+      wantsStream: request.stream === true,
+    };
+  },
+};
+
+export type JobName = keyof typeof JOBS;
+export type InputOf<N extends JobName> = Parameters<(typeof JOBS)[N]>[0];
+export type OutputOf<N extends JobName> = ReturnType<(typeof JOBS)[N]>;
+
+export interface Job<N extends JobName = JobName> {
+  name: N;
+  input: InputOf<N>;
+  /** The `sealed` of an earlier request, whose numbering goes on. */
+  sealed?: string | null | undefined;
+  context: JobContext;
+}
+
+/** Either the job's output, or the texts that the recognizer must read before the job is run again. */
+export type JobResult<N extends JobName> = { output: OutputOf<N> } | { unrecognized: Unrecognized[] };
+
+export function runJob<N extends JobName>(job: Job<N>, sealer: Sealer, limits: WorkLimits): JobResult<N> {
+  const { name, input, sealed, context } = job;
+  const { policy, recognized } = context;
+  const masker = new Masker({ policy, recognized, limits, previous: previousOf(sealed, context, sealer) });
+  const run = JOBS[name] as (input: InputOf<N>, tools: Tools) => OutputOf<N>;
+  try {
+    const output = run(input, { context, sealer, masker });
+    return askRecognizer(masker) ?? { output };
+  } catch (error) {
+    // The size of a context entry is not final until its names are masked.
+    const asking = error instanceof Refusal && error.code === 'over_budget' ? askRecognizer(masker) : undefined;
+    if (asking === undefined) throw error;
+    return asking;
+  }
+}
+
+function askRecognizer({ unrecognized }: Masker) {
+  if (unrecognized.length === 0) return undefined;
+  if (unrecognized.reduce((sum, { text }) => sum + text.length, 0) <= MAX_RECOGNIZED_CHARACTERS)
+    return { unrecognized };
+  const detail = `The request holds over ${MAX_RECOGNIZED_CHARACTERS} characters to search for names. Send less.`;
+  throw new Refusal('too_large', detail);
+}
+
+function previousOf(sealed: Job['sealed'], context: JobContext, sealer: Sealer) {
+  if (sealed == null) return undefined;
+  const { userId, originals } = sealer.open(context.org, sealed);
+  // Continuing tells the caller whether a guessed value is among the originals.
+  if (userId === context.userId) return originals;
+  throw refusalOf('invalid_request', [{ path: 'sealed', message: "is another user's; leave it out to start anew" }]);
+}
+
+/** A request that masks nothing hands its `sealed` on, so that a host can always keep the latest. */
+function conclude({ sealed = null, reveal }: Continuation, { context, sealer, masker }: Tools) {
+  const { masks, originals } = masker;
+  const isUnchanged = masks.length === 0 && sealed === null;
+  return {
+    masks: reveal ? masks.map((mask): Mask => ({ ...mask, value: originals.get(mask.mask) })) : masks,
+    sealed: isUnchanged ? null : sealer.seal(context, originals),
+  };
+}
+
+function compile(call: NonNullable<InvokeInput['call']>, { message, budgetTokens }: InvokeRequest, masker: Masker) {
+  const { skill, shown, args } = call;
+  const { maskedMessage, prompt, context, warnings } = runCall(skill, { message, args, budgetTokens }, masker);
+  return { kind: 'skill', message: message ?? null, maskedMessage, skill: shown, prompt, context, warnings };
+}
+
+function passOn({ message }: InvokeRequest, masker: Masker) {
+  if (message === undefined) {
+    throw refusalOf('invalid_request', [{ path: 'message', message: 'is required, unless there is a skillCall' }]);
+  }
+  return { kind: 'message', message, maskedMessage: masker.maskText(message), warnings: [] };
+}
+
+function countTypes(types: string[]): MaskCounts {
+  const counts: MaskCounts = new Map();
+  for (const type of types) counts.set(type, (counts.get(type) ?? 0) + 1);
+  return counts;
+}

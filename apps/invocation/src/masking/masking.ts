@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Refusal } from '#api';
+import { OverLimit, REQUEST_LIMITS, Sealer, type WorkLimits } from '#dlp';
+import { endOf } from '#http';
+import { Entrance, type Visit } from '../entrance.js';
+import { type InputOf, type Job, type JobName, type JobResult, type OutputOf, runJob } from './jobs.js';
+import { Recognizer } from './recognizer.js';
+import { WorkerPool } from './worker-pool.js';
+
+/** A request with a larger body goes to a worker at once. */
+const INLINE_BODY_LENGTH = 128 * 1024;
+
+/** What the main thread does in some milliseconds. A job that needs more starts again on a worker. */
+const INLINE_LIMITS: WorkLimits = {
+  ...REQUEST_LIMITS,
+  characters: 128 * 1024,
+  findings: 2000,
+  compiled: 1024 * 1024,
+  searchSteps: 1024 * 1024,
+  patternMs: 10,
+  elapsedMs: 20,
+};
+
+/** Masks a request under its org's policy: on the main thread if it is small, and on a worker thread otherwise. */
+@Injectable()
+export class Masking {
+  constructor(
+    private readonly entrance: Entrance,
+    private readonly sealer: Sealer,
+    private readonly pool: WorkerPool,
+    private readonly recognizer: Recognizer,
+  ) {}
+
+  /** `sealed` is that of an earlier request, whose numbering goes on. */
+  async run<N extends JobName>(visit: Visit, name: N, input: InputOf<N>, sealed?: string | null): Promise<OutputOf<N>> {
+    const { org, caller, reply } = visit;
+    const policy = org.get('dlpPolicy');
+    const types = this.recognizer.typesFor(policy);
+    const recognized = types.length > 0 ? new Map() : undefined;
+    const job = { name, input, sealed, context: { org: org.id, userId: caller.userId, policy, recognized } };
+    for (;;) {
+      const result =
+        this.runInline(job, reply) ?? (await this.awaitFor(visit, (signal) => this.runOnWorker(job, visit, signal)));
+      if ('output' in result) return result.output;
+      const findings = await this.awaitFor(visit, (signal) => this.recognizer.find(result.unrecognized, types, signal));
+      for (const [text, found] of findings) recognized?.set(text, found);
+    }
+  }
+
+  private runInline<N extends JobName>(job: Job<N>, { request }: FastifyReply): JobResult<N> | undefined {
+    const length = typeof request.body === 'string' ? request.body.length : Number(request.headers['content-length']);
+    if (length > INLINE_BODY_LENGTH) return undefined;
+    try {
+      return runJob(job, this.sealer, INLINE_LIMITS);
+    } catch (error) {
+      if (error instanceof OverLimit) return undefined;
+      throw error;
+    }
+  }
+
+  private runOnWorker<N extends JobName>(job: Job<N>, visit: Visit, signal: AbortSignal): Promise<JobResult<N>> {
+    return this.pool.run(job, signal, () => this.requireAccess(visit));
+  }
+
+  /** Slow work stops when the caller hangs up, and its result is not given to one who has lost their key meanwhile. */
+  private async awaitFor<T>(visit: Visit, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const signal = endOf(visit.reply);
+    try {
+      const result = await work(signal);
+      this.requireAccess(visit);
+      return result;
+    } catch (error) {
+      // As a refusal, it is not logged as a failure of the server.
+      throw signal.aborted ? new Refusal('invalid_request', 'The caller hung up.') : error;
+    }
+  }
+
+  private requireAccess(visit: Visit): void {
+    if (this.entrance.revisit(visit)) return;
+    throw new Refusal('unauthenticated', 'The key or login lost its access while the request was being masked.');
+  }
+}

@@ -1,0 +1,41 @@
+// The entry point of a masking thread. It loads no framework, so that it starts quickly.
+import { isDeepStrictEqual } from 'node:util';
+import { workerData } from 'piscina';
+import { type DlpPolicy, type ErrorCode, type Particulars, Refusal } from '#api';
+import { REQUEST_LIMITS, Sealer } from '#dlp';
+import { type Job, type JobName, type JobResult, runJob } from './jobs.js';
+
+const KEPT_POLICIES = 4;
+
+export interface WorkerData {
+  sealKeys: Uint8Array[];
+}
+
+/** An error loses its class and its own fields on the way between threads, so a refusal travels as data. */
+export type WorkerResult<N extends JobName> =
+  JobResult<N> | { refusal: { code: ErrorCode; detail: string; particulars: Particulars } };
+
+const sealer = new Sealer((workerData as WorkerData).sealKeys);
+
+/** The latest first. A policy is compiled once for each object, but every job brings a copy of its own. */
+let policies: DlpPolicy[] = [];
+
+function keptCopyOf(policy: DlpPolicy): DlpPolicy {
+  const kept = policies.find((each) => isDeepStrictEqual(each, policy)) ?? policy;
+  policies = [kept, ...policies.filter((each) => each !== kept)].slice(0, KEPT_POLICIES);
+  return kept;
+}
+
+export default function work(job: Job): WorkerResult<JobName> {
+  const { policy } = job.context;
+  try {
+    return runJob(
+      { ...job, context: { ...job.context, policy: policy && keptCopyOf(policy) } },
+      sealer,
+      REQUEST_LIMITS,
+    );
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { refusal: { code: error.code, detail: error.message, particulars: error.particulars } };
+  }
+}
