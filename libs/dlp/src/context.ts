@@ -1,5 +1,6 @@
 import type { Span } from './finding.js';
 import { PHONE_INITIALS } from './phone-labels.js';
+import { type Topics, topicsNear, topicsOf } from './topics-near.js';
 import {
   ADJACENT_LABELS,
   GIVEN_NAMES,
@@ -24,6 +25,8 @@ export interface Cue {
 
 /** How far a context word can stand from its value, in characters. */
 export const REACH = 64;
+/** As in `CLAUSE_AFTER`. */
+const REACH_AFTER = 40;
 const MAX_WORDS_BEFORE = 4;
 /** The weight of a clear word that stands directly at its value. */
 export const MAX_WEIGHT = 3;
@@ -54,11 +57,10 @@ const KNOWN_WORDS = new Set([...MEANINGS.keys(), ...POSSESSIVES, ...STOPS]);
 const CLAUSE_AFTER = /(?! +\/[a-z]+\/)[^\n\r,;:=|\d.。]{1,40}(?=[\n\r,;|.。]|$|(?<= )[a-z]+ [a-z]+ |(?<=\) ?)[+(\d])/y;
 /** A line with a time to the second is an entry of a log, and the entry before it says nothing of it. */
 const LOG_TIME = /:\d\d:\d\d/;
-/** The start of the text, or a break, with nothing but signs after it. */
-const NO_WORD_BEFORE = /(?<=(?:^|[,?\d]|\n(?<!:\s{1,3}))[^\p{L}\p{M}\d]{0,8})/uy;
 
 export const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 
+const SENSITIVE = topicsOf('PHONE', 'CARD');
 const isSensitive = ({ topic }: { topic: Topic }) => topic === 'PHONE' || topic === 'CARD';
 
 /** The comma, line break or number between the items of a list, which share their context word. */
@@ -133,28 +135,30 @@ function cueBefore(text: string, start: number): Cue | undefined {
   // The dot of a long abbreviation, as in `Telefonnr. 98765432`, ends no sentence.
   if (tokens.at(-1) === '.' && MEANINGS.get(plainWord(tokens.at(-2) ?? ''))?.topic === 'PHONE') tokens.pop();
   const cue = nearestCue(tokens.reverse(), MAX_WORDS_BEFORE);
-  if (cue?.direct === true || !REMARK.test(near)) return cue;
+  if (cue?.direct === true || !near.includes(')') || !REMARK.test(near)) return cue;
   return nearestCue(tokensOf(near.replace(REMARK, '')).reverse(), MAX_WORDS_BEFORE) ?? cue;
 }
 
 /** The cue for a span: a direct word before it, else the label, else the better of the words around it. */
 export function cueAt(text: string, { start, end }: Span, label: Cue | undefined): Cue | undefined {
-  const before = cueBefore(text, start);
+  const before = topicsNear(text, start - REACH, start) === 0 ? undefined : cueBefore(text, start);
   if (before?.direct && !before.vague) return before;
 
   // A key such as `order` speaks against its own number, not against every number in a long text.
   if (label && (isSensitive(label) || end - start === text.length)) return label;
 
+  if ((topicsNear(text, end, end + REACH_AFTER) & SENSITIVE) === 0) return before;
   CLAUSE_AFTER.lastIndex = end;
   const after = nearestCue(tokensOf(CLAUSE_AFTER.exec(text)?.[0] ?? ''), 1);
   if (!after || !isSensitive(after)) return before;
   return before && weightFor(after.topic, before) >= weightFor(after.topic, after) ? before : after;
 }
 
-/** False if no word or key can say that the span is something other than a phone or card. Far cheaper than `cueAt`. */
-export function mayBeLabelled(text: string, { start }: Span, label: Cue | undefined): boolean {
-  NO_WORD_BEFORE.lastIndex = start;
-  return (label !== undefined && !isSensitive(label)) || !NO_WORD_BEFORE.test(text);
+/** False if `cueAt` cannot give one of these topics, and far cheaper. */
+export function mayBeCued(text: string, { start, end }: Span, label: Cue | undefined, topics: Topics): boolean {
+  if (label && (topicsOf(label.topic) & topics) !== 0) return true;
+  if ((topicsNear(text, start - REACH, start) & topics) !== 0) return true;
+  return (topics & SENSITIVE) !== 0 && (topicsNear(text, end, end + REACH_AFTER) & topics) !== 0;
 }
 
 /** What a key says of its value. A clear key holds for all below it, as in `{"phones": {"anna": ...}}`. */

@@ -87,7 +87,8 @@ const MAX_JOINT_LENGTH = 8;
 
 const AREA_CODE = /(?<=\(\+?(?:\d{1,4} )?\d{1,5})/y;
 
-const LETTER = /[A-Za-z]/;
+const isLetterAt = (text: string, index: number) =>
+  index >= 0 && index < text.length && ((text.charCodeAt(index) | 32) - 97) >>> 0 < 26;
 /** An extension, the rest of a card, or the next field of a page that lost its line breaks. */
 const SUFFIX = /^(?:x\d|ext|exp|cv[vc]|https?:|www\.|e-?mail|fax|tel|phone|mobil)/i;
 
@@ -123,6 +124,7 @@ function jointOf(text: string, runs: DigitRuns, start: number, end: number): Joi
   if (start - runs.end(previous) > MAX_JOINT_LENGTH) return 'none';
   const gap = text.slice(runs.end(previous), start);
   if (gap === ' ') return 'loose';
+  if (gap === '-' || gap === '.') return 'tight';
   // A tab parts the fields of a table, unless it parts the blocks of a card.
   if (gap === '\t') return runs.size(previous) === 4 && end - start === 4 ? 'loose' : 'none';
   // A bracket that holds more than an area code ends the number in it.
@@ -135,8 +137,8 @@ function jointOf(text: string, runs: DigitRuns, start: number, end: number): Joi
 
 /** Digits that touch letters belong to a hash or a name, unless the letters label them, as in `telNo5550134x12`. */
 function isInsideWord(text: string, start: number, end: number): boolean {
-  if (LETTER.test(text.charAt(end)) && !SUFFIX.test(text.slice(end, end + 6))) return true;
-  if (!LETTER.test(text.charAt(start - 1))) return false;
+  if (isLetterAt(text, end) && !SUFFIX.test(text.slice(end, end + 6))) return true;
+  if (!isLetterAt(text, start - 1)) return false;
   const word = /(?<![A-Za-z\d])[A-Za-z]+$/.exec(text.slice(Math.max(0, start - 16), start))?.[0] ?? '';
   // A card's magnetic stripe begins so.
   if (word === 'B' && text[start - 2] === '%') return false;
@@ -144,5 +146,3 @@ function isInsideWord(text: string, start: number, end: number): boolean {
   const topic = MEANINGS.get(label.toLowerCase())?.topic;
   return topic !== 'PHONE' && topic !== 'CARD';
 }
-
-export { isQuantity } from './quantities.js';

@@ -1,5 +1,6 @@
 import type { Span } from './finding.js';
 import { IntList } from './int-list.js';
+import { matchAt } from './match-at.js';
 
 export interface Folded {
   text: string;
@@ -62,23 +63,27 @@ const FOLDABLE = new RegExp([...ESCAPE, UNUSUAL].join('|'), 'g');
 const NAMED_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 const DIGIT = /\p{Nd}/u;
 
+const sameSpan = (span: Span) => span;
+const unchanged = (text: string): Folded => ({ text, unfold: sameSpan });
+
 /** Rewrites escapes, full-width forms, other scripts' digits, dashes, odd spaces and invisibles as plain ASCII. */
 export function fold(input: string): Folded {
-  return MAY_FOLD.test(input) ? rewrite(input, FOLDABLE, plainFormOf) : { text: input, unfold: (span) => span };
+  return MAY_FOLD.test(input) ? rewrite(input, FOLDABLE, plainFormOf) : unchanged(input);
 }
 
 const PIECES_PER_BLOCK = 4096;
 
 /** Replaces each match of a global pattern that matches no empty text, and keeps the way back. */
 export function rewrite(input: string, pattern: RegExp, replacementOf: (found: string) => string): Folded {
+  let match = matchAt(pattern, input, 0);
+  if (!match) return unchanged(input);
   const shifts = new Shifts();
   // `replace` would hold every match in memory at once, so the pieces are joined block by block.
   let text = '';
   let pieces: string[] = [];
   let copied = 0;
   let drift = 0;
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(input); match; match = pattern.exec(input)) {
+  for (; match; match = pattern.exec(input)) {
     const [found] = match;
     const plain = replacementOf(found);
     if (plain === found) continue;

@@ -1,4 +1,4 @@
-import { cueAt, mayBeLabelled, weightFor } from '../context.js';
+import { cueAt, mayBeCued, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import type { Span } from '../finding.js';
 import { hasUnit, isMoney, isQuantity } from '../quantities.js';
@@ -13,11 +13,14 @@ import {
   isNegative,
   isOperand,
 } from '../surroundings.js';
+import { topicsOf } from '../topics-near.js';
 
 const MIN_DIGITS = 12;
 const MAX_DIGITS = 19;
 /** One number in ten passes Luhn, and a short series can have a few times that share. */
 const CHANCE = 1 / 3;
+
+const NO_CARD = topicsOf('REFERENCE', 'VERSION');
 
 const anyOf = (choices: string[]) => new RegExp(`^(?:${choices.join('|')})$`);
 
@@ -93,7 +96,7 @@ function looksLikeBareCard(text: string, candidate: Candidate): boolean {
 function isBareCard({ text, label }: Subject, candidate: Candidate): boolean {
   const { start } = candidate;
   const looksLikeCard = looksLikeBareCard(text, candidate);
-  if (looksLikeCard && !mayBeLabelled(text, candidate, label)) return true;
+  if (looksLikeCard && !mayBeCued(text, candidate, label, NO_CARD)) return true;
 
   const cue = cueAt(text, candidate, label);
   if (cue?.direct === true && (cue.topic === 'REFERENCE' || cue.topic === 'VERSION')) {

@@ -3,7 +3,7 @@ import { validate as validateCodiceFiscale } from 'stdnum/lib/cjs/it/codicefisca
 import { validate as validateSsn } from 'stdnum/lib/cjs/us/ssn.js';
 import { cueAt } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
-import { isQuantity } from '../digit-runs.js';
+import { isQuantity } from '../quantities.js';
 import { joined, type Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { namedDocumentsIn, namesDocument } from './named-documents.js';

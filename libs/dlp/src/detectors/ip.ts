@@ -1,8 +1,9 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { cueAt } from '../context.js';
+import { cueAt, mayBeCued } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { joined, type Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
+import { topicsOf } from '../topics-near.js';
 
 /** Four numbers that are not part of a longer chain, but for the port in a packet trace's `10.0.0.1.443 > ...`. */
 const DOTTED = /\d(?<!\d\.?\d)\d{0,2}(?:\.\d{1,3}){3}(?!\d|\.(?!\d{2,5}(?: >|: ))\d)/g;
@@ -30,6 +31,20 @@ const REVISION_OR_TITLE = /(?<=\d)-\d+(?![\d.])|(?<=\n[ \t#*]{0,32}[\d.]{7,11})\
 const NETWORK_AFTER = /^[:/]\d/;
 /** Captures the first two numbers of a version or section number that has three. */
 const THREE_PART_VERSION = /(?<![\d.])(\d\d?\.\d\d?\.)\d+(?!\.?\d)/g;
+
+const VERSION = topicsOf('VERSION');
+
+const isDigit = (code: number) => code >= 48 && code <= 57;
+
+/** Where the first dot between two digits stands, or -1. Most texts have none, and this is far cheaper than a pattern. */
+function firstInnerDot(text: string, from: number): number {
+  let dot = text.indexOf('.', from + 1);
+  while (dot >= 0 && dot < text.length - 1) {
+    if (isDigit(text.charCodeAt(dot - 1)) && isDigit(text.charCodeAt(dot + 1))) return dot;
+    dot = text.indexOf('.', dot + 1);
+  }
+  return -1;
+}
 
 /** Loopback, netmasks, broadcast, and `0.0.0.0/8`, which holds the unspecified address and wildcard masks. */
 function identifiesNobodyV4(address: string): boolean {
@@ -68,11 +83,12 @@ function versionFamiliesIn(text: string): Set<string> {
 function isVersion({ text, label }: Subject, span: Span, families: () => Set<string>): boolean {
   const address = text.slice(span.start, span.end);
   const after = text.slice(span.end, span.end + 10);
-  const cue = cueAt(text, span, label);
+  const before = text.slice(Math.max(0, span.start - 24), span.start);
+  const mayBeVersion = SMALL.test(address) || VERSION_BEFORE.test(before) || mayBeCued(text, span, label, VERSION);
+  const cue = mayBeVersion ? cueAt(text, span, label) : undefined;
   if ((cue?.topic === 'VERSION' && cue.direct && !cue.vague) || VERSION_AFTER.test(after)) return true;
   if (PRIVATE.test(address) || (cue?.topic === 'IP' && cue.direct)) return false;
 
-  const before = text.slice(Math.max(0, span.start - 24), span.start);
   if (VERSION_BEFORE.test(before)) return true;
   const family = SMALL.exec(address)?.[0];
   if (family === undefined || /^(\d)(?:\.\1){3}$/.test(address)) return false;
@@ -84,11 +100,12 @@ function isVersion({ text, label }: Subject, span: Span, families: () => Set<str
 }
 
 function findV4(subject: Subject): Span[] {
-  if (subject.census.digits < 4) return [];
+  const dot = subject.census.digits < 4 ? -1 : firstInnerDot(subject.text, subject.census.firstDigit);
+  if (dot < 0) return [];
   const spans: Span[] = [];
   let known: Set<string> | undefined;
   const families = () => (known ??= versionFamiliesIn(subject.text));
-  DOTTED.lastIndex = subject.census.firstDigit;
+  DOTTED.lastIndex = Math.max(0, dot - 3);
   for (let match = DOTTED.exec(subject.text); match; match = DOTTED.exec(subject.text)) {
     const span = { start: match.index, end: DOTTED.lastIndex };
     // Some devices pad every part to three digits.
@@ -102,12 +119,25 @@ function findV4(subject: Subject): Span[] {
 const COLONED = /:(?<=(?<![\da-f:])([\da-f]{0,8}):)[\da-f]{0,4}:[\da-f:]{0,44}(?:(?:\.\d{1,3}){3})?/gi;
 /** Global, local, multicast, translated and mapped addresses; or all eight groups, unlike a MAC's pairs. */
 const IN_USE = /^(?:[23f][\da-f]{3}:|64:ff9b:|::ffff:|0:0:|(?!.*::).*[\da-f]{3})/i;
+const MIN_FULL_LENGTH = '0:0:0:0:0:0:0:0'.length;
 const WORD = /[A-Za-z\d]/;
+
+/** Where the first colon stands that has another at most one group away, or -1. */
+function firstOfCloseColons(text: string): number {
+  for (let colon = text.indexOf(':'); colon >= 0;) {
+    const next = text.indexOf(':', colon + 1);
+    if (next >= 0 && next - colon <= 5) return colon;
+    colon = next;
+  }
+  return -1;
+}
 
 function findV6(subject: Subject): Span[] {
   const { text } = subject;
   const spans: Span[] = [];
-  COLONED.lastIndex = 0;
+  const firstColon = subject.census.digits > 0 ? firstOfCloseColons(text) : -1;
+  if (firstColon < 0) return spans;
+  COLONED.lastIndex = firstColon;
   for (let match = COLONED.exec(text); match; match = COLONED.exec(text)) {
     const [head, colon, end] = [match[1] ?? '', match.index, COLONED.lastIndex];
     // The first colon may be a label's, as in `src:fe80::1`.
@@ -120,6 +150,8 @@ function findV6(subject: Subject): Span[] {
 
 function addressFrom({ text, label }: Subject, { start, end }: Span): Span | undefined {
   const written = text.slice(start, end);
+  // A time such as `12:30:45` is too short to be an address in full.
+  if (written.length < MIN_FULL_LENGTH && !written.includes('::')) return undefined;
   // What follows the last colon may be a port, or the message of a log line.
   const trimmed = written.replace(/:[\da-f]*$/i, '');
   const address = (WORD.test(text.charAt(end)) ? [trimmed] : [written, trimmed]).find((form) => isIPv6(form));
@@ -136,8 +168,5 @@ function addressFrom({ text, label }: Subject, { start, end }: Span): Span | und
 
 export const ip: Detector = {
   type: 'IP',
-  find: (subject) =>
-    subject.census.digits > 0 && subject.text.includes(':')
-      ? joined(findV4(subject), findV6(subject))
-      : findV4(subject),
+  find: (subject) => joined(findV4(subject), findV6(subject)),
 };

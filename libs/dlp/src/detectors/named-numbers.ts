@@ -1,5 +1,5 @@
 import { tokensOf } from '../context.js';
-import { isQuantity } from '../digit-runs.js';
+import { isQuantity } from '../quantities.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { MEANINGS } from '../vocabulary.js';

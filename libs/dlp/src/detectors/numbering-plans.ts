@@ -70,6 +70,8 @@ function planOf(code: string): Plan | undefined {
   return plan;
 }
 
+const isAssigned = ({ lengths, assigned }: Plan, number: string) => lengths.has(number.length) && assigned.test(number);
+
 /** `assigned` lies in a range that is in use; `possible` only has a right length. */
 export type Fit = 'assigned' | 'possible' | undefined;
 
@@ -79,9 +81,9 @@ export function internationalFit(digits: string): Fit {
     const plan = planOf(digits.slice(0, length));
     if (!plan) continue;
     const rest = digits.slice(length);
-    const forms = rest.startsWith('0') ? [rest, rest.slice(1)] : [rest];
-    if (forms.some((form) => plan.assigned.test(form))) return 'assigned';
-    return forms.some((form) => plan.lengths.has(form.length)) ? 'possible' : undefined;
+    const withoutTrunk = rest.startsWith('0') ? rest.slice(1) : undefined;
+    if (isAssigned(plan, rest) || (withoutTrunk !== undefined && isAssigned(plan, withoutTrunk))) return 'assigned';
+    return plan.lengths.has(rest.length) || plan.lengths.has(withoutTrunk?.length ?? 0) ? 'possible' : undefined;
   }
   return undefined;
 }
@@ -94,9 +96,9 @@ export function isNational(code: string, digits: string, firstGroupLength: numbe
   const plan = planOf(code);
   if (!plan) return false;
   // The trunk prefix, where a country has one, is 0 or 8.
-  const forms = /^[08]/.test(digits) ? [digits, digits.slice(1)] : [digits];
-  const number = forms.find((form) => plan.assigned.test(form));
-  if (number === undefined) return false;
+  const mayHaveTrunk = digits.startsWith('0') || digits.startsWith('8');
+  let number = digits;
+  if (!isAssigned(plan, number) && !(mayHaveTrunk && isAssigned(plan, (number = digits.slice(1))))) return false;
   const format = plan.formats.find(({ pattern }) => pattern.test(number));
   const usualGroups = (format ? number.replace(format.pattern, format.template) : number).match(/\d+/g) ?? [];
   let length = 0;

@@ -23,8 +23,11 @@ export interface Reading extends Span {
 }
 
 /** The `+`, `+(` or `+ ` before a group, or an empty string. */
-export const plusBefore = (text: string, runs: DigitRuns, group: number): string =>
-  matchAt(PLUS_BEFORE, text, runs.start(group))?.[1] ?? '';
+export function plusBefore(text: string, runs: DigitRuns, group: number): string {
+  const start = runs.start(group);
+  const mayHavePlus = text.charAt(start - 1) === '+' || text.charAt(start - 2) === '+';
+  return mayHavePlus ? (matchAt(PLUS_BEFORE, text, start)?.[1] ?? '') : '';
+}
 
 /** Longest first. A reading neither starts nor ends at a tight joint, and crosses at most one line break. */
 export function readingsFrom(text: string, runs: DigitRuns, first: number): Reading[] {

@@ -56,26 +56,28 @@ export function isConstant(digits: string): boolean {
 
 export const hasTellingShape = ({ written }: Reading) => TELLING.test(written);
 
-export const mayBeQuantity = ({ written }: Reading) =>
-  /^\+?\d+$/.test(written) || THOUSANDS.test(written) || DECIMAL.test(written);
+export const mayBeQuantity = ({ written }: Reading) => QUANTITY.test(written);
 
 /** Whether plain numbers are written so too: `4155550123`, the columns `404 209 1234`, or the gain `+37631234`. */
 export const mayBeChance = ({ written }: Reading) => /^(?:\d+|[1-9][\d\s]+|\+\d{1,9})$/.test(written);
 
-const OTHER_NOTATIONS = [ARITHMETIC, DECIMAL, DECIMALS, THOUSANDS, VERSION];
-const LOOKALIKES = [COMPACT_DATE, DECIMAL, DECIMALS, RANGE, POSTAL_CODE, PADDED];
+const anyOf = (...shapes: RegExp[]) => new RegExp(shapes.map(({ source }) => source).join('|'));
+const QUANTITY = anyOf(/^\+?\d+$/, THOUSANDS, DECIMAL);
+const OTHER_NOTATION = anyOf(ARITHMETIC, DECIMAL, DECIMALS, THOUSANDS, VERSION);
+const LOOKALIKE = anyOf(COMPACT_DATE, DECIMAL, DECIMALS, RANGE, POSTAL_CODE, PADDED);
 
 /** How much a context word must weigh to make a phone of this number. */
 export function weightNeeded({ written, digits }: Reading): number {
   if (VERSION.test(written) || ZEROS.test(written)) return Infinity;
-  if (LOOKALIKES.some((shape) => shape.test(written))) return MAX_WEIGHT;
+  if (LOOKALIKE.test(written)) return MAX_WEIGHT;
   if (written !== digits) return THOUSANDS.test(written) ? 2 : 1;
   return digits.length < SHORTEST_NATIONAL || EPOCH.test(digits) || isConstant(digits) ? MAX_WEIGHT : 2;
 }
 
 function fitOf({ written, digits, hasPlus, alone }: Reading): Fit {
   if (!hasPlus) {
-    if (!alone || !EXIT_CODE.test(digits) || /^\d{7,}\D|^0\D/.test(written)) return undefined;
+    if (!alone || !digits.startsWith('0') || !EXIT_CODE.test(digits) || /^\d{7,}\D|^0\D/.test(written))
+      return undefined;
     const fit = internationalFit(digits.replace(EXIT_CODE, ''));
     return fit === 'assigned' || SPELT_OUT_PREFIX.test(written) ? fit : undefined;
   }
@@ -106,7 +108,7 @@ export function isLocal(reading: Reading, callingCodes: string[]): boolean {
   if (TELLING.test(written)) return true;
   if (digits.length < FULL_LENGTH || hasPlus || mayBeCutFromRow(reading)) return false;
   const isBare = written === digits;
-  if (EPOCH.test(digits) || (!isBare && OTHER_NOTATIONS.some((shape) => shape.test(written)))) return false;
+  if (EPOCH.test(digits) || (!isBare && OTHER_NOTATION.test(written))) return false;
 
   const firstGroupLength = isBare ? digits.length : (/\d+/.exec(written)?.[0].length ?? 0);
   return callingCodes.some((code) => {

@@ -1,11 +1,12 @@
 import { type CountryCode, getCountryCallingCode } from 'libphonenumber-js/max';
-import { type Cue, cueAt, MAX_WEIGHT, mayBeLabelled, weightFor } from '../context.js';
+import { type Cue, cueAt, MAX_WEIGHT, mayBeCued, weightFor } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import type { DigitRuns } from '../digit-runs.js';
 import { matchAt } from '../match-at.js';
 import { isQuantity } from '../quantities.js';
 import { type Hit, withoutChanceHits } from '../series.js';
 import { beginsName, endsName, isAssigned, isFileSize, isNegative, isOperand } from '../surroundings.js';
+import { topicsOf } from '../topics-near.js';
 import { plusBefore, type Reading, readingsFrom } from './phone-readings.js';
 import {
   FULL_LENGTH,
@@ -21,6 +22,9 @@ import {
 
 /** About half of all 32-bit numbers of ten digits are a phone in one of the default regions. */
 const CHANCE = 2 / 3;
+
+const PHONE = topicsOf('PHONE');
+const NO_PHONE = topicsOf('ACCOUNT', 'VERSION', 'REFERENCE');
 
 const EXTENSION =
   /,? ?\(?(?:x|ext(?:ension|n)?|int(?:erno)?|poste|ramal|anexo|доб|;ext=|转|分机|内線)[.:]? ?\d{1,6}(?![\dA-Za-z])/iy;
@@ -81,12 +85,13 @@ function phoneFrom(subject: Subject, first: number, amid: boolean, callingCodes:
 
   // Reading the words around a number is slow, and needless where they could neither lengthen it nor speak against it.
   if (known === readings[0] && known === longest) {
-    const isBeyondLabels = known.hasPlus || !mayBeLabelled(text, known, label);
+    const isBeyondLabels = known.hasPlus || !mayBeCued(text, known, label, NO_PHONE);
     if (isBeyondLabels && !isSpokenAgainst(text, known, undefined)) return known;
   }
 
   const isInitialled =
     longest.digits.length >= SHORTEST_NATIONAL && matchAt(INITIAL_BEFORE, text, longest.start) !== null;
+  if (!known && !isInitialled && !mayBeCued(text, longest, label, PHONE)) return undefined;
   const cue = cueAt(text, known && amid ? known : longest, label) ?? (isInitialled ? INITIAL : undefined);
   const vouched = amid ? undefined : vouchedFor(subject, readings, cue);
   // A short one may be only the first line of a number.

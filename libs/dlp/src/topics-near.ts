@@ -1,0 +1,61 @@
+import { MEANINGS, NUMBER_WORDS, type Topic } from './vocabulary.js';
+
+/*
+ * Splitting the text around a number into words and looking each up is the slowest part of a scan.
+ * This filter rules most of that work out, by a hash of each word's first letters. Like a Bloom
+ * filter, it may report a topic that is not there, but never misses one.
+ */
+
+/** A set of topics, one bit for each. */
+export type Topics = number;
+
+const BITS: Record<Topic, Topics> = { PHONE: 1, CARD: 2, IP: 4, ACCOUNT: 8, VERSION: 16, REFERENCE: 32 };
+const ALL_TOPICS = 63;
+
+export const topicsOf = (...topics: Topic[]): Topics => topics.reduce((bits, topic) => bits | BITS[topic], 0);
+
+const HASHED_LETTERS = 6;
+const TOPICS_BY_HASH = new Uint8Array(0x8000);
+const nextHash = (hash: number, code: number) => (hash * 37 + (code & 31)) & 0x7fff;
+
+function enter(word: string, topic: Topic): void {
+  const letters = /^[a-z]*/.exec(word)?.[0].slice(0, HASHED_LETTERS) ?? '';
+  const hash = Array.from(letters, (letter) => letter.charCodeAt(0)).reduce(nextHash, 0);
+  if (letters !== '') TOPICS_BY_HASH[hash] = (TOPICS_BY_HASH[hash] ?? 0) | BITS[topic];
+}
+
+for (const [word, { topic }] of MEANINGS) enter(word, topic);
+// They name a phone in `my number`.
+for (const word of NUMBER_WORDS) enter(word, 'PHONE');
+// The filter reads `WeChat` and `UnionPay` as two words each.
+enter('chat', 'PHONE');
+enter('union', 'CARD');
+
+const isUpper = (code: number) => code >= 65 && code <= 90;
+const isLower = (code: number) => code >= 97 && code <= 122;
+
+/** The topics that words from `from` up to `to` may have. Anything but ASCII may have any. */
+export function topicsNear(text: string, from: number, to: number): Topics {
+  const end = Math.min(to, text.length);
+  let topics = 0;
+  let hash = 0;
+  let letters = 0;
+  for (let at = Math.max(0, from); at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (!isLower(code)) {
+      if (code > 127) return ALL_TOPICS;
+      const isInCapitals =
+        letters > 0 &&
+        isUpper(code) &&
+        isUpper(text.charCodeAt(at - 1)) &&
+        !(at + 1 < end && isLower(text.charCodeAt(at + 1)));
+      if (!isInCapitals) {
+        topics |= TOPICS_BY_HASH[hash] ?? 0;
+        hash = letters = 0;
+        if (!isUpper(code)) continue;
+      }
+    }
+    if (letters++ < HASHED_LETTERS) hash = nextHash(hash, code);
+  }
+  return topics | (TOPICS_BY_HASH[hash] ?? 0);
+}
