@@ -23,7 +23,7 @@ export const marksAPlace = (token: string) =>
 /** These are stand-ins by their shape alone. */
 const BLANK_OR_SLOT = anyOf(
   raw`^[*•●xX#._?-]+$|\*{4}|^[\w-]{0,8}\*{3}[\w-]{0,4}$|^[\w-]*(?:\.{3}|…)[\w-]*$|[-_](?:x{3}|X{3})`,
-  raw`^\$(?:\d{1,2}|[A-Z]{1,4}|[a-z]{1,3})$|^\$[A-Z]+\d?[A-Z]*(?:_[A-Z\d]+)+$`, // $1, $PW, $S3_KEY
+  raw`^\$(?:\d{1,2}|[A-Z]{1,4}|[a-z]{1,3})$|^\$[A-Z]+(?:\d[A-Z]*)?(?:_[A-Z\d]+)+$`, // $1, $PW, $S3_KEY
   raw`^[$#]?\{\w{0,3}\}$|^\$\{\w+(?::?[-=?][^}]*)?\}$|^\$?\{\{ .* \}\}$|^(?:\$?\{\{|<%=?|<\?=|\{%)-?$`,
   raw`^%(?:[sdvq@]|\.\*s)(?:\W{0,2}%[sd])*\W?$|^0x[\dA-Fa-f]{1,4}$`,
   raw`^\[[A-Z_]+_\d+\]$`, // a mask
@@ -40,6 +40,8 @@ const REFERENCE = anyOf(
   raw`^(?:~|\.{1,2})/|^(?:/[a-z][\w.-]{0,24}){2,}/?$|^/[a-z]+$|^[A-Z]:\\`, // a path
   raw`^\s?[+.,] ?[\w$.()[\]]+ ?[+.,]\s?$`, // the code between two strings
 );
+/** A person's password that only happens to stand between marks: `<Tiger99!>`. */
+const WORD_AND_NUMBER = /^[^\w$](?!Base64)[A-Z][a-z]+\d{2,4}\W{0,2}$/;
 const INSTRUCTION = /(?:^|[-_. ])(?:your|insert|replace|enter|paste|put)[-_ ]|[-_ ]here$/i;
 const QUALIFIERS =
   'my your the a an some new old test dummy fake sample user db api access auth client current confirm';
@@ -57,7 +59,7 @@ export const isStandIn = (value: string) =>
   BLANK_OR_SLOT.test(value) ||
   FILLER.test(value) ||
   NAMES_ITSELF.test(value) ||
-  ((REFERENCE.test(value) || isInstruction(value)) && readsAsWords(value));
+  ((REFERENCE.test(value) || isInstruction(value)) && !WORD_AND_NUMBER.test(value) && readsAsWords(value));
 
 const NAME = raw`[A-Za-z_$][A-Za-z_$]*(?:(?:_1|2|4j|8|16|32|64|256|509|512)[A-Za-z_]*){0,2}`;
 const MEMBER = raw`(?:[?!]?\.|->|::)${NAME}`;
@@ -86,7 +88,8 @@ export const isExpression = (value: string) =>
     !NOT_IN_CODE.test(value.slice(0, 12)) &&
     readsAsWords(value.replace(/\b\w\b|[@[].*/g, '')));
 
-const IDENTIFIER = /^[_*&]?[A-Za-z][a-z]*(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+|[A-Z]{2,})+)\d?_?$/;
+const IDENTIFIER =
+  /^[_*&]?[A-Za-z][a-z]*(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+|[A-Z](?=[A-Z])|(?<=[A-Z])[A-Z](?![A-Za-z]))+)\d?_?$/;
 /** A type with a standard's number inside: `Uint8Array`, `OAuth2AccessToken`. */
 const NUMBERED_TYPE = /^[A-Z][A-Za-z]*(?:(?:2|7|8|16|32|64|509)(?:[A-Z][a-z]*)+){1,2}$/;
 const ABOUT_SECRETS = /^[A-Za-z_]*(?:pass(?:word|wd)?|pwd?|token|secret|key)\d?$/;
@@ -128,4 +131,4 @@ const MESSAGE = anyOf(
 /** Whether a text in quotes is a label or a message, as in `"password": "Enter password"`. */
 export const isMessage = (value: string) =>
   /^[\u3000-\ud7a3]+$/.test(value) ||
-  (MESSAGE.test(value) && (readsAsWords(value) || /^\W* \w* \W*$|^\W+$/.test(value)));
+  (MESSAGE.test(value) && (readsAsWords(value) || /^\W{0,8} \w* \W{0,8}$|^\W+$/.test(value)));

@@ -102,6 +102,10 @@ it.each(['', 'ghp_', 'eyJ', 'Bearer '])('reads a run of many megabytes after %j'
   expect(() => scan(prefix + 'Qz'.repeat(2 ** 23))).not.toThrow();
 });
 
+it('judges a long run of capitals without trying every way to split it', () => {
+  expect(masked(`password = a${'Q'.repeat(200)}~`)).toBe('password = [SECRET_1]');
+});
+
 it('gives no two formats the same mark', () => {
   const marks = TOKEN_FORMATS.flatMap((format) => format.marks);
   expect(marks).toEqual([...new Set(marks)]);
@@ -299,6 +303,8 @@ describe('a named secret', () =>
     "ALTER ROLE mia WITH PASSWORD '«swordfish»';",
     'client.setPassword("«hunter2»")',
     'user=mia password=«sunflower» level=info',
+    'password: «Blue Sky 42!»',
+    'password: «<Tiger99!>»',
     'SSHPASS=«sunflower»',
     'password: «Example2024!»',
     'password: «Ohr4eiBookaeT7chiexampleu2Quo»',

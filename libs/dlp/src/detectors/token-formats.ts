@@ -228,7 +228,7 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
   format(
     'an Authress key',
     'sc_ ext_ scauth_ authress_',
-    `${alnum(5, 30)}\\.${alnum(4, 6)}\\.acc[-_][a-z\\d-]{10,32}\\.[\\w+/=-]{30,}`,
+    `${alnum(5, 30)}\\.${alnum(4, 6)}\\.acc[-_][a-z\\d-]{10,32}\\.[\\w+/=-]{30,256}`,
   ),
   format('a Contentful token', 'CFPAT-', urlSafe(43)),
   format('a Defined Networking key', 'dnkey-', runOf('\\w=-')(79)),

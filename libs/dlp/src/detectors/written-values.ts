@@ -17,7 +17,9 @@ const MAX_FIELD_NAME = 48;
 const ELEMENT_TEXT =
   /(?<=>\s{0,64})(?!<!\[)[^\n]{1,512}?(?=\s{0,64}<\/[\w:.-]{1,64}>)|(?<=CDATA\[)[^\n]{1,512}?(?=\]\]>)/y;
 /** White space ends a value, and so do typographic marks and the scripts that are written without spaces. */
-const RUN = /[^\s\u0e00-\u0e7f\u2000-\u206f\u3000-\ud7a3]{1,4096}/y;
+const IN_RUN = String.raw`[^\s\u0e00-\u0e7f\u2000-\u206f\u3000-\ud7a3]`;
+/** A long run is mostly many short fields, so its start is read first. */
+const RUNS = [128, 8192].map((limit) => ({ limit, pattern: new RegExp(`${IN_RUN}{1,${limit}}`, 'y') }));
 /** `&user=`, `;User Id=`, `,ssl=` */
 const NEXT_FIELD = /[&;,](?:amp;)?([A-Za-z_][\w .-]{0,31})=/g;
 const MARKUP_AFTER = /<\/[a-z]{1,16}>|<br ?\/?>|\)?\]\((?:http|[./#])/;
@@ -110,6 +112,8 @@ const LINE_END = /[ \t]*(?:$|[\r\n])|[ \t]+#\s/y;
 const REST_OF_LINE = /(?: {1,2}(?!#\s)[!-~]{1,64}){1,8}(?=[ \t]*(?:$|[\r\n])|[ \t]+#\s)/y;
 /** In a connection string: `Password=two words;`. */
 const REST_OF_FIELD = /(?: [^\s;=]{1,64}){1,8}(?=;)/y;
+/** `correct horse battery staple`, `Blue Sky 42!` */
+const PASSPHRASE = /^[a-z]+(?: [a-z]+){2,}$|^[A-Z][a-z]+(?: [A-Za-z]+)* [A-Za-z]*\d{2,4}[!?]?$/;
 const PROSE_OR_CODE_WORD =
   /\b(?:the|an?|to|for|is|are|be|of|and|or|if|in|not|must|with|as|it|this|your|new|await|pass\w*)\b/;
 
@@ -118,10 +122,22 @@ function restAfterSpace(text: string, end: number, first: string, { isSetting, s
   if (separator === ';') return matchAt(REST_OF_FIELD, text, end)?.[0] ?? '';
   const rest = (isSetting ? matchAt(REST_OF_LINE, text, end)?.[0] : undefined) ?? '';
   const whole = first + rest;
-  const isPassphrase = /^[a-z]+(?: [a-z]+){2,}$/.test(whole) && !PROSE_OR_CODE_WORD.test(whole);
+  const isPassphrase = PASSPHRASE.test(whole) && !PROSE_OR_CODE_WORD.test(whole);
   const isNoise = (piece: string) =>
     /[^a-z]/.test(piece) && !readsAsWords(piece) && !/^(?:[-+*/%<>=!&|?:\\]{1,3}|--?[a-z]+|[A-Z_]+=.*)$/.test(piece);
   return isPassphrase || (whole.split(/ +/).every(isNoise) && !/[,;]$/.test(first)) ? rest : '';
+}
+
+function unquotedAt(text: string, start: number, surroundings: Surroundings): string {
+  let run = '';
+  for (const { limit, pattern } of RUNS) {
+    run = matchAt(pattern, text, start)?.[0] ?? '';
+    const length = fieldLength(text, start, run, surroundings);
+    if (length < run.length || run === '') return run.slice(0, length);
+    if (run.length < limit) break;
+  }
+  const value = run + restAfterSpace(text, start + run.length, run, surroundings);
+  return withoutClosers(value, surroundings, matchAt(LINE_END, text, start + value.length) !== null);
 }
 
 /** The value that starts at an index, without its quotes. */
@@ -134,12 +150,6 @@ export function valueAt(text: string, start: number): WrittenValue | undefined {
   const quoted = text[start] === surroundings.quote ? undefined : stringAt(text, start);
   if (quoted) return { ...quoted, text: text.slice(quoted.start, quoted.end), isQuoted: true };
 
-  const run = matchAt(RUN, text, start)?.[0];
-  if (run === undefined) return undefined;
-  let value = run.slice(0, fieldLength(text, start, run, surroundings));
-  if (value === run) {
-    value += restAfterSpace(text, start + run.length, run, surroundings);
-    value = withoutClosers(value, surroundings, matchAt(LINE_END, text, start + value.length) !== null);
-  }
-  return { text: value, start, end: start + value.length, isQuoted: false };
+  const value = unquotedAt(text, start, surroundings);
+  return value === '' ? undefined : { text: value, start, end: start + value.length, isQuoted: false };
 }
