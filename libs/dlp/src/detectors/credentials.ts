@@ -3,7 +3,8 @@ import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { looksRandom } from './readability.js';
 import { marksAPlace } from './secret-values.js';
-import { anyOf, TOKEN_FORMATS, type TokenFormat } from './token-formats.js';
+import { TOKEN_FORMATS } from './token-formats.js';
+import { anyOf, type TokenFormat } from './token-patterns.js';
 
 /** A secret that its own form gives away. */
 export interface Credential extends Span {

@@ -42,7 +42,7 @@ const FORMS: Form[] = [
   form(raw`(?:${AUTH_SCHEME})(?: ["'] ?\+ ?["']|[ +]{0,4})((?=[\w.~+/|-]{8})[\w.~+/|-]*[\w~+/-]={0,2})`, isBearerToken),
   form(raw`(?:[Bb]asic|BASIC)[ +]([A-Za-z\d+/]{7,4096}={0,2})`, isEncodedLogin),
   form(
-    raw`(?:IDENTIFIED|identified) (?:(?:WITH|with) \w{1,32} )?(?:BY (?!PASSWORD|VALUES|RANDOM)(?=\S{0,64}\d)|(?:BY|by) (?=["']))`,
+    raw`(?:IDENTIFIED|identified) (?:(?:WITH|with) \w{1,32} )?(?:BY (?!PASSWORD|VALUES|RANDOM)(?=\S{0,64}\d)|(?:BY|(?<=\b(?:user|grant) .{1,200})by) (?=["']))`,
   ),
   form(raw`jdbc:oracle:\w{1,8}:\w{1,32}/(\S{1,128})(?=@)`),
   form(raw`echo ["']?(?:\w{1,32}:)?(\S{1,128}?)(?=["']? ?\| ?(?:sudo )?(?:chpasswd|[^\n|]{1,128}--password-stdin))`),

@@ -98,6 +98,15 @@ function spellsName(text: string, name: Span, value: string): boolean {
   return letters.length > name.end - name.start && lettersOf(before).endsWith(letters);
 }
 
+/** Where the syntax is unknown, only a long random value counts. */
+function linkedSecret(text: string, name: SecretName): Span | undefined {
+  const run = name.sort === 'pin' ? undefined : runLinkedTo(text, name);
+  if (run === undefined) return undefined;
+  const value = text.slice(run.start, run.end);
+  const candidate: Candidate = { value, tie: 'adjacent', isQuoted: false, endsClause: true };
+  return isSecret(name.sort === 'id' ? 'id' : 'token', candidate) ? run : undefined;
+}
+
 /** The secret that a name is tied to, if any, and how far the text was read for it. */
 function readValue(text: string, name: SecretName): { secret?: Span; readTo: number } {
   const tied = tieAfter(text, name);
@@ -109,14 +118,8 @@ function readValue(text: string, name: SecretName): { secret?: Span; readTo: num
       return { secret: { start, end }, readTo: end };
     }
   }
-  const run = name.sort === 'pin' ? undefined : runLinkedTo(text, name);
-  const value = run ? text.slice(run.start, run.end) : '';
-  if (
-    run &&
-    isSecret(name.sort === 'id' ? 'id' : 'token', { value, tie: 'adjacent', isQuoted: false, endsClause: true })
-  ) {
-    return { secret: run, readTo: run.end };
-  }
+  const linked = linkedSecret(text, name);
+  if (linked) return { secret: linked, readTo: linked.end };
   // A value that is no secret may hold the next name. A long run is not read again, which keeps the scan linear.
   const isLongRun = written !== undefined && !written.isQuoted && written.text.length > MAX_READ_AGAIN;
   return { readTo: isLongRun ? written.end - MAX_READ_AGAIN : name.start };

@@ -14,7 +14,7 @@ const USUAL_PAIRS = new Set(
 const SHORT_WORDS = new Set(
   `an as at be by db do id if in io is it js my no of ok on or os pg pw to up cfg cmd ctx dsn ftp gcp http https jdbc
   json jwt kms ldap mqtt mysql npm psk ptr pwd sdk smtp sql src ssh ssl std str tls tmp txt utf xml
-  aes api asn csrf dsl uuid hmac jwk oauth oidc pbkdf pkcs rsa saml sha uint url 256 509 512`.split(/\s+/),
+  aes api msg md asn csrf dsl uuid hmac jwk oauth oidc pbkdf pkcs rsa saml sha uint url 256 509 512`.split(/\s+/),
 );
 
 /** A number, or a word in any case: `getHTTPToken2` has `get`, `HTTP`, `Token` and `2`. */

@@ -1,3 +1,4 @@
+// Finds the syntax between the name of a secret and its value, in configuration, code, markup, commands and prose.
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 
@@ -34,7 +35,7 @@ const SIGN = either(
 
 /** What a declaration puts between a name and its sign. */
 const TYPE = either(
-  raw`[?!]? ?: ?(?:&(?:'[a-z]{1,8} )?)?[A-Za-z][a-z]{2}[\w.<>[\]?!| ]{0,40}?`, // `token: &'static str`, `token: String?`
+  raw`[?!]? ?: ?(?:&(?:'[a-z]{1,8} )?)?[A-Za-z][a-z]{2}[\w.<>[\]?!| ]{0,40}?`, // `token: String?`
   raw` {1,16}(?:[Aa]s |CONSTANT )?[*[\]]{0,2}\w[\w.]{0,24}(?:\(\d{1,4}\))?`, // `token string`, `token As String`
   raw`\[\w{0,16}\]`, // `token[]`
   raw` \{ get;[a-z; ]{0,16}\}`,
@@ -54,7 +55,12 @@ const VALUE_FIELD = either(
   raw`(?:</\w{1,16}>|${TAG_END})${GAP}<(?:value|string)>${GAP}`,
 );
 
-const OF_WHAT = raw`(?: \([\w .-]{1,32}\)| (?:I|we) (?:use|used|got|have|set)| (?:for|of|on|to|del|della|di|per|für|de|du)(?: [\w@.'-]{1,40}){1,4}?)?`;
+/** What a sentence puts between a name and its verb: `(staging)`, `I use`, `for the guest network`. */
+const REMARK = either(
+  raw` \([\w .-]{1,32}\)`,
+  ' (?:I|we) (?:use|used|got|have|set)',
+  raw` (?:for|of|on|to|del|della|di|per|für|de|du)(?: [\w@.'-]{1,40}){1,4}?`,
+);
 const VERB = either(
   ...['is', 'was', '(?:(?:is|was|has been) )?(?:set|reset|changed) to', 'should be', 'will be'],
   raw`to(?<=(?:chang|set|updat)\w{0,3} [\w ]{0,48})`,
@@ -62,7 +68,11 @@ const VERB = either(
 );
 const CJK_VERB = '[已被]?(?:[修更]?改|重置|设置?)?[是为為成は는]:? ?';
 
-const SETTER = raw`(?:[Ss]et|[Pp]ut|[Aa]dd|[Dd]efine|[Ee]nv|[Ww]ith|[Hh]eader|[Pp]roperty|insert|append|environ\.get|Map\.of)\w{0,24}`;
+/** A function that takes a name and then its value or default. */
+const SETTER = either(
+  ...['[Ss]et', '[Pp]ut', '[Aa]dd', '[Dd]efine', '[Ee]nv', '[Ww]ith', '[Hh]eader', '[Pp]roperty'],
+  ...['insert', 'append', raw`environ\.get`, raw`Map\.of`],
+);
 const DIRECTIVE = raw`\b(?:ENV|ARG|define|[Ss]et[Ee]nv|setx|set(?: -\w{1,3})?) {1,8}`;
 /** A string, or a word with a digit or a mark that is not the next name. */
 const LONE_VALUE = raw`(?:"[^\s"]{1,512}"[,;)}]{0,3}|\S{0,127}[\d!]\S{0,127}(?<!:))`;
@@ -97,12 +107,12 @@ const TIES = (
     // token = …, "token": "…", **Token:** …
     ['assigned', raw`${NAME_END}${BLANKS}${SIGN}(?:\*\* )?${BLANKS}(?:${STRING})?`],
     // setenv("TOKEN", "…"), setToken("…"), .password("…")
-    ['assigned', raw`(?<=${SETTER}\( ?[:"'\x60]?${NAME})${QUOTE}? ?,${GAP}${STRING}`],
+    ['assigned', raw`(?<=${SETTER}\w{0,24}\( ?[:"'\x60]?${NAME})${QUOTE}? ?,${GAP}${STRING}`],
     ['assigned', raw`(?<=(?:\bset|\bwith)${NAME}|\.[a-z]{1,12})\(${GAP}${STRING}`],
     // ENV TOKEN …, requirepass …, PASSWORD '…'
     ['set', raw`(?<=${DIRECTIVE}\w{0,48}(?:[A-Z]{2}|_\w{2,16})|requirepass|masterauth)[ \t]{1,32}`],
     ['assigned', raw`(?<=PASSWORD) (?=')`],
-    ['said', raw`${OF_WHAT}(?: ${VERB}(?: now| still)?:? |: |'s | - )|${CJK_VERB}`],
+    ['said', raw`${REMARK}?(?: ${VERB}(?: now| still)?:? |: |'s | - )|${CJK_VERB}`],
     // ("token", "…"), Token("…"), | token | … |, token …
     ['adjacent', raw`(?:${QUOTE}?,|[({])${GAP}${STRING}|${NAME_END}(?:${BLANKS}\| |[ \t])${BLANKS}(?![a-z-]{2,24}=)`],
     ['said', raw`(?<=[\u3000-\ud7a3])`],
@@ -117,7 +127,12 @@ export function tieAfter(text: string, name: Span): { tie: Tie; valueStart: numb
 
 /** Words that can stand between a name and its value, and that name nothing else. */
 const LINKING_WORD = 'value|default|string|text|data|body|secret|is|to|as|b';
-const LINK = raw`(?:[ \t]{1,32}(?![ \t])|[:=]\r?\n|-{1,2}(?=[ >]|b(?:ody)? )|[^\w\s+/.,-]|,(?<=["'],)|\b(?:${LINKING_WORD})\b)`;
+const LINK = either(
+  raw`[ \t]{1,32}(?![ \t])|[:=]\r?\n`,
+  raw`[^\w\s+/.,-]|,(?<=["'],)`,
+  '-{1,2}(?=[ >]|b(?:ody)? )',
+  raw`\b(?:${LINKING_WORD})\b`,
+);
 const LINKED_RUN = new RegExp(raw`${LINK}{1,12}([\w+/-][\w+/.~-]{18,4096}[\w+/-]={0,2})`, 'y');
 
 /**

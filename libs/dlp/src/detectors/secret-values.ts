@@ -24,12 +24,12 @@ export const marksAPlace = (token: string) =>
 const BLANK_OR_SLOT = anyOf(
   raw`^[*•●xX#._?-]+$|\*{4}|^[\w-]{0,8}\*{3}[\w-]{0,4}$|^[\w-]*(?:\.{3}|…)[\w-]*$|[-_](?:x{3}|X{3})`,
   raw`^\$(?:\d{1,2}|[A-Z]{1,4}|[a-z]{1,3})$|^\$[A-Z]+(?:\d[A-Z]*)?(?:_[A-Z\d]+)+$`, // $1, $PW, $S3_KEY
-  raw`^[$#]?\{\w{0,3}\}$|^\$\{\w+(?::?[-=?][^}]*)?\}$|^\$?\{\{ .* \}\}$|^(?:\$?\{\{|<%=?|<\?=|\{%)-?$`,
+  raw`^[$#]?\{\w{0,3}\}$|^\$\{\w+(?::?[-=?][^}]*)?\}$|^\$?\{\{(?: .* |\.[a-z].*)\}\}$|^(?:\$?\{\{|<%=?|<\?=|\{%)-?$`,
   raw`^%(?:[sdvq@]|\.\*s)(?:\W{0,2}%[sd])*\W?$|^0x[\dA-Fa-f]{1,4}$`,
   raw`^\[[A-Z_]+_\d+\]$`, // a mask
   raw`^[A-Z]{2,}(?:_[A-Z]+\d?)+$`, // the name of a variable
   raw`^\^.*(?:\[(?:a-z|A-Z|0-9)|\\[dws][+*{]|\.\{\d)|^\[(?:a-z|A-Z|0-9)`, // a pattern
-  raw`^[a-z]{2,12}://|^(?:arn|env|file|vault|unix):`,
+  raw`^[a-z]{2,12}://|^(?:arn|env|file|vault|unix):|^%env\(`,
 );
 /** These are stand-ins if they also read as words. */
 const REFERENCE = anyOf(
@@ -61,7 +61,7 @@ export const isStandIn = (value: string) =>
   NAMES_ITSELF.test(value) ||
   ((REFERENCE.test(value) || isInstruction(value)) && !WORD_AND_NUMBER.test(value) && readsAsWords(value));
 
-const NAME = raw`[A-Za-z_$][A-Za-z_$]*(?:(?:_1|2|4j|8|16|32|64|256|509|512)[A-Za-z_]*){0,2}`;
+const NAME = raw`[A-Za-z_$][A-Za-z_$]*(?:(?:_1|(?<=SHA)1|(?<=[Mm][Dd])5|2|4j|8|16|32|64|256|509|512)[A-Za-z_]*){0,2}`;
 const MEMBER = raw`(?:[?!]?\.|->|::)${NAME}`;
 const ARGUMENTS = raw`[([](?:$|[\])"'a-z_$&*:(@-]|[A-Z_]{2}|[A-Z][A-Za-z]+(?:$|[(),.])|\d{1,3}(?:$|[\]),:]))`;
 /** A call, an index, a generic type, a member, or an opening bracket. */

@@ -220,7 +220,8 @@ describe('a login', () =>
     'smtp.login("mia", "«hunter2»")',
     'curl -s example.com | sort -u a:bcdef',
     'sshpass -f file ssh -p 2222 build',
-    'The file is identified by its hash.',
+    'The file is identified by "attachment".',
+    "create user mia identified by '«hunter2»';",
   ]));
 
 describe('a cookie', () =>
@@ -329,6 +330,8 @@ describe('a lookalike', () =>
     'password: process.env.DB_PASSWORD!',
     'password = base64.b64decode(raw)',
     'password: string;',
+    "password: '%env(resolve:DB_URL)%'",
+    'token := crypto.SHA1(uuid.New().String())',
     "if ch == '\\b':\n    pw = pw[:-1]",
     'Bad activity token: android.os.BinderProxy@3ac41fe',
     "Password::min(8)->mixedCase(), 'password' => 'required|min:8'",

@@ -1,43 +1,4 @@
-export interface TokenFormat {
-  /** As a refusal names it. */
-  kind: string;
-  /** The fixed texts by which a token is noticed. No two formats share one. */
-  marks: string[];
-  /** How many characters stand before the mark. It is 0 where the mark is a prefix. */
-  lead: number;
-  /** Sticky, for the whole token. It fails within a bounded stretch, or consumes what it read. */
-  pattern: RegExp;
-  /** Its length varies, so what matches on one line may still go on in the next. */
-  isLong: boolean;
-}
-
-/** A pattern for any of these texts, which prefers the longest. */
-export const anyOf = (marks: string[]) =>
-  marks
-    .toSorted((a, b) => b.length - a.length)
-    .map((mark) => mark.replace(/[.+$]/g, '\\$&'))
-    .join('|');
-
-function format(kind: string, list: string, body: string, { isLong = false, lead = 0 } = {}): TokenFormat {
-  const marks = list.split(' ');
-  const head = lead === 0 ? '' : `[\\w.~+/-]{${lead}}`;
-  return { kind, marks, lead, isLong, pattern: new RegExp(`${head}(?:${anyOf(marks)})(?:${body})`, 'y') };
-}
-
-/**
- * Makes patterns for a run of `min` characters or more. With a `max`, a longer run does not match.
- * An open count such as `{8,}` would overflow the engine's stack on a run of some megabytes, and `*` does not.
- */
-const runOf = (characters: string) => (min: number, max?: number) =>
-  max === undefined ? `[${characters}]{${min}}[${characters}]*` : `[${characters}]{${min},${max}}(?![A-Za-z\\d])`;
-
-const alnum = runOf('A-Za-z\\d');
-const upper = runOf('A-Z\\d');
-const hex = runOf('\\da-fA-F');
-const word = runOf('\\w');
-const urlSafe = runOf('\\w-');
-const base64 = (min: number) => `${runOf('A-Za-z\\d+/')(min)}={0,2}`;
-const UUID = '[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}';
+import { alnum, base64, format, hex, runOf, type TokenFormat, upper, urlSafe, UUID, word } from './token-patterns.js';
 
 /** How a private key block starts once it is encoded again, as in a kubeconfig. */
 const ENCODED_KEY_OPENINGS = ['', 'RSA ', 'EC ', 'OPENSSH ']
@@ -111,6 +72,7 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
   format('a Netlify token', 'nfp_ nfc_ nfo_ nfu_ nfb_', alnum(36)),
   format('an OpenShift token', 'sha256~', urlSafe(43)),
   format('a Render key', 'rnd_', alnum(28)),
+  format('a Salad key', 'salad_cloud_', word(20)),
   format('a Scalingo token', 'tk-us-', urlSafe(48)),
   format('a Tailscale key', 'tskey-', `[a-z]{2,20}-\\w{8,40}-${word(16)}`),
   format('a Tencent Cloud key', 'AKID', alnum(32, 32)),
@@ -160,6 +122,7 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
   format('a Grafana token', 'glc_ eyJrIjoi', base64(32), { isLong }),
   format('a Grafana token', 'glsa_', word(41)),
   format('a Honeycomb key', 'hcaik_ hcxik_ hcamk_ hcxmk_', alnum(58)),
+  format('a Rootly key', 'rootly_', hex(64)),
   format('a Neon password', 'npg_', alnum(12, 12)),
   format('a Neon key', 'napi_', alnum(60)),
   format('a New Relic key', 'NRAK- NRAA- NRII- NRIQ-', urlSafe(25)),
@@ -189,6 +152,7 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
   format('a Discord webhook', 'discord.com/api/webhooks/ discordapp.com/api/webhooks/', `\\d{17,20}/${urlSafe(60)}`),
   format('a Facebook token', 'EAA', `(?<![+/]EAA)[B-Z]${alnum(90, 400)}(?![+/=])`),
   format('an Instagram token', 'IGQV IGQW IGAA', `(?<![+/].{4})${urlSafe(100, 400)}(?![\\w+/=-])`),
+  format('a Klaviyo key', 'pk_', `(?:${alnum(6, 6)}_)?${hex(34, 34)}`),
   format('a Mailchimp key', '-us', `(?<=[\\da-f]{32}-us)\\d{1,2}(?![\\w-])`, { lead: 32 }),
   format('a MailerSend token', 'mlsn.', hex(64)),
   format('a Mailgun key', 'key-', `(?<![-_:/]key-)${hex(32, 32)}`),
@@ -211,9 +175,12 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
   format('a Duffel token', 'duffel_test_ duffel_live_', runOf('\\w=-')(43)),
   format('an EasyPost key', 'EZAK EZTK', alnum(54)),
   format('a Flutterwave key', 'FLWSECK- FLWSECK_TEST-', `${alnum(12)}(?:-X)?`),
+  format('a Flexport token', 'shltm_', urlSafe(40)),
   format('a Mercado Pago token', 'APP_USR-', `\\d{10,20}-\\d{6}-${hex(32)}-\\d{6,12}`),
   format('a Paddle key', 'pdl_live_apikey_ pdl_sdbx_apikey_', word(53)),
+  format('a Pagar.me key', 'ak_live_', alnum(30)),
   format('a Plaid token', 'access-sandbox- access-development- access-production-', UUID),
+  format('a Ramp secret', 'ramp_sec_', alnum(48)),
   format('a Razorpay key', 'rzp_live_', alnum(14)),
   format('a Shippo token', 'shippo_live_ shippo_test_', hex(40)),
   format('a Shopify token', 'shpat_ shpca_ shppa_ shpss_', hex(32)),
@@ -223,6 +190,7 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
 
   // Other services
   format('a 42 secret', 's-s4t2ud- s-s4t2af-', hex(64)),
+  format('an Adafruit key', 'aio_', alnum(28, 28)),
   format('an Adobe secret', 'p8e-', urlSafe(32)),
   format('an Airtable token', 'pat', `${alnum(14, 14)}\\.${hex(64)}`),
   format(
@@ -244,6 +212,7 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
   format('a Salesforce token', '5Aep861', `${runOf('\\w.=')(79)}[\\w=]`),
   format('a Salesforce token', '00D', `${alnum(12, 15)}!${runOf('\\w.')(79)}\\w`),
   format('a SettleMint token', 'sm_pat_ sm_aat_ sm_sat_', alnum(16)),
+  format('a Voiceflow key', 'VF.DM. VF.WS.', `${hex(24, 24)}\\.${alnum(16)}`),
   format('a Typeform token', 'tfp_', word(40)),
   format('a Zapier webhook', 'hooks.zapier.com/hooks/catch/', `\\d{5,10}/${alnum(6)}`),
   format('a Zoho token', '1000.', `${hex(32, 32)}\\.${hex(32, 32)}`),
