@@ -22,7 +22,7 @@ export const MAX_NUMBER_LENGTH = 48;
 /** The letters and digits of a number, and how many of them are digits. */
 export const [MIN_LENGTH, MAX_LENGTH, MIN_DIGITS] = [6, 20, 4];
 
-const END_OF_THOUGHT = /[;!。}]|\w{5}\.\s|\n[^]*\n[^]*\n/;
+const END_OF_THOUGHT = /[;!。}]|:\/\/|\w{5}\.\s|\n[^]*\n[^]*\n/;
 /** They name other numbers elsewhere, but here belong to the document. */
 const OWN_WORDS = /^(?:ids?|card|carta|carte|karte|tarjeta|cartão|serial|卡|编号|号码|號碼)$/;
 /** What is handled about a document has numbers of its own. */

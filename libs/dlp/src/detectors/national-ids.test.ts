@@ -51,6 +51,8 @@ describe('a number that is no national id', () =>
     'See RFC 7231 and RFC 9110',
     'The NHS spent 9434765919 GBP',
     'The CPF of order 39053344705 is missing',
+    'v3.1.5rc1 2012-02-23',
+    'driving licence: https://files.example.com/s/b8gx0hei6w91ko0',
     'cousin 046-454-286',
     'BSN 000000000',
     'DNI expires 2031-04-12',

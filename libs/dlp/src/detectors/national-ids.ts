@@ -100,7 +100,7 @@ function formFor(
   return {
     candidate: CANDIDATE,
     numberIn: (written) => (known.has(written) ? { start: 0, end: written.length } : idIn(written, naming)),
-    keepsTheTie: (gap) => ONLY_A_LABEL.test(gap) || (!needsLabel && staysOnSubject(gap)),
+    keepsTheTie: (gap) => (gap === '' ? !isEveryday : ONLY_A_LABEL.test(gap) || (!needsLabel && staysOnSubject(gap))),
   };
 }
 

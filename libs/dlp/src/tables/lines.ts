@@ -1,7 +1,6 @@
 import type { Span } from '../finding.js';
-import { matchAt } from '../match-at.js';
 
-/** By the sign between cells: what ends a cell. Where a line has several, the earlier one is tried first. */
+/** By the sign between cells: what ends a cell. */
 const CELL_ENDS = {
   tab: /[\t\r\n]/g,
   pipe: /(?<!\\)[|│]|[\r\n]/g,
@@ -13,14 +12,6 @@ const CELL_ENDS = {
   none: /[\r\n]/g,
 };
 export type Delimiter = keyof typeof CELL_ENDS;
-
-const SIGNS: [Delimiter, RegExp][] = [
-  ['tab', /\S *\t/],
-  ['pipe', /[|│]/],
-  ['semicolon', /;/],
-  ['comma', /,/],
-  ['spaces', /\S {2,}\S/],
-];
 
 /** The rest of a wider line is not split, which bounds the memory that one line takes. */
 const MAX_CELLS = 2048;
@@ -38,9 +29,6 @@ export interface Line extends Span {
   /** A space follows the first comma or semicolon, as in prose. */
   isSpaced: boolean;
 }
-
-export const delimitersIn = (line: string): Delimiter[] =>
-  SIGNS.filter(([, sign]) => sign.test(line)).map(([delimiter]) => delimiter);
 
 function search(sign: RegExp, text: string, from: number): number {
   sign.lastIndex = from;
@@ -99,11 +87,13 @@ export function lineAt(sheet: Sheet, start: number, delimiter: Delimiter): Line 
 export const isEmpty = (cell: Span | undefined) => cell !== undefined && cell.start === cell.end;
 
 /** `| --- | :-: |`, `----+----`, `+----+`, `├───┼───┤` */
-const RULE = /[ |+:>]*[-=─-╿][-=─-╿ \t|+:]*(?![^\r\n])/y;
-const MAX_RULE_LENGTH = 1 << 16;
+const RULE = /[ |+:>]{0,256}[-=─-╿][-=─-╿ \t|+:]{0,65536}(?![^\r\n])/y;
 
-/** Whether a line only draws the border of a table, or underlines its header. */
-export const isRule = (line: string) => line.length < MAX_RULE_LENGTH && matchAt(RULE, line, 0) !== null;
+/** Whether the line that starts at an index only draws the border of a table, or underlines its header. */
+export function isRuleAt(text: string, start: number): boolean {
+  RULE.lastIndex = start;
+  return RULE.test(text);
+}
 
 /**
  * Lays out the strings of a line of JSON or code as lines of their own, with `\n` and `\t` as the real characters.

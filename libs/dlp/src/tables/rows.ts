@@ -1,16 +1,7 @@
 import type { Span } from '../finding.js';
 import { type Column, HeaderReader, withoutMarkup } from './header.js';
-import {
-  type Delimiter,
-  delimitersIn,
-  endOfLine,
-  isRule,
-  type Line,
-  type Sheet,
-  startOfNextLine,
-  unescaped,
-} from './lines.js';
-import { LONE_HEADER, LONE_VALUE, mayHoldTable } from './signs.js';
+import { type Delimiter, endOfLine, isRuleAt, type Line, type Sheet, startOfNextLine, unescaped } from './lines.js';
+import { isLoneName, LONE_VALUE, mayBeHeader, mayHoldTable, signsIn } from './signs.js';
 import { contentBelow, indexOfCell, rowAt, type Table, tableAt } from './table.js';
 
 export interface Cell extends Span {
@@ -47,12 +38,18 @@ export function forEachRow(text: string, visit: (row: Row) => void): void {
   new RowReader({ text, quote: '"' }, 0, new HeaderReader(), visit).readFrom(start);
 }
 
+/** Whether a line that is a good row is as good a header, with short names of which one tells of sensitive cells. */
+const isPlainHeader = ({ names, columns }: Table) =>
+  columns.some((column) => column && (!column.isHarmless || column.isSecret || column.namesGovId)) &&
+  names.every((name) => /^[^/]{0,40}$/.test(name));
+
 class RowReader {
   private table: Table | undefined;
   /** A line of the table that may be a row or the header of the next table, such as `Bo,mobile`. Both readings hold. */
   private rival: Table | undefined;
   private strayLines = 0;
   private followsGap = false;
+  private lineAbove = '';
 
   constructor(
     private readonly sheet: Sheet,
@@ -71,8 +68,10 @@ class RowReader {
   private read(start: number): number {
     const end = endOfLine(this.sheet.text, start);
     const line = this.sheet.text.slice(start, end);
+    const { lineAbove } = this;
+    this.lineAbove = line;
     if (line.trim() === '') this.followsGap = true;
-    if (line.trim() === '' || isRule(line)) return end;
+    if (line.trim() === '' || isRuleAt(this.sheet.text, start)) return end;
     if (FENCE.test(line)) this.table = undefined;
 
     const row = this.rowAt(start, line);
@@ -82,7 +81,7 @@ class RowReader {
       if (mayHoldTable(sheet.text)) new RowReader(sheet, start, this.headers, this.visit).readFrom(0);
       return end;
     }
-    const opened = this.tableAt(start, line, row);
+    const opened = this.tableAt(start, line) ?? (row ? undefined : this.columnAt(start, line, lineAbove));
     if (opened && (!row || this.isNewTable(opened, row))) {
       [this.table, this.rival, this.strayLines, this.followsGap] = [opened, undefined, 0, false];
       return opened.header.end;
@@ -92,7 +91,7 @@ class RowReader {
       return end;
     }
     this.report(row);
-    if (opened?.columns.length && opened.isEven && !this.table?.isRuled) this.rival = opened;
+    if (opened?.isEven && !this.table?.isRuled && isPlainHeader(opened)) this.rival = opened;
     [this.strayLines, this.followsGap] = [0, false];
     return row.end;
   }
@@ -111,22 +110,33 @@ class RowReader {
   }
 
   /** The table that the line opens, by the delimiter that the lines below it bear out best. */
-  private tableAt(start: number, line: string, row: Line | undefined): Table | undefined {
-    const delimiters = delimitersIn(line);
-    if (delimiters.length === 0 && (row || !LONE_HEADER.test(line))) return undefined;
-    const below = contentBelow(this.sheet.text, start + line.length);
-    if (delimiters.length === 0) {
-      const hasValue = below.isRuled || LONE_VALUE.test(below.line.trim());
-      const table = hasValue ? tableAt(this.sheet, start, 'none', this.headers) : undefined;
-      return table?.columns.length ? table : undefined;
+  private tableAt(start: number, line: string): Table | undefined {
+    const { text } = this.sheet;
+    const end = start + line.length;
+    const content = line.trim();
+    let signs = signsIn(content);
+    if (signs.length > 0 && !isRuleAt(text, startOfNextLine(text, end))) {
+      signs = signs.filter((sign) => mayBeHeader(content, sign));
+      // A quoted name may hold a line break, and a remark or a short row may stand above the first full row.
+      if (signs.length > 0 && !line.includes('"')) {
+        const below = contentBelow(text, end);
+        const next = () => contentBelow(text, below.start + below.line.length).line;
+        signs = signs.filter(({ written }) => below.line.includes(written) || next().includes(written));
+      }
     }
-    // A quoted name may hold a line break, and a remark or a short row may stand between the header and the first row.
-    const next = contentBelow(this.sheet.text, below.start + below.line.length).line;
-    const shared = below.isRuled || line.includes('"') ? delimiters : delimitersIn(`${below.line}\n${next}`);
-    const tables = delimiters
-      .filter((delimiter) => shared.includes(delimiter))
-      .flatMap((delimiter) => tableAt(this.sheet, start, delimiter, this.headers) ?? []);
+    if (signs.length === 0) return undefined;
+    const tables = signs.flatMap(({ delimiter }) => tableAt(this.sheet, start, delimiter, this.headers) ?? []);
     return tables.find(({ isEven }) => isEven) ?? tables[0];
+  }
+
+  /** The table of one column that the line opens. A word in the middle of a list of words opens none. */
+  private columnAt(start: number, line: string, lineAbove: string): Table | undefined {
+    if (!isLoneName(line) || /^\s*\w[\w.-]*$/.test(lineAbove)) return undefined;
+    const below = contentBelow(this.sheet.text, start + line.length);
+    const isNext = below.start === startOfNextLine(this.sheet.text, start + line.length);
+    if (!below.isRuled && !(isNext && LONE_VALUE.test(below.line.trim()))) return undefined;
+    const table = tableAt(this.sheet, start, 'none', this.headers);
+    return table?.columns.length ? table : undefined;
   }
 
   /** Whether a line that could be a row of the open table is rather the header of another. */

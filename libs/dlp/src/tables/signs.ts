@@ -1,27 +1,75 @@
 // The first signs of a table, which cheap searches can see. Most texts show none, and are never split into cells.
 
-/** The header of a table with one column has a few words. */
-const LONE_NAME = String.raw`[\ufeff"]{0,2}(?:[\p{L}\d_#.-]{1,32} ){0,3}[\p{L}\d_#.-]{1,32}"?`;
-/** With no delimiter to go by, a row is one word with a digit in it, or groups of digits and capitals. */
-const LONE_CELL = String.raw`(?=[^\d\r\n]{0,64}\d)(?:[^\s,;]{1,512}|"?[-+()./\dA-Z ]{1,48}"?)`;
-export const LONE_HEADER = new RegExp(`^ {0,64}${LONE_NAME} {0,64}$`, 'u');
-export const LONE_VALUE = new RegExp(`^${LONE_CELL}$`);
+import type { Delimiter } from './lines.js';
 
-const DELIMITERS = [',', ';', '\t', '|', '│', '  '];
-
-/** Whether a sign stands on more than one line. */
-function isOnTwoLines(text: string, sign: string, lineBreak: string): boolean {
-  const first = text.indexOf(sign);
-  const lineEnd = first < 0 ? -1 : text.indexOf(lineBreak, first);
-  return lineEnd >= 0 && text.includes(sign, lineEnd);
+/** How a line shows a delimiter. Where it has several, the earlier one is tried first. */
+export interface Sign {
+  delimiter: Delimiter;
+  written: string;
 }
 
-/** A rule, or a lone value below a line that ends as a name does. */
-const LONE_ROW = new RegExp(String.raw`[\r\n](?:[ +]?[-─]{2}|(?<=[^\d\s:]\d? ?[\r\n]{1,4}) {0,8}${LONE_CELL} ?$)`, 'm');
+const SIGNS: Sign[] = [
+  { delimiter: 'tab', written: '\t' },
+  { delimiter: 'pipe', written: '|' },
+  { delimiter: 'pipe', written: '│' },
+  { delimiter: 'semicolon', written: ';' },
+  { delimiter: 'comma', written: ',' },
+  { delimiter: 'spaces', written: '  ' },
+];
+
+/** The line must be trimmed, since a tab or a gap at its start only indents it. */
+export const signsIn = (line: string) => SIGNS.filter(({ written }) => line.includes(written));
+
+const VALUE_OR_CODE = /[@={}]|\d{5}|^.\s*$/;
+/** A sign of code, a comma before `and` or at the end of the line, or five words in a row. */
+const NO_SHORT_NAMES = /[<>*;:`\\[\]]|,(?: and | or | but |$)| \w+ \w+ \w+ \w+ \w/;
+
+/**
+ * Whether a line with no rule below it can be a header, by what follows its first delimiter and its lead-in.
+ * Prose and code have spaces after their commas and between their words, so such a line must have short, plain names.
+ */
+export function mayBeHeader(line: string, { delimiter, written }: Sign): boolean {
+  const afterLeadIn = line.indexOf(written, line.lastIndexOf(': '));
+  const names = line.slice(afterLeadIn >= 0 ? afterLeadIn : line.indexOf(written));
+  if (VALUE_OR_CODE.test(names)) return false;
+  const isLoose = delimiter === 'spaces' || (names[1] === ' ' && (delimiter === 'comma' || delimiter === 'semicolon'));
+  if (isLoose && line.startsWith(written)) return false;
+  return !isLoose || !NO_SHORT_NAMES.test(delimiter === 'semicolon' ? names.replaceAll(';', ',') : names);
+}
+
+const MAX_LONE_NAME = 64;
+const LONE_NAME = /^\s*"?[\p{L}\d_#.-]+(?: [\p{L}\d_#.-]+){0,3}"?\s*$/u;
+
+/** The header of a table with one column has a few words. */
+export const isLoneName = (line: string) => line.length <= MAX_LONE_NAME && LONE_NAME.test(line);
+
+/** With no delimiter to go by, a row is one word with a digit in it, or groups of digits and capitals. */
+const LONE_CELL = String.raw`(?=[^\d\r\n]{0,64}\d)(?:[^\s,;]{1,512}|"?[-+()./\dA-Z ]{1,48}"?)`;
+export const LONE_VALUE = new RegExp(`^${LONE_CELL}$`);
+
+/** Whether a sign stands on two lines, on the first of them where a header would have it. */
+function isOnTwoLines(text: string, sign: Sign, lineBreak: string): boolean {
+  for (let at = text.indexOf(sign.written); at >= 0;) {
+    const start = text.lastIndexOf(lineBreak, at) + 1;
+    const end = text.indexOf(lineBreak, at);
+    at = end < 0 ? -1 : text.indexOf(sign.written, end);
+    const line = at < 0 ? '' : text.slice(start, end).trim();
+    if (line.includes(sign.written) && mayBeHeader(line, sign)) return true;
+  }
+  return false;
+}
+
+/** A rule, or a lone value below a line of a few words. */
+const RULE_OR_LONE_ROW = new RegExp(
+  String.raw`[\r\n](?:[ \t|+:>├]{0,64}[-=─]|(?<=[^\d\s:]\d? ?\r?[\r\n]) {0,8}(?=${LONE_CELL} ?$)(?<=^ *(?:[^\s,:]+ ){0,3}[^\s,:]+\s+))`,
+  'm',
+);
 
 /** False if the text surely holds no table, neither as it is nor in a string that writes its line breaks as `\n`. */
 export function mayHoldTable(text: string): boolean {
   const lineBreak = text.includes('\n') ? '\n' : text.includes('\r') ? '\r' : undefined;
   if (lineBreak === undefined) return text.includes('\\n');
-  return DELIMITERS.some((sign) => isOnTwoLines(text, sign, lineBreak)) || LONE_ROW.test(text) || text.includes('\\n');
+  return (
+    SIGNS.some((sign) => isOnTwoLines(text, sign, lineBreak)) || RULE_OR_LONE_ROW.test(text) || text.includes('\\n')
+  );
 }

@@ -1,6 +1,15 @@
 import type { Span } from '../finding.js';
 import { type Column, type HeaderReader, isName, isProse, withoutLeadIn } from './header.js';
-import { type Delimiter, endOfLine, isEmpty, isRule, type Line, lineAt, type Sheet, startOfNextLine } from './lines.js';
+import {
+  type Delimiter,
+  endOfLine,
+  isEmpty,
+  isRuleAt,
+  type Line,
+  lineAt,
+  type Sheet,
+  startOfNextLine,
+} from './lines.js';
 
 /** How a table writes its lines. */
 interface Layout {
@@ -45,7 +54,7 @@ export function contentBelow(text: string, end: number): { start: number; line: 
   let start = startOfNextLine(text, end);
   for (let skipped = 0; skipped <= MAX_LINES_SKIPPED && start < text.length; skipped++) {
     const line = text.slice(start, endOfLine(text, start));
-    if (isRule(line)) isRuled ||= skipped === 0;
+    if (isRuleAt(text, start)) isRuled ||= skipped === 0;
     else if (line.trim() !== '') return { start, line, isRuled };
     start = startOfNextLine(text, start + line.length);
   }
@@ -85,11 +94,14 @@ export function tableAt(sheet: Sheet, start: number, delimiter: Delimiter, reade
   if (names.length === 0 || !(below.isRuled || names.every(isName))) return undefined;
   const second = cells[1];
   header.isSpaced &&= second !== undefined && text[second.start - 1] === ' ';
-  if (header.isSpaced && !below.isRuled && names.some(isProse)) return undefined;
+  const isLoose = !below.isRuled && (header.isSpaced || delimiter === 'spaces');
+  if (isLoose && names.some(isProse)) return undefined;
 
   const layout = { delimiter, width: names.length, isBoxed };
   const first = rowAt(sheet, below.start, layout);
   const isEven = first.cells.length === layout.width;
+  // Prose has commas and gaps too, so such a header counts only if the first row agrees.
+  if (isLoose && !isEven && (delimiter !== 'spaces' || names.length < 3)) return undefined;
   const named = names.map((name) => (isName(name) ? reader.columnOf(name) : undefined));
   const columns = named.some((column) => column !== undefined) ? named : [];
   const isBorneOut = () =>

@@ -169,6 +169,10 @@ describe('what only looks like a table', () =>
     'Send your name, password\nand address, then wait.',
     'login(user, password)\nprint(user, greeting)',
     'from app import user, password\nfrom lib import other, things',
+    'kinit\nkpasswd\nkrb5-config\nkswitch',
+    'def skip():\n    pass\n\n@mark.issue(5082)',
+    'char *seed_key;\nconst BIGNUM *default_g;\nconst BIGNUM *default_n;',
+    "type: 'password',\nname: 'value',\nmessage: 'Say it',",
     'name, password = read()\nfirst, second = split()',
   ]));
 
