@@ -1,24 +1,31 @@
 import { LOGIN_MARKS, SECRET_MARKS } from './detectors/secret-words.js';
-import { DOCUMENT_MARKS } from './marks.js';
+import { DOCUMENT_MARKS, NATIONAL_ID_MARKS } from './marks.js';
+import { ALL_SIGNS, WordStarts } from './word-starts.js';
 
 /** What one cheap pass learns of a text, so that most detectors need not read it at all. */
 export interface Census {
   /** The most digits that follow each other with at most `MAX_DIGIT_GAP` other characters between any two. */
   digits: number;
-  /** The same, with at most `MAX_CLOSE_GAP` between any two, as in the number of a document. */
-  closeDigits: number;
   /** Where the first digit stands. */
   firstDigit: number;
   /** The longest stretch of the characters that tokens are made of. */
   stretch: number;
-  /** False is certain for these three, and true only likely. */
-  mayNameSecret: boolean;
+  /** A digit touches a letter, or follows a capital and a space or hyphen, as in `AB 1234`. */
+  hasSeries: boolean;
+  /** False is certain for the rest, and true only likely. */
+  mayHoldIdNumber: boolean;
+  /** These two are false as well if the text has no number to be named. */
   mayNameDocument: boolean;
+  mayNameNationalId: boolean;
+  mayNameSecret: boolean;
   mayHoldLogin: boolean;
 }
 
 const MAX_DIGIT_GAP = 8;
+/** The digits of an id stand closer together than that. */
 const MAX_CLOSE_GAP = 3;
+/** An id has this many digits, or fewer if it has letters too. */
+const [MIN_ID_DIGITS, MIN_SERIES_DIGITS] = [6, 4];
 
 /** All ones for a token's character and zero for any other, so that counting them takes no branch. */
 const IN_TOKEN = Int8Array.from({ length: 128 }, (_, code) => (/[\w.~+/-]/.test(String.fromCharCode(code)) ? -1 : 0));
@@ -27,8 +34,7 @@ const IN_TOKEN = Int8Array.from({ length: 128 }, (_, code) => (/[\w.~+/-]/.test(
 const nextTrigram = (trigram: number, code: number) => ((trigram << 5) | (code & 31)) & 0x7fff;
 
 const NAMES_SECRET = 1;
-const NAMES_DOCUMENT = 2;
-const HOLDS_LOGIN = 4;
+const HOLDS_LOGIN = 2;
 const SIGNS_BY_TRIGRAM = new Uint8Array(0x8000);
 
 function enter(marks: string[], sign: number): void {
@@ -41,8 +47,13 @@ function enter(marks: string[], sign: number): void {
   }
 }
 enter(SECRET_MARKS, NAMES_SECRET);
-enter(DOCUMENT_MARKS, NAMES_DOCUMENT);
 enter(LOGIN_MARKS, HOLDS_LOGIN);
+
+const [NAMES_DOCUMENT, NAMES_NATIONAL_ID] = [1, 2] as const;
+const ID_WORDS = new WordStarts([
+  [NAMES_DOCUMENT, DOCUMENT_MARKS],
+  [NAMES_NATIONAL_ID, NATIONAL_ID_MARKS],
+]);
 
 /** From Cyrillic on, a letter is a sign by itself: five bits would confuse these scripts with common English. */
 const OTHER_SCRIPTS = 0x400;
@@ -50,6 +61,16 @@ const OTHER_SCRIPTS = 0x400;
 /** A text is copied here in pieces. Reading a string by its characters costs several times more. */
 const UNITS = new Uint16Array(4096);
 const UNIT_BYTES = Buffer.from(UNITS.buffer);
+
+const isLetter = (code = 0) => ((code | 32) - 97) >>> 0 < 26;
+const isCapital = (code = 0) => (code - 65) >>> 0 < 26;
+
+/** Whether the digit at an index of the copy belongs to a series. */
+function isInSeries(at: number, count: number): boolean {
+  const before = at > 0 ? UNITS[at - 1] : 0;
+  if (isLetter(before) || (at + 1 < count && isLetter(UNITS[at + 1]))) return true;
+  return at > 1 && (before === 32 || before === 45) && isCapital(UNITS[at - 2]);
+}
 
 export function censusOf(text: string): Census {
   let digits = 0;
@@ -62,13 +83,16 @@ export function censusOf(text: string): Census {
   let stretchNow = 0;
   let trigram = 0;
   let signs = 0;
+  // What looks across characters is spared for a text of several pieces, which has nearly every sign anyway.
+  const isLong = text.length > UNITS.length;
+  let hasSeries = isLong;
   for (let from = 0; from < text.length; from += UNITS.length) {
     const count = UNIT_BYTES.write(text.slice(from, from + UNITS.length), 'utf16le') / 2;
     for (let at = 0; at < count; at++) {
       const code = UNITS[at] ?? 0;
       trigram = nextTrigram(trigram, code);
       signs |= SIGNS_BY_TRIGRAM[trigram] ?? 0;
-      if (code >= OTHER_SCRIPTS) signs |= NAMES_SECRET | NAMES_DOCUMENT;
+      if (code >= OTHER_SCRIPTS) signs |= NAMES_SECRET;
       stretchNow = code < 128 ? (stretchNow + 1) & (IN_TOKEN[code] ?? 0) : 0;
       if (stretchNow > stretch) stretch = stretchNow;
       if ((code - 48) >>> 0 > 9) continue;
@@ -79,15 +103,20 @@ export function censusOf(text: string): Census {
       closeDigitsNow = index - lastDigit > MAX_CLOSE_GAP + 1 ? 1 : closeDigitsNow + 1;
       if (closeDigitsNow > closeDigits) closeDigits = closeDigitsNow;
       lastDigit = index;
+      hasSeries ||= isInSeries(at, count);
     }
   }
+  const mayHoldIdNumber = closeDigits >= (hasSeries ? MIN_SERIES_DIGITS : MIN_ID_DIGITS);
+  const idWords = !mayHoldIdNumber ? 0 : isLong ? ALL_SIGNS : ID_WORDS.signsIn(UNITS, text.length);
   return {
     digits,
-    closeDigits,
     firstDigit,
     stretch,
+    hasSeries,
+    mayHoldIdNumber,
+    mayNameDocument: (idWords & NAMES_DOCUMENT) > 0,
+    mayNameNationalId: (idWords & NAMES_NATIONAL_ID) > 0,
     mayNameSecret: (signs & NAMES_SECRET) > 0,
-    mayNameDocument: (signs & NAMES_DOCUMENT) > 0,
     mayHoldLogin: (signs & HOLDS_LOGIN) > 0,
   };
 }

@@ -1,16 +1,16 @@
-import { validate as validateResidentId } from 'stdnum/lib/cjs/cn/ric.js';
-import { validate as validateCodiceFiscale } from 'stdnum/lib/cjs/it/codicefiscale.js';
-import { validate as validateSsn } from 'stdnum/lib/cjs/us/ssn.js';
+import { type Census, censusOf } from '../census.js';
 import { cueAt } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { isQuantity } from '../quantities.js';
 import { joined, type Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { namedDocumentsIn, namesDocument } from './named-documents.js';
-import { MAX_NUMBER_LENGTH, MIN_DIGITS, MIN_LENGTH } from './named-numbers.js';
+import { MAX_NUMBER_LENGTH } from './named-numbers.js';
+import { type Check, checkWith } from './national-id-kinds.js';
 import { nationalIdsIn, namesNationalId } from './national-ids.js';
 
 const SSN_DIGITS = 9;
+const DIGIT = /\d/g;
 const GAP = String.raw`(?:[ -]|[ -]?\r?\n[ >]{0,4})?`;
 const SSN = String.raw`(?<![A-Za-z]|\d[-.])\d{3}(?:-(?:\r?\n)?\d\d-(?:\r?\n)?|\.\d\d\.|(?<!\d \d{3}) \d\d (?!\d{4} \d))\d{4}(?![A-Za-z]|[-.]\d)`;
 /** A province, a district, a date of birth and four more. */
@@ -23,11 +23,14 @@ const CODICE_FISCALE = new RegExp(
   'gi',
 );
 
-const compact = (written: string) => written.replace(/[^A-Za-z\d]/g, '').toUpperCase();
+const checkSsn = checkWith('us', 'ssn');
+const checkResidentId = checkWith('cn', 'ric');
+const checkCodiceFiscale = checkWith('it', 'codicefiscale');
+const passes = (check: Check, written: string) => check(written.replace(/[^A-Za-z\d]/g, '').toUpperCase()) === 'valid';
 
 /** An SSN has no check digit, so a label such as `order` outweighs its shape. */
 function isSsn({ text, label }: Subject, span: Span): boolean {
-  if (!validateSsn(compact(text.slice(span.start, span.end))).isValid || isQuantity(text, span)) return false;
+  if (!passes(checkSsn, text.slice(span.start, span.end)) || isQuantity(text, span)) return false;
   const before = text.slice(Math.max(0, span.start - 12), span.start);
   if (/(?:\b|_)id\W{0,4}$/i.test(before)) return true;
   const cue = cueAt(text, span, label);
@@ -42,7 +45,7 @@ function numericIn(subject: Subject): Span[] {
     match = NUMERIC.exec(subject.text)
   ) {
     const span = { start: match.index, end: NUMERIC.lastIndex };
-    if (match[1] === undefined ? validateResidentId(compact(match[0])).isValid : isSsn(subject, span)) spans.push(span);
+    if (match[1] === undefined ? passes(checkResidentId, match[0]) : isSsn(subject, span)) spans.push(span);
   }
   return spans;
 }
@@ -51,26 +54,26 @@ function codiciFiscaliIn({ text, census }: Subject): Span[] {
   const spans: Span[] = [];
   for (let match = matchAt(CODICE_FISCALE, text, census.firstDigit); match; match = CODICE_FISCALE.exec(text)) {
     const span = { start: match.index + 1 - (match[1]?.length ?? 0), end: CODICE_FISCALE.lastIndex };
-    if (validateCodiceFiscale(compact(text.slice(span.start, span.end))).isValid) spans.push(span);
+    if (passes(checkCodiceFiscale, text.slice(span.start, span.end))) spans.push(span);
   }
   return spans;
 }
 
-/** The letters that make up for too few digits. */
-const HAS_SERIES = /\d(?:[A-Za-z]|(?<=(?:[A-Za-z]|[A-Z][- ])\d))/;
+/** Whether one finding holds every digit of a text, as in `SSN: 536-90-4399`, so that no search can find more. */
+const isAllFound = (text: string, [only, other]: Span[]) =>
+  only !== undefined && !other && text.search(/\d/) >= only.start && !matchAt(DIGIT, text, only.end);
 
-function namedAfterKey(text: string, keyLength: number, mayNameDocument: boolean, known: Span[]): Span[] {
-  const documents = mayNameDocument ? namedDocumentsIn(text) : [];
-  return joined(documents, nationalIdsIn(text, keyLength, joined(known, documents)));
+function namedIn(text: string, keyLength: number, census: Census): Span[] {
+  const documents = census.mayNameDocument ? namedDocumentsIn(text) : [];
+  if (!census.mayNameNationalId || isAllFound(text, documents)) return documents;
+  return joined(documents, nationalIdsIn(text, keyLength));
 }
 
 /** The numbers that a word in the text names, or the key above a text that is short enough to be one. */
-function namedIn({ text, key, census }: Subject, known: Span[]): Span[] {
-  const { closeDigits } = census;
-  if (closeDigits < MIN_DIGITS || (closeDigits < MIN_LENGTH && !HAS_SERIES.test(text))) return [];
-  if (key === '' || text.length > MAX_NUMBER_LENGTH) return namedAfterKey(text, 0, census.mayNameDocument, known);
+function namedByWordOrKey({ text, key, census }: Subject): Span[] {
+  if (key === '' || text.length > MAX_NUMBER_LENGTH) return namedIn(text, 0, census);
   const label = `${key}: `;
-  return namedAfterKey(label + text, key.length, true, [])
+  return namedIn(label + text, key.length, censusOf(label + text))
     .map(({ start, end }) => ({ start: start - label.length, end: end - label.length }))
     .filter(({ start }) => start >= 0);
 }
@@ -81,10 +84,9 @@ export const namesGovId = (key: string) => namesDocument(`${key}: `) || namesNat
 export const govId: Detector = {
   type: 'GOV_ID',
   find(subject) {
-    const { digits } = subject.census;
-    if (digits === 0) return [];
+    const { digits, hasSeries, mayHoldIdNumber } = subject.census;
     const numeric = digits >= SSN_DIGITS ? numericIn(subject) : [];
-    const byForm = joined(numeric, codiciFiscaliIn(subject));
-    return joined(byForm, namedIn(subject, byForm));
+    const byForm = joined(numeric, hasSeries && digits > 0 ? codiciFiscaliIn(subject) : []);
+    return mayHoldIdNumber && !isAllFound(subject.text, byForm) ? joined(byForm, namedByWordOrKey(subject)) : byForm;
   },
 };

@@ -17,7 +17,7 @@ const DOCUMENT_WORDS = [
   String.raw`(?:my|his|her) licen[cs]e(?= is |:|, (?:its|the|number))|dln?(?=[-_ ]?(?:n[ou]|#|:|=|is |[a-z]\d{6}|\d{7}))|d\.l\.|d/l(?![a-z])`,
   'patente|führerschein|permis de conduire|licencia de conducir|驾驶证|驾照|駕照|免許|운전면허',
   String.raw`(?:national|state|government|resident|tax(?:payer)?|citizen)[-_ ]?(?:id(?:entity|entification)?|insurance)(?![a-z])`,
-  String.raw`id(?:entity)?[-_ ]?card|codice[-_ ]?fiscale|carta d'identit[àa]|personalausweis|身份证|身份證|身分證|证件号`,
+  String.raw`id(?:entity)?[-_ ]?card|codice[-_ ]?fiscale|carta d'identit[àa]|personalausweis|nric(?![a-z])|マイナンバー|個人番号|身份证|身份證|身分證|证件号`,
 ];
 const KEYWORD = new RegExp(`(${SSN_WORDS})|${DOCUMENT_WORDS.join('|')}`, 'gi');
 const STARTS_WORD = /(?<![A-Za-z])|(?<=[a-z])[A-Z]|[^\0-~]/y;

@@ -12,8 +12,8 @@ export interface NationalIdKind {
 
 const require = createRequire(import.meta.url);
 
-/** A country's rules are loaded when a text first names one of its ids beside a number. */
-function checkWith(country: string, id: string): Check {
+/** A country's rules are loaded when a number is first checked against them. */
+export function checkWith(country: string, id: string): Check {
   let validator: Validator | undefined;
   return (number) => {
     validator ??= (require(`stdnum/lib/cjs/${country}/index.js`) as Record<string, Validator>)[id];
@@ -56,7 +56,7 @@ function kindOf(entry: string): NationalIdKind {
 }
 
 /** Every kind of personal id that can be checked, with the words that name it. */
-export const nationalIdKinds = (): NationalIdKind[] => [
+export const NATIONAL_ID_KINDS: NationalIdKind[] = [
   { names: ['NHS', 'NHS number', 'National Health Service', 'CHI number'], check: checkNhsNumber },
   ...NATIONAL_ID_NAMES.trim()
     .split(/\n(?! )/)

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import { personValidators } from 'stdnum';
 import { describe, expect, it } from 'vitest';
+import { censusOf } from '../census.js';
 import { scan } from '../scan.js';
-import { nationalIdKinds } from './national-id-kinds.js';
+import { NATIONAL_ID_KINDS } from './national-id-kinds.js';
 import { NATIONAL_ID_NAMES } from './national-id-names.js';
 
 /** Each text marks what must be found as an id, exactly, as «value». */
@@ -32,6 +33,7 @@ describe('a national id beside its name', () =>
     '«943 476 5919» is her NHS number',
     'Mitt personnummer är «811228-9874»',
     'HKID «A123456(3)»',
+    'NRIC «S1234567D», D/L «D4821937», S.S.N. «536904399»',
     'RUT «12.531.909-2»',
     'NI number: «AB 12 34 56 C»',
     'numéro de sécurité sociale : «2 95 10 99 126 111 93»',
@@ -73,5 +75,16 @@ it('knows every personal id of stdnum', () => {
     .flat()
     .filter(({ name }) => !listed.includes(name));
   expect(missing.map(({ name }) => name)).toEqual([]);
-  for (const { check } of nationalIdKinds()) expect(check('1')).not.toBe('valid');
+  for (const { check } of NATIONAL_ID_KINDS) expect(check('1')).not.toBe('valid');
+});
+
+it('has a mark in the census for each way to write each name', () => {
+  const forms = NATIONAL_ID_KINDS.flatMap(({ names }) => names).flatMap((name) => [
+    name,
+    name.toUpperCase(),
+    name.toLowerCase().replace(/[ .-]/g, ''),
+    `the${name.charAt(0).toUpperCase()}${name.slice(1)}`,
+  ]);
+  expect(forms.filter((form) => !censusOf(`${form}: 123456789`).mayNameNationalId)).toEqual([]);
+  expect(censusOf('Since Monday, 123456789').mayNameNationalId).toBe(false);
 });

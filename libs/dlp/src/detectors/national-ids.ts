@@ -9,10 +9,10 @@ import {
   numbersNamedBy,
   staysOnSubject,
 } from './named-numbers.js';
-import { type Check, nationalIdKinds } from './national-id-kinds.js';
+import { type Check, NATIONAL_ID_KINDS } from './national-id-kinds.js';
 
 const NAMES = new NameIndex(
-  nationalIdKinds().flatMap(({ names, check }) => names.map((name): [string, Check] => [name, check])),
+  NATIONAL_ID_KINDS.flatMap(({ names, check }) => names.map((name): [string, Check] => [name, check])),
 );
 
 const WITH_DIGIT = String.raw`[A-Za-zÑ&]{0,6}\d[A-Za-z\d]{0,19}`;
@@ -84,12 +84,7 @@ function idIn(written: string, naming: Naming): Span | undefined {
 }
 
 /** The less a name says by itself, the closer its number must be, and the more it must look the part. */
-function formFor(
-  name: string,
-  { values: checks, letters }: NameMatch<Check>,
-  isKey: boolean,
-  known: Set<string>,
-): NumberForm {
+function formFor(name: string, { values: checks, letters }: NameMatch<Check>, isKey: boolean): NumberForm {
   const isCapitals = /^\P{Ll}+s?$/u.test(name);
   const isEveryday = EVERYDAY_WORD.test(name);
   // A column of `rc` or `ci` numbers is seldom anything else, but every job has a `run`.
@@ -99,7 +94,7 @@ function formFor(
   const needsLabel = isEveryday || (letters <= MAX_SHORT && !isCapitals && !isKey);
   return {
     candidate: CANDIDATE,
-    numberIn: (written) => (known.has(written) ? { start: 0, end: written.length } : idIn(written, naming)),
+    numberIn: (written) => idIn(written, naming),
     keepsTheTie: (gap) => (gap === '' ? !isEveryday : ONLY_A_LABEL.test(gap) || (!needsLabel && staysOnSubject(gap))),
   };
 }
@@ -127,17 +122,10 @@ function namesNearNumbers(text: string): NameMatch<Check>[] {
   return names;
 }
 
-/**
- * The ids that a word names and whose check digits are right. The text may open with a key of `keyLength`.
- * Checking is slow, so it is spared for a number that is `known` to be an id.
- */
-export function nationalIdsIn(text: string, keyLength: number, known: Span[]): Span[] {
-  const names = namesNearNumbers(text);
-  if (names.length === 0) return [];
-  const knownNumbers = new Set(known.map(({ start, end }) => text.slice(start, end)));
-  return names.flatMap((name) => {
+/** The ids that a word names and whose check digits are right. The text may open with a key of `keyLength`. */
+export function nationalIdsIn(text: string, keyLength: number): Span[] {
+  return namesNearNumbers(text).flatMap((name) => {
     const isKey = name.end <= keyLength || matchAt(END_OF_KEY, text, name.end) !== null;
-    const form = formFor(text.slice(name.start, name.end), name, isKey, knownNumbers);
-    return numbersNamedBy(text, name, form);
+    return numbersNamedBy(text, name, formFor(text.slice(name.start, name.end), name, isKey));
   });
 }
