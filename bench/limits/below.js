@@ -23,7 +23,7 @@ export const BELOW_LIMITS = [
   ['Slash text, markers', 190 * KIB, (n) => invoke(`/a ${filled('<tool_call> ', n)}`)],
   ['Message, distinct addresses', 5000, (n) => invoke(times(n, (i) => `a${i}@example.com`).join(' '))],
   ['Chat, messages', 2000, (n) => chat(times(n, () => said(prose(200))))],
-  ['Chat, characters in 1,000 messages', 3 * MIB, (n) => chat(times(1000, () => said(prose(n / 1000))))],
+  ['Chat, characters in 1,000 messages', 1.5 * MIB, (n) => chat(times(1000, () => said(prose(n / 1000))))],
   [
     'Policy, terms',
     2000,

@@ -85,6 +85,13 @@ export const PAST_LIMITS = [
   ['Chat JSON depth', 'invalid_request', () => [chat([toolCall(filled('[', 31 * MIB))])]],
   ['Chat JSON tokens', 'too_large', () => [chat([said('Hi')], { stop: times(10e6, () => 1) })]],
   ['Chat texts', 'too_large', () => [chat([said(times(1e6, () => 'Hi'))])]],
+  ['Chat characters', 'too_large', () => [chat([said(filled('1 ', 30 * MIB))])]],
+  [
+    'Chat defaults',
+    'too_large',
+    () => [create({ slug: 'a', defaultParams: { x: prose(500 * KIB) } }), chat(times(19_000, () => said('/a')))],
+  ],
+  ['Chat findings', 'too_large', () => [chat([said(filled('a@b.co ', 15 * MIB))])]],
   [
     'Chat calls compiled',
     'too_large',

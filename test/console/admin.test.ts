@@ -76,8 +76,11 @@ inBrowser('the admin view', () => {
     await button('Save policy').click();
     await page.getByRole('alert').waitFor();
     await field('Text of pattern 1').fill('E-\\d{6}');
+    await field('Restore inside URLs').fill('staff, ip');
     await button('Save policy').click();
     await sees('[STAFF_1] at ana@example.com', field('Masked text'));
+    const { types, restoreInUrls } = await ok(admin.get('/api/dlp/policy'));
+    expect([types.PERSON, restoreInUrls]).toEqual([undefined, ['STAFF', 'IP']]);
     await expectAccessible();
   });
 

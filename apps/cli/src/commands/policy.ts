@@ -15,6 +15,7 @@ interface Changes extends CommonOptions {
   block?: string[];
   allow?: string[];
   regions?: string;
+  restoreInUrls?: string;
   pattern?: Pair[];
   terms?: Pair[];
   remove?: string[];
@@ -49,6 +50,10 @@ const set = () =>
     .option('--block <type>', 'refuse a request that holds this type; repeatable', repeated)
     .option('--allow <type>', 'leave this type as it is; repeatable', repeated)
     .option('--regions <codes>', 'countries whose national phone numbers are recognised, as in US,DE')
+    .option(
+      '--restore-in-urls <types>',
+      'types that the chat gateway restores inside URLs, as in EMAIL,IP; "" for none',
+    )
     .option('--pattern <type=regex>', "add or replace a type of the org's own; repeatable", pairs)
     .option('--terms <type=path>', 'the same, from a file with one term on each line; repeatable', pairs)
     .option('--remove <type>', "remove a type of the org's own; repeatable", repeated)
@@ -83,6 +88,8 @@ async function changed(base: Partial<DlpPolicy>, changes: Changes): Promise<Part
 
   if (changes.on ?? changes.off) policy.enabled = changes.on ?? false;
   if (changes.regions !== undefined) policy.regions = listed([changes.regions]).filter(Boolean);
+  if (changes.restoreInUrls !== undefined) policy.restoreInUrls = listed([changes.restoreInUrls]).filter(Boolean);
+  else if (removed.length > 0) policy.restoreInUrls = base.restoreInUrls?.filter((type) => !removed.includes(type));
   if (patterns.length + removed.length > 0) policy.patterns = replacing(base.patterns, patterns, removed);
   if (terms.length + removed.length > 0) policy.terms = replacing(base.terms, terms, removed);
 
@@ -121,8 +128,14 @@ async function print(policy: DlpPolicy, { json }: CommonOptions): Promise<void> 
   ];
   const builtIn = Object.keys(policy.types)
     .filter((type) => !own.some((each) => each.type === type))
-    .map((type) => ({ type, how: type === 'PHONE' ? `built in; regions ${policy.regions.join(', ')}` : 'built in' }));
+    .map((type) => ({ type, how: finderOf(type, policy) }));
   const rows = [...builtIn, ...own].map(({ type, how }) => [type, policy.types[type] ?? 'mask', how]);
   await printTable([['TYPE', 'ACTION', 'FOUND BY'], ...rows]);
+  if (policy.restoreInUrls?.length) say(`Restored inside URLs too: ${policy.restoreInUrls.join(', ')}`);
   if (!policy.enabled) say('Masking is off, so none of this applies. Turn it on: skillog policy set --on');
+}
+
+function finderOf(builtInType: string, { regions }: DlpPolicy): string {
+  if (builtInType === 'PERSON' || builtInType === 'LOCATION') return "the server's recognizer";
+  return builtInType === 'PHONE' ? `built in; regions ${regions.join(', ')}` : 'built in';
 }

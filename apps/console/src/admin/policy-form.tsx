@@ -11,15 +11,18 @@ import { wordsOf } from './words.js';
 
 const ACTIONS: DlpAction[] = ['mask', 'block', 'allow'];
 
-const formOf = ({ enabled, types, regions, patterns, terms }: DlpPolicy) => ({
+const formOf = ({ enabled, types, regions, patterns, terms, restoreInUrls = [] }: DlpPolicy) => ({
   enabled,
   types,
   regions: regions.join(', '),
+  restoreInUrls: restoreInUrls.join(', '),
   patterns: patterns.map(({ type, pattern }) => ({ type, text: pattern })),
   terms: terms.map(({ type, terms }) => ({ type, text: terms.join('\n') })),
 });
 
 const BUILT_IN_TYPES = ['EMAIL', 'PHONE', 'CARD', 'IBAN', 'GOV_ID', 'IP', 'SECRET'];
+/** Only the server's recognizer finds these, so they are allowed unless the policy names them. */
+const RECOGNIZED_TYPES = ['PERSON', 'LOCATION'];
 
 export function PolicyForm({ policy }: { policy: DlpPolicy }) {
   const { api, me } = useSession();
@@ -29,15 +32,18 @@ export function PolicyForm({ policy }: { policy: DlpPolicy }) {
   const isUnsaved = JSON.stringify(form) !== JSON.stringify(formOf(policy));
   useLeaveGuard(isUnsaved);
 
-  const types = [...new Set([...BUILT_IN_TYPES, ...[...form.patterns, ...form.terms].map(({ type }) => type)])].filter(
-    Boolean,
-  );
-  const actionOf = (type: string) => form.types[type] ?? 'mask';
+  const ownTypes = [...form.patterns, ...form.terms].map(({ type }) => type).filter(Boolean);
+  const types = [...new Set([...BUILT_IN_TYPES, ...RECOGNIZED_TYPES, ...ownTypes])];
+  const isOffByDefault = (type: string) => RECOGNIZED_TYPES.includes(type) && !ownTypes.includes(type);
+  const actionOf = (type: string) => form.types[type] ?? (isOffByDefault(type) ? 'allow' : 'mask');
+  // A stored `allow` would also switch off a term list that later takes the type's name.
+  const namedTypes = types.filter((type) => !isOffByDefault(type) || actionOf(type) !== 'allow');
   const save = useChange(() =>
     api.dlp.setPolicy({
       enabled: form.enabled,
-      types: Object.fromEntries(types.map((type) => [type, actionOf(type)])),
+      types: Object.fromEntries(namedTypes.map((type) => [type, actionOf(type)])),
       regions: wordsOf(form.regions),
+      restoreInUrls: wordsOf(form.restoreInUrls),
       patterns: form.patterns.map(({ type, text }) => ({ type, pattern: text })),
       terms: form.terms.map(({ type, text }) => ({
         type,
@@ -62,7 +68,8 @@ export function PolicyForm({ policy }: { policy: DlpPolicy }) {
         >
           <div className="padded stack">
             <p className="muted">
-              A masked value reaches the model as a stand-in. A blocked one has the message refused.
+              A masked value reaches the model as a stand-in. A blocked one has the message refused. PERSON and LOCATION
+              need a server with a recognizer: without one, they make every call fail.
             </p>
             <div className="columns narrow">
               {types.map((type) => (
@@ -80,6 +87,12 @@ export function PolicyForm({ policy }: { policy: DlpPolicy }) {
               hint="Countries whose numbers are recognised without a prefix, such as US, DE."
             >
               <Input value={form.regions} onChange={(regions) => edit({ regions })} />
+            </Field>
+            <Field
+              label="Restore inside URLs"
+              hint="Types whose originals a reply may put into a link, such as EMAIL. The link's host then learns them."
+            >
+              <Input value={form.restoreInUrls} onChange={(restoreInUrls) => edit({ restoreInUrls })} />
             </Field>
             <OwnRules
               noun="pattern"

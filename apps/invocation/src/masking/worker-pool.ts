@@ -14,8 +14,6 @@ const THREAD_HEAP_MIB = 1024;
 const IDLE_MS = 60_000;
 /** The limits on a request's work end it long before this. It is for a slow path that they do not count. */
 const MAX_JOB_MS = 60_000;
-/** On Linux the threads yield to the main one, so small calls stay quick when every core is busy. */
-const NICE_INCREMENT = 10;
 
 /** Runs jobs on worker threads. A thread starts when one is needed, and ends after a minute without work. */
 @Injectable()
@@ -65,7 +63,6 @@ export class WorkerPool implements OnApplicationShutdown {
       minThreads: 0,
       maxThreads: THREADS,
       idleTimeout: IDLE_MS,
-      niceIncrement: NICE_INCREMENT,
       resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MIB },
     });
     return threads.on('error', (err: unknown) => this.logger.error({ err }, 'A masking thread failed'));
