@@ -111,8 +111,10 @@ function privateKeysIn(text: string): Credential[] {
   return keys;
 }
 
+const mayBeWrapped = (text: string) => text.includes('\n') && MAY_BE_WRAPPED.test(text);
+
 /** The prefixed tokens of full length, JWTs and private key blocks in a folded text. */
 export function credentialsIn(text: string, census: Census): Credential[] {
-  if (census.stretch < MIN_LENGTH && (census.stretch < MIN_LENGTH / 2 || !MAY_BE_WRAPPED.test(text))) return [];
+  if (census.stretch < MIN_LENGTH && (census.stretch < MIN_LENGTH / 2 || !mayBeWrapped(text))) return [];
   return text.includes('-----BEGIN ') ? tokensIn(text).concat(privateKeysIn(text)) : tokensIn(text);
 }

@@ -45,6 +45,7 @@ const isMixed = (value: string) => /\p{L}/u.test(value) && /[\d!@#$%^&*+=?~]/.te
 /** Letters of both cases that form no words. */
 const isJumble = (value: string) =>
   value.length >= 10 && /[a-z]/.test(value) && /[A-Z]/.test(value) && !readsAsWords(value);
+const isNoiseWithMarks = (value: string) => isMixed(value) && looksRandom(value) && !/ [a-z]{2,} /.test(value);
 const isFirm = (tie: Tie) => tie === 'set' || tie === 'assigned';
 
 function isPassword({ value, tie, isQuoted, endsClause }: Candidate): boolean {
@@ -67,7 +68,7 @@ function isKey(sort: Sort, { value, tie, isQuoted }: Candidate): boolean {
     if (!readsAsWords(value)) return /\D/.test(value) || value.length >= MIN_DIGITS;
     return !value.includes(' ') && (isMixed(value) || ((isQuoted || tie === 'set') && /^[a-z]{12,}$/.test(value)));
   }
-  if (/\s/.test(value)) return false;
+  if (/\s/.test(value)) return sort === 'token' && isQuoted && isFirm(tie) && isNoiseWithMarks(value);
   if (sort !== 'id' && isFirm(tie)) {
     if (looksRandom(value) || (isMixed(value) && /\d|^[A-Za-z]+!$/.test(value))) return true;
     return isJumble(value) && (isQuoted || tie === 'set' || !/[.(<[]/.test(value));

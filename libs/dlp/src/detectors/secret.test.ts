@@ -307,6 +307,7 @@ describe('a named secret', () =>
     'password: «Blue Sky 42!»',
     'password: «<Tiger99!>»',
     'SSHPASS=«sunflower»',
+    'secret: "«k9V!w2 zQp7&Lm»"',
     'password: «Example2024!»',
     'password: «Ohr4eiBookaeT7chiexampleu2Quo»',
     'PASSWORD=«Zu€9\\tq%2Fk»',
