@@ -1,4 +1,4 @@
-import { MEANINGS, NUMBER_WORDS, type Topic } from './vocabulary.js';
+import { MEANINGS, NUMBER_WORDS, POSSESSIVES, type Topic } from './vocabulary.js';
 
 /*
  * Splitting the text around a number into words and looking each up is the slowest part of a scan.
@@ -11,6 +11,8 @@ export type Topics = number;
 
 const BITS: Record<Topic, Topics> = { PHONE: 1, CARD: 2, IP: 4, ACCOUNT: 8, VERSION: 16, REFERENCE: 32 };
 const ALL_TOPICS = 63;
+/** These two name a phone only together, as in `my number`. */
+const [POSSESSIVE, NUMBER] = [64, 128];
 
 export const topicsOf = (...topics: Topic[]): Topics => topics.reduce((bits, topic) => bits | BITS[topic], 0);
 
@@ -18,18 +20,19 @@ const HASHED_LETTERS = 6;
 const TOPICS_BY_HASH = new Uint8Array(0x8000);
 const nextHash = (hash: number, code: number) => (hash * 37 + (code & 31)) & 0x7fff;
 
-function enter(word: string, topic: Topic): void {
+function enter(word: string, bit: number): void {
+  if (/[^\0-~]/.test(word)) return;
   const letters = /^[a-z]*/.exec(word)?.[0].slice(0, HASHED_LETTERS) ?? '';
   const hash = Array.from(letters, (letter) => letter.charCodeAt(0)).reduce(nextHash, 0);
-  if (letters !== '') TOPICS_BY_HASH[hash] = (TOPICS_BY_HASH[hash] ?? 0) | BITS[topic];
+  TOPICS_BY_HASH[hash] = (TOPICS_BY_HASH[hash] ?? 0) | bit;
 }
 
-for (const [word, { topic }] of MEANINGS) enter(word, topic);
-// They name a phone in `my number`.
-for (const word of NUMBER_WORDS) enter(word, 'PHONE');
+for (const [word, { topic }] of MEANINGS) enter(word, BITS[topic]);
+for (const word of POSSESSIVES) enter(word, POSSESSIVE);
+for (const word of NUMBER_WORDS) enter(word, NUMBER);
 // The filter reads `WeChat` and `UnionPay` as two words each.
-enter('chat', 'PHONE');
-enter('union', 'CARD');
+enter('chat', BITS.PHONE);
+enter('union', BITS.CARD);
 
 const isUpper = (code: number) => code >= 65 && code <= 90;
 const isLower = (code: number) => code >= 97 && code <= 122;
@@ -40,8 +43,9 @@ export function topicsNear(text: string, from: number, to: number): Topics {
   let topics = 0;
   let hash = 0;
   let letters = 0;
-  for (let at = Math.max(0, from); at < end; at++) {
-    const code = text.charCodeAt(at);
+  let previous = 0;
+  for (let at = Math.max(0, from); at <= end; at++) {
+    const code = at < end ? text.charCodeAt(at) : 0;
     if (!isLower(code)) {
       if (code > 127) return ALL_TOPICS;
       const isInCapitals =
@@ -50,12 +54,16 @@ export function topicsNear(text: string, from: number, to: number): Topics {
         isUpper(text.charCodeAt(at - 1)) &&
         !(at + 1 < end && isLower(text.charCodeAt(at + 1)));
       if (!isInCapitals) {
-        topics |= TOPICS_BY_HASH[hash] ?? 0;
-        hash = letters = 0;
+        if (letters > 0) {
+          const bits = TOPICS_BY_HASH[hash] ?? 0;
+          topics |= previous & POSSESSIVE && bits & NUMBER ? bits | BITS.PHONE : bits;
+          previous = bits;
+          hash = letters = 0;
+        }
         if (!isUpper(code)) continue;
       }
     }
     if (letters++ < HASHED_LETTERS) hash = nextHash(hash, code);
   }
-  return topics | (TOPICS_BY_HASH[hash] ?? 0);
+  return topics & ALL_TOPICS;
 }

@@ -128,6 +128,7 @@ function isCard(subject: Subject, candidate: Candidate): boolean {
 function cardFrom(subject: Subject, first: number): Hit | undefined {
   const { runs } = subject;
   if (runs.joint(first) !== 'none' && runs.size(first) < 4) return undefined;
+  if (runs.size(first) < MIN_DIGITS && runs.joint(first + 1) === 'none') return undefined;
 
   let found: Hit | undefined;
   let digits = '';
@@ -168,5 +169,7 @@ function cardsIn(subject: Subject): Hit[] {
 export const card: Detector = {
   type: 'CARD',
   find: (subject) =>
-    subject.census.digits < MIN_DIGITS ? [] : withoutChanceHits(subject, cardsIn(subject), 'CARD', CHANCE),
+    subject.census.digits < MIN_DIGITS || subject.runs.groupCount === 0
+      ? []
+      : withoutChanceHits(subject, cardsIn(subject), 'CARD', CHANCE),
 };

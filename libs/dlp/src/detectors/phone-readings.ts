@@ -32,6 +32,7 @@ export function plusBefore(text: string, runs: DigitRuns, group: number): string
 /** Longest first. A reading neither starts nor ends at a tight joint, and crosses at most one line break. */
 export function readingsFrom(text: string, runs: DigitRuns, first: number): Reading[] {
   if (runs.joint(first) === 'tight' && text[runs.start(first) - 1] !== '+') return [];
+  if (runs.size(first) < MIN_DIGITS && runs.joint(first + 1) === 'none') return [];
   const plus = plusBefore(text, runs, first);
   let start = runs.start(first) - plus.length;
   if (text[start - 1] === '(' && text[runs.end(first)] === ')' && runs.joint(first + 1) !== 'none') start--;

@@ -111,6 +111,7 @@ export function phoneIn(regions: readonly CountryCode[]): Detector {
     find(subject) {
       const { text, runs } = subject;
       const phones: Hit[] = [];
+      if (runs.groupCount === 0) return phones;
       for (let first = 0, afterPhone = 0; first < runs.groupCount; first = Math.max(first + 1, afterPhone)) {
         const amid = first !== afterPhone && !runs.opensLine(first);
         if (amid && isInRowOfSmallNumbers(text, runs, first)) continue;
