@@ -86,3 +86,12 @@ test('an audit export of format 1 verifies against its head, and replays', async
   expect(await audit('verify')).toMatchObject({ events: held.head.seq });
   expect((await audit('replay')).items.map(({ slug }) => slug)).toEqual(expect.arrayContaining(['greet', 'moved']));
 });
+
+test('a backup keeps `restoreInUrls`, and the types that a recognizer finds', async () => {
+  const data = tempDir();
+  await cli.ok('load', fileURLToPath(new URL('stored/restore-in-urls/backup.jsonl', import.meta.url)), '--data', data);
+  const { operator } = await startServer({ args: ['--data', data] });
+  const { key } = await ok(operator.post('/api/orgs/default/admin-keys', { userId: 'admin' }));
+  const policy = await ok(operator.as(key).get('/api/dlp/policy'));
+  expect(policy).toMatchObject({ restoreInUrls: ['EMAIL'], types: { PERSON: 'block' } });
+});
