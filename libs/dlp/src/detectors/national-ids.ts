@@ -60,10 +60,11 @@ function isId(written: string, { checks, acceptsMistyped, minBareDigits }: Namin
   if (compact.length < MIN_LENGTH || compact.length > MAX_LENGTH || OTHER_NUMBER.test(written)) return false;
   if (compact.replace(/\D/g, '').length < MIN_DIGITS) return false;
   if (written.length < minBareDigits && /^\d+$/.test(written)) return false;
-  // In Sweden and Finland, the sign before the last four characters is part of the id, though people leave it out.
-  const signed = `${compact.slice(0, -4)}${written.at(-5) === '+' ? '+' : '-'}${compact.slice(-4)}`;
   const isAccepted = (verdict: string) => verdict === 'valid' || (acceptsMistyped && verdict === 'mistyped');
-  return checks.some((check) => isAccepted(check(compact)) || isAccepted(check(signed)));
+  if (checks.some((check) => isAccepted(check(compact)))) return true;
+  // In Sweden and Finland, a sign follows the date of birth. It is part of the id, though people leave it out.
+  const signed = `${compact.slice(0, -4)}${written.at(-5) === '+' ? '+' : '-'}${compact.slice(-4)}`;
+  return /^(?:\d\d){3,4}[-+]\d{3}/.test(signed) && checks.some((check) => isAccepted(check(signed)));
 }
 
 /** The longest id in a candidate, which may have a label such as `NO` before it and other numbers after a space. */
@@ -95,7 +96,11 @@ function formFor(name: string, { values: checks, letters }: NameMatch<Check>, is
   return {
     candidate: CANDIDATE,
     numberIn: (written) => idIn(written, naming),
-    keepsTheTie: (gap) => (gap === '' ? !isEveryday : ONLY_A_LABEL.test(gap) || (!needsLabel && staysOnSubject(gap))),
+    keepsTheTie(gap) {
+      if (gap === '') return !isEveryday;
+      // A name that is repeated takes over, so that no number is checked for each of its mentions.
+      return ONLY_A_LABEL.test(gap) || (!needsLabel && !gap.includes(name) && staysOnSubject(gap));
+    },
   };
 }
 

@@ -3,7 +3,8 @@ import { detect } from '../detect.js';
 import type { Detector, Place } from '../detector.js';
 import type { Finding, Span } from '../finding.js';
 import type { Delimiter } from './lines.js';
-import { type Cell, forEachRow, type Row } from './rows.js';
+import type { Cell } from './cells.js';
+import { forEachRow, type Row } from './rows.js';
 
 /** Put before a row, this keeps a word or a number of the line above from reaching into it. */
 const STOP = ';\n';

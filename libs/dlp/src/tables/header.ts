@@ -2,7 +2,6 @@ import { type Cue, cueOfKey, REACH } from '../context.js';
 import type { Place } from '../detector.js';
 import { namesGovId } from '../detectors/gov-id.js';
 import { sortOfKey } from '../detectors/passwords.js';
-import type { Span } from '../finding.js';
 
 /** A column whose header says something about its cells. */
 export interface Column {
@@ -15,7 +14,7 @@ export interface Column {
 }
 
 const MAX_NAME_LENGTH = 300;
-const VALUE_OR_CODE = /\d{5}|[@={}]|^[^(]*\)|\([^)]*$|^[^[]*\]|\[[^\]]*$/;
+const VALUE_OR_CODE = /\d{5}|\w@\w|[={}]|^[^(]*\)|\([^)]*$|^[^[]*\]|\[[^\]]*$/;
 const YEAR_OR_DATE = /^(?:\d{4}|\d{4}-\d\d(?:-\d\d)?|\d\d?\/\d\d?\/\d{2,4})$/;
 
 /** Whether a cell can be part of a header. An index column has no name, and a time series has dates for names. */
@@ -67,13 +66,4 @@ export class HeaderReader {
     if (this.columnByName.size < MAX_REMEMBERED) this.columnByName.set(name, column);
     return column;
   }
-}
-
-/** Markdown's code and bold, and the quotes of SQL and Python. */
-const WRAPPERS = ['`', '**', "'"];
-
-export function withoutMarkup(text: string, { start, end }: Span): Span {
-  const wrapper = WRAPPERS.find((it) => text.startsWith(it, start) && text.endsWith(it, end));
-  const length = wrapper !== undefined && end - start > 2 * wrapper.length ? wrapper.length : 0;
-  return { start: start + length, end: end - length };
 }

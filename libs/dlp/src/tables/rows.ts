@@ -1,12 +1,18 @@
 import type { Span } from '../finding.js';
-import { type Column, HeaderReader, withoutMarkup } from './header.js';
-import { type Delimiter, endOfLine, isRuleAt, type Line, type Sheet, startOfNextLine, unescaped } from './lines.js';
+import { type Cell, cellsOf, MIN_CELL_LENGTH } from './cells.js';
+import { HeaderReader, isName } from './header.js';
+import {
+  type Delimiter,
+  endOfLine,
+  isEmpty,
+  isRuleAt,
+  type Line,
+  type Sheet,
+  startOfNextLine,
+  unescaped,
+} from './lines.js';
 import { isLoneName, LONE_VALUE, mayBeHeader, mayHoldTable, signsIn } from './signs.js';
-import { contentBelow, indexOfCell, rowAt, type Table, tableAt } from './table.js';
-
-export interface Cell extends Span {
-  column: Column;
-}
+import { contentBelow, rowAt, type Table, tableAt } from './table.js';
 
 export interface Row extends Span {
   delimiter: Delimiter;
@@ -19,13 +25,11 @@ export interface Row extends Span {
 /** A skill's name and plain `key=value` pairs, which are no part of a header that follows on their line. */
 export const BARE_COMMAND = /^\/[a-z\d-]+ (?:[A-Za-z]+=[A-Za-z]+ )*/;
 
-/** No detector finds a shorter value. */
-const MIN_CELL_LENGTH = 4;
 /** A table ends after this many lines that are not its rows. Blank lines do not count. */
 const MAX_STRAY_LINES = 2;
+/** A sure table whose rows no prose resembles outlasts more, such as comments or a value that runs over its line. */
+const MAX_STRAY_LINES_IF_SURE = 8;
 const FENCE = /^\s*(?:```|~~~)/;
-/** What prose and code have between their commas. */
-const WORDS = /^[\p{L}_. ()[\]'";:?-]+$|\p{L} \p{L}/u;
 const SENTENCE_END = /\p{L} \p{L}{1,24}[.?!:]$/u;
 const NO_VALUE = /^(?:n\/?a|none|null|nil|unknown|-+)?$/i;
 
@@ -36,6 +40,11 @@ const NO_VALUE = /^(?:n\/?a|none|null|nil|unknown|-+)?$/i;
 export function forEachRow(text: string, visit: (row: Row) => void): void {
   const start = BARE_COMMAND.exec(text)?.[0].length ?? 0;
   new RowReader({ text, quote: '"' }, 0, new HeaderReader(), visit).readFrom(start);
+}
+
+function strayLinesAllowedIn({ width, isCertain, header, delimiter }: Table): number {
+  if (width === 1) return 0;
+  return isCertain && !header.isSpaced && delimiter !== 'spaces' ? MAX_STRAY_LINES_IF_SURE : MAX_STRAY_LINES;
 }
 
 /** Whether a line that is a good row is as good a header, with short names of which one tells of sensitive cells. */
@@ -50,6 +59,8 @@ class RowReader {
   private strayLines = 0;
   private followsGap = false;
   private lineAbove = '';
+  /** A row of the open table has had text in its last cell, which a title never has. */
+  private hasRows = false;
 
   constructor(
     private readonly sheet: Sheet,
@@ -81,16 +92,20 @@ class RowReader {
       if (mayHoldTable(sheet.text)) new RowReader(sheet, start, this.headers, this.visit).readFrom(0);
       return end;
     }
-    const opened = this.tableAt(start, line) ?? (row ? undefined : this.columnAt(start, line, lineAbove));
+    const opened = this.isPlainlyRow(row)
+      ? undefined
+      : (this.tableAt(start, line) ?? (row ? undefined : this.columnAt(start, line, lineAbove)));
     if (opened && (!row || this.isNewTable(opened, row))) {
       [this.table, this.rival, this.strayLines, this.followsGap] = [opened, undefined, 0, false];
+      this.hasRows = false;
       return opened.header.end;
     }
     if (!row) {
-      if (++this.strayLines > MAX_STRAY_LINES || this.table?.width === 1) this.table = undefined;
+      if (this.table && ++this.strayLines > strayLinesAllowedIn(this.table)) this.table = undefined;
       return end;
     }
     this.report(row);
+    this.hasRows ||= !isEmpty(row.cells.at(-1));
     if (opened?.isEven && !this.table?.isRuled && isPlainHeader(opened)) this.rival = opened;
     [this.strayLines, this.followsGap] = [0, false];
     return row.end;
@@ -102,11 +117,25 @@ class RowReader {
     if (!table) return undefined;
     const row = rowAt(this.sheet, start, table);
     if (table.delimiter === 'none') {
-      const isValue = table.isRuled ? !this.followsGap && !/^\(\d+ rows?\)/.test(line) : LONE_VALUE.test(line.trim());
+      if (table.isRuled) return this.followsGap || /^\(\d+ rows?\)/.test(line) ? undefined : row;
+      const isSecretWord = table.columns[0]?.isSecret === true && !this.followsGap && !/\s/.test(line.trim());
+      const isValue = isSecretWord || LONE_VALUE.test(line.trim());
       return isValue ? row : undefined;
     }
     if (table.isBoxed && !/[|│]/.test(line)) return undefined;
     return row.cells.length === table.width || (row.cells.length > 1 && this.strayLines === 0) ? row : undefined;
+  }
+
+  /** Whether a line just carries on the open table, which spares trying it as a header. */
+  private isPlainlyRow(row: Line | undefined): boolean {
+    const { table, sheet } = this;
+    if (!row || row.cells.length !== table?.width || this.followsGap || this.strayLines > 0) return false;
+    if (row.isSpaced !== table.header.isSpaced) return false;
+    if (isRuleAt(sheet.text, startOfNextLine(sheet.text, row.end))) return false;
+    const cells = row.cells.map(({ start, end }) => sheet.text.slice(start, end));
+    if (!cells.slice(1).every(isName)) return true;
+    // A cell may hold a whole header with another delimiter.
+    return !cells.some((cell) => /[,;|\t]/.test(cell) || (isName(cell) && this.headers.columnOf(cell)));
   }
 
   /** The table that the line opens, by the delimiter that the lines below it bear out best. */
@@ -131,7 +160,7 @@ class RowReader {
 
   /** The table of one column that the line opens. A word in the middle of a list of words opens none. */
   private columnAt(start: number, line: string, lineAbove: string): Table | undefined {
-    if (!isLoneName(line) || /^\s*\w[\w.-]*$/.test(lineAbove)) return undefined;
+    if (!isLoneName(line) || /^\s*[a-z\d][\w.-]*$/.test(lineAbove)) return undefined;
     const below = contentBelow(this.sheet.text, start + line.length);
     const isNext = below.start === startOfNextLine(this.sheet.text, start + line.length);
     if (!below.isRuled && !(isNext && LONE_VALUE.test(below.line.trim()))) return undefined;
@@ -155,6 +184,9 @@ class RowReader {
       return opened.isRuled && opened.isEven && opened.delimiter === table.delimiter && !isAlike;
     }
     if (table.columns.length === 0 && !isAlike) return true;
+    // A spreadsheet pads a title to the table's width, and may group its columns in a line above their names.
+    const isTitle = table.columns.length === 0 && table.names.filter((name) => name !== '').length < table.width;
+    if (isTitle && !this.hasRows && opened.columns.length > 0) return true;
     const hasValue = opened.names.slice(1).some((name) => NO_VALUE.test(name));
     if (!opened.isEven || hasValue) return false;
     const isApart = this.followsGap || this.strayLines > 0;
@@ -172,22 +204,10 @@ class RowReader {
     const isSentence = row.isSpaced && SENTENCE_END.test(this.sheet.text.slice(row.start, row.end));
     const isCertain = table.isCertain && isRegular && !isSentence && !rival && this.strayLines === 0;
     const mayBeProse = !isCertain && (row.isSpaced || table.delimiter === 'spaces' || this.strayLines > 0);
-    const cells = this.cellsOf(row, table, mayBeProse);
-    if (rival) cells.push(...this.cellsOf(row, rival, true));
     if (row.end - row.start < MIN_CELL_LENGTH) return;
+    const cells = cellsOf(this.sheet.text, table, row, mayBeProse);
+    if (rival) cells.push(...cellsOf(this.sheet.text, rival, row, true));
+    for (const cell of cells) [cell.start, cell.end] = [offset + cell.start, offset + cell.end];
     this.visit({ start: offset + row.start, end: offset + row.end, delimiter: table.delimiter, cells, isCertain });
-  }
-
-  private cellsOf(row: Line, table: Table, mayBeProse: boolean): Cell[] {
-    const { text } = this.sheet;
-    const cells: Cell[] = [];
-    for (const [index, written] of row.cells.entries()) {
-      const column = table.columns[indexOfCell(table, row, index)];
-      if (!column || written.end - written.start < MIN_CELL_LENGTH) continue;
-      const { start, end } = withoutMarkup(text, written);
-      if (mayBeProse && column.isSecret && WORDS.test(text.slice(start, end))) continue;
-      cells.push({ start: this.offset + start, end: this.offset + end, column });
-    }
-    return cells;
   }
 }

@@ -20,9 +20,10 @@ const SIGNS: Sign[] = [
 /** The line must be trimmed, since a tab or a gap at its start only indents it. */
 export const signsIn = (line: string) => SIGNS.filter(({ written }) => line.includes(written));
 
-const VALUE_OR_CODE = /[@={}]|\d{5}|^.\s*$/;
-/** A sign of code, a comma before `and` or at the end of the line, or five words in a row. */
-const NO_SHORT_NAMES = /[<>*;:`\\[\]]|,(?: and | or | but |$)| \w+ \w+ \w+ \w+ \w/;
+/** No name follows the delimiter, or the pairs of JSON do, or three signs of a value or of code. */
+const NO_NAMES = /^.\s*$|":|=>|^(?:[^@={}]*[@={}]){3}/;
+/** A sign of code or of a value, a comma before `and` or at the end of the line, or five words in a row. */
+const NO_SHORT_NAMES = /[<>*;:`\\[\]@={}]|\d{5}|,(?: and | or | but |$)| \w+ \w+ \w+ \w+ \w/;
 
 /**
  * Whether a line with no rule below it can be a header, by what follows its first delimiter and its lead-in.
@@ -31,7 +32,7 @@ const NO_SHORT_NAMES = /[<>*;:`\\[\]]|,(?: and | or | but |$)| \w+ \w+ \w+ \w+ \
 export function mayBeHeader(line: string, { delimiter, written }: Sign): boolean {
   const afterLeadIn = line.indexOf(written, line.lastIndexOf(': '));
   const names = line.slice(afterLeadIn >= 0 ? afterLeadIn : line.indexOf(written));
-  if (VALUE_OR_CODE.test(names)) return false;
+  if (NO_NAMES.test(names)) return false;
   const isLoose = delimiter === 'spaces' || (names[1] === ' ' && (delimiter === 'comma' || delimiter === 'semicolon'));
   if (isLoose && line.startsWith(written)) return false;
   return !isLoose || !NO_SHORT_NAMES.test(delimiter === 'semicolon' ? names.replaceAll(';', ',') : names);
@@ -40,11 +41,14 @@ export function mayBeHeader(line: string, { delimiter, written }: Sign): boolean
 const MAX_LONE_NAME = 64;
 const LONE_NAME = /^\s*"?[\p{L}\d_#.-]+(?: [\p{L}\d_#.-]+){0,3}"?\s*$/u;
 
-/** The header of a table with one column has a few words. */
-export const isLoneName = (line: string) => line.length <= MAX_LONE_NAME && LONE_NAME.test(line);
+/** The header of a table with one column has a few words, perhaps after a lead-in. */
+export function isLoneName(line: string): boolean {
+  const name = line.slice(line.lastIndexOf(': ') + 1);
+  return name.length <= MAX_LONE_NAME && LONE_NAME.test(name);
+}
 
 /** With no delimiter to go by, a row is one word with a digit in it, or groups of digits and capitals. */
-const LONE_CELL = String.raw`(?=[^\d\r\n]{0,64}\d)(?:[^\s,;]{1,512}|"?[-+()./\dA-Z ]{1,48}"?)`;
+const LONE_CELL = String.raw`(?=[^\d\r\n]{0,64}\d)(?:[^\s,;]{1,512}(?<!:)|"?[-+()./\dA-Z ]{1,48}"?)`;
 export const LONE_VALUE = new RegExp(`^${LONE_CELL}$`);
 
 /** Whether a sign stands on two lines, on the first of them where a header would have it. */
@@ -61,7 +65,7 @@ function isOnTwoLines(text: string, sign: Sign, lineBreak: string): boolean {
 
 /** A rule, or a lone value below a line of a few words. */
 const RULE_OR_LONE_ROW = new RegExp(
-  String.raw`[\r\n](?:[ \t|+:>├]{0,64}[-=─]|(?<=[^\d\s:]\d? ?\r?[\r\n]) {0,8}(?=${LONE_CELL} ?$)(?<=^ *(?:[^\s,:]+ ){0,3}[^\s,:]+\s+))`,
+  String.raw`[\r\n](?:[ \t|+:>├]{0,64}[-=─]|(?<=[^\d\s:]\d? ?\r?[\r\n]) {0,8}(?=${LONE_CELL} ?$)(?<=(?:^|:) *(?:[^\s,:]+ ){0,3}[^\s,:]+\s+))`,
   'm',
 );
 

@@ -47,6 +47,7 @@ export function rowAt(sheet: Sheet, start: number, { delimiter, width, isBoxed }
 }
 
 const MAX_LINES_SKIPPED = 4;
+const NAMES_PER_ODD_NAME = 3;
 
 /** The next line with content after one that ends at an index, and whether a rule stands before it. */
 export function contentBelow(text: string, end: number): { start: number; line: string; isRuled: boolean } {
@@ -80,8 +81,7 @@ export function tableAt(sheet: Sheet, start: number, delimiter: Delimiter, reade
   const textOf = (cell: Span) => text.slice(cell.start, cell.end);
   const header = lineAt(sheet, start, delimiter);
   const { cells } = header;
-  const last = cells.findLast((cell) => !isEmpty(cell));
-  if (!last || (last !== cells[0] && !isName(textOf(last)))) return undefined;
+  if (cells.every(isEmpty)) return undefined;
 
   const below = contentBelow(text, header.end);
   const unsplit = lineAt(sheet, below.start, delimiter);
@@ -91,17 +91,22 @@ export function tableAt(sheet: Sheet, start: number, delimiter: Delimiter, reade
   cells.splice(0, isBoxed ? 1 : countLeadIn(text, header, unsplit));
   if (isClosed) cells.pop();
   const names = cells.map((cell, index) => (index === 0 ? withoutLeadIn(textOf(cell)) : textOf(cell)));
-  if (names.length === 0 || !(below.isRuled || names.every(isName))) return undefined;
+  // A wide header may have a few odd names, such as `1` or `a=b`.
+  const oddNames = below.isRuled ? 0 : names.filter((name) => !isName(name)).length;
+  if (names.length === 0 || oddNames > names.length / NAMES_PER_ODD_NAME) return undefined;
   const second = cells[1];
   header.isSpaced &&= second !== undefined && text[second.start - 1] === ' ';
   const isLoose = !below.isRuled && (header.isSpaced || delimiter === 'spaces');
-  if (isLoose && names.some(isProse)) return undefined;
+  if (isLoose && (oddNames > 0 || names.some(isProse))) return undefined;
 
   const layout = { delimiter, width: names.length, isBoxed };
   const first = rowAt(sheet, below.start, layout);
   const isEven = first.cells.length === layout.width;
   // Prose has commas and gaps too, so such a header counts only if the first row agrees.
-  if (isLoose && !isEven && (delimiter !== 'spaces' || names.length < 3)) return undefined;
+  // Aligned columns may have empty cells, and pandas prints a column of row numbers that has no name.
+  const mayBeAligned =
+    delimiter === 'spaces' && (names.length > 2 || (text[start] === ' ' && first.cells.length === 3));
+  if (isLoose && !isEven && !mayBeAligned) return undefined;
   const named = names.map((name) => (isName(name) ? reader.columnOf(name) : undefined));
   const columns = named.some((column) => column !== undefined) ? named : [];
   const isBorneOut = () =>
@@ -110,18 +115,4 @@ export function tableAt(sheet: Sheet, start: number, delimiter: Delimiter, reade
   const isCertain =
     columns.length > 0 && (below.isRuled || (layout.width > 1 && isEven && !names.some(isProse) && isBorneOut()));
   return { ...layout, header, names, columns, isRuled: below.isRuled, isEven, isCertain };
-}
-
-/** Which column a cell is in. Where spaces align a table, an empty cell shows only in the others' positions. */
-export function indexOfCell({ delimiter, width, header }: Table, row: Line, index: number): number {
-  const cell = row.cells[index];
-  if (delimiter !== 'spaces' || row.cells.length === width || !cell) return index;
-  const shift = header.start - row.start;
-  let [low, high] = [0, width];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((header.cells[middle]?.end ?? 0) <= cell.start + shift) low = middle + 1;
-    else high = middle;
-  }
-  return (header.cells[low]?.start ?? Infinity) < cell.end + shift ? low : -1;
 }

@@ -140,6 +140,15 @@ describe("a column's header is the context of its cells", () => {
     '{"csv": "name,ssn,city\\nBo,«536904399»,Oslo\\nAl,\\"«457555462»\\",Rome"}',
     '姓名,电话\n王芳,«6552 9988»\n李雷,«6552 9977»\n韩梅,«6552 9966»',
     'user,password\nbo,«Maple!47x»\nal,\ncy,NULL\ndi,********',
+    'user,password,role\nbo,«Map,le!47x»,admin\nal,«r3d$Fox-77»,user',
+    'name,ssn\nBo,«536904399»\nLind, Al,«457555462»',
+    'name,ssn\nBo,«536904399».0\nAl,\nCy,«457555462».0',
+    'name,1,@handle,ssn\nBo,1,bo,«536904399»\nAl,2,al,«457555462»',
+    'name,ssn\nBo,«536904399»\n# one\n# two\n# three\nAl,«457555462»',
+    'Report,,\n,,\nname,meter_id,ssn\nBo,2125550142,«536904399»\nAl,4158675309,«457555462»',
+    '   name         ssn\n0    Bo   «536904399»\n1    Al   «457555462»',
+    'Check these: ssn\n«536904399»\n«457555462»',
+    'password\n«Maple!47x»\n«sunflower»\n«r3d$Fox-77»\nCan you rate them?',
     'name,ssn\rBo,«536904399»\rAl,«457555462»',
   ]);
 });
@@ -169,6 +178,7 @@ describe('what only looks like a table', () =>
     'Send your name, password\nand address, then wait.',
     'login(user, password)\nprint(user, greeting)',
     'from app import user, password\nfrom lib import other, things',
+    '{"level":"info","kind":"password","user":"bo","ms":4}\n{"level":"warn","code":40301,"user":"al","ms":5}',
     'kinit\nkpasswd\nkrb5-config\nkswitch',
     'def skip():\n    pass\n\n@mark.issue(5082)',
     'char *seed_key;\nconst BIGNUM *default_g;\nconst BIGNUM *default_n;',
