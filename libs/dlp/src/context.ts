@@ -1,4 +1,5 @@
 import type { Span } from './finding.js';
+import { matchAt } from './match-at.js';
 import { PHONE_INITIALS } from './phone-labels.js';
 import { type Topics, topicsNear, topicsOf } from './topics-near.js';
 import {
@@ -124,6 +125,16 @@ const PATH = /\/[\w-]+[./][\w./-]+(?=[ ?"])|^[^]* HTTP\/\d/g;
 /** A remark inside a label, as in `Phone (after 5pm): `. */
 const REMARK = /\([^()\n]{1,40}\)(?= ?:\s*$)/;
 
+/** The commonest label of all: one word, perhaps `number` and `is`, and signs, as in `card number is: `. */
+const PLAIN_LABEL = /(?<=(?:^|[\s"'(])([A-Za-z][a-z]{1,15})(?: number)?(?: is)?[ :=#"']{1,4})/y;
+
+/** The cue of a clear word that stands right before `start`. Finding it takes no splitting into words. */
+function plainLabelBefore(text: string, start: number): Cue | undefined {
+  const word = matchAt(PLAIN_LABEL, text, start)?.[1]?.toLowerCase() ?? '';
+  const meaning = MEANINGS.get(word);
+  return meaning && !meaning.vague ? { topic: meaning.topic, direct: true, vague: false } : undefined;
+}
+
 function cueBefore(text: string, start: number): Cue | undefined {
   const from = Math.max(0, start - REACH);
   let near = text.slice(from, start);
@@ -141,6 +152,8 @@ function cueBefore(text: string, start: number): Cue | undefined {
 
 /** The cue for a span: a direct word before it, else the label, else the better of the words around it. */
 export function cueAt(text: string, { start, end }: Span, label: Cue | undefined): Cue | undefined {
+  const plain = plainLabelBefore(text, start);
+  if (plain) return plain;
   const before = topicsNear(text, start - REACH, start) === 0 ? undefined : cueBefore(text, start);
   if (before?.direct && !before.vague) return before;
 

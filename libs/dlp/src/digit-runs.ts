@@ -78,7 +78,10 @@ const FRACTION = String.raw`\.\d{1,9}|(?<=:\d\d:\d\d),(?:\d{3}){1,3}(?![- ]\d{4}
 const TIME = String.raw`\d\d?(?::\d\d){1,2}(?:${FRACTION})?(?!\d|[-. ]\d{3}[-. ]\d)`;
 const SUM = String.raw`\d{1,3}(?:,\d{3}){1,6}(?:\.\d{1,9})?(?![\d-]| \d{3}|\.\d)`;
 /** Only the last choice is a group. The others are consumed whole, so that no part of one is taken for a group. */
-const GROUP = new RegExp(String.raw`(?=[\d-])(?:${DOTTED_QUAD}|${UUID}|${DATE}|${TIME}|${SUM}|(\d+))`, 'g');
+const GROUP = new RegExp(
+  String.raw`(?=[\d-])(?:(?=\d{0,8}[-.,:/])(?:${DOTTED_QUAD}|${UUID}|${DATE}|${TIME}|${SUM})|(\d+))`,
+  'g',
+);
 
 const TIGHT = /^(?:[-.·•]|[-.]?\(|\)[ +]?[-.(]? ?)$/;
 const LOOSE = /^(?: {1,2}| ?[-/] ?|[+_]|(?:\+| | - )\()$/;

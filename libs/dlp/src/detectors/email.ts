@@ -63,7 +63,11 @@ function addressAround(text: string, at: number): Span | undefined {
   if (localPart === '' || localPart === 'git') return undefined;
 
   const start = at - lineBreak.length - localPart.length;
-  if (matchAt(MESSAGE_ID_BEFORE, text, start) || SSH_ALGORITHM.test(text.slice(start, end))) return undefined;
+  if (
+    matchAt(MESSAGE_ID_BEFORE, text, start) ||
+    (localPart.includes('-') && SSH_ALGORITHM.test(text.slice(start, end)))
+  )
+    return undefined;
   const isLogin = matchAt(LOGIN_BEFORE, text, start) ?? matchAt(PATH_AFTER, text, end);
   return isLogin && !matchAt(HOST_AFTER, text, end) ? undefined : { start, end };
 }

@@ -3,7 +3,7 @@ import type { Detector } from '../detector.js';
 import type { Span } from '../finding.js';
 
 /** Even an IBAN whose account number has letters in it has this many. */
-const MIN_DIGITS = 8;
+const MIN_DIGITS = 10;
 /** Anchored on the check digits, because letters are everywhere. */
 const OPENING = /\d\d(?<!\d{3})(?<=(?:[^A-Za-z\d]|^|iban|IBAN|[a-z]{3}(?=[A-Z]{2}))(([A-Za-z]{2})[ -]?\d\d))/g;
 const SEPARATOR = String.raw`(?:[-.+_\t]| {1,2}|[ -]?\r?\n[ >]{0,4})`;

@@ -90,7 +90,9 @@ function phoneFrom(subject: Subject, first: number, amid: boolean, callingCodes:
   }
 
   const isInitialled =
-    longest.digits.length >= SHORTEST_NATIONAL && matchAt(INITIAL_BEFORE, text, longest.start) !== null;
+    longest.digits.length >= SHORTEST_NATIONAL &&
+    longest.digits.startsWith('0') &&
+    matchAt(INITIAL_BEFORE, text, longest.start) !== null;
   if (!known && !isInitialled && !mayBeCued(text, longest, label, PHONE)) return undefined;
   const cue = cueAt(text, known && amid ? known : longest, label) ?? (isInitialled ? INITIAL : undefined);
   const vouched = amid ? undefined : vouchedFor(subject, readings, cue);
