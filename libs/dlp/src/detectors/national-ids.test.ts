@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import fc from 'fast-check';
 import { personValidators } from 'stdnum';
 import { describe, expect, it } from 'vitest';
 import { censusOf } from '../census.js';
@@ -87,4 +88,16 @@ it('has a mark in the census for each way to write each name', () => {
   ]);
   expect(forms.filter((form) => !censusOf(`${form}: 123456789`).mayNameNationalId)).toEqual([]);
   expect(censusOf('Since Monday, 123456789').mayNameNationalId).toBe(false);
+});
+
+it('has a verdict on any number, since a check that threw would fail the request', () => {
+  const characters = (list: string) =>
+    fc.string({ unit: fc.constantFrom(...list), minLength: 6, maxLength: 21, size: 'max' });
+  const numbers = fc.oneof(characters('0123456789'), characters('00112345678901234567899AKLXZÑ&-+'));
+  fc.assert(
+    fc.property(numbers, (number) => {
+      for (const { check } of NATIONAL_ID_KINDS) check(number);
+    }),
+    { numRuns: 300 },
+  );
 });

@@ -18,11 +18,12 @@ const WHOLE_FLOAT = /^\d+\.0$/;
 /** What prose and code have between their commas. */
 const WORDS = /^[\p{L}_. ()[\]'";:?-]+$|\p{L} \p{L}/u;
 
-function withoutMarkup(text: string, { start, end }: Span): Span {
-  if (text.endsWith('.0', end) && WHOLE_FLOAT.test(text.slice(start, end))) return { start, end: end - 2 };
+function withoutMarkup(text: string, cell: Cell): Cell {
+  const { start, end, column } = cell;
+  if (text.endsWith('.0', end) && WHOLE_FLOAT.test(text.slice(start, end))) return { start, end: end - 2, column };
   const wrapper = WRAPPERS.find((it) => text.startsWith(it, start) && text.endsWith(it, end));
-  const length = wrapper !== undefined && end - start > 2 * wrapper.length ? wrapper.length : 0;
-  return { start: start + length, end: end - length };
+  if (wrapper === undefined || end - start <= 2 * wrapper.length) return cell;
+  return { start: start + wrapper.length, end: end - wrapper.length, column };
 }
 
 /** Where spaces align a table, an empty cell shows only in the positions of the others. */
@@ -32,7 +33,7 @@ function alignedCells({ header, columns }: Table, row: Line): Cell[] {
   return row.cells.flatMap((cell) => {
     while ((header.cells[index]?.end ?? Infinity) <= cell.start + shift) index++;
     const column = (header.cells[index]?.start ?? Infinity) < cell.end + shift ? columns[index] : undefined;
-    return column ? [{ ...cell, column }] : [];
+    return column ? [{ start: cell.start, end: cell.end, column }] : [];
   });
 }
 
@@ -58,6 +59,6 @@ export function cellsOf(text: string, table: Table, row: Line, mayBeProse: boole
   const isAligned = table.delimiter === 'spaces' && row.cells.length !== table.width;
   return (isAligned ? alignedCells(table, row) : delimitedCells(table, row))
     .filter(({ start, end }) => end - start >= MIN_CELL_LENGTH)
-    .map((cell) => ({ ...withoutMarkup(text, cell), column: cell.column }))
+    .map((cell) => withoutMarkup(text, cell))
     .filter(({ start, end, column }) => !(mayBeProse && column.isSecret && WORDS.test(text.slice(start, end))));
 }

@@ -15,6 +15,8 @@ export type Delimiter = keyof typeof CELL_ENDS;
 
 /** The rest of a wider line is not split, which bounds the memory that one line takes. */
 const MAX_CELLS = 2048;
+/** Any line may be tried as a header, so quotes must not lead each of them through the whole text. */
+const MAX_CELLS_OVER_LINES = 8;
 
 /** A text that may hold tables, and how it writes the quote around a cell. */
 export interface Sheet {
@@ -54,11 +56,11 @@ function closingQuote({ text, quote }: Sheet, from: number): number {
   return at;
 }
 
-/** The cell that starts at an index, and where the sign that ends it stands. */
-function cellAt(sheet: Sheet, start: number, cellEnd: RegExp): Span & { sign: number } {
+/** The cell that starts at an index, and where the sign that ends it stands. A quote must close before `limit`. */
+function cellAt(sheet: Sheet, start: number, cellEnd: RegExp, limit: number): Span & { sign: number } {
   const { text, quote } = sheet;
   const closing = text.startsWith(quote, start) ? closingQuote(sheet, start + quote.length) : -1;
-  if (closing >= 0) {
+  if (closing >= 0 && closing < limit) {
     const after = closing + quote.length;
     const sign = search(cellEnd, text, after);
     if (skipPadding(text, after) >= sign) return { start: start + quote.length, end: closing, sign };
@@ -74,9 +76,17 @@ export function lineAt(sheet: Sheet, start: number, delimiter: Delimiter): Line 
   const cells: Span[] = [];
   let end = start - 1;
   let isSpaced = false;
+  let lineEnd = endOfLine(text, start);
+  let cellsOverLines = 0;
   do {
     const cellEnd = CELL_ENDS[cells.length < MAX_CELLS ? delimiter : 'none'];
-    const cell = cellAt(sheet, skipPadding(text, end + 1), cellEnd);
+    const cell = cellAt(
+      sheet,
+      skipPadding(text, end + 1),
+      cellEnd,
+      cellsOverLines < MAX_CELLS_OVER_LINES ? Infinity : lineEnd,
+    );
+    if (cell.sign > lineEnd) [lineEnd, cellsOverLines] = [endOfLine(text, cell.sign), cellsOverLines + 1];
     if (cells.length === 1) isSpaced = text[end + 1] === ' ' && !isEmpty(cell);
     if (delimiter !== 'spaces' || !isEmpty(cell)) cells.push(cell);
     end = cell.sign;

@@ -207,7 +207,10 @@ class RowReader {
     if (row.end - row.start < MIN_CELL_LENGTH) return;
     const cells = cellsOf(this.sheet.text, table, row, mayBeProse);
     if (rival) cells.push(...cellsOf(this.sheet.text, rival, row, true));
-    for (const cell of cells) [cell.start, cell.end] = [offset + cell.start, offset + cell.end];
+    for (const cell of cells) {
+      cell.start += offset;
+      cell.end += offset;
+    }
     this.visit({ start: offset + row.start, end: offset + row.end, delimiter: table.delimiter, cells, isCertain });
   }
 }

@@ -63,11 +63,12 @@ function isOnTwoLines(text: string, sign: Sign, lineBreak: string): boolean {
   return false;
 }
 
-/** A rule, or a lone value below a line of a few words. */
-const RULE_OR_LONE_ROW = new RegExp(
-  String.raw`[\r\n](?:[ \t|+:>├]{0,64}[-=─]|(?<=[^\d\s:]\d? ?\r?[\r\n]) {0,8}(?=${LONE_CELL} ?$)(?<=(?:^|:) *(?:[^\s,:]+ ){0,3}[^\s,:]+\s+))`,
-  'm',
-);
+const RULE = String.raw`[ \t|+:>├]{0,64}[-=─]`;
+/** A few words that fill their line, or follow a lead-in, a command or one of its pairs. */
+const NAME_ABOVE = String.raw`(?<=(?:^|:|=[A-Za-z]{1,64} |^/[a-z\d-]{1,64} ) {0,8}(?:[^\s,:]{1,64} ){0,3}[^\s,:]{1,64}\s+)`;
+/** The first test only spares the others below a line that ends in a number, as the lines of an address do. */
+const LONE_ROW = String.raw`(?<=[^\d\s:]\d? ?\r?[\r\n]) {0,8}(?=${LONE_CELL} ?$)${NAME_ABOVE}`;
+const RULE_OR_LONE_ROW = new RegExp(String.raw`[\r\n](?:${RULE}|${LONE_ROW})`, 'm');
 
 /** False if the text surely holds no table, neither as it is nor in a string that writes its line breaks as `\n`. */
 export function mayHoldTable(text: string): boolean {

@@ -147,6 +147,7 @@ describe("a column's header is the context of its cells", () => {
     'name,ssn\nBo,«536904399»\n# one\n# two\n# three\nAl,«457555462»',
     'Report,,\n,,\nname,meter_id,ssn\nBo,2125550142,«536904399»\nAl,4158675309,«457555462»',
     '   name         ssn\n0    Bo   «536904399»\n1    Al   «457555462»',
+    '/sort by=age order=asc style=plain ssn number\n«536904399»\n«457555462»\n«457555461»',
     'Check these: ssn\n«536904399»\n«457555462»',
     'password\n«Maple!47x»\n«sunflower»\n«r3d$Fox-77»\nCan you rate them?',
     'name,ssn\rBo,«536904399»\rAl,«457555462»',
@@ -195,4 +196,26 @@ it('masks each cell of a list that is read in several blocks', () => {
   const rows = Array.from({ length: 5000 }, (_, row) => `Bo,030 ${900000 + row},${2125550000 + row}`);
   const masked = new Masker().maskText(['name,phone,meter_id', ...rows].join('\n'));
   expect(masked.split('\n').slice(1)).toEqual(rows.map((_, row) => `Bo,[PHONE_${row + 1}],${2125550000 + row}`));
+});
+
+it('masks a table that is both the rest of a message and a parameter', () => {
+  const table = `name,ssn\n${'Bo Lind,536904399\n'.repeat(4)}Al Reyes,457555462`;
+  for (const after of ['', ' style=plain']) {
+    const { params } = new Masker().mask({ message: `/sort ${table}${after}`, params: new Map([['input', table]]) });
+    expect(params.get('input')).not.toMatch(/\d{9}/);
+  }
+});
+
+it('gives findings that lie inside the text, whatever the rows hold', () => {
+  const pieces = [',', '|', '\t', '  ', '"', '\n', '\r\n', '\\n', '---', 'phone', 'password', 'id', 'a', '2125550142'];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: 'max' }), (parts) => {
+      const text = `id,phone\n${parts.join('')}`;
+      for (const { type, start, end } of scan(text)) {
+        expect(start >= 0 && start < end && end <= text.length).toBe(true);
+        if (type === 'PHONE') expect(text.slice(start, end)).toMatch(/^2125550142/);
+      }
+    }),
+    { numRuns: 1000 },
+  );
 });
