@@ -9,6 +9,7 @@ import {
   LINKING_WORDS,
   MEANINGS,
   NUMBER_WORDS,
+  NUMBERED_LABELS,
   OWN,
   PERSONS,
   plainWord,
@@ -100,6 +101,8 @@ function nearestCue(tokens: string[], maxWords: number): Cue | undefined {
       if (topic === 'PHONE') {
         // In `text me later on` and `contact number`, however vague or far the word is, it means a phone.
         if (PERSONS.has(previous) || previous === 'number') return { topic, direct: true, vague: false };
+        const isNumbered = NUMBER_WORDS.has(previous) || NUMBER_WORDS.has(plainWord(tokens[index + 1] ?? ''));
+        if (direct && isNumbered && NUMBERED_LABELS.has(word)) return { topic, direct, vague: false };
         if (!ADJACENT_LABELS.has(word) || (direct && !tokens.includes('at'))) {
           return { topic, direct, vague: vague && !(direct && leadsToClearLabel(tokens.slice(index + 1))) };
         }

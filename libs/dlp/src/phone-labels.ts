@@ -52,6 +52,12 @@ export const CLEAR_PHONE_LABELS = {
   Vietnamese: 'thoại sđt đt đtdđ dđ',
 };
 
+/** Keys and German join a first part to a label, as in `homephone` and `Firmenhandy`. A `microphone` is no such word. */
+export const COMPOUND_PHONE_LABELS = [
+  { first: 'home work office day mobile contact cust customer business user', last: 'phone tel' },
+  { first: 'privat firmen service geschäfts dienst büro kunden kontakt', last: 'telefon handy' },
+];
+
 /** These often label a phone, but have other common uses. */
 export const VAGUE_PHONE_LABELS = {
   any: 'telegram wechat',
@@ -90,6 +96,9 @@ export const ADJACENT_PHONE_LABELS = {
   Turkish: 'cep',
   Vietnamese: 'động',
 };
+
+/** Vague by themselves, these are clear beside a word for a number, as in `Contact No` and `Nomor HP`. */
+export const NUMBERED_PHONE_LABELS = 'contact contacto contato contatto kontakt kontak hp';
 
 /** A signature shortens a label to its initial, as in `T: 020 7946 0958` or `M. 612 345 678`. */
 export const PHONE_INITIALS = 'TMPFТт';

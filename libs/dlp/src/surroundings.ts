@@ -66,5 +66,8 @@ export const isListItem = before(String.raw`(?:[[{]|,\r?\n)[-\d\s,]{0,96}`);
 /** The line is from `ls -l`, where a file's size follows its mode, owner and group. */
 export const isFileSize = before(String.raw`[-dl](?:[-r][-w][-xsStT]){3}[.+@]?(?: {1,12}[^\s]{1,32}){1,3} {1,16}`);
 
+/** The status and size of a response in an access log, as in `HTTP/1.1" 206 5242880`. */
+export const isResponse = before(String.raw`HTTP/[\d.]{1,3}" `);
+
 /** A time with seconds stands earlier on the line, as in a log. */
 export const isInLogLine = before(String.raw`\d:\d\d:\d\d[^\n]{0,200}`);

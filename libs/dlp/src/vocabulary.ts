@@ -1,4 +1,11 @@
-import { ADJACENT_PHONE_LABELS, CLEAR_PHONE_LABELS, PHONE_INITIALS, VAGUE_PHONE_LABELS } from './phone-labels.js';
+import {
+  ADJACENT_PHONE_LABELS,
+  CLEAR_PHONE_LABELS,
+  COMPOUND_PHONE_LABELS,
+  NUMBERED_PHONE_LABELS,
+  PHONE_INITIALS,
+  VAGUE_PHONE_LABELS,
+} from './phone-labels.js';
 
 /** What a word says that a number is. `REFERENCE` is any identifier or measure that is nobody's secret. */
 export type Topic = 'PHONE' | 'CARD' | 'IP' | 'ACCOUNT' | 'VERSION' | 'REFERENCE';
@@ -37,10 +44,16 @@ const ADJACENT_LIST = [...Object.values(ADJACENT_PHONE_LABELS), ...INITIALS].joi
 /** They label a phone only from directly beside it, and `the office at 12 3400 Main Street` is no label. */
 export const ADJACENT_LABELS: ReadonlySet<string> = new Set(words(ADJACENT_LIST));
 
+export const NUMBERED_LABELS: ReadonlySet<string> = new Set(words(NUMBERED_PHONE_LABELS));
+
+const COMPOUNDS = COMPOUND_PHONE_LABELS.flatMap(({ first, last }) =>
+  words(first).flatMap((start) => words(last).map((end) => start + end)),
+);
+
 /** By `plainWord`. */
 export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
   ...vague('PHONE', [...Object.values(VAGUE_PHONE_LABELS), ADJACENT_LIST].join(' ')),
-  ...clear('PHONE', Object.values(CLEAR_PHONE_LABELS).join(' ')),
+  ...clear('PHONE', [...Object.values(CLEAR_PHONE_LABELS), ...COMPOUNDS].join(' ')),
   ...['caller id', 'caller_id', 'callerid'].map((name) => [name, { topic: 'PHONE', vague: false }] as const),
   ...clear(
     'CARD',

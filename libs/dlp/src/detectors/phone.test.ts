@@ -148,6 +148,8 @@ describe('PHONE', () => {
       'GET /tags/jquery%20mobile HTTP/1.1" 200 9571',
       '[error] 29#0: *4155550123 limiting, code: -4155550124',
       'Tel: none. ORCID 0000-0002-5280-6458',
+      'GET / HTTP/1.1" 206 5242880 "-"',
+      'num_calls=98765432, microphone 98765432',
       'expect 2147483646 or 17179869185',
       'Fix the callback (CVE-2024-22667)',
       'from static-059.45.101.203.example.net',
@@ -204,6 +206,7 @@ describe('a key', () => {
   it.each([
     ...['phone_number', 'Mobile No.', 'Telefon', 'TELEFONNUMMER', 'phoneno', 'Phone 2', 'phone_home', 'phonePrimary'],
     ...['Telefon privat', 'Número de teléfono', 'Tél.', 'Номер телефона', 'رقم الهاتف', '手机号', 'caller_id'],
+    ...['Contact No', 'Nomor HP', 'homephone', 'Firmenhandy'],
   ])('%s names a phone', (key) => expect(isMaskedUnder(key, '98765432')).toBe(true));
 
   it.each(['meter_id', 'Meter No.', 'orderNumber', 'Rechnungsnummer', 'phone_id', 'created'])(

@@ -5,7 +5,7 @@ import type { DigitRuns } from '../digit-runs.js';
 import { matchAt } from '../match-at.js';
 import { isQuantity } from '../quantities.js';
 import { type Hit, withoutChanceHits } from '../series.js';
-import { beginsName, endsName, isAssigned, isFileSize, isNegative, isOperand } from '../surroundings.js';
+import { beginsName, endsName, isAssigned, isFileSize, isNegative, isOperand, isResponse } from '../surroundings.js';
 import { topicsOf } from '../topics-near.js';
 import { plusBefore, type Reading, readingsFrom } from './phone-readings.js';
 import {
@@ -68,6 +68,7 @@ function isSpokenAgainst(text: string, reading: Reading, cue: Cue | undefined): 
   if (written !== digits) {
     if (isLabelled && !cue.vague) return true;
     if (hasTellingShape(reading)) return matchAt(CODE_BEFORE, text, start) !== null;
+    if (isResponse(text, reading)) return true;
     return isPartOfName(text, reading) || (wraps && (isAssigned(text, reading) || beginsName(text, reading)));
   }
   if (isLabelled || isConstant(digits) || IN_CODE.some((test) => test(text, reading))) return true;
