@@ -25,6 +25,15 @@ describe('scan', () => {
     );
   });
 
+  it.each(['id', 'customer_id', 'order_id', 'payerId', 'user.ID', 'ids'])('finds telling forms under %s', (key) => {
+    const typesOf = (value) =>
+      [scan(value, key), scan(JSON.stringify({ [key]: value }))].map((found) => found.map(({ type }) => type).join());
+    expect(typesOf('4111111111111111')).toEqual(['CARD', 'CARD']);
+    expect(typesOf('536-22-8417')).toEqual(['GOV_ID', 'GOV_ID']);
+    expect(typesOf('415-555-0123')).toEqual(['PHONE', 'PHONE']);
+    expect(typesOf('4155550123')).toEqual(['', '']);
+  });
+
   it('skips a part of a message only where the message gives the same values', () => {
     const valuesIn = (text) => scan(text).map(({ start, end }) => text.slice(start, end));
     const commands = fc.constantFrom('/translate ', '/order ', '/usd ', '/translate to=French ', '/q4 ', '/form-1040 ');

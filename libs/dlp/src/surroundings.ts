@@ -1,3 +1,4 @@
+import type { Subject } from './detector.js';
 import type { Span } from './finding.js';
 
 /*
@@ -71,3 +72,14 @@ export const isResponse = before(String.raw`HTTP/[\d.]{1,3}" `);
 
 /** A time with seconds stands earlier on the line, as in a log. */
 export const isInLogLine = before(String.raw`\d:\d\d:\d\d[^\n]{0,200}`);
+
+/** `id`, `customer_id`, `userIds`. Prose such as `Order ID` is no key, and a tracer's ids are always random. */
+const ID_KEY = String.raw`(?<![A-Za-z] |(?:[Ss]pan|[Tt]race)[-_.]?)(?:(?<![A-Za-z])id|I[Dd])s?`;
+const ENDS_IN_ID = new RegExp(`${ID_KEY}$`);
+const followsIdKey = before(String.raw`${ID_KEY}\W{0,6}`);
+
+/**
+ * The number is the value of a key that ends in `id`, in the text or above it. Programs use anything as an id, so such
+ * a key does not speak against a number whose form is telling.
+ */
+export const isUnderIdKey = ({ text, key }: Subject, span: Span) => followsIdKey(text, span) || ENDS_IN_ID.test(key);

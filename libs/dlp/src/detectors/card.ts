@@ -12,6 +12,7 @@ import {
   isListItem,
   isNegative,
   isOperand,
+  isUnderIdKey,
 } from '../surroundings.js';
 import { topicsOf } from '../topics-near.js';
 
@@ -93,13 +94,17 @@ function looksLikeBareCard(text: string, candidate: Candidate): boolean {
 }
 
 /** Whether digits without groups, which have an issuer's prefix and length, are a card. */
-function isBareCard({ text, label }: Subject, candidate: Candidate): boolean {
-  const { start } = candidate;
+function isBareCard(subject: Subject, candidate: Candidate): boolean {
+  const { text, label } = subject;
+  const { start, digits } = candidate;
   const looksLikeCard = looksLikeBareCard(text, candidate);
   if (looksLikeCard && !mayBeCued(text, candidate, label, NO_CARD)) return true;
 
   const cue = cueAt(text, candidate, label);
   if (cue?.direct === true && (cue.topic === 'REFERENCE' || cue.topic === 'VERSION')) {
+    // Few other numbers have the check digit, prefix and length of a common card, so no field's name hides one.
+    const isField = cue === label || isUnderIdKey(subject, candidate);
+    if (isField && looksLikeCard && COMMON.test(digits)) return true;
     return CARD_ID_BEFORE.test(text.slice(Math.max(0, start - 16), start));
   }
   return looksLikeCard || weightFor('CARD', cue) > 0;

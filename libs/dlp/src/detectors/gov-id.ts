@@ -4,6 +4,7 @@ import type { Detector, Subject } from '../detector.js';
 import { isQuantity } from '../quantities.js';
 import { joined, type Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
+import { isUnderIdKey } from '../surroundings.js';
 import { namedDocumentsIn, namesDocument } from './named-documents.js';
 import { MAX_NUMBER_LENGTH } from './named-numbers.js';
 import { type Check, checkWith } from './national-id-kinds.js';
@@ -29,10 +30,11 @@ const checkCodiceFiscale = checkWith('it', 'codicefiscale');
 const passes = (check: Check, written: string) => check(written.replace(/[^A-Za-z\d]/g, '').toUpperCase()) === 'valid';
 
 /** An SSN has no check digit, so a label such as `order` outweighs its shape. */
-function isSsn({ text, label }: Subject, span: Span): boolean {
+function isSsn(subject: Subject, span: Span): boolean {
+  const { text, label } = subject;
   if (!passes(checkSsn, text.slice(span.start, span.end)) || isQuantity(text, span)) return false;
   const before = text.slice(Math.max(0, span.start - 12), span.start);
-  if (/(?:\b|_)id\W{0,4}$/i.test(before)) return true;
+  if (/(?:\b|_)id\W{0,4}$/i.test(before) || isUnderIdKey(subject, span)) return true;
   const cue = cueAt(text, span, label);
   return !(cue?.direct === true && !cue.vague && cue.topic !== 'IP') && !/[A-Z]-$/.test(before);
 }

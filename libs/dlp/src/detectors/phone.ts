@@ -5,7 +5,16 @@ import type { DigitRuns } from '../digit-runs.js';
 import { matchAt } from '../match-at.js';
 import { isQuantity } from '../quantities.js';
 import { type Hit, withoutChanceHits } from '../series.js';
-import { beginsName, endsName, isAssigned, isFileSize, isNegative, isOperand, isResponse } from '../surroundings.js';
+import {
+  beginsName,
+  endsName,
+  isAssigned,
+  isFileSize,
+  isNegative,
+  isOperand,
+  isResponse,
+  isUnderIdKey,
+} from '../surroundings.js';
 import { topicsOf } from '../topics-near.js';
 import { plusBefore, type Reading, readingsFrom } from './phone-readings.js';
 import {
@@ -61,12 +70,13 @@ function vouchedFor(subject: Subject, readings: Reading[], cue: Cue | undefined)
 }
 
 /** Whether a label or the signs around it show that a number with a phone's digits is something else. */
-function isSpokenAgainst(text: string, reading: Reading, cue: Cue | undefined): boolean {
+function isSpokenAgainst(subject: Subject, reading: Reading, cue: Cue | undefined): boolean {
+  const { text } = subject;
   const { written, digits, hasPlus, start, wraps } = reading;
   if (hasPlus || written.startsWith('(') || cue?.topic === 'PHONE') return false;
   const isLabelled = cue?.direct === true && cue.topic !== 'IP' && cue.topic !== 'CARD';
   if (written !== digits) {
-    if (isLabelled && !cue.vague) return true;
+    if (isLabelled && !cue.vague) return !(hasTellingShape(reading) && isUnderIdKey(subject, reading));
     if (hasTellingShape(reading)) return matchAt(CODE_BEFORE, text, start) !== null;
     if (isResponse(text, reading)) return true;
     return isPartOfName(text, reading) || (wraps && (isAssigned(text, reading) || beginsName(text, reading)));
@@ -87,7 +97,7 @@ function phoneFrom(subject: Subject, first: number, amid: boolean, callingCodes:
   // Reading the words around a number is slow, and needless where they could neither lengthen it nor speak against it.
   if (known === readings[0] && known === longest) {
     const isBeyondLabels = known.hasPlus || !mayBeCued(text, known, label, NO_PHONE);
-    if (isBeyondLabels && !isSpokenAgainst(text, known, undefined)) return known;
+    if (isBeyondLabels && !isSpokenAgainst(subject, known, undefined)) return known;
   }
 
   const isInitialled =
@@ -99,7 +109,7 @@ function phoneFrom(subject: Subject, first: number, amid: boolean, callingCodes:
   const vouched = amid ? undefined : vouchedFor(subject, readings, cue);
   // A short one may be only the first line of a number.
   if (!known || (vouched && (vouched.end >= known.end || vouched.digits.length > FULL_LENGTH))) return vouched;
-  return isSpokenAgainst(text, known, cue) ? vouched : known;
+  return isSpokenAgainst(subject, known, cue) ? vouched : known;
 }
 
 /** In the middle of a row such as `7 12 3 45`, no phone starts. Passing over it keeps a long row cheap. */
