@@ -2,14 +2,29 @@ import type { JsonObject } from '#api';
 import { parseSlash, type SlashCommand } from '#template';
 import { isList, isObject, isText } from '../exact-json.js';
 
-/** How chat clients wrap the text of attached files, which they put before the user's own words. */
-const ATTACHMENT_BLOCKS = [
-  // Open WebUI lists the files, and quotes the passages that it retrieved from them.
-  { opener: '<attached_files>', closer: '</attached_files>' },
-  { opener: '<context>', closer: '</context>' },
-  // LibreChat quotes whole files.
-  { opener: 'Attached document(s):\n```', closer: '\n\n```\n' },
+/**
+ * What chat clients put before the user's own words when files are attached. Clients do not escape a file's text, so a
+ * file can imitate any wrapper. Each pattern therefore starts where the text starts and runs to the last closer, and
+ * what follows a match never comes from a file.
+ */
+const WRAPPERS = [
+  // Open WebUI quotes retrieved passages in a template that an admin can edit, and then lists the files.
+  /^(?:### Task:|You are given a user query|<context>|<attached_files>).*<\/(?:source|context|attached_files)>/s,
+  // LibreChat quotes whole files in one code block.
+  /^Attached document\(s\):\n```md.*\n\n```(?=\n|$)/s,
 ];
+
+/**
+ * Open WebUI's older templates end in a copy of the user's message. The copy may itself list the files, so the
+ * wrapper's last closer can lie inside it.
+ */
+const COPY_OF_MESSAGE = /^\s*(?=<rules>|<\/?user_query>).*<\/user_query>/s;
+
+/**
+ * The line that opens the first quotation in a prompt of Open WebUI. Its background tasks, such as titles, also start
+ * with `### Task:`, but they quote the chat (the captured group), where a command is not a new call.
+ */
+const FIRST_QUOTATION = /^(?:<context>|<source |<attached_files>|(<chat_history>|### Previous Summary:))/m;
 
 /** A text of a user's message that has the form of a call. Whether there is such a skill is still open. */
 export interface Command extends SlashCommand {
@@ -33,22 +48,16 @@ export function commandsIn(message: JsonObject): Command[] {
   return partsOf(message).flatMap((each, part) => {
     const text = isObject(each) ? each.text : each;
     if (!isText(text)) return [];
-    const start = text.startsWith('/') ? 0 : endOfAttachments(text);
+    const start = startOfOwnWords(text);
     const slash = parseSlash(text.slice(start));
     return slash ? [{ ...slash, part, attachments: text.slice(0, start), message: text.slice(start) }] : [];
   });
 }
 
-/**
- * Where the user's own words begin. Clients do not escape a file's text, so only the last closer counts: a file that
- * holds a closer and a command cannot call a skill.
- */
-function endOfAttachments(text: string): number {
-  const ends = ATTACHMENT_BLOCKS.map(({ opener, closer }) => {
-    const opening = text.startsWith(opener) ? 0 : text.indexOf(`\n${opener}`);
-    const closing = opening < 0 ? -1 : text.lastIndexOf(closer);
-    return closing > opening ? closing + closer.length : 0;
-  });
-  const end = Math.max(...ends);
-  return end === 0 ? 0 : text.length - text.slice(end).trimStart().length;
+function startOfOwnWords(text: string): number {
+  const wrapper = WRAPPERS.find((each) => each.test(text));
+  if (!wrapper) return 0;
+  const isBackgroundTask = text.startsWith('### Task:') && FIRST_QUOTATION.exec(text)?.[1] !== undefined;
+  if (isBackgroundTask) return 0;
+  return text.length - text.replace(wrapper, '').replace(COPY_OF_MESSAGE, '').trimStart().length;
 }
