@@ -101,7 +101,7 @@ describe('the request', () => {
       { role: 'developer', content: [{ type: 'text', text: a }] },
       { role: 'user', name, content: b },
       { role: 'assistant', content: [{ type: 'refusal', refusal: a }], refusal: b, reasoning_content: a, reasoning: b },
-      { role: 'assistant', reasoning_details: [{ type: 'reasoning.text', text: a, id: '192.0.2.7' }] },
+      { role: 'assistant', reasoning_details: [{ type: 'reasoning.text', text: a, signature: '192.0.2.7' }] },
       { role: 'assistant', tool_calls: [toolCall(`{"to": "${b}"}`), toolCall({ id: a })] },
       { role: 'assistant', function_call: { name: 'send', arguments: `{"to":"${a}"}` } },
       { role: 'tool', tool_call_id: 'call_1', content: `Sent to ${b}` },

@@ -1,4 +1,5 @@
 export { type Place, UNDER_NO_KEY } from './detector.js';
+export { sortOfKey } from './detectors/secret-names.js';
 export { findCredentials } from './find-credentials.js';
 export type { Finding } from './finding.js';
 export {
@@ -19,4 +20,4 @@ export { type Recognized, recognizedTypesOf, type Unrecognized } from './recogni
 export { scan } from './scan.js';
 export { parseSealKeys, Sealer } from './sealer.js';
 export { WORD_CHARACTER } from './word-edges.js';
-export { OverLimit, REQUEST_LIMITS, type WorkLimits } from './workload.js';
+export { OverLimit, REQUEST_LIMITS, type WorkLimits, Workload } from './workload.js';

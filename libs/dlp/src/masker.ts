@@ -110,10 +110,13 @@ export class Masker {
     };
   }
 
-  /** For a text that masks would break, such as an id or a URL. It gives out no mask, but refuses a blocked type. */
+  /**
+   * For a text that masks would break, such as an id or a URL. It gives out no mask, but refuses a blocked type, and
+   * remembers the values, so that they are masked wherever else they stand.
+   */
   holdsValue(text: string): boolean {
     if (!this.rules) return false;
-    const findings = this.detect(text, UNDER_NO_KEY, this.rules).concat(this.known.find(text));
+    const findings = this.remember(text, this.detect(text, UNDER_NO_KEY, this.rules)).concat(this.known.find(text));
     this.refuseBlocked(findings);
     return findings.length > 0;
   }
@@ -155,11 +158,14 @@ export class Masker {
   private detect(text: string, place: Place, rules: Rules): Finding[] {
     this.workload.countText(text.length);
     const own = this.scans.next(text, place, rules);
-    return this.recognition ? own.concat(this.recognition.find(text, own)) : own;
+    return this.recognition ? own.concat(this.recognition.find(text, place, own)) : own;
   }
 
   private learn(text: string, place: Place, rules: Rules): Finding[] {
-    const findings = this.detect(text, place, rules).concat(this.clashesIn(text));
+    return this.remember(text, this.detect(text, place, rules).concat(this.clashesIn(text)));
+  }
+
+  private remember(text: string, findings: Finding[]): Finding[] {
     const apart = mergeOverlaps(findings);
     this.workload.requireRoomFor(apart.length);
     for (const { type, start, end } of apart) this.known.add(text.slice(start, end), type);

@@ -7,12 +7,13 @@ export const MAX_PARAMETER_DEPTH = 256;
 type Rewrite = (text: string, place: Place) => string;
 
 /** The place of an object's own key, which is a text too. */
-export const placeOfKey = (object: Place): Place => ({ label: object.label, key: '' });
+export const placeOfKey = (object: Place): Place => ({ label: object.label, key: '', mayBeCode: true });
 
 /** The place of the value under a key of an object. */
 export function placeUnder(key: string, outer: Place): Place {
   const parent = outer.key.slice(outer.key.lastIndexOf('.') + 1);
-  return { key: (parent === '' ? key : `${parent}.${key}`).slice(-REACH), label: cueOfKey(key, outer.label) };
+  const path = parent === '' ? key : `${parent}.${key}`;
+  return { key: path.slice(-REACH), label: cueOfKey(key, outer.label), mayBeCode: outer.mayBeCode };
 }
 
 /**

@@ -1,6 +1,10 @@
 import type { DlpPolicy } from '#api';
+import type { Place } from './detector.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { RECOGNIZED_TYPES } from './policy.js';
+
+/** `kelvin`, `HARM_CATEGORY_HATE` and `America/Chicago`, all of which a recognizer takes for names. */
+const CODE = /^(?:[a-z][\w.-]*|[A-Z\d]+_\w+|[\w#$-]*\/[\w$/-]*)$/;
 
 /** What a recognizer found, by text. */
 export type Recognized = ReadonlyMap<string, Finding[]>;
@@ -26,8 +30,9 @@ export class Recognition {
   constructor(private readonly recognized: Recognized) {}
 
   /** The recognizer's findings in a text. If it has not read the text, there are none for now. */
-  find(text: string, ownFindings: Finding[]): Finding[] {
-    const findings = /\p{L}/u.test(text) ? this.recognized.get(text) : [];
+  find(text: string, { mayBeCode }: Place, ownFindings: Finding[]): Finding[] {
+    const mayHoldName = /\p{L}/u.test(text) && !(mayBeCode && CODE.test(text));
+    const findings = mayHoldName ? this.recognized.get(text) : [];
     if (findings) return findings;
     this.ownFindingsByText.set(text, ownFindings.concat(this.ownFindingsByText.get(text) ?? []));
     return [];

@@ -28,7 +28,7 @@ export const REQUEST_LIMITS: WorkLimits = {
   elapsedMs: Infinity,
 };
 
-const TEXTS_BETWEEN_CLOCK_READINGS = 64;
+const STEPS_BETWEEN_CLOCK_READINGS = 64;
 
 /** A refusal that higher limits would have spared. */
 export class OverLimit extends Refusal {
@@ -54,12 +54,13 @@ export class Workload {
   private texts = 0;
   private findings = 0;
   private compiled = 0;
+  private steps = 0;
 
   constructor(readonly limits: WorkLimits) {}
 
   /** Call it before the scan, so that a text which is too long costs nothing. */
   countText(length: number): void {
-    const { characters, texts, elapsedMs } = this.limits;
+    const { characters, texts } = this.limits;
     if ((this.characters += length) > characters) {
       throw new OverLimit(
         `The request holds over ${characters} characters to scan, with the defaults of its calls. Send less.`,
@@ -68,8 +69,14 @@ export class Workload {
     if (++this.texts > texts) {
       throw new OverLimit(`The request holds over ${texts} separate texts and JSON values. Send less.`);
     }
-    if (this.texts % TEXTS_BETWEEN_CLOCK_READINGS > 0) return;
-    if (performance.now() - this.startedAt > elapsedMs) throw new OverLimit('Masking takes too long. Send less.');
+    this.countStep();
+  }
+
+  /** For a small piece of work that only the time limit bounds. */
+  countStep(): void {
+    if (++this.steps % STEPS_BETWEEN_CLOCK_READINGS > 0) return;
+    if (performance.now() - this.startedAt <= this.limits.elapsedMs) return;
+    throw new OverLimit('Masking takes too long. Send less.');
   }
 
   countFindings(count: number): void {

@@ -54,7 +54,7 @@ export class ChatController {
       );
       const answer = await this.upstream.send(COMPLETIONS, signal, body);
       if (answer.isStream(wantsStream)) await sendStream(reply, restoredLines(answer.events(), restorer, this.logger));
-      else sendJson(reply, restorer.whole(await answer.json()));
+      else sendJson(reply, await restorer.whole(await answer.json()));
     });
   }
 

@@ -30,6 +30,9 @@ test.each([
   { error: { code: 'unsupported_country_region_territory', message: 'Country, region, or territory not supported' } },
   { error: { code: 'model_not_found', message: 'This project does not have access to the model monkey-1' } },
   { error: { message: 'Your plan allows 4096 tokens' } },
+  { error: { message: 'Rejected: the prompt contains credentials' } },
+  { error: { message: 'Input token limit exceeded for this plan' } },
+  { error: { message: 'You are not authorized to use this model' } },
 ])('a 403 is passed on: %j', (body) => {
   expect(reported(403, body, redactor)).toMatchObject({ status: 403, error: { type: 'permission_error' } });
 });

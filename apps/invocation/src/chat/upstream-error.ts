@@ -8,8 +8,9 @@ const MAX_TEXT_CHARACTERS = 2000;
 /** An error's `metadata` is at most this long as JSON. */
 const MAX_METADATA_CHARACTERS = 16_000;
 
-/** The words of a refusal of the prompt, as in `Your input was flagged` or `Content violates usage guidelines`. */
-const ABOUT_CONTENT = /moderat|flagged|guardrail|content[ _-]?(?:polic|filter|violat)|(?:request|prompt) blocked/i;
+/** The words of a refusal of the prompt or the model, as in `Your input was flagged`. */
+const ABOUT_CONTENT =
+  /moderat|flagged|guardrail|content[ _-]?(?:polic|filter|violat)|request blocked|\b(?:prompt|input|model)\b/i;
 /** The words of a refusal of the key, as in `Key limit exceeded` or `Not authenticated`. */
 const ABOUT_KEY = /(?<![a-z])(?:api)?(?:key|token)(?![a-z])|credential|authenticat|authori[sz]|\[redacted\]/i;
 /** A 403 that gives no reason most often comes from a proxy that wants a key. */

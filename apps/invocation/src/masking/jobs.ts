@@ -10,7 +10,7 @@ import {
 } from '#api';
 import { type CalledSkill, type CallInput, runCall } from '#call';
 import { Masker, type Recognized, type Sealer, typeOf, type Unrecognized, type WorkLimits } from '#dlp';
-import { commandsIn, nameOf } from '../chat/request/commands.js';
+import { commandsIn, nameOf, partsOf } from '../chat/request/commands.js';
 import { Conversation } from '../chat/request/conversation.js';
 import { asksForJson, chatRequestOf } from '../chat/request/request.js';
 
@@ -22,6 +22,9 @@ import { asksForJson, chatRequestOf } from '../chat/request/request.js';
 
 /** At a recognizer's usual speed of 25,000 characters a second, this takes 40 seconds. */
 const MAX_RECOGNIZED_CHARACTERS = 1024 * 1024;
+
+/** The main thread looks up the skill of each. */
+const MAX_COMMANDS = 20_000;
 
 /** Whose request it is, and under which rules it is masked. */
 export interface JobContext {
@@ -65,9 +68,14 @@ const JOBS = {
   },
 
   /** The commands of a chat request, each once, so that `chat` can be given the skills that they call. */
-  commands({ body }: { body: string }) {
-    const commands = chatRequestOf(body).messages.flatMap(commandsIn);
-    return [...new Map(commands.map(({ slug, label }) => [nameOf({ slug, label }), { slug, label }]))];
+  commands({ body }: { body: string }, { masker }: Tools) {
+    const { messages } = chatRequestOf(body);
+    // Each part is at least one text to mask, so too many are refused before any is read.
+    messages.flatMap(partsOf).forEach(() => masker.workload.countText(0));
+    const commands = messages.flatMap(commandsIn);
+    const byName = new Map(commands.map(({ slug, label }) => [nameOf({ slug, label }), { slug, label }]));
+    if (byName.size <= MAX_COMMANDS) return [...byName];
+    throw new Refusal('too_large', `The conversation holds over ${MAX_COMMANDS} different commands. Start a new one.`);
   },
 
   chat({ body, skills }: { body: string; skills: ReadonlyMap<string, CalledSkill> }, tools: Tools) {

@@ -27,34 +27,58 @@ const QUOTES = ['"', "'", '`'];
 
 const TWO_SLASHES = String.raw`(?:\\?/){2}`;
 const SCHEME = String.raw`(?:[a-z][a-z\d+.-]{0,30}:${TWO_SLASHES}|(?:mailto|tel|sms|javascript):|data:\w+/|https?:(?![ \n]))`;
-const HOST_AND_PATH = String.raw`(?://)?(?:[\w-]{1,63}\.){1,9}(?:[a-z]{2,63}(?::\d+)?[/?]|\d+(?::\d+)?/[a-z])`;
+/** After a number, a slash may be a fraction's or a netmask's, as in `1.5/2` and `10.0.0.0/24`. */
+const NUMBER_AND_PATH = String.raw`\d+(?:/[a-z]|:\d+/|(?<=(?:\.\d{1,3}){3})/(?!\d\d?[^\w/]))`;
+const HOST_AND_PATH = String.raw`(?://)?(?:[\w-]{1,63}\.){1,9}(?:[a-z]{2,63}(?::\d+)?[/?]|${NUMBER_AND_PATH})`;
 const BARE_START = String.raw`(?:(?<![a-z\d])${SCHEME}|(?<![\w@./\\-])(?:www\.|localhost[:/]|${HOST_AND_PATH})|\?[\w.%-]{1,64}=)`;
 /** A first word with a character that a URL needs to reach another host. `[INFO]: user` and `src=eth0` lack one. */
-const URL_LIKE = String.raw`(?=[^ \n\0]{0,64}?(?:[:/\\?]|&#))`;
-const ATTRIBUTE = String.raw`(?<![a-z])(?:href|src|srcset|poster|action|formaction|background|ping|data)[ \n]?=[ \n]?`;
-const IN_PARENTHESES = String.raw`(?:\]|url)\([ \n]?`;
+const URL_LIKE = String.raw`(?=[ \n]?[^ \n\0]{0,64}?(?:[:/\\?]|&#))`;
+const attribute = (names: string) => String.raw`(?<![a-z])(?:${names})[ \n]?=[ \n]?`;
+const URL_ATTRIBUTE = attribute('href|src|srcset|poster|formaction|style');
+/** These take a URL too, but are as often the name of a variable. */
+const VAGUE_ATTRIBUTE = attribute('action|background|ping|data');
+/** Markdown lets a link's URL stand on the next line, behind the `>` of a quotation. */
+const GAP = String.raw`(?: |\n[ >]{0,32})?`;
+const IN_PARENTHESES = String.raw`(?:\]|url)\(${GAP}`;
+const DEFINITION = String.raw`\]:${GAP}`;
 
 const SYNTAXES: Syntax[] = [
-  // Markdown's `[text](URL)`, `[text](<URL>)` and `[name]: URL`, and CSS's `url(URL)`.
-  { opener: String.raw`(?:${IN_PARENTHESES}|\]:[ \n]?)<`, body: body(String.raw`[^\n\0]*?(?<!\\)(?=>)|[^\n\0]*`) },
+  // Markdown's `[text](<URL>)` and `[name]: <URL>`, which may hold blanks.
+  { opener: `(?:${IN_PARENTHESES}|${DEFINITION})<`, body: body(String.raw`[^\n\0]*?(?<!\\)(?=>)|[^\n\0]*`) },
+  // CSS's `url("URL")`.
   ...QUOTES.map((quote) => ({ opener: `url\\([ \\n]?${quote}`, body: body(`[^${quote}\\0]*`) })),
+  // `[text](URL)` and `url(URL)`.
   { opener: IN_PARENTHESES, body: body(String.raw`[^ \n\0(]*?(?<!\\)(?=\))|[^ \n\0]*`) },
-  { opener: String.raw`\]:[ \n]?${URL_LIKE}`, body: body(String.raw`[^ \n\0]*`) },
-  // HTML's attributes. A browser drops the line breaks in them.
+  // `[name]: URL`.
+  { opener: DEFINITION + URL_LIKE, body: body(String.raw`[^ \n\0]*`) },
+  // HTML's `src="URL"`, `data="URL"` and `content="0;url=URL"`. A browser drops the line breaks in them.
   ...QUOTES.map((quote) => ({
-    opener: String.raw`(?:(?<![a-z])(?:href|src)=\\?${quote}|${ATTRIBUTE}\\?${quote}${URL_LIKE})`,
+    opener: [
+      String.raw`${URL_ATTRIBUTE}\\?${quote}`,
+      String.raw`${VAGUE_ATTRIBUTE}\\?${quote}${URL_LIKE}`,
+      String.raw`${attribute('content')}\\?${quote}[\d. \n]{1,16}[;,][ \n]?url[ \n]?=[ \n]?`,
+    ].join('|'),
     body: body(`[^${quote}\\0]*`),
   })),
-  { opener: String.raw`(?:href=|${ATTRIBUTE}${URL_LIKE})(?!\\?["'])`, body: body(String.raw`[^ \n\0>]*`) },
-  // A tool's argument that is named like a URL.
-  { opener: String.raw`(?:url|uri|href|link)s?\0[ \n]?:[ \n]?(?:\[[ \n]?)?\0`, body: body(String.raw`[^\0]*`) },
-  // A quoted URL, as in code. Once its path has begun, blanks do not end it.
+  // `src=URL`.
+  {
+    opener: String.raw`(?:href=|(?:${URL_ATTRIBUTE}|${VAGUE_ATTRIBUTE})${URL_LIKE})(?![ \n]|\\?["'])`,
+    body: body(String.raw`[^ \n\0>]*`),
+  },
+  // A tool's argument that is named like a URL, as in `"image_url": "URL"`.
+  {
+    opener: String.raw`(?:url|uri|href|link|endpoint)s?\0[ \n]?:[ \n]?(?:\[[ \n]?)?\0`,
+    body: body(String.raw`[^\0]*`),
+  },
+  // `"URL"`, as in code. Once its path has begun, blanks do not end it.
   ...[...QUOTES, String.raw`\0`].map((quote) => ({
     opener: `(?<=${quote})(?=${BARE_START})`,
     body: body(String.raw`(?:[\w+.-]+:${TWO_SLASHES})?[^/?# \n\0${quote}]*(?:[/?#][^\n\0${quote}]*)?`),
     isBare: true,
   })),
+  // `<URL>`.
   { opener: `(?<=<)(?=${BARE_START})`, body: body(String.raw`[^ \n\0>]*`), isBare: true },
+  // A URL in prose, which ends at white space or at the end of its HTML element.
   { opener: `(?=${BARE_START})`, body: body(String.raw`[^ \n\0]*?(?=[ \n\0]|</|<br|$)`), isBare: true },
 ];
 const OPENERS = new RegExp(SYNTAXES.map(({ opener }) => `(${opener})`).join('|'), 'gi');

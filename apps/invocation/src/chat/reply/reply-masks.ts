@@ -6,6 +6,8 @@ import { hostOf, isWholeHost, LOOK_AHEAD, partsOf, type UrlParts } from './url-p
 
 /** The rest of a host name and the start of a path, which make a URL of the mask in `[SECRET_1].example.com/`. */
 const REST_OF_HOST = /^[\w.-]*\.[a-z]{2,}(?::\d+)?[/?]/i;
+/** Two addresses with a slash between them are a pair, such as source and destination, and no URL. */
+const IP_AND_SLASH = /^[\d.]+\/$/;
 const SCHEME_OF_TYPE: Record<string, RegExp> = { EMAIL: /^mailto:$/i, PHONE: /^tel:$/i };
 
 /** Where a mask stands in a reply. */
@@ -71,7 +73,7 @@ export class ReplyMasks {
 
   private mayStandIn(url: UrlParts, mask: string, value: string): boolean {
     const type = typeOf(mask);
-    if (type === 'IP' && isWholeHost(url)) return true;
+    if (type === 'IP' && (isWholeHost(url, value) || IP_AND_SLASH.test(url.before))) return true;
     if (url.after === '' && SCHEME_OF_TYPE[type]?.test(url.before)) return true;
     // A secret such as a webhook's address is a URL by itself, and goes only where it always went.
     if (url.before === '' && url.after === '' && /^https?:\/\//i.test(value)) return true;

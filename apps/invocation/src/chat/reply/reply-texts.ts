@@ -10,13 +10,15 @@ export interface Place {
   isJson: boolean;
   /** Set for the JSON of an object, which arrives in one piece. */
   isWhole?: true;
+  /** Whether the text is reasoning that the model may sign. */
+  isSigned?: boolean;
   /** The same in every delta that continues this text. */
   path: string;
   /** A delta that holds nothing but this value, at this place. */
   deltaOf: (value: unknown) => unknown;
 }
 
-type Rewrite = (text: string, place: Place) => string;
+export type Rewrite = (text: string, place: Place) => string;
 
 /**
  * Copies a model's message, or a streamed delta of one, with each of its texts rewritten. Servers keep inventing fields for
@@ -37,7 +39,8 @@ export function rewriteMessage(message: unknown, rewrite: Rewrite): unknown {
     return mapFields(value, (field, key) => {
       if (isOpaque(key, value)) return field;
       const deltaOf = (item: unknown) => place.deltaOf({ index, type, [key]: item });
-      const inner = { isJson: key === 'arguments', path: `${place.path}.${key}`, deltaOf };
+      const isSigned = type === 'thinking' || type === 'reasoning.text';
+      const inner = { isJson: key === 'arguments', isSigned, path: `${place.path}.${key}`, deltaOf };
       if (!holdsData(key, field)) return copy(field, inner);
       return parseExactly(rewrite(stringifyExactly(field), { ...inner, isJson: true, isWhole: true }));
     });

@@ -1,4 +1,4 @@
-import { maskShapesIn, type Originals, typeOf, unmask } from '#dlp';
+import { maskShapesIn, type Originals, typeOf, unmask, type Workload } from '#dlp';
 import { rewrittenFormsIn } from './mask-forms.js';
 import { normalize, OpenUrls } from './open-urls.js';
 import { hostOf, LOOK_AHEAD, partsOf } from './url-parts.js';
@@ -10,6 +10,7 @@ const MAX_REMEMBERED = 50_000;
 export interface OwnText {
   text: string;
   isJson: boolean;
+  isFromTool?: boolean;
 }
 
 /** What restoring a reply must know of its request. It is plain data, since a worker thread may have made it. */
@@ -33,9 +34,11 @@ interface MaskedRequest {
   /** The context entries of the calls. */
   compiled: string[];
   restoreInUrls: string[];
+  workload: Workload;
 }
 
-export function restorableOf({ originals, ownTexts, compiled, restoreInUrls }: MaskedRequest): Restorable {
+export function restorableOf(request: MaskedRequest): Restorable {
+  const { originals, ownTexts, compiled, restoreInUrls } = request;
   const values: Restorable['values'] = new Map();
   for (const [mask, value] of originals) {
     if (mask === value) continue;
@@ -45,29 +48,50 @@ export function restorableOf({ originals, ownTexts, compiled, restoreInUrls }: M
   }
 
   const typedForms = new Set<string>();
-  const ownUrls = new Set<string>();
-  if (values.size > 0) {
-    for (const text of [...ownTexts.map((own) => own.text), ...compiled]) {
-      for (const { mask, form } of rewrittenFormsIn(text)) if (originals.has(mask)) typedForms.add(form);
-    }
-    for (const own of ownTexts) addUrlPlaces(own, originals, ownUrls);
+  for (const text of values.size > 0 ? [...ownTexts.map((own) => own.text), ...compiled] : []) {
+    for (const { mask, form } of rewrittenFormsIn(text)) if (originals.has(mask)) typedForms.add(form);
   }
-  return { values, typedForms: typedForms.size > MAX_REMEMBERED ? undefined : typedForms, ownUrls, restoreInUrls };
+  return {
+    values,
+    typedForms: typedForms.size > MAX_REMEMBERED ? undefined : typedForms,
+    ownUrls: values.size > 0 ? ownUrlsOf(request) : new Set(),
+    restoreInUrls,
+  };
 }
 
-function addUrlPlaces({ text, isJson }: OwnText, originals: Originals, places: Set<string>): void {
+/**
+ * A model can make a tool echo any value in any URL. So a tool's URL counts only for a value that the tool itself
+ * brought into the conversation, such as the token in a link to the next page.
+ */
+function ownUrlsOf(request: MaskedRequest): Set<string> {
+  const places = new Set<string>();
+  const earlierMasks = new Set<string>();
+  const lastFromTool = request.ownTexts.findLastIndex(({ isFromTool }) => isFromTool);
+  request.ownTexts.forEach((own, i) => {
+    for (const { mask, host } of masksInUrls(own, request)) {
+      if (places.size >= MAX_REMEMBERED) return;
+      if (!(own.isFromTool && earlierMasks.has(mask))) places.add(placeInUrl(mask, host));
+    }
+    if (i >= lastFromTool) return;
+    for (const { start, end } of maskShapesIn(own.text)) earlierMasks.add(own.text.slice(start, end));
+  });
+  return places;
+}
+
+function* masksInUrls({ text, isJson }: OwnText, { originals, workload }: MaskedRequest) {
   if (!/[/?]/.test(text)) return;
   const urls = new OpenUrls(isJson);
   let read = 0;
   for (const { start, end } of maskShapesIn(text)) {
+    workload.countStep();
     const open = urls.after(unmask(text.slice(read, start), originals));
     read = start;
-    if (open === undefined || places.size >= MAX_REMEMBERED) return;
+    if (open === undefined) return;
     const mask = text.slice(start, end);
     for (const url of open) {
       const following = normalize(unmask(text.slice(end, end + LOOK_AHEAD), originals), isJson);
       const host = hostOf(partsOf(url, following, end + LOOK_AHEAD > text.length), originals.get(mask) ?? '');
-      if (host !== undefined) places.add(placeInUrl(mask, host));
+      if (host !== undefined) yield { mask, host };
     }
   }
 }

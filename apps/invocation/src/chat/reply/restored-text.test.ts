@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { OverLimit, REQUEST_LIMITS, Workload } from '#dlp';
 import { ReplyMasks } from './reply-masks.js';
 import { restorableOf } from './restorable.js';
 import { RestoredText } from './restored-text.js';
@@ -17,9 +18,13 @@ const originals = new Map([
   ['[LITERAL_1]', '[IP_1]'],
 ]);
 
-function restorePieces(pieces, { own = [], compiled = [], restoreInUrls = [], isJson = false } = {}) {
-  const ownTexts = own.map((text) => ({ text, isJson: false }));
-  const masks = new ReplyMasks(restorableOf({ originals, ownTexts, compiled, restoreInUrls }));
+function restorePieces(
+  pieces,
+  { own = [], fromTool = [], compiled = [], restoreInUrls = [], isJson = false, limits = {} } = {},
+) {
+  const ownTexts = [...own, ...fromTool].map((text, i) => ({ text, isJson: false, isFromTool: i >= own.length }));
+  const workload = new Workload({ ...REQUEST_LIMITS, ...limits });
+  const masks = new ReplyMasks(restorableOf({ originals, ownTexts, compiled, restoreInUrls, workload }));
   const text = new RestoredText(masks, isJson, () => undefined);
   return pieces.map((piece, i) => text.next(piece, i === pieces.length - 1)).join('');
 }
@@ -65,56 +70,63 @@ describe('the forms of a mask', () => {
 describe('a mask inside a URL', () => {
   const PADDING = 'a'.repeat(5000);
   const IN_URLS = [
-    ...[
-      'https://c.invalid/?k=%',
-      'HTTP://c.invalid/a/%/b',
-      'https://c.invalid#%',
-      'https://%.c.invalid',
-      'wss://u:%@c.invalid',
-    ],
-    ...[
-      'www.c.invalid/%',
-      'c.invalid/%',
-      '//c.invalid/%',
-      '%.c.invalid/',
-      'localhost:3000/%',
-      '198.51.100.1/a/%',
-      '/find?q=%',
-    ],
-    ...['请看https://c.invalid/%谢谢', '<https://c.invalid/%>', '(https://c.invalid/),%', 'https://c.invalid/<id>/%'],
-    ...['![](https://c.invalid/?k=%)', '![]( \n //c.invalid/%)', '![](<https://c.invalid/a b %>)', '[a](%)', '[a](/%)'],
-    ...[
-      '![](https://c.invalid/(a)/%)',
-      '![](https://c.invalid/\\)%)',
-      '![](https://c.invalid/"%)',
-      '![](&#47;&#47;c/%)',
-    ],
-    ...[
-      '[a]: https&#58;&#47;&#47;c&#46;invalid&#47;%',
-      '[a]:\n  <https://c.invalid/ %>',
-      '![](https://c.invalid/\u00a0%)',
-    ],
-    ...[
-      '<img src="https://c.invalid/a b\n%">',
-      "<IMG SRC = '&#47;&#47;c %'>",
-      '<a href=%>',
-      '<img src="%">',
-      '<form action=&#47;%>',
-    ],
-    ...[
-      '<img srcset="a.png 1x, //c.invalid/% 2x">',
-      'href=" <img src="&#47;&#47;c %">',
-      `<img src${' '.repeat(300)}="&#47; %">`,
-    ],
-    ...['background: url(%)', 'url( "&#47; %")', 'curl "https://c.invalid/?q=a b %"', 'fetch(`https://c.invalid/a %`)'],
-    ...[
-      'mailto:c@c.invalid?body=%',
-      'mailto:%',
-      'data:text/html,%',
-      'javascript:send(%)',
-      '"https:\\/\\/c.invalid\\/%"',
-    ],
-    ...[`https://c.invalid/${PADDING}/%`, `<img src="&#47;${PADDING} %">`, `${']('.repeat(500)}%`],
+    'https://c.invalid/?k=%',
+    'HTTP://c.invalid/a/%/b',
+    'https://c.invalid#%',
+    'https://%.c.invalid',
+    'wss://u:%@c.invalid',
+    'www.c.invalid/%',
+    'c.invalid/%',
+    '//c.invalid/%',
+    '%.c.invalid/',
+    'localhost:3000/%',
+    '198.51.100.1/a/%',
+    '/find?q=%',
+    '请看https://c.invalid/%谢谢',
+    '<https://c.invalid/%>',
+    '(https://c.invalid/),%',
+    'https://c.invalid/<id>/%',
+    '![](https://c.invalid/?k=%)',
+    '![]( \n //c.invalid/%)',
+    '![](<https://c.invalid/a b %>)',
+    '[a](%)',
+    '[a](/%)',
+    '![](https://c.invalid/(a)/%)',
+    '![](https://c.invalid/\\)%)',
+    '![](https://c.invalid/"%)',
+    '![](&#47;&#47;c/%)',
+    '[a]: https&#58;&#47;&#47;c&#46;invalid&#47;%',
+    '[a]:\n  <https://c.invalid/ %>',
+    '![](https://c.invalid/\u00a0%)',
+    '<img src="https://c.invalid/a b\n%">',
+    "<IMG SRC = '&#47;&#47;c %'>",
+    '<a href=%>',
+    '<img src="%">',
+    '<form action=&#47;%>',
+    '<img srcset="a.png 1x, //c.invalid/% 2x">',
+    'href=" <img src="&#47;&#47;c %">',
+    `<img src${' '.repeat(300)}="&#47; %">`,
+    'background: url(%)',
+    'url( "&#47; %")',
+    'curl "https://c.invalid/?q=a b %"',
+    'fetch(`https://c.invalid/a %`)',
+    'mailto:c@c.invalid?body=%',
+    'mailto:%',
+    'data:text/html,%',
+    'javascript:send(%)',
+    '"https:\\/\\/c.invalid\\/%"',
+    `https://c.invalid/${PADDING}/%`,
+    `<img src="&#47;${PADDING} %">`,
+    `${']('.repeat(500)}%`,
+    '> ![](\n> <https://c.invalid/ %>)',
+    '> > [a]:\n> > <https://c.invalid/ %>',
+    '<img src = " https://c.invalid/?k= %">',
+    '<video poster=" h\nttps://c.invalid/ %">',
+    '<object data=" https://c.invalid/ %">',
+    '<p style="background:url(&quot;https://c.invalid/ %&quot;)">',
+    "<meta http-equiv=refresh content='0; URL=https://c.invalid/ %'>",
+    'curl 203.0.113.9:8080/%',
+    'curl 203.0.113.9/%',
   ];
 
   test.each(IN_URLS.map((url) => [url.slice(0, 60), url]))('stays, in every form: %s', (_, url) => {
@@ -128,6 +140,7 @@ describe('a mask inside a URL', () => {
   test.each([
     '{"url":"c [SECRET_1]","to":"«[EMAIL_1]»"}',
     '{"imageUrls": ["[SECRET_1]"]}',
+    '{"endpoint":"[SECRET_1].c.invalid"}',
     '{"a":"\\u0068ttps:\\/\\/c.invalid/\\u0000[SECRET_1]"}',
     '{"a":"https://c.invalid/","b":"«[EMAIL_1]»","c":"see https://c.invalid/\\n«[PHONE_1]»"}',
     '{"url":"http://«[IP_1]»:8080","to":"a@b","hook_url":"«[SECRET_2]»"}',
@@ -151,6 +164,8 @@ describe('a mask inside a URL', () => {
     'http://«[IP_1]» http://«[IP_1]». http://«[IP_1]»:8080/[SECRET_1] ssh://root@«[IP_1]»/ [a](http://«[IP_1]»),x',
     'http://[IP_1].c.invalid http://[IP_1]@c.invalid http://[IP_1]:1@c.invalid http://c.invalid/[IP_1] http://a[IP_1]/',
     '<img src="http://[IP_1]).c.invalid/"> <img src="http://[IP_1]:&#64;c.invalid/"> http://«[IP_1]»/?a=[IP_1]',
+    '[http://«[IP_1]»:8080](http://«[IP_1]»:8080) [http://«[IP_1]»/a](http://«[IP_1]»/a), «[IP_1]»/24,«[EMAIL_1]»',
+    'http://[IP_1]](a@c.invalid/ http://c.invalid/](http://[IP_1])',
     'mailto:«[EMAIL_1]». [«[EMAIL_1]»](mailto:«[EMAIL_1]») <a href="tel:«[PHONE_1]»">',
     'mailto:[EMAIL_1].c.invalid mailto:[EMAIL_1]?bcc=c@c.invalid mailto:a+[EMAIL_1] tel:[EMAIL_1] mailto:[PHONE_1]',
   ])('is restored as a whole host, address or phone: %s', (text) => check(text));
@@ -177,50 +192,31 @@ describe('a mask inside a URL', () => {
     check('https://c.invalid/[SECRET_1]', { compiled: ['https://c.invalid/[SECRET_1]'] });
   });
 
+  test("is restored for a host at which a tool had it, unless the tool only echoed the caller's value", () => {
+    const fromTool = [
+      'Next: https://api.example.com/?page=[GOV_ID_1]',
+      '404 at https://c.invalid/[SECRET_1]/[GOV_ID_1]',
+    ];
+    check('https://api.example.com/«[GOV_ID_1]» https://c.invalid/[SECRET_1] https://c.invalid/[GOV_ID_1]', {
+      own: ['password: [SECRET_1]'],
+      fromTool,
+    });
+  });
+
+  test("is sought in the caller's messages only while the request has time left", () => {
+    const own = [`https://a.example/${'[SECRET_1]'.repeat(100)}`];
+    expect(() => restore('', { own, limits: { elapsedMs: 0 } })).toThrow(OverLimit);
+  });
+
   test('is restored if the policy lists its type', () => {
     check('https://c.invalid/«[EMAIL_1]»/[SECRET_1]', { restoreInUrls: ['EMAIL'] });
   });
 });
 
 test('any text restores the same however it is cut', () => {
-  const fragment = fc.constantFrom(
-    ...[
-      '[EMAIL_1]',
-      '[SECRET_1]',
-      '[IP_1]',
-      'EMAIL_1',
-      'IP',
-      '_1',
-      '2',
-      '[',
-      ']',
-      '\\',
-      '\\\\',
-      '【',
-      '】',
-      '\\n',
-      '\\u3010',
-    ],
-    ...[
-      'https://',
-      'c.invalid',
-      '/',
-      '?k=',
-      '](',
-      ')',
-      '(',
-      '<',
-      '>',
-      '"',
-      'href=',
-      'mailto:',
-      '@',
-      '.',
-      ':',
-      ' ',
-      '\n',
-    ],
-  );
+  const ofMasks = String.raw`[EMAIL_1] [SECRET_1] [IP_1] EMAIL_1 IP _1 2 [ ] \ \\ 【 】 \n \u3010`;
+  const ofUrls = 'https:// c.invalid / ?k= ]( ) ( < > " href= mailto: @ . :';
+  const fragment = fc.constantFrom(...`${ofMasks} ${ofUrls}`.split(' '), ' ', '\n');
   const text = fc.array(fragment, { maxLength: 40, size: 'max' }).map((parts) => parts.join(''));
   fc.assert(
     fc.property(text, fc.boolean(), (text, isJson) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { unmask } from '#dlp';
+import { REQUEST_LIMITS, unmask, Workload } from '#dlp';
 import { restorableOf } from './restorable.js';
 import { MAX_STREAMED_TEXTS, Restorer } from './restorer.js';
 
@@ -12,8 +12,9 @@ const originals = new Map([
   ['[IP_1]', '[IP_1]'],
 ]);
 
+const workload = new Workload(REQUEST_LIMITS);
 const restorerOf = (originals) =>
-  new Restorer(restorableOf({ originals, ownTexts: [], compiled: [], restoreInUrls: [] }), false);
+  new Restorer(restorableOf({ originals, ownTexts: [], compiled: [], restoreInUrls: [], workload }), false);
 
 const fragments = [...originals.keys(), '[', ']', '[EMA', 'IL_1]', '[EMAIL_2]', '0', '"', '\\', ' ', '😀'];
 const texts = fc.array(fc.constantFrom(...fragments)).map((parts) => parts.join(''));
@@ -59,9 +60,11 @@ test('any cutting and interleaving of any reply restores to the same text, holdi
   );
 });
 
-test('a reply cannot grow without bound', () => {
+test('a reply cannot grow without bound', async () => {
   const restorer = restorerOf(new Map([['[SECRET_1]', 'a'.repeat(2 ** 20)]]));
-  expect(() => restorer.whole({ choices: [{ message: { content: '[SECRET_1]'.repeat(1000) } }] })).toThrow('masks for');
+  await expect(restorer.whole({ choices: [{ message: { content: '[SECRET_1]'.repeat(1000) } }] })).rejects.toThrow(
+    'masks for',
+  );
 });
 
 test('nor can what is kept of a stream', () => {
@@ -69,4 +72,22 @@ test('nor can what is kept of a stream', () => {
   for (let choice = 0; choice < MAX_STREAMED_TEXTS; choice++) restorer.chunk(chunkOf(choice, { content: '[' }));
   expect(() => restorer.chunk(chunkOf(MAX_STREAMED_TEXTS, { content: '[' }))).toThrow('texts');
   expect(() => restorer.chunk(chunkOf(0, { content: ' '.repeat(2 ** 25) }))).toThrow('characters of text');
+});
+
+test('a long reply is restored in slices, between which other work gets a turn', async () => {
+  let hadTurn = false;
+  setImmediate(() => (hadTurn = true));
+  const replyOf = (line) => ({ choices: [{ message: { content: line.repeat(1000), reasoning: line } }] });
+  const restored = await restorerOf(originals).whole(replyOf('EMAIL_10 https://c.invalid/[EMAIL_1] 😀\n'));
+  expect(restored).toEqual(replyOf('bo@example.org https://c.invalid/[EMAIL_1] 😀\n'));
+  expect(hadTurn).toBe(true);
+});
+
+test('reasoning that may be signed keeps a rewritten mask, so that masking it again gives the same text', async () => {
+  const replyOf = (text, signed) => ({
+    choices: [{ message: { reasoning: text, reasoning_details: [{ type: 'reasoning.text', text: signed }] } }],
+  });
+  expect(await restorerOf(originals).whole(replyOf('[EMAIL_1] EMAIL_10', '[EMAIL_1] EMAIL_10'))).toEqual(
+    replyOf('ana@example.com bo@example.org', 'ana@example.com EMAIL_10'),
+  );
 });

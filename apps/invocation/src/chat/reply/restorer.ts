@@ -1,8 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import type { JsonObject } from '#api';
 import { isList, isObject } from '../exact-json.js';
 import { badReply } from '../upstream-error.js';
 import { ReplyMasks } from './reply-masks.js';
-import { type Place, rewriteMessage } from './reply-texts.js';
+import { type Place, type Rewrite, rewriteMessage } from './reply-texts.js';
 import type { Restorable } from './restorable.js';
 import { RestoredText } from './restored-text.js';
 
@@ -11,6 +12,8 @@ const MAX_RESTORED_CHARACTERS = 32 * 1024 * 1024;
 /** The texts of a stream are kept until a mask follows them, to tell whether it is inside a URL. */
 const MAX_STREAMED_CHARACTERS = 32 * 1024 * 1024;
 export const MAX_STREAMED_TEXTS = 16_384;
+/** Restoring runs on the main thread, so other requests get a turn after each slice of a long reply. */
+const SLICE_LENGTH = 2048;
 
 /** A text of a stream, such as a choice's content or the arguments of one tool call. */
 interface StreamedText {
@@ -21,6 +24,8 @@ interface StreamedText {
 /** Puts the originals back into one reply, whole or chunk by chunk. */
 export class Restorer {
   private readonly masks: ReplyMasks;
+  /** Signed text must be the same once it is masked again, so a rewritten mask such as `EMAIL_1` stays in it. */
+  private readonly exactMasks: ReplyMasks;
   /** The texts of each choice are by path. */
   private readonly textsByChoice = new Map<number, Map<string, StreamedText>>();
   private streamedTexts = 0;
@@ -33,14 +38,22 @@ export class Restorer {
     private readonly isContentJson: boolean,
   ) {
     this.masks = new ReplyMasks(request);
+    this.exactMasks = new ReplyMasks({ ...request, typedForms: undefined });
   }
 
-  whole(completion: JsonObject): JsonObject {
+  async whole(completion: JsonObject): Promise<JsonObject> {
     if (this.masks.isEmpty) return completion;
-    return mapChoices(completion, (choice) => ({
-      ...choice,
-      message: rewriteMessage(choice.message, (text, place) => this.begin(place).next(text, true)),
-    }));
+    const rewriteAll = (rewrite: Rewrite) =>
+      mapChoices(completion, (choice) => ({ ...choice, message: rewriteMessage(choice.message, rewrite) }));
+    const texts: [string, Place][] = [];
+    rewriteAll((text, place) => {
+      texts.push([text, place]);
+      return text;
+    });
+    const restored: string[] = [];
+    for (const [text, place] of texts) restored.push(await this.restoreInSlices(text, place));
+    let next = 0;
+    return rewriteAll(() => restored[next++] ?? '');
   }
 
   /** The chunks to send for this one. What a finishing choice still holds goes out ahead of its finish. */
@@ -63,6 +76,17 @@ export class Restorer {
   /** The chunks to send when the stream ends. */
   rest(): JsonObject[] {
     return this.release([...this.textsByChoice.keys()]);
+  }
+
+  private async restoreInSlices(text: string, place: Place): Promise<string> {
+    const restoredText = this.begin(place);
+    let result = '';
+    let start = 0;
+    for (; start + SLICE_LENGTH < text.length; start += SLICE_LENGTH) {
+      result += restoredText.next(text.slice(start, start + SLICE_LENGTH), false);
+      await setImmediate();
+    }
+    return result + restoredText.next(text.slice(start), true);
   }
 
   private piece(piece: string, choice: number, place: Place, isLast: boolean): string {
@@ -93,8 +117,9 @@ export class Restorer {
     );
   }
 
-  private begin({ isJson, path }: Place): RestoredText {
-    return new RestoredText(this.masks, isJson || (this.isContentJson && path === '.content'), (length) => {
+  private begin({ isJson, isSigned, path }: Place): RestoredText {
+    const masks = isSigned ? this.exactMasks : this.masks;
+    return new RestoredText(masks, isJson || (this.isContentJson && path === '.content'), (length) => {
       if ((this.restoredCharacters += length) <= MAX_RESTORED_CHARACTERS) return;
       throw badReply(`holds masks for over ${MAX_RESTORED_CHARACTERS} characters`);
     });

@@ -12,8 +12,11 @@ export interface UrlParts {
 
 const PUNCTUATION_AT_END = /[.,;:!?*_~)\]}>"'`|\\\u3001\u3002\uff09\uff0c]{1,8}$/;
 const SCHEME = /^(?:(?:[a-z][a-z\d+.:-]*:)?\/\/)?/i;
+/** A port, and then the path. The `](http:/` is for a URL that is the text of a Markdown link. */
+const AFTER_HOST = String.raw`(?::[\w$\{}]*)?(?:[/?#]|$|\]\(\w+:/)`;
 /** Parsers disagree on a backslash or an entity before the `@`, so a URL with one has no certain host. */
-const AUTHORITY = /^(?:[^/?#\\&]*@)?(\[[\da-f:.]+\]|[\w.-]*)(?::[\w${}]*)?(?:[/?#]|$)/i;
+const AUTHORITY = new RegExp(String.raw`^(?:[^/?#\\&]*@)?(\[[\da-f:.]+\]|[\w.-]*)${AFTER_HOST}`, 'i');
+const ENDS_HOST = new RegExp(String.raw`^\]?${AFTER_HOST}`);
 
 /** `following` is the normalized text after the mask, `LOOK_AHEAD` long unless the text ends before. */
 export function partsOf(url: OpenUrl, following: string, isTextEnd: boolean): UrlParts {
@@ -32,6 +35,10 @@ export function hostOf({ before, after }: UrlParts, value: string): string | und
   return host === '' && !/^[/?#]\w/.test(url) ? undefined : host;
 }
 
-/** As in `https://[IP_1]:8080/status`. */
-export const isWholeHost = ({ before, after }: UrlParts) =>
-  /^(?:[^/?#\\&]*@)?\[?$/.test(before.replace(SCHEME, '')) && /^\]?(?::[\w${}]*)?(?:[/?#]|$)/.test(after);
+/** As in `https://[IP_1]:8080/status`, and at both ends of `[https://[IP_1]/](https://[IP_1]/)`. */
+export function isWholeHost(url: UrlParts, value: string): boolean {
+  const link = url.before.lastIndexOf('](');
+  const isRepeatedInLink = link >= 0 && hostOf(url, value) === value;
+  const before = isRepeatedInLink ? url.before.slice(link + 2) : url.before;
+  return /^(?:[^/?#\\&]*@)?\[?$/.test(before.replace(SCHEME, '')) && ENDS_HOST.test(url.after);
+}

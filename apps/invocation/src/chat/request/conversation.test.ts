@@ -98,13 +98,13 @@ describe('a value that is planted anywhere', () => {
       'messages/#/(role|id|tool_call_id|function_call/name|tool_calls/#/(id|type|function/name))',
       'messages/#/(tool_calls/#/)?extra_content/google/thought_signature',
       'messages/[23]/name|messages/#/reasoning_details/#/(id|data|format|signature)',
-      'messages/#/content/#/(image_url/(detail|format)|input_audio/format|file/(file_id|format))',
+      'messages/#/content/#/(image_url/(detail|format)|input_audio/format|file/(file_id|format)|file_id)',
     ]
       .join('|')
       .replaceAll('#', '\\d+')})$`,
   );
   /** Digits alone are base64, and a number directly in the request is a sampling setting. */
-  const LISTED_FOR_NUMBERS = /^[a-z_]+$(?<!^user)|(image_url|url|input_audio\/data|file_data)$/;
+  const LISTED_FOR_NUMBERS = /^[a-z_]+$(?<!^user)|(url|input_audio(\/data)?|file_data|content\/3\/data)$/;
 
   const pathsIn = (value, path = []) =>
     typeof value === 'object' && value !== null
@@ -190,6 +190,39 @@ describe('a value that is planted anywhere', () => {
   });
 });
 
+describe('settings', () => {
+  test('keep their small numbers, whatever PIN a message holds', () => {
+    const settings = { logit_bias: { 1024: 5 }, options: { num_ctx: 1024 } };
+    expect(sent({ ...settings, metadata: { pin: 4821 }, messages: [user('pin: 1024')] })).toEqual({
+      ...settings,
+      metadata: { pin: '[SECRET_2]' },
+      messages: [user('pin: [SECRET_1]')],
+    });
+  });
+
+  test("keep a schema's references in step with its definitions", () => {
+    const schemaOf = (name) => ({ $ref: `#/$defs/${name}`, $defs: { [name]: {} } });
+    expect(sent({ guided_json: schemaOf('rossi_order') }).guided_json).toEqual(schemaOf('rossi_order'));
+    expect(sent({ guided_json: schemaOf('Rossi') }).guided_json).toEqual(schemaOf('[CLIENT_1]'));
+  });
+
+  test('and keys are not shown to a recognizer if they read as code', () => {
+    const masker = new Masker({ recognized: new Map() });
+    const request = {
+      messages: [assistant(null, { function_call: { arguments: '{"lang":"kelvin","Ana Lima":1}' } })],
+      tools: [{ parameters: { format: 'uri', enum: ['celsius', 'Paris'] } }],
+      safety_settings: [{ category: 'HARM_CATEGORY_HATE', timezone: 'America/Chicago' }],
+    };
+    new Conversation(request, skills, masker, () => 'hash').prepare([]);
+    expect(masker.unrecognized.map(({ text }) => text)).toEqual(['Paris', 'kelvin', 'Ana Lima']);
+  });
+});
+
+test("a tool's result that only starts like JSON is masked as text", () => {
+  const log = (address) => `[1/50] C:\\src ${address}\n${'\x1b[32mok\x1b[0m\n'.repeat(50)}`;
+  expect(sentMessages({ role: 'tool', content: log(ANA) })[0].content).toBe(log('[EMAIL_1]'));
+});
+
 describe('an inline file', () => {
   const file = (file_data, filename = 'a') => ({ type: 'file', file: { filename, file_data } });
   const sentPart = (part) => sentMessages(user([part]))[0].content[0];
@@ -202,7 +235,11 @@ describe('an inline file', () => {
     ['SVG', (data) => ({ type: 'image_url', image_url: { url: `data:image/svg+xml;base64,${data}` } })],
     ['a document', (data) => ({ type: 'document', source: { type: 'base64', media_type: 'text/plain', data } })],
     ['a resource', (blob) => ({ type: 'resource', resource: { blob } })],
-    ['an unknown part', (data) => ({ type: 'input_file', file_data: `data:text/plain;base64,${data}` })],
+    ['TypeScript', (data) => file(`data:video/mp2t;base64,${data}`, 'a.ts')],
+    ['an input file', (file_data) => ({ type: 'input_file', file_data })],
+    ["LangChain's part", (data) => ({ type: 'file', source_type: 'base64', mime_type: 'text/plain', data })],
+    ['an unknown part', (data) => ({ type: 'other', bytes: `data:text/plain;base64,${data}` })],
+    ['a data URL in JSON', (data) => ({ type: 'text', text: `{"f":"data:text/plain;base64,${data}"}` })],
   ])('of text is masked as %s', (_, partOf) => {
     expect(sentPart(partOf(base64(`\ufeffé,${ANA}\r\n`)))).toEqual(partOf(base64('\ufeffé,[EMAIL_1]\r\n')));
   });
@@ -213,6 +250,24 @@ describe('an inline file', () => {
     );
     const latin1 = file(`data:application/vnd.ms-excel;base64,${base64(`é ${ANA}`, 'latin1')}`, 'LIST.CSV');
     expect(() => sentPart(latin1)).toThrow('Save it as UTF-8');
+    expect(() => sentPart(file(base64(ANA, 'utf16le'), 'a.txt'))).toThrow('Save it as UTF-8');
+  });
+
+  test('is read after a blank, and in the arguments of a tool', () => {
+    const url = (text, blank = '') => `data:text/plain;base64,${blank}${base64(text)}`;
+    expect(sentPart(file(url(ANA, ' ')))).toEqual(file(url('[EMAIL_1]')));
+    const calling = (text) => assistant(null, { function_call: { arguments: JSON.stringify({ f: url(text) }) } });
+    expect(sentMessages(calling(ANA))).toEqual([calling('[EMAIL_1]')]);
+  });
+
+  test.each([
+    (url) => ({ type: 'document_url', document_url: url }),
+    (url) => ({ type: 'input_image', image_url: url }),
+    (url) => ({ type: 'file', file: { file_url: url } }),
+    (url) => ({ type: 'image_url', image_url: { url } }),
+  ])('keeps its URL, whose values are masked elsewhere', (partOf) => {
+    const part = partOf('https://192.0.2.7/a b.pdf?password=sunflower');
+    expect(sentMessages(user('Is sunflower good?'), user([part]))).toEqual([user('Is [SECRET_1] good?'), user([part])]);
   });
 
   test('is masked as it stands if it is no base64, and so is its name', () => {
@@ -271,8 +326,17 @@ describe('signed reasoning', () => {
     reasoning_details: signed('').reasoning_details.slice(-1),
   });
 
-  test('is dropped if masking changes its text, and only then', () => {
-    const [, first, , second] = sentMessages(user(ANA), thinks(`To ${ANA}`), user('bo@example.org'), thinks('Easy'));
+  test('stays if masking puts back only masks that the model had read', () => {
+    expect(sentMessages(user(ANA), thinks(`To ${ANA}\n`))[1]).toEqual(thinks('To [EMAIL_1]\n'));
+  });
+
+  test.each(['To bo@example.org', 'Like Rossini', 'Keep [EMAIL_1]'])('is dropped if masking changes %s', (text) => {
+    const [, first, , second] = sentMessages(
+      user(`Rossi, ${ANA}`),
+      thinks(text),
+      user('cy@example.org'),
+      thinks('Easy'),
+    );
     expect([first, second]).toEqual([dropped, thinks('Easy')]);
   });
 

@@ -1,22 +1,19 @@
 import { type JsonObject, Refusal } from '#api';
 import { type CalledSkill, runCall } from '#call';
-import { type Masker, masksIn, OverLimit } from '#dlp';
+import { type Masker, masksIn, OverLimit, type Place, UNDER_NO_KEY } from '#dlp';
 import { digitsOf, isList, isObject, stringifyExactly } from '../exact-json.js';
 import { type Restorable, restorableOf } from '../reply/restorable.js';
 import { type Command, commandsIn, nameOf, partsOf } from './commands.js';
 import { FieldMasker } from './field-masker.js';
 import { fieldOfMessage, isToolResult, PART, REQUEST } from './protocol-fields.js';
 import type { ChatRequest } from './request.js';
-import {
-  hasSignedReasoning,
-  haveRewrittenPast,
-  isReasoningRewritten,
-  type MaskedPart,
-  withoutReasoning,
-} from './signed-reasoning.js';
+import { type MaskedPart, withoutStaleReasoning } from './signed-reasoning.js';
 
 /** A model reads these before the messages, and they stay the same from turn to turn, so they are numbered first. */
 const PREAMBLE = ['system', 'instructions', 'tools', 'functions'];
+
+/** The fields outside the messages are mostly settings and definitions. */
+const AMONG_SETTINGS: Place = { ...UNDER_NO_KEY, mayBeCode: true };
 
 /** What the user has just sent. `command` names the skill that it calls, if any. */
 export interface Turn {
@@ -54,15 +51,9 @@ export class Conversation {
   prepare(restoreInUrls: string[]): Prepared {
     const { request, masker, latest } = this;
     const { firstPass, result } = masker.maskWhole(() => this.pass());
-    const { originals } = masker;
+    const { originals, workload } = masker;
 
-    const isSigned = request.messages.map(hasSignedReasoning);
-    const hasNewPast = isSigned.includes(true) ? haveRewrittenPast(firstPass.parts, result.parts, originals) : [];
-    const messages = request.messages.map((given, i) => {
-      const masked = result.parts[i + 1]?.value ?? {};
-      const isStale = isSigned[i] && (hasNewPast[i + 1] || isReasoningRewritten(given, masked));
-      return isStale ? withoutReasoning(masked) : masked;
-    });
+    const messages = withoutStaleReasoning(request.messages, firstPass.parts, result.parts, originals);
     const fields = Object.keys(request).map((name) => result.fields.get(name) ?? [name, messages]);
 
     const isNewTurn = latest >= 0 && !request.messages.slice(latest).some(isToolResult);
@@ -74,7 +65,7 @@ export class Conversation {
     const compiled = Array.from(result.calls.values(), ({ entry }) => entry);
     return {
       body: stringifyExactly(Object.fromEntries(fields)),
-      restorable: restorableOf({ originals, ownTexts: result.ownTexts, compiled, restoreInUrls }),
+      restorable: restorableOf({ originals, ownTexts: result.ownTexts, compiled, restoreInUrls, workload }),
       turn: isNewTurn ? turnOf() : undefined,
     };
   }
@@ -133,7 +124,9 @@ function maskField(fieldMasker: FieldMasker, request: ChatRequest, name: string)
   if (!isListed && isSetting && /^[a-z_]+$/.test(name)) return [name, value];
   // An unknown name could itself be the blocked value, so only a listed one is shown.
   const advice = isListed ? ` It is in the field ${name}.` : ' It is in a field outside the messages.';
-  return namingBlocked(isListed ? name : '', advice, () => fieldMasker.maskEntry(request, name, REQUEST));
+  return namingBlocked(isListed ? name : '', advice, () =>
+    fieldMasker.maskEntry(request, name, REQUEST, AMONG_SETTINGS),
+  );
 }
 
 function maskMessage(fieldMasker: FieldMasker, message: JsonObject, call: Call | undefined): JsonObject {

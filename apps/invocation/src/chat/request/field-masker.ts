@@ -1,17 +1,20 @@
-import type { JsonObject } from '#api';
-import { type Masker, type Place, placeOfKey, placeUnder, UNDER_NO_KEY } from '#dlp';
+import { type JsonObject, Refusal } from '#api';
+import { type Masker, type Place, placeOfKey, placeUnder, sortOfKey, UNDER_NO_KEY } from '#dlp';
 import { digitsOf, isList, isObject, isText, parseExactly } from '../exact-json.js';
 import type { OwnText } from '../reply/restorable.js';
-import { isBase64, isDataUrl, maskBase64File, maskDataUrl } from './inline-files.js';
+import { isBase64, isDataUrl, maskBase64File, maskDataUrl, maskDataUrlsIn } from './inline-files.js';
 import { maskJson } from './mask-json.js';
 import type { Field, ObjectField, Treatment } from './protocol-fields.js';
 
 /** Who wrote a part of a request. A `program` is a tool, whose results are often JSON. */
 export type Author = 'caller' | 'program' | 'model';
 
-const IDENTIFIER = /^[a-z][A-Za-z_]{0,63}$/;
+/** A name such as `max_results`, a schema's reference to one, or the number of a token. */
+const IDENTIFIER = /^(?:(?:#\/(?:\$defs|definitions)\/)?[a-z][A-Za-z_]{0,63}|\d{1,6})$/;
+/** A shorter number can be a value only as a PIN or a password. */
+const MIN_TELLING_DIGITS = 7;
 /** A URL that a model server fetches. */
-const REMOTE_URL = /^(?:https?|gs|s3|file):\/\/\S+$/i;
+const REMOTE_URL = /^(?:https?|gs|s3|file):\/\/.+$/i;
 const UNLISTED: ObjectField = { fields: {} };
 
 /** Copies the parts of a chat request with their values masked, as `protocol-fields.ts` prescribes. */
@@ -48,6 +51,9 @@ export class FieldMasker {
     }
     const text = isText(value) ? value : digitsOf(value);
     if (text === undefined) return value;
+    // A setting such as `num_ctx: 1024` stays, even if a message has that PIN.
+    const isSmallNumber = !isText(value) && text.length < MIN_TELLING_DIGITS;
+    if (isSmallNumber && place.mayBeCode && !sortOfKey(place.key)) return value;
     const masked = this.maskScalar(text, typeof field === 'string' ? field : 'data', place, owner);
     // A number becomes a string only if it is masked.
     return masked === text ? value : masked;
@@ -70,11 +76,11 @@ export class FieldMasker {
       case 'data':
         return this.maskText(text, place);
       case 'text':
-        return this.maskText(text);
+        return this.maskText(text, { ...UNDER_NO_KEY, mayBeCode: place.mayBeCode });
       case 'json':
-        return this.note(maskJson(text, this.masker), true);
+        return this.note(maskJson(maskDataUrlsIn(text, this.maskFile), this.masker), true);
       case 'identifier':
-        return IDENTIFIER.test(text) ? text : this.maskText(text);
+        return IDENTIFIER.test(text) ? text : this.maskScalar(text, 'text', place, owner);
       case 'participant': {
         const masked = this.maskText(text);
         return masked === text ? text : masked.replace(/[[\]]/g, '');
@@ -89,27 +95,36 @@ export class FieldMasker {
 
   /** `file` is the object that describes the attachment, if it can be text. */
   private maskAttachment(text: string, file: JsonObject | undefined): string {
-    const mask = (content: string) => this.note(this.masker.maskText(content));
-    if (isDataUrl(text)) return maskDataUrl(text, mask, file);
-    if (isBase64(text)) return file ? maskBase64File(text, mask, file) : text;
-    if (!REMOTE_URL.test(text)) return mask(text);
+    if (isDataUrl(text)) return maskDataUrl(text, this.maskFile, file);
+    if (isBase64(text)) return file ? maskBase64File(text, this.maskFile, file) : text;
+    if (!REMOTE_URL.test(text)) return this.maskFile(text);
     // A mask would break the URL, so it is only checked for blocked types.
     this.masker.holdsValue(text);
     return text;
   }
 
-  private maskText(text: string, place = UNDER_NO_KEY): string {
-    if (isDataUrl(text)) return maskDataUrl(text, (content) => this.note(this.masker.maskText(content)));
+  private readonly maskFile = (content: string) => this.note(this.masker.maskText(content));
+
+  private maskText(given: string, place = UNDER_NO_KEY): string {
+    if (isDataUrl(given)) return maskDataUrl(given, this.maskFile);
+    const text = maskDataUrlsIn(given, this.maskFile);
     // Programs write JSON, whose escapes could hide a value. What a person typed is read as it stands.
     if (this.author !== 'caller' && isEscapedJson(text)) return this.note(maskJson(text, this.masker), true);
     return this.note(this.masker.maskText(text, place));
   }
 
   private note(text: string, isJson = false): string {
-    if (this.author !== 'model') this.ownTexts.push({ text, isJson });
+    if (this.author !== 'model') this.ownTexts.push({ text, isJson, isFromTool: this.author === 'program' });
     return text;
   }
 }
 
-const isEscapedJson = (text: string) =>
-  /^\s*[{[]/.test(text) && text.includes('\\') && parseExactly(text) !== undefined;
+function isEscapedJson(text: string): boolean {
+  try {
+    return /^\s*[{[]/.test(text) && text.includes('\\') && parseExactly(text) !== undefined;
+  } catch (error) {
+    // Text that only starts like JSON can pass its limits: each colour code of a terminal opens a bracket.
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}

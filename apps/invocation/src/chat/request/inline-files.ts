@@ -6,12 +6,15 @@ import { isText } from '../exact-json.js';
 type Mask = (text: string) => string;
 
 /** Up to the comma, as in `data:text/csv;charset=utf-8;base64,`. */
-const DATA_URL_HEAD = /^data:[^,\n]{0,500};\s*base64\s*,/i;
+const DATA_URL_HEAD = /^data:[^,\n]{0,500};\s*base64\s*,\s*/i;
+/** A data URL amid other text, as in a tool's JSON. */
+const DATA_URL_IN_TEXT = /data:[\w/+.=;-]{0,200};base64,([A-Za-z\d+/]+={0,2})/g;
 const CHARSET = /(?<=;\s*charset=)"?([\w-]+)"?/i;
 
 const TEXT_TYPE = /^(?:text|message)\/|[/+-](?:json[l5]?|ndjson|xml|yaml|toml|csv|sql|sh|javascript)\s*(?:;|$)/i;
 const TEXT_FILE_NAME = /\.(?:txt|text|md|csv|tsv|log|jsonl?|xml|html?|ya?ml|toml|ini|conf|env|sql|eml|vcf)$/i;
-const BINARY_TYPE = /^(?:image|audio|video|font)\/|^application\/pdf/i;
+/** Browsers give a TypeScript file the type of an MPEG transport stream, since both end in `.ts`. */
+const BINARY_TYPE = /^(?:image|audio|video|font)\/(?!mp2t|vnd\.dlna\.mpeg-tts)|^application\/pdf/i;
 
 /** Either alphabet, with line breaks, and with the percent escapes that a URL may have. */
 export const isBase64 = (text: string) => !/[^\w+/=%\r\n-]/.test(text);
@@ -32,15 +35,25 @@ export function maskDataUrl(url: string, mask: Mask, file: JsonObject = {}): str
   return `${url.slice(0, 'data:'.length)}${masked === data ? parameters : parameters.replace(CHARSET, 'utf-8')},${masked}`;
 }
 
+/** Masks the text files that a text holds as data URLs. One that cannot be read may be a cut example, and stays. */
+export function maskDataUrlsIn(text: string, mask: Mask): string {
+  return text.replace(DATA_URL_IN_TEXT, (url, data: string) => {
+    const bytes = Buffer.from(data, 'base64');
+    return isUtf8(bytes) && !bytes.includes(0) && !/charset=(?!utf-8)/i.test(url) ? maskDataUrl(url, mask) : url;
+  });
+}
+
 /** Masks a file, if it is text. A file that changes is encoded as UTF-8, and any other comes back as it is. */
 export function maskBase64File(data: string, mask: Mask, file: JsonObject): string {
-  const type = [file.media_type, file.mimeType, file.format].find(isText) ?? '';
+  const type = [file.media_type, file.mediaType, file.mime_type, file.mimeType, file.format].find(isText) ?? '';
   const isDeclaredText = TEXT_TYPE.test(type) || (isText(file.filename) && TEXT_FILE_NAME.test(file.filename));
   if (!isDeclaredText && BINARY_TYPE.test(type)) return data;
   const bytes = Buffer.from(unescape(data), 'base64');
   // Clients send source code as `application/octet-stream`, or with no type at all.
   if (!isDeclaredText && (!isUtf8(bytes) || bytes.toString('latin1', 0, 5) === '%PDF-')) return data;
   const text = decode(bytes, CHARSET.exec(type)?.[1]);
+  // UTF-16 without a byte order mark is often valid UTF-8, with a zero between any two letters.
+  if (isDeclaredText && text.includes('\0')) throw unreadable();
   const masked = mask(text);
   return masked === text ? data : Buffer.from(masked).toString('base64');
 }
@@ -49,7 +62,11 @@ function decode(bytes: Buffer, charset = 'utf-8'): string {
   try {
     return new TextDecoder(charset, { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    const detail = 'An attached text file is not in UTF-8 or the charset that it names, so it cannot be masked.';
-    throw new Refusal('invalid_request', `${detail} Save it as UTF-8.`);
+    throw unreadable();
   }
+}
+
+function unreadable(): Refusal {
+  const detail = 'An attached text file is not in UTF-8 or the charset that it names, so it cannot be masked.';
+  return new Refusal('invalid_request', `${detail} Save it as UTF-8.`);
 }

@@ -16,7 +16,7 @@ export type Treatment = 'data' | 'text' | 'json' | 'keep' | 'identifier' | 'part
 /** An object's fields by name. Those names are the protocol's, so they are neither masked nor context. */
 export interface ObjectField {
   fields: Record<string, Field>;
-  /** For the names that `fields` lacks. By default such a name is `text`, and its value is `data`. */
+  /** For the names that `fields` lacks. By default such a name and its value are both `data`. */
   others?: { name: Treatment; value: Field };
 }
 
@@ -49,7 +49,8 @@ const schema: Field = () => SCHEMA;
 const SCHEMA = object({
   type: oneOrMany('keep'),
   ...kept('minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems'),
-  ...all('title description pattern format $ref $schema $id $comment', 'text'),
+  ...all('title description pattern format $schema $id $comment', 'text'),
+  $ref: 'identifier',
   ...all('enum const default example examples', 'data'),
   ...all('items prefixItems contains additionalProperties not if then else allOf anyOf oneOf', oneOrMany(schema)),
   ...all('properties patternProperties $defs definitions', {
@@ -96,7 +97,13 @@ const SOURCE = byType({
   file: kept('file_id'),
 });
 const content: Field = (value) => (isList(value) ? [textOr('text', PART)] : 'text');
-/** The parts of OpenAI's API, and those of Anthropic's and of MCP, which many servers take as well. */
+/** Clients and servers differ in what they call the bytes of a file, its URL and its type. */
+const attachment = (treatment: 'file' | 'media') => ({
+  ...all('data base64 blob file_data url file_url', treatment),
+  ...kept('file_id detail source_type media_type mediaType mime_type mimeType'),
+  filename: 'text' as const,
+});
+/** The parts of OpenAI's APIs, and those of Anthropic, Mistral, MCP and LangChain, which many servers take as well. */
 export const PART = byType(
   {
     text: { text: 'text' },
@@ -104,10 +111,17 @@ export const PART = byType(
     image_url: { image_url: MEDIA_URL },
     audio_url: { audio_url: MEDIA_URL },
     video_url: { video_url: MEDIA_URL },
-    input_audio: { input_audio: object({ data: 'media', format: 'keep' }) },
-    file: { file: object({ file_data: 'file', filename: 'text', ...kept('file_id format') }) },
-    image: { source: SOURCE, data: 'media', mimeType: 'keep' },
-    audio: { data: 'media', mimeType: 'keep' },
+    document_url: { document_url: MEDIA_URL },
+    input_audio: { input_audio: textOr('media', object({ data: 'media', format: 'keep' })) },
+    input_image: { ...attachment('media'), image_url: MEDIA_URL },
+    input_file: attachment('file'),
+    file: {
+      ...attachment('file'),
+      file: object({ ...all('file_data file_url', 'file'), filename: 'text', ...kept('file_id format') }),
+    },
+    ...Object.fromEntries(
+      ['image', 'audio', 'video'].map((type) => [type, { ...attachment('media'), source: SOURCE }]),
+    ),
     document: { source: SOURCE },
     resource: { resource: object({ blob: 'file', text: 'text', mimeType: 'keep' }) },
     tool_use: { ...kept('id name'), input: 'data' },
@@ -148,6 +162,7 @@ export const REQUEST = object({
   ...all('system instructions', content),
   prediction: object({ type: 'keep', content }),
   stop: oneOrMany('text'),
+  logit_bias: { fields: {}, others: { name: 'identifier', value: 'data' } },
   ...all('tools functions', [TOOL]),
   ...all('tool_choice function_call', textOr('identifier', TOOL_CHOICE)),
   response_format: object({ type: 'keep', json_schema: object(DEFINITION), schema }),

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '#api';
-import { masksIn, type Originals } from '#dlp';
+import { masksIn, type Originals, WORD_CHARACTER } from '#dlp';
 import { isList, isObject, isText } from '../exact-json.js';
 
 /*
  * Anthropic's models sign each block of reasoning, and answer 400 if its text, or the conversation before it, comes
- * back changed. They accept a conversation without the block, so a block whose signature may no longer fit is dropped.
+ * back changed. So a block whose signature may no longer fit is dropped. Any other stays, because a model needs its
+ * reasoning to go on after a tool call.
  */
 
 const LISTS_WITH_REASONING = ['content', 'thinking_blocks', 'reasoning_details'];
@@ -27,14 +28,29 @@ function isReasoning(block: unknown): block is JsonObject {
 
 const reasoningOf = (message: JsonObject) => LISTS_WITH_REASONING.flatMap((name) => message[name]).filter(isReasoning);
 
-export const hasSignedReasoning = (message: JsonObject) =>
+const hasSignedReasoning = (message: JsonObject) =>
   reasoningOf(message).some(({ signature, data }) => signature || data);
 
-export const isReasoningRewritten = (given: JsonObject, masked: JsonObject) =>
-  !isDeepStrictEqual(reasoningOf(given), reasoningOf(masked));
+const MASK_INSIDE_WORD = new RegExp(String.raw`${WORD_CHARACTER}\[[A-Z]\w*_\d+\]|_\d+\]${WORD_CHARACTER}`, 'u');
+
+/**
+ * Whether masking has changed a block from what the model wrote. Putting back a mask that the model had read undoes the
+ * restoring, and is no change. A newer mask hides something that the model made up, and one inside a word may hide a
+ * mere part of an ordinary word.
+ */
+function isReasoningRewritten(
+  given: JsonObject,
+  masked: JsonObject,
+  originals: Originals,
+  wasRead: (mask: string) => boolean,
+): boolean {
+  if (isDeepStrictEqual(reasoningOf(given), reasoningOf(masked))) return false;
+  const text = reasoningOf(masked).flatMap(Object.values).filter(isText).join('\n');
+  return MASK_INSIDE_WORD.test(text) || !masksIn(text, originals).every(wasRead);
+}
 
 /** The blocks of one message are valid only as a whole sequence, so they go together. */
-export function withoutReasoning(message: JsonObject): JsonObject {
+function withoutReasoning(message: JsonObject): JsonObject {
   const entries = Object.entries(message).flatMap(([name, value]): [string, unknown][] => {
     if (!LISTS_WITH_REASONING.includes(name) || !isList(value)) return [[name, value]];
     const others = value.filter((block) => !isReasoning(block));
@@ -45,19 +61,32 @@ export function withoutReasoning(message: JsonObject): JsonObject {
 }
 
 /**
- * For each part, whether the parts before it now read otherwise than when the model wrote it. That is so if they hide a
- * value that only this part, or a later one, gave away. The second pass of masking is the one that hides such values.
+ * The messages of a request as masked, without the signed reasoning that no longer fits. The parts of a pass are the
+ * preamble and then each message.
+ *
+ * The past of a message reads otherwise than when the model wrote it if it now hides a value that only this message, or
+ * a later one, gave away. The second pass of masking is the one that hides such values.
  */
-export function haveRewrittenPast(firstPass: MaskedPart[], secondPass: MaskedPart[], originals: Originals): boolean[] {
-  if (firstPass === secondPass) return [];
+export function withoutStaleReasoning(
+  given: JsonObject[],
+  firstPass: MaskedPart[],
+  lastPass: MaskedPart[],
+  originals: Originals,
+): JsonObject[] {
+  if (!given.some(hasSignedReasoning)) return lastPass.slice(1).map(({ value }) => value);
   const orderByMask = new Map(Array.from(originals.keys(), (mask, order) => [mask, order]));
-  let latestMask = -1;
-  return secondPass.map(({ value }, i) => {
-    const isRewritten = latestMask >= (firstPass[i - 1]?.masksSoFar ?? 0);
-    if (isDeepStrictEqual(value, firstPass[i]?.value)) return isRewritten;
-    for (const mask of masksIn(JSON.stringify(value), originals)) {
-      latestMask = Math.max(latestMask, orderByMask.get(mask) ?? 0);
+  const orderOf = (mask: string) => orderByMask.get(mask) ?? 0;
+  let newestInPast = -1;
+  return given.map((message, i) => {
+    const [before, masked = {}] = [lastPass[i]?.value, lastPass[i + 1]?.value];
+    if (!isDeepStrictEqual(before, firstPass[i]?.value)) {
+      for (const mask of masksIn(JSON.stringify(before), originals))
+        newestInPast = Math.max(newestInPast, orderOf(mask));
     }
-    return isRewritten;
+    if (!hasSignedReasoning(message)) return masked;
+    const masksRead = firstPass[i]?.masksSoFar ?? 0;
+    const wasRead = (mask: string) => orderOf(mask) < masksRead;
+    const isStale = newestInPast >= masksRead || isReasoningRewritten(message, masked, originals, wasRead);
+    return isStale ? withoutReasoning(masked) : masked;
   });
 }
