@@ -67,6 +67,7 @@ test('work past a limit is refused, and the server lives on', async () => {
     [[user('a@b.co '.repeat(600_000))], 'values to mask'],
     [[user(`password: "aaaaaaaaaaaaaaaaaaaaaaaa1" ${'aaaaaaaaaaaaaaaaaaaaaaaa1 '.repeat(550_000)}`)], 'values to mask'],
     [[user('[A_1]'.repeat(600_000))], 'values to mask'],
+    [[{ role: 'assistant', function_call: { arguments: `[${'1,'.repeat(1.5 * MIB)}1]` } }], 'separate texts'],
     [[user(Array(200_001).fill('/a'))], 'separate texts'],
     [[user(Array.from({ length: 20_001 }, (_, i) => `/a${i}`))], 'different commands'],
   ]) {

@@ -60,16 +60,22 @@ export class Workload {
 
   /** Call it before the scan, so that a text which is too long costs nothing. */
   countText(length: number): void {
-    const { characters, texts } = this.limits;
+    const { characters } = this.limits;
     if ((this.characters += length) > characters) {
       throw new OverLimit(
         `The request holds over ${characters} characters to scan, with the defaults of its calls. Send less.`,
       );
     }
-    if (++this.texts > texts) {
-      throw new OverLimit(`The request holds over ${texts} separate texts and JSON values. Send less.`);
-    }
+    this.requireRoomForTexts(1);
+    this.texts++;
     this.countStep();
+  }
+
+  /** Refuses texts before any memory is spent on them. They are counted as they are scanned. */
+  requireRoomForTexts(count: number): void {
+    const { texts } = this.limits;
+    if (this.texts + count <= texts) return;
+    throw new OverLimit(`The request holds over ${texts} separate texts and JSON values. Send less.`);
   }
 
   /** For a small piece of work that only the time limit bounds. */

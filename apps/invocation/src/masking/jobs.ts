@@ -71,7 +71,7 @@ const JOBS = {
   commands({ body }: { body: string }, { masker }: Tools) {
     const { messages } = chatRequestOf(body);
     // Each part is at least one text to mask, so too many are refused before any is read.
-    messages.flatMap(partsOf).forEach(() => masker.workload.countText(0));
+    masker.workload.requireRoomForTexts(messages.flatMap(partsOf).length);
     const commands = messages.flatMap(commandsIn);
     const byName = new Map(commands.map(({ slug, label }) => [nameOf({ slug, label }), { slug, label }]));
     if (byName.size <= MAX_COMMANDS) return [...byName];

@@ -1,4 +1,4 @@
-import type { Masker } from '#dlp';
+import type { Masker, Workload } from '#dlp';
 import { isList, isObject, parseExactly } from '../exact-json.js';
 import { type JsonToken, jsonTokensOf } from '../json-tokens.js';
 
@@ -10,7 +10,7 @@ type Scalar = JsonToken & { text: string };
  */
 export function maskJson(json: string, masker: Masker): string {
   if (parseExactly(json) === undefined) return maskBrokenJson(json, masker);
-  const { scalars, outline } = outlineOf(json);
+  const { scalars, outline } = outlineOf(json, masker.workload);
   const { params } = masker.mask({ message: undefined, params: new Map([['arguments', outline]]) });
   const texts = textsIn(params.get('arguments'), []);
 
@@ -34,14 +34,13 @@ function maskBrokenJson(json: string, masker: Masker): string {
  * The same nesting, with numbers as their text and each member as an object of its own. The masker then sees every
  * value under its keys, and neither a repeated key nor a long number is lost, as it would be to `JSON.parse`.
  */
-function outlineOf(json: string): { scalars: Scalar[]; outline: unknown[] } {
+function outlineOf(json: string, workload: Workload): { scalars: Scalar[]; outline: unknown[] } {
   const scalars: Scalar[] = [];
   const outline: unknown[] = [];
   const colon = /\s*:/y;
   const outer: { members: unknown[]; values: unknown[] }[] = [];
   let level = { members: outline, values: outline };
-  for (const token of jsonTokensOf(json)) {
-    const { kind, start, end } = token;
+  for (const { kind, start, end } of jsonTokensOf(json)) {
     if (kind === '{' || kind === '[') {
       const members: unknown[] = [];
       level.values.push(members);
@@ -51,7 +50,7 @@ function outlineOf(json: string): { scalars: Scalar[]; outline: unknown[] } {
       level = outer.pop() ?? level;
     } else {
       const text = kind === 'number' ? json.slice(start, end) : (JSON.parse(json.slice(start, end)) as string);
-      scalars.push({ ...token, text });
+      workload.requireRoomForTexts(scalars.push({ kind, start, end, text }));
       colon.lastIndex = end;
       if (colon.test(json)) level.members.push({ [text]: (level.values = []) });
       else level.values.push(text);
