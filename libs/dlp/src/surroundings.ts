@@ -52,8 +52,8 @@ const precedesOperator = after(String.raw` (?:[*%^]|<<|>>|[=!<>]=) [\w(]`);
 /** `3 * N`, `f(N`, `{N`, `-> N`, `N << 2`; but not Markdown's `* N` and `**N**`, nor `Mia -> N`. */
 export const isOperand = (text: string, span: Span) => followsOperator(text, span) || precedesOperator(text, span);
 
-const followsName = before('= ?', '": ?', String.raw`(?:[a-z]_|\b[a-z]{1,20}[A-Z])[a-z]{1,20}(?<!umber): ?`);
-const followsParty = before(String.raw`\b(?:[Tt]o|[Ff]rom|[Nn]umber|[Rr]ecipient|[Ss]ender)(?: ?=|":) ?`);
+const followsName = before('= ?', `["']: ?`, String.raw`(?:[a-z]_|\b[a-z]{1,20}[A-Z])[a-z]{1,20}(?<!umber): ?`);
+const followsParty = before(String.raw`\b(?:[Tt]o|[Ff]rom|[Nn]umber|[Rr]ecipient|[Ss]ender)(?: ?=|["']:) ?`);
 
 /**
  * `limit = N`, `"n": N`, and `bytes_read: N` or `heapUsed: N`, whose label is no person's name.

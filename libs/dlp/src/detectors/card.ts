@@ -49,6 +49,8 @@ const PRINTED = /^(?:4,4,4,[1-4]|4,4,4,4,[1-3]|4,4,4,7|4,6,[45]|4,4,5|4,3,3,3|6,
 const INSTANT = /^(?:1[4-9]\d{11}(?:\d{3}){0,2}$|20[0-3]\d(?:0[1-9]|1[0-2])[0-3]\d)/;
 /** A time of this century as .NET counts it. Outlook writes one into every link that it rewrites. */
 const TICKS = /^6(?:3\d|4[0-4])\d{15}$/;
+/** A limit or a duration, such as 30 days in nanoseconds. */
+const ROUND = /0{9}$/;
 const ONE_DIGIT_REPEATED = /^(\d)\1+$/;
 /** An id is nobody's secret, unless it is a card's and has the form of its number. */
 const CARD_ID_BEFORE = /card[-_ ]?(?:id|ref)\W{0,4}$/i;
@@ -88,7 +90,7 @@ const isInMachineText = (text: string, span: Span) =>
 
 /** No sum of money has the length of a common card, so a currency beside one belongs to the next field. */
 function looksLikeBareCard(text: string, candidate: Candidate): boolean {
-  if (hasUnit(text, candidate) || isNegative(text, candidate)) return false;
+  if (hasUnit(text, candidate) || isNegative(text, candidate) || ROUND.test(candidate.digits)) return false;
   if (COMMON.test(candidate.digits)) return true;
   return !TICKS.test(candidate.digits) && !isMoney(text, candidate) && !isInMachineText(text, candidate);
 }

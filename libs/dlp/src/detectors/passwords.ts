@@ -31,6 +31,7 @@ const CLAUSE_END = /[.,;!]?(?:[ \t]*(?:$|[\r\n#])|[&;"'<\u3000-\ud7a3])|[.,] | a
 const NOT_A_KEY = new RegExp(
   [
     /^[a-z]+(?:[-_./][a-z]+)+[-_.]?v?\d{0,4}$|^[a-z]{2,12}\d?(?:[-_][a-z]+)+$/, // a name with a number in it
+    /^[A-Z]{1,12}\d{0,3}(?:_[A-Z]{2,12}\d{0,3})+$/, // a constant, such as `UINT16_BE`
     /^v?\d+\.\d+(?:$|[.-])|^\d{4}-\d\d-\d\d/, // a version or a date
     /^-?0x[\da-fA-F]{1,40}L?$/, // an address in memory or on a blockchain
     /^[A-Za-z][\w.$]*[a-z]{3}(?:@[\da-f]{5,8}|\{[\da-f]{5,8})(?![\w])/, // an object as Java prints it

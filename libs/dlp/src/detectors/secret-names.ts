@@ -24,6 +24,8 @@ const AFTER_SECRET_KIND = after(`api access secret private account auth master s
 /** A token that is a place in a list, and a key that finds or names something. */
 const AFTER_HARMLESS_KIND = after(`page next continuation sync pagination cancellation idempotency cache public pub
   primary foreign sort partition object row host gpg pgp websocket site publishable routing project`);
+/** A flag that takes no value, as `--no-password` and `--ask-pass` do. */
+const IN_SWITCH = /(?<=--(?:no|disabled?|skip|ask|without)-)/y;
 const AFTER_PART_OF_NAME = /(?<=[A-Za-z\d][-_.]|[?&])|(?<=[a-z\d])K|(?<=[A-Z]{2})KEY/y;
 /** `key` alone mostly names a hash or an entry, so only a long value in both cases counts. */
 const KEY_OF_MIXED_CASE = /\b[Kk]ey["']? ?[=:] ?["']?(?=[\w-]{0,32}[A-Z])(?=[\w-]{0,32}[g-z])[\w+/-]{24}/y;
@@ -76,7 +78,7 @@ function nameOf(text: string, { 0: word, index }: RegExpExecArray): SecretName |
   const wordEnd = index + word.length;
   if (word < '\u3000' && matchAt(LONGER_WORD, text, wordEnd)) return undefined;
   const sort = sortOfWord(text, word, index);
-  if (sort === undefined) return undefined;
+  if (sort === undefined || matchAt(IN_SWITCH, text, index)) return undefined;
   const plain = matchAt(PLAIN_SUFFIX, text, wordEnd)?.[0] ?? '';
   const other = matchAt(OTHER_SUFFIX, text, wordEnd + plain.length)?.[0] ?? '';
   const name = { start: index, end: wordEnd + plain.length + other.length };

@@ -114,7 +114,7 @@ const TIES = (
     ['assigned', raw`(?<=PASSWORD) (?=')`],
     ['said', raw`${REMARK}?(?: ${VERB}(?: now| still)?:? |: |'s | - )|${CJK_VERB}`],
     // ("token", "…"), Token("…"), | token | … |, token …
-    ['adjacent', raw`(?:${QUOTE}?,|[({])${GAP}${STRING}|${NAME_END}(?:${BLANKS}\| |[ \t])${BLANKS}(?![a-z-]{2,24}=)`],
+    ['adjacent', raw`(?:${QUOTE}?,|[({])${GAP}${STRING}|${NAME_END}(?:${BLANKS}\| |[ \t])${BLANKS}(?![a-z_.-]{2,24}=)`],
     ['said', raw`(?<=[\u3000-\ud7a3])`],
   ] satisfies [Tie, string][]
 ).map(([tie, source]) => ({ tie, pattern: new RegExp(source, 'y') }));

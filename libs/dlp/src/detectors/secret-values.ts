@@ -29,12 +29,16 @@ const BLANK_OR_SLOT = anyOf(
   raw`^\[[A-Z_]+_\d+\]$`, // a mask
   raw`^[A-Z]{2,}(?:_[A-Z]+\d?)+$`, // the name of a variable
   raw`^\^.*(?:\[(?:a-z|A-Z|0-9)|\\[dws][+*{]|\.\{\d)|^\[(?:a-z|A-Z|0-9)`, // a pattern
+  raw`^HTTP/\d(?:\.\d)?"?$`, // what follows the path in a request's first line
   raw`^[a-z]{2,12}://|^(?:arn|env|file|vault|unix):|^%env\(`,
 );
 /** These are stand-ins if they also read as words. */
 const REFERENCE = anyOf(
   raw`^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*)$|^\$(?:env:|\w+::|[a-z_]+(?:->|\[|\.[a-z]))|^\${1,2}\(|[$#]\{|\{\{|<%`,
   raw`^\{[\w.:[\]'" -]*\}?$|^<[^>]*(?:>|$)|^\[[\w -]*\]?$|^%(?:\w+%|\(\w+\)?s?)$|^@\w+@$|^__\w+__$`,
+  // Variables in a row: `$user:$password`, `$s3_host$uri`. A person's `$uper$ecret` has no such mark between words.
+  raw`^\$[a-z_]+(?:[:/@]\$[a-z_]+)+$|^\$[a-z][a-z\d]*_[a-z_]+(?:\$[a-z_]+)*$`,
+  raw`^[a-z][a-z\d.-]+:\d{2,5}/`, // a URL without its scheme
   raw`^[:@!*&][a-z_]+$|^![A-Z][a-z]+$|^--?[a-z-]+$`, // a symbol, a YAML tag or a flag
   raw`^[a-z_]+(?:\|[a-z_]+(?::[\w,]+)?)+$`, // rules of validation, as in `required|min:8`
   raw`^(?:~|\.{1,2})/|^(?:/[a-z][\w.-]{0,24}){2,}/?$|^/[a-z]+$|^[A-Z]:\\`, // a path
@@ -63,7 +67,7 @@ export const isStandIn = (value: string) =>
 
 const NAME = raw`[A-Za-z_$][A-Za-z_$]*(?:(?:_1|(?<=SHA)1|(?<=[Mm][Dd])5|2|4j|8|16|32|64|256|509|512)[A-Za-z_]*){0,2}`;
 const MEMBER = raw`(?:[?!]?\.|->|::)${NAME}`;
-const ARGUMENTS = raw`[([](?:$|[\])"'a-z_$&*:(@-]|[A-Z_]{2}|[A-Z][A-Za-z]+(?:$|[(),.])|\d{1,3}(?:$|[\]),:]))`;
+const ARGUMENTS = raw`[([](?:$|[\])"'a-z_$&*:(@-]|\[[A-Za-z_]{3}|[A-Z_]{2}|[A-Z][A-Za-z]+(?:$|[(),.])|\d{1,3}(?:$|[\]),:]))`;
 /** A call, an index, a generic type, a member, or an opening bracket. */
 const EXPRESSION = anyOf(
   raw`^[!&*@(]{0,2}${NAME}(?:${MEMBER})*(?:!?${ARGUMENTS}|<${NAME}[>,[])`,
@@ -73,6 +77,7 @@ const EXPRESSION = anyOf(
 /** Code whose names are too short to read as words: `pw[:-1]`, `e.pw`, `b64(s)`, `[]`. */
 const TERSE_EXPRESSION = anyOf(
   raw`^[!&*]?(?:[a-z_]+\d{0,2}|[A-Z])(?:(?:\??\.|->)[A-Za-z_][a-z_]*|\[[a-z\d:+-]{0,8}\]?|\([a-z\d_,.'"]{0,12}\)?)+[,;)}]*$`,
+  raw`^[a-z]{3,}(?:[-_][a-z]+)*\([a-z].*\)$`, // a whole call, whatever its arguments
   raw`^[()[\]{}"',;]+$`,
 );
 /** A piece of minified code, which has no spaces to end a value. */
@@ -93,11 +98,14 @@ const IDENTIFIER =
 /** A type with a standard's number inside: `Uint8Array`, `OAuth2AccessToken`. */
 const NUMBERED_TYPE = /^[A-Z][A-Za-z]*(?:(?:2|7|8|16|32|64|509)(?:[A-Z][a-z]*)+){1,2}$/;
 const ABOUT_SECRETS = /^[A-Za-z_]*(?:pass(?:word|wd)?|pwd?|token|secret|key)\d?$/;
+/** A variable that is named for its secret's encoding or size: `b64Pwd`, `aes256Key`. */
+const ENCODED_SECRET = /^[a-z]{1,6}(?:32|64|128|256)(?:Pass(?:word|wd)?|Pwd|Token|Secret|Key)$/;
 
 /** Whether a value could be the name of a variable or a type: `hashed_pw`, `userInput`, `password2`. */
 export const isIdentifier = (value: string) =>
-  (IDENTIFIER.test(value) || NUMBERED_TYPE.test(value) || ABOUT_SECRETS.test(value)) &&
-  readsAsWords(value.replace(/^[a-z](?=[A-Z_])/, ''));
+  ENCODED_SECRET.test(value) ||
+  ((IDENTIFIER.test(value) || NUMBERED_TYPE.test(value) || ABOUT_SECRETS.test(value)) &&
+    readsAsWords(value.replace(/^[a-z](?=[A-Z_])/, '')));
 
 const SAID_OF_PASSWORDS = new Set(
   `true false null none nil text string number boolean object varchar bigint integer buffer undefined optional required
@@ -115,7 +123,7 @@ const MEASURE = /^\d+-?(?:char|digit|bit|byte|day|word|letter)[a-z-]*$|^\d{1,3}(
 
 /** Whether a word describes a password or names its type, as in `the password is wrong` or `password: string`. */
 export const isDescription = (word: string) =>
-  SAID_OF_PASSWORDS.has(word.toLowerCase().replace(/^\*(.*)\*$|\?,$|\.$/, '$1')) || MEASURE.test(word);
+  SAID_OF_PASSWORDS.has(word.toLowerCase().replace(/^\*(.*)\*$|\?,?$|\.$/, '$1')) || MEASURE.test(word);
 
 /** Whether a word has the ending of a participle, an adjective or an adverb, as in `the password is expired`. */
 export const isInflected = (word: string) =>

@@ -314,6 +314,11 @@ describe('a named secret', () =>
     "password: '«it''s a b!»'",
     '"HOST=db\\nPASSWORD=«hunter2»\\nPORT=5432"',
     'password: «admin1». The admin1234 page is down',
+    'password: «$uper$ecret»',
+    '{"pin":«1234»,"user":"mia"}',
+    '{"card":{"pin":«1234»},"user":"mia"}',
+    '{"body":"{\\"pin\\":«1234»}"}',
+    '{"body":"{\\"password\\":«123456»,\\"user\\":\\"mia\\"}"}',
   ]));
 
 describe('a lookalike', () =>
@@ -377,6 +382,16 @@ describe('a lookalike', () =>
     'task-§ and sk-learn and npm_config_registry and hf_hub_download',
     `AKIA${'IOSFODNN7'}EXAMPLE, aws_secret_access_key=wJalrXUtnFEMI/K7MDENG/bPxRfiCY${'EXAMPLE'}KEY`,
     `${encoded({ page: 2, size: 50 })}.json`,
+    "sig = group([Mock(name='g1'), add.s(2)])",
+    'auth: sql(admin,host-2,<6rXunFtu493AqJDi>): unknown user',
+    'Account{\n\tPassword: b64Pwd,\n}',
+    'var password: String? = null',
+    'val usernameAndPassword = "$username:$password"',
+    'proxy_pass $s3_backend$uri;',
+    'adduser --disabled-password mastodon',
+    'curl -u elastic:$ADMIN_PASSWORD "localhost:9200/_security/user?pretty"',
+    'GET /../../etc/passwd HTTP/1.1',
+    'error="Invalid Username or Password" remote_host=web12',
   ]));
 
 it.each([...PASSWORD_WORDS, ...KEY_WORDS.filter((word) => word !== 'pin')])(

@@ -23,6 +23,8 @@ const RUNS = [128, 8192].map((limit) => ({ limit, pattern: new RegExp(`${IN_RUN}
 /** `&user=`, `;User Id=`, `,ssl=` */
 const NEXT_FIELD = /[&;,](?:amp;)?([A-Za-z_][\w .-]{0,31})=/g;
 const MARKUP_AFTER = /<\/[a-z]{1,16}>|<br ?\/?>|\)?\]\((?:http|[./#])/;
+/** JSON writes a number without quotes, also where the JSON is itself in a string: `"pin":1234,`, `\"pin\":1234}`. */
+const JSON_NUMBER = /(?<=": ?)\d{1,64}(?=[}\]]|,\\{0,3}")/y;
 const ESCAPED_BREAK = /\\{1,8}[nrt]/;
 const OPENER_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
@@ -150,6 +152,6 @@ export function valueAt(text: string, start: number): WrittenValue | undefined {
   const quoted = text[start] === surroundings.quote ? undefined : stringAt(text, start);
   if (quoted) return { ...quoted, text: text.slice(quoted.start, quoted.end), isQuoted: true };
 
-  const value = unquotedAt(text, start, surroundings);
+  const value = matchAt(JSON_NUMBER, text, start)?.[0] ?? unquotedAt(text, start, surroundings);
   return value === '' ? undefined : { text: value, start, end: start + value.length, isQuoted: false };
 }

@@ -1,3 +1,4 @@
+import { isExpression } from '../detectors/secret-values.js';
 import type { Span } from '../finding.js';
 import type { Column } from './header.js';
 import type { Line } from './lines.js';
@@ -54,11 +55,13 @@ function delimitedCells({ columns, width }: Table, { cells }: Line): Cell[] {
   return found;
 }
 
-/** The cells of a row that stand under a header which says something. In prose, plain words are no secret. */
+/** The cells of a row that stand under a header which says something. */
 export function cellsOf(text: string, table: Table, row: Line, mayBeProse: boolean): Cell[] {
   const isAligned = table.delimiter === 'spaces' && row.cells.length !== table.width;
+  // In prose, plain words are no secret. Nor is the statement below a line of code such as Python's `pass`.
+  const isNoSecret = (cell: string) => (mayBeProse && WORDS.test(cell)) || (!table.isCertain && isExpression(cell));
   return (isAligned ? alignedCells(table, row) : delimitedCells(table, row))
     .filter(({ start, end }) => end - start >= MIN_CELL_LENGTH)
     .map((cell) => withoutMarkup(text, cell))
-    .filter(({ start, end, column }) => !(mayBeProse && column.isSecret && WORDS.test(text.slice(start, end))));
+    .filter(({ start, end, column }) => !(column.isSecret && isNoSecret(text.slice(start, end))));
 }

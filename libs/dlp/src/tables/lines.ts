@@ -96,8 +96,8 @@ export function lineAt(sheet: Sheet, start: number, delimiter: Delimiter): Line 
 
 export const isEmpty = (cell: Span | undefined) => cell !== undefined && cell.start === cell.end;
 
-/** `| --- | :-: |`, `----+----`, `+----+`, `├───┼───┤` */
-const RULE = /[ |+:>]{0,256}[-=─-╿][-=─-╿ \t|+:]{0,65536}(?![^\r\n])/y;
+/** `| --- | :-: |`, `----+----`, `+----+`, `├───┼───┤`, and the first of these in a comment, after ` * `, `// ` or `# `. */
+const RULE = /(?: {0,32}(?:\*|\/{2,3}|#) (?=\|))?[ |+:>]{0,256}[-=─-╿][-=─-╿ \t|+:]{0,65536}(?![^\r\n])/y;
 
 /** Whether the line that starts at an index only draws the border of a table, or underlines its header. */
 export function isRuleAt(text: string, start: number): boolean {

@@ -24,12 +24,15 @@ export const signsIn = (line: string) => SIGNS.filter(({ written }) => line.incl
 const NO_NAMES = /^.\s*$|":|=>|^(?:[^@={}]*[@={}]){3}/;
 /** A sign of code or of a value, a comma before `and` or at the end of the line, or five words in a row. */
 const NO_SHORT_NAMES = /[<>*;:`\\[\]@={}]|\d{5}|,(?: and | or | but |$)| \w+ \w+ \w+ \w+ \w/;
+/** The tabs and gaps in a line of a block comment only lay out its text. */
+const IN_COMMENT = /^\*\s/;
 
 /**
  * Whether a line with no rule below it can be a header, by what follows its first delimiter and its lead-in.
  * Prose and code have spaces after their commas and between their words, so such a line must have short, plain names.
  */
 export function mayBeHeader(line: string, { delimiter, written }: Sign): boolean {
+  if ((delimiter === 'tab' || delimiter === 'spaces') && IN_COMMENT.test(line)) return false;
   const afterLeadIn = line.indexOf(written, line.lastIndexOf(': '));
   const names = line.slice(afterLeadIn >= 0 ? afterLeadIn : line.indexOf(written));
   if (NO_NAMES.test(names)) return false;

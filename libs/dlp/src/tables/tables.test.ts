@@ -185,6 +185,11 @@ describe('what only looks like a table', () =>
     'char *seed_key;\nconst BIGNUM *default_g;\nconst BIGNUM *default_n;',
     "type: 'password',\nname: 'value',\nmessage: 'Say it',",
     'name, password = read()\nfirst, second = split()',
+    'def add(x):\n    pass\nadd.delay(1)\nadd.delay(2)',
+    ' * | URL | `password()` |\n * | :------ | :----------- |\n * | `http://host/` | `""` |',
+    '/**\n * @param\tpassword\tthe password to use\n * @param\tuser\tthe name\n */',
+    '\t *\tthe secret key\n\t *\t@since 5.2\n\t *\t@see Cipher#init2',
+    '| Token | Size |\n|---|---|\n| UINT16_BE | 2 |\n| `INT24_LE` | 3 |',
   ]));
 
 it('judges a column with no telling name by all of its numbers', () => {
