@@ -8,7 +8,10 @@ export interface Census {
   digits: number;
   /** Where the first digit stands. */
   firstDigit: number;
-  /** The longest stretch of the characters that tokens are made of. */
+  /**
+   * The lengths of all stretches of the characters that tokens are made of, joined by `|`, which takes no branch.
+   * It reaches a power of two only if the longest stretch does.
+   */
   stretch: number;
   /** A digit touches a letter, or follows a capital and a space or hyphen, as in `AB 1234`. */
   hasSeries: boolean;
@@ -30,19 +33,23 @@ const [MIN_ID_DIGITS, MIN_SERIES_DIGITS] = [6, 4];
 /** All ones for a token's character and zero for any other, so that counting them takes no branch. */
 const IN_TOKEN = Int8Array.from({ length: 128 }, (_, code) => (/[\w.~+/-]/.test(String.fromCharCode(code)) ? -1 : 0));
 
-/** The low five bits of the last three characters. They are the same in either letter case. */
-const nextTrigram = (trigram: number, code: number) => ((trigram << 5) | (code & 31)) & 0x7fff;
+/** A gram is the low five bits of each of the last four characters. They are the same in either letter case. */
+const GRAM_LENGTH = 4;
+const nextGram = (gram: number, code: number) => ((gram << 5) | (code & 31)) & 0xfffff;
 
 const NAMES_SECRET = 1;
 const HOLDS_LOGIN = 2;
-const SIGNS_BY_TRIGRAM = new Uint8Array(0x8000);
+const SIGNS_BY_GRAM = new Map<number, number>();
+/** By a gram's last three characters: 1 if a mark ends so. This spares nearly every look-up in the map. */
+const ENDS_MARK = new Uint8Array(0x8000);
 
 function enter(marks: string[], sign: number): void {
   for (const mark of marks) {
-    // A mark of two characters can follow anything.
-    for (let before = 0; before < 32; before++) {
-      const trigram = Array.from(mark, (it) => it.charCodeAt(0)).reduce(nextTrigram, before);
-      SIGNS_BY_TRIGRAM[trigram] = (SIGNS_BY_TRIGRAM[trigram] ?? 0) | sign;
+    // A shorter mark can follow anything.
+    for (let before = 0; before < 32 ** (GRAM_LENGTH - mark.length); before++) {
+      const gram = Array.from(mark, (it) => it.charCodeAt(0)).reduce(nextGram, before);
+      SIGNS_BY_GRAM.set(gram, (SIGNS_BY_GRAM.get(gram) ?? 0) | sign);
+      ENDS_MARK[gram & 0x7fff] = 1;
     }
   }
 }
@@ -81,20 +88,24 @@ export function censusOf(text: string): Census {
   let lastDigit = 0;
   let stretch = 0;
   let stretchNow = 0;
-  let trigram = 0;
+  let gram = 0;
   let signs = 0;
   // What looks across characters is spared for a text of several pieces, which has nearly every sign anyway.
   const isLong = text.length > UNITS.length;
   let hasSeries = isLong;
+  // V8 would load a module's constants anew for each character.
+  const units = UNITS;
+  const inToken = IN_TOKEN;
+  const endsMark = ENDS_MARK;
   for (let from = 0; from < text.length; from += UNITS.length) {
     const count = UNIT_BYTES.write(text.slice(from, from + UNITS.length), 'utf16le') / 2;
     for (let at = 0; at < count; at++) {
-      const code = UNITS[at] ?? 0;
-      trigram = nextTrigram(trigram, code);
-      signs |= SIGNS_BY_TRIGRAM[trigram] ?? 0;
+      const code = units[at] ?? 0;
+      gram = nextGram(gram, code);
+      if (endsMark[gram & 0x7fff] === 1) signs |= SIGNS_BY_GRAM.get(gram) ?? 0;
       if (code >= OTHER_SCRIPTS) signs |= NAMES_SECRET;
-      stretchNow = code < 128 ? (stretchNow + 1) & (IN_TOKEN[code] ?? 0) : 0;
-      if (stretchNow > stretch) stretch = stretchNow;
+      stretchNow = code < 128 ? (stretchNow + 1) & (inToken[code] ?? 0) : 0;
+      stretch |= stretchNow;
       if ((code - 48) >>> 0 > 9) continue;
       const index = from + at;
       if (digits === 0) firstDigit = index;

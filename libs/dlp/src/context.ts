@@ -129,7 +129,7 @@ const PATH = /\/[\w-]+[./][\w./-]+(?=[ ?"])|^[^]* HTTP\/\d/g;
 const REMARK = /\([^()\n]{1,40}\)(?= ?:\s*$)/;
 
 /** The commonest label of all: one word, perhaps `number` and `is`, and signs, as in `card number is: `. */
-const PLAIN_LABEL = /(?<=(?:^|[\s"'(])([A-Za-z][a-z]{1,15})(?: number)?(?: is)?[ :=#"']{1,4})/y;
+const PLAIN_LABEL = /(?<=(?:^|[\s"'(])([A-Za-z][a-z]{1,15})(?: number)?(?: is)?(?:[ :=#"']{1,4}|:\r?\n))/y;
 
 /** The cue of a clear word that stands right before `start`. Finding it takes no splitting into words. */
 function plainLabelBefore(text: string, start: number): Cue | undefined {

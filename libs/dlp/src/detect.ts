@@ -11,6 +11,7 @@ export function detect(input: string, { key, label }: Place, detectors: Detector
   const isEncoded = folded.text !== input && /%[\dA-Fa-f]{2}|\\/.test(input);
   const findings: Finding[] = [];
   for (const detector of detectors) {
+    if (census.digits < detector.minDigits) continue;
     const spans = detector.find(subject);
     if (spans.length === 0 && !isEncoded) continue;
     for (const span of spans) {

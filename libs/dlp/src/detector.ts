@@ -23,6 +23,8 @@ export const UNDER_NO_KEY: Place = { key: '', label: undefined };
 
 export interface Detector {
   type: string;
+  /** It is not run on a text whose census counts fewer digits. */
+  minDigits: number;
   /** In linear time. Spans may overlap and come in any order. */
   find(subject: Subject): Span[];
   /** Reads a text with percent or backslash escapes as it was written, where folding could have cut a value in two. */

@@ -175,8 +175,6 @@ function cardsIn(subject: Subject): Hit[] {
 
 export const card: Detector = {
   type: 'CARD',
-  find: (subject) =>
-    subject.census.digits < MIN_DIGITS || subject.runs.groupCount === 0
-      ? []
-      : withoutChanceHits(subject, cardsIn(subject), 'CARD', CHANCE),
+  minDigits: MIN_DIGITS,
+  find: (subject) => withoutChanceHits(subject, cardsIn(subject), 'CARD', CHANCE),
 };

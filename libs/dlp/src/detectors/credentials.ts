@@ -29,6 +29,7 @@ const INNER_MARKS = marksOf(TOKEN_FORMATS.filter(({ lead }) => lead > 0));
 const WORD_START = /(?<![A-Za-z\d])|(?<=[[;]\d{1,2}m)/y;
 const MARK = new RegExp(`(?:(?<![A-Za-z\\d])|(?<=^\\d{1,2}m))(?:${PREFIXES})|${INNER_MARKS}`, 'g');
 
+/** A power of two, as `Census.stretch` needs. */
 const MIN_LENGTH = 16;
 const MAX_WRAPPED_LINES = 32;
 /** Marks are sought only in a stretch that is long enough for a token, or for the start of one at a line's end. */

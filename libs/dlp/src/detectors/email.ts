@@ -74,6 +74,7 @@ function addressAround(text: string, at: number): Span | undefined {
 
 export const email: Detector = {
   type: 'EMAIL',
+  minDigits: 0,
   find({ text }) {
     const spans: Span[] = [];
     for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {

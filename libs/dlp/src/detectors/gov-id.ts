@@ -85,10 +85,11 @@ export const namesGovId = (key: string) => namesDocument(`${key}: `) || namesNat
 
 export const govId: Detector = {
   type: 'GOV_ID',
+  minDigits: 1,
   find(subject) {
     const { digits, hasSeries, mayHoldIdNumber } = subject.census;
     const numeric = digits >= SSN_DIGITS ? numericIn(subject) : [];
-    const byForm = joined(numeric, hasSeries && digits > 0 ? codiciFiscaliIn(subject) : []);
+    const byForm = joined(numeric, hasSeries ? codiciFiscaliIn(subject) : []);
     return mayHoldIdNumber && !isAllFound(subject.text, byForm) ? joined(byForm, namedByWordOrKey(subject)) : byForm;
   },
 };

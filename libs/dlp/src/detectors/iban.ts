@@ -39,8 +39,8 @@ function hasRightChecksum(compact: string): boolean {
 
 export const iban: Detector = {
   type: 'IBAN',
+  minDigits: MIN_DIGITS,
   find({ text, census }) {
-    if (census.digits < MIN_DIGITS) return [];
     const spans: Span[] = [];
     OPENING.lastIndex = census.firstDigit;
     for (let match = OPENING.exec(text); match; match = OPENING.exec(text)) {

@@ -135,7 +135,7 @@ function firstOfCloseColons(text: string): number {
 function findV6(subject: Subject): Span[] {
   const { text } = subject;
   const spans: Span[] = [];
-  const firstColon = subject.census.digits > 0 ? firstOfCloseColons(text) : -1;
+  const firstColon = firstOfCloseColons(text);
   if (firstColon < 0) return spans;
   COLONED.lastIndex = firstColon;
   for (let match = COLONED.exec(text); match; match = COLONED.exec(text)) {
@@ -168,5 +168,6 @@ function addressFrom({ text, label }: Subject, { start, end }: Span): Span | und
 
 export const ip: Detector = {
   type: 'IP',
+  minDigits: 1,
   find: (subject) => joined(findV4(subject), findV6(subject)),
 };

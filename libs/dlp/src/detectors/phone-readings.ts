@@ -2,7 +2,7 @@ import type { DigitRuns } from '../digit-runs.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 
-const MIN_DIGITS = 7;
+export const MIN_DIGITS = 7;
 const MAX_DIGITS = 15;
 
 /** A plus that is no sum's or operator's, with the bracket or space that may follow it. */

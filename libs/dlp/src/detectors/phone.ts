@@ -16,7 +16,7 @@ import {
   isUnderIdKey,
 } from '../surroundings.js';
 import { topicsOf } from '../topics-near.js';
-import { plusBefore, type Reading, readingsFrom } from './phone-readings.js';
+import { MIN_DIGITS, plusBefore, type Reading, readingsFrom } from './phone-readings.js';
 import {
   FULL_LENGTH,
   hasTellingShape,
@@ -121,10 +121,10 @@ export function phoneIn(regions: readonly CountryCode[]): Detector {
   const callingCodes = [...new Set(regions.map((region) => getCountryCallingCode(region)))];
   return {
     type: 'PHONE',
+    minDigits: MIN_DIGITS,
     find(subject) {
       const { text, runs } = subject;
       const phones: Hit[] = [];
-      if (runs.groupCount === 0) return phones;
       for (let first = 0, afterPhone = 0; first < runs.groupCount; first = Math.max(first + 1, afterPhone)) {
         const amid = first !== afterPhone && !runs.opensLine(first);
         if (amid && isInRowOfSmallNumbers(text, runs, first)) continue;

@@ -16,11 +16,16 @@ export const KEY_WORDS = [
   ...words('cookie session sessionid sessid sid _pat bearer 密钥 秘钥 令牌'),
 ];
 
-/** A piece of each word above that is in Latin letters. A text with none of them is not searched for the words. */
-export const SECRET_MARKS = 'pas pw psw nnw señ nha htw ecr tia tok key psk aut sig pin kie ssi sid _pa bea'.split(' ');
+/**
+ * A piece of each word above that is in Latin letters, of at most four characters.
+ * A text with none of them is not searched for the words.
+ */
+export const SECRET_MARKS = words(
+  'pass pw pswd nnwo seña enha htwo secr ntia toke key psk auth sig pin okie sess sid _pat arer',
+);
 
-/** A piece of each form in `logins.ts`, of each command in `commands.ts`, and of what starts a list of cookies. */
+/** Such a piece of each form in `logins.ts`, of each command in `commands.ts`, and of what starts a list of cookies. */
 export const LOGIN_MARKS = [
-  ...words(':// @tc tif bea riz sic uth kie tia jdb chp ogi tco'),
-  ...words('url htt sql adb ngo shp s-c osq zip lda smb htp o-s'),
+  ...words(':// @tcp tifi arer asic auth okie ntia jdbc chpa ogin etco'),
+  ...words('curl http sql iadb ongo shpa is-c osqu zip ldap smbc htpa to-s'),
 ];

@@ -19,6 +19,7 @@ const ESCAPE = /%[\dA-Fa-f]{2}|\\(?!u[\dA-Fa-f]{4})/;
 
 export const secret: Detector = {
   type: 'SECRET',
+  minDigits: 0,
   find: ({ text, key, census }) => joined(knownByContext(text, key, census), credentialsIn(text, census)),
   findInEncoded: (text) =>
     knownByContext(text, '', censusOf(text)).filter(({ start, end }) => ESCAPE.test(text.slice(start - 1, end))),
