@@ -15,12 +15,13 @@ const MAX_WORD_LENGTH = 24;
 
 const NEEDS_JSON_ESCAPE = /["\\\n\r\t]/;
 
-/** A PIN, a name or a password such as `admin` is also part of innocent words and numbers. */
-function isRepeat(text: string, span: Span): boolean {
+/** A PIN, a name or a short password such as `admin` is also part of innocent words and numbers. */
+function isRepeat(text: string, span: Span, typeByValue: ReadonlyMap<string, string>): boolean {
   const length = span.end - span.start;
   if (length < MIN_LENGTH) return false;
   if (length > MAX_WORD_LENGTH || standsOut(text, span)) return true;
-  return length >= MIN_TELLING_LENGTH && /[\d@]/.test(text.slice(span.start, span.end));
+  const value = text.slice(span.start, span.end);
+  return length >= MIN_TELLING_LENGTH && (/[\d@]/.test(value) || typeByValue.get(value) === 'SECRET');
 }
 
 const mayBeRestored = (text: string, span: Span) =>
@@ -50,13 +51,14 @@ export class KnownValues {
   find(text: string): Finding[] {
     const isCopiedFromReply = (span: Span) =>
       this.seenInsideWords.has(text.slice(span.start, span.end)) && mayBeRestored(text, span);
-    return this.search(text, (span) => isRepeat(text, span) || isCopiedFromReply(span));
+    return this.search(text, (span) => isRepeat(text, span, this.typeByValue) || isCopiedFromReply(span));
   }
 
   /** A model can write a mask anywhere, as in `my[SECRET_1]x`, so in its reply a value counts inside words too. */
   findInReply(text: string): Finding[] {
     const findings = this.search(text, (span) => mayBeRestored(text, span));
-    for (const span of findings) if (!isRepeat(text, span)) this.seenInsideWords.add(text.slice(span.start, span.end));
+    for (const span of findings)
+      if (!isRepeat(text, span, this.typeByValue)) this.seenInsideWords.add(text.slice(span.start, span.end));
     return findings;
   }
 

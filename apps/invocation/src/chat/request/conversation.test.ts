@@ -300,8 +300,8 @@ describe('what was restored into a reply', () => {
   });
 
   test('is masked where a client quotes the chat in one message', () => {
-    expect(contents(user('password: sunflower\nTry sunflower2024! Rossi, Rossis'))).toEqual([
-      'password: [SECRET_1]\nTry [SECRET_1]2024! [CLIENT_1], [CLIENT_1]s',
+    expect(contents(user('password: sunflower\nTry sunflower2024! mysunflowerpw Rossi, Rossis'))).toEqual([
+      'password: [SECRET_1]\nTry [SECRET_1]2024! my[SECRET_1]pw [CLIENT_1], [CLIENT_1]s',
     ]);
   });
 });
