@@ -217,7 +217,7 @@ it('masks, unmasks and sets the policy from the command line', async () => {
   expect((await cli.ok('unmask', text, '--sealed', sealed, '--reason', 'Test')).stdout).toBe('Red Kite at 192.0.2.7\n');
 
   writeFileSync(join(cwd, 'policy.json'), (await cli.ok('policy', 'show', '--json')).stdout);
-  expect((await cli.ok('policy', 'set', '--restore-in-urls', 'project,email')).stdout).toContain('PROJECT, EMAIL');
+  expect((await cli.ok('policy', 'set', '--restore-in-urls', 'project,email')).stderr).toContain('PROJECT, EMAIL');
   expect(await cli.json('policy', 'set', '--remove', 'PROJECT')).toMatchObject({ terms: [], restoreInUrls: ['EMAIL'] });
   expect((await cli.json('policy', 'set', '--file', 'policy.json')).terms).toHaveLength(1);
 
