@@ -35,7 +35,8 @@ inBrowser('the list of skills', () => {
     const { page, sees, expectAccessible } = await openAs(admin, '/skills?q=reply');
     await sees('Shadowed by your personal one');
     await expectAccessible();
-    await page.getByRole('listitem').filter({ hasText: 'Shadows the global one' }).getByRole('switch').uncheck();
+    // The switch moves a moment after the click, which `uncheck` does not wait for.
+    await page.getByRole('listitem').filter({ hasText: 'Shadows the global one' }).getByRole('switch').click();
     await expectTexts(page.locator('.shadow-note'), []);
     expect((await ok(admin.invoke('/reply x'))).prompt).toBe('global x');
   });
@@ -69,7 +70,7 @@ inBrowser('the list of skills', () => {
     await confirm('Delete');
     await heading('Skills').waitFor();
     expect((await admin.get(`/api/skills/${id}`)).status).toBe(404);
-    await field('Deleted').check();
+    await field('Deleted').click();
     await button('Restore /gone').click();
     await expect.poll(() => page.url(), WAIT).toContain(id);
     expect((await ok(admin.invoke('/gone x'))).prompt).toBe('gone: x');
