@@ -1,3 +1,4 @@
+import { isLetter, isUpper } from './characters.js';
 import { LOGIN_MARKS, SECRET_MARKS } from './detectors/secret-words.js';
 import { DOCUMENT_MARKS, NATIONAL_ID_MARKS } from './marks.js';
 import { ALL_SIGNS, WordStarts } from './word-starts.js';
@@ -69,14 +70,11 @@ const OTHER_SCRIPTS = 0x400;
 const UNITS = new Uint16Array(4096);
 const UNIT_BYTES = Buffer.from(UNITS.buffer);
 
-const isLetter = (code = 0) => ((code | 32) - 97) >>> 0 < 26;
-const isCapital = (code = 0) => (code - 65) >>> 0 < 26;
-
 /** Whether the digit at an index of the copy belongs to a series. */
 function isInSeries(at: number, count: number): boolean {
-  const before = at > 0 ? UNITS[at - 1] : 0;
-  if (isLetter(before) || (at + 1 < count && isLetter(UNITS[at + 1]))) return true;
-  return at > 1 && (before === 32 || before === 45) && isCapital(UNITS[at - 2]);
+  const before = at > 0 ? (UNITS[at - 1] ?? 0) : 0;
+  if (isLetter(before) || (at + 1 < count && isLetter(UNITS[at + 1] ?? 0))) return true;
+  return at > 1 && (before === 32 || before === 45) && isUpper(UNITS[at - 2] ?? 0);
 }
 
 export function censusOf(text: string): Census {

@@ -1,3 +1,4 @@
+import { isDigit } from './characters.js';
 import type { Span } from './finding.js';
 import { matchAt } from './match-at.js';
 import { PHONE_INITIALS } from './phone-labels.js';
@@ -63,13 +64,10 @@ const LOG_TIME = /:\d\d:\d\d/;
 export const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 
 const SENSITIVE = topicsOf('PHONE', 'CARD');
-const isSensitive = ({ topic }: { topic: Topic }) => topic === 'PHONE' || topic === 'CARD';
+export const isSensitive = (cue: Cue | undefined) => cue?.topic === 'PHONE' || cue?.topic === 'CARD';
 
 /** The comma, line break or number between the items of a list, which share their context word. */
-function isBreak(token: string): boolean {
-  const first = token.charCodeAt(0);
-  return (first >= 48 && first <= 57) || token === ',' || token === '?' || token === '\n';
-}
+const isBreak = (token: string) => isDigit(token.charCodeAt(0)) || token === ',' || token === '?' || token === '\n';
 
 /** Whether a clear label of a phone comes next, as it does after the vague one in `Phone (home):` read backwards. */
 function leadsToClearLabel(tokens: string[]): boolean {

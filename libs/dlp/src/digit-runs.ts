@@ -1,4 +1,5 @@
 import type { Census } from './census.js';
+import { isLetter } from './characters.js';
 import { tokensOf } from './context.js';
 import { IntList } from './int-list.js';
 import { LABEL_WORDS, MEANINGS } from './vocabulary.js';
@@ -91,7 +92,7 @@ const MAX_JOINT_LENGTH = 8;
 const AREA_CODE = /(?<=\(\+?(?:\d{1,4} )?\d{1,5})/y;
 
 const isLetterAt = (text: string, index: number) =>
-  index >= 0 && index < text.length && ((text.charCodeAt(index) | 32) - 97) >>> 0 < 26;
+  index >= 0 && index < text.length && isLetter(text.charCodeAt(index));
 /** An extension, the rest of a card, or the next field of a page that lost its line breaks. */
 const SUFFIX = /^(?:x\d|ext|exp|cv[vc]|https?:|www\.|e-?mail|fax|tel|phone|mobil)/i;
 

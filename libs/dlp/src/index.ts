@@ -5,7 +5,6 @@ export type { Finding } from './finding.js';
 export {
   hasMaskShape,
   LITERAL,
-  maskOf,
   maskShapesIn,
   masksIn,
   MAX_SHAPE_LENGTH,

@@ -1,6 +1,6 @@
 import { type DlpPolicy, type Mask, type MaskFinding, Refusal } from '#api';
 import { type Place, UNDER_NO_KEY } from './detector.js';
-import { sortOfKey } from './detectors/passwords.js';
+import { sortOfKey } from './detectors/secret-names.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { KnownValues } from './known-values.js';
 import { LITERAL, maskShapesIn, type Originals, typeOf } from './mask.js';

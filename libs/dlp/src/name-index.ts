@@ -1,3 +1,4 @@
+import { isLower, isUpper, plainLetterOf } from './characters.js';
 import type { Span } from './finding.js';
 
 export interface NameMatch<T> extends Span {
@@ -15,19 +16,14 @@ const MAX_PAUSE = 2;
 const MIN_INFLECTED = 10;
 
 /** By character: its small letter without accents, or 0 if it is no letter. */
-const PLAIN = Uint16Array.from({ length: JOINING_SCRIPTS }, (_, code) => {
-  const character = String.fromCharCode(code);
-  return /\p{L}/u.test(character) ? character.toUpperCase().toLowerCase().normalize('NFD').charCodeAt(0) : 0;
-});
+const PLAIN = Uint16Array.from({ length: JOINING_SCRIPTS }, (_, code) => plainLetterOf(code));
 const plain = (code: number) => (code < JOINING_SCRIPTS ? (PLAIN[code] ?? 0) : code);
 const isAccent = (code: number) => code >= 0x300 && code <= 0x36f;
-const isLatin = (letter: number) => (letter - SMALL_A) >>> 0 < LATIN_LETTERS;
-const isCapital = (code: number) => code >= 0x41 && code <= 0x5a;
 const isSpacedLetter = (code: number) => code < JOINING_SCRIPTS && PLAIN[code] !== 0;
 
 /** Whether a word can start or end between two characters. The humps of `customerCpf` are words. */
 const isEdge = (before: number, after: number) =>
-  !isSpacedLetter(before) || !isSpacedLetter(after) || (isLatin(before) && isCapital(after));
+  !isSpacedLetter(before) || !isSpacedLetter(after) || (isLower(before) && isUpper(after));
 
 /** The longest stretch that one search reads, and the most characters that a name takes as it is written. */
 export const MAX_STRETCH = 512;
@@ -102,13 +98,13 @@ export class NameIndex<T> {
   }
 
   private step(node: number, letter: number): number {
-    if (isLatin(letter)) return this.latinEdges[node * LATIN_LETTERS + letter - SMALL_A] ?? ROOT;
+    if (isLower(letter)) return this.latinEdges[node * LATIN_LETTERS + letter - SMALL_A] ?? ROOT;
     return this.otherEdges.get((node << 16) | letter) ?? ROOT;
   }
 
   private grow(parent: number, letter: number): number {
     const node = this.values.push(undefined) - 1;
-    if (isLatin(letter)) this.latinEdges[parent * LATIN_LETTERS + letter - SMALL_A] = node;
+    if (isLower(letter)) this.latinEdges[parent * LATIN_LETTERS + letter - SMALL_A] = node;
     else this.otherEdges.set((parent << 16) | letter, node);
     return node;
   }

@@ -1,3 +1,4 @@
+import { isDigit, isLetter } from './characters.js';
 import { cueAt } from './context.js';
 import type { Subject } from './detector.js';
 import type { DigitRuns } from './digit-runs.js';
@@ -46,7 +47,7 @@ function shapeAt(runs: DigitRuns, first: number): number {
 }
 
 /** An ASCII letter or digit, or any character of another script. */
-const isInWord = (code: number) => code > 127 || ((code | 32) - 97) >>> 0 < 26 || (code - 48) >>> 0 < 10;
+const isInWord = (code: number) => code > 127 || isLetter(code) || isDigit(code);
 const isSign = (code: number) => code !== 10 && !isInWord(code);
 
 /**

@@ -1,3 +1,4 @@
+import { isLower, isUpper } from './characters.js';
 import { MEANINGS, NUMBER_WORDS, POSSESSIVES, type Topic } from './vocabulary.js';
 
 /*
@@ -33,9 +34,6 @@ for (const word of NUMBER_WORDS) enter(word, NUMBER);
 // The filter reads `WeChat` and `UnionPay` as two words each.
 enter('chat', BITS.PHONE);
 enter('union', BITS.CARD);
-
-const isUpper = (code: number) => code >= 65 && code <= 90;
-const isLower = (code: number) => code >= 97 && code <= 122;
 
 /** The topics that words from `from` up to `to` may have. Anything but ASCII may have any. */
 export function topicsNear(text: string, from: number, to: number): Topics {

@@ -1,4 +1,5 @@
 import type { Span } from './finding.js';
+import { matchAt } from './match-at.js';
 
 /** Words in these scripts touch their neighbours, or in Korean their particles. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}`;
@@ -8,14 +9,9 @@ const INSIDE_WORD = new RegExp(`(?<=${WORD_CHARACTER})${WORD_CHARACTER}`, 'uy');
 /** Where letters meet digits, as in `sunflower2024`, or a small letter meets a capital. */
 const JOINT = /(?<=\p{Nd})\p{L}|(?<=\p{L})\p{Nd}|(?<=\p{Ll})\p{Lu}/uy;
 
-function matchesAt(pattern: RegExp, text: string, index: number): boolean {
-  pattern.lastIndex = index;
-  return pattern.test(text);
-}
+export const isInsideWord = (text: string, index: number) => matchAt(INSIDE_WORD, text, index) !== null;
 
-export const isInsideWord = (text: string, index: number) => matchesAt(INSIDE_WORD, text, index);
-
-const isEdge = (text: string, index: number) => !isInsideWord(text, index) || matchesAt(JOINT, text, index);
+const isEdge = (text: string, index: number) => !isInsideWord(text, index) || matchAt(JOINT, text, index) !== null;
 
 /**
  * Whether a span reads as a word of its own: `Rossi` does in `Rossi_1`, `Rossi2024`, `annaRossi` and `Rossis`, but not

@@ -1,3 +1,5 @@
+import { isLower, isUpper, plainLetterOf } from './characters.js';
+
 /** Characters are read as symbols: a break between words, the letters `a` to `z`, a dot, or any other letter. */
 const [BREAK, DOT, OTHER_LETTER, SYMBOLS] = [0, 27, 28, 32];
 /** Flags beside a symbol. A capital after a small letter starts a word of its own, as in `customerCpf`. */
@@ -6,12 +8,9 @@ const [CAPITAL, SMALL] = [32, 64];
 const FIRST_UNREAD = 0x300;
 
 const SYMBOL_BY_CODE = Uint8Array.from({ length: FIRST_UNREAD }, (_, code) => {
-  const character = String.fromCharCode(code);
-  if (!/\p{L}/u.test(character)) return character === '.' ? DOT : BREAK;
-  const letter = character.toUpperCase().toLowerCase().normalize('NFD').charCodeAt(0) - 0x60;
-  return (
-    (letter <= 26 ? letter : OTHER_LETTER) | (/[A-Z]/.test(character) ? CAPITAL : /[a-z]/.test(character) ? SMALL : 0)
-  );
+  const letter = plainLetterOf(code);
+  if (letter === 0) return String.fromCharCode(code) === '.' ? DOT : BREAK;
+  return (isLower(letter) ? letter - 0x60 : OTHER_LETTER) | (isUpper(code) ? CAPITAL : isLower(code) ? SMALL : 0);
 });
 const isLetter = (symbol: number) => symbol !== BREAK && symbol !== DOT;
 

@@ -1,4 +1,5 @@
 import { isIPv4, isIPv6 } from 'node:net';
+import { isDigit } from '../characters.js';
 import { cueAt, mayBeCued } from '../context.js';
 import type { Detector, Subject } from '../detector.js';
 import { joined, type Span } from '../finding.js';
@@ -33,8 +34,6 @@ const NETWORK_AFTER = /^[:/]\d/;
 const THREE_PART_VERSION = /(?<![\d.])(\d\d?\.\d\d?\.)\d+(?!\.?\d)/g;
 
 const VERSION = topicsOf('VERSION');
-
-const isDigit = (code: number) => code >= 48 && code <= 57;
 
 /** Where the first dot between two digits stands, or -1. Most texts have none, and this is far cheaper than a pattern. */
 function firstInnerDot(text: string, from: number): number {

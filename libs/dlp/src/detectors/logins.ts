@@ -1,3 +1,4 @@
+import { anyOf } from '../any-of.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { looksRandom, readsAsWords } from './readability.js';
@@ -51,7 +52,7 @@ const FORMS: Form[] = [
 ];
 
 /** Most texts have no form, and one search shows that faster than many. */
-const ANY_FORM = new RegExp(FORMS.map(({ pattern }) => pattern.source).join('|'));
+const ANY_FORM = anyOf(...FORMS.map(({ pattern }) => pattern));
 
 /** The secrets in URLs, authorization headers, connection strings and the calls that sign in. */
 export function loginsIn(text: string): Span[] {

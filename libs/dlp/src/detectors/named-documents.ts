@@ -1,13 +1,6 @@
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
-import {
-  MAX_LENGTH,
-  MIN_DIGITS,
-  MIN_LENGTH,
-  type NumberForm,
-  numbersNamedBy,
-  staysOnSubject,
-} from './named-numbers.js';
+import { hasSizeOfId, type NumberForm, numbersNamedBy, staysOnSubject } from './named-numbers.js';
 
 /** A new word needs its mark in `DOCUMENT_MARKS`. */
 const SSN_WORDS = String.raw`ssn(?!ame)|ss ?#|s\.s\.n|soc(?:ial|\.)?[-_ ]?sec(?:urity)?|social(?= is |:| #)|itin(?![a-z])|社保号|社会安全号`;
@@ -51,11 +44,8 @@ const OTHER_NUMBER = new RegExp(
   ].join('|')})$`,
 );
 
-function isDocumentNumber(written: string): boolean {
-  const { length } = written.replace(/[^A-Za-z\d]/g, '');
-  const digits = written.replace(/\D/g, '').length;
-  return length >= MIN_LENGTH && length <= MAX_LENGTH && digits >= MIN_DIGITS && !OTHER_NUMBER.test(written);
-}
+const isDocumentNumber = (written: string) =>
+  hasSizeOfId(written.replace(/[^A-Za-z\d]/g, '')) && !OTHER_NUMBER.test(written);
 
 const DOCUMENT: NumberForm = {
   candidate: CANDIDATE,

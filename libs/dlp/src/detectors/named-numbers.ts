@@ -20,7 +20,13 @@ const MAX_WORDS = 7;
 /** A number as it is written, with its separators. */
 export const MAX_NUMBER_LENGTH = 48;
 /** The letters and digits of a number, and how many of them are digits. */
-export const [MIN_LENGTH, MAX_LENGTH, MIN_DIGITS] = [6, 20, 4];
+export const MIN_LENGTH = 6;
+const MAX_LENGTH = 20;
+const MIN_DIGITS = 4;
+
+/** Whether a number without its separators is as long as an id, and has enough digits. */
+export const hasSizeOfId = (compact: string) =>
+  compact.length >= MIN_LENGTH && compact.length <= MAX_LENGTH && compact.replace(/\D/g, '').length >= MIN_DIGITS;
 
 const END_OF_THOUGHT = /[;!。}]|:\/\/|\w{5}\.\s|\n[^]*\n[^]*\n/;
 /** They name other numbers elsewhere, but here belong to the document. */

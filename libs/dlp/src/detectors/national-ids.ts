@@ -1,14 +1,7 @@
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { MAX_STRETCH, NameIndex, type NameMatch } from '../name-index.js';
-import {
-  MAX_LENGTH,
-  MIN_DIGITS,
-  MIN_LENGTH,
-  type NumberForm,
-  numbersNamedBy,
-  staysOnSubject,
-} from './named-numbers.js';
+import { hasSizeOfId, MIN_LENGTH, type NumberForm, numbersNamedBy, staysOnSubject } from './named-numbers.js';
 import { type Check, NATIONAL_ID_KINDS } from './national-id-kinds.js';
 
 const NAMES = new NameIndex(
@@ -57,8 +50,7 @@ interface Naming {
 
 function isId(written: string, { checks, acceptsMistyped, minBareDigits }: Naming): boolean {
   const compact = written.replace(SEPARATORS, '').toUpperCase();
-  if (compact.length < MIN_LENGTH || compact.length > MAX_LENGTH || OTHER_NUMBER.test(written)) return false;
-  if (compact.replace(/\D/g, '').length < MIN_DIGITS) return false;
+  if (!hasSizeOfId(compact) || OTHER_NUMBER.test(written)) return false;
   if (written.length < minBareDigits && /^\d+$/.test(written)) return false;
   const isAccepted = (verdict: string) => verdict === 'valid' || (acceptsMistyped && verdict === 'mistyped');
   if (checks.some((check) => isAccepted(check(compact)))) return true;

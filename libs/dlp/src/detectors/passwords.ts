@@ -1,4 +1,5 @@
 // A named secret is a name, a tie and a value, as in `password`, ` = ` and `hunter2`. This file judges the value.
+import { anyOf } from '../any-of.js';
 import type { Subject } from '../detector.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
@@ -7,8 +8,6 @@ import { nextSecretName, type SecretName, type Sort, sortOfKey } from './secret-
 import { runLinkedTo, type Tie, tieAfter } from './secret-ties.js';
 import { isDescription, isExpression, isIdentifier, isInflected, isMessage, isStandIn } from './secret-values.js';
 import { valueAt } from './written-values.js';
-
-export { sortOfKey };
 
 /** A value, with what its surroundings say of it. */
 interface Candidate {
@@ -28,16 +27,12 @@ const MAX_UNDER_KEY = 4096;
 const MAX_READ_AGAIN = 64;
 
 const CLAUSE_END = /[.,;!]?(?:[ \t]*(?:$|[\r\n#])|[&;"'<\u3000-\ud7a3])|[.,] | and | --?[a-z]/y;
-const NOT_A_KEY = new RegExp(
-  [
-    /^[a-z]+(?:[-_./][a-z]+)+[-_.]?v?\d{0,4}$|^[a-z]{2,12}\d?(?:[-_][a-z]+)+$/, // a name with a number in it
-    /^[A-Z]{1,12}\d{0,3}(?:_[A-Z]{2,12}\d{0,3})+$/, // a constant, such as `UINT16_BE`
-    /^v?\d+\.\d+(?:$|[.-])|^\d{4}-\d\d-\d\d/, // a version or a date
-    /^-?0x[\da-fA-F]{1,40}L?$/, // an address in memory or on a blockchain
-    /^[A-Za-z][\w.$]*[a-z]{3}(?:@[\da-f]{5,8}|\{[\da-f]{5,8})(?![\w])/, // an object as Java prints it
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+const NOT_A_KEY = anyOf(
+  /^[a-z]+(?:[-_./][a-z]+)+[-_.]?v?\d{0,4}$|^[a-z]{2,12}\d?(?:[-_][a-z]+)+$/, // a name with a number in it
+  /^[A-Z]{1,12}\d{0,3}(?:_[A-Z]{2,12}\d{0,3})+$/, // a constant, such as `UINT16_BE`
+  /^v?\d+\.\d+(?:$|[.-])|^\d{4}-\d\d-\d\d/, // a version or a date
+  /^-?0x[\da-fA-F]{1,40}L?$/, // an address in memory or on a blockchain
+  /^[A-Za-z][\w.$]*[a-z]{3}(?:@[\da-f]{5,8}|\{[\da-f]{5,8})(?![\w])/, // an object as Java prints it
 );
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const TOKEN_CHARACTERS = /^[\w+/=.~:|%-]+$/;

@@ -1,3 +1,4 @@
+import { anyOf } from '../any-of.js';
 import { MAX_WEIGHT } from '../context.js';
 import { type Fit, internationalFit, isNational } from './numbering-plans.js';
 import type { Reading } from './phone-readings.js';
@@ -61,7 +62,6 @@ export const mayBeQuantity = ({ written }: Reading) => QUANTITY.test(written);
 /** Whether plain numbers are written so too: `4155550123`, the columns `404 209 1234`, or the gain `+37631234`. */
 export const mayBeChance = ({ written }: Reading) => /^(?:\d+|[1-9][\d\s]+|\+\d{1,9})$/.test(written);
 
-const anyOf = (...shapes: RegExp[]) => new RegExp(shapes.map(({ source }) => source).join('|'));
 const QUANTITY = anyOf(/^\+?\d+$/, THOUSANDS, DECIMAL);
 const OTHER_NOTATION = anyOf(ARITHMETIC, DECIMAL, DECIMALS, THOUSANDS, VERSION);
 const LOOKALIKE = anyOf(COMPACT_DATE, DECIMAL, DECIMALS, RANGE, POSTAL_CODE, PADDED);

@@ -1,9 +1,9 @@
 // What stands where a secret could, and is none. A random password can start like any of these, so each rule asks for
 // the whole shape, or for a text that reads as words.
+import { anyOf } from '../any-of.js';
 import { readsAsWords } from './readability.js';
 
 const { raw } = String;
-const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'));
 
 const FILLER = /x{6}|X{6}|0{16}|EXAMPLE|REDACTED|PLACEHOLDER/;
 /** A person's password can hold such a word too, as `Example2024!` does. */

@@ -1,7 +1,7 @@
-import { type Cue, cueOfKey, REACH } from '../context.js';
+import { cueOfKey, isSensitive, REACH } from '../context.js';
 import type { Place } from '../detector.js';
 import { namesGovId } from '../detectors/gov-id.js';
-import { sortOfKey } from '../detectors/passwords.js';
+import { sortOfKey } from '../detectors/secret-names.js';
 
 /** A column whose header says something about its cells. */
 export interface Column {
@@ -34,8 +34,6 @@ const LEAD_IN = /^.*(?:[:!?：]\s|\p{L}{5}\.\s|[:：](?=\p{L})|[=(]\s?['"`]+|\s[
 /** The first name of a header, without the words that stand before it on its line. */
 export const withoutLeadIn = (cell: string) => cell.slice(-REACH).replace(LEAD_IN, '').trim();
 
-const isPersonal = (cue: Cue | undefined) => cue?.topic === 'PHONE' || cue?.topic === 'CARD';
-
 function columnUnder(key: string): Column | undefined {
   const label = cueOfKey(key);
   const isSecret = sortOfKey(key) !== undefined;
@@ -43,7 +41,7 @@ function columnUnder(key: string): Column | undefined {
   if (!label && !isSecret && !isGovId) return undefined;
   // `caller_id` and `card_ref` may well hold a phone and a card.
   const words = key.split(/[ _.-]|(?<=[a-z])(?=[A-Z])/);
-  const mayBePersonal = isPersonal(label) || words.some((word) => isPersonal(cueOfKey(word)));
+  const mayBePersonal = isSensitive(label) || words.some((word) => isSensitive(cueOfKey(word)));
   return { place: { key, label }, isHarmless: label?.direct === true && !mayBePersonal, isSecret, namesGovId: isGovId };
 }
 
