@@ -23,8 +23,8 @@ export function scan(text: string, key = ''): Finding[] {
 
 /** Unsorted and overlapping. */
 export function findAll(input: string, place: Place, rules: Rules, budget: PatternBudget): Finding[] {
-  const inTables = mayHoldTable(input) ? detectAroundTables(input, place, rules.detectors) : undefined;
   const folded = fold(input);
+  const inTables = mayHoldTable(input) ? detectAroundTables(input, place, rules.detectors, folded) : undefined;
   let all = dropMisreadings(inTables ?? detect(input, place, rules.detectors, folded));
   if (rules.terms) all = rules.terms.find(folded).concat(all);
   for (const pattern of rules.patterns) all = pattern.find(input, folded, budget).concat(all);

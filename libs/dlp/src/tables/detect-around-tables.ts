@@ -2,6 +2,7 @@ import { cueAt } from '../context.js';
 import { detect } from '../detect.js';
 import type { Detector, Place } from '../detector.js';
 import type { Finding, Span } from '../finding.js';
+import type { Folded } from '../fold.js';
 import type { Delimiter } from './lines.js';
 import type { Cell } from './cells.js';
 import { forEachRow, type Row } from './rows.js';
@@ -105,7 +106,12 @@ function mayShowMore({ column }: Cell, filling: Finding | undefined): boolean {
  * is kept apart from its neighbours: a header then says nothing about the column beside its own, and a number does not
  * run on into the next row. A guess under a header such as `meter_id` stands only if the cell's own reading agrees.
  */
-export function detectAroundTables(text: string, place: Place, detectors: Detector[]): Finding[] | undefined {
+export function detectAroundTables(
+  text: string,
+  place: Place,
+  detectors: Detector[],
+  folded: Folded,
+): Finding[] | undefined {
   let scan: TableScan | undefined;
   forEachRow(text, (row) => {
     (scan ??= new TableScan(text, place, detectors)).add(row);
@@ -113,5 +119,5 @@ export function detectAroundTables(text: string, place: Place, detectors: Detect
   if (!scan) return undefined;
   scan.readUpTo(text.length);
   // A private key can span rows, so secrets are sought in the text as it is.
-  return detect(text, place, detectors.filter(seeksSecrets)).concat(scan.findings);
+  return detect(text, place, detectors.filter(seeksSecrets), folded).concat(scan.findings);
 }

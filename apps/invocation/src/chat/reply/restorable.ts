@@ -48,13 +48,14 @@ export function restorableOf(request: MaskedRequest): Restorable {
   }
 
   const typedForms = new Set<string>();
-  for (const text of values.size > 0 ? [...ownTexts.map((own) => own.text), ...compiled] : []) {
+  if (values.size === 0) return { values, typedForms, ownUrls: new Set(), restoreInUrls };
+  for (const text of [...ownTexts.map((own) => own.text), ...compiled]) {
     for (const { mask, form } of rewrittenFormsIn(text)) if (originals.has(mask)) typedForms.add(form);
   }
   return {
     values,
     typedForms: typedForms.size > MAX_REMEMBERED ? undefined : typedForms,
-    ownUrls: values.size > 0 ? ownUrlsOf(request) : new Set(),
+    ownUrls: ownUrlsOf(request),
     restoreInUrls,
   };
 }

@@ -3,7 +3,7 @@ import { type Masker, type Place, placeOfKey, placeUnder, sortOfKey, UNDER_NO_KE
 import { digitsOf, isList, isObject, isText, parseExactly } from '../exact-json.js';
 import type { OwnText } from '../reply/restorable.js';
 import { isBase64, isDataUrl, maskBase64File, maskDataUrl, maskDataUrlsIn } from './inline-files.js';
-import { maskJson } from './mask-json.js';
+import { maskArguments, maskJson } from './mask-json.js';
 import type { Field, ObjectField, Treatment } from './protocol-fields.js';
 
 /** Who wrote a part of a request. A `program` is a tool, whose results are often JSON. */
@@ -78,7 +78,7 @@ export class FieldMasker {
       case 'text':
         return this.maskText(text, { ...UNDER_NO_KEY, mayBeCode: place.mayBeCode });
       case 'json':
-        return this.note(maskJson(maskDataUrlsIn(text, this.maskFile), this.masker), true);
+        return this.note(maskArguments(maskDataUrlsIn(text, this.maskFile), this.masker), true);
       case 'identifier':
         return IDENTIFIER.test(text) ? text : this.maskScalar(text, 'text', place, owner);
       case 'participant': {

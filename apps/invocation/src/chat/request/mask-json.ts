@@ -4,12 +4,15 @@ import { type JsonToken, jsonTokensOf } from '../json-tokens.js';
 
 type Scalar = JsonToken & { text: string };
 
+/** A model can leave arguments that are not JSON, and those are masked as text. */
+export const maskArguments = (json: string, masker: Masker): string =>
+  parseExactly(json) === undefined ? maskBrokenJson(json, masker) : maskJson(json, masker);
+
 /**
- * Masks the keys, strings and numbers of a JSON text as a model would read them, with their escapes undone. Only what
- * changes is written anew. A model can also leave arguments that are not JSON, and those are masked as text.
+ * Masks the keys, strings and numbers of a valid JSON text as a model would read them, with their escapes undone. Only
+ * what changes is written anew.
  */
 export function maskJson(json: string, masker: Masker): string {
-  if (parseExactly(json) === undefined) return maskBrokenJson(json, masker);
   const { scalars, outline } = outlineOf(json, masker.workload);
   const { params } = masker.mask({ message: undefined, params: new Map([['arguments', outline]]) });
   const texts = textsIn(params.get('arguments'), []);
