@@ -1,4 +1,4 @@
-import { Failure, messageOf } from './failure.js';
+import { Failure, messageOf } from './terminal/failure.js';
 import { program } from './program.js';
 import { ignoreClosedPipes, say } from './terminal/output.js';
 

@@ -25,7 +25,7 @@ import { showCommand } from './commands/show.js';
 import { subscribeCommand } from './commands/subscribe.js';
 import { subscriptionCommand } from './commands/subscription.js';
 import { workspaceCommand } from './commands/workspace.js';
-import { commandGroup } from './declare.js';
+import { commandGroup } from './arguments/declare.js';
 import { exportCommand, importCommand, lintCommand, syncCommand } from './files/commands.js';
 import { mcpCommand } from './mcp/command.js';
 import { serveCommand } from './serve/command.js';

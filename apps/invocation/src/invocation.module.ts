@@ -4,7 +4,7 @@ import { Calls } from './calls/calls.js';
 import { Tally } from './calls/tally.js';
 import { ChatController } from './chat/chat.controller.js';
 import { Upstream } from './chat/upstream.js';
-import { Entrance } from './entrance.js';
+import { CallAuthorizer } from './access/call-authorizer.js';
 import { Masking } from './masking/masking.js';
 import { Recognizer } from './masking/recognizer.js';
 import { WorkerPool } from './masking/worker-pool.js';
@@ -18,7 +18,7 @@ import { ToolsController } from './tools/tools.controller.js';
 
 @Module({
   controllers: [ModelController, CallsController, ChatController, ToolsController, McpController],
-  providers: [Model, Backlog, Entrance, Calls, Masking, WorkerPool, Recognizer, Tally, Upstream, Listeners],
+  providers: [Model, Backlog, CallAuthorizer, Calls, Masking, WorkerPool, Recognizer, Tally, Upstream, Listeners],
 })
 export class InvocationModule {
   static of(options: InvocationOptions): DynamicModule {

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
 import { Capacity } from '#domain';
-import { Gate, Logger, Readiness } from '#http';
+import { Authenticator, Logger, Readiness } from '#http';
 import { Journal, withReserve } from '#log';
 import { DlpController } from './dlp/dlp.controller.js';
-import { AuditController } from './history/audit.controller.js';
-import { ClockWatch } from './history/clock-watch.js';
-import { FeedController } from './history/feed.controller.js';
+import { AuditController } from './audit/audit.controller.js';
+import { ClockWatch } from './journal/clock-watch.js';
+import { FeedController } from './feed/feed.controller.js';
 import { History } from './history/history.js';
-import { LabelsController } from './history/labels.controller.js';
+import { LabelsController } from './versions/labels.controller.js';
 import { keepRepaired } from './history/repair.js';
-import { Streams } from './history/streams.js';
-import { VersionsController } from './history/versions.controller.js';
+import { Streams } from './audit/streams.js';
+import { VersionsController } from './versions/versions.controller.js';
 import { JournalController } from './journal/journal.controller.js';
 import { Replica } from './journal/replica.js';
 import { WriteLimit } from './journal/write-limit.js';
@@ -75,13 +75,13 @@ export class RegistryModule implements OnApplicationShutdown {
 
   constructor(
     private readonly history: History,
-    gate: Gate,
+    authenticator: Authenticator,
     replica: Replica,
     journal: Journal,
     readiness: Readiness,
     logger: Logger,
   ) {
-    gate.consult((id) => replica.fold.org(id).state);
+    authenticator.consult((id) => replica.fold.org(id).state);
     void keepRepaired(history, journal.log, logger, readiness.stopping);
   }
 

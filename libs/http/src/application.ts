@@ -7,7 +7,7 @@ import { Sealer } from '#dlp';
 import { ReservedSlugs } from '#domain';
 import { Journal } from '#log';
 import { DtoPipe } from './dto-pipe.js';
-import { Gate } from './gate.js';
+import { Authenticator } from './authenticator.js';
 import { HealthController, Readiness } from './health.controller.js';
 import { MAX_BODY_BYTES, parseBodiesAsJson } from './json-body.js';
 import { boundAnswers } from './large-answers.js';
@@ -24,7 +24,7 @@ export interface Platform {
   logger: Logger;
   telemetry: Telemetry;
   readiness: Readiness;
-  gate: Gate;
+  authenticator: Authenticator;
   reserved: ReservedSlugs;
   /** A projector that runs alone has no seal key. */
   sealer: Sealer | undefined;
@@ -38,7 +38,7 @@ class PlatformModule {
       { provide: Logger, useValue: platform.logger },
       { provide: Telemetry, useValue: platform.telemetry },
       { provide: Readiness, useValue: platform.readiness },
-      { provide: Gate, useValue: platform.gate },
+      { provide: Authenticator, useValue: platform.authenticator },
       { provide: ReservedSlugs, useValue: platform.reserved },
       { provide: Sealer, useValue: platform.sealer },
     ];
@@ -74,8 +74,8 @@ export async function createApplication(
   const app = await NestFactory.create<NestFastifyApplication>(PlatformModule.of(platform, services), adapter, options);
   app.useGlobalFilters(problems).useGlobalPipes(new DtoPipe());
   parseBodiesAsJson(adapter.getInstance());
-  boundBodies(adapter.getInstance(), platform.gate);
-  boundAnswers(adapter.getInstance(), platform.gate);
+  boundBodies(adapter.getInstance(), platform.authenticator);
+  boundAnswers(adapter.getInstance(), platform.authenticator);
   serveOpenApi(app, version);
 
   const requests = platform.telemetry.counter('http_requests', 'Requests answered', ['method', 'route', 'status']);

@@ -2,7 +2,7 @@ export { createApplication, type Platform } from './application.js';
 export { checked } from './dto-pipe.js';
 export * as kinds from './fields.js';
 export { Optional, Required } from './fields.js';
-export { Gate, readmit, seqNotReached } from './gate.js';
+export { Authenticator, readmit, seqNotReached } from './authenticator.js';
 export { idempotencyKeyOf, ifExistsOf, ifMatchOf, minSeqOf } from './headers.js';
 export { Readiness } from './health.controller.js';
 export { rawBodyOf } from './json-body.js';
@@ -16,7 +16,7 @@ export {
   AnswersAsOpenAi,
   AnswersOrStreams,
   asSchema,
-  Heeds,
+  AcceptsHeader,
   NeedsKey,
 } from './openapi.js';
 export { decodeCursor, encodeCursor, LimitQuery, limitOf, PAGE_BYTES, pageOf, PageQuery } from './paging.js';

@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Refusal } from '#api';
 import { Allowance } from './allowance.js';
-import type { Gate } from './gate.js';
+import type { Authenticator } from './authenticator.js';
 import { cutOffIfStalled } from './stall.js';
 import { whenOver } from './when-over.js';
 
@@ -13,7 +13,7 @@ const MAX_UNREAD_BYTES = 512 * 1024 * 1024;
 /** Bounds the answers that their readers have not taken yet, in size and in time. */
 export function boundAnswers(
   fastify: FastifyInstance,
-  gate: Pick<Gate, 'ownerOf'>,
+  authenticator: Pick<Authenticator, 'ownerOf'>,
   allowance = new Allowance(MAX_UNREAD_BYTES),
 ): void {
   fastify.addHook('onSend', (request, reply, payload, done) => {
@@ -25,7 +25,7 @@ export function boundAnswers(
     }
     // As bytes, it waits outside the heap.
     const bytes = Buffer.from(text);
-    gate.ownerOf(request).then((owner) => {
+    authenticator.ownerOf(request).then((owner) => {
       const fits = allowance.take(owner, bytes.length);
       if (fits) whenOver(reply, () => allowance.giveBack(owner, bytes.length));
       if (fits || !isRepeatable(reply)) done(null, bytes);

@@ -2,7 +2,7 @@ import { getHeapStatistics } from 'node:v8';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
 import { Allowance } from './allowance.js';
-import type { Gate } from './gate.js';
+import type { Authenticator } from './authenticator.js';
 import { whenOver } from './when-over.js';
 
 /** Up to this size nothing is counted, so an ordinary call never waits. */
@@ -16,7 +16,7 @@ const TURN_MS = 10_000;
 /** Makes large bodies take turns. One that waits is not read, so it costs only its socket. */
 export function boundBodies(
   fastify: FastifyInstance,
-  gate: Pick<Gate, 'ownerOf'>,
+  authenticator: Pick<Authenticator, 'ownerOf'>,
   allowance = new Allowance(getHeapStatistics().heap_size_limit * SHARE_OF_HEAP),
   patienceMs = TURN_MS,
 ): void {
@@ -30,7 +30,7 @@ export function boundBodies(
     }
     const { bodyLimit, config } = request.routeOptions;
     const cost = config.bodyAsText ? 1 : PARSED_COST;
-    gate
+    authenticator
       .ownerOf(request)
       .then((owner) => takeTurn(allowance, owner, (isChunked ? bodyLimit : length) * cost, reply, patienceMs))
       .then((keepOnly) => {

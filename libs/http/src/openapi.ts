@@ -74,7 +74,7 @@ const HEADERS = {
 };
 
 /** Documents optional request headers. */
-export function Heeds(...names: (keyof typeof HEADERS)[]): MethodDecorator & ClassDecorator {
+export function AcceptsHeader(...names: (keyof typeof HEADERS)[]): MethodDecorator & ClassDecorator {
   return applyDecorators(...names.map((name) => ApiHeader({ name, description: HEADERS[name], required: false })));
 }
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { clientCommand, commandGroup } from '../declare.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { clientCommand, commandGroup } from '../arguments/declare.js';
+import { asMember, type CommonOptions } from '../session/session.js';
 import { printJson, printText, say } from '../terminal/output.js';
 import { exportRecords } from './export.js';
 import { describeProof, verifyFile, type VerifyOptions } from './verify.js';

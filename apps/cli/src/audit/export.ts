@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { SkillogClient } from '#client';
 import { NotAnExport, Verifier } from '#journal';
-import { Failure } from '../failure.js';
+import { Failure } from '../terminal/failure.js';
 import { inertText } from '../terminal/escape.js';
 import { startProgress } from '../terminal/progress.js';
 

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Skill } from '#api';
-import { Failure } from '../failure.js';
+import { Failure } from '../terminal/failure.js';
 import { printTable } from '../terminal/list.js';
 import { printJson, say } from '../terminal/output.js';
 import { Replayer } from './replayer.js';

@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
 import { type AuditResult, NotAnExport, type RecordListener, type Verified, Verifier } from '#journal';
-import { Failure } from '../failure.js';
+import { Failure } from '../terminal/failure.js';
 import { inertLine } from '../terminal/escape.js';
 import { printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';

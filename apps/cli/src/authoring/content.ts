@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject, SkillPatch } from '#client';
-import { Failure } from '../failure.js';
+import { Failure } from '../terminal/failure.js';
 import type { ContentFlags } from './flags.js';
 import { type Contract, hasInferredSchema, inferSchema } from './infer-schema.js';
 import { propertiesOf, withDescription } from './schema.js';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { Scope, SkillPatch } from '#client';
-import { SCOPES } from '../choices.js';
-import { choice } from '../declare.js';
-import { Failure } from '../failure.js';
-import { pickWorkspace } from '../pick-workspace.js';
-import type { CommonOptions, Session } from '../session.js';
+import { SCOPES } from '../arguments/choices.js';
+import { choice } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { pickWorkspace } from '../lookup/pick-workspace.js';
+import type { CommonOptions, Session } from '../session/session.js';
 
 /** Where a skill goes. `--scope` and `--workspace` only say which skill is meant. */
 export interface Destination extends CommonOptions {

@@ -4,8 +4,8 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Skill } from '#client';
-import { Failure } from '../failure.js';
-import { readText } from '../read-text.js';
+import { Failure } from '../terminal/failure.js';
+import { readText } from '../files/read-text.js';
 import { shellWord } from '../terminal/escape.js';
 import { say } from '../terminal/output.js';
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type Pair, pairs } from '../declare.js';
+import { type Pair, pairs } from '../arguments/declare.js';
 
 /** What `create` and `edit` can be told about a skill's text and parameters. */
 export interface ContentFlags {

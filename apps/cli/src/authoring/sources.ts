@@ -1,7 +1,7 @@
 import type { JsonObject } from '#client';
 import { escapeTemplate } from '#template';
-import { Failure, messageOf } from '../failure.js';
-import { readText } from '../read-text.js';
+import { Failure, messageOf } from '../terminal/failure.js';
+import { readText } from '../files/read-text.js';
 import type { ContentFlags } from './flags.js';
 import { isObject } from './schema.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { clientCommand } from '../declare.js';
+import { clientCommand } from '../arguments/declare.js';
 import { addFlags, STORE_FLAGS } from '../serve/flags.js';
 
 const MORE_HELP = '\nNo key is needed. As with `serve`, each flag is also a variable: --data is SKILLOG_DATA.';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { encodeGenesis, partitionOf, type Survey } from '#journal';
 import { endOffsets, isHalfLoaded, type Log, type NewRecord, readGenesis } from '#log';
-import { Failure } from '../failure.js';
+import { Failure } from '../terminal/failure.js';
 import { LoadedRecords } from './loaded-records.js';
 import { readBackup } from './read-backup.js';
 import type { Store } from './store.js';

@@ -1,6 +1,6 @@
 import { Survey } from '#journal';
 import { MAX_VALUE_BYTES } from '#log';
-import { Failure } from '../failure.js';
+import { Failure } from '../terminal/failure.js';
 import type { GivenFlags } from '../serve/flags.js';
 import type { StoreSettings } from '../serve/store.js';
 import { shellWord } from '../terminal/escape.js';

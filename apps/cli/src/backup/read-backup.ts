@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
 import { BackupDecoder, type BackupSummary, type CommitRecord } from '#journal';
-import { Failure, messageOf } from '../failure.js';
+import { Failure, messageOf } from '../terminal/failure.js';
 import { startProgress } from '../terminal/progress.js';
 
 const CHUNK_BYTES = 1024 * 1024;

@@ -1,5 +1,5 @@
 import { type Log, lockFolder, openKafkaLog, openSqliteLog, type ReadOnlyLog, readKafkaLog, readSqliteLog } from '#log';
-import { messageOf } from '../failure.js';
+import { messageOf } from '../terminal/failure.js';
 import type { GivenFlags } from '../serve/flags.js';
 import { describe, SettingSource } from '../serve/setting-source.js';
 import { readStoreSettings, type StoreSettings } from '../serve/store.js';

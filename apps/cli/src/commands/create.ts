@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import type { Scope } from '#client';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { passOnAdvice, sampleCall, templateHints } from '../authoring/usage.js';
-import { SCOPES } from '../choices.js';
-import { choice, clientCommand, onBehalfOf } from '../declare.js';
-import { Failure } from '../failure.js';
-import { placeOf } from '../find-skill.js';
-import { pickWorkspace } from '../pick-workspace.js';
-import { asMember, type CommonOptions, type Session } from '../session.js';
+import { SCOPES } from '../arguments/choices.js';
+import { choice, clientCommand, onBehalfOf } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { placeOf } from '../lookup/find-skill.js';
+import { pickWorkspace } from '../lookup/pick-workspace.js';
+import { asMember, type CommonOptions, type Session } from '../session/session.js';
 import { report } from '../terminal/output.js';
 
 interface Options extends CommonOptions, ContentFlags {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { SkillDiff } from '#client';
-import { clientCommand, versionNumber } from '../declare.js';
-import { findSkill, namingASkill, type WhichSkill } from '../find-skill.js';
-import { asMember } from '../session.js';
+import { clientCommand, versionNumber } from '../arguments/declare.js';
+import { findSkill, namingASkill, type WhichSkill } from '../lookup/find-skill.js';
+import { asMember } from '../session/session.js';
 import { inertLine } from '../terminal/escape.js';
 import { printJson, printText, say } from '../terminal/output.js';
 import { printPatch } from '../terminal/patch.js';

@@ -4,10 +4,10 @@ import { type Destination, placementFor, withDestination } from '../authoring/de
 import { editTemplate } from '../authoring/editor.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { passOnAdvice, templateHints } from '../authoring/usage.js';
-import { clientCommand, repeated } from '../declare.js';
-import { Failure } from '../failure.js';
-import { findSkill, namingASkill, placeOf, type WhichSkill, wordsFor } from '../find-skill.js';
-import { asMember, type Session } from '../session.js';
+import { clientCommand, repeated } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { findSkill, namingASkill, placeOf, type WhichSkill, wordsFor } from '../lookup/find-skill.js';
+import { asMember, type Session } from '../session/session.js';
 import { report } from '../terminal/output.js';
 
 interface Options extends WhichSkill, ContentFlags, Destination {

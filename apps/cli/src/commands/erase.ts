@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Command } from 'commander';
-import { clientCommand, versionNumber } from '../declare.js';
-import { findSkill, namingASkill, type WhichSkill } from '../find-skill.js';
-import { asMember, type Session } from '../session.js';
+import { clientCommand, versionNumber } from '../arguments/declare.js';
+import { findSkill, namingASkill, type WhichSkill } from '../lookup/find-skill.js';
+import { asMember, type Session } from '../session/session.js';
 import { report } from '../terminal/output.js';
 
 interface Options extends WhichSkill {

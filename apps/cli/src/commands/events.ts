@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { clientCommand, seqNumber } from '../declare.js';
-import { findSkill, narrowingASkill, type WhichSkill } from '../find-skill.js';
-import { asMember, type Session } from '../session.js';
+import { clientCommand, seqNumber } from '../arguments/declare.js';
+import { findSkill, narrowingASkill, type WhichSkill } from '../lookup/find-skill.js';
+import { asMember, type Session } from '../session/session.js';
 import { printEvents } from '../terminal/events.js';
 import { printJson, say } from '../terminal/output.js';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { FeedItem } from '#client';
-import { clientCommand, onBehalfOf } from '../declare.js';
-import { asMember, type CommonOptions, type Session } from '../session.js';
+import { clientCommand, onBehalfOf } from '../arguments/declare.js';
+import { asMember, type CommonOptions, type Session } from '../session/session.js';
 import { printEvents } from '../terminal/events.js';
 import { printJson, say } from '../terminal/output.js';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { type Destination, placementFor, withDestination } from '../authoring/destination.js';
-import { clientCommand } from '../declare.js';
-import { findSkill, namingASkill, placeOf, slugOf, type WhichSkill, wordsFor } from '../find-skill.js';
-import { asMember } from '../session.js';
+import { clientCommand } from '../arguments/declare.js';
+import { findSkill, namingASkill, placeOf, slugOf, type WhichSkill, wordsFor } from '../lookup/find-skill.js';
+import { asMember } from '../session/session.js';
 import { report } from '../terminal/output.js';
 
 export function forkCommand(): Command {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { SkillVersion } from '#client';
-import { clientCommand } from '../declare.js';
-import { findSkill, namingASkill, type WhichSkill } from '../find-skill.js';
-import { asMember } from '../session.js';
+import { clientCommand } from '../arguments/declare.js';
+import { findSkill, namingASkill, type WhichSkill } from '../lookup/find-skill.js';
+import { asMember } from '../session/session.js';
 import { type ListView, printList } from '../terminal/list.js';
 
 const VERSIONS: ListView<SkillVersion> = {

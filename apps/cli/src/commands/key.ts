@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Key, NewKey } from '#client';
-import { clientCommand, commandGroup, repeated } from '../declare.js';
-import { Failure } from '../failure.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { clientCommand, commandGroup, repeated } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { asMember, type CommonOptions } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';
 import { printSecret } from '../terminal/secret.js';

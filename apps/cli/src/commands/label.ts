@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Skill } from '#client';
-import { clientCommand, commandGroup, versionNumber } from '../declare.js';
-import { findSkill, namingASkill, type WhichSkill } from '../find-skill.js';
-import { asMember } from '../session.js';
+import { clientCommand, commandGroup, versionNumber } from '../arguments/declare.js';
+import { findSkill, namingASkill, type WhichSkill } from '../lookup/find-skill.js';
+import { asMember } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';
 

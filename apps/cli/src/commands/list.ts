@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { Origin, Scope, Skill } from '#client';
-import { ORIGINS, SCOPES } from '../choices.js';
-import { choice, clientCommand, onBehalfOf } from '../declare.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { ORIGINS, SCOPES } from '../arguments/choices.js';
+import { choice, clientCommand, onBehalfOf } from '../arguments/declare.js';
+import { asMember, type CommonOptions } from '../session/session.js';
 import { type ListView, printList } from '../terminal/list.js';
 
 interface Options extends CommonOptions {

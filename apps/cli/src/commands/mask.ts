@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { clientCommand, onBehalfOf } from '../declare.js';
-import { Failure } from '../failure.js';
-import { readText } from '../read-text.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { clientCommand, onBehalfOf } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { readText } from '../files/read-text.js';
+import { asMember, type CommonOptions } from '../session/session.js';
 import { printJson, printText, say } from '../terminal/output.js';
 
 interface TextOptions extends CommonOptions {

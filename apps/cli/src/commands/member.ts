@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { OrgRole } from '#client';
-import { ORG_ROLES } from '../choices.js';
-import { findOrCreate } from '../conflicts.js';
-import { choice, clientCommand, commandGroup } from '../declare.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { ORG_ROLES } from '../arguments/choices.js';
+import { findOrCreate } from '../lookup/find-or-create.js';
+import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
+import { asMember, type CommonOptions } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';
 

@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander';
 import type { Tier } from '#client';
-import { TIERS } from '../choices.js';
-import { choice, clientCommand, commandGroup } from '../declare.js';
-import { asOperator, type CommonOptions } from '../session.js';
+import { TIERS } from '../arguments/choices.js';
+import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
+import { asOperator, type CommonOptions } from '../session/session.js';
 import { shellWord } from '../terminal/escape.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { DlpPolicy, SkillogClient } from '#client';
-import { isConflict } from '../conflicts.js';
-import { clientCommand, commandGroup, type Pair, pairs, repeated, versionNumber } from '../declare.js';
-import { Failure, messageOf } from '../failure.js';
-import { readText } from '../read-text.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { isConflict } from '../lookup/find-or-create.js';
+import { clientCommand, commandGroup, type Pair, pairs, repeated, versionNumber } from '../arguments/declare.js';
+import { Failure, messageOf } from '../terminal/failure.js';
+import { readText } from '../files/read-text.js';
+import { asMember, type CommonOptions } from '../session/session.js';
 import { printTable } from '../terminal/list.js';
 import { printJson, say } from '../terminal/output.js';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { clientCommand } from '../declare.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { clientCommand } from '../arguments/declare.js';
+import { asMember, type CommonOptions } from '../session/session.js';
 import { printJson, printText } from '../terminal/output.js';
 
 export function quotaCommand(): Command {

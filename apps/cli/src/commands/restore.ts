@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { clientCommand } from '../declare.js';
-import { findSkill, namingASkill, placeOf, type WhichSkill } from '../find-skill.js';
-import { asMember } from '../session.js';
+import { clientCommand } from '../arguments/declare.js';
+import { findSkill, namingASkill, placeOf, type WhichSkill } from '../lookup/find-skill.js';
+import { asMember } from '../session/session.js';
 import { report } from '../terminal/output.js';
 
 export function restoreCommand(): Command {

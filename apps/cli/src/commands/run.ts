@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { clientCommand, onBehalfOf } from '../declare.js';
-import { Failure } from '../failure.js';
-import { pickWorkspace } from '../pick-workspace.js';
-import { readText } from '../read-text.js';
-import { asMember, type CommonOptions, type Session } from '../session.js';
+import { clientCommand, onBehalfOf } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { pickWorkspace } from '../lookup/pick-workspace.js';
+import { readText } from '../files/read-text.js';
+import { asMember, type CommonOptions, type Session } from '../session/session.js';
 import { printJson, printText, say, warn } from '../terminal/output.js';
 
 interface Options extends CommonOptions {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Subscription } from '#client';
-import { clientCommand } from '../declare.js';
-import { Failure } from '../failure.js';
-import { slugOf } from '../find-skill.js';
-import { readText } from '../read-text.js';
-import { asOperator, type CommonOptions, type Session } from '../session.js';
+import { clientCommand } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { slugOf } from '../lookup/find-skill.js';
+import { readText } from '../files/read-text.js';
+import { asOperator, type CommonOptions, type Session } from '../session/session.js';
 import { printJson, say } from '../terminal/output.js';
 import { DEFAULT_ORG, obstaclesOf } from './subscription.js';
 

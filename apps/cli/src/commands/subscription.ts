@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { SkillogError, type Subscription } from '#client';
-import { normalUrl } from '../connection.js';
-import { clientCommand, commandGroup } from '../declare.js';
-import { Failure } from '../failure.js';
-import { asOperator, type CommonOptions, type Session } from '../session.js';
+import { normalUrl } from '../session/connection.js';
+import { clientCommand, commandGroup } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { asOperator, type CommonOptions, type Session } from '../session/session.js';
 import { type ListView, printList } from '../terminal/list.js';
 import { report, say } from '../terminal/output.js';
 

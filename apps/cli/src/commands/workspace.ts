@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { Workspace, WorkspaceRole } from '#client';
-import { WORKSPACE_ROLES } from '../choices.js';
-import { findOrCreate } from '../conflicts.js';
-import { choice, clientCommand, commandGroup } from '../declare.js';
-import { Failure } from '../failure.js';
-import { asMember, type CommonOptions } from '../session.js';
+import { WORKSPACE_ROLES } from '../arguments/choices.js';
+import { findOrCreate } from '../lookup/find-or-create.js';
+import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import { asMember, type CommonOptions } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Skill, SkillogError } from '#client';
 import { reservedFault } from '#formats';
-import type { Session } from '../session.js';
+import type { Session } from '../session/session.js';
 import type { SyncOptions } from './options.js';
 import type { Place } from './place.js';
 import { noteFor, type Verb } from './provenance.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type * as formats from '#formats';
-import { SCOPES } from '../choices.js';
-import { choice, clientCommand, repeated } from '../declare.js';
+import { SCOPES } from '../arguments/choices.js';
+import { choice, clientCommand, repeated } from '../arguments/declare.js';
 import { addFlags, SERVE_FLAGS } from '../serve/flags.js';
-import { asMember } from '../session.js';
+import { asMember } from '../session/session.js';
 import type { ExportOptions, FileOptions, ImportOptions, SyncOptions } from './options.js';
 
 // The actions are loaded late, so that the other commands start without the parsers and the server's rules.

@@ -1,5 +1,5 @@
 import { duplicateFault } from '#formats';
-import type { Session } from '../session.js';
+import type { Session } from '../session/session.js';
 import { say } from '../terminal/output.js';
 import { rehearsal, ServerApplier } from './applier.js';
 import type { ImportOptions } from './options.js';

@@ -9,8 +9,8 @@ import {
   type Remark,
   settleSlugs,
 } from '#formats';
-import { decodeText } from '../decode-text.js';
-import { Failure, messageOf } from '../failure.js';
+import { decodeText } from './decode-text.js';
+import { Failure, messageOf } from '../terminal/failure.js';
 import { startProgress } from '../terminal/progress.js';
 import { reservedSlugs } from './reserved.js';
 import { findFiles, type Found } from './walk.js';

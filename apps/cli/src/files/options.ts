@@ -1,6 +1,6 @@
 import type { Scope } from '#client';
 import type { Format } from '#formats';
-import type { CommonOptions } from '../session.js';
+import type { CommonOptions } from '../session/session.js';
 
 export interface FileOptions extends CommonOptions {
   scope?: Scope;

@@ -1,7 +1,7 @@
 import type { Me, Scope, Skill } from '#client';
-import { Failure } from '../failure.js';
-import { pickWorkspace } from '../pick-workspace.js';
-import type { Session } from '../session.js';
+import { Failure } from '../terminal/failure.js';
+import { pickWorkspace } from '../lookup/pick-workspace.js';
+import type { Session } from '../session/session.js';
 import type { FileOptions } from './options.js';
 
 /** One scope on the server, as it was when the command began. */

@@ -1,7 +1,7 @@
 import type { Skill, SkillVersion } from '#client';
 import { LIVE } from '#domain';
 import { faultsOf, type FileSkill, latestOf, type Remark, reservedFault, warningsOf } from '#formats';
-import type { Session } from '../session.js';
+import type { Session } from '../session/session.js';
 import { type Changes, changesFor, publishing } from './changes.js';
 import type { SyncOptions } from './options.js';
 import { importConflict, pruneConflict, syncConflict } from './ownership.js';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import type { Skill } from '#client';
 import { duplicateFault } from '#formats';
-import { Failure } from '../failure.js';
-import type { Session } from '../session.js';
+import { Failure } from '../terminal/failure.js';
+import type { Session } from '../session/session.js';
 import { say } from '../terminal/output.js';
 import { type Applier, rehearsal, ServerApplier } from './applier.js';
 import type { SyncOptions } from './options.js';

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { formatByName, isCommandsFolder, isPartial, isSkillMd } from '#formats';
-import { messageOf } from '../failure.js';
+import { messageOf } from '../terminal/failure.js';
 
 /** Of a tool's own folder, only the folders that hold prompts are read. */
 const TOOL_FOLDER = /^\.(claude|github|gemini|agents|codex|cursor)$/i;

@@ -10,7 +10,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { UserClient } from '#client';
-import { messageOf } from '../failure.js';
+import { messageOf } from '../terminal/failure.js';
 import { say } from '../terminal/output.js';
 import { VERSION } from '../version.js';
 

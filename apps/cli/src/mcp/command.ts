@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import { onBehalfOf, withExamples } from '../declare.js';
-import { pickWorkspace } from '../pick-workspace.js';
-import { asMember } from '../session.js';
+import { onBehalfOf, withExamples } from '../arguments/declare.js';
+import { pickWorkspace } from '../lookup/pick-workspace.js';
+import { asMember } from '../session/session.js';
 
 export function mcpCommand(): Command {
   const command = new Command('mcp')

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_ORG } from '#domain';
 import { withReserve } from '#log';
 import { newKey } from '#registry';
-import { type Credentials, credentialsFile, readCredentials, saveCredentials } from '../credentials.js';
+import { type Credentials, credentialsFile, readCredentials, saveCredentials } from '../session/credentials.js';
 import type { Settings } from './settings.js';
 
 const LOSSES = {

@@ -1,4 +1,4 @@
-import { messageOf } from '../failure.js';
+import { messageOf } from '../terminal/failure.js';
 import { say } from '../terminal/output.js';
 import { collectGarbage } from './collect-garbage.js';
 import type { GivenFlags } from './flags.js';

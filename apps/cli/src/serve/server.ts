@@ -6,11 +6,11 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
 import { Refusal } from '#api';
 import { parseSealKeys, Sealer } from '#dlp';
-import { createLogger, Gate, type Logger, Readiness, Telemetry, Tokens } from '#http';
+import { createLogger, Authenticator, type Logger, Readiness, Telemetry, Tokens } from '#http';
 import { DiskFull, isLackOfSpace, Journal, lockFolder, LogTransport, requireJournal } from '#log';
 import { DefaultOrg } from '#registry';
-import { CREDENTIALS_FILE } from '../credentials.js';
-import { messageOf } from '../failure.js';
+import { CREDENTIALS_FILE } from '../session/credentials.js';
+import { messageOf } from '../terminal/failure.js';
 import { say } from '../terminal/output.js';
 import { compose } from './compose.js';
 import { serveConsole } from './console.js';
@@ -86,9 +86,17 @@ export class Server {
     const telemetry = new Telemetry(logger);
     telemetry.watchDisk(() => log.isDiskFull?.() === true);
     const readiness = new Readiness(settings.maxStaleMs, this.stopping.signal);
-    const gate = new Gate(secrets.operatorKey, settings.rateLimit, settings.oidc && new Tokens(settings.oidc, logger));
+    const authenticator = new Authenticator(
+      secrets.operatorKey,
+      settings.rateLimit,
+      settings.oidc && new Tokens(settings.oidc, logger),
+    );
     const sealer = secrets.sealKey === undefined ? undefined : new Sealer(parseSealKeys(secrets.sealKey));
-    const app = await compose(settings, { journal, logger, telemetry, readiness, gate, reserved, sealer }, this.fail);
+    const app = await compose(
+      settings,
+      { journal, logger, telemetry, readiness, authenticator, reserved, sealer },
+      this.fail,
+    );
     const fastify = app.get(HttpAdapterHost).httpAdapter.getInstance<FastifyInstance>();
     const drain = new Drain(fastify);
     const link = new SignInLink();

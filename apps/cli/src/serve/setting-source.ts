@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../failure.js';
+import { messageOf } from '../terminal/failure.js';
 import { defaultOf, type FlagName, type GivenFlags, variableOf } from './flags.js';
 
 /** Reads a setting's text, or throws an error that says what is wrong with it. */

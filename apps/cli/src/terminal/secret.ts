@@ -1,4 +1,4 @@
-import { Failure } from '../failure.js';
+import { Failure } from './failure.js';
 import { printJson, printText, say } from './output.js';
 
 interface NewSecret {

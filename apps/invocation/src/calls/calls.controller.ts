@@ -3,9 +3,9 @@ import { ApiBody, ApiParam, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Invocation, InvokeRequest, MaskedText, MaskRequest, Page, PaletteItem, Quota } from '#api';
 import { quotaOf } from '#domain';
-import { Answers, asSchema, Heeds, NeedsKey } from '#http';
+import { Answers, asSchema, AcceptsHeader, NeedsKey } from '#http';
 import { bodyCheck } from '../body-check.js';
-import { Entrance, type Visit } from '../entrance.js';
+import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Calls } from './calls.js';
 import { paletteOf, PaletteQuery } from './palette.js';
 
@@ -14,11 +14,11 @@ const maskRequestOf = bodyCheck(MaskRequest);
 
 @ApiTags('invocation')
 @NeedsKey()
-@Heeds('On-Behalf-Of', 'Skillog-Min-Seq')
+@AcceptsHeader('On-Behalf-Of', 'Skillog-Min-Seq')
 @Controller('api')
 export class CallsController {
   constructor(
-    private readonly entrance: Entrance,
+    private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
   ) {}
 
@@ -30,7 +30,7 @@ export class CallsController {
     @Req() { params, body }: FastifyRequest<{ Params: { ws: string } }>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<string> {
-    return this.answerJson(reply, (visit) => this.calls.invoke(visit, params.ws, invokeRequestOf(body)));
+    return this.answerJson(reply, (ctx) => this.calls.invoke(ctx, params.ws, invokeRequestOf(body)));
   }
 
   @Get('workspaces/:ws/palette')
@@ -40,24 +40,24 @@ export class CallsController {
     @Query() query: PaletteQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Page<PaletteItem>> {
-    return this.entrance.enter(reply, (visit) => paletteOf(this.calls.callableBy(visit, ws), query));
+    return this.authorizer.authorize(reply, (ctx) => paletteOf(this.calls.callableBy(ctx, ws), query));
   }
 
   @Post('dlp/mask')
   @ApiBody({ schema: asSchema(MaskRequest) })
   @Answers(200, MaskedText, "Mask any text under the org's policy")
   mask(@Req() { body }: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
-    return this.answerJson(reply, (visit) => this.calls.mask(visit, maskRequestOf(body)));
+    return this.answerJson(reply, (ctx) => this.calls.mask(ctx, maskRequestOf(body)));
   }
 
   @Get('quota')
   @Answers(200, Quota, "The org's use of its skill quota")
   quota(@Res({ passthrough: true }) reply: FastifyReply): Promise<Quota> {
-    return this.entrance.enter(reply, ({ org }) => quotaOf(org));
+    return this.authorizer.authorize(reply, ({ org }) => quotaOf(org));
   }
 
-  private async answerJson(reply: FastifyReply, work: (visit: Visit) => Promise<string>): Promise<string> {
-    const json = await this.entrance.enter(reply, work);
+  private async answerJson(reply: FastifyReply, work: (ctx: CallContext) => Promise<string>): Promise<string> {
+    const json = await this.authorizer.authorize(reply, work);
     reply.type('application/json; charset=utf-8');
     return json;
   }

@@ -4,7 +4,7 @@ import type { CallInput } from '#call';
 import { paramsOfToolInput, slugOfTool } from '#contract';
 import { CallableSkills, noSuchSkill, ReservedSlugs, scopeOf, type SkillRow } from '#domain';
 import { parseSlash, slugOfName } from '#template';
-import type { Visit } from '../entrance.js';
+import type { CallContext } from '../access/call-authorizer.js';
 import type { InvokeInput } from '../masking/jobs.js';
 import { Masking } from '../masking/masking.js';
 import { Tally } from './tally.js';
@@ -22,34 +22,34 @@ export class Calls {
     private readonly tally: Tally,
   ) {}
 
-  callableBy({ org, caller }: Visit, workspaceId: string): CallableSkills {
+  callableBy({ org, caller }: CallContext, workspaceId: string): CallableSkills {
     return new CallableSkills(org, caller, workspaceId, this.reserved);
   }
 
   /** Gives an `Invocation` as JSON. */
-  invoke(visit: Visit, workspaceId: string, request: InvokeRequest): Promise<string> {
-    const skills = this.callableBy(visit, workspaceId);
+  invoke(ctx: CallContext, workspaceId: string, request: InvokeRequest): Promise<string> {
+    const skills = this.callableBy(ctx, workspaceId);
     const call = callOf(skills, request);
-    return this.run(visit, workspaceId, call, request, call ? [] : labelWarnings(skills, request.message ?? ''));
+    return this.run(ctx, workspaceId, call, request, call ? [] : labelWarnings(skills, request.message ?? ''));
   }
 
   /** Gives an `Invocation` as JSON. The call's skill must have come from `callableBy`. */
   async run(
-    visit: Visit,
+    ctx: CallContext,
     workspaceId: string,
     call: Call | undefined,
     request: InvokeRequest,
     warnings: Warning[] = [],
   ): Promise<string> {
-    const input = { request, call: call && inputOf(call), warnings, stale: visit.stale };
-    const { json, counts } = await this.masking.run(visit, 'invoke', input, request.sealed);
-    this.tally.noteMessage(visit, workspaceId, call?.skill, counts);
+    const input = { request, call: call && inputOf(call), warnings, stale: ctx.stale };
+    const { json, counts } = await this.masking.run(ctx, 'invoke', input, request.sealed);
+    this.tally.noteMessage(ctx, workspaceId, call?.skill, counts);
     return json;
   }
 
   /** Gives a `MaskedText` as JSON. */
-  async mask(visit: Visit, request: MaskRequest): Promise<string> {
-    const { json, counts } = await this.masking.run(visit, 'mask', { request, stale: visit.stale }, request.sealed);
+  async mask(ctx: CallContext, request: MaskRequest): Promise<string> {
+    const { json, counts } = await this.masking.run(ctx, 'mask', { request, stale: ctx.stale }, request.sealed);
     this.tally.noteMasks(counts);
     return json;
   }

@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { DEFAULT_POLICY, RECOGNIZED_TYPES } from '#dlp';
 import type { SkillRow } from '#domain';
 import { Telemetry } from '#http';
-import type { Visit } from '../entrance.js';
+import type { CallContext } from '../access/call-authorizer.js';
 import type { MaskCounts } from '../masking/jobs.js';
 import { OPTIONS, type InvocationOptions } from '../options.js';
 
@@ -24,20 +24,20 @@ export class Tally {
   }
 
   /** `skill` is undefined for an ordinary message. */
-  noteMessage(visit: Visit, workspace: string, skill: SkillRow | undefined, masks: MaskCounts): void {
+  noteMessage(ctx: CallContext, workspace: string, skill: SkillRow | undefined, masks: MaskCounts): void {
     this.invocations.inc({ kind: skill ? 'skill' : 'message' });
     this.noteMasks(masks);
     if (skill === undefined) return;
     this.options.logCall?.({
       time: new Date().toISOString(),
-      org: visit.org.id,
-      user: visit.caller.userId,
+      org: ctx.org.id,
+      user: ctx.caller.userId,
       workspace,
       skill: skill.slug,
       skillId: skill.id,
       version: skill.version,
       masks: [...masks.keys()],
-      stale: visit.stale,
+      stale: ctx.stale,
     });
   }
 

@@ -7,11 +7,11 @@ import { Refusal } from '#api';
 import type { CalledSkill } from '#call';
 import { REQUEST_LIMITS } from '#dlp';
 import type { SkillRow } from '#domain';
-import { AnswersAsOpenAi, asSchema, endOf, Heeds, Logger, NeedsKey } from '#http';
+import { AnswersAsOpenAi, asSchema, endOf, AcceptsHeader, Logger, NeedsKey } from '#http';
 import { Calls } from '../calls/calls.js';
 import { bytesOf } from '../calls/list-bounds.js';
 import { Tally } from '../calls/tally.js';
-import { Entrance, type Visit } from '../entrance.js';
+import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Masking } from '../masking/masking.js';
 import { restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
 import { Restorer } from './reply/restorer.js';
@@ -27,11 +27,11 @@ const SMALL_BODY_BYTES = 1024 * 1024;
 
 @ApiTags('chat')
 @NeedsKey()
-@Heeds('On-Behalf-Of', 'Skillog-Min-Seq')
+@AcceptsHeader('On-Behalf-Of', 'Skillog-Min-Seq')
 @Controller(BASE)
 export class ChatController {
   constructor(
-    private readonly entrance: Entrance,
+    private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
     private readonly masking: Masking,
     private readonly tally: Tally,
@@ -49,8 +49,8 @@ export class ChatController {
   complete(@Param('ws') ws: string, @Res() reply: FastifyReply): Promise<void> {
     return this.answer(reply, async (signal) => {
       const text = (reply.request.body as string | undefined) ?? '';
-      const { body, restorer, wantsStream } = await this.entrance.enter(reply, (visit) =>
-        this.prepare(visit, ws, text),
+      const { body, restorer, wantsStream } = await this.authorizer.authorize(reply, (ctx) =>
+        this.prepare(ctx, ws, text),
       );
       const answer = await this.upstream.send(COMPLETIONS, signal, body);
       if (answer.isStream(wantsStream)) await sendStream(reply, restoredLines(answer.events(), restorer, this.logger));
@@ -62,7 +62,7 @@ export class ChatController {
   @AnswersAsOpenAi("List the model server's models. A service key needs no On-Behalf-Of")
   models(@Param('ws') ws: string, @Res() reply: FastifyReply): Promise<void> {
     return this.answer(reply, async (signal) => {
-      await this.entrance.admitTo(reply, ws);
+      await this.authorizer.authorizeWorkspace(reply, ws);
       sendJson(reply, await (await this.upstream.send('models', signal)).json());
     });
   }
@@ -70,21 +70,21 @@ export class ChatController {
   @Get('status')
   @AnswersAsOpenAi('Whether there is a model server, as `configured`. It is not contacted')
   async status(@Param('ws') ws: string, @Res({ passthrough: true }) reply: FastifyReply) {
-    await this.entrance.admitTo(reply, ws);
+    await this.authorizer.authorizeWorkspace(reply, ws);
     return { configured: this.upstream.isConfigured };
   }
 
-  private async prepare(visit: Visit, workspaceId: string, body: string) {
-    const callable = this.calls.callableBy(visit, workspaceId);
+  private async prepare(ctx: CallContext, workspaceId: string, body: string) {
+    const callable = this.calls.callableBy(ctx, workspaceId);
     this.upstream.requireConfigured();
     const called = new Map<string, SkillRow>();
-    for (const [name, { slug, label }] of await this.masking.run(visit, 'commands', { body })) {
+    for (const [name, { slug, label }] of await this.masking.run(ctx, 'commands', { body })) {
       const skill = callable.resolve(slug, label);
       if (skill) called.set(name, skill);
     }
-    const masked = await this.masking.run(visit, 'chat', { body, skills: contentsOf(called) });
+    const masked = await this.masking.run(ctx, 'chat', { body, skills: contentsOf(called) });
     const { turn, restorable, wantsJson, wantsStream } = masked;
-    if (turn) this.tally.noteMessage(visit, workspaceId, called.get(turn.command ?? ''), turn.counts);
+    if (turn) this.tally.noteMessage(ctx, workspaceId, called.get(turn.command ?? ''), turn.counts);
     return { body: masked.body, restorer: new Restorer(restorable, wantsJson), wantsStream };
   }
 
@@ -104,7 +104,7 @@ export class ChatController {
       route.bodyLimit = MAX_CHAT_BODY_BYTES;
       route.onRequest = async ({ headers }, reply) => {
         const isSmall = Number(headers['content-length']) <= SMALL_BODY_BYTES;
-        if (!isSmall) await this.entrance.requireKnownKey(reply);
+        if (!isSmall) await this.authorizer.requireKnownKey(reply);
       };
     });
   }

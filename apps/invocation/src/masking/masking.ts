@@ -4,7 +4,7 @@ import { Refusal } from '#api';
 import { OverLimit, REQUEST_LIMITS, Sealer, type WorkLimits } from '#dlp';
 import { removedAt } from '#domain';
 import { endOf } from '#http';
-import { Entrance, type Visit } from '../entrance.js';
+import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { type InputOf, type Job, type JobName, type JobResult, type OutputOf, runJob } from './jobs.js';
 import { Recognizer } from './recognizer.js';
 import { WorkerPool } from './worker-pool.js';
@@ -27,15 +27,20 @@ const INLINE_LIMITS: WorkLimits = {
 @Injectable()
 export class Masking {
   constructor(
-    private readonly entrance: Entrance,
+    private readonly authorizer: CallAuthorizer,
     private readonly sealer: Sealer,
     private readonly pool: WorkerPool,
     private readonly recognizer: Recognizer,
   ) {}
 
   /** `sealed` is that of an earlier request, whose numbering goes on. */
-  async run<N extends JobName>(visit: Visit, name: N, input: InputOf<N>, sealed?: string | null): Promise<OutputOf<N>> {
-    const { org, caller, reply } = visit;
+  async run<N extends JobName>(
+    ctx: CallContext,
+    name: N,
+    input: InputOf<N>,
+    sealed?: string | null,
+  ): Promise<OutputOf<N>> {
+    const { org, caller, reply } = ctx;
     const policy = org.get('dlpPolicy');
     const types = this.recognizer.typesFor(policy);
     const recognized = types.length > 0 ? new Map() : undefined;
@@ -44,9 +49,9 @@ export class Masking {
     const job = { name, input, sealed, context };
     for (;;) {
       const result =
-        this.runInline(job, reply) ?? (await this.awaitFor(visit, (signal) => this.runOnWorker(job, visit, signal)));
+        this.runInline(job, reply) ?? (await this.awaitFor(ctx, (signal) => this.runOnWorker(job, ctx, signal)));
       if ('output' in result) return result.output;
-      const findings = await this.awaitFor(visit, (signal) => this.recognizer.find(result.unrecognized, types, signal));
+      const findings = await this.awaitFor(ctx, (signal) => this.recognizer.find(result.unrecognized, types, signal));
       for (const [text, found] of findings) recognized?.set(text, found);
     }
   }
@@ -62,16 +67,16 @@ export class Masking {
     }
   }
 
-  private runOnWorker<N extends JobName>(job: Job<N>, visit: Visit, signal: AbortSignal): Promise<JobResult<N>> {
-    return this.pool.run(job, signal, () => this.requireAccess(visit));
+  private runOnWorker<N extends JobName>(job: Job<N>, ctx: CallContext, signal: AbortSignal): Promise<JobResult<N>> {
+    return this.pool.run(job, signal, () => this.requireAccess(ctx));
   }
 
   /** Slow work stops when the caller hangs up, and its result is not given to one who has lost their key meanwhile. */
-  private async awaitFor<T>(visit: Visit, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const signal = endOf(visit.reply);
+  private async awaitFor<T>(ctx: CallContext, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const signal = endOf(ctx.reply);
     try {
       const result = await work(signal);
-      this.requireAccess(visit);
+      this.requireAccess(ctx);
       return result;
     } catch (error) {
       // As a refusal, it is not logged as a failure of the server.
@@ -79,8 +84,8 @@ export class Masking {
     }
   }
 
-  private requireAccess(visit: Visit): void {
-    if (this.entrance.revisit(visit)) return;
+  private requireAccess(ctx: CallContext): void {
+    if (this.authorizer.reauthorize(ctx)) return;
     throw new Refusal('unauthenticated', 'The key or login lost its access while the request was being masked.');
   }
 }

@@ -3,7 +3,7 @@ import type { FastifyReply } from 'fastify';
 import { Refusal } from '#api';
 import { HEARTBEAT_MS, Logger, OpenStreams, Readiness } from '#http';
 import { Calls } from '../calls/calls.js';
-import { Entrance, type Visit } from '../entrance.js';
+import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Model } from '../model/model.js';
 import { PacedWork } from './paced-work.js';
 import { Prompts } from './prompts.js';
@@ -23,7 +23,7 @@ export class Listeners {
 
   constructor(
     private readonly model: Model,
-    private readonly entrance: Entrance,
+    private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
     private readonly logger: Logger,
     readiness: Readiness,
@@ -32,23 +32,23 @@ export class Listeners {
   }
 
   /** Refuses if too many are open. The function that comes back starts the watch, once there is a stream to write to. */
-  reserve(visit: Visit, workspaceId: string, reply: FastifyReply): (listener: Listener) => void {
-    const closed = this.streams.hold(visit.org.id, visit.caller, reply);
+  reserve(ctx: CallContext, workspaceId: string, reply: FastifyReply): (listener: Listener) => void {
+    const closed = this.streams.hold(ctx.org.id, ctx.caller, reply);
     return (listener) => {
       if (closed.aborted) listener.end();
-      else this.watch(visit, workspaceId, listener, closed);
+      else this.watch(ctx, workspaceId, listener, closed);
     };
   }
 
-  private watch(visit: Visit, workspaceId: string, listener: Listener, closed: AbortSignal): void {
+  private watch(ctx: CallContext, workspaceId: string, listener: Listener, closed: AbortSignal): void {
     let { fingerprint: known } = listener;
     const check = () => {
-      const fingerprint = this.fingerprintNow(visit, workspaceId);
+      const fingerprint = this.fingerprintNow(ctx, workspaceId);
       if (fingerprint === undefined) stop();
       else if (fingerprint !== known) listener.notify((known = fingerprint));
     };
-    const schedule = () => this.checks.add(visit.org.id, check);
-    const unlisten = this.model.listen(visit.org.id, schedule);
+    const schedule = () => this.checks.add(ctx.org.id, check);
+    const unlisten = this.model.listen(ctx.org.id, schedule);
 
     // A token's end comes with no write.
     let expiry: NodeJS.Timeout | undefined;
@@ -61,19 +61,19 @@ export class Listeners {
       closed.removeEventListener('abort', stop);
       unlisten();
       clearTimeout(expiry);
-      this.checks.cancel(visit.org.id, check);
+      this.checks.cancel(ctx.org.id, check);
       listener.end();
     };
     closed.addEventListener('abort', stop);
     schedule();
-    if (visit.claim.login) awaitExpiry(visit.claim.login.expiresAt);
+    if (ctx.claim.login) awaitExpiry(ctx.claim.login.expiresAt);
   }
 
   /** Undefined if the stream must end. */
-  private fingerprintNow(earlier: Visit, workspaceId: string): string | undefined {
+  private fingerprintNow(earlier: CallContext, workspaceId: string): string | undefined {
     try {
-      const visit = this.entrance.revisit(earlier);
-      return visit && new Prompts(this.calls, visit, workspaceId).fingerprint();
+      const ctx = this.authorizer.reauthorize(earlier);
+      return ctx && new Prompts(this.calls, ctx, workspaceId).fingerprint();
     } catch (error) {
       if (!(error instanceof Refusal)) this.logger.error({ err: error }, 'An MCP stream failed');
       return undefined;

@@ -10,14 +10,14 @@ import {
   AnswersText,
   asksForEvents,
   asSchema,
-  Heeds,
+  AcceptsHeader,
   lastEventIdOf,
   Logger,
   NeedsKey,
   prepareStream,
 } from '#http';
 import { Calls } from '../calls/calls.js';
-import { Entrance } from '../entrance.js';
+import { CallAuthorizer } from '../access/call-authorizer.js';
 import { type InvocationOptions, OPTIONS } from '../options.js';
 import { changeStream } from './change-stream.js';
 import { Listeners } from './listeners.js';
@@ -33,13 +33,13 @@ type McpRequest = FastifyRequest<{ Params: { ws: string }; Querystring: { after?
 @ApiTags('mcp')
 @NeedsKey()
 @ApiParam({ name: 'ws', type: 'string' })
-@Heeds('On-Behalf-Of', 'Skillog-Min-Seq')
+@AcceptsHeader('On-Behalf-Of', 'Skillog-Min-Seq')
 @Controller('api/workspaces/:ws/mcp')
 export class McpController {
   private protocol: Protocol | undefined;
 
   constructor(
-    private readonly entrance: Entrance,
+    private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
     private readonly listeners: Listeners,
     private readonly logger: Logger,
@@ -53,8 +53,8 @@ export class McpController {
     refuseRebinding(request);
     const protocol = this.protocol ?? (await this.load(reply));
     const { body: message, params } = request;
-    return this.entrance.enter(reply, async (visit) => {
-      const prompts = new Prompts(this.calls, visit, params.ws);
+    return this.authorizer.authorize(reply, async (ctx) => {
+      const prompts = new Prompts(this.calls, ctx, params.ws);
       if (message === undefined || (isList(message) && message.length > MAX_BATCH)) {
         throw new Refusal('invalid_request', `Send one JSON-RPC message, or a batch of at most ${MAX_BATCH}.`);
       }
@@ -62,7 +62,7 @@ export class McpController {
       if (!isObject(message) || message.method !== 'subscriptions/listen') {
         return bodyOf(await protocol.answer(exchange), reply);
       }
-      const watch = this.listeners.reserve(visit, params.ws, reply);
+      const watch = this.listeners.reserve(ctx, params.ws, reply);
       const fingerprint = prompts.fingerprint();
       const { response, notify, end } = await protocol.subscribe(exchange);
       watch({ fingerprint, notify, end });
@@ -71,19 +71,19 @@ export class McpController {
   }
 
   @Get()
-  @Heeds('Last-Event-ID')
+  @AcceptsHeader('Last-Event-ID')
   @ApiQuery({ name: 'after', required: false, type: 'string', description: 'Stands in for a first Last-Event-ID' })
   @AnswersText('text/event-stream', "Notifications that the caller's prompts changed, for MCP before 2026-07-28")
   listen(@Req() request: McpRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<Readable> {
     refuseRebinding(request);
     const { params, query } = request;
-    return this.entrance.enter(reply, (visit) => {
-      const prompts = new Prompts(this.calls, visit, params.ws);
+    return this.authorizer.authorize(reply, (ctx) => {
+      const prompts = new Prompts(this.calls, ctx, params.ws);
       if (!asksForEvents(request) || request.method === 'HEAD') {
         const advice = 'Give this URL to an MCP client, or listen with "Accept: text/event-stream".';
         throw new Refusal('invalid_request', `This is an MCP endpoint. ${advice}`);
       }
-      const watch = this.listeners.reserve(visit, params.ws, reply);
+      const watch = this.listeners.reserve(ctx, params.ws, reply);
       const after = lastEventIdOf(request) ?? query.after;
       const { body, listener } = changeStream(request, typeof after === 'string' ? after : prompts.fingerprint());
       watch(listener);
@@ -93,7 +93,7 @@ export class McpController {
   }
 
   private async load(reply: FastifyReply): Promise<Protocol> {
-    await this.entrance.requireKnownKey(reply);
+    await this.authorizer.requireKnownKey(reply);
     const { Protocol } = await import('./protocol.js');
     return (this.protocol ??= new Protocol(this.options.version, this.logger));
   }

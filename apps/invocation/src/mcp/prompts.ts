@@ -7,7 +7,7 @@ import { PAGE_BYTES, pageOf } from '#http';
 import { slugOfName } from '#template';
 import type { Calls } from '../calls/calls.js';
 import { listBounds } from '../calls/list-bounds.js';
-import type { Visit } from '../entrance.js';
+import type { CallContext } from '../access/call-authorizer.js';
 import { offerOf } from '../tools/offers.js';
 
 const PAGE_SIZE = 500;
@@ -20,10 +20,10 @@ export class Prompts {
 
   constructor(
     private readonly calls: Calls,
-    private readonly visit: Visit,
+    private readonly ctx: CallContext,
     private readonly workspaceId: string,
   ) {
-    this.skills = calls.callableBy(visit, workspaceId);
+    this.skills = calls.callableBy(ctx, workspaceId);
   }
 
   list(cursor: string | undefined): ListPromptsResult {
@@ -31,14 +31,14 @@ export class Prompts {
       ...listBounds(PAGE_SIZE),
       maxBytes: PAGE_BYTES,
     });
-    const prompts = items.map((skill) => promptOf(skill, offerOf(this.visit.org, skill)));
+    const prompts = items.map((skill) => promptOf(skill, offerOf(this.ctx.org, skill)));
     return { prompts, ...(next !== null && { nextCursor: next }) };
   }
 
   /** The same on every instance for the same list, and another for any other list. */
   fingerprint(): string {
     const entries = this.skills.all().map((skill) => {
-      const { shownDefaults } = offerOf(this.visit.org, skill);
+      const { shownDefaults } = offerOf(this.ctx.org, skill);
       return JSON.stringify([skill.id, skill.version, scopeOf(skill), ...shownDefaults.keys()]);
     });
     return hash('sha256', entries.sort().join(), 'base64url');
@@ -49,7 +49,7 @@ export class Prompts {
     // A client's form sends its blank fields too.
     const optional = new Set(textArgumentsOf(skill.content).flatMap((each) => (each.required ? [] : each.name)));
     const params = Object.fromEntries(Object.entries(given).filter(([key, text]) => text !== '' || !optional.has(key)));
-    const json = await this.calls.run(this.visit, this.workspaceId, { skill, args: { params, typed: false } }, {});
+    const json = await this.calls.run(this.ctx, this.workspaceId, { skill, args: { params, typed: false } }, {});
     const answer = JSON.parse(json) as SkillInvocation;
     const { context, sealed, masks, warnings, stale } = answer;
     return {

@@ -2,18 +2,18 @@ import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { ToolPage } from '#api';
-import { Answers, Heeds, NeedsKey } from '#http';
+import { Answers, AcceptsHeader, NeedsKey } from '#http';
 import { Calls } from '../calls/calls.js';
-import { Entrance } from '../entrance.js';
+import { CallAuthorizer } from '../access/call-authorizer.js';
 import { toolPageOf, ToolsQuery } from './tool-page.js';
 
 @ApiTags('invocation')
 @NeedsKey()
-@Heeds('On-Behalf-Of', 'Skillog-Min-Seq')
+@AcceptsHeader('On-Behalf-Of', 'Skillog-Min-Seq')
 @Controller('api/workspaces/:ws/tools')
 export class ToolsController {
   constructor(
-    private readonly entrance: Entrance,
+    private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
   ) {}
 
@@ -24,6 +24,6 @@ export class ToolsController {
     @Query() query: ToolsQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<ToolPage> {
-    return this.entrance.enter(reply, (visit) => toolPageOf(visit.org, this.calls.callableBy(visit, ws), query));
+    return this.authorizer.authorize(reply, (ctx) => toolPageOf(ctx.org, this.calls.callableBy(ctx, ws), query));
   }
 }

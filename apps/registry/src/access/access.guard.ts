@@ -11,10 +11,10 @@ import { Reflector } from '@nestjs/core';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
 import { type Audience, type Permission, requireKey } from '#domain';
-import { Gate, Heeds, minSeqOf, NeedsKey } from '#http';
+import { Authenticator, AcceptsHeader, minSeqOf, NeedsKey } from '#http';
 import { Replica } from '../journal/replica.js';
 import { Writer } from '../journal/writer.js';
-import { type Exchange, MemberVisit, OperatorVisit } from './visit.js';
+import { type Exchange, MemberContext, OperatorContext } from './request-context.js';
 
 interface Declared {
   audience: Audience | 'operator';
@@ -24,24 +24,24 @@ interface Declared {
 }
 
 const DECLARED = Symbol('permission');
-const visits = new WeakMap<FastifyRequest, MemberVisit | OperatorVisit>();
+const contexts = new WeakMap<FastifyRequest, MemberContext | OperatorContext>();
 
 @Injectable()
 class AccessGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
-    private readonly gate: Gate,
+    private readonly authenticator: Authenticator,
     private readonly replica: Replica,
     private readonly writer: Writer,
   ) {}
 
-  async canActivate(context: ExecutionContext): Promise<boolean> {
-    const http = context.switchToHttp();
+  async canActivate(execution: ExecutionContext): Promise<boolean> {
+    const http = execution.switchToHttp();
     const exchange = { request: http.getRequest<FastifyRequest>(), reply: http.getResponse<FastifyReply>() };
-    const { audience, writes, revokes, takesQuery } = this.reflector.get<Declared>(DECLARED, context.getHandler());
-    const visit =
+    const { audience, writes, revokes, takesQuery } = this.reflector.get<Declared>(DECLARED, execution.getHandler());
+    const ctx =
       audience === 'operator' ? this.admitOperator(exchange) : this.admit(exchange, { audience, writes, revokes });
-    visits.set(exchange.request, await visit);
+    contexts.set(exchange.request, await ctx);
     // Something like `?dryRun=1` must not be ignored by a request that changes things.
     if (writes && !takesQuery && Object.keys(exchange.request.query ?? {}).length > 0) {
       throw new Refusal('invalid_request', 'This route takes no query parameters.');
@@ -49,16 +49,17 @@ class AccessGuard implements CanActivate {
     return true;
   }
 
-  private async admit(exchange: Exchange, permission: Permission): Promise<MemberVisit> {
-    const claim = await this.gate.claimOf(exchange.request);
+  private async admit(exchange: Exchange, permission: Permission): Promise<MemberContext> {
+    const claim = await this.authenticator.claimOf(exchange.request);
     const org = await this.replica.current(claim.org, minSeqOf(exchange.request));
-    const caller = this.gate.admit(org, claim, permission);
-    return new MemberVisit(exchange, this.writer, this.replica, org, caller, claim, permission);
+    const caller = this.authenticator.admit(org, claim, permission);
+    return new MemberContext(exchange, this.writer, this.replica, org, caller, claim, permission);
   }
 
-  private async admitOperator(exchange: Exchange): Promise<OperatorVisit> {
-    if (this.gate.admitOperator(exchange.request)) return new OperatorVisit(exchange, this.writer, this.replica);
-    const claim = await this.gate.claimOf(exchange.request);
+  private async admitOperator(exchange: Exchange): Promise<OperatorContext> {
+    if (this.authenticator.admitOperator(exchange.request))
+      return new OperatorContext(exchange, this.writer, this.replica);
+    const claim = await this.authenticator.claimOf(exchange.request);
     requireKey(await this.replica.current(claim.org), claim);
     throw new Refusal('forbidden', 'Only the operator can do this. Use the key in SKILLOG_OPERATOR_KEY.');
   }
@@ -70,9 +71,9 @@ function declare(declared: Declared): MethodDecorator {
     SetMetadata(DECLARED, declared),
     UseGuards(AccessGuard),
     NeedsKey(),
-    ...(writes ? [Heeds('Idempotency-Key')] : []),
-    ...(audience === 'operator' ? [] : [Heeds('Skillog-Min-Seq')]),
-    ...(audience === 'author' || audience === 'caller' ? [Heeds('On-Behalf-Of')] : []),
+    ...(writes ? [AcceptsHeader('Idempotency-Key')] : []),
+    ...(audience === 'operator' ? [] : [AcceptsHeader('Skillog-Min-Seq')]),
+    ...(audience === 'author' || audience === 'caller' ? [AcceptsHeader('On-Behalf-Of')] : []),
   );
 }
 
@@ -84,7 +85,7 @@ export const Reads = (audience: Declared['audience'], options?: Pick<Declared, '
 export const Writes = (audience: Declared['audience'], options?: Pick<Declared, 'revokes' | 'takesQuery'>) =>
   declare({ audience, writes: true, ...options });
 
-/** The `MemberVisit` or `OperatorVisit` that the route's permission let in. */
-export const Admitted = createParamDecorator((_: unknown, context: ExecutionContext) =>
-  visits.get(context.switchToHttp().getRequest<FastifyRequest>()),
+/** The `MemberContext` or `OperatorContext` that the route's permission let in. */
+export const Authorized = createParamDecorator((_: unknown, execution: ExecutionContext) =>
+  contexts.get(execution.switchToHttp().getRequest<FastifyRequest>()),
 );

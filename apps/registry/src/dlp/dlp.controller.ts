@@ -3,9 +3,9 @@ import { ApiTags } from '@nestjs/swagger';
 import { DlpPolicy, UnmaskedText, type UnmaskRequest } from '#api';
 import { checkPolicy, masksIn, Sealer, unmask } from '#dlp';
 import { policyOf, policyVersionOf, recordUnmasking, setPolicy } from '#domain';
-import { Answers, Heeds, ifMatchOf, kinds, Optional, Required } from '#http';
-import { Admitted, Reads, Writes } from '../access/access.guard.js';
-import type { MemberVisit } from '../access/visit.js';
+import { Answers, AcceptsHeader, ifMatchOf, kinds, Optional, Required } from '#http';
+import { Authorized, Reads, Writes } from '../access/access.guard.js';
+import type { MemberContext } from '../access/request-context.js';
 
 const MAX_MASKS_RECORDED = 100;
 
@@ -49,33 +49,33 @@ export class DlpController {
   @Get('policy')
   @Reads('admin')
   @Answers(200, DlpPolicy, "Read the org's masking policy")
-  policy(@Admitted() visit: MemberVisit): DlpPolicy {
-    visit.tag(policyVersionOf(visit.org));
-    return policyOf(visit.org);
+  policy(@Authorized() ctx: MemberContext): DlpPolicy {
+    ctx.tag(policyVersionOf(ctx.org));
+    return policyOf(ctx.org);
   }
 
   @Put('policy')
   @Writes('admin')
-  @Heeds('If-Match')
+  @AcceptsHeader('If-Match')
   @Answers(200, DlpPolicy, 'Replace the policy whole; a field that is left out takes its default')
-  async setPolicy(@Admitted() visit: MemberVisit, @Body() body: PolicyBody): Promise<DlpPolicy> {
+  async setPolicy(@Authorized() ctx: MemberContext, @Body() body: PolicyBody): Promise<DlpPolicy> {
     const policy = checkPolicy(body);
-    const ifVersion = ifMatchOf(visit.exchange.request);
-    const version = await visit.write(
+    const ifVersion = ifMatchOf(ctx.exchange.request);
+    const version = await ctx.write(
       ({ org }) => setPolicy(org, policy, ifVersion),
       ([event], { org }) => event?.seq ?? policyVersionOf(org),
     );
-    visit.tag(version);
+    ctx.tag(version);
     return policy;
   }
 
   @Post('unmask')
   @Writes('admin')
   @Answers(200, UnmaskedText, 'Put the originals back into a text; it is answered only once it has been recorded')
-  async unmask(@Admitted() visit: MemberVisit, @Body() { sealed, text, reason }: UnmaskBody): Promise<UnmaskedText> {
-    const { userId, originals } = this.sealer.open(visit.org.id, sealed);
+  async unmask(@Authorized() ctx: MemberContext, @Body() { sealed, text, reason }: UnmaskBody): Promise<UnmaskedText> {
+    const { userId, originals } = this.sealer.open(ctx.org.id, sealed);
     const restored = unmask(text, originals);
-    await visit.write(() => recordUnmasking(userId, masksIn(text, originals).slice(0, MAX_MASKS_RECORDED), reason));
+    await ctx.write(() => recordUnmasking(userId, masksIn(text, originals).slice(0, MAX_MASKS_RECORDED), reason));
     return { text: restored };
   }
 }

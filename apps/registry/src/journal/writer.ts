@@ -6,7 +6,7 @@ import { Logger, Telemetry } from '#http';
 import { DiskFull, Journal } from '#log';
 import { History } from '../history/history.js';
 import type { Command, Outcome } from './command.js';
-import { Flight, type Landing } from './flight.js';
+import { PendingCommit, type CommitOutcome } from './pending-commit.js';
 import { Group } from './group.js';
 import { Replica } from './replica.js';
 import { WriteLimit } from './write-limit.js';
@@ -38,7 +38,7 @@ interface Provisional {
 
 interface OrgQueue {
   waiting: Waiting[];
-  flight?: Flight;
+  flight?: PendingCommit;
   /** Another instance has lost a race for this org since this one last gave way. */
   hasRival: boolean;
 }
@@ -99,7 +99,7 @@ export class Writer {
       const share = Math.min(...reserveShares.values());
       const append = (key: string, value: string) =>
         this.journal.log.append('journal', partition, [{ key, value }], share);
-      const flight = (queue.flight = new Flight(draft, append, VERDICT_MS));
+      const flight = (queue.flight = new PendingCommit(draft, append, VERDICT_MS));
       const landing = await flight.landing;
       if (landing === 'accepted') for (const decision of provisional) decision.settle();
       else if (landing === 'superseded') await this.retry(queue, provisional);
@@ -140,7 +140,7 @@ export class Writer {
     await sleep(Math.random() * Math.min(waiting[0]?.racesLost ?? 0, MAX_JITTER_MS));
   }
 
-  private giveUp(provisional: Provisional[], landing: Landing, error: unknown): void {
+  private giveUp(provisional: Provisional[], landing: CommitOutcome, error: unknown): void {
     const isDiskFull = landing === 'refused' && error instanceof DiskFull;
     if (!isDiskFull || performance.now() - this.diskFullLoggedAt > DISK_FULL_LOG_MS) {
       this.logger.error({ err: error }, `A commit's outcome is "${landing}"`);
@@ -162,7 +162,7 @@ function separate(queue: OrgQueue, refused: Provisional[], reserveShares: Map<Co
   return refused.filter((each) => !mayUseReserve(each));
 }
 
-function refusalOf(landing: Landing, error: unknown): Refusal {
+function refusalOf(landing: CommitOutcome, error: unknown): Refusal {
   if (landing !== 'refused') {
     return new Refusal(
       'outcome_unknown',

@@ -3,8 +3,8 @@ import { ApiTags } from '@nestjs/swagger';
 import { IssuedKey, Key, type NewKey, Page, refusalOf } from '#api';
 import { canManageKey, issueKey, revokeKey, viewKey } from '#domain';
 import { Answers, kinds, Optional, pageOf, PageQuery } from '#http';
-import { Admitted, Reads, Writes } from '../access/access.guard.js';
-import type { MemberVisit } from '../access/visit.js';
+import { Authorized, Reads, Writes } from '../access/access.guard.js';
+import type { MemberContext } from '../access/request-context.js';
 import { FreshKey, newKey } from './fresh-key.js';
 
 const MAX_GUEST_WORKSPACES = 100;
@@ -32,10 +32,10 @@ export class KeysController {
   @Post()
   @Writes('member')
   @Answers(201, IssuedKey, 'Make a key; it is shown once')
-  create(@Admitted() visit: MemberVisit, @Body() body: NewKeyBody): Promise<IssuedKey> {
+  create(@Authorized() ctx: MemberContext, @Body() body: NewKeyBody): Promise<IssuedKey> {
     const asked = keyAskedFor(body);
-    const key = new FreshKey(newKey(visit.org.id));
-    return visit.write(
+    const key = new FreshKey(newKey(ctx.org.id));
+    return ctx.write(
       (situation) => issueKey(situation, key.digest, asked),
       (events) => key.issuedBy(events),
     );
@@ -44,7 +44,7 @@ export class KeysController {
   @Get()
   @Reads('member', { revokes: true })
   @Answers(200, Page(Key), "List the caller's keys, or all of them for an admin")
-  list(@Admitted() { org, caller }: MemberVisit, @Query() query: PageQuery): Page<Key> {
+  list(@Authorized() { org, caller }: MemberContext, @Query() query: PageQuery): Page<Key> {
     const keys = org.all('keys').filter((key) => canManageKey(caller, key));
     return pageOf(keys.map(viewKey), query, ({ createdAt, id }) => createdAt + id);
   }
@@ -52,8 +52,8 @@ export class KeysController {
   @Delete(':id')
   @Writes('member', { revokes: true })
   @Answers(204, null, 'Revoke a key')
-  revoke(@Admitted() visit: MemberVisit, @Param('id') id: string): Promise<void> {
-    return visit.write((situation) => revokeKey(situation, id));
+  revoke(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<void> {
+    return ctx.write((situation) => revokeKey(situation, id));
   }
 }
 

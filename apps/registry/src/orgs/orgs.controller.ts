@@ -3,8 +3,8 @@ import { ApiTags } from '@nestjs/swagger';
 import { CreatedOrg, IssuedKey, Org, Page, type Tier, TIERS } from '#api';
 import { changeTier, createOrg, issueAdminKey, requireOrg } from '#domain';
 import { Answers, kinds, Optional, pageOf, PageQuery, Required } from '#http';
-import { Admitted, Reads, Writes } from '../access/access.guard.js';
-import type { OperatorVisit } from '../access/visit.js';
+import { Authorized, Reads, Writes } from '../access/access.guard.js';
+import type { OperatorContext } from '../access/request-context.js';
 import { FreshKey, newKey } from '../keys/fresh-key.js';
 
 class NewOrgBody {
@@ -34,9 +34,12 @@ export class OrgsController {
   @Post()
   @Writes('operator')
   @Answers(201, CreatedOrg, 'Create an org with its first admin')
-  create(@Admitted() visit: OperatorVisit, @Body() { id, tier = 'community', admin }: NewOrgBody): Promise<CreatedOrg> {
+  create(
+    @Authorized() ctx: OperatorContext,
+    @Body() { id, tier = 'community', admin }: NewOrgBody,
+  ): Promise<CreatedOrg> {
     const key = new FreshKey(newKey(id));
-    return visit.write(
+    return ctx.write(
       id,
       (org) => createOrg(org, tier, admin, key.digest),
       (events, org) => ({ ...requireOrg(org), tier, adminKey: key.issuedBy(events).key }),
@@ -46,7 +49,7 @@ export class OrgsController {
   @Get()
   @Reads('operator')
   @Answers(200, Page(Org), 'List the orgs')
-  async list(@Admitted() { replica }: OperatorVisit, @Query() query: PageQuery): Promise<Page<Org>> {
+  async list(@Authorized() { replica }: OperatorContext, @Query() query: PageQuery): Promise<Page<Org>> {
     const orgs = (await replica.everyOrg()).flatMap((org) => org.get('org') ?? []);
     return pageOf(orgs, query, ({ id }) => id);
   }
@@ -54,8 +57,8 @@ export class OrgsController {
   @Patch(':id')
   @Writes('operator')
   @Answers(200, Org, "Set an org's tier")
-  setTier(@Admitted() visit: OperatorVisit, @Param('id') id: string, @Body() { tier }: TierBody): Promise<Org> {
-    return visit.write(
+  setTier(@Authorized() ctx: OperatorContext, @Param('id') id: string, @Body() { tier }: TierBody): Promise<Org> {
+    return ctx.write(
       id,
       (org) => changeTier(org, tier),
       (_, org) => ({ ...requireOrg(org), tier }),
@@ -65,9 +68,13 @@ export class OrgsController {
   @Post(':id/admin-keys')
   @Writes('operator')
   @Answers(201, IssuedKey, 'Make a user an admin and give them a key: the way back in after a lost one')
-  adminKey(@Admitted() visit: OperatorVisit, @Param('id') id: string, @Body() body: AdminKeyBody): Promise<IssuedKey> {
+  adminKey(
+    @Authorized() ctx: OperatorContext,
+    @Param('id') id: string,
+    @Body() body: AdminKeyBody,
+  ): Promise<IssuedKey> {
     const key = new FreshKey(newKey(id));
-    return visit.write(
+    return ctx.write(
       id,
       (org) => issueAdminKey(org, body.userId, key.digest),
       (events) => key.issuedBy(events),

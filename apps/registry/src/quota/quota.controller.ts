@@ -3,8 +3,8 @@ import { ApiTags } from '@nestjs/swagger';
 import { Quota } from '#api';
 import { quotaOf } from '#domain';
 import { Answers } from '#http';
-import { Admitted, Reads } from '../access/access.guard.js';
-import type { MemberVisit } from '../access/visit.js';
+import { Authorized, Reads } from '../access/access.guard.js';
+import type { MemberContext } from '../access/request-context.js';
 
 @ApiTags('skills')
 @Controller('api/quota')
@@ -12,7 +12,7 @@ export class QuotaController {
   @Get()
   @Reads('caller')
   @Answers(200, Quota, "The org's use of its skill quota")
-  quota(@Admitted() { org }: MemberVisit): Quota {
+  quota(@Authorized() { org }: MemberContext): Quota {
     return quotaOf(org);
   }
 }

@@ -11,7 +11,7 @@ import {
   visibleSkill,
 } from '#domain';
 import { ifMatchOf, pageOf } from '#http';
-import type { MemberVisit } from '../access/visit.js';
+import type { MemberContext } from '../access/request-context.js';
 import { deletedSkills } from './deleted.js';
 import { SkillFilter } from './filter.js';
 import type { SkillQuery } from './skill.dto.js';
@@ -28,27 +28,27 @@ export class Catalog {
     this.builtins = viewBuiltins(reserved);
   }
 
-  list(visit: MemberVisit, query: SkillQuery): Page<Skill> {
-    if (query.workspaceId !== undefined) requireWorkspace(visit.org, visit.caller, query.workspaceId);
+  list(ctx: MemberContext, query: SkillQuery): Page<Skill> {
+    if (query.workspaceId !== undefined) requireWorkspace(ctx.org, ctx.caller, query.workspaceId);
     if (query.deleted === 'true') {
-      if (query.asOf === undefined) return deletedSkills(visit, query);
+      if (query.asOf === undefined) return deletedSkills(ctx, query);
       throw refusalOf('invalid_request', [{ path: 'deleted', message: 'does not go with asOf' }]);
     }
     const filter = new SkillFilter(query);
-    const found = this.candidates(visit, query).filter((skill) => filter.allows(skill));
+    const found = this.candidates(ctx, query).filter((skill) => filter.allows(skill));
     return pageOf(found, query, ({ slug, id }) => `${slug} ${id}`, {
       bytesOf: (skill) => JSON.stringify(skill).length,
     });
   }
 
-  find({ org, caller }: MemberVisit, id: string): Skill {
+  find({ org, caller }: MemberContext, id: string): Skill {
     return this.builtins.find((builtin) => builtin.id === id) ?? viewSkill(org, visibleSkill(org, caller, id));
   }
 
   /** The skill that a write is meant for. */
-  targetOf(visit: MemberVisit, id: string): Target {
+  targetOf(ctx: MemberContext, id: string): Target {
     this.requireNotBuiltin(id);
-    return { id, ifVersion: ifMatchOf(visit.exchange.request) };
+    return { id, ifVersion: ifMatchOf(ctx.exchange.request) };
   }
 
   requireNotBuiltin(id: string): void {
@@ -56,15 +56,15 @@ export class Catalog {
     throw readOnly('A builtin skill is run by the host chat. It has no history, and cannot be changed or compiled.');
   }
 
-  private candidates(visit: MemberVisit, { asOf }: SkillQuery): Skill[] {
-    const { org, caller } = visit;
-    const state = asOf === undefined ? org : stateAt(visit, asOf);
+  private candidates(ctx: MemberContext, { asOf }: SkillQuery): Skill[] {
+    const { org, caller } = ctx;
+    const state = asOf === undefined ? org : stateAt(ctx, asOf);
     const skills = state.all('skills').filter((skill) => canSee(org, caller, skill));
     return [...skills.map((skill) => viewSkill(state, skill)), ...this.builtins];
   }
 }
 
-function stateAt({ org, caller, past }: MemberVisit, asOf: string) {
+function stateAt({ org, caller, past }: MemberContext, asOf: string) {
   if (caller.role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can look at the past registry.');
   const seq = /^\d+$/.test(asOf) ? Number(asOf) : past.seqAt(inUtc(asOf));
   return seq >= org.seq ? org : past.skillsAt(seq);

@@ -1,7 +1,7 @@
 import type { Page, Skill } from '#api';
 import { canRestore, canSee, placeOfReturn, readableVersion, skillOf, viewSkill } from '#domain';
 import { decodeCursor, encodeCursor, limitOf, PAGE_BYTES } from '#http';
-import type { MemberVisit } from '../access/visit.js';
+import type { MemberContext } from '../access/request-context.js';
 import { SkillFilter } from './filter.js';
 import type { SkillQuery } from './skill.dto.js';
 
@@ -9,7 +9,7 @@ import type { SkillQuery } from './skill.dto.js';
 const MAX_READ = 2000;
 
 /** One page of the deleted skills that the caller could restore. Its cost follows the page, not the org's history. */
-export function deletedSkills({ org, caller, past }: MemberVisit, query: SkillQuery): Page<Skill> {
+export function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery): Page<Skill> {
   const filter = new SkillFilter(query);
   let after = decodeCursor(query.cursor);
   const [slug = '', id = ''] = after.split(' ');

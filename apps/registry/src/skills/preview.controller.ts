@@ -4,8 +4,8 @@ import { Preview } from '#api';
 import { adviseOn, checkContent, previewCall } from '#call';
 import { contentOfDraft, skillOf, visibleSkill, visibleVersion } from '#domain';
 import { Answers, checked } from '#http';
-import { Admitted, Reads } from '../access/access.guard.js';
-import type { MemberVisit } from '../access/visit.js';
+import { Authorized, Reads } from '../access/access.guard.js';
+import type { MemberContext } from '../access/request-context.js';
 import { Catalog } from './catalog.js';
 import { PreviewBody, SkillDraft, TestBody } from './skill.dto.js';
 
@@ -17,7 +17,7 @@ export class PreviewController {
   @Post('skills/:id/test')
   @Reads('author')
   @Answers(200, Preview, 'Compile a skill with these parameters, masking nothing')
-  test(@Admitted() { org, caller, past }: MemberVisit, @Param('id') id: string, @Body() body: TestBody): Preview {
+  test(@Authorized() { org, caller, past }: MemberContext, @Param('id') id: string, @Body() body: TestBody): Preview {
     this.catalog.requireNotBuiltin(id);
     const skill = visibleSkill(org, caller, id);
     const version =

@@ -9,23 +9,23 @@ import {
   viewSkill,
   visibleSkill,
 } from '#domain';
-import type { MemberVisit } from '../access/visit.js';
+import type { MemberContext } from '../access/request-context.js';
 
 /** Answers with the version that the command wrote, or with the skill as it stands if it wrote none. */
 export async function save(
-  visit: MemberVisit,
+  ctx: MemberContext,
   id: string,
   decide: (situation: Situation) => NewEvent[],
 ): Promise<SavedSkill> {
-  const { view, content } = await visit.write(decide, (events, { org, caller }) => {
+  const { view, content } = await ctx.write(decide, (events, { org, caller }) => {
     const written = events.find(isVersionEvent);
     const skill = written ? skillOf(requireUnerased(written)) : visibleSkill(org, caller, id);
     return { view: viewSkill(org, skill), content: skill.content };
   });
-  return tagged(visit, { ...view, warnings: adviseOn(content) });
+  return tagged(ctx, { ...view, warnings: adviseOn(content) });
 }
 
-export function tagged<T extends Skill>(visit: MemberVisit, skill: T): T {
-  visit.tag(skill.version);
+export function tagged<T extends Skill>(ctx: MemberContext, skill: T): T {
+  ctx.tag(skill.version);
   return skill;
 }

@@ -4,8 +4,8 @@ import { ApiTags } from '@nestjs/swagger';
 import { type NewSubscription, Page, Refusal, Subscription } from '#api';
 import { orgOfKey, type OrgState, requireOrg, subscribe, type SubscriptionRow, unsubscribe } from '#domain';
 import { Answers, checked, kinds, Optional, pageOf, PageQuery, Required } from '#http';
-import { Admitted, Reads, Writes } from '../access/access.guard.js';
-import type { MemberVisit, OperatorVisit } from '../access/visit.js';
+import { Authorized, Reads, Writes } from '../access/access.guard.js';
+import type { MemberContext, OperatorContext } from '../access/request-context.js';
 import { Followers } from './followers.js';
 
 const MAX_URL_LENGTH = 2000;
@@ -52,7 +52,7 @@ export class SubscriptionsController {
   @Writes('operator')
   @Answers(201, Subscription, "Follow another registry's global skills; again, to replace the key or the slugs")
   create(
-    @Admitted() visit: OperatorVisit,
+    @Authorized() ctx: OperatorContext,
     @Param('id') id: string,
     @Body() body: SubscriptionBody,
   ): Promise<Subscription> {
@@ -63,7 +63,7 @@ export class SubscriptionsController {
       slugs: body.slugs ?? null,
       sealedKey: this.followers.sealKey(id, body.key),
     };
-    return visit.write(
+    return ctx.write(
       id,
       (org) => subscribe(org, wanted),
       ([event], org) => {
@@ -78,11 +78,11 @@ export class SubscriptionsController {
   @Reads('operator')
   @Answers(200, Page(Subscription), "List an org's subscriptions with their status")
   async list(
-    @Admitted() visit: OperatorVisit,
+    @Authorized() ctx: OperatorContext,
     @Param('id') id: string,
     @Query() query: PageQuery,
   ): Promise<Page<Subscription>> {
-    const org = await visit.replica.current(id);
+    const org = await ctx.replica.current(id);
     requireOrg(org);
     return this.page(org, query);
   }
@@ -90,7 +90,7 @@ export class SubscriptionsController {
   @Get('subscriptions')
   @Reads('admin')
   @Answers(200, Page(Subscription), "The same list, for the org's admins")
-  listOwn(@Admitted() { org }: MemberVisit, @Query() query: PageQuery): Page<Subscription> {
+  listOwn(@Authorized() { org }: MemberContext, @Query() query: PageQuery): Page<Subscription> {
     return this.page(org, query);
   }
 
@@ -98,20 +98,20 @@ export class SubscriptionsController {
   @Writes('operator')
   @Answers(204, null, 'End a subscription, and delete its skills')
   end(
-    @Admitted() visit: OperatorVisit,
+    @Authorized() ctx: OperatorContext,
     @Param('id') id: string,
     @Param('subscriptionId') which: string,
   ): Promise<void> {
-    return this.endWhere(visit, id, (subscription) => subscription.id === which);
+    return this.endWhere(ctx, id, (subscription) => subscription.id === which);
   }
 
   @Delete('orgs/:id/subscriptions')
   @Writes('operator', { takesQuery: true })
   @Answers(204, null, "End all of an org's subscriptions, or those to one URL, and delete their skills")
-  endAll(@Admitted() visit: OperatorVisit, @Param('id') id: string, @Query() query: PublisherFilter): Promise<void> {
+  endAll(@Authorized() ctx: OperatorContext, @Param('id') id: string, @Query() query: PublisherFilter): Promise<void> {
     // A filter that was sent in the wrong place must not end them all.
-    const { url = query.url } = checked(PublisherFilter, visit.exchange.request.body ?? {});
-    return this.endWhere(visit, id, (subscription) => url === undefined || subscription.url === normalized(url));
+    const { url = query.url } = checked(PublisherFilter, ctx.exchange.request.body ?? {});
+    return this.endWhere(ctx, id, (subscription) => url === undefined || subscription.url === normalized(url));
   }
 
   private page(org: OrgState, query: PageQuery): Page<Subscription> {
@@ -119,8 +119,8 @@ export class SubscriptionsController {
     return pageOf(subscriptions, query, ({ createdAt, id }) => createdAt + id);
   }
 
-  private async endWhere(visit: OperatorVisit, id: string, isMeant: (each: SubscriptionRow) => boolean): Promise<void> {
-    await visit.write(
+  private async endWhere(ctx: OperatorContext, id: string, isMeant: (each: SubscriptionRow) => boolean): Promise<void> {
+    await ctx.write(
       id,
       (org) => unsubscribe(org, isMeant),
       () => undefined,

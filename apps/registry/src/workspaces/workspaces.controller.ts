@@ -2,9 +2,9 @@ import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common
 import { ApiTags } from '@nestjs/swagger';
 import { OwnWorkspace, Page, Workspace, WORKSPACE_ROLES, WorkspaceMember, type WorkspaceRole } from '#api';
 import { removeWorkspaceMember, requireWorkspace, setWorkspace, setWorkspaceMember, workspacesOf } from '#domain';
-import { Answers, Heeds, ifExistsOf, kinds, Optional, pageOf, PageQuery, Required } from '#http';
-import { Admitted, Reads, Writes } from '../access/access.guard.js';
-import type { MemberVisit } from '../access/visit.js';
+import { Answers, AcceptsHeader, ifExistsOf, kinds, Optional, pageOf, PageQuery, Required } from '#http';
+import { Authorized, Reads, Writes } from '../access/access.guard.js';
+import type { MemberContext } from '../access/request-context.js';
 
 class WorkspacePath {
   @Required(kinds.slug)
@@ -27,17 +27,21 @@ export class WorkspacesController {
   @Get()
   @Reads('member')
   @Answers(200, Page(OwnWorkspace), "List the caller's workspaces")
-  list(@Admitted() { org, caller }: MemberVisit, @Query() query: PageQuery): Page<OwnWorkspace> {
+  list(@Authorized() { org, caller }: MemberContext, @Query() query: PageQuery): Page<OwnWorkspace> {
     return pageOf(workspacesOf(org, caller), query, ({ id }) => id);
   }
 
   @Put(':ws')
   @Writes('admin')
-  @Heeds('If-Match', 'If-None-Match')
+  @AcceptsHeader('If-Match', 'If-None-Match')
   @Answers(200, Workspace, 'Create or rename a workspace')
-  set(@Admitted() visit: MemberVisit, @Param() { ws }: WorkspacePath, @Body() body: WorkspaceBody): Promise<Workspace> {
-    const ifExists = ifExistsOf(visit.exchange.request);
-    return visit.write(
+  set(
+    @Authorized() ctx: MemberContext,
+    @Param() { ws }: WorkspacePath,
+    @Body() body: WorkspaceBody,
+  ): Promise<Workspace> {
+    const ifExists = ifExistsOf(ctx.exchange.request);
+    return ctx.write(
       ({ org }) => setWorkspace(org, ws, body.name, ifExists),
       ([event], { org }) => ({
         id: ws,
@@ -50,7 +54,7 @@ export class WorkspacesController {
   @Reads('member')
   @Answers(200, Page(WorkspaceMember), "List a workspace's members")
   members(
-    @Admitted() { org, caller }: MemberVisit,
+    @Authorized() { org, caller }: MemberContext,
     @Param('ws') ws: string,
     @Query() query: PageQuery,
   ): Page<WorkspaceMember> {
@@ -61,16 +65,16 @@ export class WorkspacesController {
 
   @Put(':ws/members/:userId')
   @Writes('member')
-  @Heeds('If-Match', 'If-None-Match')
+  @AcceptsHeader('If-Match', 'If-None-Match')
   @Answers(200, WorkspaceMember, 'Add a member to a workspace, or change their role; for its owners')
   setMember(
-    @Admitted() visit: MemberVisit,
+    @Authorized() ctx: MemberContext,
     @Param('ws') workspaceId: string,
     @Param('userId') userId: string,
     @Body() { role }: WorkspaceMemberBody,
   ): Promise<WorkspaceMember> {
-    const ifExists = ifExistsOf(visit.exchange.request);
-    return visit.write(
+    const ifExists = ifExistsOf(ctx.exchange.request);
+    return ctx.write(
       (situation) => setWorkspaceMember(situation, workspaceId, userId, role, ifExists),
       () => ({ workspaceId, userId, role }),
     );
@@ -80,10 +84,10 @@ export class WorkspacesController {
   @Writes('member')
   @Answers(204, null, 'Take a member out of a workspace; for its owners')
   removeMember(
-    @Admitted() visit: MemberVisit,
+    @Authorized() ctx: MemberContext,
     @Param('ws') ws: string,
     @Param('userId') userId: string,
   ): Promise<void> {
-    return visit.write((situation) => removeWorkspaceMember(situation, ws, userId));
+    return ctx.write((situation) => removeWorkspaceMember(situation, ws, userId));
   }
 }

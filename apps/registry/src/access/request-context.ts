@@ -23,7 +23,7 @@ export interface Exchange {
 }
 
 /** A request that has been let in, and its way to write. */
-abstract class Visit {
+abstract class RequestContext {
   constructor(
     readonly exchange: Exchange,
     protected readonly writer: Writer,
@@ -41,7 +41,7 @@ abstract class Visit {
 type Decide = (situation: Situation) => NewEvent[];
 type Answer<R> = (events: DomainEvent[], situation: Situation) => R;
 
-export class MemberVisit extends Visit {
+export class MemberContext extends RequestContext {
   private readsPast = false;
 
   constructor(
@@ -120,7 +120,7 @@ export class MemberVisit extends Visit {
 
 const OPERATOR = 'operator';
 
-export class OperatorVisit extends Visit {
+export class OperatorContext extends RequestContext {
   async write<R>(
     orgId: string,
     decide: (org: OrgState) => NewEvent[],

@@ -1,7 +1,7 @@
 import type { AuditEvent } from '#api';
 import { PAGE_BYTES } from '#http';
 import { dataWithText } from '#journal';
-import type { PastEvent } from './history.js';
+import type { PastEvent } from '../history/history.js';
 
 /** A stream's pages are small, since a slow reader keeps one or two of them waiting. */
 export const STREAM_PAGE_BYTES = 64 * 1024;

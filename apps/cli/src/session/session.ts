@@ -1,8 +1,8 @@
 import { type Retry, SkillogClient, SkillogConnectionError, SkillogError, type UserClient } from '#client';
 import { type Caller, type Connection, findConnection } from './connection.js';
 import { explain } from './explain.js';
-import { Failure, messageOf } from './failure.js';
-import { printJson, say } from './terminal/output.js';
+import { Failure, messageOf } from '../terminal/failure.js';
+import { printJson, say } from '../terminal/output.js';
 
 export interface CommonOptions {
   json?: boolean;

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { decodeText } from './decode-text.js';
-import { Failure, messageOf } from './failure.js';
-import { say } from './terminal/output.js';
+import { Failure, messageOf } from '../terminal/failure.js';
+import { say } from '../terminal/output.js';
 
 /** No request may be larger, so there is no use in reading on. */
 const MAX_INPUT_MIB = 2;

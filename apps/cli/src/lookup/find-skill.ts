@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { Scope, Skill } from '#client';
-import { SCOPES } from './choices.js';
-import { choice, onBehalfOf } from './declare.js';
-import { Failure } from './failure.js';
-import type { CommonOptions, Session } from './session.js';
+import { SCOPES } from '../arguments/choices.js';
+import { choice, onBehalfOf } from '../arguments/declare.js';
+import { Failure } from '../terminal/failure.js';
+import type { CommonOptions, Session } from '../session/session.js';
 import { type Among, candidates } from './skill-candidates.js';
 
 const NOT_FOUND: Record<Among, (typed: string) => Failure> = {

@@ -11,11 +11,11 @@ import {
   requireKey,
   requireWorkspace,
 } from '#domain';
-import { Gate, minSeqOf, readmit, seqNotReached, Telemetry } from '#http';
+import { Authenticator, minSeqOf, readmit, seqNotReached, Telemetry } from '#http';
 import { Journal } from '#log';
-import { Backlog } from './model/backlog.js';
-import { Model } from './model/model.js';
-import { OPTIONS, type InvocationOptions } from './options.js';
+import { Backlog } from '../model/backlog.js';
+import { Model } from '../model/model.js';
+import { OPTIONS, type InvocationOptions } from '../options.js';
 
 const PATIENCE_MS = 1000;
 
@@ -23,7 +23,7 @@ const ADVICE = 'Try again; if it lasts, check Kafka and the projector.';
 
 const ANY_CALLER: Permission = { audience: 'caller', writes: false };
 
-export interface Visit {
+export interface CallContext {
   org: OrgState;
   claim: Claim;
   caller: Caller;
@@ -33,7 +33,7 @@ export interface Visit {
 
 /** The way into every invocation route: the read barrier, then the key, then the route's own work. */
 @Injectable()
-export class Entrance {
+export class CallAuthorizer {
   private readonly staleAnswers;
   private turn: Promise<undefined> | undefined;
 
@@ -41,36 +41,36 @@ export class Entrance {
     private readonly model: Model,
     private readonly backlog: Backlog,
     private readonly journal: Journal,
-    private readonly gate: Gate,
+    private readonly authenticator: Authenticator,
     @Inject(OPTIONS) private readonly options: InvocationOptions,
     private readonly telemetry: Telemetry,
   ) {
-    gate.consult((id) => model.org(id));
+    authenticator.consult((id) => model.org(id));
     this.staleAnswers = telemetry.counter('stale_answers', 'Requests answered from a model that may be behind');
   }
 
   /** Nothing is awaited between checking the key and `work`, so both see one state. That is why this is no guard. */
-  enter<R>(reply: FastifyReply, work: (visit: Visit) => R): Promise<R> {
+  authorize<R>(reply: FastifyReply, work: (ctx: CallContext) => R): Promise<R> {
     return this.arrive(reply, (org, claim, stale) =>
-      work({ org, claim, caller: this.gate.admit(org, claim, ANY_CALLER), stale, reply }),
+      work({ org, claim, caller: this.authenticator.admit(org, claim, ANY_CALLER), stale, reply }),
     );
   }
 
   /**
-   * For a stream or slow work: the visit as it would be now, unless the caller has lost their access. It throws the
+   * For a stream or slow work: the context as it would be now, unless the caller has lost their access. It throws the
    * refusal that a new request would get if the model is known to lack a change that must hold.
    */
-  revisit(visit: Visit): Visit | undefined {
-    if (this.backlog.lagOf(visit.org.id) === 'blocking') throw changeNotApplied();
-    const caller = readmit(visit.org, visit.claim, ANY_CALLER);
-    return caller && { ...visit, caller };
+  reauthorize(ctx: CallContext): CallContext | undefined {
+    if (this.backlog.lagOf(ctx.org.id) === 'blocking') throw changeNotApplied();
+    const caller = readmit(ctx.org, ctx.claim, ANY_CALLER);
+    return caller && { ...ctx, caller };
   }
 
   /** For a workspace's route that answers every user alike, so that a service key need name none. */
-  admitTo(reply: FastifyReply, workspaceId: string): Promise<void> {
+  authorizeWorkspace(reply: FastifyReply, workspaceId: string): Promise<void> {
     return this.arrive(reply, (org, claim) => {
-      if (!this.gate.admitService(org, claim))
-        requireWorkspace(org, this.gate.admit(org, claim, ANY_CALLER), workspaceId);
+      if (!this.authenticator.admitService(org, claim))
+        requireWorkspace(org, this.authenticator.admit(org, claim, ANY_CALLER), workspaceId);
       else if (!org.get('workspaces', workspaceId)) throw noSuchWorkspace();
     });
   }
@@ -81,7 +81,7 @@ export class Entrance {
   }
 
   private async arrive<R>(reply: FastifyReply, admit: (org: OrgState, claim: Claim, stale: boolean) => R): Promise<R> {
-    const claiming = this.gate.claimOf(reply.request);
+    const claiming = this.authenticator.claimOf(reply.request);
     const claim = claiming instanceof Promise ? await claiming : claiming;
     const minSeq = minSeqOf(reply.request);
     const partition = this.journal.partitionOf(claim.org);

@@ -1,7 +1,7 @@
 import { type Problem, SkillogConnectionError, SkillogError } from '#client';
 import type { Caller, Connection } from './connection.js';
-import { Failure } from './failure.js';
-import { located } from './terminal/output.js';
+import { Failure } from '../terminal/failure.js';
+import { located } from '../terminal/output.js';
 
 const DELETABLE_SHOWN = 10;
 const OPERATOR_ONLY =

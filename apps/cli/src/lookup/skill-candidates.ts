@@ -1,5 +1,5 @@
 import { type Skill, SkillogError } from '#client';
-import type { Session } from './session.js';
+import type { Session } from '../session/session.js';
 
 const SKILL_ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|builtin-.+)$/;
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Step } from '#domain';
 import { Logger, Telemetry } from '#http';
-import { Replica } from '../journal/replica.js';
+import { Replica } from './replica.js';
 
 /** The clocks of healthy instances may differ by this much. */
 const TOLERANCE_MS = 5000;

@@ -1,9 +1,9 @@
 import { type Feed, type FeedItem, type Publication, type PublishedFeed, Refusal, refusalOf } from '#api';
 import { calledVersion, canSee, type OrgState, type Placement, scopeOf, wasInSight } from '#domain';
 import { PAGE_BYTES } from '#http';
-import type { MemberVisit } from '../access/visit.js';
-import { viewEvent } from './event-page.js';
-import type { PastEvent } from './history.js';
+import type { MemberContext } from '../access/request-context.js';
+import { viewEvent } from '../audit/event-page.js';
+import type { PastEvent } from '../history/history.js';
 
 /** A page may come back empty with a `next`, rather than search on for what the caller can see. */
 const MAX_SEARCHED = 2000;
@@ -13,7 +13,7 @@ export class FeedReader {
   private after: number;
 
   constructor(
-    private readonly visit: MemberVisit,
+    private readonly ctx: MemberContext,
     private readonly journalId: string,
     cursor: string | undefined,
   ) {
@@ -24,7 +24,7 @@ export class FeedReader {
   changes(limit: number, maxBytes = PAGE_BYTES): Feed {
     const items: FeedItem[] = [];
     let bytes = 0;
-    for (const past of this.visit.past.search({ after: this.after, limit: MAX_SEARCHED })) {
+    for (const past of this.ctx.past.search({ after: this.after, limit: MAX_SEARCHED })) {
       if (items.length === limit || bytes >= maxBytes) break;
       const item = this.itemOf(past);
       this.after = past.event.seq;
@@ -37,7 +37,7 @@ export class FeedReader {
 
   /** For followers: the present of each global skill that has changed. Old versions and drafts are not in it. */
   publications(limit: number): PublishedFeed {
-    const { org, past } = this.visit;
+    const { org, past } = this.ctx;
     const changed = past.latestShared(this.after, limit);
     const items: Publication[] = [];
     let bytes = 0;
@@ -53,7 +53,7 @@ export class FeedReader {
   }
 
   private itemOf(past: PastEvent) {
-    const { org, caller } = this.visit;
+    const { org, caller } = this.ctx;
     const { type, data, seq } = past.event;
     if (typeof data.skillId !== 'string') return undefined;
     const { skillId, slug, versions } = data;
@@ -68,12 +68,12 @@ export class FeedReader {
 
   private position() {
     const cursor = this.cursorAt(this.after);
-    return { next: this.after < this.visit.org.seq ? cursor : null, cursor };
+    return { next: this.after < this.ctx.org.seq ? cursor : null, cursor };
   }
 
   /** The commit's hash is in it because a journal that was put back from an older copy of its files keeps its id. */
   private cursorAt(seq: number): string {
-    return `${this.journalId}.${seq}.${this.visit.past.hashAt(seq)?.slice(0, 12) ?? ''}`;
+    return `${this.journalId}.${seq}.${this.ctx.past.hashAt(seq)?.slice(0, 12) ?? ''}`;
   }
 
   private seqOf(cursor: string): number {
@@ -82,7 +82,7 @@ export class FeedReader {
       throw refusalOf('invalid_request', [{ path: 'after', message: 'must be a `cursor` of this feed, or a seq' }]);
     }
     const seq = Number(bare ?? within);
-    if (seq <= this.visit.org.seq && (bare !== undefined || cursor === this.cursorAt(seq))) return seq;
+    if (seq <= this.ctx.org.seq && (bare !== undefined || cursor === this.cursorAt(seq))) return seq;
     throw new Refusal(
       'resync',
       'This cursor is from another journal, as after a restore. Read the feed from its start.',

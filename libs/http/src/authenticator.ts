@@ -18,7 +18,7 @@ import { Tokens } from './tokens.js';
 const OWNERS = { operator: '(operator)', strangers: '(strangers)' };
 
 /** Turns a request's key into a caller. Keys are compared as hashes, so timing tells nothing about them. */
-export class Gate {
+export class Authenticator {
   private readonly operatorHash: string | undefined;
   private readonly rateLimit: RateLimit;
   private orgOf?: (id: string) => OrgState;

@@ -1,5 +1,5 @@
-import { Failure } from './failure.js';
-import type { CommonOptions, Session } from './session.js';
+import { Failure } from '../terminal/failure.js';
+import type { CommonOptions, Session } from '../session/session.js';
 
 const DEFAULT_WORKSPACE = 'general';
 

@@ -18,14 +18,14 @@ import {
   visibleVersion,
   wasInSight,
 } from '#domain';
-import { Answers, Heeds, kinds, limitOf, Optional, Required } from '#http';
-import { Admitted, Reads, Writes } from '../access/access.guard.js';
-import type { MemberVisit } from '../access/visit.js';
+import { Answers, AcceptsHeader, kinds, limitOf, Optional, Required } from '#http';
+import { Authorized, Reads, Writes } from '../access/access.guard.js';
+import type { MemberContext } from '../access/request-context.js';
 import { Catalog } from '../skills/catalog.js';
 import { save } from '../skills/save.js';
-import { takePage } from './event-page.js';
-import { OrderedQuery } from './ordered-query.js';
-import { typed } from './org-history.js';
+import { takePage } from '../audit/event-page.js';
+import { OrderedQuery } from '../history/ordered-query.js';
+import { typed } from '../history/org-history.js';
 
 const MAX_ERASED_AT_ONCE = 1000;
 
@@ -72,52 +72,50 @@ export class VersionsController {
   @Get('versions')
   @Reads('author')
   @Answers(200, Page(SkillVersion), "List a skill's versions")
-  list(@Admitted() visit: MemberVisit, @Param('id') id: string, @Query() query: OrderedQuery): Page<SkillVersion> {
-    this.lastVersion(visit, id);
+  list(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: OrderedQuery): Page<SkillVersion> {
+    this.lastVersion(ctx, id);
     const [limit, after] = [limitOf(query), query.cursor === undefined ? undefined : Number(query.cursor)];
-    const { taken, hasMore } = takePage(visit.past.versions(id, after, query.order === 'desc', limit + 1), limit);
-    const items = taken.map((past) => viewVersion(visit, typed(past) as VersionEvent));
+    const { taken, hasMore } = takePage(ctx.past.versions(id, after, query.order === 'desc', limit + 1), limit);
+    const items = taken.map((past) => viewVersion(ctx, typed(past) as VersionEvent));
     return { items, next: hasMore ? String(items.at(-1)?.version) : null };
   }
 
   @Get('versions/:n')
   @Reads('author')
   @Answers(200, SkillVersion, 'Read one version')
-  read(@Admitted() visit: MemberVisit, @Param() { id, n }: VersionPath): SkillVersion {
-    this.lastVersion(visit, id);
-    return viewVersion(visit, visibleVersion(visit, visit.past, id, Number(n)));
+  read(@Authorized() ctx: MemberContext, @Param() { id, n }: VersionPath): SkillVersion {
+    this.lastVersion(ctx, id);
+    return viewVersion(ctx, visibleVersion(ctx, ctx.past, id, Number(n)));
   }
 
   @Get('diff')
   @Reads('author')
   @Answers(200, SkillDiff, 'Compare two versions')
-  diff(@Admitted() visit: MemberVisit, @Param('id') id: string, @Query() query: DiffQuery): SkillDiff {
-    const last = this.lastVersion(visit, id);
+  diff(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: DiffQuery): SkillDiff {
+    const last = this.lastVersion(ctx, id);
     const to = Number(query.to ?? last);
-    const at = (version: number) => viewSkill(visit.org, skillOf(visibleVersion(visit, visit.past, id, version)));
-    return diffSkills(at(Number(query.from ?? defaultFrom(visit, id, to))), at(to));
+    const at = (version: number) => viewSkill(ctx.org, skillOf(visibleVersion(ctx, ctx.past, id, version)));
+    return diffSkills(at(Number(query.from ?? defaultFrom(ctx, id, to))), at(to));
   }
 
   @Post('rollback')
   @Writes('author')
-  @Heeds('If-Match')
+  @AcceptsHeader('If-Match')
   @Answers(200, SavedSkill, "Make a new version with an old one's content, and move `live` to it")
-  rollback(@Admitted() visit: MemberVisit, @Param('id') id: string, @Body() body: RollbackBody): Promise<SavedSkill> {
-    const target = this.catalog.targetOf(visit, id);
-    return save(visit.withPast(), id, (situation) => rollBack(situation, visit.past, target, body.version, body.note));
+  rollback(@Authorized() ctx: MemberContext, @Param('id') id: string, @Body() body: RollbackBody): Promise<SavedSkill> {
+    const target = this.catalog.targetOf(ctx, id);
+    return save(ctx.withPast(), id, (situation) => rollBack(situation, ctx.past, target, body.version, body.note));
   }
 
   @Post('restore')
   @Writes('author')
   @Answers(200, SavedSkill, 'Undo a delete, if the slug is free and the quota allows')
-  async restore(@Admitted() visit: MemberVisit, @Param('id') id: string): Promise<SavedSkill> {
+  async restore(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<SavedSkill> {
     this.catalog.requireNotBuiltin(id);
-    const skill = await save(visit.withPast(), id, (situation) =>
-      restoreSkill(situation, visit.past, id, this.reserved),
-    );
+    const skill = await save(ctx.withPast(), id, (situation) => restoreSkill(situation, ctx.past, id, this.reserved));
     // Labels that did not fit into the restore's commit follow it. A repeated request finishes that work.
-    while (await visit.writePart(({ org }) => missingLabels(org, visit.past, skill))) {
-      skill.labels = labelsOf(visit.org, id);
+    while (await ctx.writePart(({ org }) => missingLabels(org, ctx.past, skill))) {
+      skill.labels = labelsOf(ctx.org, id);
     }
     return skill;
   }
@@ -126,21 +124,21 @@ export class VersionsController {
   @Writes('admin')
   @Answers(204, null, 'Remove the text of these versions from every answer, export and backup')
   erase(
-    @Admitted() visit: MemberVisit,
+    @Authorized() ctx: MemberContext,
     @Param('id') id: string,
     @Body() { versions, reason }: EraseBody,
   ): Promise<void> {
     this.catalog.requireNotBuiltin(id);
-    return visit.withPast().write((situation) => eraseVersions(situation, visit.past, id, versions, reason));
+    return ctx.withPast().write((situation) => eraseVersions(situation, ctx.past, id, versions, reason));
   }
 
-  private lastVersion({ org, caller, past }: MemberVisit, id: string): number {
+  private lastVersion({ org, caller, past }: MemberContext, id: string): number {
     this.catalog.requireNotBuiltin(id);
     return requireHistoryAccess(org, caller, past, id);
   }
 }
 
-function viewVersion({ org, caller, past }: MemberVisit, event: VersionEvent): SkillVersion {
+function viewVersion({ org, caller, past }: MemberContext, event: VersionEvent): SkillVersion {
   const hidden = isHidden(org, caller, past, event);
   const skill = viewSkill(org, skillOf(hidden ? { ...event, text: NO_TEXT } : event));
   const labels = Object.fromEntries(Object.entries(skill.labels).filter(([, version]) => version === skill.version));
@@ -151,7 +149,7 @@ function viewVersion({ org, caller, past }: MemberVisit, event: VersionEvent): S
 }
 
 /** The version before `to`, or `to` itself if the caller can see none. */
-function defaultFrom({ org, caller, past }: MemberVisit, id: string, to: number): number {
+function defaultFrom({ org, caller, past }: MemberContext, id: string, to: number): number {
   const previous = past.version(id, to - 1);
   return previous && !isHidden(org, caller, past, previous) ? to - 1 : to;
 }

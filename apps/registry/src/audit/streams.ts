@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { asksForEvents, HEARTBEAT_MS, lastEventIdOf, OpenStreams, prepareStream, Readiness } from '#http';
-import type { MemberVisit } from '../access/visit.js';
+import type { MemberContext } from '../access/request-context.js';
 import { Replica } from '../journal/replica.js';
 
 export interface Message {
@@ -29,57 +29,57 @@ export class Streams {
   }
 
   /** Server-sent events. The key and the role are checked again before each page. */
-  events(visit: MemberVisit, source: Source): Readable {
-    const ended = this.hold(visit);
+  events(ctx: MemberContext, source: Source): Readable {
+    const ended = this.hold(ctx);
     const { replica } = this;
     async function* pump() {
       yield ': open\n\n';
-      while (!ended.aborted && visit.isStillAllowed()) {
-        const { seq } = visit.org;
+      while (!ended.aborted && ctx.isStillAllowed()) {
+        const { seq } = ctx.org;
         const { bytes, hasMore } = encodedPage(source);
         if (bytes.length > 0) yield bytes;
         if (hasMore) await setImmediate();
-        else if (!(await replica.passes(visit.org, seq, HEARTBEAT_MS, ended))) yield ': idle\n\n';
+        else if (!(await replica.passes(ctx.org, seq, HEARTBEAT_MS, ended))) yield ': idle\n\n';
       }
     }
     // Not on a download: with this header, Node's `fetch` takes a broken connection for the body's end.
-    visit.exchange.reply.header('connection', 'close');
-    return this.send(visit, 'text/event-stream', pump());
+    ctx.exchange.reply.header('connection', 'close');
+    return this.send(ctx, 'text/event-stream', pump());
   }
 
   /** A download. If it has to end early the connection is broken, so that the reader cannot take it for whole. */
-  download(visit: MemberVisit, type: string, chunks: Iterable<string>): Readable {
-    const ended = this.hold(visit);
+  download(ctx: MemberContext, type: string, chunks: Iterable<string>): Readable {
+    const ended = this.hold(ctx);
     async function* pump() {
       for (const chunk of chunks) {
         yield chunk;
         await setImmediate();
-        if (ended.aborted || !visit.isStillAllowed()) throw new Error('The download was cut short');
+        if (ended.aborted || !ctx.isStillAllowed()) throw new Error('The download was cut short');
       }
     }
-    return this.send(visit, type, pump());
+    return this.send(ctx, type, pump());
   }
 
   /** Asks again at each change of the org, until the answer is worth giving or the time is up. */
-  async poll<T>(visit: MemberVisit, waitMs: number, ask: () => T, isWorthGiving: (answer: T) => boolean): Promise<T> {
+  async poll<T>(ctx: MemberContext, waitMs: number, ask: () => T, isWorthGiving: (answer: T) => boolean): Promise<T> {
     let answer = ask();
     if (waitMs === 0 || isWorthGiving(answer)) return answer;
-    const ended = this.hold(visit);
+    const ended = this.hold(ctx);
     const deadline = performance.now() + waitMs;
     while (!isWorthGiving(answer) && performance.now() < deadline) {
-      const changed = await this.replica.passes(visit.org, visit.org.seq, deadline - performance.now(), ended);
-      if (!changed || !visit.isStillAllowed()) break;
+      const changed = await this.replica.passes(ctx.org, ctx.org.seq, deadline - performance.now(), ended);
+      if (!changed || !ctx.isStillAllowed()) break;
       answer = ask();
     }
     return answer;
   }
 
-  private send({ exchange: { reply } }: MemberVisit, type: string, chunks: AsyncIterable<string | Buffer>): Readable {
+  private send({ exchange: { reply } }: MemberContext, type: string, chunks: AsyncIterable<string | Buffer>): Readable {
     prepareStream(reply, type);
     return Readable.from(chunks, { objectMode: false });
   }
 
-  private hold({ org, caller, exchange: { reply } }: MemberVisit): AbortSignal {
+  private hold({ org, caller, exchange: { reply } }: MemberContext): AbortSignal {
     return this.open.hold(org.id, caller, reply);
   }
 }
@@ -91,6 +91,6 @@ function encodedPage(source: Source) {
   return { bytes: Buffer.from(text), hasMore };
 }
 
-export const wantsStream = ({ exchange }: MemberVisit): boolean => asksForEvents(exchange.request);
+export const wantsStream = ({ exchange }: MemberContext): boolean => asksForEvents(exchange.request);
 
-export const lastEventId = ({ exchange }: MemberVisit): string | undefined => lastEventIdOf(exchange.request);
+export const lastEventId = ({ exchange }: MemberContext): string | undefined => lastEventIdOf(exchange.request);

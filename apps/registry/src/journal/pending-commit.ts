@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CommitDraft } from '#journal';
 import { AppendRefused } from '#log';
 
-export type Landing = 'accepted' | 'superseded' | 'refused' | 'unknown';
+export type CommitOutcome = 'accepted' | 'superseded' | 'refused' | 'unknown';
 
 const RESEND_MS = 200;
 
@@ -12,12 +12,12 @@ const RESEND_MS = 200;
  * copy of it that lands later can be accepted. So after a failed send the same bytes are simply sent again, and its
  * commands are decided anew only when it has certainly lost.
  */
-export class Flight {
-  readonly landing: Promise<Landing>;
+export class PendingCommit {
+  readonly landing: Promise<CommitOutcome>;
   /** Why the latest send failed. */
   error: unknown;
   private landed = false;
-  private resolve!: (landing: Landing) => void;
+  private resolve!: (landing: CommitOutcome) => void;
   private readonly timer: NodeJS.Timeout;
 
   constructor(
@@ -31,7 +31,7 @@ export class Flight {
   }
 
   /** Only the first landing counts. */
-  land(landing: Landing): void {
+  land(landing: CommitOutcome): void {
     this.landed = true;
     clearTimeout(this.timer);
     this.resolve(landing);

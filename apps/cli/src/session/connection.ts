@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { type Credentials, credentialsFile, readCredentials } from './credentials.js';
-import { Failure } from './failure.js';
+import { Failure } from '../terminal/failure.js';
 
 const DEFAULT_URL = 'http://127.0.0.1:7400';
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;

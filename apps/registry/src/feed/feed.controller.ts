@@ -3,13 +3,13 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Type } from '@sinclair/typebox';
 import { Feed, PublishedFeed, refusalOf } from '#api';
-import { AnswersOrStreams, Heeds, kinds, limitOf, Optional, PageQuery } from '#http';
+import { AnswersOrStreams, AcceptsHeader, kinds, limitOf, Optional, PageQuery } from '#http';
 import { Journal } from '#log';
-import { Admitted, Reads } from '../access/access.guard.js';
-import type { MemberVisit } from '../access/visit.js';
-import { STREAM_PAGE_BYTES } from './event-page.js';
+import { Authorized, Reads } from '../access/access.guard.js';
+import type { MemberContext } from '../access/request-context.js';
+import { STREAM_PAGE_BYTES } from '../audit/event-page.js';
 import { FeedReader } from './feed.js';
-import { lastEventId, Streams, wantsStream } from './streams.js';
+import { lastEventId, Streams, wantsStream } from '../audit/streams.js';
 
 const MAX_WAIT_SECONDS = 30;
 
@@ -34,23 +34,23 @@ export class FeedController {
 
   @Get()
   @Reads('author')
-  @Heeds('Last-Event-ID')
+  @AcceptsHeader('Last-Event-ID')
   @AnswersOrStreams(
     Type.Union([Feed, PublishedFeed]),
     'Changes to the skills that the caller can see; also as a stream',
   )
-  async feed(@Admitted() visit: MemberVisit, @Query() query: FeedQuery): Promise<Feed | PublishedFeed | Readable> {
-    const reader = new FeedReader(visit, this.journal.id, lastEventId(visit) ?? query.cursor ?? query.after);
+  async feed(@Authorized() ctx: MemberContext, @Query() query: FeedQuery): Promise<Feed | PublishedFeed | Readable> {
+    const reader = new FeedReader(ctx, this.journal.id, lastEventId(ctx) ?? query.cursor ?? query.after);
     const limit = limitOf(query);
     const isPublished = query.view === 'published';
-    if (!wantsStream(visit)) {
+    if (!wantsStream(ctx)) {
       const read = () => (isPublished ? reader.publications(limit) : reader.changes(limit));
       const waitMs = Number(query.wait ?? 0) * 1000;
-      return this.streams.poll(visit, waitMs, read, ({ items, next }) => items.length > 0 || next !== null);
+      return this.streams.poll(ctx, waitMs, read, ({ items, next }) => items.length > 0 || next !== null);
     }
     if (isPublished)
       throw refusalOf('invalid_request', [{ path: 'view', message: 'published has no stream; use wait' }]);
-    return this.streams.events(visit, () => {
+    return this.streams.events(ctx, () => {
       const { items, next } = reader.changes(limit, STREAM_PAGE_BYTES);
       return { messages: items.map((item) => ({ id: item.cursor, data: item })), hasMore: next !== null };
     });

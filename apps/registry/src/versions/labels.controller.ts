@@ -2,9 +2,9 @@ import { Body, Controller, Delete, Param, Put } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Skill } from '#api';
 import { removeLabel, setLabel, viewSkill, visibleSkill } from '#domain';
-import { Answers, Heeds, kinds, Required } from '#http';
-import { Admitted, Writes } from '../access/access.guard.js';
-import type { MemberVisit } from '../access/visit.js';
+import { Answers, AcceptsHeader, kinds, Required } from '#http';
+import { Authorized, Writes } from '../access/access.guard.js';
+import type { MemberContext } from '../access/request-context.js';
 import { Catalog } from '../skills/catalog.js';
 
 class LabelPath {
@@ -21,7 +21,7 @@ class LabelBody {
 }
 
 @ApiTags('history')
-@Heeds('If-Match')
+@AcceptsHeader('If-Match')
 @Controller('api/skills/:id/labels/:label')
 export class LabelsController {
   constructor(private readonly catalog: Catalog) {}
@@ -30,13 +30,13 @@ export class LabelsController {
   @Writes('author')
   @Answers(200, Skill, 'Point a label at a version; while `live` exists, a bare /slug follows it')
   set(
-    @Admitted() visit: MemberVisit,
+    @Authorized() ctx: MemberContext,
     @Param() { id, label }: LabelPath,
     @Body() { version }: LabelBody,
   ): Promise<Skill> {
-    const target = this.catalog.targetOf(visit, id);
-    return visit.withPast().write(
-      (situation) => setLabel(situation, visit.past, target, label, version),
+    const target = this.catalog.targetOf(ctx, id);
+    return ctx.withPast().write(
+      (situation) => setLabel(situation, ctx.past, target, label, version),
       (_, { org, caller }) => viewSkill(org, visibleSkill(org, caller, id)),
     );
   }
@@ -44,8 +44,8 @@ export class LabelsController {
   @Delete()
   @Writes('author')
   @Answers(204, null, 'Remove a label')
-  remove(@Admitted() visit: MemberVisit, @Param() { id, label }: LabelPath): Promise<void> {
-    const target = this.catalog.targetOf(visit, id);
-    return visit.write((situation) => removeLabel(situation, target, label));
+  remove(@Authorized() ctx: MemberContext, @Param() { id, label }: LabelPath): Promise<void> {
+    const target = this.catalog.targetOf(ctx, id);
+    return ctx.write((situation) => removeLabel(situation, target, label));
   }
 }
