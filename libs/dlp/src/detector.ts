@@ -15,11 +15,11 @@ export interface Subject {
 }
 
 /** Where a text stands among parameters. */
-export interface Place extends Pick<Subject, 'key' | 'label'> {
+export interface KeyContext extends Pick<Subject, 'key' | 'label'> {
   /** The text is a key or a setting, where a lone word such as `kelvin` is a program's and no person's name. */
   mayBeCode?: boolean | undefined;
 }
-export const UNDER_NO_KEY: Place = { key: '', label: undefined };
+export const NO_KEY: KeyContext = { key: '', label: undefined };
 
 export interface Detector {
   type: string;

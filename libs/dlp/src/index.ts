@@ -1,5 +1,5 @@
-export { type Place, UNDER_NO_KEY } from './detector.js';
-export { sortOfKey } from './detectors/secret-names.js';
+export { type KeyContext, NO_KEY } from './detector.js';
+export { secretKindOfKey } from './detectors/secret-names.js';
 export { findCredentials } from './find-credentials.js';
 export type { Finding } from './finding.js';
 export {
@@ -13,7 +13,7 @@ export {
   unmask,
 } from './mask.js';
 export { Masker } from './masker.js';
-export { placeOfKey, placeUnder } from './parameter-texts.js';
+export { contextOfKey, contextUnder } from './parameter-texts.js';
 export { checkPolicy, DEFAULT_POLICY, RECOGNIZED_TYPES } from './policy.js';
 export { type Recognized, recognizedTypesOf, type Unrecognized } from './recognition.js';
 export { scan } from './scan.js';

@@ -1,6 +1,6 @@
 import { type DlpPolicy, type Mask, type MaskFinding, Refusal } from '#api';
-import { type Place, UNDER_NO_KEY } from './detector.js';
-import { sortOfKey } from './detectors/secret-names.js';
+import { type KeyContext, NO_KEY } from './detector.js';
+import { secretKindOfKey } from './detectors/secret-names.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { KnownValues } from './known-values.js';
 import { LITERAL, maskShapesIn, type Originals, typeOf } from './mask.js';
@@ -78,12 +78,12 @@ export class Masker {
     return this.recognition?.unrecognized((text) => this.known.findInReply(text)) ?? [];
   }
 
-  maskText(text: string, place = UNDER_NO_KEY): string {
+  maskText(text: string, place = NO_KEY): string {
     return this.find(text, place).text;
   }
 
   /** The masked text, and where each mask's value stood in the input. */
-  find(text: string, place = UNDER_NO_KEY): { text: string; findings: MaskFinding[] } {
+  find(text: string, place = NO_KEY): { text: string; findings: MaskFinding[] } {
     if (!this.rules) return { text, findings: [] };
     return this.hide(text, this.learn(text, place, this.rules));
   }
@@ -92,12 +92,12 @@ export class Masker {
     const { rules } = this;
     if (!rules) return { message, params: new Map(params) };
 
-    const inMessage = message === undefined ? [] : this.learn(message, UNDER_NO_KEY, rules);
+    const inMessage = message === undefined ? [] : this.learn(message, NO_KEY, rules);
     const inParams: Finding[][] = [];
     rewriteTexts(params, (text, place) => {
       // An org's pattern may be anchored to the ends of a text.
       const mayShare = message !== undefined && !place.label && rules.patterns.length === 0;
-      const offset = mayShare && !sortOfKey(place.key) ? offsetIfScanned(message, text) : undefined;
+      const offset = mayShare && !secretKindOfKey(place.key) ? offsetIfScanned(message, text) : undefined;
       inParams.push(offset === undefined ? this.learn(text, place, rules) : within(inMessage, offset, text.length));
       return text;
     });
@@ -116,7 +116,7 @@ export class Masker {
    */
   holdsValue(text: string): boolean {
     if (!this.rules) return false;
-    const findings = this.remember(text, this.detect(text, UNDER_NO_KEY, this.rules)).concat(this.known.find(text));
+    const findings = this.remember(text, this.detect(text, NO_KEY, this.rules)).concat(this.known.find(text));
     this.refuseBlocked(findings);
     return findings.length > 0;
   }
@@ -155,13 +155,13 @@ export class Masker {
     return this.rules ? this.replace(text, this.clashesIn(text)).text : text;
   }
 
-  private detect(text: string, place: Place, rules: Rules): Finding[] {
+  private detect(text: string, place: KeyContext, rules: Rules): Finding[] {
     this.workload.countText(text.length);
     const own = this.scans.next(text, place, rules);
     return this.recognition ? own.concat(this.recognition.find(text, place, own)) : own;
   }
 
-  private learn(text: string, place: Place, rules: Rules): Finding[] {
+  private learn(text: string, place: KeyContext, rules: Rules): Finding[] {
     return this.remember(text, this.detect(text, place, rules).concat(this.clashesIn(text)));
   }
 

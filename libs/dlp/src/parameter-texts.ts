@@ -1,16 +1,16 @@
 import { refusalOf } from '#api';
 import { cueOfKey, REACH } from './context.js';
-import { type Place, UNDER_NO_KEY } from './detector.js';
+import { type KeyContext, NO_KEY } from './detector.js';
 
 export const MAX_PARAMETER_DEPTH = 256;
 
-type Rewrite = (text: string, place: Place) => string;
+type Rewrite = (text: string, place: KeyContext) => string;
 
 /** The place of an object's own key, which is a text too. */
-export const placeOfKey = (object: Place): Place => ({ label: object.label, key: '', mayBeCode: true });
+export const contextOfKey = (object: KeyContext): KeyContext => ({ label: object.label, key: '', mayBeCode: true });
 
 /** The place of the value under a key of an object. */
-export function placeUnder(key: string, outer: Place): Place {
+export function contextUnder(key: string, outer: KeyContext): KeyContext {
   const parent = outer.key.slice(outer.key.lastIndexOf('.') + 1);
   const path = parent === '' ? key : `${parent}.${key}`;
   return { key: path.slice(-REACH), label: cueOfKey(key, outer.label), mayBeCode: outer.mayBeCode };
@@ -23,7 +23,7 @@ export function placeUnder(key: string, outer: Place): Place {
 export function rewriteTexts(params: ReadonlyMap<string, unknown>, rewrite: Rewrite): Map<string, unknown> {
   const copies = new Map<string, unknown>();
   for (const [name, parameter] of params) {
-    const copy = (value: unknown, place: Place, depth: number): unknown => {
+    const copy = (value: unknown, place: KeyContext, depth: number): unknown => {
       if (typeof value === 'string') return rewrite(value, place);
       if (typeof value === 'number') {
         const text = rewrite(String(value), place);
@@ -38,12 +38,12 @@ export function rewriteTexts(params: ReadonlyMap<string, unknown>, rewrite: Rewr
       // `fromEntries` defines own properties, so `__proto__` is a key like any other.
       return Object.fromEntries(
         Object.entries(value).map(([key, item]) => [
-          rewrite(key, placeOfKey(place)),
-          copy(item, placeUnder(key, place), depth + 1),
+          rewrite(key, contextOfKey(place)),
+          copy(item, contextUnder(key, place), depth + 1),
         ]),
       );
     };
-    copies.set(name, copy(parameter, placeUnder(name, UNDER_NO_KEY), 0));
+    copies.set(name, copy(parameter, contextUnder(name, NO_KEY), 0));
   }
   return copies;
 }

@@ -1,5 +1,5 @@
 import type { DlpPolicy } from '#api';
-import type { Place } from './detector.js';
+import type { KeyContext } from './detector.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { RECOGNIZED_TYPES } from './policy.js';
 
@@ -30,7 +30,7 @@ export class Recognition {
   constructor(private readonly recognized: Recognized) {}
 
   /** The recognizer's findings in a text. If it has not read the text, there are none for now. */
-  find(text: string, { mayBeCode }: Place, ownFindings: Finding[]): Finding[] {
+  find(text: string, { mayBeCode }: KeyContext, ownFindings: Finding[]): Finding[] {
     const mayHoldName = /\p{L}/u.test(text) && !(mayBeCode && CODE.test(text));
     const findings = mayHoldName ? this.recognized.get(text) : [];
     if (findings) return findings;

@@ -1,6 +1,6 @@
 import { cueOfKey, hasContextWord, REACH } from './context.js';
 import { detect } from './detect.js';
-import { type Place, UNDER_NO_KEY } from './detector.js';
+import { type KeyContext, NO_KEY } from './detector.js';
 import { passwordsIn } from './detectors/passwords.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { fold } from './fold.js';
@@ -17,12 +17,12 @@ import { mayHoldTable } from './tables/signs.js';
  * `key` is the name that the text stands under, if any.
  */
 export function scan(text: string, key = ''): Finding[] {
-  const place = key === '' ? UNDER_NO_KEY : { key, label: cueOfKey(key) };
+  const place = key === '' ? NO_KEY : { key, label: cueOfKey(key) };
   return mergeOverlaps(findAll(text, place, rulesOf(DEFAULT_POLICY), new PatternBudget()));
 }
 
 /** Unsorted and overlapping. */
-export function findAll(input: string, place: Place, rules: Rules, budget: PatternBudget): Finding[] {
+export function findAll(input: string, place: KeyContext, rules: Rules, budget: PatternBudget): Finding[] {
   const folded = fold(input);
   const inTables = mayHoldTable(input) ? detectAroundTables(input, place, rules.detectors, folded) : undefined;
   let all = dropMisreadings(inTables ?? detect(input, place, rules.detectors, folded));

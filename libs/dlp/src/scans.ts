@@ -1,4 +1,4 @@
-import type { Place } from './detector.js';
+import type { KeyContext } from './detector.js';
 import type { Finding } from './finding.js';
 import { PatternBudget } from './own-patterns.js';
 import type { Rules } from './rules.js';
@@ -16,7 +16,7 @@ export class Scans {
   }
 
   /** Unsorted and overlapping. The list must not be changed. */
-  next(text: string, place: Place, rules: Rules): Finding[] {
+  next(text: string, place: KeyContext, rules: Rules): Finding[] {
     let scan = this.done[this.position];
     if (scan?.text !== text || scan.key !== place.key) {
       scan = { text, key: place.key, findings: findAll(text, place, rules, this.budget) };

@@ -4,7 +4,7 @@ import type { Subject } from '../detector.js';
 import type { Span } from '../finding.js';
 import { matchAt } from '../match-at.js';
 import { looksRandom, readsAsWords } from './readability.js';
-import { nextSecretName, type SecretName, type Sort, sortOfKey } from './secret-names.js';
+import { nextSecretName, type SecretName, type Sort, secretKindOfKey } from './secret-names.js';
 import { runLinkedTo, type Tie, tieAfter } from './secret-ties.js';
 import { isDescription, isExpression, isIdentifier, isInflected, isMessage, isStandIn } from './secret-values.js';
 import { valueAt } from './written-values.js';
@@ -134,7 +134,7 @@ function namedIn(text: string): Span[] {
 
 /** Whether a text is one secret, by the key that it stands under. Several lines of words are read as a document. */
 function isSecretUnder(key: string, text: string): boolean {
-  const sort = key === '' || text.length > MAX_UNDER_KEY ? undefined : sortOfKey(key);
+  const sort = key === '' || text.length > MAX_UNDER_KEY ? undefined : secretKindOfKey(key);
   if (sort === undefined) return false;
   const value = text.trim();
   if (value.includes('\n') && value.includes(' ')) return false;

@@ -104,7 +104,7 @@ const MAX_KEY_LENGTH = 128;
 const KEY_REMARK = /\s*(?:\([^()]*\))?[\s:*]*$/;
 
 /** What a parameter's name, a JSON key or a column's header says that its whole value is. */
-export function sortOfKey(key: string): Sort | undefined {
+export function secretKindOfKey(key: string): Sort | undefined {
   const text = key
     .slice(-MAX_KEY_LENGTH)
     .replace(KEY_REMARK, '')

@@ -1,6 +1,6 @@
 import { cueAt } from '../context.js';
 import { detect } from '../detect.js';
-import type { Detector, Place } from '../detector.js';
+import type { Detector, KeyContext } from '../detector.js';
 import type { Finding, Span } from '../finding.js';
 import type { Folded } from '../fold.js';
 import type { Delimiter } from './lines.js';
@@ -26,7 +26,7 @@ function withCellsApart(text: string, { start, end, delimiter }: Row): string {
 }
 
 /** What detectors find in a stretch of text when some rows in it are kept apart. In order. */
-function detectApart(text: string, stretch: Span, rows: Row[], place: Place, detectors: Detector[]): Finding[] {
+function detectApart(text: string, stretch: Span, rows: Row[], place: KeyContext, detectors: Detector[]): Finding[] {
   const endOf = (piece: number) => rows[piece]?.start ?? stretch.end;
   const pieces = rows.map((row, index) => withCellsApart(text, row) + text.slice(row.end, endOf(index + 1)));
   const parted = [text.slice(stretch.start, endOf(0)), ...pieces].join(STOP);
@@ -55,7 +55,7 @@ class TableScan {
 
   constructor(
     private readonly text: string,
-    private readonly place: Place,
+    private readonly place: KeyContext,
     private readonly detectors: Detector[],
   ) {}
 
@@ -108,7 +108,7 @@ function mayShowMore({ column }: Cell, filling: Finding | undefined): boolean {
  */
 export function detectAroundTables(
   text: string,
-  place: Place,
+  place: KeyContext,
   detectors: Detector[],
   folded: Folded,
 ): Finding[] | undefined {

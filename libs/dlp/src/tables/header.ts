@@ -1,11 +1,11 @@
 import { cueOfKey, isSensitive, REACH } from '../context.js';
-import type { Place } from '../detector.js';
+import type { KeyContext } from '../detector.js';
 import { namesGovId } from '../detectors/gov-id.js';
-import { sortOfKey } from '../detectors/secret-names.js';
+import { secretKindOfKey } from '../detectors/secret-names.js';
 
 /** A column whose header says something about its cells. */
 export interface Column {
-  place: Place;
+  place: KeyContext;
   /** The header names a number that is nobody's secret, as `meter_id` and `version` do. */
   isHarmless: boolean;
   /** The header names a password or a key, so a cell may be any word. */
@@ -36,7 +36,7 @@ export const withoutLeadIn = (cell: string) => cell.slice(-REACH).replace(LEAD_I
 
 function columnUnder(key: string): Column | undefined {
   const label = cueOfKey(key);
-  const isSecret = sortOfKey(key) !== undefined;
+  const isSecret = secretKindOfKey(key) !== undefined;
   const isGovId = namesGovId(key);
   if (!label && !isSecret && !isGovId) return undefined;
   // `caller_id` and `card_ref` may well hold a phone and a card.

@@ -1,6 +1,6 @@
 import { type JsonObject, Refusal } from '#api';
 import { type CalledSkill, runCall } from '#call';
-import { type Masker, masksIn, OverLimit, type Place, UNDER_NO_KEY } from '#dlp';
+import { type Masker, masksIn, OverLimit, type KeyContext, NO_KEY } from '#dlp';
 import { digitsOf, isList, isObject, stringifyExactly } from '../exact-json.js';
 import { type Restorable, restorableOf } from '../reply/restorable.js';
 import { type Command, commandsIn, nameOf, partsOf } from './commands.js';
@@ -13,7 +13,7 @@ import { type MaskedPart, withoutStaleReasoning } from './signed-reasoning.js';
 const PREAMBLE = ['system', 'instructions', 'tools', 'functions'];
 
 /** The fields outside the messages are mostly settings and definitions. */
-const AMONG_SETTINGS: Place = { ...UNDER_NO_KEY, mayBeCode: true };
+const AMONG_SETTINGS: KeyContext = { ...NO_KEY, mayBeCode: true };
 
 /** What the user has just sent. `command` names the skill that it calls, if any. */
 export interface Turn {

@@ -1,5 +1,5 @@
 import { type JsonObject, Refusal } from '#api';
-import { type Masker, type Place, placeOfKey, placeUnder, sortOfKey, UNDER_NO_KEY } from '#dlp';
+import { type Masker, type KeyContext, contextOfKey, contextUnder, secretKindOfKey, NO_KEY } from '#dlp';
 import { digitsOf, isList, isObject, isText, parseExactly } from '../exact-json.js';
 import type { OwnText } from '../reply/restorable.js';
 import { isBase64, isDataUrl, maskBase64File, maskDataUrl, maskDataUrlsIn } from './inline-files.js';
@@ -38,7 +38,7 @@ export class FieldMasker {
     }
   }
 
-  mask(value: unknown, field: Field, place = UNDER_NO_KEY, owner: JsonObject = {}): unknown {
+  mask(value: unknown, field: Field, place = NO_KEY, owner: JsonObject = {}): unknown {
     while (typeof field === 'function') field = field(value);
     if (isList(value)) {
       const item = Array.isArray(field) ? field[0] : 'data';
@@ -53,30 +53,30 @@ export class FieldMasker {
     if (text === undefined) return value;
     // A setting such as `num_ctx: 1024` stays, even if a message has that PIN.
     const isSmallNumber = !isText(value) && text.length < MIN_TELLING_DIGITS;
-    if (isSmallNumber && place.mayBeCode && !sortOfKey(place.key)) return value;
+    if (isSmallNumber && place.mayBeCode && !secretKindOfKey(place.key)) return value;
     const masked = this.maskScalar(text, typeof field === 'string' ? field : 'data', place, owner);
     // A number becomes a string only if it is masked.
     return masked === text ? value : masked;
   }
 
   /** One field of an object, as its name and its value. */
-  maskEntry(owner: JsonObject, name: string, { fields, others }: ObjectField, place = UNDER_NO_KEY): [string, unknown] {
+  maskEntry(owner: JsonObject, name: string, { fields, others }: ObjectField, place = NO_KEY): [string, unknown] {
     const listed = Object.hasOwn(fields, name) ? fields[name] : undefined;
     if (listed) return [name, this.mask(owner[name], listed, place, owner)];
     return [
-      this.maskScalar(name, others?.name ?? 'data', placeOfKey(place), owner),
-      this.mask(owner[name], others?.value ?? 'data', placeUnder(name, place), owner),
+      this.maskScalar(name, others?.name ?? 'data', contextOfKey(place), owner),
+      this.mask(owner[name], others?.value ?? 'data', contextUnder(name, place), owner),
     ];
   }
 
-  private maskScalar(text: string, treatment: Treatment, place: Place, owner: JsonObject): string {
+  private maskScalar(text: string, treatment: Treatment, place: KeyContext, owner: JsonObject): string {
     switch (treatment) {
       case 'keep':
         return text;
       case 'data':
         return this.maskText(text, place);
       case 'text':
-        return this.maskText(text, { ...UNDER_NO_KEY, mayBeCode: place.mayBeCode });
+        return this.maskText(text, { ...NO_KEY, mayBeCode: place.mayBeCode });
       case 'json':
         return this.note(maskArguments(maskDataUrlsIn(text, this.maskFile), this.masker), true);
       case 'identifier':
@@ -105,7 +105,7 @@ export class FieldMasker {
 
   private readonly maskFile = (content: string) => this.note(this.masker.maskText(content));
 
-  private maskText(given: string, place = UNDER_NO_KEY): string {
+  private maskText(given: string, place = NO_KEY): string {
     if (isDataUrl(given)) return maskDataUrl(given, this.maskFile);
     const text = maskDataUrlsIn(given, this.maskFile);
     // Programs write JSON, whose escapes could hide a value. What a person typed is read as it stands.
