@@ -1,5 +1,6 @@
 const PURE = '^libs/(api|template|contract|dlp|call|domain|journal|formats)/';
 const SLASH_GRAMMAR = '^libs/template/src/slash/';
+const SERVER_CONFIG = '^libs/server/src/config/';
 const CONSOLE = '^apps/console/';
 const TEST = '\\.test\\.tsx?$';
 
@@ -24,7 +25,7 @@ export default {
       { path: PURE },
       {
         path: [
-          '^libs/(log|http|client)/',
+          '^libs/(log|http|auth|limits|telemetry|server|client)/',
           packages('@nestjs', '@fastify', 'fastify', 'kafkajs', 'libsql', '@libsql'),
           '^(node:)?sqlite$',
         ],
@@ -55,10 +56,24 @@ export default {
       { pathNot: SLASH_GRAMMAR, dependencyTypesNot: ['type-only'] },
     ),
     rule(
+      'config-loads-no-server',
+      'Every command loads this folder.',
+      { path: SERVER_CONFIG },
+      { pathNot: [SERVER_CONFIG, packages('commander')], dependencyTypesNot: ['core'] },
+    ),
+    rule(
       'enter-by-index',
       'Export it from the index, and import that as #name.',
       { path: '^((?:apps|libs)/[^/]+)/' },
-      { path: '^(apps|libs)/', pathNot: ['^$1/', '^[^/]+/[^/]+/src/index\\.ts$', `${SLASH_GRAMMAR}index\\.ts$`] },
+      {
+        path: '^(apps|libs)/',
+        pathNot: [
+          '^$1/',
+          '^[^/]+/[^/]+/src/index\\.ts$',
+          `${SLASH_GRAMMAR}index\\.ts$`,
+          '^libs/server/src/(config|store)/index\\.ts$',
+        ],
+      },
     ),
     rule(
       'declared-dependencies',

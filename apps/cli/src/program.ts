@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { VERSION } from '#server/config';
 import { auditCommand } from './audit/command.js';
 import { backupCommand, loadCommand } from './backup/commands.js';
 import { createCommand } from './commands/create.js';
@@ -28,9 +29,8 @@ import { workspaceCommand } from './commands/workspace.js';
 import { commandGroup } from './arguments/declare.js';
 import { exportCommand, importCommand, lintCommand, syncCommand } from './files/commands.js';
 import { mcpCommand } from './mcp/command.js';
-import { serveCommand } from './serve/command.js';
+import { serveCommand } from './serve.js';
 import { inertText } from './terminal/escape.js';
-import { VERSION } from './version.js';
 
 export const program = commandGroup(
   'skillog',

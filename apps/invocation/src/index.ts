@@ -1,2 +1,1 @@
-export { InvocationModule } from './invocation.module.js';
-export { CONSISTENCIES, type Consistency, type ModelServer, type RecognizerService } from './options.js';
+export { invocation } from './invocation.module.js';

@@ -1,7 +1,9 @@
-import { type DynamicModule, Module } from '@nestjs/common';
+import { Module } from '@nestjs/common';
+import { OrgLookup } from '#auth';
+import type { Service } from '#server';
 import { CallsController } from './calls/calls.controller.js';
 import { Calls } from './calls/calls.js';
-import { Tally } from './calls/tally.js';
+import { CallRecorder } from './calls/call-recorder.js';
 import { ChatController } from './chat/chat.controller.js';
 import { Upstream } from './chat/upstream.js';
 import { CallAuthorizer } from './access/call-authorizer.js';
@@ -13,15 +15,25 @@ import { McpController } from './mcp/mcp.controller.js';
 import { Backlog } from './model/backlog.js';
 import { ModelController } from './model/model.controller.js';
 import { Model } from './model/model.js';
-import { OPTIONS, type InvocationOptions } from './options.js';
 import { ToolsController } from './tools/tools.controller.js';
 
 @Module({
   controllers: [ModelController, CallsController, ChatController, ToolsController, McpController],
-  providers: [Model, Backlog, CallAuthorizer, Calls, Masking, WorkerPool, Recognizer, Tally, Upstream, Listeners],
+  providers: [
+    Model,
+    Backlog,
+    CallAuthorizer,
+    Calls,
+    Masking,
+    WorkerPool,
+    Recognizer,
+    CallRecorder,
+    Upstream,
+    Listeners,
+    { provide: OrgLookup, useExisting: Model },
+  ],
+  exports: [OrgLookup],
 })
-export class InvocationModule {
-  static of(options: InvocationOptions): DynamicModule {
-    return { module: InvocationModule, providers: [{ provide: OPTIONS, useValue: options }] };
-  }
-}
+class InvocationModule {}
+
+export const invocation: Service = { role: 'invocation', module: () => ({ module: InvocationModule }) };

@@ -1,1 +1,1 @@
-export { ProjectorModule } from './projector.module.js';
+export { projector } from './projector.module.js';

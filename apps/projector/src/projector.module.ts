@@ -1,5 +1,6 @@
-import { Controller, type DynamicModule, Module } from '@nestjs/common';
+import { Controller, Module } from '@nestjs/common';
 import { type Batch, Follows } from '#log';
+import { Lifecycle, type Service, Settings } from '#server';
 import { OPTIONS, Projector, type ProjectorOptions } from './projector.js';
 
 @Controller()
@@ -12,9 +13,20 @@ class JournalController {
   }
 }
 
-@Module({ controllers: [JournalController], providers: [Projector] })
-export class ProjectorModule {
-  static of(options: ProjectorOptions): DynamicModule {
-    return { module: ProjectorModule, providers: [{ provide: OPTIONS, useValue: options }] };
-  }
-}
+@Module({
+  controllers: [JournalController],
+  providers: [
+    Projector,
+    {
+      provide: OPTIONS,
+      inject: [Settings, Lifecycle],
+      useFactory: ({ kafka }: Settings, { fail }: Lifecycle): ProjectorOptions => ({
+        publishes: kafka !== undefined,
+        onFailure: fail,
+      }),
+    },
+  ],
+})
+class ProjectorModule {}
+
+export const projector: Service = { role: 'projector', module: () => ({ module: ProjectorModule }) };

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { JournalFold, ModelCheckpoints, type ModelRecord, type Step } from '#domain';
-import { Logger, Telemetry } from '#http';
 import { cloudEventOf } from '#journal';
 import { Barrier, type Batch, endOffsets, Journal, LogUnfit, type NewRecord, scan, type Topic } from '#log';
+import { Logger, Telemetry } from '#telemetry';
 import { fallsShort } from './falls-short.js';
 
 const RESEND_MS = 500;

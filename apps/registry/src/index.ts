@@ -1,3 +1,1 @@
-export { newKey } from './keys/fresh-key.js';
-export { DefaultOrg } from './orgs/default-org.js';
-export { RegistryModule } from './registry.module.js';
+export { registry } from './registry.module.js';

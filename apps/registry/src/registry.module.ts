@@ -1,8 +1,10 @@
 import { join } from 'node:path';
-import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { Module, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { OrgLookup } from '#auth';
 import { Capacity } from '#domain';
-import { Authenticator, Logger, Readiness } from '#http';
 import { Journal, withReserve } from '#log';
+import { DataFolder, Lifecycle, type Service, Settings } from '#server';
+import { Logger } from '#telemetry';
 import { DlpController } from './dlp/dlp.controller.js';
 import { AuditController } from './audit/audit.controller.js';
 import { ClockWatch } from './journal/clock-watch.js';
@@ -27,16 +29,8 @@ import { SkillsController } from './skills/skills.controller.js';
 import { Followers } from './subscriptions/followers.js';
 import { SubscriptionsController } from './subscriptions/subscriptions.controller.js';
 import { WorkspacesController } from './workspaces/workspaces.controller.js';
-
-export interface RegistryOptions {
-  /** Where its cache goes. The caller holds this folder's lock. */
-  dataDir: string;
-  /** False when the invocation service shares the port and serves the quota route. */
-  servesQuota: boolean;
-  orgCapacityMib: number;
-  /** Whether the bytes that each user writes are limited. */
-  limitsWrites: boolean;
-}
+import { WebConsole } from './console/console.js';
+import { Startup } from './startup.js';
 
 @Module({
   controllers: [
@@ -54,38 +48,61 @@ export interface RegistryOptions {
     FeedController,
     SubscriptionsController,
   ],
-  providers: [Replica, Writer, Catalog, DefaultOrg, Streams, Followers, ClockWatch],
+  providers: [
+    Replica,
+    Writer,
+    Catalog,
+    DefaultOrg,
+    Streams,
+    Followers,
+    ClockWatch,
+    WebConsole,
+    Startup,
+    {
+      provide: History,
+      // The journal comes first, so that a start which cannot open it leaves no cache behind.
+      inject: [DataFolder, Logger, Journal],
+      useFactory: ({ path }: DataFolder, logger: Logger) =>
+        withReserve(path, () => new History(join(path, 'history.db'), logger)),
+    },
+    {
+      provide: Capacity,
+      inject: [Settings],
+      useFactory: ({ orgCapacityMib }: Settings) => new Capacity(orgCapacityMib),
+    },
+    { provide: WriteLimit, inject: [Settings], useFactory: ({ rateLimit }: Settings) => new WriteLimit(rateLimit > 0) },
+    {
+      provide: OrgLookup,
+      inject: [Replica],
+      useFactory: (replica: Replica): OrgLookup => ({ org: (id) => replica.fold.org(id).state }),
+    },
+  ],
+  exports: [OrgLookup],
 })
-export class RegistryModule implements OnApplicationShutdown {
-  static of({ dataDir, servesQuota, orgCapacityMib, limitsWrites }: RegistryOptions): DynamicModule {
-    return {
-      module: RegistryModule,
-      controllers: servesQuota ? [QuotaController] : [],
-      providers: [
-        {
-          provide: History,
-          inject: [Logger],
-          useFactory: (logger: Logger) => withReserve(dataDir, () => new History(join(dataDir, 'history.db'), logger)),
-        },
-        { provide: Capacity, useValue: new Capacity(orgCapacityMib) },
-        { provide: WriteLimit, useValue: new WriteLimit(limitsWrites) },
-      ],
-    };
-  }
-
+class RegistryModule implements OnModuleInit, OnApplicationShutdown {
   constructor(
     private readonly history: History,
-    authenticator: Authenticator,
-    replica: Replica,
-    journal: Journal,
-    readiness: Readiness,
-    logger: Logger,
-  ) {
-    authenticator.consult((id) => replica.fold.org(id).state);
-    void keepRepaired(history, journal.log, logger, readiness.stopping);
+    private readonly journal: Journal,
+    private readonly lifecycle: Lifecycle,
+    private readonly logger: Logger,
+  ) {}
+
+  onModuleInit(): void {
+    void keepRepaired(this.history, this.journal.log, this.logger, this.lifecycle.stopping);
   }
 
   onApplicationShutdown(): void {
     this.history.close();
   }
 }
+
+export const registry: Service = {
+  role: 'registry',
+  module: ({ roles }) => ({
+    module: RegistryModule,
+    // An invocation service on the same port serves the quota route itself.
+    controllers: roles.includes('invocation') ? [] : [QuotaController],
+  }),
+  prepare: (app) => app.get(Startup).prepare(),
+  greet: (app, url) => app.get(Startup).greet(url),
+};

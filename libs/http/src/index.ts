@@ -1,13 +1,9 @@
-export { createApplication, type Platform } from './application.js';
-export { checked } from './dto-pipe.js';
+export { answerClientError, MAX_HEADER_BYTES } from './client-errors.js';
+export { checked, DtoPipe } from './dto-pipe.js';
 export * as kinds from './fields.js';
 export { Optional, Required } from './fields.js';
-export { Authenticator, readmit, seqNotReached } from './authenticator.js';
-export { idempotencyKeyOf, ifExistsOf, ifMatchOf, minSeqOf } from './headers.js';
-export { Readiness } from './health.controller.js';
-export { rawBodyOf } from './json-body.js';
-export { createLogger, LOG_LEVELS, Logger, type LogLevel } from './logger.js';
-export { asksForEvents, HEARTBEAT_MS, lastEventIdOf, OpenStreams, prepareStream } from './open-streams.js';
+export { bearerOf, idempotencyKeyOf, ifExistsOf, ifMatchOf, minSeqOf, onBehalfOf } from './headers.js';
+export { MAX_BODY_BYTES, parseBodiesAsJson, rawBodyOf } from './json-body.js';
 export type { OpenAiError } from './openai-errors.js';
 export {
   Answers,
@@ -18,10 +14,8 @@ export {
   asSchema,
   AcceptsHeader,
   NeedsKey,
+  serveOpenApi,
 } from './openapi.js';
 export { decodeCursor, encodeCursor, LimitQuery, limitOf, PAGE_BYTES, pageOf, PageQuery } from './paging.js';
-export { problemOf } from './problems.js';
-export { cutOffIfStalled } from './stall.js';
-export { type Role, ROLES, Telemetry } from './telemetry.js';
-export { type Issuer, type OidcSettings, Tokens } from './tokens.js';
-export { endOf } from './when-over.js';
+export { ProblemFilter, problemOf } from './problems.js';
+export { asksForEvents, closeSignalOf, lastEventIdOf, onResponseClosed, prepareStream } from './streams.js';

@@ -6,7 +6,7 @@ import { ProblemFilter } from './problems.js';
 
 async function answerTo(error: unknown) {
   const logger = { info: vi.fn(), warn: vi.fn(), error: vi.fn() };
-  const app = Fastify().get('/', (_, reply) => new ProblemFilter(logger).send(error, reply));
+  const app = Fastify().get('/', (_, reply) => new ProblemFilter(logger, 0).send(error, reply));
   const answer = await app.inject('/');
   return {
     ...answer.json(),
@@ -41,7 +41,7 @@ test.each([
 ] as const)('%s %s is told what is wrong with it', async (method, url, detail) => {
   const app = Fastify()
     .route({ method: ['GET', 'PATCH'], url: '/api/skills/:id', handler: () => '' })
-    .setNotFoundHandler((_, reply) => new ProblemFilter(console).send(new NotFoundException(), reply));
+    .setNotFoundHandler((_, reply) => new ProblemFilter(console, 0).send(new NotFoundException(), reply));
   const answer = await app.inject({ method, url });
   expect(answer.json()).toMatchObject({ status: 404, code: 'not_found', detail: expect.stringContaining(detail) });
 });

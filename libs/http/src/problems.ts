@@ -1,10 +1,11 @@
 import { STATUS_CODES } from 'node:http';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type ErrorCode, type Problem, Refusal } from '#api';
+import type { Logger } from '#telemetry';
 import { MAX_BODY_BYTES } from './json-body.js';
-import { sendLingering } from './linger.js';
-import type { Logger } from './logger.js';
 import { isForOpenAiClients, openAiFailureOf } from './openai-errors.js';
 
 const STATUS: Record<ErrorCode, number> = {
@@ -55,7 +56,10 @@ export function problemOf({ code, message, particulars }: Refusal): Problem {
 /** The one place where an error becomes HTTP. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
-  constructor(private readonly logger: Logger) {}
+  constructor(
+    private readonly logger: Logger,
+    private readonly discardBodyMs: number,
+  ) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
     this.send(error, host.switchToHttp().getResponse<FastifyReply>());
@@ -68,7 +72,8 @@ export class ProblemFilter implements ExceptionFilter {
     const [type, body] = isForOpenAiClients(reply.request.url)
       ? ['application/json', openAiFailureOf(problem)]
       : ['application/problem+json', problem];
-    sendLingering(reply.code(problem.status).type(`${type}; charset=utf-8`), JSON.stringify(body));
+    reply.code(problem.status).type(`${type}; charset=utf-8`);
+    sendEarly(reply, JSON.stringify(body), this.discardBodyMs);
   }
 
   /** The frameworks' own messages are never passed on, because they quote the request. */
@@ -98,4 +103,22 @@ function noSuchRoute({ server, url, method: used }: FastifyRequest): Refusal {
 function statusOf(error: unknown): number {
   if (error instanceof HttpException) return error.getStatus();
   return error instanceof Error && 'statusCode' in error ? Number(error.statusCode) : 500;
+}
+
+/**
+ * Sends an answer that may overtake its request's body. Closing a connection on unread bytes resets it, and the sender
+ * would see that instead of the answer. So the answer goes out whole at once, and the rest is dropped for a while.
+ */
+function sendEarly(reply: FastifyReply, text: string, discardMs: number): void {
+  const { raw, headers } = reply.request;
+  const hasBody = headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0;
+  if (raw.complete || !hasBody) {
+    reply.send(text);
+    return;
+  }
+  async function* answer() {
+    yield text;
+    await finished(raw.resume(), { signal: AbortSignal.timeout(discardMs) }).catch(() => undefined);
+  }
+  reply.headers({ 'content-length': Buffer.byteLength(text), connection: 'close' }).send(Readable.from(answer()));
 }

@@ -1,8 +1,7 @@
 import { BackupEncoder, Survey } from '#journal';
 import { checkGenesis, endOffsets, readGenesis, type ReadOnlyLog } from '#log';
-import { credentialsFile } from '../session/credentials.js';
+import { credentialsFile, type GivenFlags } from '#server/config';
 import { Failure } from '../terminal/failure.js';
-import type { GivenFlags } from '../serve/flags.js';
 import { report, say } from '../terminal/output.js';
 import { Store } from './store.js';
 import { StoredCommits } from './stored-commits.js';

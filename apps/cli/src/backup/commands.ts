@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { addFlags, STORE_FLAGS } from '#server/config';
 import { clientCommand } from '../arguments/declare.js';
-import { addFlags, STORE_FLAGS } from '../serve/flags.js';
 
 const MORE_HELP = '\nNo key is needed. As with `serve`, each flag is also a variable: --data is SKILLOG_DATA.';
 

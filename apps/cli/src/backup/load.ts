@@ -1,8 +1,8 @@
 import { Survey } from '#journal';
 import { MAX_VALUE_BYTES } from '#log';
+import type { StoreSettings } from '#server/store';
+import type { GivenFlags } from '#server/config';
 import { Failure } from '../terminal/failure.js';
-import type { GivenFlags } from '../serve/flags.js';
-import type { StoreSettings } from '../serve/store.js';
 import { shellWord } from '../terminal/escape.js';
 import { report } from '../terminal/output.js';
 import { fill } from './fill.js';

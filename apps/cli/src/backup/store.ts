@@ -1,8 +1,6 @@
-import { type Log, lockFolder, openKafkaLog, openSqliteLog, type ReadOnlyLog, readKafkaLog, readSqliteLog } from '#log';
-import { messageOf } from '../terminal/failure.js';
-import type { GivenFlags } from '../serve/flags.js';
-import { describe, SettingSource } from '../serve/setting-source.js';
-import { readStoreSettings, type StoreSettings } from '../serve/store.js';
+import { type Log, openKafkaLog, openSqliteLog, readKafkaLog, type ReadOnlyLog, readSqliteLog } from '#log';
+import { readStoreSettings, type StoreSettings, takeFolder } from '#server/store';
+import { type GivenFlags, SettingSource } from '#server/config';
 import { say } from '../terminal/output.js';
 
 const logger = { warn: (message: string) => say(`warning: ${message}`) };
@@ -26,20 +24,12 @@ export class Store {
 
   async write<T>(work: (log: Log) => Promise<T>): Promise<T> {
     const { kafka, dataDir } = this.settings;
-    const unlock = kafka ? undefined : lock(dataDir);
+    const unlock = kafka ? undefined : takeFolder(dataDir);
     try {
       const log = kafka ? await openKafkaLog({ ...kafka, logger }) : openSqliteLog(dataDir);
       return await work(log).finally(() => log.close());
     } finally {
       unlock?.();
     }
-  }
-}
-
-function lock(dataDir: string): () => void {
-  try {
-    return lockFolder(dataDir);
-  } catch (error) {
-    throw new Error(`${describe('data')}: ${messageOf(error)}`, { cause: error });
   }
 }

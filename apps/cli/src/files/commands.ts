@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type * as formats from '#formats';
+import { addFlags, SERVE_FLAGS } from '#server/config';
 import { SCOPES } from '../arguments/choices.js';
 import { choice, clientCommand, repeated } from '../arguments/declare.js';
-import { addFlags, SERVE_FLAGS } from '../serve/flags.js';
 import { asMember } from '../session/session.js';
 import type { ExportOptions, FileOptions, ImportOptions, SyncOptions } from './options.js';
+import type * as formats from '#formats';
 
 // The actions are loaded late, so that the other commands start without the parsers and the server's rules.
 

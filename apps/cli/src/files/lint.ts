@@ -1,5 +1,5 @@
 import { duplicateFault, faultsOf, type FileSkill, type Remark, reservedFault, warningsOf } from '#formats';
-import type { GivenFlags } from '../serve/flags.js';
+import type { GivenFlags } from '#server/config';
 import { inertLine } from '../terminal/escape.js';
 import { printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';

@@ -1,5 +1,4 @@
-import type { GivenFlags } from '../serve/flags.js';
-import { anyText, listOf, SettingSource } from '../serve/setting-source.js';
+import { anyText, type GivenFlags, listOf, SettingSource } from '#server/config';
 
 /** The slugs that a server with these flags and this environment reserves. */
 export function reservedSlugs(flags: GivenFlags = {}, builtins?: string[]): ReadonlySet<string> {

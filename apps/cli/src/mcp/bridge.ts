@@ -10,9 +10,9 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { UserClient } from '#client';
+import { VERSION } from '#server/config';
 import { messageOf } from '../terminal/failure.js';
 import { say } from '../terminal/output.js';
-import { VERSION } from '../version.js';
 
 /** The wait before listening again, after the server has refused it. */
 const RELISTEN_MS = 5000;

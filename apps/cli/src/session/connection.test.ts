@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { saveCredentials } from '#server/config';
 import { findConnection } from './connection.js';
-import { saveCredentials } from './credentials.js';
 
 const url = 'http://127.0.0.1:7411';
 let folder: string;

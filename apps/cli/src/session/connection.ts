@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { type Credentials, credentialsFile, readCredentials } from './credentials.js';
+import { type Credentials, credentialsFile, readCredentials } from '#server/config';
 import { Failure } from '../terminal/failure.js';
 
 const DEFAULT_URL = 'http://127.0.0.1:7400';

@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SkillogClient, type Tier } from '#client';
-import type { GivenFlags } from '../serve/flags.js';
-import { Server } from '../serve/server.js';
-import { readSettings } from '../serve/settings.js';
+import { readSettings, Server } from '#server';
+import type { GivenFlags } from '#server/config';
 import { startKafkaContainer } from './kafka-container.js';
+import { allServices } from '../serve.js';
 
 export interface TestSkillogOptions {
   /**
@@ -56,6 +56,7 @@ export async function startSkillog({
     const secrets = { SKILLOG_OPERATOR_KEY: operatorKey, SKILLOG_SEAL_KEY: randomBytes(32).toString('base64') };
     const server = new Server(
       readSettings({ port: '0', 'rate-limit': '0', 'log-level': 'error', ...store, ...flags }, secrets),
+      await allServices(),
     );
     undo.push(() => server.close());
     const { url } = await server.start();

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Refusal } from '#api';
+import { Authenticator, reauthorize, seqNotReached } from '#auth';
 import {
   type Caller,
   type Claim,
@@ -11,13 +12,13 @@ import {
   requireKey,
   requireWorkspace,
 } from '#domain';
-import { Authenticator, minSeqOf, readmit, seqNotReached, Telemetry } from '#http';
+import { minSeqOf } from '#http';
+import { Timeouts } from '#limits';
 import { Journal } from '#log';
+import { Settings } from '#server';
+import { Telemetry } from '#telemetry';
 import { Backlog } from '../model/backlog.js';
 import { Model } from '../model/model.js';
-import { OPTIONS, type InvocationOptions } from '../options.js';
-
-const PATIENCE_MS = 1000;
 
 const ADVICE = 'Try again; if it lasts, check Kafka and the projector.';
 
@@ -42,10 +43,10 @@ export class CallAuthorizer {
     private readonly backlog: Backlog,
     private readonly journal: Journal,
     private readonly authenticator: Authenticator,
-    @Inject(OPTIONS) private readonly options: InvocationOptions,
+    private readonly settings: Settings,
     private readonly telemetry: Telemetry,
+    private readonly timeouts: Timeouts,
   ) {
-    authenticator.consult((id) => model.org(id));
     this.staleAnswers = telemetry.counter('stale_answers', 'Requests answered from a model that may be behind');
   }
 
@@ -62,7 +63,7 @@ export class CallAuthorizer {
    */
   reauthorize(ctx: CallContext): CallContext | undefined {
     if (this.backlog.lagOf(ctx.org.id) === 'blocking') throw changeNotApplied();
-    const caller = readmit(ctx.org, ctx.claim, ANY_CALLER);
+    const caller = reauthorize(ctx.org, ctx.claim, ANY_CALLER);
     return caller && { ...ctx, caller };
   }
 
@@ -92,7 +93,8 @@ export class CallAuthorizer {
     const passed = typeof passing === 'boolean' ? passing : await this.telemetry.timeBarrier('invocation', passing);
     const isJournalRead = passed || (await this.readBacklog(partition));
     const isReached = () => this.model.org(claim.org).seq >= minSeq;
-    if (!isReached() && !(await barrier.until(partition, isReached, PATIENCE_MS))) throw seqNotReached(minSeq);
+    if (!isReached() && !(await barrier.until(partition, isReached, this.timeouts.minSeqMs)))
+      throw seqNotReached(minSeq);
     const stale = !passed && this.isStale(claim.org, isJournalRead);
     if (stale) this.allowStale(reply, barrier.stalenessMs(partition));
 
@@ -111,14 +113,14 @@ export class CallAuthorizer {
   private passBarrier(partition: number): boolean | Promise<boolean> {
     const { barrier } = this.model;
     if (barrier.stalenessMs(partition) > 0) return false;
-    return this.options.consistency === 'eventual' || barrier.pass(partition, PATIENCE_MS);
+    return this.settings.consistency === 'eventual' || barrier.pass(partition, this.timeouts.barrierMs);
   }
 
   /** False if Kafka is down. Records that are known to exist and cannot be read in time might revoke any key. */
   private async readBacklog(partition: number): Promise<boolean> {
-    const end = await this.model.barrier.findEnd(partition, PATIENCE_MS);
+    const end = await this.model.barrier.findEnd(partition, this.timeouts.barrierMs);
     if (end === undefined) return false;
-    if (await this.backlog.readTo(partition, end, PATIENCE_MS)) return true;
+    if (await this.backlog.readTo(partition, end, this.timeouts.barrierMs)) return true;
     throw new Refusal('unavailable', `The model has not caught up yet. ${ADVICE}`);
   }
 
@@ -130,7 +132,7 @@ export class CallAuthorizer {
   }
 
   private allowStale(reply: FastifyReply, stalenessMs: number): void {
-    if (stalenessMs > this.options.maxStaleMs) {
+    if (stalenessMs > this.settings.maxStaleMs) {
       const state = stalenessMs === Infinity ? 'has not caught up yet' : 'is older than --max-stale allows';
       throw new Refusal('unavailable', `The model ${state}. ${ADVICE}`);
     }

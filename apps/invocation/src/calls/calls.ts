@@ -7,7 +7,7 @@ import { parseSlash, slugOfName } from '#template';
 import type { CallContext } from '../access/call-authorizer.js';
 import type { InvokeInput } from '../masking/jobs.js';
 import { Masking } from '../masking/masking.js';
-import { Tally } from './tally.js';
+import { CallRecorder } from './call-recorder.js';
 
 export interface Call {
   skill: SkillRow;
@@ -19,7 +19,7 @@ export class Calls {
   constructor(
     private readonly reserved: ReservedSlugs,
     private readonly masking: Masking,
-    private readonly tally: Tally,
+    private readonly recorder: CallRecorder,
   ) {}
 
   callableBy({ org, caller }: CallContext, workspaceId: string): CallableSkills {
@@ -43,14 +43,14 @@ export class Calls {
   ): Promise<string> {
     const input = { request, call: call && inputOf(call), warnings, stale: ctx.stale };
     const { json, counts } = await this.masking.run(ctx, 'invoke', input, request.sealed);
-    this.tally.noteMessage(ctx, workspaceId, call?.skill, counts);
+    this.recorder.noteMessage(ctx, workspaceId, call?.skill, counts);
     return json;
   }
 
   /** Gives a `MaskedText` as JSON. */
   async mask(ctx: CallContext, request: MaskRequest): Promise<string> {
     const { json, counts } = await this.masking.run(ctx, 'mask', { request, stale: ctx.stale }, request.sealed);
-    this.tally.noteMasks(counts);
+    this.recorder.noteMasks(counts);
     return json;
   }
 }

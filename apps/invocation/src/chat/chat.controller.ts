@@ -7,10 +7,12 @@ import { Refusal } from '#api';
 import type { CalledSkill } from '#call';
 import { REQUEST_LIMITS } from '#dlp';
 import type { SkillRow } from '#domain';
-import { AnswersAsOpenAi, asSchema, endOf, AcceptsHeader, Logger, NeedsKey } from '#http';
+import { AcceptsHeader, AnswersAsOpenAi, asSchema, closeSignalOf, NeedsKey } from '#http';
+import { Timeouts } from '#limits';
+import { Logger } from '#telemetry';
 import { Calls } from '../calls/calls.js';
 import { bytesOf } from '../calls/list-bounds.js';
-import { Tally } from '../calls/tally.js';
+import { CallRecorder } from '../calls/call-recorder.js';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Masking } from '../masking/masking.js';
 import { restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
@@ -34,9 +36,10 @@ export class ChatController {
     private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
     private readonly masking: Masking,
-    private readonly tally: Tally,
+    private readonly recorder: CallRecorder,
     private readonly upstream: Upstream,
     private readonly logger: Logger,
+    private readonly timeouts: Timeouts,
     { httpAdapter }: HttpAdapterHost<FastifyAdapter>,
   ) {
     this.allowLargeBodies(httpAdapter.getInstance());
@@ -53,7 +56,8 @@ export class ChatController {
         this.prepare(ctx, ws, text),
       );
       const answer = await this.upstream.send(COMPLETIONS, signal, body);
-      if (answer.isStream(wantsStream)) await sendStream(reply, restoredLines(answer.events(), restorer, this.logger));
+      if (answer.isStream(wantsStream))
+        await sendStream(reply, restoredLines(answer.events(), restorer, this.logger), this.timeouts.stallMs);
       else sendJson(reply, await restorer.whole(await answer.json()));
     });
   }
@@ -84,13 +88,13 @@ export class ChatController {
     }
     const masked = await this.masking.run(ctx, 'chat', { body, skills: contentsOf(called) });
     const { turn, restorable, wantsJson, wantsStream } = masked;
-    if (turn) this.tally.noteMessage(ctx, workspaceId, called.get(turn.command ?? ''), turn.counts);
+    if (turn) this.recorder.noteMessage(ctx, workspaceId, called.get(turn.command ?? ''), turn.counts);
     return { body: masked.body, restorer: new Restorer(restorable, wantsJson), wantsStream };
   }
 
   private async answer(reply: FastifyReply, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     try {
-      await work(endOf(reply));
+      await work(closeSignalOf(reply));
     } catch (error) {
       if (!(error instanceof UpstreamError)) throw error;
       sendFailure(reply, error);

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { ModelServer } from '../options.js';
+import type { LlmSettings } from '#server';
 import { isList, isObject, isText } from './exact-json.js';
 
 const REDACTED = '[redacted]';
@@ -24,7 +24,7 @@ export class KeyRedactor {
   private readonly inReplies: RegExp | undefined;
   private readonly inErrors: RegExp | undefined;
 
-  constructor(server: Pick<ModelServer, 'url' | 'key'> | undefined) {
+  constructor(server: Pick<LlmSettings, 'url' | 'key'> | undefined) {
     const query = server ? new URL(server.url).search : '';
     const parameters = parametersOf(query);
     const keysInQuery = parameters.filter(({ name }) => KEY_PARAMETER.test(name)).map(({ value }) => value);

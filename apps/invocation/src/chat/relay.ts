@@ -2,7 +2,8 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
 import type { JsonObject } from '#api';
-import { cutOffIfStalled, type Logger } from '#http';
+import { cutOffIfStalled } from '#limits';
+import type { Logger } from '#telemetry';
 import { stringifyExactly } from './exact-json.js';
 import type { Restorer } from './reply/restorer.js';
 import { badReply, UpstreamError } from './upstream-error.js';
@@ -19,7 +20,7 @@ export function sendFailure(reply: FastifyReply, { status, error, retryAfter }: 
   sendJson(reply.code(status), { error });
 }
 
-export async function sendStream(reply: FastifyReply, lines: AsyncIterable<string>): Promise<void> {
+export async function sendStream(reply: FastifyReply, lines: AsyncIterable<string>, stallMs: number): Promise<void> {
   reply.hijack().headers({
     'content-type': 'text/event-stream; charset=utf-8',
     'cache-control': 'no-cache',
@@ -27,7 +28,7 @@ export async function sendStream(reply: FastifyReply, lines: AsyncIterable<strin
     // A server that is stopping would wait for a kept connection after its stream had ended.
     connection: 'close',
   });
-  cutOffIfStalled(reply.raw);
+  cutOffIfStalled(reply.raw, stallMs);
   reply.raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders).flushHeaders();
   // It fails only when the caller has gone, and then there is nobody to tell.
   await pipeline(lines, reply.raw).catch(() => undefined);

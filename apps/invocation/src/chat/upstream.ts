@@ -1,9 +1,9 @@
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { Inject, Injectable } from '@nestjs/common';
-import { Logger } from '#http';
+import { Injectable } from '@nestjs/common';
+import { type LlmSettings, Settings } from '#server';
+import { Logger } from '#telemetry';
 import { urlUnder } from '../base-url.js';
-import { OPTIONS, type InvocationOptions, type ModelServer } from '../options.js';
 import { KeyRedactor } from './key-redactor.js';
 import { failure, type UpstreamError } from './upstream-error.js';
 import { UpstreamReply } from './upstream-reply.js';
@@ -17,19 +17,19 @@ export class Upstream {
   private readonly redactor: KeyRedactor;
 
   constructor(
-    @Inject(OPTIONS) private readonly options: InvocationOptions,
+    private readonly settings: Settings,
     private readonly logger: Logger,
   ) {
-    this.redactor = new KeyRedactor(options.llm);
+    this.redactor = new KeyRedactor(settings.llm);
   }
 
   get isConfigured(): boolean {
-    return this.options.llm !== undefined;
+    return this.settings.llm !== undefined;
   }
 
   /** The model server's settings. It throws the caller's error if there are none. */
-  requireConfigured(): ModelServer {
-    if (this.options.llm) return this.options.llm;
+  requireConfigured(): LlmSettings {
+    if (this.settings.llm) return this.settings.llm;
     throw failure(503, 'upstream_not_configured', 'There is no model server. Ask the operator to set --llm-url.');
   }
 

@@ -3,7 +3,7 @@ import type { FastifyReply } from 'fastify';
 import { Refusal } from '#api';
 import { OverLimit, REQUEST_LIMITS, Sealer, type WorkLimits } from '#dlp';
 import { removedAt } from '#domain';
-import { endOf } from '#http';
+import { closeSignalOf } from '#http';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { type InputOf, type Job, type JobName, type JobResult, type OutputOf, runJob } from './jobs.js';
 import { Recognizer } from './recognizer.js';
@@ -73,7 +73,7 @@ export class Masking {
 
   /** Slow work stops when the caller hangs up, and its result is not given to one who has lost their key meanwhile. */
   private async awaitFor<T>(ctx: CallContext, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const signal = endOf(ctx.reply);
+    const signal = closeSignalOf(ctx.reply);
     try {
       const result = await work(signal);
       this.requireAccess(ctx);

@@ -1,11 +1,11 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Type } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
 import { type DlpPolicy, Refusal } from '#api';
 import { type Finding, type Recognized, recognizedTypesOf, type Unrecognized } from '#dlp';
-import { Logger } from '#http';
+import { type RecognizerSettings, Settings } from '#server';
+import { Logger } from '#telemetry';
 import { urlUnder } from '../base-url.js';
-import { OPTIONS, type InvocationOptions, type RecognizerService } from '../options.js';
 import { batchesOf, findingsByText } from './recognizer-batches.js';
 
 /** Offsets count code points, as Python's do. */
@@ -16,13 +16,13 @@ const Analysis = Type.Array(
 /** The service that finds names and places with a language model. It speaks Presidio's `POST /analyze`. */
 @Injectable()
 export class Recognizer {
-  private readonly service: RecognizerService | undefined;
+  private readonly service: RecognizerSettings | undefined;
 
   constructor(
-    @Inject(OPTIONS) options: InvocationOptions,
+    settings: Settings,
     private readonly logger: Logger,
   ) {
-    this.service = options.recognizer;
+    this.service = settings.recognizer;
   }
 
   /** The types to ask for under a policy. It refuses a policy that needs a recognizer if there is none. */

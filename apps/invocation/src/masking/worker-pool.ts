@@ -3,7 +3,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Piscina } from 'piscina';
 import { Refusal } from '#api';
 import { Sealer } from '#dlp';
-import { Logger } from '#http';
+import { Logger } from '#telemetry';
 import { FairQueue } from './fair-queue.js';
 import type { Job, JobName, JobResult } from './jobs.js';
 import type { WorkerData, WorkerResult } from './worker.js';

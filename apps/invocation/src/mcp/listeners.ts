@@ -1,12 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Refusal } from '#api';
-import { HEARTBEAT_MS, Logger, OpenStreams, Readiness } from '#http';
+import { StreamLimit } from '#limits';
+import { Lifecycle } from '#server';
+import { Logger } from '#telemetry';
 import { Calls } from '../calls/calls.js';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Model } from '../model/model.js';
 import { PacedWork } from './paced-work.js';
 import { Prompts } from './prompts.js';
+
+/** A token's expiry is checked in steps, because the clock can jump and long timers overflow. */
+const MAX_TIMER_MS = 15_000;
 
 export interface Listener {
   /** Of the list that the client is taken to have. */
@@ -18,7 +23,7 @@ export interface Listener {
 /** Tells clients of changes to their own lists. Every instance reads the whole model, so each hears of every write. */
 @Injectable()
 export class Listeners {
-  private readonly streams: OpenStreams;
+  private readonly streams: StreamLimit;
   private readonly checks = new PacedWork();
 
   constructor(
@@ -26,9 +31,9 @@ export class Listeners {
     private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
     private readonly logger: Logger,
-    readiness: Readiness,
+    { stopping }: Lifecycle,
   ) {
-    this.streams = new OpenStreams(readiness);
+    this.streams = new StreamLimit(stopping);
   }
 
   /** Refuses if too many are open. The function that comes back starts the watch, once there is a stream to write to. */
@@ -54,7 +59,7 @@ export class Listeners {
     let expiry: NodeJS.Timeout | undefined;
     const awaitExpiry = (expiresAt: number) => {
       if (Date.now() >= expiresAt) stop();
-      else expiry = setTimeout(awaitExpiry, Math.min(expiresAt - Date.now(), HEARTBEAT_MS), expiresAt);
+      else expiry = setTimeout(awaitExpiry, Math.min(expiresAt - Date.now(), MAX_TIMER_MS), expiresAt);
     };
 
     const stop = () => {

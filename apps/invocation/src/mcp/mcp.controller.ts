@@ -1,24 +1,24 @@
 import { Readable } from 'node:stream';
-import { Controller, Get, Inject, Post, Req, Res } from '@nestjs/common';
+import { Controller, Get, Post, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiParam, ApiQuery, ApiTags } from '@nestjs/swagger';
 import { Type } from '@sinclair/typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { JsonObject, Refusal } from '#api';
 import { isList, isObject } from '#contract';
 import {
+  AcceptsHeader,
   AnswersAsJsonRpc,
   AnswersText,
   asksForEvents,
   asSchema,
-  AcceptsHeader,
   lastEventIdOf,
-  Logger,
   NeedsKey,
   prepareStream,
 } from '#http';
+import { Timeouts } from '#limits';
+import { Logger } from '#telemetry';
 import { Calls } from '../calls/calls.js';
 import { CallAuthorizer } from '../access/call-authorizer.js';
-import { type InvocationOptions, OPTIONS } from '../options.js';
 import { changeStream } from './change-stream.js';
 import { Listeners } from './listeners.js';
 import { Prompts } from './prompts.js';
@@ -43,7 +43,7 @@ export class McpController {
     private readonly calls: Calls,
     private readonly listeners: Listeners,
     private readonly logger: Logger,
-    @Inject(OPTIONS) private readonly options: InvocationOptions,
+    private readonly timeouts: Timeouts,
   ) {}
 
   @Post()
@@ -85,7 +85,8 @@ export class McpController {
       }
       const watch = this.listeners.reserve(ctx, params.ws, reply);
       const after = lastEventIdOf(request) ?? query.after;
-      const { body, listener } = changeStream(request, typeof after === 'string' ? after : prompts.fingerprint());
+      const fingerprint = typeof after === 'string' ? after : prompts.fingerprint();
+      const { body, listener } = changeStream(request, fingerprint, this.timeouts.heartbeatMs);
       watch(listener);
       openEvents(reply);
       return body;
@@ -95,7 +96,7 @@ export class McpController {
   private async load(reply: FastifyReply): Promise<Protocol> {
     await this.authorizer.requireKnownKey(reply);
     const { Protocol } = await import('./protocol.js');
-    return (this.protocol ??= new Protocol(this.options.version, this.logger));
+    return (this.protocol ??= new Protocol(this.logger, this.timeouts.heartbeatMs));
   }
 }
 

@@ -7,7 +7,9 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { Refusal } from '#api';
-import { HEARTBEAT_MS, type Logger, problemOf } from '#http';
+import { problemOf } from '#http';
+import { VERSION } from '#server/config';
+import type { Logger } from '#telemetry';
 import type { Prompts } from './prompts.js';
 
 const INVALID_PARAMS = -32602;
@@ -30,8 +32,8 @@ export interface Subscription {
 /** Each request gets a server of its own, so any instance can answer any request. */
 export class Protocol {
   constructor(
-    private readonly version: string,
     private readonly logger: Logger,
+    private readonly heartbeatMs: number,
   ) {}
 
   async answer(exchange: Exchange): Promise<Response> {
@@ -54,11 +56,11 @@ export class Protocol {
   }
 
   private handlerOf(prompts: Prompts) {
-    return createMcpHandler(() => this.serverOf(prompts), { legacy: 'reject', keepAliveMs: HEARTBEAT_MS });
+    return createMcpHandler(() => this.serverOf(prompts), { legacy: 'reject', keepAliveMs: this.heartbeatMs });
   }
 
   private serverOf(prompts: Prompts) {
-    const { server } = new McpServer({ name: 'skillog', version: this.version });
+    const { server } = new McpServer({ name: 'skillog', version: VERSION });
     server.registerCapabilities({ prompts: { listChanged: true }, completions: {} });
     server.setRequestHandler('prompts/list', ({ params }) => this.translating(() => prompts.list(params?.cursor)));
     server.setRequestHandler('prompts/get', ({ params }) =>

@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Logger } from '#http';
 import { type Batch, Journal, type Reader } from '#log';
+import { Logger } from '#telemetry';
 import { Model } from './model.js';
 import { type Lag, UnappliedCommits } from './unapplied-commits.js';
 

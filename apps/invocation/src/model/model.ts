@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { ModelCheckpoints, OrgState } from '#domain';
-import { Telemetry } from '#http';
 import { Barrier, type Batch, Journal } from '#log';
+import { Telemetry } from '#telemetry';
 
 /** The projector's rows, in memory. */
 @Injectable()

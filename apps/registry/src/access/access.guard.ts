@@ -10,8 +10,9 @@ import {
 import { Reflector } from '@nestjs/core';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
+import { Authenticator } from '#auth';
 import { type Audience, type Permission, requireKey } from '#domain';
-import { Authenticator, AcceptsHeader, minSeqOf, NeedsKey } from '#http';
+import { AcceptsHeader, minSeqOf, NeedsKey } from '#http';
 import { Replica } from '../journal/replica.js';
 import { Writer } from '../journal/writer.js';
 import { type Exchange, MemberContext, OperatorContext } from './request-context.js';

@@ -1,5 +1,6 @@
 import { createHmac, hash } from 'node:crypto';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { reauthorize } from '#auth';
 import {
   authorize,
   type Caller,
@@ -11,7 +12,7 @@ import {
   removedAt,
   type Situation,
 } from '#domain';
-import { idempotencyKeyOf, rawBodyOf, readmit } from '#http';
+import { idempotencyKeyOf, rawBodyOf } from '#http';
 import type { OrgHistory } from '../history/org-history.js';
 import type { Command, Retryable } from '../journal/command.js';
 import type { Replica } from '../journal/replica.js';
@@ -73,7 +74,7 @@ export class MemberContext extends RequestContext {
 
   /** For an answer that outlasts the check on arrival. It brings `caller` up to date. */
   isStillAllowed(): boolean {
-    const caller = readmit(this.org, this.claim, this.permission);
+    const caller = reauthorize(this.org, this.claim, this.permission);
     this.caller = caller ?? this.caller;
     return caller !== undefined;
   }

@@ -1,7 +1,9 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { asksForEvents, HEARTBEAT_MS, lastEventIdOf, OpenStreams, prepareStream, Readiness } from '#http';
+import { asksForEvents, lastEventIdOf, prepareStream } from '#http';
+import { StreamLimit, Timeouts } from '#limits';
+import { Lifecycle } from '#server';
 import type { MemberContext } from '../access/request-context.js';
 import { Replica } from '../journal/replica.js';
 
@@ -19,19 +21,20 @@ export type Source = () => { messages: Message[]; hasMore: boolean };
  */
 @Injectable()
 export class Streams {
-  private readonly open: OpenStreams;
+  private readonly open: StreamLimit;
 
   constructor(
     private readonly replica: Replica,
-    readiness: Readiness,
+    private readonly timeouts: Timeouts,
+    { stopping }: Lifecycle,
   ) {
-    this.open = new OpenStreams(readiness);
+    this.open = new StreamLimit(stopping);
   }
 
   /** Server-sent events. The key and the role are checked again before each page. */
   events(ctx: MemberContext, source: Source): Readable {
     const ended = this.hold(ctx);
-    const { replica } = this;
+    const { replica, timeouts } = this;
     async function* pump() {
       yield ': open\n\n';
       while (!ended.aborted && ctx.isStillAllowed()) {
@@ -39,7 +42,7 @@ export class Streams {
         const { bytes, hasMore } = encodedPage(source);
         if (bytes.length > 0) yield bytes;
         if (hasMore) await setImmediate();
-        else if (!(await replica.passes(ctx.org, seq, HEARTBEAT_MS, ended))) yield ': idle\n\n';
+        else if (!(await replica.passes(ctx.org, seq, timeouts.heartbeatMs, ended))) yield ': idle\n\n';
       }
     }
     // Not on a download: with this header, Node's `fetch` takes a broken connection for the body's end.

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#api';
-import type { Logger } from '#http';
 import { type Commit, type CommitRecord, erasuresOf, type JournalEvent } from '#journal';
 import { SqliteFile } from '#log';
+import type { Logger } from '#telemetry';
 import { Backlog } from './backlog.js';
 import { INDEXES, insertOf, ROW_WIDTH, rowOf, TABLES, type Value } from './event-table.js';
 import { type Extent, TextFile } from './text-file.js';

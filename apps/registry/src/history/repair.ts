@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from '#http';
 import { parseRecord } from '#journal';
 import { endOffsets, type ReadOnlyLog, scan } from '#log';
+import type { Logger } from '#telemetry';
 import type { History } from './history.js';
 
 const RETRY_MS = 1000;

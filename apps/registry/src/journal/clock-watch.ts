@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Step } from '#domain';
-import { Logger, Telemetry } from '#http';
+import { Logger, Telemetry } from '#telemetry';
 import { Replica } from './replica.js';
 
 /** The clocks of healthy instances may differ by this much. */

@@ -1,14 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#api';
+import { seqNotReached } from '#auth';
 import { JournalFold, type OrgState, type Step } from '#domain';
-import { seqNotReached, Telemetry } from '#http';
+import { Timeouts } from '#limits';
 import { Barrier, type Batch, Journal } from '#log';
+import { Telemetry } from '#telemetry';
 import { History } from '../history/history.js';
 import { OrgHistory } from '../history/org-history.js';
-
-const CATCH_UP_MS = 3000;
-const MIN_SEQ_MS = 1000;
 
 /** The registry's fold of the journal: the present in memory, the past in `History`. */
 @Injectable()
@@ -22,6 +21,7 @@ export class Replica {
     private readonly journal: Journal,
     private readonly history: History,
     private readonly telemetry: Telemetry,
+    private readonly timeouts: Timeouts,
   ) {
     this.fold = new JournalFold(journal.log.partitions);
     this.barrier = new Barrier(journal.log);
@@ -56,7 +56,7 @@ export class Replica {
     const partition = this.journal.partitionOf(org);
     await this.catchUp(partition);
     const isReached = () => this.fold.org(org).state.seq >= minSeq;
-    if (!(await this.barrier.until(partition, isReached, MIN_SEQ_MS))) throw seqNotReached(minSeq);
+    if (!(await this.barrier.until(partition, isReached, this.timeouts.minSeqMs))) throw seqNotReached(minSeq);
     return this.fold.org(org).state;
   }
 
@@ -90,7 +90,7 @@ export class Replica {
   }
 
   private async catchUp(partition: number): Promise<void> {
-    const passing = this.barrier.pass(partition, CATCH_UP_MS);
+    const passing = this.barrier.pass(partition, this.timeouts.catchUpMs);
     if (typeof passing === 'boolean' ? passing : await this.telemetry.timeBarrier('registry', passing)) return;
     throw new Refusal('unavailable', 'The registry cannot catch up with the journal, and changed nothing. Try again.');
   }

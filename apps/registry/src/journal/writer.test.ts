@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Refusal } from '#api';
 import { Capacity } from '#domain';
-import { createLogger, Telemetry } from '#http';
 import { parseRecord } from '#journal';
+import { Timeouts } from '#limits';
 import { AppendRefused, DiskFull, Journal, openSqliteLog } from '#log';
+import { createLogger, Telemetry } from '#telemetry';
 import { History } from '../history/history.js';
 import { Replica } from './replica.js';
 import { WriteLimit } from './write-limit.js';
@@ -43,9 +44,9 @@ async function registry() {
   const telemetry = new Telemetry(logger);
   const history = new History(join(dir, `${crypto.randomUUID()}.db`), logger);
   onTestFinished(() => history.close());
-  const replica = new Replica(journal, history, telemetry);
+  const replica = new Replica(journal, history, telemetry, new Timeouts());
   const limit = new WriteLimit(true);
-  const writer = new Writer(journal, replica, history, new Capacity(256), limit, logger, telemetry);
+  const writer = new Writer(journal, replica, history, new Capacity(256), limit, logger, telemetry, new Timeouts());
   log.read('journal', { from: [0], onBatch: (batch) => replica.apply(batch), onFailure: expect.unreachable });
 
   const members = async () => (await replica.current('acme')).all('members').map(({ userId }) => userId);

@@ -2,18 +2,16 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#api';
 import { Capacity, type Step } from '#domain';
-import { Logger, Telemetry } from '#http';
+import { Timeouts } from '#limits';
 import { DiskFull, Journal } from '#log';
+import { Logger, Telemetry } from '#telemetry';
 import { History } from '../history/history.js';
 import type { Command, Outcome } from './command.js';
-import { PendingCommit, type CommitOutcome } from './pending-commit.js';
+import { type CommitOutcome, PendingCommit } from './pending-commit.js';
 import { Group } from './group.js';
 import { Replica } from './replica.js';
 import { WriteLimit } from './write-limit.js';
 
-/** How long a command may wait for its turn, and how long a commit may then wait for its verdict. */
-const TURN_MS = 10_000;
-const VERDICT_MS = 10_000;
 const MAX_RACES = 50;
 const MAX_JITTER_MS = 20;
 
@@ -58,6 +56,7 @@ export class Writer {
     private readonly writeLimit: WriteLimit,
     private readonly logger: Logger,
     telemetry: Telemetry,
+    private readonly timeouts: Timeouts,
   ) {
     this.lostRaces = telemetry.counter('lost_races', 'Commits of this instance that another superseded');
     replica.listen((step) => this.observe(step));
@@ -66,7 +65,13 @@ export class Writer {
   /** The replica must have caught up since the request arrived: refusals and no-ops are answered from it alone. */
   execute<R>(command: Command<R>): Promise<Outcome<R>> {
     return new Promise<Outcome>((resolve, reject) => {
-      const waiting = { command, deadline: performance.now() + TURN_MS, racesLost: 0, resolve, reject };
+      const waiting = {
+        command,
+        deadline: performance.now() + this.timeouts.writeTurnMs,
+        racesLost: 0,
+        resolve,
+        reject,
+      };
       const queue = this.queues.get(command.org);
       if (queue) queue.waiting.push(waiting);
       else void this.drain(command.org, { waiting: [waiting], hasRival: false });
@@ -99,7 +104,7 @@ export class Writer {
       const share = Math.min(...reserveShares.values());
       const append = (key: string, value: string) =>
         this.journal.log.append('journal', partition, [{ key, value }], share);
-      const flight = (queue.flight = new PendingCommit(draft, append, VERDICT_MS));
+      const flight = (queue.flight = new PendingCommit(draft, append, this.timeouts.writeVerdictMs));
       const landing = await flight.landing;
       if (landing === 'accepted') for (const decision of provisional) decision.settle();
       else if (landing === 'superseded') await this.retry(queue, provisional);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subscription } from '#api';
 import { GLOBAL, type OrgState, reconcile, type Row, type SubscriptionRow } from '#domain';
-import type { Logger } from '#http';
+import type { Logger } from '#telemetry';
 import { systemCommand } from '../journal/command.js';
 import type { Writer } from '../journal/writer.js';
 import type { Mirror } from './mirror.js';

@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { Subscription } from '#api';
 import { Sealer } from '#dlp';
 import { dropOrphans, followedSkills, type OrgState, ReservedSlugs, type SubscriptionRow } from '#domain';
-import { Logger, Readiness } from '#http';
+import { Timeouts } from '#limits';
+import { Lifecycle } from '#server';
+import { Logger } from '#telemetry';
 import { systemCommand } from '../journal/command.js';
 import { Replica } from '../journal/replica.js';
 import { Writer } from '../journal/writer.js';
@@ -33,7 +35,8 @@ export class Followers {
     private readonly sealer: Sealer,
     private readonly reserved: ReservedSlugs,
     private readonly logger: Logger,
-    { stopping }: Readiness,
+    private readonly timeouts: Timeouts,
+    { stopping }: Lifecycle,
   ) {
     void replica.ready.then(() => {
       this.isActive = !stopping.aborted;
@@ -81,7 +84,7 @@ export class Followers {
     }
     for (const subscription of org.all('subscriptions')) {
       if (this.running.has(subscription.id)) continue;
-      const mirror = new Mirror(subscription, this.reserved);
+      const mirror = new Mirror(subscription, this.reserved, this.timeouts.subscriptionAnswerMs);
       const openKey = () => this.openKey(org.id, subscription);
       this.running.set(subscription.id, new Follower({ org, subscription, mirror, openKey }, this.writer, this.logger));
     }

@@ -9,7 +9,6 @@ const MAX_MIB = 256;
 
 const PAGE_SIZE = 100;
 const MAX_PAGE_MIB = 32;
-const ANSWER_MS = 10_000;
 const MAX_DETAIL_SHOWN = 300;
 
 const feedShape = TypeCompiler.Compile(PublishedFeed);
@@ -24,6 +23,7 @@ export class Mirror {
   constructor(
     private readonly subscription: SubscriptionRow,
     private readonly reserved: ReservedSlugs,
+    private readonly answerMs: number,
   ) {}
 
   /** Reads one page, waiting up to `waitSeconds` for a change. True if the mirror is now whole. */
@@ -67,7 +67,7 @@ export class Mirror {
     // Not AbortSignal.any: on Node 20 it leaks for as long as `stopped` lives, and may lose a time-out to the collector.
     const request = new AbortController();
     stopped.addEventListener('abort', () => request.abort(), { signal: request.signal });
-    const timer = setTimeout(() => request.abort(new Error('it took too long')), waitSeconds * 1000 + ANSWER_MS);
+    const timer = setTimeout(() => request.abort(new Error('it took too long')), waitSeconds * 1000 + this.answerMs);
     try {
       const response = await fetch(`${this.subscription.url}/api/feed?${query.toString()}`, {
         headers: { authorization: `Bearer ${key}` },

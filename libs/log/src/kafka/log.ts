@@ -32,9 +32,10 @@ export const readKafkaLog = (options: KafkaOptions): Promise<ReadOnlyLog> => con
 async function connect(options: KafkaOptions, countPartitions: (cluster: Cluster) => Promise<number>): Promise<Log> {
   checkPrefix(options.topicPrefix);
   const cluster = new Cluster(options);
+  const { openPatienceMs = OPEN_PATIENCE_MS } = options;
   const where = `Kafka at ${options.brokers.join(', ')}`;
   try {
-    const partitions = await retry(OPEN_PATIENCE_MS, cluster.closed, (failures) => {
+    const partitions = await retry(openPatienceMs, cluster.closed, (failures) => {
       if (failures === OPEN_WARNING_FAILURES) options.logger.warn(`Waiting for ${where}.`);
       return countPartitions(cluster);
     });
@@ -42,18 +43,20 @@ async function connect(options: KafkaOptions, countPartitions: (cluster: Cluster
   } catch (error) {
     cluster.close();
     if (error instanceof LogUnfit) throw error;
-    throw new Error(`Cannot use ${where}. ${asSentence(reasonOf(error))}${adviceOn(error)}`, { cause: error });
+    throw new Error(`Cannot use ${where}. ${asSentence(reasonOf(error))}${adviceOn(error, openPatienceMs)}`, {
+      cause: error,
+    });
   }
 }
 
-function adviceOn(error: unknown): string {
+function adviceOn(error: unknown, patienceMs: number): string {
   const isSasl = error instanceof Error && error.name === 'KafkaJSSASLAuthenticationError';
   if (isSasl || isAnswer(error, 'UNSUPPORTED_SASL_MECHANISM', 'ILLEGAL_SASL_STATE')) {
     return ' Check the SASL mechanism, user name and password.';
   }
   if (isFinal(error)) return '';
   return (
-    ` Gave up after ${OPEN_PATIENCE_MS / 1000} s. Check that the brokers are running, that their advertised ` +
+    ` Gave up after ${patienceMs / 1000} s. Check that the brokers are running, that their advertised ` +
     'listeners can be reached from here, and that the TLS and SASL settings match theirs.'
   );
 }

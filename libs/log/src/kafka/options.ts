@@ -7,6 +7,8 @@ export interface KafkaOptions {
   /** `true` trusts Node's own certificate authorities. The fields hold PEM text, not paths. */
   tls?: true | { ca?: string | Buffer; cert?: string | Buffer; key?: string | Buffer };
   sasl?: PasswordLogin | TokenLogin;
+  /** How long to wait for the brokers at the start. */
+  openPatienceMs?: number;
   logger: { warn(message: string): void };
 }
 

@@ -1,0 +1,4 @@
+import { runRole } from '#server';
+import { projector } from './projector.module.js';
+
+await runRole(projector);

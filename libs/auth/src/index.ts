@@ -1,0 +1,2 @@
+export { Authenticator, OrgLookup, reauthorize, seqNotReached } from './authenticator.js';
+export { type Issuer, JwtVerifier, type OidcSettings } from './jwt-verifier.js';

@@ -1,0 +1,118 @@
+import { createRemoteJWKSet, decodeJwt, errors, type JWTPayload, jwtVerify, type JWTVerifyGetKey } from 'jose';
+import { LRUCache } from 'lru-cache';
+import { Refusal } from '#api';
+import type { Login } from '#domain';
+import { parseObject } from '#journal';
+import type { Logger } from '#telemetry';
+import { type ClaimRules, loginOf } from './token-claims.js';
+
+export interface Issuer {
+  /** Exactly as in its tokens' `iss`. */
+  url: string;
+  /** The only org that it can speak for. Without one, a claim names the org. */
+  org: string | undefined;
+  /** Its tokens' `aud` must hold one of these. */
+  audiences: string[];
+}
+
+export interface OidcSettings extends ClaimRules {
+  issuers: Issuer[];
+  /** In place of discovery, for a single issuer. */
+  jwksUrl: string | undefined;
+}
+
+/** Public-key algorithms only: with a shared secret, whoever can check a token can also make one. */
+const ALGORITHMS = ['RS', 'PS', 'ES'].flatMap((family) => [256, 384, 512].map((bits) => `${family}${bits}`));
+const CLOCK_SKEW_SECONDS = 5;
+const FETCH_MS = 5000;
+
+/** A new signing key is fetched when a token names it, at most this often. A withdrawn one is trusted until the keys age. */
+const KEYS = { cooldownDuration: 1000, cacheMaxAge: 300_000, timeoutDuration: FETCH_MS };
+
+const MAX_CACHED_TOKENS = 10_000;
+
+const refuse = (reason: string) => new Refusal('unauthenticated', `This token is refused: ${reason}.`);
+
+/** Checks bearer JWTs. It contacts the issuers that the operator named, and never an address that a token names. */
+export class JwtVerifier {
+  private readonly keySets = new Map<string, Promise<JWTVerifyGetKey>>();
+  /** Checking a signature costs more than a whole call, so tokens that passed are cached. */
+  private readonly verified: LRUCache<string, { org: string; login: Login }>;
+
+  constructor(
+    private readonly settings: OidcSettings,
+    private readonly logger: Logger,
+    cacheMs: number,
+  ) {
+    this.verified = new LRUCache({ max: MAX_CACHED_TOKENS, ttl: cacheMs });
+  }
+
+  static isToken(bearer: string): boolean {
+    return /^eyJ[\w-]*\.[\w-]+\.[\w-]*$/.test(bearer);
+  }
+
+  async verify(token: string, digest: string): Promise<{ org: string; login: Login }> {
+    const known = this.verified.get(digest);
+    if (known && known.login.expiresAt > Date.now()) return known;
+    const issuer = this.issuerOf(token);
+    const result = loginOf(await this.payloadOf(token, issuer), issuer.org, this.settings, refuse);
+    this.verified.set(digest, result);
+    return result;
+  }
+
+  private issuerOf(token: string): Issuer {
+    let claimed: string | undefined;
+    try {
+      claimed = decodeJwt(token).iss;
+    } catch {
+      throw refuse('it is not a JWT');
+    }
+    const issuer = this.settings.issuers.find(({ url }) => url === claimed);
+    if (issuer === undefined) throw refuse('its issuer is not one that the operator named in --oidc-issuer');
+    return issuer;
+  }
+
+  private async payloadOf(token: string, { url, audiences }: Issuer): Promise<JWTPayload> {
+    const getKey: JWTVerifyGetKey = async (header, input) => {
+      try {
+        return await (
+          await this.keysOf(url)
+        )(header, input);
+      } catch (error) {
+        if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys) throw error;
+        this.logger.warn({ issuer: url, err: error }, "An identity provider's keys cannot be fetched");
+        throw new Refusal('unavailable', "The identity provider's keys cannot be fetched. Try again, or use a key.");
+      }
+    };
+    try {
+      const rules = { issuer: url, audience: audiences, requiredClaims: ['exp'] };
+      const algorithms = [...ALGORITHMS, 'EdDSA', 'Ed25519'];
+      return (await jwtVerify(token, getKey, { ...rules, algorithms, clockTolerance: CLOCK_SKEW_SECONDS })).payload;
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      if (error instanceof errors.JWTExpired) throw refuse('it has expired');
+      if (error instanceof errors.JWTClaimValidationFailed)
+        throw refuse(`its "${error.claim}" claim is missing or wrong`);
+      throw refuse("it is not signed with one of its issuer's keys");
+    }
+  }
+
+  private keysOf(issuer: string): Promise<JWTVerifyGetKey> {
+    let keys = this.keySets.get(issuer);
+    if (keys === undefined) {
+      keys = this.jwksUrlOf(issuer).then((url) => createRemoteJWKSet(new URL(url), KEYS));
+      this.keySets.set(issuer, keys);
+      keys.catch(() => setTimeout(() => this.keySets.delete(issuer), KEYS.cooldownDuration).unref());
+    }
+    return keys;
+  }
+
+  private async jwksUrlOf(issuer: string): Promise<string> {
+    if (this.settings.jwksUrl !== undefined) return this.settings.jwksUrl;
+    const address = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
+    const response = await fetch(address, { redirect: 'error', signal: AbortSignal.timeout(FETCH_MS) });
+    const document = parseObject(await response.text());
+    if (document?.issuer === issuer && typeof document.jwks_uri === 'string') return document.jwks_uri;
+    throw new Error(`${address} answered ${response.status}, and not with this issuer's jwks_uri`);
+  }
+}

@@ -1,0 +1,57 @@
+import { Controller, Get, Header } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Type } from '@sinclair/typebox';
+import { Registry } from 'prom-client';
+import { Refusal } from '#api';
+import { Answers, AnswersText } from '#http';
+import { Telemetry } from '#telemetry';
+import { Lifecycle } from './lifecycle.js';
+import { Settings } from './settings.js';
+
+const Status = Type.Object({ status: Type.String(), detail: Type.Optional(Type.String()) });
+
+const DISK_FULL = {
+  status: 'disk_full',
+  detail:
+    "The data folder's disk is full. Calls and revocations go on, but other requests may get 503. Free some space.",
+};
+
+@ApiTags('operations')
+@Controller()
+export class HealthController {
+  constructor(
+    private readonly lifecycle: Lifecycle,
+    private readonly settings: Settings,
+    private readonly telemetry: Telemetry,
+  ) {}
+
+  @Get('healthz')
+  @Answers(200, Status, 'Whether the process is up')
+  health() {
+    return { status: 'ok' };
+  }
+
+  /**
+   * An outage does not fail this at once, because a load balancer would then cut off the stale answers too. A full
+   * disk shows only in the body, because it would cut off calls and revocations, which still work.
+   */
+  @Get('readyz')
+  @Answers(200, Status, 'Whether the server has caught up with the journal, and whether its disk is full')
+  ready() {
+    const { maxStaleMs } = this.settings;
+    if (
+      this.lifecycle.isStarted &&
+      this.telemetry.watched.every(({ worstStalenessMs }) => worstStalenessMs <= maxStaleMs)
+    ) {
+      return this.telemetry.isDiskFull ? DISK_FULL : { status: 'ready' };
+    }
+    throw new Refusal('unavailable', 'This server has not caught up with the journal. Check Kafka and the projector.');
+  }
+
+  @Get('metrics')
+  @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
+  @AnswersText('text/plain', 'Prometheus metrics')
+  metrics(): Promise<string> {
+    return this.telemetry.metrics();
+  }
+}

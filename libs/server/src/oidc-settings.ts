@@ -1,0 +1,67 @@
+import type { Issuer, OidcSettings } from '#auth';
+import { isSlug } from '#domain';
+import { anyText, describe, listOf, type SettingSource } from './config/setting-source.js';
+
+type NamedIssuer = Omit<Issuer, 'audiences'>;
+
+export function readOidcSettings(source: SettingSource): OidcSettings | undefined {
+  const issuers = source.optional('oidc-issuer', listOf(issuerOf)) ?? [];
+  const audiences = source.optional('oidc-audience', listOf(anyText)) ?? [];
+  const requirements = source.optional('oidc-require', listOf(requirementOf)) ?? [];
+  const jwksUrl = source.optional('oidc-jwks-url', webAddress);
+  if (issuers.length + audiences.length + requirements.length === 0 && jwksUrl === undefined) return undefined;
+  if (issuers.length === 0 || audiences.length === 0) {
+    throw new Error(`${describe('oidc-issuer')} and ${describe('oidc-audience')} go together.`);
+  }
+  if (new Set(issuers.map(({ url }) => url)).size < issuers.length) {
+    throw new Error(`${describe('oidc-issuer')}: name each issuer once. For several orgs, let a claim name the org.`);
+  }
+  if (jwksUrl !== undefined && issuers.length > 1)
+    throw new Error(`${describe('oidc-jwks-url')} is for a single issuer.`);
+
+  const required = new Map<string, string[]>();
+  for (const { claim, value } of requirements) required.set(claim, [...(required.get(claim) ?? []), value]);
+  const claim = (name: 'org' | 'user' | 'roles') => source.get(`oidc-${name}-claim`, anyText);
+  return {
+    issuers: withAudiences(issuers, audiences),
+    jwksUrl,
+    required,
+    orgClaim: claim('org'),
+    userClaim: claim('user'),
+    rolesClaim: claim('roles'),
+  };
+}
+
+/** An entry such as `acme=skillog` is for the issuer with that org or URL. Any other is for issuers that have none. */
+function withAudiences(issuers: NamedIssuer[], entries: string[]): Issuer[] {
+  const audienceFor = ({ org, url }: NamedIssuer, entry: string) => {
+    const name = [org, url].find((each) => each !== undefined && entry.startsWith(`${each}=`));
+    return name && entry.slice(name.length + 1);
+  };
+  const common = entries.filter((entry) => issuers.every((issuer) => audienceFor(issuer, entry) === undefined));
+  const refuse = (fault: string) => new Error(`${describe('oidc-audience')}: ${fault}, as in ORG=AUD or URL=AUD.`);
+  if (common.length > 1 && issuers.length > 1) throw refuse('say which issuer each audience is for');
+  return issuers.map((issuer) => {
+    const own = entries.flatMap((entry) => audienceFor(issuer, entry) ?? []);
+    const audiences = own.length > 0 ? own : common;
+    if (audiences.length === 0 || audiences.includes('')) throw refuse(`give one for ${issuer.url}`);
+    return { ...issuer, audiences };
+  });
+}
+
+function issuerOf(text: string): NamedIssuer {
+  const [, org, url = text] = /^([^=:/]*)=(.*)$/.exec(text) ?? [];
+  if (org !== undefined && !isSlug(org)) throw new Error(`"${org}" is not an org's id.`);
+  return { org, url: webAddress(url) };
+}
+
+function requirementOf(text: string): { claim: string; value: string } {
+  const [, claim, value] = /^([^=]*[^=\s])\s*=\s*(.+)$/.exec(text) ?? [];
+  if (claim === undefined || value === undefined) throw new Error('must be CLAIM=VALUE, such as hd=example.com.');
+  return { claim, value };
+}
+
+function webAddress(text: string): string {
+  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text;
+  throw new Error('must be an https URL, such as https://login.example.com.');
+}

@@ -1,0 +1,98 @@
+import { type DynamicModule, type FactoryProvider, Module, type Provider } from '@nestjs/common';
+import { Authenticator, JwtVerifier } from '#auth';
+import { parseSealKeys, Sealer } from '#dlp';
+import { ReservedSlugs } from '#domain';
+import { Timeouts } from '#limits';
+import { Journal, openKafkaLog, openSqliteLog, requireJournal } from '#log';
+import { createLogger, Logger, Telemetry } from '#telemetry';
+import { CREDENTIALS_FILE } from './config/index.js';
+import { Lifecycle } from './lifecycle.js';
+import { Secrets } from './secrets.js';
+import { Settings } from './settings.js';
+import { takeFolder } from './store/index.js';
+
+/** Where a server writes: log lines and warnings to `stderr`, and the call log to `stdout`. */
+export abstract class Output {
+  abstract stdout: { write(text: string): unknown };
+  abstract stderr: { write(text: string): unknown };
+}
+
+/** The `--data` folder. A provider that injects this is created only after the folder is locked. */
+export abstract class DataFolder {
+  abstract path: string;
+}
+
+const providers: FactoryProvider[] = [
+  {
+    provide: Logger,
+    inject: [Settings, Output],
+    useFactory: ({ logLevel }: Settings, { stderr }: Output) => createLogger(logLevel, stderr),
+  },
+  { provide: Telemetry, inject: [Logger], useFactory: (logger: Logger) => new Telemetry(logger) },
+  { provide: ReservedSlugs, inject: [Settings], useFactory: ({ reserved }: Settings) => reserved },
+  {
+    provide: DataFolder,
+    inject: [Settings, Lifecycle],
+    async useFactory({ kafka, roles, dataDir }: Settings, lifecycle: Lifecycle) {
+      if (!kafka || roles.includes('registry')) await lifecycle.onRelease(takeFolder(dataDir));
+      if (!kafka) requireJournal(dataDir, [CREDENTIALS_FILE]);
+      return { path: dataDir };
+    },
+  },
+  {
+    provide: Journal,
+    // Secrets come first, so that a damaged credentials file stops the start before a log is made.
+    inject: [Settings, Lifecycle, Logger, Telemetry, Timeouts, Secrets],
+    async useFactory(
+      { kafka, dataDir }: Settings,
+      lifecycle: Lifecycle,
+      logger: Logger,
+      telemetry: Telemetry,
+      { openLogMs }: Timeouts,
+    ) {
+      const warn = (message: string) => logger.warn({}, message);
+      const log = kafka
+        ? await openKafkaLog({ ...kafka, logger: { warn }, openPatienceMs: openLogMs })
+        : openSqliteLog(dataDir);
+      await lifecycle.onRelease(() => log.close());
+      telemetry.watchDisk(() => log.isDiskFull?.() === true);
+      return Journal.open(log, openLogMs);
+    },
+  },
+  {
+    provide: Secrets,
+    inject: [Settings, Logger, DataFolder],
+    useFactory: (settings: Settings, logger: Logger) => new Secrets(settings, logger),
+  },
+  {
+    provide: Sealer,
+    inject: [Secrets],
+    // A projector that runs alone has no seal key, and injects no sealer.
+    useFactory: ({ sealKey }: Secrets) => (sealKey ? new Sealer(parseSealKeys(sealKey)) : null),
+  },
+  {
+    provide: Authenticator,
+    inject: [Settings, Secrets, Logger, Timeouts],
+    useFactory({ oidc, rateLimit }: Settings, secrets: Secrets, logger: Logger, timeouts: Timeouts) {
+      const tokens = oidc && new JwtVerifier(oidc, logger, timeouts.tokenCacheMs);
+      return new Authenticator(secrets.operatorKey, rateLimit, tokens);
+    },
+  },
+];
+
+/**
+ * What the services of one server share. The module is global, so a service can inject any of it,
+ * and Nest shuts it down after the services.
+ */
+@Module({ providers, exports: providers })
+export class PlatformModule {
+  static of(settings: Settings, lifecycle: Lifecycle, timeouts: Timeouts, output: Output): DynamicModule {
+    const given: Provider[] = [
+      { provide: Settings, useValue: settings },
+      { provide: Lifecycle, useValue: lifecycle },
+      { provide: Timeouts, useValue: timeouts },
+      { provide: Output, useValue: output },
+    ];
+    return { module: PlatformModule, global: true, providers: given, exports: given };
+  }
+}

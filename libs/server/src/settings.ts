@@ -1,0 +1,168 @@
+import { appendFileSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { type Tier, TIERS } from '#api';
+import type { OidcSettings } from '#auth';
+import { parseSealKeys } from '#dlp';
+import { DEFAULT_ORG, isSlug, orgOfKey, ReservedSlugs, SLUG_RULE } from '#domain';
+import { LOG_LEVELS, type LogLevel, type Role, ROLES } from '#telemetry';
+import type { GivenFlags } from './config/flags.js';
+import { readOidcSettings } from './oidc-settings.js';
+import { anyText, choice, describe, listOf, SettingSource, wholeNumber } from './config/setting-source.js';
+import { readStoreSettings, type StoreSettings } from './store/index.js';
+
+export const MIN_KEY_LENGTH = 32;
+
+const CONSISTENCIES = ['strict', 'eventual'] as const;
+
+/** The OpenAI-compatible server behind the chat gateway. */
+export interface LlmSettings {
+  /** The base URL. Its query may hold a key. */
+  url: string;
+  key: string | undefined;
+  /** How long the server may stay silent. */
+  timeoutMs: number;
+}
+
+/** The service that finds names and places. It speaks Presidio's `POST /analyze`. */
+export interface RecognizerSettings {
+  /** The base URL. Its query may hold a key. */
+  url: string;
+  /** The code of a language that the service knows, such as `en`. */
+  language: string;
+  /** How long one of its answers may take. */
+  timeoutMs: number;
+}
+
+/** A server's checked flags and variables. It is a class so that Nest can inject it by type. */
+export abstract class Settings implements StoreSettings {
+  abstract dataDir: string;
+  abstract kafka: StoreSettings['kafka'];
+  abstract host: string;
+  abstract port: number;
+  abstract roles: readonly Role[];
+  abstract consistency: (typeof CONSISTENCIES)[number];
+  abstract maxStaleMs: number;
+  abstract rateLimit: number;
+  abstract orgCapacityMib: number;
+  abstract tier: Tier | undefined;
+  abstract reserved: ReservedSlugs;
+  abstract llm: LlmSettings | undefined;
+  abstract recognizer: RecognizerSettings | undefined;
+  abstract oidc: OidcSettings | undefined;
+  /** Without a file, the call log goes to standard output. */
+  abstract callLog: { file?: string } | undefined;
+  abstract logLevel: LogLevel;
+  abstract adminKey: string | undefined;
+  abstract operatorKey: string | undefined;
+  abstract sealKey: string | undefined;
+}
+
+export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Settings {
+  const source = new SettingSource(flags, env);
+  const settings: Settings = {
+    ...readStoreSettings(source),
+    host: source.get('host', anyText),
+    port: source.get('port', wholeNumber(0, 65535)),
+    roles: source.optional('role', roleList) ?? ROLES,
+    consistency: source.get('consistency', choice(CONSISTENCIES)),
+    maxStaleMs: source.get('max-stale', wholeNumber(0, 1e9)) * 1000,
+    rateLimit: source.get('rate-limit', wholeNumber(0, 1e9)),
+    orgCapacityMib: source.get('org-capacity', wholeNumber(1, 1e6)),
+    tier: source.optional('tier', choice(TIERS)),
+    reserved: new ReservedSlugs(source.get('reserved-commands', listOf(slug)), source.get('builtins', listOf(slug))),
+    llm: readLlm(source),
+    recognizer: readRecognizer(source),
+    oidc: readOidcSettings(source),
+    callLog: source.optional('call-log', callLog),
+    logLevel: source.get('log-level', choice(LOG_LEVELS)),
+    adminKey: source.secret('admin-key', adminKey),
+    operatorKey: source.secret('operator-key', bearerKey),
+    sealKey: source.secret('seal-key', (text) => (parseSealKeys(text), text)),
+  };
+  checkTogether(settings);
+  return settings;
+}
+
+function readLlm(source: SettingSource): LlmSettings | undefined {
+  const url = source.optional('llm-url', baseUrl);
+  const key = source.secret('llm-key', bearerKey);
+  const timeoutMs = source.get('llm-timeout', wholeNumber(1, 86_400)) * 1000;
+  return url === undefined ? undefined : { url, key, timeoutMs };
+}
+
+function readRecognizer(source: SettingSource): RecognizerSettings | undefined {
+  const url = source.optional('recognizer-url', baseUrl);
+  const language = source.get('recognizer-language', anyText);
+  const timeoutMs = source.get('recognizer-timeout', wholeNumber(1, 300)) * 1000;
+  // The route's own URL is as good as the base URL.
+  return url === undefined ? undefined : { url: url.replace(/\/analyze\/?(?=\?|$)/, '/'), language, timeoutMs };
+}
+
+/** An outside service's URL, with any path and query. Errors never quote it, since it may hold a key. */
+function baseUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) throw new Error('must be a URL that starts with http:// or https://.');
+  if (url.username || url.password) throw new Error('must hold no user or password.');
+  if (url.hash) throw new Error('must have no fragment. Write a # in its query as %23.');
+  return url.href;
+}
+
+function checkTogether({ kafka, roles, adminKey, operatorKey, sealKey }: Settings): void {
+  if (adminKey !== undefined && adminKey === operatorKey) {
+    throw new Error('SKILLOG_ADMIN_KEY and SKILLOG_OPERATOR_KEY must differ.');
+  }
+  if (kafka === undefined) {
+    if (ROLES.every((role) => roles.includes(role))) return;
+    throw new Error(
+      `${describe('role')}: the embedded log needs all three roles in one process. ` +
+        'Add --kafka, or run `skillog serve` without --role.',
+    );
+  }
+  // Each role is asked only for the secrets that it uses.
+  const missing = [
+    ...(operatorKey === undefined && roles.includes('registry') ? ['SKILLOG_OPERATOR_KEY'] : []),
+    ...(sealKey === undefined && roles.some((role) => role !== 'projector') ? ['SKILLOG_SEAL_KEY'] : []),
+  ];
+  if (missing.length === 0) return;
+  throw new Error(
+    `With --kafka, ${missing.join(' and ')} must be set, and be the same on every instance. ` +
+      'Make a key with "openssl rand -base64 32".',
+  );
+}
+
+/** Opens the file once, so that one which cannot be written stops the start, not the first call. */
+function callLog(text: string): Settings['callLog'] {
+  if (/^(false|0|off)$/i.test(text)) return undefined;
+  if (/^(true|1|on|-)$/i.test(text)) return {};
+  appendFileSync(anyText(text), '', { mode: 0o600 });
+  return { file: text };
+}
+
+function roleList(text: string): Role[] {
+  const roles = listOf(choice(ROLES))(text);
+  if (roles.length === 0) throw new Error(`must name at least one of ${ROLES.join(', ')}.`);
+  return roles;
+}
+
+function slug(text: string): string {
+  const name = text.replace(/^\//, '').toLowerCase();
+  if (!isSlug(name)) throw new Error(`"${text}" is not a slug: ${SLUG_RULE}.`);
+  return name;
+}
+
+function bearerKey(key: string): string {
+  if (!/^[ -~]+$/.test(key)) throw new Error('must be printable ASCII, because it travels in a header.');
+  return key;
+}
+
+function adminKey(key: string): string {
+  if (key.length < MIN_KEY_LENGTH) throw new Error(`must be at least ${MIN_KEY_LENGTH} characters.`);
+  if (orgOfKey(key) !== DEFAULT_ORG) throw new Error(`is for the org "${DEFAULT_ORG}", but this key names another.`);
+  return bearerKey(key);
+}
+
+/** A server that listens on every address is reached on loopback. */
+export function urlOf(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
