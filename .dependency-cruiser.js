@@ -32,6 +32,12 @@ export default {
       },
     ),
     rule(
+      'stored-events-stand-alone',
+      'Stored schemas are frozen, so they cannot be built from shapes that may change. Spell the shape out.',
+      { path: '^libs/domain/src/events\\.ts$' },
+      { pathNot: packages('@sinclair/typebox') },
+    ),
+    rule(
       'kafkajs-in-its-adapter',
       'Use the log port.',
       { pathNot: '^libs/log/src/kafka/' },

@@ -2,17 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { JournalFold, viewSkill } from '#domain';
-import {
-  BackupDecoder,
-  BackupEncoder,
-  cloudEventOf,
-  hashLine,
-  NotAnExport,
-  parseRecord,
-  Survey,
-  Verifier,
-} from '#journal';
+import { cloudEventOf, JournalFold, viewSkill } from '#domain';
+import { BackupDecoder, BackupEncoder, hashLine, NotAnExport, parseRecord, Survey, Verifier } from '#journal';
 import { Replayer } from '../../apps/cli/src/audit/replayer.js';
 import { History } from '../../apps/registry/src/history/history.js';
 import { TIME } from '../support/scenario.js';

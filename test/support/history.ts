@@ -11,8 +11,10 @@ export const version = (n: number, data: object = {}, text: object = {}) =>
 export const label = (name: string, n: number) =>
   ({ type: 'LabelSet', data: { ...skill('s').data, version: n, label: name }, text: CONTENT }) as NewEvent;
 
+const IDENTITY = { skillId: 's', slug: 's', version: 1, origin: 'custom', ownerId: null, workspaceId: null };
+
 export const deletion = (data: object = {}) =>
-  ({ type: 'SkillTombstoned', data: { ...skill('s').data, ...data } }) as NewEvent;
+  ({ type: 'SkillTombstoned', data: { ...IDENTITY, ...data } }) as NewEvent;
 
 /** The event as it is read once its body is gone. */
 export const erased = ({ type, data }: NewEvent) => readEvent({ type, data } as never, undefined) as NewEvent;

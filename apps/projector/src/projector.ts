@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { JournalFold, ModelCheckpoints, type ModelRecord, type Step } from '#domain';
-import { cloudEventOf } from '#journal';
+import { cloudEventOf, JournalFold, ModelCheckpoints, type ModelRecord, type Step } from '#domain';
 import { Barrier, type Batch, endOffsets, Journal, LogUnfit, type NewRecord, scan, type Topic } from '#log';
 import { Logger, Telemetry } from '#telemetry';
 import { fallsShort } from './falls-short.js';

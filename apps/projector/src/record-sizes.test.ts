@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { JournalFold, MAX_LABELS } from '#domain';
-import { cloudEventOf, CommitDraft } from '#journal';
+import { cloudEventOf, JournalFold, MAX_LABELS } from '#domain';
+import { CommitDraft } from '#journal';
 import { MAX_VALUE_BYTES } from '#log';
 
 /** A commit takes one more command while it has fewer than 500 events, and a command deletes at most 1,000 skills. */

@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { Skill, SkillDiff } from '#api';
+import { Skill, type SkillDiff } from '#api';
 import { breakingChanges } from '#contract';
-import { fieldsThatDiffer } from './decide/skill-rules.js';
+import { CONTENT_FIELDS, fieldsIn, fieldsThatDiffer } from './content.js';
 
 /** The search for the shortest diff is quadratic in its length. Past this, the whole text is shown as replaced. */
 const MAX_CHANGED_LINES = 1000;
@@ -11,7 +11,8 @@ const MAX_COMPARISONS = 20_000_000;
 
 export function diffSkills(before: Skill, after: Skill): SkillDiff {
   const others = (['enabled', 'scope', 'workspaceId'] as const).filter((field) => before[field] !== after[field]);
-  const changed = [...fieldsThatDiffer(before, after), ...others];
+  const unknown = fieldsIn(before, after).filter((field) => !Object.hasOwn(Skill.properties, field));
+  const changed = [...fieldsThatDiffer(before, after, [...CONTENT_FIELDS, ...unknown]), ...others];
   const reasons = breakingChanges(before, after);
   return {
     from: before.version,

@@ -1,8 +1,17 @@
-import { type Static, type TSchema, Type } from '@sinclair/typebox';
-import { DlpPolicy, nullable, oneOf, ORG_ROLES, SkillContent, SkillSource, TIERS, Time, WORKSPACE_ROLES } from '#api';
+// The events that the journal stores. A journal is never rewritten, so a released schema is
+// frozen: it may gain an optional field that older readers can ignore, and any other change needs
+// a new type. That is why nothing here is built from the API's shapes, which are free to change.
+import { type Static, type TObject, type TSchema, Type } from '@sinclair/typebox';
 
 const id = Type.String();
 const none = Type.Null();
+const version = Type.Integer({ minimum: 1 });
+const anyObject = Type.Unsafe<Record<string, unknown>>(Type.Object({}, { additionalProperties: true }));
+const nullable = <T extends TSchema>(schema: T) => Type.Union([schema, none]);
+const oneOf = <T extends string>(...values: T[]) => Type.Union(values.map((value) => Type.Literal(value)));
+
+const tier = oneOf('community', 'enterprise');
+const maskingAction = oneOf('mask', 'block', 'allow');
 
 const placement = Type.Union([
   Type.Object({ ownerId: id, workspaceId: none }),
@@ -10,42 +19,90 @@ const placement = Type.Union([
   Type.Object({ ownerId: none, workspaceId: none }),
 ]);
 const placed = <T extends TSchema>(fields: T) => Type.Intersect([fields, placement]);
-const version = Type.Integer({ minimum: 1 });
 
-const skillIdentity = {
-  skillId: id,
-  slug: id,
-  version,
-  origin: oneOf(['custom', 'marketplace']),
-};
-const source = Type.Optional(SkillSource);
+const skillIdentity = { skillId: id, slug: id, version, origin: oneOf('custom', 'marketplace') };
+const source = Type.Object({
+  subscriptionId: id,
+  url: Type.String(),
+  org: id,
+  skillId: Type.String({ description: "The publisher's id of it" }),
+  version: Type.Integer({ description: "The publisher's version" }),
+  enabled: Type.Boolean({ description: 'Whether the publisher has it enabled' }),
+  disabledHere: Type.Boolean(),
+});
 const wholeSkill = {
   ...skillIdentity,
   enabled: Type.Boolean(),
   createdBy: id,
-  createdAt: Time,
-  source,
+  createdAt: Type.String({ description: 'ISO 8601, in UTC' }),
+  source: Type.Optional(source),
   syncSource: Type.Optional(id),
 };
 const labelled = placed(Type.Object({ ...skillIdentity, label: id }));
 
-/** The body of an event that carries a version. */
-export const VersionText = Type.Object({ ...SkillContent.properties, note: Type.Optional(Type.String()) });
+/**
+ * The body of an event that carries a version. Every field but `note` is the skill's content, which
+ * an older reader copies to the next version even if it does not know the field.
+ */
+export const VersionText = Type.Object({
+  name: Type.String(),
+  description: Type.String(),
+  template: Type.String(),
+  inputSchema: anyObject,
+  defaultParams: anyObject,
+  strict: Type.Boolean(),
+  note: Type.Optional(Type.String()),
+});
 export type VersionText = Static<typeof VersionText>;
 
-/**
- * Every event type, with the schema of its `data` and, if it has one, of its body. This is a stored format: a type may
- * gain an optional field that older readers can safely ignore, and any other change needs a new type.
- */
+/** The data that says which skill an event is about, and where that skill lives. */
+export type SkillIdentity = Static<TObject<typeof skillIdentity>> & Static<typeof placement>;
+
+export interface EventDefinition {
+  data: TSchema;
+  /** The schema of the event's body line, which holds what an author wrote and can be erased. */
+  text?: TSchema;
+  /**
+   * Who finds the event in the feed. By default nobody does, and only admins can read it.
+   * - `place`: whoever can see the place where the skill lived when the event happened.
+   * - `skill`: whoever can read the skill today. They get only the `shownFields` of the data.
+   */
+  seenBy?: 'place' | 'skill';
+  shownFields?: readonly string[];
+  /**
+   * What the `events` topic gets besides the event's type, time and actor. By default, nothing.
+   * - `data`: the data without its `secret`.
+   * - `data and shared text`: that, and the body unless the skill is a personal one.
+   */
+  publishes?: 'data' | 'data and shared text';
+  /** A reader that does not know the type may skip it, and still answers every request rightly. */
+  ignorable?: true;
+}
+
+/** Makes the compiler check that a type has the fields which its declarations rely on. */
+type Consistent = EventDefinition &
+  (
+    | { seenBy?: never; publishes?: 'data' }
+    | { seenBy: 'skill'; shownFields: object; publishes?: 'data'; data: { static: { skillId: string } } }
+    | { seenBy?: 'place'; data: { static: SkillIdentity } }
+  );
+
+const published = { publishes: 'data' } as const;
+const sharedWithSkill = { seenBy: 'place', publishes: 'data and shared text' } as const;
+
 export const EVENT_SCHEMAS = {
-  OrgCreated: { data: Type.Object({ tier: oneOf(TIERS) }) },
-  TierChanged: { data: Type.Object({ tier: oneOf(TIERS) }) },
-  MemberSet: { data: Type.Object({ userId: id, role: oneOf(ORG_ROLES) }) },
-  MemberRemoved: { data: Type.Object({ userId: id }) },
-  WorkspaceSet: { data: Type.Object({ workspaceId: id, name: Type.String() }) },
-  WorkspaceMemberSet: { data: Type.Object({ workspaceId: id, userId: id, role: oneOf(WORKSPACE_ROLES) }) },
-  WorkspaceMemberRemoved: { data: Type.Object({ workspaceId: id, userId: id }) },
+  OrgCreated: { ...published, data: Type.Object({ tier }) },
+  TierChanged: { ...published, data: Type.Object({ tier }) },
+  MemberSet: { ...published, data: Type.Object({ userId: id, role: oneOf('admin', 'member') }) },
+  MemberRemoved: { ...published, data: Type.Object({ userId: id }) },
+  WorkspaceSet: { ...published, data: Type.Object({ workspaceId: id, name: Type.String() }) },
+  WorkspaceMemberSet: {
+    ...published,
+    data: Type.Object({ workspaceId: id, userId: id, role: oneOf('viewer', 'editor', 'owner') }),
+  },
+  WorkspaceMemberRemoved: { ...published, data: Type.Object({ workspaceId: id, userId: id }) },
   KeyIssued: {
+    ...published,
     data: Type.Object({
       keyId: id,
       name: Type.String(),
@@ -55,15 +112,36 @@ export const EVENT_SCHEMAS = {
       secret: Type.Object({ hash: Type.String({ description: 'SHA-256 of the key, in hex' }) }),
     }),
   },
-  KeyRevoked: { data: Type.Object({ keyId: id }) },
+  KeyRevoked: { ...published, data: Type.Object({ keyId: id }) },
   DlpPolicySet: {
+    ...published,
     data: Type.Object({
-      ...Type.Pick(DlpPolicy, ['enabled', 'types', 'regions', 'restoreInUrls']).properties,
-      secret: Type.Pick(DlpPolicy, ['patterns', 'terms']),
+      enabled: Type.Boolean(),
+      types: Type.Unsafe<Record<string, Static<typeof maskingAction>>>(
+        Type.Object(
+          {},
+          {
+            additionalProperties: maskingAction,
+            description: 'A type that is left out is masked, except PERSON and LOCATION',
+          },
+        ),
+      ),
+      regions: Type.Array(id, { description: 'Countries whose national phone numbers are recognised' }),
+      restoreInUrls: Type.Optional(
+        Type.Array(id, { description: "Types whose masks the chat gateway restores inside a reply's URLs" }),
+      ),
+      secret: Type.Object({
+        patterns: Type.Array(Type.Object({ type: id, pattern: Type.String() })),
+        terms: Type.Array(Type.Object({ type: id, terms: Type.Array(Type.String()) })),
+      }),
     }),
   },
-  TextUnmasked: { data: Type.Object({ sealedFor: id, masks: Type.Array(Type.String()), reason: Type.String() }) },
+  TextUnmasked: {
+    ...published,
+    data: Type.Object({ sealedFor: id, masks: Type.Array(Type.String()), reason: Type.String() }),
+  },
   SubscriptionSet: {
+    ...published,
     data: Type.Object({
       subscriptionId: id,
       url: Type.String(),
@@ -72,12 +150,14 @@ export const EVENT_SCHEMAS = {
       secret: Type.Object({ sealedKey: Type.String() }),
     }),
   },
-  SubscriptionRemoved: { data: Type.Object({ subscriptionId: id }) },
+  SubscriptionRemoved: { ...published, data: Type.Object({ subscriptionId: id }) },
   SkillCreated: {
+    ...sharedWithSkill,
     data: placed(Type.Object({ ...wholeSkill, forkedFrom: Type.Optional(Type.Object({ skillId: id, version })) })),
     text: VersionText,
   },
   SkillPatched: {
+    ...sharedWithSkill,
     data: placed(
       Type.Object({
         ...wholeSkill,
@@ -89,19 +169,23 @@ export const EVENT_SCHEMAS = {
     text: VersionText,
   },
   SkillTombstoned: {
+    ...sharedWithSkill,
     data: placed(
       Type.Object({
         ...skillIdentity,
         labels: Type.Optional(Type.Record(Type.String(), version)),
-        source,
+        source: Type.Optional(source),
         cause: Type.Optional(Type.Literal('subscription', { description: 'Absent if someone here deleted it' })),
       }),
     ),
   },
-  SkillRestored: { data: placed(Type.Object(wholeSkill)), text: VersionText },
-  LabelSet: { data: labelled, text: VersionText },
-  LabelRemoved: { data: labelled },
+  SkillRestored: { ...sharedWithSkill, data: placed(Type.Object(wholeSkill)), text: VersionText },
+  LabelSet: { ...sharedWithSkill, data: labelled, text: VersionText },
+  LabelRemoved: { ...sharedWithSkill, data: labelled },
   SkillErased: {
+    ...published,
+    seenBy: 'skill',
+    shownFields: ['skillId', 'versions'],
     data: Type.Object({
       skillId: id,
       versions: Type.Array(version),
@@ -109,20 +193,22 @@ export const EVENT_SCHEMAS = {
       erases: Type.Array(Type.String(), { description: 'The hashes of the body lines that may be dropped' }),
     }),
   },
-} satisfies Record<string, { data: TSchema; text?: TSchema }>;
+} satisfies Record<string, Consistent>;
 
 type Schemas = typeof EVENT_SCHEMAS;
 export type EventType = keyof Schemas;
+
+export const definitionOf = (type: EventType): EventDefinition => EVENT_SCHEMAS[type];
 
 /** The events that give a skill a new version. */
 export const VERSION_EVENT_TYPES = ['SkillCreated', 'SkillPatched', 'SkillRestored'] as const;
 export type VersionEventType = (typeof VERSION_EVENT_TYPES)[number];
 
-/** What a decision yields. */
+type TextOf<Definition> = Definition extends { text: { static: infer Text } } ? { text: Text } : unknown;
+
+/** An event as a decision returns it, before the journal has given it a `seq`. */
 export type NewEvent<T extends EventType = EventType> = {
-  [K in T]: { type: K; data: Static<Schemas[K]['data']> } & (Schemas[K] extends { text: TSchema }
-    ? { text: VersionText }
-    : unknown);
+  [K in T]: { type: K; data: Static<Schemas[K]['data']> } & TextOf<Schemas[K]>;
 }[T];
 
 export interface Stamp {
@@ -131,8 +217,11 @@ export interface Stamp {
   actor: string;
 }
 
-/** What the fold reads. */
+/** A stored event of a type that this version knows, with its body. */
 export type DomainEvent<T extends EventType = EventType> = NewEvent<T> & Stamp;
+
+/** Stands in for a stored event of an unknown type that its writer marked as `ignorable`. */
+export type IgnoredEvent = { type: 'Ignored' } & Stamp;
 
 /** The data that every event carrying a whole skill has. */
 export type WholeSkill = NewEvent<'SkillRestored'>['data'];

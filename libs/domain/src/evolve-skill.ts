@@ -1,17 +1,14 @@
+import { contentOf } from './content.js';
 import type { DomainEvent, VersionEventType } from './events.js';
 import type { OrgState } from './org-state.js';
 import { placementOf } from './placement.js';
-import { isErased } from './read-event.js';
+import { isErased, unknownFieldsOf } from './read-event.js';
 import { dismissalKey, followedSlugKey, labelKey, ONLY, type Row, row, type SkillRow } from './rows.js';
 import { removedAt } from './users.js';
-import type { SkillContent } from '#api';
-
-export function contentOf({ name, description, template, inputSchema, defaultParams, strict }: SkillContent) {
-  return { name, description, template, inputSchema, defaultParams, strict };
-}
 
 export function skillOf(event: DomainEvent<VersionEventType>): SkillRow {
   const { skillId, slug, version, origin, enabled, createdBy, createdAt, source, syncSource } = event.data;
+  const unknownFields = unknownFieldsOf(event);
   return {
     id: skillId,
     slug,
@@ -27,6 +24,7 @@ export function skillOf(event: DomainEvent<VersionEventType>): SkillRow {
     ...(source && { source }),
     ...(syncSource !== undefined && { syncSource }),
     ...(isErased(event) && { erased: true }),
+    ...(unknownFields.length > 0 && { unknownFields }),
   };
 }
 

@@ -1,11 +1,12 @@
-import type { DomainEvent } from './events.js';
-import { contentOf, tombstoneRows, versionRows } from './evolve-skill.js';
+import { contentOf } from './content.js';
+import type { DomainEvent, IgnoredEvent } from './events.js';
+import { tombstoneRows, versionRows } from './evolve-skill.js';
 import type { OrgState } from './org-state.js';
 import { labelKey, ONLY, type Row, row, workspaceMemberKey } from './rows.js';
 import { lastRemovalOf } from './users.js';
 
 /** The rows that an event changes. It judges nothing: an accepted event is a fact, whatever today's rules say. */
-export function evolve(org: OrgState, event: DomainEvent): Row[] {
+export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent): Row[] {
   switch (event.type) {
     case 'OrgCreated':
     case 'TierChanged': {
@@ -62,9 +63,10 @@ export function evolve(org: OrgState, event: DomainEvent): Row[] {
     }
     case 'LabelRemoved':
       return [row('labels', labelKey(event.data.skillId, event.data.label), null)];
-    // Neither touches the present: a version that is in use cannot be erased.
+    // These change no row. A version that is current or labelled cannot be erased.
     case 'SkillErased':
     case 'TextUnmasked':
+    case 'Ignored':
       return [];
   }
 }

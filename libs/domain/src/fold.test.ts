@@ -5,6 +5,7 @@ import { JournalFold } from './fold.js';
 const text = { name: 'n', description: '', template: 'Hi', inputSchema: {}, defaultParams: {}, strict: false };
 const skill = { skillId: 's', slug: 'hi', version: 1, origin: 'custom', ownerId: null, workspaceId: null };
 const CREATED = { type: 'SkillCreated', data: { ...skill, enabled: true, createdBy: 'a', createdAt: 't' }, text };
+const IGNORABLE = { type: 'SkillStarred', ignorable: true, data: skill, text: { why: 'Useful' } };
 const member = (userId) => ({ type: 'MemberSet', data: { userId, role: 'member' } });
 
 function next(fold, org, ...events) {
@@ -59,6 +60,13 @@ describe('the fold of a journal', () => {
   it.each([
     ['an unknown type', 'unsupported', (fold) => next(fold, 'acme', { type: 'SkillTeleported', data: {} })],
     ['a type named like a builtin', 'unsupported', (fold) => next(fold, 'acme', { type: 'constructor', data: {} })],
+    ['a mark that is not true', 'unsupported', (fold) => next(fold, 'acme', { ...IGNORABLE, ignorable: 'yes' })],
+    [
+      'a marked event of a known type',
+      'unsupported',
+      (fold) => next(fold, 'acme', { ...IGNORABLE, type: 'MemberSet' }),
+    ],
+    ['an ignorable event without its body', 'incomplete', (fold) => next(fold, 'acme', IGNORABLE).split('\n')[0]],
     ['a malformed event', 'unsupported', (fold) => next(fold, 'acme', { type: 'MemberSet', data: { userId: 5 } })],
     ['a newer format', 'unsupported', (fold) => next(fold, 'acme', member('a')).replace('"format":1', '"format":2')],
     [
@@ -77,6 +85,12 @@ describe('the fold of a journal', () => {
     expect(fold.org('acme').state.all('members')).toEqual([]);
     expect(fold.org('other').state.get('status')).toBeUndefined();
     expect(fold.org('other').state.all('members')).toHaveLength(1);
+  });
+
+  it('goes past an unknown event that is safe to ignore', () => {
+    const fold = new JournalFold(1);
+    const { rows } = fold.apply(0, next(fold, 'acme', IGNORABLE, member('a')));
+    expect(rows).toMatchObject([{ table: 'members' }, { table: 'position', value: { seq: 2 } }]);
   });
 
   it('goes on accepting commits after one that it cannot read, so that they are still published', () => {

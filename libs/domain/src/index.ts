@@ -1,5 +1,6 @@
 export * from './access.js';
 export * from './capacity.js';
+export * from './content.js';
 export * from './decide/dlp.js';
 export * from './decide/following.js';
 export * from './decide/keys.js';
@@ -13,6 +14,7 @@ export * from './decide/subscriptions.js';
 export * from './decide/versions.js';
 export * from './decide/workspaces.js';
 export * from './diff.js';
+export * from './event-views.js';
 export * from './events.js';
 export * from './evolve-skill.js';
 export * from './evolve.js';

@@ -1,6 +1,6 @@
 import { Refusal } from '#api';
 import type { Caller } from './access.js';
-import { type DomainEvent, VERSION_EVENT_TYPES, type VersionEventType } from './events.js';
+import { type DomainEvent, type IgnoredEvent, VERSION_EVENT_TYPES, type VersionEventType } from './events.js';
 import type { OrgState } from './org-state.js';
 import { isErased } from './read-event.js';
 import type { Placement } from './placement.js';
@@ -9,7 +9,7 @@ import { removedAt } from './users.js';
 
 export type VersionEvent = DomainEvent<VersionEventType>;
 
-export const isVersionEvent = (event: DomainEvent): event is VersionEvent =>
+export const isVersionEvent = (event: DomainEvent | IgnoredEvent): event is VersionEvent =>
   VERSION_EVENT_TYPES.some((type) => type === event.type);
 
 /** What the rules ask of one org's history. The fold itself never needs it. */

@@ -36,6 +36,8 @@ export type SkillRow = Placement & {
   source?: SkillSource;
   syncSource?: string;
   erased?: true;
+  /** Fields that a newer version put into the data of this version's event. */
+  unknownFields?: string[];
 };
 
 export interface LabelRow {

@@ -13,7 +13,7 @@ export function labelsOf(org: OrgState, skillId: string): Record<string, number>
 }
 
 export function viewSkill(org: OrgState, skill: SkillRow): Skill {
-  const { id, slug, content, ...rest } = skill;
+  const { id, slug, content, unknownFields, ...rest } = skill;
   const view: Skill = { id, slug, ...content, ...rest, scope: scopeOf(skill), labels: labelsOf(org, id) };
   const before = skill.ownerId === null ? undefined : org.get('sharedBefore', id);
   return before ? { ...view, sharedBefore: { scope: scopeOf(before), workspaceId: before.workspaceId } } : view;

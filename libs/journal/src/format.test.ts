@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { Chain, cloudEventOf, CommitDraft, encodeGenesis, parseGenesis, parseRecord, partitionOf } from './index.js';
+import { Chain, CommitDraft, encodeGenesis, parseGenesis, parseRecord, partitionOf } from './index.js';
 
 const sha256 = (text) => createHash('sha256').update(text, 'utf8').digest('hex');
 const NOW = '2026-01-02T03:04:05.678Z';
@@ -58,34 +58,5 @@ describe('format 1', () => {
     '{"format":1,"org":"o","n":1,"prev":null,"id":"x","events":[{"seq":1}]}',
   ])('takes %j for no commit', (value) => {
     expect(parseRecord(value)).toBeUndefined();
-  });
-});
-
-describe('a published event', () => {
-  function published(data, text) {
-    const { commit, bodies } = parseRecord(recordOf([{ type: 'FromTheFuture', ...signed, data, text }]));
-    const [event] = commit.events;
-    return JSON.parse(JSON.stringify(cloudEventOf('j', 'acme', event, bodies.get(event.body))));
-  }
-
-  it('is a CloudEvent with the text of a shared skill, and without its salt', () => {
-    expect(published({ skillId: 's', ownerId: null }, { template: 'Hi' })).toEqual({
-      specversion: '1.0',
-      id: 'acme:1',
-      source: 'urn:skillog:journal:j',
-      type: 'FromTheFuture',
-      subject: 's',
-      time: NOW,
-      datacontenttype: 'application/json',
-      org: 'acme',
-      seq: 1,
-      actor: 'ana',
-      via: 'key:k',
-      data: { skillId: 's', ownerId: null, template: 'Hi' },
-    });
-  });
-
-  it('holds no secret and no personal text, whatever its type', () => {
-    expect(published({ ownerId: 'ana', secret: { hash: 'h' } }, { template: 'Mine' }).data).toEqual({ ownerId: 'ana' });
   });
 });

@@ -16,6 +16,8 @@ export interface JournalEvent {
   data: Record<string, unknown>;
   /** The hash of this event's body line. */
   body?: string;
+  /** A reader that does not know this event's type may skip it, instead of stopping the org. */
+  ignorable?: true;
 }
 
 export interface Commit {

@@ -44,6 +44,12 @@ describe('unapplied commits', () => {
     },
   );
 
+  it('leave an org answering after an event of an unknown type that is safe to ignore', () => {
+    const marked = { data: SKILL, ignorable: true, body: 'hash' };
+    expect(after([commit(11, [{ ...marked, type: 'SkillStarred' }]), commit(12, [EDIT])]).lag).toBe('content');
+    expect(after([commit(11, [{ ...REVOKE, ignorable: true }])]).lag).toBe('blocking');
+  });
+
   const others = Object.keys(EVENT_SCHEMAS).filter((type) => ![...ADDING, 'SkillPatched'].includes(type));
   it.each([
     ...[...others, 'SkillTeleported'].map((type) => ({ type, data: { ...SKILL, label: 'live' } })),

@@ -80,10 +80,10 @@ export class UnappliedCommits {
   }
 }
 
-/** Whether an event only adds a skill or edits its content. Types and fields that are not listed here block. */
+/** Whether an event only adds a skill, edits its content, or is safe to ignore. All others block. */
 function isContent(stored: JournalEvent): boolean {
   const event = readEvent(stored, undefined);
   if ('halt' in event) return false;
   if (event.type === 'SkillPatched') return event.data.changed.every((field) => EDITED_FIELDS.has(field));
-  return event.type === 'SkillCreated' || event.type === 'SkillRestored';
+  return event.type === 'SkillCreated' || event.type === 'SkillRestored' || event.type === 'Ignored';
 }

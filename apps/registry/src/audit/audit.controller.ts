@@ -2,11 +2,12 @@ import type { Readable } from 'node:stream';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { AuditEvent, AuditHead, Page, refusalOf } from '#api';
+import { viewEvent } from '#domain';
 import { Answers, AnswersOrStreams, AnswersText, AcceptsHeader, kinds, limitOf, Optional } from '#http';
 import { Authorized, Reads } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
 import { Replica } from '../journal/replica.js';
-import { STREAM_PAGE_BYTES, takePage, viewEvent } from './event-page.js';
+import { STREAM_PAGE_BYTES, takePage } from './event-page.js';
 import { OrderedQuery } from '../history/ordered-query.js';
 import { lastEventId, Streams, wantsStream } from './streams.js';
 
@@ -47,7 +48,10 @@ export class AuditController {
     const range = newestFirst ? { after, before: cursor } : { after: Math.max(after, cursor ?? 0) };
     const found = ctx.past.search({ ...range, newestFirst, limit: limit + 1, skillId, actor, type });
     const { taken, hasMore } = takePage(found, limit);
-    return { items: taken.map((past) => viewEvent(past)), next: hasMore ? String(taken.at(-1)?.event.seq) : null };
+    return {
+      items: taken.map(({ event, bodyLine }) => viewEvent(event, bodyLine)),
+      next: hasMore ? String(taken.at(-1)?.event.seq) : null,
+    };
   }
 
   @Get('audit/head')
@@ -75,7 +79,10 @@ export class AuditController {
       const found = ctx.past.search({ after, limit: STREAM_PAGE + 1, skillId, actor, type });
       const { taken, hasMore } = takePage(found, STREAM_PAGE, STREAM_PAGE_BYTES);
       after = hasMore ? (taken.at(-1)?.event.seq ?? after) : Math.max(after, ctx.org.seq);
-      return { messages: taken.map((past) => ({ id: String(past.event.seq), data: viewEvent(past) })), hasMore };
+      return {
+        messages: taken.map(({ event, bodyLine }) => ({ id: String(event.seq), data: viewEvent(event, bodyLine) })),
+        hasMore,
+      };
     });
   }
 }

@@ -1,6 +1,4 @@
-import type { AuditEvent } from '#api';
 import { PAGE_BYTES } from '#http';
-import { dataWithText } from '#journal';
 import type { PastEvent } from '../history/history.js';
 
 /** A stream's pages are small, since a slow reader keeps one or two of them waiting. */
@@ -20,10 +18,4 @@ export function takePage(
     bytes += past.bodyLine?.length ?? 0;
   }
   return { taken, hasMore: false };
-}
-
-export function viewEvent({ event, bodyLine }: PastEvent, withText = true): AuditEvent {
-  const { seq, type, time, actor, via, body } = event;
-  const data = dataWithText(event, withText ? bodyLine : undefined);
-  return { seq, type, time, actor, via, data, ...(body !== undefined && bodyLine === undefined && { erased: true }) };
 }

@@ -1,9 +1,7 @@
 import { type Feed, type FeedItem, type Publication, type PublishedFeed, Refusal, refusalOf } from '#api';
-import { calledVersion, canSee, type OrgState, type Placement, scopeOf, wasInSight } from '#domain';
+import { calledVersion, type OrgState, scopeOf, viewEventInFeed } from '#domain';
 import { PAGE_BYTES } from '#http';
 import type { MemberContext } from '../access/request-context.js';
-import { viewEvent } from '../audit/event-page.js';
-import type { PastEvent } from '../history/history.js';
 
 /** A page may come back empty with a `next`, rather than search on for what the caller can see. */
 const MAX_SEARCHED = 2000;
@@ -26,7 +24,7 @@ export class FeedReader {
     let bytes = 0;
     for (const past of this.ctx.past.search({ after: this.after, limit: MAX_SEARCHED })) {
       if (items.length === limit || bytes >= maxBytes) break;
-      const item = this.itemOf(past);
+      const item = viewEventInFeed(this.ctx, past.event, past.bodyLine);
       this.after = past.event.seq;
       if (item === undefined) continue;
       items.push({ ...item, cursor: this.cursorAt(this.after) });
@@ -50,20 +48,6 @@ export class FeedReader {
     }
     if (items.length === changed.length && changed.length < limit) this.after = org.seq;
     return { items, ...this.position() };
-  }
-
-  private itemOf(past: PastEvent) {
-    const { org, caller } = this.ctx;
-    const { type, data, seq } = past.event;
-    if (typeof data.skillId !== 'string') return undefined;
-    const { skillId, slug, versions } = data;
-    const skill = org.get('skills', skillId);
-    // The feed shows no text that the skill's history would not.
-    const isReadable = caller.role === 'admin' || (skill !== undefined && canSee(org, caller, skill));
-    if (type === 'SkillErased') return isReadable ? { ...viewEvent(past), data: { skillId, versions } } : undefined;
-    if (wasInSight(org, caller, data as Placement, seq)) return viewEvent(past, isReadable);
-    if (data.from === undefined || !wasInSight(org, caller, data.from as Placement, seq)) return undefined;
-    return { ...viewEvent(past, false), type: 'SkillMovedAway', data: { skillId, slug } };
   }
 
   private position() {

@@ -1,3 +1,4 @@
+import { concernsFollowers, knownEvent, movedFrom } from '#domain';
 import type { JournalEvent } from '#journal';
 import type { Extent } from './text-file.js';
 
@@ -31,22 +32,27 @@ export const insertOf = (rows: number): string =>
   `INSERT INTO events VALUES ${Array.from({ length: rows }, () => `(${COLUMNS.map(() => '?').join()})`).join()}`;
 
 export function rowOf(org: string, event: JournalEvent, line: Extent, body: Extent | undefined): Value[] {
-  const { seq, type, time, actor, commandId, request, data } = event;
+  const { seq, type, time, actor, commandId, request } = event;
+  // What the fields of an unknown event mean is not known, so it is filed under no skill.
+  const known = knownEvent(event);
+  const data = known ? event.data : {};
   const command = request === undefined ? null : commandId;
   const version = typeof data.version === 'number' ? data.version : null;
-  const shared = Number(data.origin === 'custom' && (isGlobal(data) || isGlobal(data.from)));
+  const shared = Number(known !== undefined && concernsFollowers(known));
   const [skill, label] = [textOrNull(data.skillId), textOrNull(data.label)];
   const deleted = type === 'SkillTombstoned' ? data : {};
   const place = [deleted.slug, deleted.ownerId, deleted.workspaceId].map(textOrNull);
-  const about = [skill, version, label, shared, Number(data.from !== undefined), ...place];
+  const about = [
+    skill,
+    version,
+    label,
+    shared,
+    Number(known !== undefined && movedFrom(known) !== undefined),
+    ...place,
+  ];
   return [org, seq, type, time, actor, command, ...about, ...line, ...(body ?? NO_BODY)];
 }
 
 const NO_BODY = [null, null];
 
 const textOrNull = (value: unknown): string | null => (typeof value === 'string' ? value : null);
-
-function isGlobal(placement: unknown): boolean {
-  const { ownerId, workspaceId } = (placement ?? {}) as Record<string, unknown>;
-  return ownerId === null && workspaceId === null;
-}

@@ -30,6 +30,7 @@ export type DeletedSkill = Placement & { slug: string; id: string; version: numb
 export function typed({ event, bodyLine }: PastEvent): DomainEvent {
   const read = readEvent(event, bodyLine);
   if ('halt' in read) throw new Error(`A ${event.type} event cannot be read: ${read.reason}`);
+  if (read.type === 'Ignored') throw new Error(`The event type ${event.type} is not declared`);
   return read;
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Refusal } from '#api';
-import { type Capacity, evolve, type OrgFold, requireRunning } from '#domain';
+import { type Capacity, evolve, knownEvent, markIgnorable, type OrgFold, requireRunning } from '#domain';
 import { CommitDraft } from '#journal';
 import { MAX_VALUE_BYTES } from '#log';
 import type { History } from '../history/history.js';
@@ -55,12 +55,13 @@ export class Group {
     const earlier = sameKey.filter(({ event }) => event.seq > (authorized.removedAt ?? 0));
     const last = earlier.at(-1)?.event;
     if (last !== undefined) {
-      if (last.request === request) return { result: authorized.answer(earlier.map(typed)), seq: last.seq };
+      const known = earlier.flatMap(({ event, bodyLine }) => knownEvent(event, bodyLine) ?? []);
+      if (last.request === request) return { result: authorized.answer(known), seq: last.seq };
       throw new Refusal('idempotency_mismatch', 'This Idempotency-Key was used for another request. Use a new one.');
     }
 
     const { actor, via } = authorized;
-    const unplaced = authorized.decide().map((event) => ({ commandId, actor, via, request, ...event }));
+    const unplaced = authorized.decide().map((event) => ({ commandId, actor, via, request, ...markIgnorable(event) }));
     const placed = this.draft.place(unplaced, newSalt);
     if (placed.bytes > MAX_COMMAND_BYTES)
       throw new Refusal('too_large', 'This change is too large to store. Send less.');

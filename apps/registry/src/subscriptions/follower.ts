@@ -34,6 +34,7 @@ export class Follower {
   private syncedAt: number | undefined;
   private lastError: string | null = null;
   private clashes: string[] = [];
+  private refusedHere: Subscription['refused'] = [];
   /** Aborted when something here has changed, so that the wait for news from the publisher should end. */
   private nudged = new AbortController();
 
@@ -58,7 +59,7 @@ export class Follower {
       clashes: this.clashes
         .slice(0, MAX_LISTED)
         .map((slug) => ({ slug, reason: 'Another global skill has this slug.' })),
-      refused: refused.slice(0, MAX_LISTED),
+      refused: [...refused, ...this.refusedHere].slice(0, MAX_LISTED),
     };
   }
 
@@ -100,9 +101,9 @@ export class Follower {
       const decide = (state: OrgState, time: string) => {
         isDone = false;
         if (state.get('subscriptions', subscription.id) !== subscription) return [];
-        const { events, clashes } = reconcile(state, subscription, mirror.shared, { time, newId: randomUUID });
+        const { events, clashes, refused } = reconcile(state, subscription, mirror.shared, { time, newId: randomUUID });
         isDone = events.length === 0;
-        if (isDone) this.clashes = clashes;
+        if (isDone) [this.clashes, this.refusedHere] = [clashes, refused];
         return lastSync() === known ? events : [];
       };
       const { result: wrote, seq } = await this.writer.execute(

@@ -1,14 +1,14 @@
 import { hash } from 'node:crypto';
 import { type Publication, Refusal, refusalOf, type SkillContent } from '#api';
 import { checkContent, checkSecrets } from '#call';
-import { contentOf } from '../evolve-skill.js';
+import { CONTENT_FIELDS, fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
 import type { NewEvent } from '../events.js';
 import { isSlug, MAX_SLUG_LENGTH, type ReservedSlugs, SLUG_RULE } from '../names.js';
 import type { OrgState } from '../org-state.js';
 import { GLOBAL } from '../placement.js';
 import { dismissalKey, followedSlugKey, type SkillRow, type SubscriptionRow } from '../rows.js';
 import { SYSTEM } from '../views.js';
-import { fieldsThatDiffer, requireUnreserved, tombstone, wholeSkill } from './skill-rules.js';
+import { needsUpgrade, requireKnownFields, requireUnreserved, tombstone, wholeSkill } from './skill-rules.js';
 import { followedSkills } from './subscriptions.js';
 
 /** One commit's worth. A single skill may go past the bytes. */
@@ -22,9 +22,11 @@ export type Arrival =
 type Acceptable = Exclude<Arrival, { refusal: string }>;
 
 export function judgeArrival(skill: NonNullable<Publication['skill']>, reserved: ReservedSlugs): Arrival {
-  const { slug, version, enabled } = skill;
-  const content = contentOf(skill);
+  const { slug, version, enabled, ...sent } = skill;
+  const content = pickContent(sent);
   try {
+    // Fields that no rule here can check must not enter the journal, and the rest is half a skill.
+    requireKnownFields(fieldsIn(sent).slice(CONTENT_FIELDS.length));
     if (!isSlug(slug)) throw refusalOf('invalid_request', [{ path: 'slug', message: `must be ${SLUG_RULE}` }]);
     requireUnreserved(reserved, slug);
     checkContent(content);
@@ -46,6 +48,8 @@ export interface Reconciliation {
   events: NewEvent[];
   /** Slugs that cannot arrive because another skill has them. Complete only when `events` is empty. */
   clashes: string[];
+  /** Skills whose copy here only a newer version can update. Complete only when `events` is empty. */
+  refused: { slug: string; reason: string }[];
 }
 
 /**
@@ -67,11 +71,13 @@ export function reconcile(
     return {
       events: gone.slice(0, BATCH.events).map(([, skill]) => tombstone(org, skill, 'subscription')),
       clashes: [],
+      refused: [],
     };
   }
 
   const events: NewEvent[] = [];
   const clashes: string[] = [];
+  const refused: Reconciliation['refused'] = [];
   const claimed = new Set<string>();
   let bytes = 0;
   for (const [skillId, sent] of shared) {
@@ -85,6 +91,10 @@ export function reconcile(
       continue;
     }
     if (skill && isCopyOf(skill, arrival)) continue;
+    if (skill?.unknownFields) {
+      refused.push({ slug, reason: needsUpgrade(skill.unknownFields) });
+      continue;
+    }
 
     claimed.add(slug);
     const { id: subscriptionId, url, org: publisher } = subscription;
@@ -94,7 +104,7 @@ export function reconcile(
     bytes += arrival.bytes;
     if (events.length >= BATCH.events || bytes >= BATCH.bytes) break;
   }
-  return { events, clashes };
+  return { events, clashes, refused };
 }
 
 /** A refused version leaves the one before it in place, but the publisher can still disable and enable that. */
@@ -128,7 +138,7 @@ function created(skillId: string, time: string, { slug, content }: Acceptable, s
 function updated(skill: SkillRow, { content }: Acceptable, source: Source): NewEvent {
   const enabled = isEnabled(source);
   const changed = [
-    ...fieldsThatDiffer(content, skill.content),
+    ...fieldsThatDiffer(content, skill.content, fieldsIn(content, skill.content)),
     ...(enabled === skill.enabled ? [] : ['enabled']),
     'source',
   ];

@@ -1,5 +1,5 @@
 import { Refusal, refusalOf } from '#api';
-import { contentOf } from '../evolve-skill.js';
+import { contentOf } from '../content.js';
 import type { NewEvent, VersionText } from '../events.js';
 import { MAX_LABELS } from '../names.js';
 import { type Past, visibleVersion } from '../past.js';

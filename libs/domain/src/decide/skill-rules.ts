@@ -1,4 +1,4 @@
-import { Refusal, refusalOf, type SkillContent } from '#api';
+import { Refusal, refusalOf } from '#api';
 import type { Caller } from '../access.js';
 import type { NewEvent, WholeSkill } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
@@ -21,21 +21,29 @@ export interface Target {
   ifVersion?: readonly number[];
 }
 
-export const CONTENT_FIELDS = ['name', 'description', 'template', 'inputSchema', 'defaultParams', 'strict'] as const;
-
-/** Compared as text, because the order of a schema's properties decides where positional text goes. */
-export function fieldsThatDiffer(a: SkillContent, b: SkillContent): (keyof SkillContent)[] {
-  return CONTENT_FIELDS.filter((name) => a[name] !== b[name] && JSON.stringify(a[name]) !== JSON.stringify(b[name]));
-}
-
 export function identityOf(skill: SkillRow) {
   return { skillId: skill.id, slug: skill.slug, version: skill.version, origin: skill.origin, ...placementOf(skill) };
 }
 
+/** The data for a skill's next version. */
 export function wholeSkill(skill: SkillRow): WholeSkill {
+  requireKnownFields(skill.unknownFields);
   const { enabled, createdBy, createdAt, source, syncSource } = skill;
   return { ...identityOf(skill), enabled, createdBy, createdAt, source, syncSource };
 }
+
+/**
+ * An unknown field of an event's data may describe the skill, as `syncSource` does, or only that
+ * one change, as `rollbackTo` does. Neither copying nor dropping it is safe, so the write is refused.
+ */
+export function requireKnownFields(unknown: readonly string[] = []): void {
+  if (unknown.length === 0) return;
+  throw new Refusal('unavailable', needsUpgrade(unknown));
+}
+
+export const needsUpgrade = (unknown: readonly string[]): string =>
+  `This skill needs a newer Skillog, because this one would lose its ${unknown.join(', ').slice(0, 200)}. ` +
+  'Ask the operator to upgrade.';
 
 /** It names the labels, so that a restore can bring them back. */
 export function tombstone(org: OrgState, skill: SkillRow, cause?: 'subscription'): NewEvent {

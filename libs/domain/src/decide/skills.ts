@@ -1,6 +1,7 @@
 import { type Fork, type NewSkill, refusalOf, type SkillContent, type SkillPatch } from '#api';
 import { checkContent, checkSecrets } from '#call';
 import type { Caller } from '../access.js';
+import { fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
 import type { NewEvent } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
 import { GLOBAL, inWorkspace, ownedBy, type Placement, placementKey, placementOf, scopeOf } from '../placement.js';
@@ -8,8 +9,6 @@ import { requireRoom } from '../quota.js';
 import type { SkillRow } from '../rows.js';
 import { isOwnToDelete, requireAuthorAt, requireMover, visibleSkill } from '../scopes.js';
 import {
-  CONTENT_FIELDS,
-  fieldsThatDiffer,
   readOnly,
   requireEditable,
   requireFreeSlug,
@@ -24,7 +23,8 @@ import {
 /** A draft's content, with the defaults for what it leaves out. */
 export function contentOfDraft(slug: string, draft: Partial<SkillContent>): SkillContent {
   const inputSchema = { type: 'object', properties: {} };
-  return merge({ name: slug, description: '', template: '', inputSchema, defaultParams: {}, strict: false }, draft);
+  const blank = { name: slug, description: '', template: '', inputSchema, defaultParams: {}, strict: false };
+  return { ...blank, ...pickContent(draft) };
 }
 
 export function createSkill(
@@ -66,12 +66,20 @@ export function forkSkill(
   return createSkill(situation, skillId, draft, reserved).map((made) => ({
     ...made,
     data: { ...made.data, forkedFrom },
+    text: original.content,
   }));
 }
 
-export function patchSkill({ org, caller }: Situation, target: Target, patch: SkillPatch): NewEvent<'SkillPatched'>[] {
+/** A rollback gives a `replacement`, which takes the place of all the content. */
+export function patchSkill(
+  { org, caller }: Situation,
+  target: Target,
+  patch: SkillPatch,
+  replacement?: SkillContent,
+): NewEvent<'SkillPatched'>[] {
   const skill = visibleSkill(org, caller, target.id);
-  const touchesContent = CONTENT_FIELDS.some((field) => patch[field] !== undefined);
+  const edits = pickContent(patch);
+  const touchesContent = replacement !== undefined || Object.keys(edits).length > 0;
   const placement = placementAskedFor(caller, patch, placementOf(skill));
   const moves = placementKey(placement) !== placementKey(skill);
   const syncSource = patch.syncSource === undefined ? skill.syncSource : (patch.syncSource ?? undefined);
@@ -81,7 +89,7 @@ export function patchSkill({ org, caller }: Situation, target: Target, patch: Sk
   else requireAuthorAt(org, caller, skill);
   requireVersion(skill, target);
 
-  const content = merge(skill.content, patch);
+  const content = replacement ?? { ...skill.content, ...edits };
   // Content that the patch leaves alone is not judged again, so a skill that today's rules refuse can still be disabled.
   if (touchesContent) checkContent(content);
   if (moves) requireFreeSlug(org, placement, skill.slug);
@@ -89,7 +97,7 @@ export function patchSkill({ org, caller }: Situation, target: Target, patch: Sk
   const { enabled = skill.enabled, note } = patch;
   const source = sourceAfter(skill, patch.enabled);
   const switches = enabled !== skill.enabled || source?.disabledHere !== skill.source?.disabledHere;
-  const rewritten = fieldsThatDiffer(content, skill.content);
+  const rewritten = fieldsThatDiffer(content, skill.content, fieldsIn(content, skill.content));
   const others = Object.entries({ enabled: switches, scope: moves, syncSource: changesHands });
   const changed = [...rewritten, ...others.flatMap(([field, differs]) => (differs ? field : []))];
   if (changed.length === 0) return [];
@@ -125,17 +133,6 @@ function sourceAfter({ source }: SkillRow, enabled: boolean | undefined): SkillR
   if (source === undefined || enabled === undefined) return source;
   if (enabled && !source.enabled) throw readOnly('Its publisher has disabled this skill. Fork it to go on using it.');
   return { ...source, disabledHere: !enabled };
-}
-
-function merge(base: SkillContent, patch: Partial<SkillContent>): SkillContent {
-  return {
-    name: patch.name ?? base.name,
-    description: patch.description ?? base.description,
-    template: patch.template ?? base.template,
-    inputSchema: patch.inputSchema ?? base.inputSchema,
-    defaultParams: patch.defaultParams ?? base.defaultParams,
-    strict: patch.strict ?? base.strict,
-  };
 }
 
 function placementAskedFor(caller: Caller, asked: SkillPatch, current: Placement): Placement {

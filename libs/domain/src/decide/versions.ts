@@ -1,13 +1,14 @@
 import { Refusal } from '#api';
 import { checkSecrets } from '#call';
-import { contentOf, skillOf } from '../evolve-skill.js';
+import { contentOf } from '../content.js';
+import { skillOf } from '../evolve-skill.js';
 import type { NewEvent } from '../events.js';
 import { LIVE, type ReservedSlugs } from '../names.js';
 import { type Past, readableVersion, requireHistoryAccess, requireVersionEvent, visibleVersion } from '../past.js';
 import type { OrgState } from '../org-state.js';
 import { type Placement, placementOf } from '../placement.js';
 import { requireRoom } from '../quota.js';
-import { isErased } from '../read-event.js';
+import { isErased, unknownFieldsOf } from '../read-event.js';
 import type { SkillRow } from '../rows.js';
 import { canSee, noSuchSkill, requireAuthorAt, visibleSkill } from '../scopes.js';
 import { removedAt } from '../users.js';
@@ -15,6 +16,7 @@ import { labelSet } from './labels.js';
 import {
   readOnly,
   requireFreeSlug,
+  requireKnownFields,
   requireUnreserved,
   type Situation,
   type Target,
@@ -31,7 +33,7 @@ export function rollBack(situation: Situation, past: Past, target: Target, versi
   const skill = visibleSkill(org, caller, target.id);
   const content = contentOf(visibleVersion(situation, past, skill.id, version).text);
   checkSecrets({ note });
-  const events: NewEvent[] = patchSkill(situation, target, { ...content, note, allowSecrets: true }).map((patched) => ({
+  const events: NewEvent[] = patchSkill(situation, target, { note, allowSecrets: true }, content).map((patched) => ({
     ...patched,
     data: { ...patched.data, rollbackTo: version },
   }));
@@ -44,6 +46,7 @@ export function restoreSkill(situation: Situation, past: Past, id: string, reser
   const { org, caller } = situation;
   const { data, placement } = restorable(situation, past, id);
   const deleted = { ...skillOf(readableVersion(past, id, data.version)), ...placement };
+  requireKnownFields(unknownFieldsOf({ type: 'SkillTombstoned', data }));
   requireUnreserved(reserved, deleted.slug);
   requireFreeSlug(org, deleted, deleted.slug);
   if (deleted.origin === 'custom') requireRoom(org, caller);
