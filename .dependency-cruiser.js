@@ -65,7 +65,7 @@ export default {
       'config-loads-no-server',
       'Every command loads this folder.',
       { path: SERVER_CONFIG },
-      { pathNot: [SERVER_CONFIG, packages('commander')], dependencyTypesNot: ['core'] },
+      { pathNot: [SERVER_CONFIG, packages('commander'), '^package\\.json$'], dependencyTypesNot: ['core'] },
     ),
     rule(
       'enter-by-index',

@@ -30,7 +30,7 @@ import { ToolsController } from './tools/tools.controller.js';
     CallRecorder,
     Upstream,
     Listeners,
-    { provide: OrgLookup, useExisting: Model },
+    { provide: OrgLookup, inject: [Model], useFactory: (model: Model) => new OrgLookup((id) => model.org(id)) },
   ],
   exports: [OrgLookup],
 })

@@ -74,7 +74,7 @@ import { Startup } from './startup.js';
     {
       provide: OrgLookup,
       inject: [Replica],
-      useFactory: (replica: Replica): OrgLookup => ({ org: (id) => replica.fold.org(id).state }),
+      useFactory: (replica: Replica) => new OrgLookup((id) => replica.fold.org(id).state),
     },
   ],
   exports: [OrgLookup],

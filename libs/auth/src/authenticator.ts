@@ -18,8 +18,8 @@ import { JwtVerifier } from './jwt-verifier.js';
 const OWNERS = { operator: '(operator)', strangers: '(strangers)' };
 
 /** Gives an org as a service knows it, without waiting. A service that checks keys exports one. */
-export abstract class OrgLookup {
-  abstract org(id: string): OrgState;
+export class OrgLookup {
+  constructor(readonly org: (id: string) => OrgState) {}
 }
 
 /** Turns a request's key into a caller. Keys are compared as hashes, so timing tells nothing about them. */

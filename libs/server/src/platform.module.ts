@@ -12,9 +12,11 @@ import { Settings } from './settings.js';
 import { takeFolder } from './store/index.js';
 
 /** Where a server writes: log lines and warnings to `stderr`, and the call log to `stdout`. */
-export abstract class Output {
-  abstract stdout: { write(text: string): unknown };
-  abstract stderr: { write(text: string): unknown };
+export class Output {
+  constructor(
+    readonly stdout: { write(text: string): unknown },
+    readonly stderr: { write(text: string): unknown },
+  ) {}
 }
 
 /** The `--data` folder. A provider that injects this is created only after the folder is locked. */

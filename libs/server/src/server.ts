@@ -10,7 +10,7 @@ import { createApplication } from './application.js';
 import { describe, messageOf } from './config/index.js';
 import { Drain } from './drain.js';
 import { Lifecycle } from './lifecycle.js';
-import { type Output, PlatformModule } from './platform.module.js';
+import { Output, PlatformModule } from './platform.module.js';
 import { Secrets } from './secrets.js';
 import { type Settings, urlOf } from './settings.js';
 
@@ -30,7 +30,7 @@ export interface Service {
 /** For tests. A server otherwise has the default time-outs, and writes to the process's streams. */
 export interface ServerOptions {
   timeouts?: Partial<Timeouts>;
-  output?: Output;
+  output?: Pick<Output, 'stdout' | 'stderr'>;
 }
 
 export interface Started {
@@ -62,7 +62,7 @@ export class Server {
       throw new Error(`${describe('role')}: this program cannot run the role ${role}. Use \`skillog serve\`.`);
     });
     this.timeouts = new Timeouts(timeouts);
-    this.output = { stdout: output.stdout, stderr: output.stderr };
+    this.output = new Output(output.stdout, output.stderr);
   }
 
   /** Resolves once the server has caught up and is listening. Close it even if this rejects. */

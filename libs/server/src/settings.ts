@@ -34,54 +34,57 @@ export interface RecognizerSettings {
 }
 
 /** A server's checked flags and variables. It is a class so that Nest can inject it by type. */
-export abstract class Settings implements StoreSettings {
-  abstract dataDir: string;
-  abstract kafka: StoreSettings['kafka'];
-  abstract host: string;
-  abstract port: number;
-  abstract roles: readonly Role[];
-  abstract consistency: (typeof CONSISTENCIES)[number];
-  abstract maxStaleMs: number;
-  abstract rateLimit: number;
-  abstract orgCapacityMib: number;
-  abstract tier: Tier | undefined;
-  abstract reserved: ReservedSlugs;
-  abstract llm: LlmSettings | undefined;
-  abstract recognizer: RecognizerSettings | undefined;
-  abstract oidc: OidcSettings | undefined;
+export class Settings implements StoreSettings {
+  readonly dataDir: string;
+  readonly kafka: StoreSettings['kafka'];
+  readonly host: string;
+  readonly port: number;
+  readonly roles: readonly Role[];
+  readonly consistency: (typeof CONSISTENCIES)[number];
+  readonly maxStaleMs: number;
+  readonly rateLimit: number;
+  readonly orgCapacityMib: number;
+  readonly tier: Tier | undefined;
+  readonly reserved: ReservedSlugs;
+  readonly llm: LlmSettings | undefined;
+  readonly recognizer: RecognizerSettings | undefined;
+  readonly oidc: OidcSettings | undefined;
   /** Without a file, the call log goes to standard output. */
-  abstract callLog: { file?: string } | undefined;
-  abstract logLevel: LogLevel;
-  abstract adminKey: string | undefined;
-  abstract operatorKey: string | undefined;
-  abstract sealKey: string | undefined;
+  readonly callLog: { file?: string } | undefined;
+  readonly logLevel: LogLevel;
+  readonly adminKey: string | undefined;
+  readonly operatorKey: string | undefined;
+  readonly sealKey: string | undefined;
+
+  constructor(source: SettingSource) {
+    ({ dataDir: this.dataDir, kafka: this.kafka } = readStoreSettings(source));
+    this.host = source.get('host', anyText);
+    this.port = source.get('port', wholeNumber(0, 65535));
+    this.roles = source.optional('role', roleList) ?? ROLES;
+    this.consistency = source.get('consistency', choice(CONSISTENCIES));
+    this.maxStaleMs = source.get('max-stale', wholeNumber(0, 1e9)) * 1000;
+    this.rateLimit = source.get('rate-limit', wholeNumber(0, 1e9));
+    this.orgCapacityMib = source.get('org-capacity', wholeNumber(1, 1e6));
+    this.tier = source.optional('tier', choice(TIERS));
+    this.reserved = new ReservedSlugs(
+      source.get('reserved-commands', listOf(slug)),
+      source.get('builtins', listOf(slug)),
+    );
+    this.llm = readLlm(source);
+    this.recognizer = readRecognizer(source);
+    this.oidc = readOidcSettings(source);
+    this.callLog = source.optional('call-log', callLog);
+    this.logLevel = source.get('log-level', choice(LOG_LEVELS));
+    this.adminKey = source.secret('admin-key', adminKey);
+    this.operatorKey = source.secret('operator-key', bearerKey);
+    this.sealKey = source.secret('seal-key', (text) => (parseSealKeys(text), text));
+    checkTogether(this);
+  }
 }
 
-export function readSettings(flags: GivenFlags, env: NodeJS.ProcessEnv): Settings {
-  const source = new SettingSource(flags, env);
-  const settings: Settings = {
-    ...readStoreSettings(source),
-    host: source.get('host', anyText),
-    port: source.get('port', wholeNumber(0, 65535)),
-    roles: source.optional('role', roleList) ?? ROLES,
-    consistency: source.get('consistency', choice(CONSISTENCIES)),
-    maxStaleMs: source.get('max-stale', wholeNumber(0, 1e9)) * 1000,
-    rateLimit: source.get('rate-limit', wholeNumber(0, 1e9)),
-    orgCapacityMib: source.get('org-capacity', wholeNumber(1, 1e6)),
-    tier: source.optional('tier', choice(TIERS)),
-    reserved: new ReservedSlugs(source.get('reserved-commands', listOf(slug)), source.get('builtins', listOf(slug))),
-    llm: readLlm(source),
-    recognizer: readRecognizer(source),
-    oidc: readOidcSettings(source),
-    callLog: source.optional('call-log', callLog),
-    logLevel: source.get('log-level', choice(LOG_LEVELS)),
-    adminKey: source.secret('admin-key', adminKey),
-    operatorKey: source.secret('operator-key', bearerKey),
-    sealKey: source.secret('seal-key', (text) => (parseSealKeys(text), text)),
-  };
-  checkTogether(settings);
-  return settings;
-}
+/** Throws an error that names the setting, if one is wrong or does not go with another. */
+export const readSettings = (flags: GivenFlags, env: NodeJS.ProcessEnv): Settings =>
+  new Settings(new SettingSource(flags, env));
 
 function readLlm(source: SettingSource): LlmSettings | undefined {
   const url = source.optional('llm-url', baseUrl);
