@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { defaultClientConditions, defineConfig } from 'vite';
 
-/** The server picks one of these by `Accept-Encoding`, and compresses nothing itself. */
+/** Writes `.gz` and `.br` copies of each asset, because the server compresses nothing itself. */
 const precompress = {
   name: 'precompress',
   writeBundle({ dir }, bundle) {
@@ -22,13 +22,13 @@ export default defineConfig({
   build: {
     outDir: '../../dist/console',
     emptyOutDir: true,
-    // The first versions that have light-dark().
+    // These are the first browser versions that support CSS `light-dark()`.
     target: ['chrome123', 'firefox120', 'safari17.5'],
     // The content security policy allows no data: URL.
     assetsInlineLimit: 0,
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
-    // A library's index also exports what only the server uses.
+    // Our libraries have no side effects, so their server-only exports can be dropped.
     rolldownOptions: { treeshake: { moduleSideEffects: (id) => !/[\\/]libs[\\/]\w+[\\/]src[\\/]|typebox/.test(id) } },
   },
 });

@@ -1,5 +1,7 @@
 import { createRoot } from 'react-dom/client';
-import { Entrance } from './session/entrance.js';
+import { Router } from 'wouter';
+import { App } from './app.js';
+import { guardNavigation } from './shell/navigation.js';
 import { applySavedTheme } from './shell/theme.js';
 import './styles/tokens.css';
 import './styles/base.css';
@@ -9,4 +11,9 @@ import './shell/shell.css';
 
 applySavedTheme();
 const root = document.getElementById('root');
-if (root) createRoot(root).render(<Entrance />);
+const app = (
+  <Router aroundNav={guardNavigation}>
+    <App />
+  </Router>
+);
+if (root) createRoot(root).render(app);

@@ -1,9 +1,7 @@
-import { canAdminister, isAdmin } from '../session/rights.js';
+import { Link, useParams } from 'wouter';
+import { canAdminister, isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { useAddress } from '../shell/navigation.js';
-import { NotFound } from '../shell/not-found.js';
-import { PageHead } from '../ui/headings.js';
-import { Link } from '../ui/link.js';
+import { NotFound, PageHeader } from '../ui/layout.js';
 import { Keys } from './keys.js';
 import { Masking } from './masking.js';
 import { Members } from './members.js';
@@ -14,29 +12,29 @@ import { Workspaces } from './workspaces.js';
 const anyone = () => true;
 
 const PANES = [
-  { title: 'Members', Pane: Members, isFor: isAdmin },
-  { title: 'Workspaces', Pane: Workspaces, isFor: anyone },
-  { title: 'Keys', Pane: Keys, isFor: anyone },
-  { title: 'Masking', Pane: Masking, isFor: isAdmin },
-  { title: 'Unmask', Pane: Unmask, isFor: canAdminister },
-  { title: 'Subscriptions', Pane: Subscriptions, isFor: isAdmin },
+  { title: 'Members', Pane: Members, isVisibleTo: isAdmin },
+  { title: 'Workspaces', Pane: Workspaces, isVisibleTo: anyone },
+  { title: 'Keys', Pane: Keys, isVisibleTo: anyone },
+  { title: 'Masking', Pane: Masking, isVisibleTo: isAdmin },
+  { title: 'Unmask', Pane: Unmask, isVisibleTo: canAdminister },
+  { title: 'Subscriptions', Pane: Subscriptions, isVisibleTo: isAdmin },
 ];
 
 export default function AdminView() {
   const { me } = useSession();
-  const [, name] = useAddress().segments;
-  const panes = PANES.filter(({ isFor }) => isFor(me));
+  const { pane: name } = useParams();
+  const panes = PANES.filter(({ isVisibleTo }) => isVisibleTo(me));
   const shown = panes.find(({ title }) => name === undefined || title.toLowerCase() === name);
   if (shown === undefined) return <NotFound />;
   return (
     <>
-      <PageHead
+      <PageHeader
         title={isAdmin(me) ? 'Admin' : 'Settings'}
         lead={isAdmin(me) ? `People, keys and policy of the org ${me.org}.` : 'Your workspaces and keys.'}
       />
       <nav className="tabs" aria-label="Settings">
         {panes.map(({ title }) => (
-          <Link key={title} to={`/admin/${title.toLowerCase()}`} isCurrent={title === shown.title}>
+          <Link key={title} to={`/admin/${title.toLowerCase()}`} aria-current={title === shown.title && 'page'}>
             {title}
           </Link>
         ))}

@@ -1,8 +1,7 @@
 import { useSession } from '../session/session.js';
-import { Ask } from '../ui/ask.js';
-import { Card } from '../ui/headings.js';
-import { Paged } from '../ui/paged.js';
-import { Empty } from '../ui/states.js';
+import { ActionDialog } from '../ui/dialog.js';
+import { Card, Empty } from '../ui/layout.js';
+import { Paged } from '../ui/queries.js';
 import { Time } from '../ui/text.js';
 import { NewKey } from './new-key.js';
 
@@ -39,12 +38,12 @@ export function Keys() {
                   </p>
                 </div>
                 {!me.readOnly && (
-                  <Ask
+                  <ActionDialog
                     title={`Revoke ${name || 'this key'}?`}
-                    verb="Revoke key"
+                    submitLabel="Revoke key"
                     isDestructive
                     write={() => api.keys.revoke(id)}
-                    opener={(open) => (
+                    trigger={(open) => (
                       <button aria-label={`Revoke ${name || id}`} onClick={open}>
                         Revoke
                       </button>
@@ -54,7 +53,7 @@ export function Keys() {
                       It stops working at once, and for good.
                       {userId === me.userId && ' If you signed in with it, you will need another.'}
                     </p>
-                  </Ask>
+                  </ActionDialog>
                 )}
               </li>
             ))}

@@ -1,32 +1,31 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useSession } from '../session/session.js';
-import { Loaded } from '../ui/failure.js';
-import { Field } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
-import { CopyButton, counted, Verbatim } from '../ui/text.js';
-import { useSettled } from '../ui/use-settled.js';
+import { Field, useDebounced } from '../ui/form.js';
+import { Card } from '../ui/layout.js';
+import { QueryResult } from '../ui/queries.js';
+import { CopyButton, pluralize, CodeBlock } from '../ui/text.js';
 import { PolicyForm } from './policy-form.js';
 
 export function Masking() {
   const { api } = useSession();
   const query = useQuery({ queryKey: ['policy'], queryFn: () => api.dlp.versionedPolicy() });
   return (
-    <Loaded query={query}>
+    <QueryResult query={query}>
       {(saved) => (
         <div className="split">
           <PolicyForm saved={saved} />
-          <Trial />
+          <MaskingTest />
         </div>
       )}
-    </Loaded>
+    </QueryResult>
   );
 }
 
-function Trial() {
+function MaskingTest() {
   const { api } = useSession();
   const [typed, setTyped] = useState('');
-  const text = useSettled(typed);
+  const text = useDebounced(typed);
   const query = useQuery({
     queryKey: ['mask', text],
     queryFn: () => api.calls.mask({ text }),
@@ -46,13 +45,13 @@ function Trial() {
           />
         </Field>
         {text !== '' && (
-          <Loaded query={query}>
+          <QueryResult query={query}>
             {({ text, findings, sealed }) =>
               query.isSuccess && (
                 <section className="stack tight" aria-label="Masked text">
-                  <Verbatim text={text} masks={findings} />
+                  <CodeBlock text={text} masks={findings} />
                   <div className="row spread small muted">
-                    {counted(findings.length, 'finding')}
+                    {pluralize(findings.length, 'finding')}
                     {sealed !== null && (
                       <span className="row">
                         Sealed originals
@@ -63,7 +62,7 @@ function Trial() {
                 </section>
               )
             }
-          </Loaded>
+          </QueryResult>
         )}
       </div>
     </Card>

@@ -1,12 +1,17 @@
-import type { OrgRole } from '#client';
-import { canAdminister } from '../session/rights.js';
+import { type ReactNode, useState } from 'react';
+import type { ConditionalWriteOptions, Listing, ListOptions, OrgRole } from '#client';
+import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { Roster } from './roster.js';
+import { ActionDialog } from '../ui/dialog.js';
+import { Field, Input, Select } from '../ui/form.js';
+import { Icon, IconButton } from '../ui/icon.js';
+import { Card, Empty } from '../ui/layout.js';
+import { ErrorNotice, Paged, useWrite } from '../ui/queries.js';
 
 export function Members() {
   const { api, me } = useSession();
   return (
-    <Roster<OrgRole>
+    <MemberList<OrgRole>
       title="Members"
       roles={['member', 'admin']}
       rolesHint="An admin manages the org and its global skills. Next, add the member to a workspace and make them a key."
@@ -16,5 +21,115 @@ export function Members() {
       set={(userId, role, options) => api.members.set(userId, { role }, options)}
       remove={(userId) => api.members.remove(userId)}
     />
+  );
+}
+
+interface Props<Role extends string> {
+  title: string;
+  /** The roles to choose from, least privileged first. */
+  roles: [Role, ...Role[]];
+  rolesHint: string;
+  removalWarning: string;
+  isEditable: boolean;
+  actions?: ReactNode;
+  list: (page: ListOptions) => Listing<{ userId: string; role: Role }>;
+  set: (userId: string, role: Role, options: ConditionalWriteOptions) => Promise<unknown>;
+  remove: (userId: string) => Promise<unknown>;
+}
+
+/** Lists and edits the members of an org or a workspace. */
+export function MemberList<Role extends string>({
+  title,
+  roles,
+  rolesHint,
+  removalWarning,
+  isEditable,
+  actions,
+  list,
+  set,
+  remove,
+}: Props<Role>) {
+  const { me } = useSession();
+  const [newId, setNewId] = useState('');
+  const [newRole, setNewRole] = useState(roles[0]);
+  const change = useWrite(({ userId, role }: { userId: string; role: Role }) => set(userId, role, { ifExists: true }));
+  async function add() {
+    await set(newId.trim(), newRole, { ifExists: false });
+    setNewId('');
+  }
+  const addButton = isEditable && (
+    <ActionDialog
+      title="Add a member"
+      submitLabel="Add"
+      write={add}
+      trigger={(open) => (
+        <button className="primary" onClick={open}>
+          <Icon name="plus" />
+          Add member
+        </button>
+      )}
+    >
+      <Field label="User id">
+        <Input required placeholder="An e-mail address, or any short text" value={newId} onChange={setNewId} />
+      </Field>
+      <Field label="Role" hint={rolesHint}>
+        <Select value={newRole} options={roles} onChange={setNewRole} />
+      </Field>
+    </ActionDialog>
+  );
+  return (
+    <Card
+      title={title}
+      actions={
+        <>
+          {actions}
+          {addButton}
+        </>
+      }
+    >
+      <ErrorNotice error={change.error} />
+      <Paged
+        name={['members', title]}
+        list={list}
+        empty={
+          <Empty icon="personal" title="No members yet">
+            The org’s admins can work here without being listed.
+          </Empty>
+        }
+      >
+        {(people) => (
+          <ul className="rows">
+            {people.map(({ userId, role }) => (
+              <li key={userId}>
+                <span className="grow">
+                  {userId} {userId === me.userId && <span className="badge">you</span>}
+                </span>
+                {isEditable ? (
+                  <div className="row">
+                    <Select
+                      aria-label={`Role of ${userId}`}
+                      value={change.isPending && change.variables.userId === userId ? change.variables.role : role}
+                      options={roles}
+                      onChange={(role) => change.mutate({ userId, role })}
+                    />
+                    <ActionDialog
+                      title={`Remove ${userId}?`}
+                      submitLabel="Remove"
+                      isDestructive
+                      write={() => remove(userId)}
+                      trigger={(open) => <IconButton icon="trash" label={`Remove ${userId}`} onClick={open} />}
+                    >
+                      <p>{removalWarning}</p>
+                    </ActionDialog>
+                  </div>
+                ) : (
+                  <span className="badge">{role}</span>
+                )}
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Card>
   );
 }

@@ -1,14 +1,12 @@
 import { useState } from 'react';
 import type { IssuedKey } from '#client';
-import { isAdmin } from '../session/rights.js';
+import { isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { Ask } from '../ui/ask.js';
-import { Dialog } from '../ui/dialog.js';
-import { Checkbox, Field, Input } from '../ui/form.js';
+import { ActionDialog, Dialog } from '../ui/dialog.js';
+import { Checkbox, Field, Input, splitList } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
-import { Notice } from '../ui/states.js';
-import { CopyButton, Verbatim } from '../ui/text.js';
-import { wordsOf } from './words.js';
+import { Notice } from '../ui/layout.js';
+import { CopyButton, CodeBlock } from '../ui/text.js';
 
 export function NewKey() {
   const { api, me } = useSession();
@@ -17,17 +15,17 @@ export function NewKey() {
   const [issued, setIssued] = useState<IssuedKey | null>(null);
   const { name, userId, guests, service, readOnly } = form;
   async function create() {
-    const holder = service ? { service, guests: wordsOf(guests) } : { userId: userId.trim() };
+    const holder = service ? { service, guests: splitList(guests) } : { userId: userId.trim() };
     setIssued(await api.keys.create({ name, readOnly, ...holder }));
     setForm(blank);
   }
   return (
     <>
-      <Ask
+      <ActionDialog
         title="New key"
-        verb="Create key"
+        submitLabel="Create key"
         write={create}
-        opener={(open) => (
+        trigger={(open) => (
           <button className="primary" onClick={open}>
             <Icon name="plus" />
             New key
@@ -62,7 +60,7 @@ export function NewKey() {
           checked={readOnly}
           onChange={(readOnly) => setForm({ ...form, readOnly })}
         />
-      </Ask>
+      </ActionDialog>
       {issued && (
         <Dialog title="Your new key" onClose={() => setIssued(null)}>
           {issued.key === null ? (
@@ -74,7 +72,7 @@ export function NewKey() {
               <Notice tone="warning">Copy it now. Skillog keeps only its hash, and cannot show it again.</Notice>
               <div className="row">
                 <div className="grow">
-                  <Verbatim text={issued.key} />
+                  <CodeBlock text={issued.key} />
                 </div>
                 <CopyButton text={issued.key} label="Copy the key" />
               </div>

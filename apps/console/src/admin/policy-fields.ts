@@ -1,12 +1,12 @@
 import type { DlpPolicy } from '#client';
 
 /** A pattern, or a term list with one term on each line. */
-interface Rule {
+export interface Rule {
   type: string;
   text: string;
 }
 
-/** A policy as its form holds it. */
+/** The masking policy as the form edits it, with lists as plain text. */
 export interface PolicyFields extends Pick<DlpPolicy, 'enabled' | 'types'> {
   regions: string;
   restoreInUrls: string;
@@ -31,14 +31,14 @@ export const fieldsOf = ({
 });
 
 /**
- * Two admins' edits of one policy, together. Whatever pattern or term either one added is kept. Where both gave one
- * setting different values, mine stays and `clashes` names the setting.
+ * A three-way merge of two admins' edits. Patterns and terms that either one added are kept. Where
+ * both changed one setting, `mine` wins and the setting is listed in `conflicts`.
  */
-export function combine(base: PolicyFields, mine: PolicyFields, theirs: PolicyFields) {
-  const clashes: string[] = [];
+export function mergePolicies(base: PolicyFields, mine: PolicyFields, theirs: PolicyFields) {
+  const conflicts: string[] = [];
   function pick<T>(name: string, read: (fields: PolicyFields) => T): T {
     const [before, own, other] = [read(base), read(mine), read(theirs)];
-    if (own !== before && other !== before && own !== other) clashes.push(name);
+    if (own !== before && other !== before && own !== other) conflicts.push(name);
     return own === before ? other : own;
   }
   const types = Object.keys({ ...mine.types, ...theirs.types }).flatMap((type) => {
@@ -50,14 +50,14 @@ export function combine(base: PolicyFields, mine: PolicyFields, theirs: PolicyFi
     types: Object.fromEntries(types),
     regions: pick('Phone regions', ({ regions }) => regions),
     restoreInUrls: pick('Restore inside URLs', ({ restoreInUrls }) => restoreInUrls),
-    patterns: combineRules(base.patterns, mine.patterns, theirs.patterns),
-    terms: listsOf(combineRules(eachTerm(base), eachTerm(mine), eachTerm(theirs))),
+    patterns: mergeRules(base.patterns, mine.patterns, theirs.patterns),
+    terms: listsOf(mergeRules(eachTerm(base), eachTerm(mine), eachTerm(theirs))),
   };
-  return { fields, clashes };
+  return { fields, conflicts };
 }
 
-/** Mine, without those that they removed, and with those that they added. */
-function combineRules(base: Rule[], mine: Rule[], theirs: Rule[]): Rule[] {
+/** Applies their additions and removals to my rules. */
+function mergeRules(base: Rule[], mine: Rule[], theirs: Rule[]): Rule[] {
   const keyOf = ({ type, text }: Rule) => `${type}\n${text}`;
   const keysOf = (rules: Rule[]) => new Set(rules.map(keyOf));
   const [before, own, other] = [keysOf(base), keysOf(mine), keysOf(theirs)];

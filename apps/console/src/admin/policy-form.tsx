@@ -2,19 +2,16 @@ import { useState } from 'react';
 import type { DlpAction, DlpPolicy } from '#client';
 import { useSession } from '../session/session.js';
 import { useLeaveGuard } from '../shell/navigation.js';
-import { Failure, isRefusal } from '../ui/failure.js';
-import { Checkbox, Field, Form, Input, Select } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
-import { Notice } from '../ui/states.js';
-import { useChange } from '../ui/use-change.js';
-import { OwnRules } from './own-rules.js';
-import { combine, fieldsOf, type PolicyFields } from './policy-fields.js';
-import { wordsOf } from './words.js';
+import { Checkbox, Field, Form, Input, Select, splitList } from '../ui/form.js';
+import { Card, Notice } from '../ui/layout.js';
+import { ErrorNotice, isRefusal, useWrite } from '../ui/queries.js';
+import { CustomRules } from './custom-rules.js';
+import { mergePolicies, fieldsOf, type PolicyFields } from './policy-fields.js';
 
 const ACTIONS: DlpAction[] = ['mask', 'block', 'allow'];
 
 const BUILT_IN_TYPES = ['EMAIL', 'PHONE', 'CARD', 'IBAN', 'GOV_ID', 'IP', 'SECRET'];
-/** Only the server's recognizer finds these, so they are allowed unless the policy names them. */
+/** These types need a recognizer on the server, so they are not masked by default. */
 const RECOGNIZED_TYPES = ['PERSON', 'LOCATION'];
 
 interface Saved {
@@ -26,15 +23,15 @@ interface Edit {
   /** The policy that the edit started from, whatever has been saved since. */
   base: Saved;
   fields: PolicyFields;
-  /** Set once another admin's save has been combined with the edit. */
-  clashes?: string[];
+  /** The settings that both admins changed. It is set once another admin's save is merged in. */
+  conflicts?: string[];
 }
 
 export function PolicyForm({ saved }: { saved: Saved }) {
   const { api, me } = useSession();
   const [edited, setEdited] = useState<Edit | null>(null);
-  const { base, fields: form, clashes } = edited ?? { base: saved, fields: fieldsOf(saved.policy) };
-  const edit = (fields: Partial<PolicyFields>) => setEdited({ base, fields: { ...form, ...fields }, clashes });
+  const { base, fields: form, conflicts } = edited ?? { base: saved, fields: fieldsOf(saved.policy) };
+  const edit = (fields: Partial<PolicyFields>) => setEdited({ base, fields: { ...form, ...fields }, conflicts });
   const isUnsaved = JSON.stringify(form) !== JSON.stringify(fieldsOf(base.policy));
   useLeaveGuard(isUnsaved);
 
@@ -42,25 +39,25 @@ export function PolicyForm({ saved }: { saved: Saved }) {
   const types = [...new Set([...BUILT_IN_TYPES, ...RECOGNIZED_TYPES, ...ownTypes])];
   const isOffByDefault = (type: string) => RECOGNIZED_TYPES.includes(type) && !ownTypes.includes(type);
   const actionOf = (type: string) => form.types[type] ?? (isOffByDefault(type) ? 'allow' : 'mask');
-  // A stored `allow` would also switch off a term list that later takes the type's name.
+  // A default `allow` is not saved, since it would disable a later term list of the same name.
   const namedTypes = types.filter((type) => !isOffByDefault(type) || actionOf(type) !== 'allow');
   const wanted = (): DlpPolicy => ({
     enabled: form.enabled,
     types: Object.fromEntries(namedTypes.map((type) => [type, actionOf(type)])),
-    regions: wordsOf(form.regions),
-    restoreInUrls: wordsOf(form.restoreInUrls),
+    regions: splitList(form.regions),
+    restoreInUrls: splitList(form.restoreInUrls),
     patterns: form.patterns.map(({ type, text }) => ({ type, pattern: text })),
     terms: form.terms.map(({ type, text }) => ({ type, terms: text.split('\n').filter((term) => term.trim() !== '') })),
   });
-  /** Gives the edit that is left to save: none, unless another admin saved first. */
-  const save = useChange(async (): Promise<Edit | null> => {
+  /** Resolves to null when saved, or to the merged edit if another admin saved first. */
+  const save = useWrite(async (): Promise<Edit | null> => {
     try {
       await api.dlp.setPolicy(wanted(), { ifVersion: base.version });
       return null;
     } catch (error) {
       if (!isRefusal(error, 'version_conflict')) throw error;
       const theirs = await api.dlp.versionedPolicy();
-      return { base: theirs, ...combine(fieldsOf(base.policy), form, fieldsOf(theirs.policy)) };
+      return { base: theirs, ...mergePolicies(fieldsOf(base.policy), form, fieldsOf(theirs.policy)) };
     }
   });
 
@@ -106,14 +103,14 @@ export function PolicyForm({ saved }: { saved: Saved }) {
             >
               <Input value={form.restoreInUrls} onChange={(restoreInUrls) => edit({ restoreInUrls })} />
             </Field>
-            <OwnRules
+            <CustomRules
               noun="pattern"
               hint="JavaScript regular expressions, with no look-around or back-reference."
               example={{ type: 'EMPLOYEE_ID', text: 'E-\\d{6}' }}
               rules={form.patterns}
               onChange={(patterns) => edit({ patterns })}
             />
-            <OwnRules
+            <CustomRules
               noun="term list"
               hint="One term on each line."
               example={{ type: 'PROJECT', text: 'Bluebird' }}
@@ -121,12 +118,12 @@ export function PolicyForm({ saved }: { saved: Saved }) {
               rules={form.terms}
               onChange={(terms) => edit({ terms })}
             />
-            <Failure error={save.error} />
-            {clashes && (
+            <ErrorNotice error={save.error} />
+            {conflicts && (
               <Notice tone="warning">
                 Nothing was saved, because another admin changed the policy meanwhile. The form now has their changes
                 and yours: check it, and save again.
-                {clashes.length > 0 && ` You both changed ${clashes.join(', ')}, and it shows your choice.`}
+                {conflicts.length > 0 && ` You both changed ${conflicts.join(', ')}, and it shows your choice.`}
               </Notice>
             )}
             {!me.readOnly && (

@@ -1,11 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
+import { Link } from 'wouter';
 import type { Subscription } from '#client';
 import { useSession } from '../session/session.js';
-import { Loaded } from '../ui/failure.js';
-import { Card } from '../ui/headings.js';
-import { Link } from '../ui/link.js';
-import { Empty, Notice } from '../ui/states.js';
-import { counted, Time } from '../ui/text.js';
+import { Card, Empty, Notice } from '../ui/layout.js';
+import { QueryResult } from '../ui/queries.js';
+import { pluralize, Time } from '../ui/text.js';
 
 const REFRESH_MS = 5000;
 const TONES = { following: 'success', syncing: 'info', failing: 'danger' };
@@ -19,7 +18,7 @@ export function Subscriptions() {
   });
   return (
     <Card title="Subscriptions" actions={<Link to="/skills?origin=marketplace">Marketplace skills</Link>}>
-      <Loaded query={query}>
+      <QueryResult query={query}>
         {(subscriptions) =>
           subscriptions.length === 0 ? (
             <Empty icon="global" title="No subscriptions">
@@ -34,7 +33,7 @@ export function Subscriptions() {
             </ul>
           )
         }
-      </Loaded>
+      </QueryResult>
     </Card>
   );
 }
@@ -50,7 +49,7 @@ function Status({ url, org, slugs, skills, state, lag, lastSyncAt, lastError, cl
           <span className={`badge ${TONES[state]}`}>{state}</span>
         </div>
         <p className="small muted">
-          {counted(skills, 'skill')} · follows {slugs?.join(', ') ?? 'all global skills'} ·{' '}
+          {pluralize(skills, 'skill')} · follows {slugs?.join(', ') ?? 'all global skills'} ·{' '}
           {lastSyncAt ? (
             <>
               last synced <Time value={lastSyncAt} />
@@ -58,7 +57,7 @@ function Status({ url, org, slugs, skills, state, lag, lastSyncAt, lastError, cl
           ) : (
             'never synced'
           )}
-          {lag > 0 && ` · ${counted(Math.ceil(lag), 'second')} behind`}
+          {lag > 0 && ` · ${pluralize(Math.ceil(lag), 'second')} behind`}
         </p>
         {lastError && <Notice tone="danger">{lastError}</Notice>}
         {[...clashes, ...refused].map(({ slug, reason }, index) => (

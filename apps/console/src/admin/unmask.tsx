@@ -1,11 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useSession } from '../session/session.js';
-import { Failure } from '../ui/failure.js';
 import { Field, Form, Input } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
-import { Empty } from '../ui/states.js';
-import { Verbatim } from '../ui/text.js';
+import { Card, Empty } from '../ui/layout.js';
+import { ErrorNotice } from '../ui/queries.js';
+import { CodeBlock } from '../ui/text.js';
 
 export function Unmask() {
   const { api } = useSession();
@@ -35,7 +34,7 @@ export function Unmask() {
           <Field label="Reason" hint="It goes into the journal with your name. The text does not.">
             <Input required value={reason} onChange={setReason} />
           </Field>
-          <Failure error={error} />
+          <ErrorNotice error={error} />
           <div className="row end">
             <button className="primary" disabled={isPending}>
               Unmask and record
@@ -46,7 +45,7 @@ export function Unmask() {
       <Card title="Original">
         {data ? (
           <div className="padded">
-            <Verbatim text={data.text} />
+            <CodeBlock text={data.text} />
           </div>
         ) : (
           <Empty icon="layers" title="Nothing unmasked">

@@ -1,20 +1,19 @@
 import { useState } from 'react';
+import { Link, useParams } from 'wouter';
 import type { OwnWorkspace, WorkspaceRole } from '#client';
-import { canAdminister } from '../session/rights.js';
+import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { navigate, useAddress } from '../shell/navigation.js';
-import { Ask } from '../ui/ask.js';
+import { navigate } from '../shell/navigation.js';
+import { ActionDialog } from '../ui/dialog.js';
 import { Field, Input } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
 import { Icon } from '../ui/icon.js';
-import { Link } from '../ui/link.js';
-import { Empty } from '../ui/states.js';
-import { Roster } from './roster.js';
+import { Card, Empty } from '../ui/layout.js';
+import { MemberList } from './members.js';
 import './admin.css';
 
 export function Workspaces() {
   const { me } = useSession();
-  const [, , id] = useAddress().segments;
+  const { id } = useParams();
   const shown = me.workspaces.find((workspace) => workspace.id === id) ?? me.workspaces[0];
   return (
     <div className="workspaces">
@@ -27,7 +26,7 @@ export function Workspaces() {
         <ul className="choices">
           {me.workspaces.map(({ id, name, role }) => (
             <li key={id}>
-              <Link to={`/admin/workspaces/${id}`} isCurrent={id === shown?.id}>
+              <Link to={`/admin/workspaces/${id}`} aria-current={id === shown?.id && 'page'}>
                 <strong>{name}</strong>
                 <span className="small muted">
                   {id} · {role}
@@ -53,11 +52,11 @@ function NewWorkspace() {
     navigate(`/admin/workspaces/${id}`);
   }
   return (
-    <Ask
+    <ActionDialog
       title="New workspace"
-      verb="Create"
+      submitLabel="Create"
       write={create}
-      opener={(open) => (
+      trigger={(open) => (
         <button aria-label="New workspace" onClick={open}>
           <Icon name="plus" />
           New
@@ -70,33 +69,33 @@ function NewWorkspace() {
       <Field label="Name">
         <Input placeholder={id} value={name} onChange={setName} />
       </Field>
-    </Ask>
+    </ActionDialog>
   );
 }
 
 function WorkspaceMembers({ workspace: { id, role, name: savedName } }: { workspace: OwnWorkspace }) {
   const { api, me } = useSession();
   const [name, setName] = useState(savedName);
-  const renamer = canAdminister(me) && (
-    <Ask
+  const renameButton = canAdminister(me) && (
+    <ActionDialog
       title={`Rename ${id}`}
-      verb="Save"
+      submitLabel="Save"
       write={() => api.workspaces.set(id, { name }, { ifExists: true })}
-      opener={(open) => <button onClick={open}>Rename</button>}
+      trigger={(open) => <button onClick={open}>Rename</button>}
     >
       <Field label="Name">
         <Input required value={name} onChange={setName} />
       </Field>
-    </Ask>
+    </ActionDialog>
   );
   return (
-    <Roster<WorkspaceRole>
+    <MemberList<WorkspaceRole>
       title={`Members of ${id}`}
       roles={['viewer', 'editor', 'owner']}
       rolesHint="A viewer calls the workspace’s skills, an editor also writes them, and an owner also manages its members."
       removalWarning="They stay in the org, and can no longer see or call this workspace’s skills."
       isEditable={role === 'owner' && !me.readOnly}
-      actions={renamer}
+      actions={renameButton}
       list={(page) => api.workspaces.listMembers(id, page)}
       set={(userId, role, options) => api.workspaces.setMember(id, userId, { role }, options)}
       remove={(userId) => api.workspaces.removeMember(id, userId)}

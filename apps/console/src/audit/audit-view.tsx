@@ -1,15 +1,13 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import { Link, useParams } from 'wouter';
 import { useSession } from '../session/session.js';
-import { useAddress } from '../shell/navigation.js';
-import { Failure } from '../ui/failure.js';
-import { PageHead } from '../ui/headings.js';
 import { Icon } from '../ui/icon.js';
-import { Link } from '../ui/link.js';
-import { Loading, Notice } from '../ui/states.js';
+import { Loading, Notice, PageHeader } from '../ui/layout.js';
+import { ErrorNotice } from '../ui/queries.js';
 import { CopyButton } from '../ui/text.js';
 import { TimeTravel } from './time-travel.js';
 import { Timeline } from './timeline.js';
-import { useLiveHead } from './use-live-head.js';
 import './audit.css';
 
 async function download(name: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
@@ -22,13 +20,13 @@ async function download(name: string, chunks: AsyncIterable<Uint8Array>): Promis
 
 export default function AuditView() {
   const { api, me } = useSession();
-  const isPast = useAddress().segments[1] === 'registry';
+  const isPast = useParams().tab === 'registry';
   const { head, failure, resume } = useLiveHead();
   const file = `${me.org}-audit.jsonl`;
   const exporting = useMutation({ mutationFn: () => download(file, api.audit.export()) });
   return (
     <>
-      <PageHead title="Audit" lead="Every change in the org, from its hash-chained journal.">
+      <PageHeader title="Audit" lead="Every change in the org, from its hash-chained journal.">
         <span className={failure ? 'badge danger' : 'badge success'}>{failure ? 'Not live' : '● Live'}</span>
         {head && (
           <span className="row small muted">
@@ -40,19 +38,19 @@ export default function AuditView() {
           <Icon name="download" />
           Export
         </button>
-      </PageHead>
-      <Failure error={failure} onRetry={resume} />
-      <Failure error={exporting.error} onRetry={() => exporting.mutate()} />
+      </PageHeader>
+      <ErrorNotice error={failure} onRetry={resume} />
+      <ErrorNotice error={exporting.error} onRetry={() => exporting.mutate()} />
       {exporting.isSuccess && (
         <Notice tone="success">
           Exported. Check it offline with <code>skillog audit verify {file}</code>
         </Notice>
       )}
       <nav className="tabs" aria-label="Audit">
-        <Link to="/audit" isCurrent={!isPast}>
+        <Link to="/audit" aria-current={!isPast && 'page'}>
           Timeline
         </Link>
-        <Link to="/audit/registry" isCurrent={isPast}>
+        <Link to="/audit/registry" aria-current={isPast && 'page'}>
           Time travel
         </Link>
       </nav>
@@ -60,4 +58,34 @@ export default function AuditView() {
       {isPast && (head ? <TimeTravel lastSeq={head.seq} /> : !failure && <Loading />)}
     </>
   );
+}
+
+/** Returns the head of the journal, and refetches it and the timeline when an event arrives. */
+function useLiveHead() {
+  const { api } = useSession();
+  const cache = useQueryClient();
+  const head = useQuery({ queryKey: ['head'], queryFn: () => api.audit.head() });
+  const [failure, setFailure] = useState<Error | null>(null);
+
+  useEffect(() => {
+    if (failure) return;
+    const unmounted = new AbortController();
+    async function refresh() {
+      const { seq } = await cache.query({ queryKey: ['head'], queryFn: () => api.audit.head() });
+      await cache.cancelQueries({ queryKey: ['events'] });
+      await cache.invalidateQueries({ queryKey: ['events'] });
+      return seq;
+    }
+    async function watch() {
+      let shown = await refresh();
+      // Events that the last refetch already covered are skipped, so a burst costs one refetch.
+      for await (const { seq } of api.events.follow({ after: shown, signal: unmounted.signal })) {
+        if (seq > shown) shown = await refresh();
+      }
+    }
+    watch().catch((error: unknown) => setFailure(error as Error));
+    return () => unmounted.abort();
+  }, [api, cache, failure]);
+
+  return { head: head.data, failure, resume: () => setFailure(null) };
 }

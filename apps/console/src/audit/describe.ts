@@ -31,6 +31,6 @@ const SENTENCES: Record<string, Describe> = {
 
 export const EVENT_TYPES = Object.keys(SENTENCES);
 
-/** What the actor did. A type from a newer server is shown by its name. */
+/** Says what an event's actor did, as in "deleted /tidy". An unknown type shows as its name. */
 export const describe = ({ type, data }: AuditEvent): string =>
   SENTENCES[type]?.((name) => [data[name]].flat().join(', '), data) ?? type;

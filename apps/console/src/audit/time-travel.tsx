@@ -1,36 +1,34 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
+import { Link } from 'wouter';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
-import { setQuery, useAddress } from '../shell/navigation.js';
+import { setQuery, useQueryParams } from '../shell/navigation.js';
 import { LabelBadges, ScopeBadge } from '../skills/badges.js';
-import { Field, Input } from '../ui/form.js';
-import { Link } from '../ui/link.js';
-import { Paged } from '../ui/paged.js';
-import { SearchBox } from '../ui/search-box.js';
-import { Empty } from '../ui/states.js';
-import { Time, Verbatim } from '../ui/text.js';
-import { PAUSE_MS, useSettled } from '../ui/use-settled.js';
+import { DEBOUNCE_MS, Field, Input, SearchBox, useDebounced } from '../ui/form.js';
+import { Empty } from '../ui/layout.js';
+import { Paged } from '../ui/queries.js';
+import { Time, CodeBlock } from '../ui/text.js';
 import { describe } from './describe.js';
 
 export function TimeTravel({ lastSeq }: { lastSeq: number }) {
   const { api } = useSession();
-  const { query } = useAddress();
+  const query = useQueryParams();
   const [localTime, setLocalTime] = useState('');
-  const latest = useSettled(String(lastSeq));
+  const latest = useDebounced(String(lastSeq));
   const asOf = query('at') || latest;
-  // A browser ignores a page that changes its address as often as a drag would, so a choice goes there after a pause.
+  // Browsers throttle URL changes, so the slider's value reaches the URL only after a pause.
   const [chosen, choose] = useState<string | null>(null);
   useEffect(() => {
     if (chosen === null) return;
     const timer = setTimeout(() => {
       setQuery({ at: chosen });
       choose(null);
-    }, PAUSE_MS);
+    }, DEBOUNCE_MS);
     return () => clearTimeout(timer);
   }, [chosen]);
   const at = chosen ?? query('at');
-  const q = useSettled(query('q').trim()) || undefined;
+  const q = useDebounced(query('q').trim()) || undefined;
   function travelTo(time: string) {
     setLocalTime(time);
     choose(Number.isNaN(Date.parse(time)) ? '' : new Date(time).toISOString());
@@ -42,7 +40,7 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
   return (
     <>
       <div className="card padded travel">
-        <Field label="After event" hint={Number(asOf) > 0 ? <Moment seq={Number(asOf)} /> : `As of ${asOf}`}>
+        <Field label="After event" hint={Number(asOf) > 0 ? <EventSummary seq={Number(asOf)} /> : `As of ${asOf}`}>
           <Input type="range" min={1} max={lastSeq} value={Number(at) || lastSeq} onChange={slideTo} />
         </Field>
         <Field label="Or at a time">
@@ -75,7 +73,7 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
   );
 }
 
-function Moment({ seq }: { seq: number }) {
+function EventSummary({ seq }: { seq: number }) {
   const { api } = useSession();
   const queryFn = () => api.events.list({ after: seq - 1, pageSize: 1 }).page();
   const event = useQuery({ queryKey: ['moment', seq], queryFn, placeholderData: keepPreviousData }).data?.items[0];
@@ -107,7 +105,7 @@ function PastSkill({ skill }: { skill: Skill }) {
           {template === '' ? (
             <p className="muted">{erased ? 'Its text has been erased.' : 'It has no template.'}</p>
           ) : (
-            <Verbatim text={template} />
+            <CodeBlock text={template} />
           )}
           {origin !== 'builtin' && <Link to={`/skills/${id}/versions/${version}`}>Open version {version}</Link>}
         </div>

@@ -1,22 +1,20 @@
 import { useState } from 'react';
+import { Link } from 'wouter';
 import type { AuditEvent } from '#client';
 import { useSession } from '../session/session.js';
-import { navigate, setQuery, useAddress } from '../shell/navigation.js';
-import { Select } from '../ui/form.js';
-import { Link } from '../ui/link.js';
-import { Paged } from '../ui/paged.js';
-import { SearchBox } from '../ui/search-box.js';
-import { Empty } from '../ui/states.js';
-import { Time, Verbatim } from '../ui/text.js';
-import { useSettled } from '../ui/use-settled.js';
+import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
+import { SearchBox, Select, useDebounced } from '../ui/form.js';
+import { Empty } from '../ui/layout.js';
+import { Paged } from '../ui/queries.js';
+import { Time, CodeBlock } from '../ui/text.js';
 import { describe, EVENT_TYPES } from './describe.js';
 
 export function Timeline() {
   const { api } = useSession();
-  const { query } = useAddress();
+  const query = useQueryParams();
   const filter = {
-    actor: useSettled(query('actor').trim()) || undefined,
-    skillId: useSettled(query('skill').trim()) || undefined,
+    actor: useDebounced(query('actor').trim()) || undefined,
+    skillId: useDebounced(query('skill').trim()) || undefined,
     type: query('type') || undefined,
   };
   const empty = (
@@ -94,7 +92,7 @@ function Entry({ event }: { event: AuditEvent }) {
               {skillId && <button onClick={() => setQuery({ skill: skillId })}>Only this skill</button>}
               <button onClick={() => setQuery({ actor })}>Only this actor</button>
             </div>
-            <Verbatim text={JSON.stringify(event, null, 2)} />
+            <CodeBlock text={JSON.stringify(event, null, 2)} />
           </div>
         )}
       </details>

@@ -3,19 +3,19 @@ import type { Skill } from '#client';
 import { Changes } from '../history/changes.js';
 import { useSession } from '../session/session.js';
 import { Dialog } from '../ui/dialog.js';
-import { isRefusal, Loaded } from '../ui/failure.js';
-import { Notice } from '../ui/states.js';
+import { Notice } from '../ui/layout.js';
+import { isRefusal, QueryResult } from '../ui/queries.js';
 import { Time } from '../ui/text.js';
-import { combine, type Draft } from './draft.js';
+import { mergeDrafts, type Draft } from './draft.js';
 
 interface Props {
   base: Skill;
   mine: Draft;
-  onCombine: (theirs: Skill, draft: Draft) => void;
+  onMerge: (theirs: Skill, draft: Draft) => void;
   onClose: () => void;
 }
 
-export function ConflictDialog({ base, mine, onCombine, onClose }: Props) {
+export function ConflictDialog({ base, mine, onMerge, onClose }: Props) {
   const { api } = useSession();
   async function theirChange() {
     const theirs = await api.skills.get(base.id);
@@ -30,9 +30,9 @@ export function ConflictDialog({ base, mine, onCombine, onClose }: Props) {
   const query = useQuery({ queryKey: ['conflict', base.id, base.version], queryFn: theirChange, gcTime: 0 });
   return (
     <Dialog title="This skill changed while you were editing" onClose={onClose}>
-      <Loaded query={query}>
+      <QueryResult query={query}>
         {({ theirs, diff }) => {
-          const { draft, clashes } = combine(base, mine, theirs);
+          const { draft, conflicts } = mergeDrafts(base, mine, theirs);
           return (
             <>
               <p>
@@ -44,24 +44,24 @@ export function ConflictDialog({ base, mine, onCombine, onClose }: Props) {
               ) : (
                 <p className="muted">It cannot be shown, since version {base.version} has been erased.</p>
               )}
-              {clashes.length === 0 ? (
+              {conflicts.length === 0 ? (
                 <Notice tone="success">Your changes and theirs fit together.</Notice>
               ) : (
                 <Notice tone="warning">
-                  You both changed: {clashes.join(', ')}. Where the changes clash your draft keeps yours, and theirs
+                  You both changed: {conflicts.join(', ')}. Where the changes clash your draft keeps yours, and theirs
                   stays in the history as version {theirs.version}.
                 </Notice>
               )}
               <div className="row end">
                 <button onClick={onClose}>Back to my draft</button>
-                <button className="primary" onClick={() => onCombine(theirs, draft)}>
+                <button className="primary" onClick={() => onMerge(theirs, draft)}>
                   Combine and review
                 </button>
               </div>
             </>
           );
         }}
-      </Loaded>
+      </QueryResult>
     </Dialog>
   );
 }

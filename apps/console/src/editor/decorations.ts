@@ -2,7 +2,7 @@ import { type Range, StateEffect, StateField } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemirror/view';
 import { parseTemplate } from '#template';
 
-export interface Remark {
+export interface Diagnostic {
   tone: 'danger' | 'warning';
   message: string;
   path?: string;
@@ -19,34 +19,34 @@ export const placeholders = EditorView.decorations.compute(['doc'], ({ doc }) =>
   ),
 );
 
-class RemarkWidget extends WidgetType {
-  constructor(private readonly remark: Remark) {
+class DiagnosticWidget extends WidgetType {
+  constructor(private readonly diagnostic: Diagnostic) {
     super();
   }
 
-  override eq({ remark }: RemarkWidget): boolean {
-    return remark.message === this.remark.message;
+  override eq({ diagnostic }: DiagnosticWidget): boolean {
+    return diagnostic.message === this.diagnostic.message;
   }
 
   toDOM(): HTMLElement {
-    const { tone, message } = this.remark;
+    const { tone, message } = this.diagnostic;
     return Object.assign(document.createElement('div'), { className: `remark ${tone}`, textContent: message });
   }
 }
 
-export const setRemarks = StateEffect.define<Remark[]>();
+export const setDiagnostics = StateEffect.define<Diagnostic[]>();
 
-/** Each remark sits under its line, and moves with it until the next check. */
-export const remarksAtLines = StateField.define<DecorationSet>({
+/** Shows each diagnostic under its line, and moves it with that line until the next check. */
+export const inlineDiagnostics = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(shown, { effects, changes, newDoc }) {
-    const remarks = effects.find((effect) => effect.is(setRemarks))?.value;
-    if (remarks === undefined) return shown.map(changes);
-    const widgets = remarks.flatMap((remark): Range<Decoration>[] => {
-      if (remark.line === undefined || remark.line > newDoc.lines) return [];
+    const diagnostics = effects.find((effect) => effect.is(setDiagnostics))?.value;
+    if (diagnostics === undefined) return shown.map(changes);
+    const widgets = diagnostics.flatMap((diagnostic): Range<Decoration>[] => {
+      if (diagnostic.line === undefined || diagnostic.line > newDoc.lines) return [];
       return [
-        Decoration.widget({ widget: new RemarkWidget(remark), block: true, side: 1 }).range(
-          newDoc.line(remark.line).to,
+        Decoration.widget({ widget: new DiagnosticWidget(diagnostic), block: true, side: 1 }).range(
+          newDoc.line(diagnostic.line).to,
         ),
       ];
     });

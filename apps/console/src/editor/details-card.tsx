@@ -1,4 +1,4 @@
-import { type Placement, placementsOpenTo } from '../session/rights.js';
+import { type Placement, writablePlacements } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { Field, Input, Select } from '../ui/form.js';
 import type { Draft } from './draft.js';
@@ -22,7 +22,7 @@ interface Props {
 
 export function DetailsCard({ draft, isNew, isReadOnly, isMovable, onChange }: Props) {
   const { me } = useSession();
-  const placements = isMovable ? placementsOpenTo(me) : [draft];
+  const placements = isMovable ? writablePlacements(me) : [draft];
   return (
     <fieldset className="card padded stack" disabled={isReadOnly}>
       <div className="columns">

@@ -1,6 +1,6 @@
 import type { JsonObject, Skill, SkillContent, SkillPatch } from '#client';
 import { placeholdersOf } from '#template';
-import type { Placement } from '../session/rights.js';
+import type { Placement } from '../session/permissions.js';
 import { mergeLines } from './merge-lines.js';
 
 export type Draft = SkillContent & Placement & { slug: string };
@@ -41,10 +41,11 @@ export function patchOf(before: Draft, after: Draft): SkillPatch {
 }
 
 /**
- * The draft with a parameter for each placeholder that lacks one. They are derived and not stored, so that the
- * half-typed names of a placeholder leave nothing behind. The text after `/slug` fills the first, so `input` leads.
+ * Adds a string parameter for each placeholder that lacks one. This is done on each render and not
+ * stored, so typing `{{name}}` leaves no parameters `n` and `na` behind. `input` goes first,
+ * because the text after `/slug` fills the first parameter.
  */
-export function completed(draft: Draft): Draft {
+export function withInferredParameters(draft: Draft): Draft {
   const declared = propertiesOf(draft.inputSchema);
   const added = placeholdersOf(draft.template).filter((name) => !Object.hasOwn(declared, name));
   if (added.length === 0) return draft;
@@ -54,10 +55,10 @@ export function completed(draft: Draft): Draft {
   return { ...draft, inputSchema: { ...draft.inputSchema, properties, required } };
 }
 
-/** Puts another's change under one's own. Where they clash, one's own stays, and the field is named in `clashes`. */
-export function combine(base: Draft, mine: Draft, theirs: Skill) {
+/** A three-way merge of two edits. Where they conflict, `mine` wins and the field is listed. */
+export function mergeDrafts(base: Draft, mine: Draft, theirs: Skill) {
   const [ours, others] = [changedFields(base, mine), changedFields(base, theirs)];
-  const contested = changedFields(mine, theirs).filter((field) => ours.includes(field) && others.includes(field));
+  const changedByBoth = changedFields(mine, theirs).filter((field) => ours.includes(field) && others.includes(field));
   const merged = mergeLines(base.template, mine.template, theirs.template);
   const moved = ours.includes('scope') || ours.includes('workspaceId');
   const draft: Draft = {
@@ -66,5 +67,5 @@ export function combine(base: Draft, mine: Draft, theirs: Skill) {
     ...(moved && pick(mine, ['scope', 'workspaceId'])),
     template: merged.text,
   };
-  return { draft, clashes: contested.filter((field) => field !== 'template' || merged.hasClash) };
+  return { draft, conflicts: changedByBoth.filter((field) => field !== 'template' || merged.hasConflict) };
 }

@@ -1,45 +1,44 @@
 import { useState } from 'react';
 import type { SavedSkill, Skill } from '#client';
-import { canMove } from '../session/rights.js';
+import { canMove } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { navigateWithoutAsking, useLeaveGuard } from '../shell/navigation.js';
+import { navigate, useLeaveGuard } from '../shell/navigation.js';
 import { QuotaDialog } from '../skills/quota.js';
-import { Failure, isRefusal } from '../ui/failure.js';
 import { Form, Input } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
-import { useChange } from '../ui/use-change.js';
+import { Card } from '../ui/layout.js';
+import { ErrorNotice, isRefusal, useWrite } from '../ui/queries.js';
 import { ConflictDialog } from './conflict-dialog.js';
 import { DetailsCard } from './details-card.js';
 import { BLANK, contentOf, patchOf } from './draft.js';
 import { ParametersCard, type RawSchema } from './parameters-card.js';
-import { PreviewCard, Remarks } from './preview-card.js';
+import { PreviewCard, Diagnostics } from './preview-card.js';
 import { TemplateEditor } from './template-editor.js';
 import { useDraft } from './use-draft.js';
 import { usePreview } from './use-preview.js';
 import './editor.css';
 
-/** Without a `skill`, it writes a new one. */
+/** Edits `skill`, or creates a new skill if none is given. */
 export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnly?: boolean }) {
   const { api, me } = useSession();
   const [raw, setRaw] = useState<RawSchema | null>(null);
-  const isHalfTyped = raw?.fault !== undefined;
-  const { base, draft, isChanged, edit, replace, rebase, noteSaved } = useDraft(skill, isHalfTyped);
+  const hasInvalidSchema = raw?.fault !== undefined;
+  const { base, draft, isChanged, edit, replace, rebase, markSaved } = useDraft(skill, hasInvalidSchema);
   const [note, setNote] = useState('');
   const preview = usePreview(draft);
-  const remarks = preview.query.data?.remarks;
-  const isUnsaved = isChanged || isHalfTyped;
+  const diagnostics = preview.query.data?.diagnostics;
+  const isUnsaved = isChanged || hasInvalidSchema;
   useLeaveGuard(isUnsaved);
 
-  const save = useChange(async (allowSecrets: boolean): Promise<SavedSkill> => {
+  const save = useWrite(async (allowSecrets: boolean): Promise<SavedSkill> => {
     const { slug, scope, workspaceId } = draft;
     const named = { ...draft, name: draft.name || slug };
     const extras = { note: note.trim() || undefined, allowSecrets };
     const saved = await (base
       ? api.skills.update(base.id, { ...patchOf(base, named), ...extras }, { ifVersion: base.version })
       : api.skills.create({ ...contentOf(named), slug, scope, workspaceId, ...extras }));
-    noteSaved(saved);
+    markSaved(saved);
     setNote('');
-    if (!base) navigateWithoutAsking(`/skills/${saved.id}`);
+    if (!base) navigate(`/skills/${saved.id}`);
     return saved;
   });
   const { error } = save;
@@ -69,7 +68,7 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
             >
               <TemplateEditor
                 text={draft.template}
-                remarks={remarks}
+                diagnostics={diagnostics}
                 onChange={isReadOnly ? undefined : (template) => edit({ template })}
               />
             </Card>
@@ -87,13 +86,13 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
           <div className="stack">
             <PreviewCard {...preview} />
             <div className="stack tight">
-              <Remarks remarks={remarks ?? []} />
+              <Diagnostics diagnostics={diagnostics ?? []} />
             </div>
           </div>
         </div>
         {!isReadOnly && (
           <div className={`card save-bar stack tight ${isUnsaved ? 'unsaved' : ''}`}>
-            {!isConflict && !isOverQuota && <Failure error={error} />}
+            {!isConflict && !isOverQuota && <ErrorNotice error={error} />}
             <div className="row">
               <span role="status" className={isUnsaved ? 'badge warning' : 'badge'}>
                 {isUnsaved ? 'Unsaved changes' : base ? `Saved as version ${base.version}` : 'Not saved yet'}
@@ -115,7 +114,7 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
                   Save with the secret
                 </button>
               )}
-              <button className="primary" disabled={!isChanged || isHalfTyped || save.isPending}>
+              <button className="primary" disabled={!isChanged || hasInvalidSchema || save.isPending}>
                 {base ? 'Save' : 'Create skill'}
               </button>
             </div>
@@ -123,15 +122,19 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
         )}
       </Form>
       {isOverQuota && (
-        <QuotaDialog problem={error.problem} onRoom={() => save.mutate(save.variables ?? false)} onClose={save.reset} />
+        <QuotaDialog
+          problem={error.problem}
+          onRetry={() => save.mutate(save.variables ?? false)}
+          onClose={save.reset}
+        />
       )}
       {isConflict && base && (
         <ConflictDialog
           base={base}
           mine={draft}
           onClose={save.reset}
-          onCombine={(theirs, combined) => {
-            rebase(theirs, combined);
+          onMerge={(theirs, merged) => {
+            rebase(theirs, merged);
             save.reset();
           }}
         />

@@ -16,6 +16,6 @@ it.each([
   ['an insertion inside a deleted passage', 'ae', 'abYcde', 'ae', true],
   ['a deletion of a changed line', 'abXde', 'abde', 'abXde', true],
   ['a rewrite too long to compare', 'X'.repeat(1001), 'abYde', 'X'.repeat(1001), true],
-])('merges %s', (_what, mine, theirs, merged, hasClash) => {
-  expect(mergeLines(lines('abcde'), lines(mine), lines(theirs))).toEqual({ text: lines(merged), hasClash });
+])('merges %s', (_what, mine, theirs, merged, hasConflict) => {
+  expect(mergeLines(lines('abcde'), lines(mine), lines(theirs))).toEqual({ text: lines(merged), hasConflict });
 });

@@ -9,7 +9,7 @@ import {
   textOf,
   withDefault,
   withDescription,
-  without,
+  withoutParameter,
   withRequired,
   withType,
 } from './parameters.js';
@@ -56,8 +56,8 @@ export function ParameterTable({ draft, onChange }: Props) {
 }
 
 function Row({ draft, onChange, parameter, isUsed }: Props & { parameter: Parameter; isUsed: boolean }) {
-  const { name, type, description, fallback, isRequired } = parameter;
-  // While a default is typed, "1.0" must not turn into "1".
+  const { name, type, description, defaultValue, isRequired } = parameter;
+  // The typed text is kept until blur. Otherwise parsing would turn "1.0" into "1" as it is typed.
   const [typing, setTyping] = useState<string | null>(null);
   function typeDefault(text: string) {
     setTyping(text);
@@ -70,7 +70,11 @@ function Row({ draft, onChange, parameter, isUsed }: Props & { parameter: Parame
         {!isUsed && (
           <span className="badge warning">
             unused
-            <IconButton icon="close" label={`Remove ${name}`} onClick={() => onChange(without(draft, parameter))} />
+            <IconButton
+              icon="close"
+              label={`Remove ${name}`}
+              onClick={() => onChange(withoutParameter(draft, parameter))}
+            />
           </span>
         )}
       </th>
@@ -92,7 +96,7 @@ function Row({ draft, onChange, parameter, isUsed }: Props & { parameter: Parame
       <td data-title="Default">
         <Input
           aria-label={`Default of ${name}`}
-          value={typing ?? textOf(fallback)}
+          value={typing ?? textOf(defaultValue)}
           onChange={typeDefault}
           onBlur={() => setTyping(null)}
         />

@@ -1,13 +1,12 @@
 import { useState } from 'react';
 import type { JsonObject } from '#client';
 import { Checkbox } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
-import { Notice } from '../ui/states.js';
+import { Card, Notice } from '../ui/layout.js';
 import { type Draft, isObject } from './draft.js';
 import { ParameterTable } from './parameter-table.js';
 import { withStrictness } from './parameters.js';
 
-/** Raw JSON as it is being typed, and why it cannot be used yet. */
+/** The text in the JSON Schema box, with its parse error if it has one. */
 export interface RawSchema {
   text: string;
   fault?: string;

@@ -4,12 +4,11 @@ import { type Draft, isObject, propertiesOf, requiredOf } from './draft.js';
 export interface Parameter {
   name: string;
   schema: JsonObject;
-  /** Empty unless the schema names exactly one. */
+  /** The JSON Schema type, or '' unless the schema names exactly one. */
   type: string;
   description: string;
   isRequired: boolean;
-  /** Undefined without a default. */
-  fallback: unknown;
+  defaultValue: unknown;
 }
 
 export function parametersOf({
@@ -24,7 +23,7 @@ export function parametersOf({
       type: typeof schema.type === 'string' ? schema.type : '',
       description: typeof schema.description === 'string' ? schema.description : '',
       isRequired: requiredOf(inputSchema).includes(name),
-      fallback: Object.hasOwn(defaultParams, name) ? defaultParams[name] : schema.default,
+      defaultValue: Object.hasOwn(defaultParams, name) ? defaultParams[name] : schema.default,
     };
   });
 }
@@ -32,7 +31,7 @@ export function parametersOf({
 export const textOf = (value: unknown): string =>
   typeof value === 'string' ? value : value === undefined ? '' : JSON.stringify(value);
 
-/** What was typed, as a value of its type. Text that is not one stays text, for the server to name the fault. */
+/** Parses text as the parameter's type. Invalid text stays a string, for the server to report. */
 export function valueOf(text: string, { type, schema }: Pick<Parameter, 'type' | 'schema'>): unknown {
   const choices: unknown[] = Array.isArray(schema.enum) ? schema.enum : [];
   if (type === 'string' || choices.includes(text)) return text;
@@ -43,48 +42,53 @@ export function valueOf(text: string, { type, schema }: Pick<Parameter, 'type' |
   }
 }
 
-/** Lets a preview compile before a required parameter has been filled in. */
-export function standInFor({ name, type, schema }: Parameter): unknown {
+/** An example value, so that a preview compiles before a required parameter is filled in. */
+export function sampleValueFor({ name, type, schema }: Parameter): unknown {
   const listed = [schema.examples, schema.enum].find(Array.isArray) as unknown[] | undefined;
   const number = schema.minimum ?? 1;
   const byType: JsonObject = { number, integer: number, boolean: false, array: [], object: {} };
   return listed?.[0] ?? byType[type] ?? `‹${name}›`;
 }
 
-/** Sets a key in its place, or removes it if the value is undefined. */
-const put = (object: JsonObject, key: string, value: unknown): JsonObject =>
+/**
+ * Copies `object` with `key` set, keeping the order of keys. An undefined value removes the key.
+ */
+const withKey = (object: JsonObject, key: string, value: unknown): JsonObject =>
   Object.fromEntries(Object.entries({ ...object, [key]: value }).filter(([, each]) => each !== undefined));
 
 function withProperty(draft: Draft, name: string, schema: JsonObject | undefined): Draft {
-  const properties = put(propertiesOf(draft.inputSchema), name, schema);
+  const properties = withKey(propertiesOf(draft.inputSchema), name, schema);
   return { ...draft, inputSchema: { ...draft.inputSchema, properties } };
 }
 
 export const withDescription = (draft: Draft, { name, schema }: Parameter, text: string): Draft =>
-  withProperty(draft, name, put(schema, 'description', text || undefined));
+  withProperty(draft, name, withKey(schema, 'description', text || undefined));
 
-export function withType(draft: Draft, { name, schema, fallback }: Parameter, type: string): Draft {
-  const typed = withProperty(draft, name, put(schema, 'type', type || undefined));
+export function withType(draft: Draft, { name, schema, defaultValue }: Parameter, type: string): Draft {
+  const typed = withProperty(draft, name, withKey(schema, 'type', type || undefined));
   if (!Object.hasOwn(draft.defaultParams, name)) return typed;
-  return { ...typed, defaultParams: put(draft.defaultParams, name, valueOf(textOf(fallback), { type, schema })) };
+  return {
+    ...typed,
+    defaultParams: withKey(draft.defaultParams, name, valueOf(textOf(defaultValue), { type, schema })),
+  };
 }
 
 export function withRequired(draft: Draft, { name }: Parameter, isRequired: boolean): Draft {
   const required = [...requiredOf(draft.inputSchema).filter((each) => each !== name), ...(isRequired ? [name] : [])];
-  return { ...draft, inputSchema: put(draft.inputSchema, 'required', required.length > 0 ? required : undefined) };
+  return { ...draft, inputSchema: withKey(draft.inputSchema, 'required', required.length > 0 ? required : undefined) };
 }
 
 /** A parameter with a default need not be given, so it stops being required. */
 export function withDefault(draft: Draft, parameter: Parameter, text: string): Draft {
   const { name, schema } = parameter;
-  const defaultParams = put(draft.defaultParams, name, text === '' ? undefined : valueOf(text, parameter));
-  const changed = { ...withProperty(draft, name, put(schema, 'default', undefined)), defaultParams };
+  const defaultParams = withKey(draft.defaultParams, name, text === '' ? undefined : valueOf(text, parameter));
+  const changed = { ...withProperty(draft, name, withKey(schema, 'default', undefined)), defaultParams };
   return text === '' || draft.strict ? changed : withRequired(changed, parameter, false);
 }
 
-export function without(draft: Draft, parameter: Parameter): Draft {
+export function withoutParameter(draft: Draft, parameter: Parameter): Draft {
   const rest = withRequired(withProperty(draft, parameter.name, undefined), parameter, false);
-  return { ...rest, defaultParams: put(draft.defaultParams, parameter.name, undefined) };
+  return { ...rest, defaultParams: withKey(draft.defaultParams, parameter.name, undefined) };
 }
 
 export function withStrictness(draft: Draft, strict: boolean): Draft {

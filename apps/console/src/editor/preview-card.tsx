@@ -1,9 +1,8 @@
-import { Loaded } from '../ui/failure.js';
 import { Field, Select } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
-import { Notice } from '../ui/states.js';
-import { CopyButton, counted, Verbatim } from '../ui/text.js';
-import type { Remark } from './decorations.js';
+import { Card, Notice } from '../ui/layout.js';
+import { QueryResult } from '../ui/queries.js';
+import { CopyButton, pluralize, CodeBlock } from '../ui/text.js';
+import type { Diagnostic } from './decorations.js';
 import { type Parameter, textOf } from './parameters.js';
 import type { usePreview } from './use-preview.js';
 
@@ -19,25 +18,25 @@ export function PreviewCard({ query, parameters, texts, setText }: ReturnType<ty
             onChange={(text) => setText(parameter.name, text)}
           />
         ))}
-        <Loaded query={query}>
-          {({ preview, remarks, faults }) => (
+        <QueryResult query={query}>
+          {({ preview, diagnostics, faults }) => (
             <>
-              <Remarks remarks={faults} />
+              <Diagnostics diagnostics={faults} />
               {preview ? (
                 <section className="stack tight" aria-label="Compiled prompt">
                   <div className="row spread">
                     <h3>Compiled prompt</h3>
                     <span className="row small muted">
-                      about {counted(preview.context.tokens, 'token')} in context
+                      about {pluralize(preview.context.tokens, 'token')} in context
                       <CopyButton text={preview.prompt} label="Copy the prompt" />
                     </span>
                   </div>
-                  <Verbatim text={preview.prompt} />
+                  <CodeBlock text={preview.prompt} />
                 </section>
               ) : (
                 faults.length === 0 && (
                   <p className="muted">
-                    {remarks.length > 0
+                    {diagnostics.length > 0
                       ? 'Mend the errors to see the compiled prompt.'
                       : 'The compiled prompt appears here as you write.'}
                   </p>
@@ -45,7 +44,7 @@ export function PreviewCard({ query, parameters, texts, setText }: ReturnType<ty
               )}
             </>
           )}
-        </Loaded>
+        </QueryResult>
       </div>
     </Card>
   );
@@ -60,9 +59,9 @@ function TestField({
   text: string;
   onChange: (text: string) => void;
 }) {
-  const { name, type, schema, description, fallback, isRequired } = parameter;
+  const { name, type, schema, description, defaultValue, isRequired } = parameter;
   const choices = Array.isArray(schema.enum) ? schema.enum.map(textOf) : type === 'boolean' && ['true', 'false'];
-  const hint = textOf(fallback) || (['array', 'object'].includes(type) ? `A JSON ${type}` : '');
+  const hint = textOf(defaultValue) || (['array', 'object'].includes(type) ? `A JSON ${type}` : '');
   const isNumber = type === 'number' || type === 'integer';
   return (
     <Field label={name} hint={description}>
@@ -85,8 +84,8 @@ function TestField({
   );
 }
 
-export function Remarks({ remarks }: { remarks: Remark[] }) {
-  return remarks.map(({ tone, path, line, message }, index) => (
+export function Diagnostics({ diagnostics }: { diagnostics: Diagnostic[] }) {
+  return diagnostics.map(({ tone, path, line, message }, index) => (
     <Notice key={index} tone={tone}>
       {path && (
         <strong>

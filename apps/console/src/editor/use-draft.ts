@@ -1,15 +1,16 @@
 import { useState } from 'react';
 import type { Skill } from '#client';
-import { BLANK, changedFields, completed, type Draft } from './draft.js';
+import { BLANK, changedFields, withInferredParameters, type Draft } from './draft.js';
 
 /**
- * A draft, and the saved version that it started from. It moves on to a newer version only where no work is lost.
- * `isHalfTyped` says that there is work which the draft cannot hold yet.
+ * Holds a draft and `base`, the saved version that it started from. It moves on to a newer version
+ * only if no edit is lost. `hasInvalidSchema` means that the user has typed schema text which does
+ * not parse yet, and so is not in the draft.
  */
-export function useDraft(latest: Skill | undefined, isHalfTyped: boolean) {
+export function useDraft(latest: Skill | undefined, hasInvalidSchema: boolean) {
   const [base, setBase] = useState(latest);
   const [typed, setTyped] = useState<Draft>(latest ?? BLANK);
-  const draft = completed(typed);
+  const draft = withInferredParameters(typed);
   const isChanged = changedFields(base ?? BLANK, draft).length > 0 || (!base && draft.slug !== '');
 
   function rebase(skill: Skill, edited: Draft) {
@@ -17,7 +18,7 @@ export function useDraft(latest: Skill | undefined, isHalfTyped: boolean) {
     setTyped(edited);
   }
   if (base && latest && latest.version > base.version) {
-    if (!isChanged && !isHalfTyped) rebase(latest, latest);
+    if (!isChanged && !hasInvalidSchema) rebase(latest, latest);
     else if (changedFields(base, latest).length === 0) setBase(latest);
   }
 
@@ -28,8 +29,8 @@ export function useDraft(latest: Skill | undefined, isHalfTyped: boolean) {
     rebase,
     replace: setTyped,
     edit: (fields: Partial<Draft>) => setTyped((before) => ({ ...before, ...fields })),
-    /** What was typed while the save was on its way stays. */
-    noteSaved: (skill: Skill) => {
+    /** Takes the saved skill as the base, and keeps any edit made during the request. */
+    markSaved: (skill: Skill) => {
       setBase(skill);
       setTyped((now) => (now === typed ? skill : now));
     },

@@ -2,19 +2,19 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { type JsonObject, type Preview, type SkillDraft, SkillogError } from '#client';
 import { useSession } from '../session/session.js';
-import { useSettled } from '../ui/use-settled.js';
-import type { Remark } from './decorations.js';
+import { useDebounced } from '../ui/form.js';
+import type { Diagnostic } from './decorations.js';
 import { contentOf, type Draft } from './draft.js';
-import { parametersOf, standInFor, valueOf } from './parameters.js';
+import { parametersOf, sampleValueFor, valueOf } from './parameters.js';
 
 const SLUG = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
 
-interface Checked {
+interface PreviewResult {
   preview?: Preview;
-  /** About the draft. */
-  remarks: Remark[];
-  /** About the values in the test form. */
-  faults: Remark[];
+  /** Errors and warnings in the draft itself. */
+  diagnostics: Diagnostic[];
+  /** Errors in the values of the test form. */
+  faults: Diagnostic[];
 }
 
 /** Has the server check and compile the draft whenever the typing pauses. */
@@ -23,28 +23,28 @@ export function usePreview(draft: Draft) {
   const [texts, setTexts] = useState<ReadonlyMap<string, string>>(new Map());
   const parameters = parametersOf(draft);
   const params = parameters.flatMap((parameter): [string, unknown][] => {
-    const { name, isRequired, fallback } = parameter;
+    const { name, isRequired, defaultValue } = parameter;
     const text = texts.get(name) ?? '';
     if (text !== '') return [[name, valueOf(text, parameter)]];
-    return isRequired && fallback === undefined ? [[name, standInFor(parameter)]] : [];
+    return isRequired && defaultValue === undefined ? [[name, sampleValueFor(parameter)]] : [];
   });
   const skill = {
     ...contentOf(draft),
     name: draft.name || undefined,
     slug: SLUG.test(draft.slug) ? draft.slug : undefined,
   };
-  const request = useSettled(JSON.stringify({ skill, params: Object.fromEntries(params) }));
+  const request = useDebounced(JSON.stringify({ skill, params: Object.fromEntries(params) }));
 
-  async function check(): Promise<Checked> {
+  async function check(): Promise<PreviewResult> {
     const body = JSON.parse(request) as { skill: SkillDraft; params: JsonObject };
-    if (body.skill.template === '') return { remarks: [], faults: [] };
+    if (body.skill.template === '') return { diagnostics: [], faults: [] };
     try {
       const preview = await api.skills.preview(body);
-      return { preview, remarks: preview.warnings.map((warning) => ({ ...warning, tone: 'warning' })), faults: [] };
+      return { preview, diagnostics: preview.warnings.map((warning) => ({ ...warning, tone: 'warning' })), faults: [] };
     } catch (error) {
       if (!(error instanceof SkillogError) || error.problem.errors === undefined) throw error;
-      const found = error.problem.errors.map((fault): Remark => ({ ...fault, tone: 'danger' }));
-      return error.code === 'invalid_params' ? { remarks: [], faults: found } : { remarks: found, faults: [] };
+      const found = error.problem.errors.map((fault): Diagnostic => ({ ...fault, tone: 'danger' }));
+      return error.code === 'invalid_params' ? { diagnostics: [], faults: found } : { diagnostics: found, faults: [] };
     }
   }
   const query = useQuery({

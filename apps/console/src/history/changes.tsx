@@ -1,7 +1,6 @@
-import { createPatch } from 'diff';
+import { createPatch, diffWordsWithSpace, parsePatch } from 'diff';
 import type { SkillDiff } from '#client';
-import { Notice } from '../ui/states.js';
-import { hunksOf } from './diff-lines.js';
+import { Notice } from '../ui/layout.js';
 import './history.css';
 
 const KINDS: Partial<Record<string, string>> = { '+': 'added', '-': 'removed' };
@@ -42,4 +41,47 @@ function Diff({ field, patch }: { field: string; patch: string }) {
       ))}
     </section>
   );
+}
+
+/** A line with more changed words than this is highlighted as a whole. */
+const MAX_CHANGED_WORDS = 40;
+
+interface DiffLine {
+  sign: string;
+  /** The line number: in the old text for a removed line, and otherwise in the new text. */
+  number: number;
+  pieces: { text: string; isChanged: boolean }[];
+}
+
+/** Parses a unified diff into hunks, and marks the changed words in each replaced line. */
+function hunksOf(patch: string): DiffLine[][] {
+  return (parsePatch(patch)[0]?.hunks ?? []).map(({ lines, oldStart, newStart }) => {
+    const shown = lines
+      .filter((line) => !line.startsWith('\\'))
+      .map((line): DiffLine => {
+        const sign = line.charAt(0);
+        const number = sign === '-' ? oldStart : newStart;
+        if (sign !== '+') oldStart++;
+        if (sign !== '-') newStart++;
+        return { sign, number, pieces: [{ text: line.slice(1), isChanged: false }] };
+      });
+    for (const { 1: removed = '', 2: added = '', index } of shown
+      .map(({ sign }) => sign)
+      .join('')
+      .matchAll(/(-+)(\+*)/g)) {
+      for (let i = index; i < index + Math.min(removed.length, added.length); i++)
+        markWords(shown[i], shown[i + removed.length]);
+    }
+    return shown;
+  });
+}
+
+function markWords(before: DiffLine | undefined, after: DiffLine | undefined): void {
+  if (!before?.pieces[0] || !after?.pieces[0]) return;
+  const words = diffWordsWithSpace(before.pieces[0].text, after.pieces[0].text, { maxEditLength: MAX_CHANGED_WORDS });
+  if (words === undefined) return;
+  before.pieces = words
+    .filter(({ added }) => !added)
+    .map(({ value, removed }) => ({ text: value, isChanged: removed }));
+  after.pieces = words.filter(({ removed }) => !removed).map(({ value, added }) => ({ text: value, isChanged: added }));
 }

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
-import { Ask } from '../ui/ask.js';
+import { ActionDialog } from '../ui/dialog.js';
 import { Field, Input } from '../ui/form.js';
 import { IconButton } from '../ui/icon.js';
 
@@ -19,13 +19,13 @@ export function VersionActions({ skill, version }: { skill: Skill; version: numb
   return (
     <>
       {own.map((name) => (
-        <Ask
+        <ActionDialog
           key={name}
           title={`Remove the label ${name}?`}
-          verb="Remove label"
+          submitLabel="Remove label"
           isDestructive
           write={() => api.versions.removeLabel(id, name)}
-          opener={(open) => (
+          trigger={(open) => (
             <span className={name === 'live' ? 'badge success' : 'badge'}>
               @{name}
               <IconButton icon="close" label={`Remove the label ${name}`} onClick={open} />
@@ -44,13 +44,13 @@ export function VersionActions({ skill, version }: { skill: Skill; version: numb
               </>
             )}
           </p>
-        </Ask>
+        </ActionDialog>
       ))}
-      <Ask
+      <ActionDialog
         title={`Label version ${version}`}
-        verb="Set label"
+        submitLabel="Set label"
         write={() => api.versions.setLabel(id, label.trim().toLowerCase(), version)}
-        opener={(open) => <button onClick={open}>Add label</button>}
+        trigger={(open) => <button onClick={open}>Add label</button>}
       >
         <Field
           label="Label"
@@ -58,13 +58,13 @@ export function VersionActions({ skill, version }: { skill: Skill; version: numb
         >
           <Input required value={label} onChange={setLabel} />
         </Field>
-      </Ask>
+      </ActionDialog>
       {version < skill.version && (
-        <Ask
+        <ActionDialog
           title={`Roll back to version ${version}?`}
-          verb="Roll back"
+          submitLabel="Roll back"
           write={rollBack}
-          opener={(open) => <button onClick={open}>Roll back to this</button>}
+          trigger={(open) => <button onClick={open}>Roll back to this</button>}
         >
           <p>
             Its content becomes a new version{'live' in labels && ', and the label live moves there'}. No history is
@@ -73,7 +73,7 @@ export function VersionActions({ skill, version }: { skill: Skill; version: numb
           <Field label="Note">
             <Input placeholder={`Back to version ${version}`} value={note} onChange={setNote} />
           </Field>
-        </Ask>
+        </ActionDialog>
       )}
     </>
   );

@@ -2,12 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import type { Skill } from '#client';
 import { TemplateEditor } from '../editor/template-editor.js';
 import { useSession } from '../session/session.js';
-import { setQuery, useAddress } from '../shell/navigation.js';
+import { setQuery, useQueryParams } from '../shell/navigation.js';
 import { LabelBadges } from '../skills/badges.js';
-import { Loaded } from '../ui/failure.js';
 import { Select } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
-import { CopyButton, Time, Verbatim } from '../ui/text.js';
+import { Card } from '../ui/layout.js';
+import { QueryResult } from '../ui/queries.js';
+import { CopyButton, Time, CodeBlock } from '../ui/text.js';
 import { Changes } from './changes.js';
 import { VersionActions } from './version-actions.js';
 
@@ -18,7 +18,7 @@ export function VersionPane({ skill, version, isEditable }: { skill: Skill; vers
     queryFn: () => api.versions.get(skill.id, version),
   });
   return (
-    <Loaded query={query}>
+    <QueryResult query={query}>
       {({ actor, time, note, labels, name, description, template, inputSchema, defaultParams, strict }) => (
         <>
           <Card
@@ -40,17 +40,18 @@ export function VersionPane({ skill, version, isEditable }: { skill: Skill; vers
           </Card>
           <details className="card padded">
             <summary>The other fields of this version</summary>
-            <Verbatim text={JSON.stringify({ name, description, inputSchema, defaultParams, strict }, null, 2)} />
+            <CodeBlock text={JSON.stringify({ name, description, inputSchema, defaultParams, strict }, null, 2)} />
           </details>
         </>
       )}
-    </Loaded>
+    </QueryResult>
   );
 }
 
 function Comparison({ skill, to }: { skill: Skill; to: number }) {
   const { api } = useSession();
-  const asked = Number(useAddress().query('from')) || undefined;
+  const param = useQueryParams();
+  const asked = Number(param('from')) || undefined;
   const query = useQuery({
     queryKey: ['diff', skill.id, asked, to],
     queryFn: () => api.versions.diff(skill.id, { from: asked, to }),
@@ -70,7 +71,7 @@ function Comparison({ skill, to }: { skill: Skill; to: number }) {
       {from === to ? (
         <p className="muted">Choose another version to see what differs.</p>
       ) : (
-        <Loaded query={query}>{(diff) => <Changes diff={diff} />}</Loaded>
+        <QueryResult query={query}>{(diff) => <Changes diff={diff} />}</QueryResult>
       )}
     </>
   );

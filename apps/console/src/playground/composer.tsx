@@ -2,10 +2,9 @@ import { type KeyboardEvent, useState } from 'react';
 import type { PaletteItem } from '#client';
 import { parametersOf, textOf } from '../editor/parameters.js';
 import { Form } from '../ui/form.js';
-import { Palette, PALETTE_ID, rowId } from './palette.js';
-import { usePalette } from './use-palette.js';
+import { Palette, PALETTE_ID, rowId, usePalette } from './palette.js';
 
-/** Safari ends a composition before it reports the Enter that ended it, and marks that key with this code alone. */
+/** Safari reports the Enter that ends IME input with this code, but with `isComposing` false. */
 const COMPOSITION_KEY_CODE = 229;
 
 const putCaretAtEnd = (box: HTMLTextAreaElement | null) => box?.setSelectionRange(box.value.length, box.value.length);
@@ -74,9 +73,9 @@ export function Composer({ workspaceId, text, isBusy, onChange, onSend }: Props)
       <div className="row">
         <div className="row grow small muted">
           {called && !isOpen
-            ? parametersOf(called).map(({ name, type, fallback, description, isRequired }) => (
+            ? parametersOf(called).map(({ name, type, defaultValue, description, isRequired }) => (
                 <code key={name} className="clipped" title={description}>
-                  {name}={textOf(fallback) || `‹${type || 'value'}›`}
+                  {name}={textOf(defaultValue) || `‹${type || 'value'}›`}
                   {isRequired && ' (required)'}
                 </code>
               ))

@@ -1,4 +1,3 @@
-// The gateway speaks OpenAI's protocol, for which the client has no methods.
 import { createParser } from 'eventsource-parser';
 
 export interface Message {
@@ -6,33 +5,34 @@ export interface Message {
   content: string;
 }
 
-interface Answer {
+interface ResponseBody {
   error?: { message: string };
   detail?: string;
   choices?: { delta?: { content?: string | null } }[];
 }
 
+/** Calls the chat gateway. It speaks OpenAI's protocol, which `SkillogClient` does not cover. */
 export class Gateway {
   constructor(
     private readonly key: string,
     private readonly workspaceId: string,
   ) {}
 
-  /** Null when Skillog has no model server. */
-  async models(): Promise<string[] | null> {
+  /** The names of the LLMs on offer, or null if Skillog has no LLM server. */
+  async listLlms(): Promise<string[] | null> {
     const { configured } = (await (await this.send('status')).json()) as { configured: boolean };
     if (!configured) return null;
     const { data = [] } = (await (await this.send('models')).json()) as { data?: { id: string }[] };
     return data.map(({ id }) => id);
   }
 
-  async chat(model: string, messages: Message[], signal: AbortSignal, onText: (text: string) => void): Promise<void> {
-    const body = JSON.stringify({ model, messages, stream: true });
+  async chat(llm: string, messages: Message[], signal: AbortSignal, onText: (text: string) => void): Promise<void> {
+    const body = JSON.stringify({ model: llm, messages, stream: true });
     const response = await this.send('chat/completions', { method: 'POST', body, signal });
     const parser = createParser({
       onEvent({ data }) {
         if (data === '[DONE]') return;
-        const { error, choices } = JSON.parse(data) as Answer;
+        const { error, choices } = JSON.parse(data) as ResponseBody;
         if (error) throw new Error(error.message);
         onText(choices?.[0]?.delta?.content ?? '');
       },
@@ -46,7 +46,7 @@ export class Gateway {
     const headers = { Authorization: `Bearer ${this.key}` };
     const response = await fetch(`/api/workspaces/${this.workspaceId}/v1/${route}`, { ...init, headers });
     if (response.ok) return response;
-    const { error, detail } = (await response.json().catch(() => ({}))) as Answer;
+    const { error, detail } = (await response.json().catch(() => ({}))) as ResponseBody;
     throw new Error(error?.message ?? detail ?? `The chat gateway answered HTTP ${response.status}.`);
   }
 }

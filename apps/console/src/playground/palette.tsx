@@ -1,6 +1,33 @@
-import type { PaletteItem } from '#client';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type PaletteItem, parseSlash } from '#client';
+import { useSession } from '../session/session.js';
 import { ScopeBadge } from '../skills/badges.js';
-import type { usePalette } from './use-palette.js';
+
+const MAX_ROWS = 20;
+const SLUG_SO_FAR = /^\/([\p{L}\p{N}-]*)$/u;
+
+/** Searches skills while a `/command` is being typed, and then finds the skill that it calls. */
+export function usePalette(workspaceId: string, text: string) {
+  const { api } = useSession();
+  const typing = SLUG_SO_FAR.exec(text)?.[1]?.toLowerCase();
+  const q = typing ?? parseSlash(text)?.slug;
+  const { data, error, isPending, isPlaceholderData } = useQuery({
+    queryKey: ['palette', workspaceId, q],
+    queryFn: () => api.calls.palette(workspaceId, { q, pageSize: MAX_ROWS }).page(),
+    enabled: q !== undefined,
+    placeholderData: keepPreviousData,
+  });
+  // While a search loads, old results that do not match are hidden so Enter cannot choose one.
+  const rows = (data?.items ?? []).filter(({ slug }) => !isPlaceholderData || slug.startsWith(q ?? ''));
+  return {
+    isTyping: typing !== undefined,
+    isLoading: isPending || isPlaceholderData,
+    hasMore: Boolean(data?.next),
+    called: rows.find(({ slug }) => slug === q),
+    rows,
+    error,
+  };
+}
 
 export const PALETTE_ID = 'palette';
 export const rowId = ({ slug }: PaletteItem) => `palette-${slug}`;

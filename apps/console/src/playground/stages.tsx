@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { ScopeBadge } from '../skills/badges.js';
-import { Failure } from '../ui/failure.js';
-import { Link } from '../ui/link.js';
-import { Notice } from '../ui/states.js';
-import { CopyButton, counted, Verbatim } from '../ui/text.js';
+import { Notice } from '../ui/layout.js';
+import { ErrorNotice } from '../ui/queries.js';
+import { CopyButton, pluralize, CodeBlock } from '../ui/text.js';
 import type { Turn } from './use-conversation.js';
 
 export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Turn; isReplying: boolean }) {
@@ -34,18 +34,18 @@ export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Tur
       <div className="padded stack">
         <div className="columns">
           <Stage title="As typed">
-            <Verbatim text={typed} />
+            <CodeBlock text={typed} />
           </Stage>
-          <Stage title="Masked" figure={counted(masks.length, 'mask')}>
-            <Verbatim text={call.maskedMessage ?? ''} masks={masks} />
+          <Stage title="Masked" figure={pluralize(masks.length, 'mask')}>
+            <CodeBlock text={call.maskedMessage ?? ''} masks={masks} />
           </Stage>
           {call.kind === 'skill' && (
             <>
               <Stage title="Compiled">
-                <Verbatim text={call.prompt} masks={masks} />
+                <CodeBlock text={call.prompt} masks={masks} />
               </Stage>
-              <Stage title="Context entry" figure={`${call.context.role} · ${counted(call.context.tokens, 'token')}`}>
-                <Verbatim text={call.context.content} masks={masks} />
+              <Stage title="Context entry" figure={`${call.context.role} · ${pluralize(call.context.tokens, 'token')}`}>
+                <CodeBlock text={call.context.content} masks={masks} />
               </Stage>
             </>
           )}
@@ -62,7 +62,7 @@ export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Tur
           <div className="reply" role="log" aria-label="Reply" aria-busy={isReplying}>
             <h3>Reply</h3>
             <p>{reply.text || (isReplying && <span className="muted">Waiting for the model…</span>)}</p>
-            <Failure error={reply.error ?? null} />
+            <ErrorNotice error={reply.error ?? null} />
           </div>
         )}
       </div>

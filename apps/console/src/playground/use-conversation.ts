@@ -7,7 +7,7 @@ import type { Gateway, Message } from './gateway.js';
 export interface Turn {
   typed: string;
   call: Invocation;
-  /** Absent without a model. */
+  /** The LLM's reply so far. It is absent if no LLM is chosen. */
   reply?: { text: string; error?: Error };
 }
 
@@ -16,7 +16,7 @@ const messagesOf = ({ typed, reply }: Turn): Message[] => [
   ...(reply?.text ? [{ role: 'assistant', content: reply.text } as const] : []),
 ];
 
-export function useConversation(workspaceId: string, gateway: Gateway, model: string) {
+export function useConversation(workspaceId: string, gateway: Gateway, llm: string) {
   const { api } = useSession();
   const [turns, setTurns] = useState<Turn[]>([]);
   const [isReplying, setReplying] = useState(false);
@@ -31,7 +31,7 @@ export function useConversation(workspaceId: string, gateway: Gateway, model: st
     setReplying(true);
     show();
     try {
-      await gateway.chat(model, [...earlier, turn].flatMap(messagesOf), signal, (more) => {
+      await gateway.chat(llm, [...earlier, turn].flatMap(messagesOf), signal, (more) => {
         text += more;
         show();
       });
@@ -43,11 +43,11 @@ export function useConversation(workspaceId: string, gateway: Gateway, model: st
 
   const sending = useMutation({
     async mutationFn(typed: string) {
-      // With the last `sealed`, a value keeps its mask through the conversation.
+      // Sending back the latest `sealed` gives a value the same mask in every turn.
       const sealed = turns.findLast(({ call }) => call.sealed !== null)?.call.sealed;
       const turn = { typed, call: await api.calls.invoke(workspaceId, { message: typed, sealed }) };
       setTurns([...turns, turn]);
-      if (model !== '') void streamReply(turns, turn);
+      if (llm !== '') void streamReply(turns, turn);
     },
   });
   return { turns, sending, isReplying, stop, clear: () => setTurns([]) };

@@ -6,11 +6,11 @@ export interface Session {
   api: SkillogClient;
   me: Me;
   signOut: () => void;
-  /** Asks for another key of the same user, and leaves the view as it is. */
+  /** Opens a dialog that asks for another key of the same user, and keeps the current view. */
   signInAgain: () => void;
 }
 
-/** Someone is watching, so a failure is shown soon, with a button to try again. */
+/** How long the client retries. A user is waiting, so an error should appear soon. */
 const MAX_WAIT_MS = 3000;
 
 export const clientFor = (key: string) => new SkillogClient({ url: location.origin, key, maxWaitMs: MAX_WAIT_MS });

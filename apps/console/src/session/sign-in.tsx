@@ -1,8 +1,10 @@
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import logo from '../shell/logo.svg';
-import { Checkbox, Field, Form } from '../ui/form.js';
-import { Notice } from '../ui/states.js';
-import { clientFor } from './session.js';
+import { Dialog } from '../ui/dialog.js';
+import { Checkbox, Field, Form, Input } from '../ui/form.js';
+import { Notice } from '../ui/layout.js';
+import { clientFor, useSession } from './session.js';
 
 interface Props {
   /** Why a link or a saved key did not work. */
@@ -29,7 +31,7 @@ export function SignIn({ refusal, onKey }: Props) {
   }
 
   return (
-    <main className="entrance">
+    <main className="sign-in">
       <title>Sign in · Skillog</title>
       <img src={logo} alt="" width="44" height="44" />
       <h1>Sign in to Skillog</h1>
@@ -63,5 +65,37 @@ export function SignIn({ refusal, onKey }: Props) {
         </p>
       </section>
     </main>
+  );
+}
+
+/**
+ * Asks for a new key when the old one has expired or been revoked. It must belong to the same user,
+ * because the page still shows that user's data and drafts.
+ */
+export function SignInAgain({ onKey, onClose }: { onKey: (key: string) => void; onClose: () => void }) {
+  const { me } = useSession();
+  const [typed, setTyped] = useState('');
+  async function check(key: string) {
+    const { userId, org } = await clientFor(key).me();
+    if (userId !== me.userId || org !== me.org) {
+      throw new Error(`This key is for ${userId} in ${org}. To change the user, sign out.`);
+    }
+    onKey(key);
+  }
+  const { mutate, error, isPending } = useMutation({ mutationFn: check, gcTime: 0 });
+  return (
+    <Dialog title="Sign in again" onClose={onClose}>
+      <Form className="stack" onSubmit={() => mutate(typed.trim())}>
+        <Field label="Key" hint={`A key or token for ${me.userId}. What you have typed on this page stays.`}>
+          <Input type="password" required autoComplete="current-password" value={typed} onChange={setTyped} />
+        </Field>
+        {error && <Notice tone="danger">{error.message}</Notice>}
+        <div className="row end">
+          <button className="primary" disabled={isPending}>
+            Sign in
+          </button>
+        </div>
+      </Form>
+    </Dialog>
   );
 }

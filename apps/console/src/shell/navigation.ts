@@ -1,74 +1,59 @@
-import { useEffect, useSyncExternalStore } from 'react';
+import { useEffect } from 'react';
+import type { AroundNavHandler } from 'wouter';
+import { navigate as setUrl, useSearch } from 'wouter/use-browser-location';
 
-const here = () => location.pathname + location.search;
-const pathOf = (address: string) => new URL(address, location.origin).pathname;
+const currentUrl = () => location.pathname + location.search;
+const pathOf = (url: string) => new URL(url, location.origin).pathname;
 
-const listeners = new Set<() => void>();
-let shown = here();
-let hasUnsavedWork = false;
+/** The URL of the view that has unsaved changes, if there is one. */
+let unsavedUrl: string | undefined;
 
-export const mayLeave = (): boolean => !hasUnsavedWork || confirm('You have unsaved changes. Leave and lose them?');
+export const mayLeave = (): boolean =>
+  unsavedUrl === undefined || confirm('You have unsaved changes. Leave and lose them?');
 
-const mayGoTo = (address: string) => pathOf(address) === pathOf(shown) || mayLeave();
+const mayGoTo = (url: string) => pathOf(url) === pathOf(unsavedUrl ?? url) || mayLeave();
 
-function show() {
-  shown = here();
-  for (const listener of listeners) listener();
-}
-
+// wouter cannot block the Back button. This listener is added before wouter's, so it can restore
+// the URL before any view is rendered for the new one.
 addEventListener('popstate', () => {
-  // The browser has moved already, so staying means putting the address back.
-  if (mayGoTo(here())) show();
-  else history.pushState(null, '', shown);
+  if (!mayGoTo(currentUrl())) history.pushState(null, '', unsavedUrl);
 });
 
 addEventListener('beforeunload', (event) => {
-  if (hasUnsavedWork) event.preventDefault();
+  if (unsavedUrl !== undefined) event.preventDefault();
 });
 
-export function navigate(address: string): void {
-  if (mayGoTo(address)) navigateWithoutAsking(address);
+/** Makes links, the Back button and a reload ask first while `isUnsaved` is true. */
+export function useLeaveGuard(isUnsaved: boolean): void {
+  useEffect(() => {
+    unsavedUrl = isUnsaved ? currentUrl() : undefined;
+    return () => (unsavedUrl = undefined);
+  }, [isUnsaved]);
 }
 
-/** For when the work has just been saved, or deleted on purpose. */
-export function navigateWithoutAsking(address: string): void {
-  if (address === shown) return;
-  if (pathOf(address) !== pathOf(shown)) scrollTo(0, 0);
-  history.pushState(null, '', address);
-  show();
+/** Goes to `url` without asking, as after a save or a delete. Links go through the guard below. */
+export function navigate(url: string): void {
+  if (url === currentUrl()) return;
+  if (pathOf(url) !== location.pathname) scrollTo(0, 0);
+  setUrl(url);
 }
 
-/** Changes the query without a new step in the history. An empty value leaves it. */
+export const guardNavigation: AroundNavHandler = (_navigate, url) => {
+  if (mayGoTo(url)) navigate(url);
+};
+
+/** Reads query parameters. wouter's `useSearchParams` decodes twice, turning `%2541` into `A`. */
+export function useQueryParams(): (name: string) => string {
+  const params = new URLSearchParams(useSearch());
+  return (name) => params.get(name) ?? '';
+}
+
+/** Sets query parameters without adding a history entry. An empty value removes its parameter. */
 export function setQuery(changes: Record<string, string>): void {
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value === '') url.searchParams.delete(name);
     else url.searchParams.set(name, value);
   }
-  history.replaceState(null, '', url);
-  show();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-export function useAddress() {
-  const { pathname, searchParams } = new URL(
-    useSyncExternalStore(subscribe, () => shown),
-    location.origin,
-  );
-  return {
-    path: pathname,
-    segments: pathname.split('/').filter(Boolean),
-    query: (name: string) => searchParams.get(name) ?? '',
-  };
-}
-
-export function useLeaveGuard(isUnsaved: boolean): void {
-  useEffect(() => {
-    hasUnsavedWork = isUnsaved;
-    return () => void (hasUnsavedWork = false);
-  }, [isUnsaved]);
+  setUrl(url, { replace: true });
 }

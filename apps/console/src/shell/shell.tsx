@@ -1,18 +1,17 @@
-import { Suspense } from 'react';
-import { isAdmin } from '../session/rights.js';
+import { Component, lazy, type ReactNode, Suspense } from 'react';
+import { Link, Route, Switch, useLocation } from 'wouter';
+import { isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
+import { SkillsView } from '../skills/skills-view.js';
 import { IconButton } from '../ui/icon.js';
-import { Link } from '../ui/link.js';
-import { Loading } from '../ui/states.js';
-import { Boundary } from './boundary.js';
+import { Empty, Loading, NotFound } from '../ui/layout.js';
 import logo from './logo.svg';
-import { useAddress } from './navigation.js';
 import { switchTheme } from './theme.js';
-import { View } from './view.js';
 
 export function Shell() {
   const { me, signOut } = useSession();
-  const [section = 'skills'] = useAddress().segments;
+  const [path] = useLocation();
+  const section = path.split('/')[1] || 'skills';
   const sections = {
     skills: 'Skills',
     playground: 'Playground',
@@ -30,7 +29,7 @@ export function Shell() {
         </Link>
         <nav aria-label="Main">
           {Object.entries(sections).map(([name, title]) => (
-            <Link key={name} to={`/${name}`} isCurrent={name === section}>
+            <Link key={name} to={`/${name}`} aria-current={name === section && 'page'}>
               {title}
             </Link>
           ))}
@@ -45,12 +44,56 @@ export function Shell() {
         </div>
       </header>
       <main id="view" className="page">
-        <Boundary key={section}>
+        <ErrorBoundary key={section}>
           <Suspense fallback={<Loading />}>
-            <View />
+            <Routes />
           </Suspense>
-        </Boundary>
+        </ErrorBoundary>
       </main>
     </>
   );
+}
+
+const skillViews = () => import('../skill/skill-view.js');
+const NewSkillView = lazy(async () => ({ default: (await skillViews()).NewSkillView }));
+const SkillView = lazy(async () => ({ default: (await skillViews()).SkillView }));
+const PlaygroundView = lazy(() => import('../playground/playground-view.js'));
+const AuditView = lazy(() => import('../audit/audit-view.js'));
+const AdminView = lazy(() => import('../admin/admin-view.js'));
+
+/** A new first segment must also be added to the server's `SECTIONS`, or a reload gets a 404. */
+function Routes() {
+  const { me } = useSession();
+  return (
+    <Switch>
+      <Route path="/" component={SkillsView} />
+      <Route path="/skills" component={SkillsView} />
+      <Route path="/skills/new" component={me.readOnly ? NotFound : NewSkillView} />
+      <Route<{ id: string }> path="/skills/:id/:pane?/:number?">{({ id }) => <SkillView key={id} id={id} />}</Route>
+      <Route path="/playground" component={PlaygroundView} />
+      <Route path="/audit/:tab?" component={isAdmin(me) ? AuditView : NotFound} />
+      <Route path="/admin/:pane?/:id?" component={AdminView} />
+      <Route component={NotFound} />
+    </Switch>
+  );
+}
+
+/** Catches a view that fails to load, as when an upgrade has replaced the scripts it asks for. */
+class ErrorBoundary extends Component<{ children: ReactNode }> {
+  override state = { hasFailed: false };
+
+  static getDerivedStateFromError = () => ({ hasFailed: true });
+
+  override render() {
+    if (!this.state.hasFailed) return this.props.children;
+    return (
+      <Empty
+        icon="alert"
+        title="This view could not be shown"
+        action={<button onClick={() => location.reload()}>Reload</button>}
+      >
+        The connection may have dropped, or Skillog was upgraded while this page was open.
+      </Empty>
+    );
+  }
 }

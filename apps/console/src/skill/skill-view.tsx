@@ -1,15 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
+import { Link, useParams } from 'wouter';
 import type { Skill } from '#client';
 import { Editor } from '../editor/editor.js';
+import { VersionList } from '../history/version-list.js';
 import { VersionPane } from '../history/version-pane.js';
-import { VersionRail } from '../history/version-rail.js';
-import { canEdit, isAdmin } from '../session/rights.js';
+import { canEdit, isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { useAddress } from '../shell/navigation.js';
-import { isRefusal, Loaded } from '../ui/failure.js';
-import { Link } from '../ui/link.js';
-import { Empty, Notice } from '../ui/states.js';
-import { SkillHead } from './skill-head.js';
+import { QuotaMeter } from '../skills/quota.js';
+import { Empty, Notice, PageHeader } from '../ui/layout.js';
+import { isRefusal, QueryResult } from '../ui/queries.js';
+import { SkillHeader } from './skill-header.js';
 import { SnippetsPane } from './snippets-pane.js';
 
 interface Found {
@@ -17,7 +17,7 @@ interface Found {
   isDeleted: boolean;
 }
 
-export default function SkillView({ id }: { id: string }) {
+export function SkillView({ id }: { id: string }) {
   const { api, me } = useSession();
   async function find(): Promise<Found> {
     try {
@@ -47,20 +47,20 @@ export default function SkillView({ id }: { id: string }) {
     );
   }
   return (
-    <Loaded query={query}>
+    <QueryResult query={query}>
       {(found) => (
         <>
-          <SkillHead {...found} />
+          <SkillHeader {...found} />
           <Panes {...found} />
         </>
       )}
-    </Loaded>
+    </QueryResult>
   );
 }
 
 function Panes({ skill, isDeleted }: Found) {
   const { me } = useSession();
-  const [, , pane = 'edit', number] = useAddress().segments;
+  const { pane, number } = useParams();
   if (skill.origin === 'builtin') {
     return (
       <div className="card">
@@ -76,16 +76,16 @@ function Panes({ skill, isDeleted }: Found) {
   const home = `/skills/${skill.id}`;
   return (
     <div className="with-rail">
-      <VersionRail skill={skill} shown={version} />
+      <VersionList skill={skill} shown={version} />
       <div className="stack">
         <nav className="tabs" aria-label="Skill">
-          <Link to={home} isCurrent={version === undefined && pane !== 'use'}>
+          <Link to={home} aria-current={version === undefined && pane !== 'use' && 'page'}>
             {isEditable ? 'Editor' : 'Overview'}
           </Link>
-          <Link to={`${home}/versions/${version ?? skill.version}`} isCurrent={version !== undefined}>
+          <Link to={`${home}/versions/${version ?? skill.version}`} aria-current={version !== undefined && 'page'}>
             Versions
           </Link>
-          <Link to={`${home}/use`} isCurrent={pane === 'use'}>
+          <Link to={`${home}/use`} aria-current={pane === 'use' && 'page'}>
             Use it
           </Link>
         </nav>
@@ -99,5 +99,16 @@ function Panes({ skill, isDeleted }: Found) {
         {version === undefined && pane !== 'use' && <Editor skill={skill} isReadOnly={!isEditable} />}
       </div>
     </div>
+  );
+}
+
+export function NewSkillView() {
+  return (
+    <>
+      <PageHeader title="New skill" lead="Write a prompt once, and call it from any chat as a slash command.">
+        <QuotaMeter />
+      </PageHeader>
+      <Editor />
+    </>
   );
 }

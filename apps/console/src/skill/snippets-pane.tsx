@@ -1,22 +1,21 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Skill } from '#client';
+import { parametersOf, sampleValueFor } from '../editor/parameters.js';
 import { useSession } from '../session/session.js';
-import { setQuery, useAddress } from '../shell/navigation.js';
-import { Loaded } from '../ui/failure.js';
+import { setQuery, useQueryParams } from '../shell/navigation.js';
 import { Field, Select } from '../ui/form.js';
-import { Card } from '../ui/headings.js';
-import { Empty } from '../ui/states.js';
-import { CopyButton, Verbatim } from '../ui/text.js';
-import { snippetsFor } from './snippets.js';
+import { Card, Empty } from '../ui/layout.js';
+import { QueryResult } from '../ui/queries.js';
+import { CopyButton, CodeBlock } from '../ui/text.js';
 
 export function SnippetsPane({ skill }: { skill: Skill }) {
   const { api, me } = useSession();
-  const { query } = useAddress();
+  const query = useQueryParams();
   const workspaces = skill.workspaceId === null ? me.workspaces.map(({ id }) => id) : [skill.workspaceId];
   const workspace = workspaces.find((id) => id === query('workspace')) ?? workspaces[0];
   const labels = Object.keys(skill.labels);
   const label = labels.find((name) => name === query('label')) ?? '';
-  // A draft may take other parameters than the version that the call reaches.
+  // The snippet uses the parameters of the version that it calls, which may not be the latest.
   const version = skill.labels[label || 'live'] ?? skill.version;
   const called = useQuery({
     queryKey: ['version', skill.id, version],
@@ -39,17 +38,42 @@ export function SnippetsPane({ skill }: { skill: Skill }) {
           <Select value={label} options={[['', 'None'], ...labels]} onChange={(label) => setQuery({ label })} />
         </Field>
       </div>
-      <Loaded query={called}>
+      <QueryResult query={called}>
         {(content) =>
           Object.entries(snippetsFor(content, location.origin, workspace, label)).map(([title, text]) => (
             <Card key={title} title={title} actions={<CopyButton text={text} label={`Copy the ${title} snippet`} />}>
               <div className="padded">
-                <Verbatim text={text} />
+                <CodeBlock text={text} />
               </div>
             </Card>
           ))
         }
-      </Loaded>
+      </QueryResult>
     </>
   );
+}
+
+const shellQuote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** Example calls of a skill, by title. They show a placeholder in place of the user's key. */
+function snippetsFor(skill: Skill, url: string, workspaceId: string, label: string) {
+  const needed = parametersOf(skill).filter(({ isRequired, defaultValue }) => isRequired && defaultValue === undefined);
+  const params = Object.fromEntries(needed.map((parameter) => [parameter.name, sampleValueFor(parameter)]));
+  const skillCall = JSON.stringify({ slug: skill.slug, params, label: label || undefined });
+  const workspace = `${url}/api/workspaces/${workspaceId}`;
+  const mcp = { type: 'http', url: `${workspace}/mcp`, headers: { Authorization: 'Bearer YOUR_KEY' } };
+  return {
+    curl: [
+      `curl ${shellQuote(`${workspace}/invoke`)}`,
+      '-H "Authorization: Bearer $SKILLOG_KEY"',
+      `-d ${shellQuote(`{"skillCall":${skillCall}}`)}`,
+    ].join(' \\\n  '),
+    SDK: `import { SkillogClient } from 'skillog/client';
+
+const skillog = new SkillogClient({ url: '${url}', key: process.env.SKILLOG_KEY });
+const { context } = await skillog.calls.invoke('${workspaceId}', {
+  skillCall: ${skillCall},
+});`,
+    MCP: JSON.stringify({ mcpServers: { skillog: mcp } }, null, 2),
+  };
 }

@@ -2,9 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
 import { Icon } from '../ui/icon.js';
-import { shadowNotes } from './shadows.js';
 
-const MAX_NAMESAKES = 1000;
+const MAX_SAME_SLUG = 1000;
 
 export function ScopeBadge({ skill }: { skill: Pick<Skill, 'scope'> & Partial<Skill> }) {
   const { me } = useSession();
@@ -26,20 +25,48 @@ export function LabelBadges({ labels }: Pick<Skill, 'labels'>) {
   ));
 }
 
-/** Every skill that shares a slug with one of these, whichever page or filter it would be on. */
-export function useNamesakes(skills: Skill[]): Skill[] {
+/** Fetches every skill that shares a slug with one of `skills`, whatever the page or filter. */
+export function useSameSlugSkills(skills: Skill[]): Skill[] {
   const { api } = useSession();
   const slug = [...new Set(skills.map(({ slug }) => slug))].join(',');
-  const queryFn = () => api.skills.list({ slug, pageSize: MAX_NAMESAKES }).page();
+  const queryFn = () => api.skills.list({ slug, pageSize: MAX_SAME_SLUG }).page();
   return useQuery({ queryKey: ['namesakes', slug], queryFn, enabled: slug !== '' }).data?.items ?? [];
 }
 
-export function Shadows({ skill, namesakes }: { skill: Skill; namesakes: Skill[] }) {
+export function Shadows({ skill, sameSlug }: { skill: Skill; sameSlug: Skill[] }) {
   const { me } = useSession();
-  return shadowNotes(skill, namesakes, me.userId).map((note) => (
+  return shadowNotes(skill, sameSlug, me.userId).map((note) => (
     <span key={note} className="shadow-note">
       <Icon name="layers" />
       {note}
     </span>
   ));
+}
+
+const SCOPES_BY_PRECEDENCE = ['personal', 'workspace', 'global'];
+
+/** Says which skills of the same slug take precedence over this one, and which it overrides. */
+function shadowNotes(skill: Skill, others: Skill[], userId: string): string[] {
+  const competes = ({ slug, enabled, ownerId }: Skill) =>
+    slug === skill.slug && enabled && (ownerId ?? userId) === userId;
+  if (!competes(skill)) return [];
+  const competitors = others.filter(competes);
+  const distance = (other: Skill) =>
+    SCOPES_BY_PRECEDENCE.indexOf(other.scope) - SCOPES_BY_PRECEDENCE.indexOf(skill.scope);
+  const [nearer, farther] = [
+    competitors.filter((it) => distance(it) < 0),
+    competitors.filter((it) => distance(it) > 0),
+  ];
+  return [
+    ...(nearer.length > 0 ? [`Shadowed by ${listScopes(nearer)}`] : []),
+    ...(farther.length > 0 ? [`Shadows ${listScopes(farther)}`] : []),
+  ];
+}
+
+function listScopes(skills: Skill[]): string {
+  const names = skills.map(({ scope, workspaceId }) => {
+    if (workspaceId !== null) return `the one in ${workspaceId}`;
+    return scope === 'personal' ? 'your personal one' : 'the global one';
+  });
+  return new Intl.ListFormat('en').format(names.sort().reverse());
 }

@@ -2,9 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { Problem } from '#client';
 import { useSession } from '../session/session.js';
 import { Dialog } from '../ui/dialog.js';
-import { Failure } from '../ui/failure.js';
-import { counted } from '../ui/text.js';
-import { useChange } from '../ui/use-change.js';
+import { ErrorNotice, useWrite } from '../ui/queries.js';
+import { pluralize } from '../ui/text.js';
 
 export function QuotaMeter() {
   const { api } = useSession();
@@ -15,8 +14,8 @@ export function QuotaMeter() {
     <div className="quota small muted">
       <span>
         {limit === null
-          ? `${counted(current, 'custom skill')}, no limit`
-          : `${current} of ${counted(limit, 'custom skill')}`}{' '}
+          ? `${pluralize(current, 'custom skill')}, no limit`
+          : `${current} of ${pluralize(limit, 'custom skill')}`}{' '}
         · {tier}
       </span>
       {limit !== null && (
@@ -31,23 +30,23 @@ export function QuotaMeter() {
   );
 }
 
-/** `onRoom` repeats the write that was refused. */
+/** Offers to delete a skill when the quota is full, and then calls `onRetry`. */
 export function QuotaDialog({
   problem,
-  onRoom,
+  onRetry,
   onClose,
 }: {
   problem: Problem;
-  onRoom: () => void;
+  onRetry: () => void;
   onClose: () => void;
 }) {
   const { api, me } = useSession();
   const { tier, limit = 0, current, deletable = [] } = problem;
-  const removal = useChange((id: string) => api.skills.delete(id), onRoom);
+  const removal = useWrite((id: string) => api.skills.delete(id), onRetry);
   return (
     <Dialog title="No room for another skill" onClose={onClose}>
       <p>
-        The <strong>{tier}</strong> tier allows <strong>{counted(limit, 'custom skill')}</strong>, and your org has{' '}
+        The <strong>{tier}</strong> tier allows <strong>{pluralize(limit, 'custom skill')}</strong>, and your org has{' '}
         {current}.{' '}
         {deletable.length > 0
           ? 'Delete one of yours to go on. Its history stays, and it can be restored.'
@@ -70,7 +69,7 @@ export function QuotaDialog({
           ))}
         </ul>
       )}
-      <Failure error={removal.error} />
+      <ErrorNotice error={removal.error} />
       <p className="small muted">
         The operator lifts the limit with <code>skillog org set-tier {me.org} enterprise</code>.
       </p>

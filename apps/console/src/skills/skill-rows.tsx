@@ -1,13 +1,12 @@
+import { Link } from 'wouter';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
-import { Link } from '../ui/link.js';
-import { AddButton } from './add-button.js';
-import { LabelBadges, ScopeBadge, Shadows, useNamesakes } from './badges.js';
-import { EnableSwitch } from './enable-switch.js';
+import { LabelBadges, ScopeBadge, Shadows, useSameSlugSkills } from './badges.js';
+import { AddButton, EnableSwitch } from './controls.js';
 
 export function SkillRows({ skills, areDeleted }: { skills: Skill[]; areDeleted: boolean }) {
   const { api, me } = useSession();
-  const namesakes = useNamesakes(areDeleted ? [] : skills);
+  const sameSlug = useSameSlugSkills(areDeleted ? [] : skills);
   return (
     <ul className="rows" aria-label="Skills">
       {skills.map((skill) => (
@@ -23,7 +22,7 @@ export function SkillRows({ skills, areDeleted }: { skills: Skill[]; areDeleted:
               )}
               {skill.name !== skill.slug && <span className="clipped">{skill.name}</span>}
               <LabelBadges labels={skill.labels} />
-              <Shadows skill={skill} namesakes={namesakes} />
+              <Shadows skill={skill} sameSlug={sameSlug} />
             </div>
             <p className="muted clipped">{skill.description}</p>
           </div>

@@ -1,14 +1,11 @@
+import { Link } from 'wouter';
 import type { Origin, Scope, SkillFilter } from '#client';
 import { useSession } from '../session/session.js';
-import { navigate, setQuery, useAddress } from '../shell/navigation.js';
-import { Checkbox, Select } from '../ui/form.js';
-import { PageHead } from '../ui/headings.js';
+import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
+import { Checkbox, SearchBox, Select, useDebounced } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
-import { Link } from '../ui/link.js';
-import { Paged } from '../ui/paged.js';
-import { SearchBox } from '../ui/search-box.js';
-import { Empty } from '../ui/states.js';
-import { useSettled } from '../ui/use-settled.js';
+import { Empty, PageHeader } from '../ui/layout.js';
+import { Paged } from '../ui/queries.js';
 import { QuotaMeter } from './quota.js';
 import { SkillRows } from './skill-rows.js';
 import './skills.css';
@@ -18,10 +15,10 @@ const ORIGINS: Origin[] = ['custom', 'marketplace', 'builtin'];
 
 export function SkillsView() {
   const { api, me } = useSession();
-  const { query } = useAddress();
+  const query = useQueryParams();
   const areDeleted = query('deleted') === 'true';
   const filter: SkillFilter = {
-    q: useSettled(query('q').trim().replace(/^\//, '')) || undefined,
+    q: useDebounced(query('q').trim().replace(/^\//, '')) || undefined,
     scope: SCOPES.find((scope) => scope === query('scope')),
     origin: ORIGINS.find((origin) => origin === query('origin')),
     workspaceId: query('workspace') || undefined,
@@ -45,7 +42,10 @@ export function SkillsView() {
   );
   return (
     <>
-      <PageHead title="Skills" lead="A call looks in your personal skills, then the workspace’s, then the global ones.">
+      <PageHeader
+        title="Skills"
+        lead="A call looks in your personal skills, then the workspace’s, then the global ones."
+      >
         <QuotaMeter />
         {!me.readOnly && (
           <Link className="button primary" to="/skills/new">
@@ -53,7 +53,7 @@ export function SkillsView() {
             New skill
           </Link>
         )}
-      </PageHead>
+      </PageHeader>
       <div className="card">
         <div className="toolbar" role="search">
           <SearchBox name="q" label="Search skills" placeholder="Search skills…" />

@@ -1,7 +1,9 @@
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { Form } from './form.js';
 import { IconButton } from './icon.js';
+import { ErrorNotice, useWrite } from './queries.js';
 
-/** Open for as long as it is rendered. The browser traps the focus, and gives it back on close. */
+/** A modal that is open while it is rendered. The browser traps and then restores the focus. */
 export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
   const id = useId();
   const element = useRef<HTMLDialogElement>(null);
@@ -26,5 +28,46 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
       </div>
       {children}
     </dialog>
+  );
+}
+
+interface Props {
+  /** The button that opens the dialog. */
+  trigger: (open: () => void) => ReactNode;
+  title: string;
+  submitLabel: string;
+  isDestructive?: boolean;
+  write: () => Promise<unknown>;
+  children: ReactNode;
+}
+
+/** A button that opens a dialog to confirm a write, or to fill in its fields. */
+export function ActionDialog({ trigger, title, submitLabel, isDestructive, write, children }: Props) {
+  const [isOpen, setOpen] = useState(false);
+  const change = useWrite(write, () => setOpen(false));
+  function close() {
+    setOpen(false);
+    change.reset();
+  }
+  return (
+    <>
+      {trigger(() => setOpen(true))}
+      {isOpen && (
+        <Dialog title={title} onClose={close}>
+          <Form className="stack" onSubmit={() => change.mutate()}>
+            {children}
+            <ErrorNotice error={change.error} />
+            <div className="row end">
+              <button type="button" onClick={close}>
+                Cancel
+              </button>
+              <button className={isDestructive ? 'destructive' : 'primary'} disabled={change.isPending}>
+                {submitLabel}
+              </button>
+            </div>
+          </Form>
+        </Dialog>
+      )}
+    </>
   );
 }

@@ -1,4 +1,13 @@
-import { cloneElement, type ComponentProps, type ReactElement, type ReactNode, useId } from 'react';
+import {
+  cloneElement,
+  type ComponentProps,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useId,
+  useState,
+} from 'react';
+import { setQuery, useQueryParams } from '../shell/navigation.js';
 
 export function Form({ onSubmit, ...rest }: { onSubmit: () => void } & Omit<ComponentProps<'form'>, 'onSubmit'>) {
   return (
@@ -41,7 +50,7 @@ export function Input({ onChange, ...rest }: Control<'input', { onChange: (text:
   return <input autoComplete="off" {...rest} onChange={(event) => onChange(event.target.value)} />;
 }
 
-/** An option is its value, or its value and its text. */
+/** Each of `options` is a value, or a pair of a value and its label. */
 export function Select<T extends string>({
   options,
   onChange,
@@ -73,3 +82,33 @@ export function Checkbox({
     </label>
   );
 }
+
+/** A search field whose text is kept in the URL, as the query parameter `name`. */
+export function SearchBox({ name, label, placeholder }: { name: string; label: string; placeholder: string }) {
+  const query = useQueryParams();
+  return (
+    <Input
+      type="search"
+      className="grow"
+      aria-label={label}
+      placeholder={placeholder}
+      value={query(name)}
+      onChange={(text) => setQuery({ [name]: text })}
+    />
+  );
+}
+
+export const DEBOUNCE_MS = 200;
+
+/** Returns `text` once it has stopped changing for `DEBOUNCE_MS`. */
+export function useDebounced(text: string): string {
+  const [debounced, setDebounced] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setDebounced(text), DEBOUNCE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return debounced;
+}
+
+/** Splits a list that a user typed, such as `US, DE` or `US DE`. */
+export const splitList = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);

@@ -13,7 +13,7 @@ export function Time({ value }: { value: string }) {
   );
 }
 
-/** A page on plain HTTP has no `navigator.clipboard`, except on localhost. */
+/** Copies without `navigator.clipboard`, which a page on plain HTTP has only on localhost. */
 function copyByCommand(text: string): boolean {
   function fill(event: ClipboardEvent) {
     event.clipboardData?.setData('text/plain', text);
@@ -39,8 +39,8 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
   );
 }
 
-/** Text exactly as it is, with these masks marked. It can scroll, so the keyboard must reach it. */
-export function Verbatim({ text, masks = [] }: { text: string; masks?: { mask: string }[] }) {
+/** Preformatted text with `masks` highlighted. It is focusable so that a keyboard can scroll it. */
+export function CodeBlock({ text, masks = [] }: { text: string; masks?: { mask: string }[] }) {
   const marked = new Set(masks.map(({ mask }) => mask));
   return (
     <pre tabIndex={0}>
@@ -49,5 +49,5 @@ export function Verbatim({ text, masks = [] }: { text: string; masks?: { mask: s
   );
 }
 
-export const counted = (count: number, noun: string): string =>
+export const pluralize = (count: number, noun: string): string =>
   `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,23 +1,22 @@
+import { Link } from 'wouter';
 import type { Skill } from '#client';
-import { canAdminister, canDelete } from '../session/rights.js';
+import { canAdminister, canDelete } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { navigateWithoutAsking } from '../shell/navigation.js';
-import { AddButton } from '../skills/add-button.js';
-import { ScopeBadge, Shadows, useNamesakes } from '../skills/badges.js';
-import { EnableSwitch } from '../skills/enable-switch.js';
-import { Ask } from '../ui/ask.js';
-import { PageHead } from '../ui/headings.js';
+import { navigate } from '../shell/navigation.js';
+import { ScopeBadge, Shadows, useSameSlugSkills } from '../skills/badges.js';
+import { AddButton, EnableSwitch } from '../skills/controls.js';
+import { ActionDialog } from '../ui/dialog.js';
 import { Icon, IconButton } from '../ui/icon.js';
-import { Link } from '../ui/link.js';
+import { PageHeader } from '../ui/layout.js';
 
-export function SkillHead({ skill, isDeleted }: { skill: Skill; isDeleted: boolean }) {
+export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boolean }) {
   const { api, me } = useSession();
   const { id, slug, name, origin, source, workspaceId, sharedBefore } = skill;
-  const namesakes = useNamesakes(isDeleted ? [] : [skill]);
-  const trial = new URLSearchParams({ skill: slug, ...(workspaceId !== null && { workspace: workspaceId }) });
+  const sameSlug = useSameSlugSkills(isDeleted ? [] : [skill]);
+  const playgroundQuery = new URLSearchParams({ skill: slug, ...(workspaceId !== null && { workspace: workspaceId }) });
   async function remove() {
     await api.skills.delete(id);
-    navigateWithoutAsking('/skills');
+    navigate('/skills');
   }
   const lead = (
     <div className="row">
@@ -27,21 +26,21 @@ export function SkillHead({ skill, isDeleted }: { skill: Skill; isDeleted: boole
         <span className="clipped">{source ? `${origin} · ${source.url}` : origin}</span>
       </span>
       {isDeleted && <span className="badge danger">deleted</span>}
-      <Shadows skill={skill} namesakes={namesakes} />
+      <Shadows skill={skill} sameSlug={sameSlug} />
     </div>
   );
   if (isDeleted) {
     return (
-      <PageHead title={`/${slug}`} lead={lead}>
+      <PageHeader title={`/${slug}`} lead={lead}>
         {!me.readOnly && <AddButton add={() => api.skills.restore(id)}>Restore</AddButton>}
-      </PageHead>
+      </PageHeader>
     );
   }
   return (
-    <PageHead title={`/${slug}`} lead={lead}>
+    <PageHeader title={`/${slug}`} lead={lead}>
       <EnableSwitch skill={skill} showsState />
       {origin !== 'builtin' && (
-        <Link className="button" to={`/playground?${trial.toString()}`}>
+        <Link className="button" to={`/playground?${playgroundQuery.toString()}`}>
           <Icon name="play" />
           Try it
         </Link>
@@ -52,30 +51,30 @@ export function SkillHead({ skill, isDeleted }: { skill: Skill; isDeleted: boole
         </AddButton>
       )}
       {sharedBefore && canAdminister(me) && (
-        <Ask
+        <ActionDialog
           title={`Share /${slug} again?`}
-          verb="Move back"
+          submitLabel="Move back"
           write={() => api.skills.update(id, sharedBefore, { ifVersion: skill.version })}
-          opener={(open) => <button onClick={open}>Move back</button>}
+          trigger={(open) => <button onClick={open}>Move back</button>}
         >
           <p>
             It returns to{' '}
             {sharedBefore.workspaceId === null ? 'the whole org' : `the workspace ${sharedBefore.workspaceId}`}, with
             the text that it has now.
           </p>
-        </Ask>
+        </ActionDialog>
       )}
       {canDelete(me, skill) && (
-        <Ask
+        <ActionDialog
           title={`Delete /${slug}?`}
-          verb="Delete"
+          submitLabel="Delete"
           isDestructive
           write={remove}
-          opener={(open) => <IconButton icon="trash" label="Delete skill" onClick={open} />}
+          trigger={(open) => <IconButton icon="trash" label="Delete skill" onClick={open} />}
         >
           <p>Calls to it stop at once. Its history stays, and it can be restored from the list of deleted skills.</p>
-        </Ask>
+        </ActionDialog>
       )}
-    </PageHead>
+    </PageHeader>
   );
 }

@@ -1,5 +1,6 @@
-// These only decide which controls to show. The server decides what is allowed.
 import type { Me, Skill } from '#client';
+
+// These checks only decide which controls to show. The server decides what is allowed.
 
 export type Placement = Pick<Skill, 'scope' | 'workspaceId'>;
 
@@ -7,8 +8,8 @@ export const isAdmin = (me: Me): boolean => me.role === 'admin';
 
 export const canAdminister = (me: Me): boolean => isAdmin(me) && !me.readOnly;
 
-/** Where this user may put a skill, nearest scope first. */
-export function placementsOpenTo(me: Me): Placement[] {
+/** The scopes and workspaces that this user may save a skill to, narrowest first. */
+export function writablePlacements(me: Me): Placement[] {
   if (me.readOnly) return [];
   const workspaces = me.workspaces.filter(({ role }) => role !== 'viewer');
   return [
@@ -18,13 +19,13 @@ export function placementsOpenTo(me: Me): Placement[] {
   ];
 }
 
-export function canSwitch(me: Me, skill: Skill): boolean {
+export function canToggle(me: Me, skill: Skill): boolean {
   if (skill.origin === 'builtin' || skill.source?.enabled === false) return false;
   if (skill.ownerId !== null && skill.ownerId !== me.userId) return false;
-  return placementsOpenTo(me).some((open) => open.scope === skill.scope && open.workspaceId === skill.workspaceId);
+  return writablePlacements(me).some((open) => open.scope === skill.scope && open.workspaceId === skill.workspaceId);
 }
 
-export const canEdit = (me: Me, skill: Skill): boolean => skill.origin === 'custom' && canSwitch(me, skill);
+export const canEdit = (me: Me, skill: Skill): boolean => skill.origin === 'custom' && canToggle(me, skill);
 
 export function canDelete(me: Me, skill: Skill): boolean {
   if (me.readOnly || skill.origin === 'builtin') return false;

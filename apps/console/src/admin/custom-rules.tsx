@@ -1,10 +1,6 @@
 import { Input } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
-
-export interface Rule {
-  type: string;
-  text: string;
-}
+import type { Rule } from './policy-fields.js';
 
 interface Props {
   noun: string;
@@ -15,7 +11,7 @@ interface Props {
   onChange: (rules: Rule[]) => void;
 }
 
-export function OwnRules({ noun, hint, example, isMultiline, rules, onChange }: Props) {
+export function CustomRules({ noun, hint, example, isMultiline, rules, onChange }: Props) {
   const Text = isMultiline ? 'textarea' : 'input';
   return (
     <div className="stack tight">

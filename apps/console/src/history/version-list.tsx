@@ -1,12 +1,12 @@
+import { Link } from 'wouter';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
 import { LabelBadges } from '../skills/badges.js';
-import { Card } from '../ui/headings.js';
-import { Link } from '../ui/link.js';
-import { Paged } from '../ui/paged.js';
+import { Card } from '../ui/layout.js';
+import { Paged } from '../ui/queries.js';
 import { Time } from '../ui/text.js';
 
-export function VersionRail({ skill, shown }: { skill: Skill; shown: number | undefined }) {
+export function VersionList({ skill, shown }: { skill: Skill; shown: number | undefined }) {
   const { api } = useSession();
   return (
     <aside className="rail" aria-label="History">
@@ -16,7 +16,7 @@ export function VersionRail({ skill, shown }: { skill: Skill; shown: number | un
             <ol className="choices">
               {versions.map(({ version, labels, note, changed, actor, time, erased, hidden }) => (
                 <li key={version}>
-                  <Link to={`/skills/${skill.id}/versions/${version}`} isCurrent={version === shown}>
+                  <Link to={`/skills/${skill.id}/versions/${version}`} aria-current={version === shown && 'page'}>
                     <span className="row">
                       <strong>v{version}</strong>
                       {version === skill.version && <span className="badge">latest</span>}
