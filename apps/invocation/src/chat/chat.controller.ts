@@ -10,10 +10,10 @@ import type { SkillRow } from '#domain';
 import { AcceptsHeader, AnswersAsOpenAi, asSchema, closeSignalOf, NeedsKey } from '#http';
 import { Timeouts } from '#limits';
 import { Logger } from '#telemetry';
+import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
+import { CallRecorder } from '../calls/call-recorder.js';
 import { Calls } from '../calls/calls.js';
 import { bytesOf } from '../calls/list-bounds.js';
-import { CallRecorder } from '../calls/call-recorder.js';
-import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Masking } from '../masking/masking.js';
 import { restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
 import { Restorer } from './reply/restorer.js';
@@ -24,7 +24,7 @@ import { Upstream } from './upstream.js';
 const BASE = '/api/workspaces/:ws/v1';
 const COMPLETIONS = 'chat/completions';
 
-/** Up to this size a body is read at once, which spares its request a second pass through the barrier. */
+/** A body up to this size is read before its key is checked, so the key is checked only once. */
 const SMALL_BODY_BYTES = 1024 * 1024;
 
 @ApiTags('chat')
@@ -87,9 +87,9 @@ export class ChatController {
       if (skill) called.set(name, skill);
     }
     const masked = await this.masking.run(ctx, 'chat', { body, skills: contentsOf(called) });
-    const { turn, restorable, wantsJson, wantsStream } = masked;
+    const { turn, restoreContext, wantsJson, wantsStream } = masked;
     if (turn) this.recorder.noteMessage(ctx, workspaceId, called.get(turn.command ?? ''), turn.counts);
-    return { body: masked.body, restorer: new Restorer(restorable, wantsJson), wantsStream };
+    return { body: masked.body, restorer: new Restorer(restoreContext, wantsJson), wantsStream };
   }
 
   private async answer(reply: FastifyReply, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
@@ -101,7 +101,10 @@ export class ChatController {
     }
   }
 
-  /** Nest has no decorator for a route's body limit or hooks. Only a known key gets to fill that much memory. */
+  /**
+   * Raises the route's body limit, for which Nest has no decorator. The key is checked before a
+   * large body is read, so that an unknown caller cannot fill the memory.
+   */
   private allowLargeBodies(fastify: FastifyInstance): void {
     fastify.addHook('onRoute', (route) => {
       if (route.url !== `${BASE}/${COMPLETIONS}`) return;
@@ -114,7 +117,9 @@ export class ChatController {
   }
 }
 
-/** What a job needs of the skills that a conversation calls. It may be copied to a worker, so its size is bounded. */
+/**
+ * The called skills as a masking job needs them. The size is limited because a worker gets a copy.
+ */
 function contentsOf(skills: Map<string, SkillRow>): Map<string, CalledSkill> {
   const size = [...skills.values()].reduce((sum, skill) => sum + bytesOf(skill) + skill.content.template.length, 0);
   if (size > REQUEST_LIMITS.compiled) {

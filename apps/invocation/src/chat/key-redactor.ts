@@ -1,24 +1,28 @@
 import { unescape } from 'node:querystring';
+import { isList, isObject } from '#contract';
 import type { LlmSettings } from '#server';
-import { isList, isObject, isText } from './exact-json.js';
+import { isText } from './exact-json.js';
 
 const REDACTED = '[redacted]';
 
-/** A reply is ordinary text, which does not share this many characters in a row with a key by chance. */
-const PIECE_IN_REPLY = 12;
-/** An error often quotes a key on purpose, so shorter pieces count there. */
-const PIECE_IN_ERROR = 6;
+/** This many characters of a key in a row count as a leak. Ordinary text never matches so many. */
+const MIN_MATCH_IN_REPLY = 12;
+/** Errors often quote part of a key on purpose, so a shorter match counts there. */
+const MIN_MATCH_IN_ERROR = 6;
 /** The characters at each end of an abbreviated key, as in `sk-a***wxyz`. */
 const ABBREVIATED_END = 4;
 
 /** Names of query parameters that carry a key, such as `api-key`, `access_token` and Azure's `code`. */
 const KEY_PARAMETER = /key|token|secret|pass|auth|sig|code/i;
-/** Another parameter's value is hidden from this length on. Hiding the `1` of `?v=1` would garble every error. */
+/**
+ * Other query values are hidden from this length on. Hiding the `1` of `?v=1` would garble text.
+ */
 const MIN_QUERY_VALUE = 8;
 
 /**
- * Hides Skillog's keys to the model server where that server echoes them, whole or in part. The keys are
- * `SKILLOG_LLM_KEY` and any in the query of `--llm-url`. Errors lose the rest of that query too.
+ * Hides Skillog's keys to the LLM server wherever that server echoes them, whole or in part. The
+ * keys are `SKILLOG_LLM_KEY` and any in the query of `--llm-url`. In errors, the rest of that query
+ * is hidden too.
  */
 export class KeyRedactor {
   private readonly inReplies: RegExp | undefined;
@@ -31,8 +35,8 @@ export class KeyRedactor {
     const keys = [server?.key ?? '', ...keysInQuery].filter((key) => key !== '');
     const longValues = parameters.map(({ value }) => value).filter((value) => value.length >= MIN_QUERY_VALUE);
     const queryTexts = [query, ...longValues].filter((text) => text !== '');
-    this.inReplies = anyOf(keys.filter((key) => key.length >= PIECE_IN_REPLY).map(echoInReply));
-    this.inErrors = anyOf([...keys.map(echoInError), ...queryTexts.map(literal)]);
+    this.inReplies = anyOf(keys.filter((key) => key.length >= MIN_MATCH_IN_REPLY).map(echoInReply));
+    this.inErrors = anyOf([...keys.map(echoInError), ...queryTexts.map(escapeRegExp)]);
   }
 
   inError(text: string): string {
@@ -66,24 +70,24 @@ function parametersOf(query: string): { name: string; value: string }[] {
 }
 
 function echoInReply(key: string): string {
-  return startingWith(piecesOf(key, PIECE_IN_REPLY).map(literal), key);
+  return startingWith(substringsOf(key, MIN_MATCH_IN_REPLY).map(escapeRegExp), key);
 }
 
 function echoInError(key: string): string {
   // A key may be made of words that an error uses too, so a short piece needs more than lower-case letters.
-  const shortPieces = piecesOf(key, PIECE_IN_ERROR).filter((piece) => /[^a-z]/.test(piece));
-  const pieces = [key, ...piecesOf(key, PIECE_IN_REPLY), ...shortPieces].map(literal);
-  const headBeforeEllipsis = `${literal(key.slice(0, ABBREVIATED_END))}(?=\\S{0,2}(?:[*…]|\\.\\.))`;
-  const tailOnItsOwn = `(?<![a-z])${literal(key.slice(-ABBREVIATED_END))}(?!\\w)`;
+  const shortPieces = substringsOf(key, MIN_MATCH_IN_ERROR).filter((piece) => /[^a-z]/.test(piece));
+  const pieces = [key, ...substringsOf(key, MIN_MATCH_IN_REPLY), ...shortPieces].map(escapeRegExp);
+  const headBeforeEllipsis = `${escapeRegExp(key.slice(0, ABBREVIATED_END))}(?=\\S{0,2}(?:[*…]|\\.\\.))`;
+  const tailOnItsOwn = `(?<![a-z])${escapeRegExp(key.slice(-ABBREVIATED_END))}(?!\\w)`;
   return startingWith([...pieces, headBeforeEllipsis, tailOnItsOwn], key);
 }
 
-/** An echo runs on from a known start for as long as its characters could be the key's. */
-const startingWith = (starts: string[], key: string) => `(?:${starts.join('|')})[${literal(key)}]*`;
+/** A pattern for one of `starts`, followed by any run of characters that occur in the key. */
+const startingWith = (starts: string[], key: string) => `(?:${starts.join('|')})[${escapeRegExp(key)}]*`;
 
-const piecesOf = (key: string, length: number) =>
+const substringsOf = (key: string, length: number) =>
   Array.from({ length: Math.max(key.length - length + 1, 0) }, (_, start) => key.slice(start, start + length));
 
-const literal = (text: string) => text.replace(/\W/g, '\\$&');
+const escapeRegExp = (text: string) => text.replace(/\W/g, '\\$&');
 
 const anyOf = (patterns: string[]) => (patterns.length > 0 ? new RegExp(patterns.join('|'), 'g') : undefined);

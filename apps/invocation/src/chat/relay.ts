@@ -25,18 +25,18 @@ export async function sendStream(reply: FastifyReply, lines: AsyncIterable<strin
     'content-type': 'text/event-stream; charset=utf-8',
     'cache-control': 'no-cache',
     'x-accel-buffering': 'no',
-    // A server that is stopping would wait for a kept connection after its stream had ended.
+    // Without this, a shutdown would wait for the idle connection after the stream has ended.
     connection: 'close',
   });
   cutOffIfStalled(reply.raw, stallMs);
   reply.raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders).flushHeaders();
-  // It fails only when the caller has gone, and then there is nobody to tell.
+  // The pipeline fails only if the caller has disconnected, and then there is nobody to tell.
   await pipeline(lines, reply.raw).catch(() => undefined);
 }
 
 const lineOf = (data: JsonObject) => `data: ${stringifyExactly(data)}\n\n`;
 
-/** The restored stream. Its status has gone out already, so a failure becomes its last event. */
+/** The stream with originals restored. The status is sent by now, so an error is a last event. */
 export async function* restoredLines(
   events: AsyncIterable<StreamEvent>,
   restorer: Restorer,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { KeyRedactor } from './key-redactor.js';
-import { reported, reportedInSuccess } from './upstream-error.js';
+import { upstreamErrorOf, upstreamErrorIn } from './upstream-error.js';
 
 const KEY = ['sk', 'Zq7Lm2Xv9Rt4Kp8Wn3Hy6Bd5'].join('-');
 const redactor = new KeyRedactor({ url: 'http://127.0.0.1/v1', key: KEY });
@@ -18,7 +18,7 @@ test.each([
   {},
   undefined,
 ])('a 403 is about the key: %j', (body) => {
-  expect(reported(403, body, redactor)).toMatchObject({ status: 502, error: { code: 'upstream_denied' } });
+  expect(upstreamErrorOf(403, body, redactor)).toMatchObject({ status: 502, error: { code: 'upstream_denied' } });
 });
 
 test.each([
@@ -34,7 +34,7 @@ test.each([
   { error: { message: 'Input token limit exceeded for this plan' } },
   { error: { message: 'You are not authorized to use this model' } },
 ])('a 403 is passed on: %j', (body) => {
-  expect(reported(403, body, redactor)).toMatchObject({ status: 403, error: { type: 'permission_error' } });
+  expect(upstreamErrorOf(403, body, redactor)).toMatchObject({ status: 403, error: { type: 'permission_error' } });
 });
 
 test.each([
@@ -45,10 +45,10 @@ test.each([
   [429.5, 502],
   ['busy', 502],
 ])('an error with the code %j inside a 200 has the status %i', (code, status) => {
-  expect(reportedInSuccess({ error: { code, message: 'No' } }, redactor).status).toBe(status);
+  expect(upstreamErrorIn({ error: { code, message: 'No' } }, redactor).status).toBe(status);
 });
 
-const metadataOf = (metadata: unknown) => reported(400, { error: { metadata } }, redactor).error.metadata;
+const metadataOf = (metadata: unknown) => upstreamErrorOf(400, { error: { metadata } }, redactor).error.metadata;
 
 test('metadata shows no key, at any depth, in a name or across a cut', () => {
   expect(metadataOf({ [KEY]: [{ sent: `…${KEY.slice(-4)}`, tries: 2 }], raw: ' '.repeat(1995) + KEY })).toEqual({
@@ -73,7 +73,7 @@ test.each([
   ['', 'Why?', 'Why?'],
 ])('the query %j is hidden in errors', (query, message, expected) => {
   const redactor = new KeyRedactor({ url: `http://127.0.0.1/v1${query}`, key: undefined });
-  expect(reported(400, { message }, redactor).message).toBe(expected);
+  expect(upstreamErrorOf(400, { message }, redactor).message).toBe(expected);
 });
 
 test("a reply loses a query's key, and keeps its other values", () => {

@@ -1,22 +1,23 @@
 import type { JsonObject } from '#api';
+import { isList, isObject } from '#contract';
 import type { OpenAiError } from '#http';
-import { isList, isObject, isText, stringifyExactly } from './exact-json.js';
+import { isText, stringifyExactly } from './exact-json.js';
 import { type KeyRedactor, mapTexts } from './key-redactor.js';
 
-/** Each string of a model server's error is cut to this length. */
+/** Each string in an LLM server's error is cut to this length. */
 const MAX_TEXT_CHARACTERS = 2000;
 /** An error's `metadata` is at most this long as JSON. */
 const MAX_METADATA_CHARACTERS = 16_000;
 
-/** The words of a refusal of the prompt or the model, as in `Your input was flagged`. */
+/** Matches an error about the prompt or the chosen LLM, such as `Your input was flagged`. */
 const ABOUT_CONTENT =
   /moderat|flagged|guardrail|content[ _-]?(?:polic|filter|violat)|request blocked|\b(?:prompt|input|model)\b/i;
-/** The words of a refusal of the key, as in `Key limit exceeded` or `Not authenticated`. */
+/** Matches an error about the key, such as `Key limit exceeded` or `Not authenticated`. */
 const ABOUT_KEY = /(?<![a-z])(?:api)?(?:key|token)(?![a-z])|credential|authenticat|authori[sz]|\[redacted\]/i;
 /** A 403 that gives no reason most often comes from a proxy that wants a key. */
 const NO_REASON = /^\W*(?:403\W*)?(?:forbidden|access denied|permission denied)?\W*$/i;
 
-/** The model server's failure, as the caller is told of it. */
+/** A failure of the LLM server, in the form in which it is sent to the caller. */
 export class UpstreamError extends Error {
   constructor(
     readonly status: number,
@@ -27,14 +28,14 @@ export class UpstreamError extends Error {
   }
 }
 
-export const failure = (status: number, code: string, message: string): UpstreamError =>
+export const gatewayError = (status: number, code: string, message: string): UpstreamError =>
   new UpstreamError(status, { message, type: 'server_error', param: null, code });
 
 export const badReply = (fault: string): UpstreamError =>
-  failure(502, 'upstream_bad_reply', `The model server's reply ${fault}.`);
+  gatewayError(502, 'upstream_bad_reply', `The model server's reply ${fault}.`);
 
-/** What a model server said of an error, with Skillog's keys hidden. A field that it left out is undefined. */
-interface Report {
+/** The fields of an LLM server's error, with keys redacted. A missing field is undefined. */
+interface ErrorDetails {
   message: string | undefined;
   type: string | undefined;
   param: string | undefined;
@@ -46,31 +47,31 @@ interface Report {
  * The error for a reply whose HTTP status is not a success. A refused key becomes a 502 in Skillog's own words, because
  * the caller would take a 401 or 403 to be about their own key.
  */
-export function reported(status: number, body: unknown, redactor: KeyRedactor, retryAfter = ''): UpstreamError {
-  const report = reportOf(body, redactor);
-  if (refusesKey(status, report)) {
+export function upstreamErrorOf(status: number, body: unknown, redactor: KeyRedactor, retryAfter = ''): UpstreamError {
+  const details = detailsOf(body, redactor);
+  if (refusesKey(status, details)) {
     const advice = 'Your own key is fine. Ask the operator to check SKILLOG_LLM_KEY.';
-    return failure(502, 'upstream_denied', `The model server denied Skillog access. ${advice}`);
+    return gatewayError(502, 'upstream_denied', `The model server denied Skillog access. ${advice}`);
   }
   if (status < 400) {
     const advice = 'Ask the operator to check --llm-url.';
-    return failure(502, 'upstream_bad_reply', `The model server answered ${status}. ${advice}`);
+    return gatewayError(502, 'upstream_bad_reply', `The model server answered ${status}. ${advice}`);
   }
   const error = {
-    message: report.message ?? `The model server answered ${status}.`,
-    type: report.type ?? defaultType(status),
-    param: report.param ?? null,
-    code: report.code ?? 'upstream_error',
-    ...(report.metadata && { metadata: report.metadata }),
+    message: details.message ?? `The model server answered ${status}.`,
+    type: details.type ?? defaultType(status),
+    param: details.param ?? null,
+    code: details.code ?? 'upstream_error',
+    ...(details.metadata && { metadata: details.metadata }),
   };
   return new UpstreamError(status < 600 ? status : 502, error, /^\d{1,6}$/.test(retryAfter) ? retryAfter : undefined);
 }
 
-/** The error for one that came inside a 200. OpenRouter and llama.cpp then give the true status as its `code`. */
-export function reportedInSuccess(body: unknown, redactor: KeyRedactor): UpstreamError {
+/** Converts an error inside a 200. OpenRouter and llama.cpp put the real status in its `code`. */
+export function upstreamErrorIn(body: unknown, redactor: KeyRedactor): UpstreamError {
   const { code } = errorFieldsOf(body);
   const isStatus = typeof code === 'number' && Number.isInteger(code) && code >= 400;
-  return reported(isStatus ? code : 502, body, redactor);
+  return upstreamErrorOf(isStatus ? code : 502, body, redactor);
 }
 
 /** Servers send `{"error": {…}}`, `{"error": "text"}`, the fields with no wrapper, or a list of one of these. */
@@ -80,7 +81,7 @@ function errorFieldsOf(body: unknown): JsonObject {
   return isObject(inner) ? inner : { message: inner };
 }
 
-function reportOf(body: unknown, redactor: KeyRedactor): Report {
+function detailsOf(body: unknown, redactor: KeyRedactor): ErrorDetails {
   const { message, detail, type, param, code, metadata } = errorFieldsOf(body);
   // Redacting comes first, because a cut could leave a piece of a key that is too short to recognize.
   const clean = (text: string) => redactor.inError(text).slice(0, MAX_TEXT_CHARACTERS);
@@ -106,8 +107,8 @@ function fieldsThatFit(metadata: JsonObject): JsonObject {
   return Object.fromEntries(fitting);
 }
 
-/** Servers answer 403 both to a bad key and to a prompt, model or region that they refuse. Only the words differ. */
-function refusesKey(status: number, { message = '', type, code, metadata }: Report): boolean {
+/** Servers answer 403 for a bad key and also for a refused prompt, so the wording must decide. */
+function refusesKey(status: number, { message = '', type, code, metadata }: ErrorDetails): boolean {
   if (status === 401 || status === 407) return true;
   if (code === 'invalid_api_key' || type === 'authentication_error') return true;
   if (status !== 403) return false;

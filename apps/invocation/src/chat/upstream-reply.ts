@@ -1,10 +1,10 @@
 import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
 import { type JsonObject, Refusal } from '#api';
-import { isList, isObject, parseExactly } from './exact-json.js';
+import { isList, isObject } from '#contract';
+import { parseExactly } from './exact-json.js';
 import type { KeyRedactor } from './key-redactor.js';
-import { StreamProgress } from './stream-progress.js';
-import { badReply, reported, reportedInSuccess, type UpstreamError } from './upstream-error.js';
+import { badReply, type UpstreamError, upstreamErrorIn, upstreamErrorOf } from './upstream-error.js';
 
 /** The limit for a whole reply, and for each event of a stream. */
 const MAX_REPLY_CHARACTERS = 32 * 1024 * 1024;
@@ -26,15 +26,15 @@ function errorIn(body: unknown): unknown {
   return isList(body.choices) ? body.choices.find((choice) => isObject(choice) && choice.error) : undefined;
 }
 
-/** What the model server answers, with its key hidden. Any fault in it is thrown as an `UpstreamError`. */
+/** The LLM server's response, with keys redacted. Every fault is thrown as an `UpstreamError`. */
 export class UpstreamReply {
   constructor(
     private readonly response: IncomingMessage,
     private readonly redactor: KeyRedactor,
-    private readonly lost: (error: Error) => UpstreamError,
+    private readonly connectionError: (error: Error) => UpstreamError,
   ) {}
 
-  /** A server may ignore `stream`, or label its stream wrongly. */
+  /** Whether to read the body as a stream. A server may ignore `stream`, or send the wrong type. */
   isStream(wasAsked: boolean): boolean {
     const type = this.response.headers['content-type'] ?? '';
     return /^text\/event-stream/i.test(type) || (wasAsked && !/^application\/json/i.test(type));
@@ -43,7 +43,7 @@ export class UpstreamReply {
   async requireSuccess(): Promise<void> {
     const { statusCode = 0, headers } = this.response;
     if (statusCode >= 200 && statusCode < 300) return;
-    throw reported(statusCode, parse(await this.text()), this.redactor, headers['retry-after']);
+    throw upstreamErrorOf(statusCode, parse(await this.text()), this.redactor, headers['retry-after']);
   }
 
   async json(): Promise<JsonObject> {
@@ -51,22 +51,22 @@ export class UpstreamReply {
   }
 
   /**
-   * The events of a stream. It ends without an error only if the answer is whole. It reads on only when asked for more,
-   * so a slow caller slows the model server.
+   * Yields the events of a stream, and throws if it ends before the answer is complete. It reads
+   * only on demand, so a slow caller slows the LLM server and nothing piles up here.
    */
   async *events(): AsyncGenerator<StreamEvent> {
     const progress = new StreamProgress();
     for await (const { kind, text } of this.frames()) {
-      if (kind === 'error') throw reportedInSuccess(parse(text) ?? text, this.redactor);
+      if (kind === 'error') throw upstreamErrorIn(parse(text) ?? text, this.redactor);
       if (kind === 'comment') yield 'keep-alive';
       else if (text === '[DONE]') break;
       else if (text !== '') {
         const chunk = this.objectOf(text);
-        progress.note(chunk);
+        progress.record(chunk);
         yield chunk;
       }
     }
-    progress.requireWhole();
+    progress.requireComplete();
   }
 
   private async *frames(): AsyncGenerator<Frame> {
@@ -82,7 +82,7 @@ export class UpstreamReply {
         else if (field === '{"error"') frames.push({ kind: 'error', text: line });
       },
     });
-    for await (const piece of this.pieces()) {
+    for await (const piece of this.decodedChunks()) {
       parser.feed(piece);
       yield* frames.splice(0);
     }
@@ -94,7 +94,7 @@ export class UpstreamReply {
   private objectOf(text: string): JsonObject {
     const body = parse(text);
     const error = errorIn(body);
-    if (error) throw reportedInSuccess(error, this.redactor);
+    if (error) throw upstreamErrorIn(error, this.redactor);
     const redacted = this.redactor.inReply(body);
     if (isObject(redacted)) return redacted;
     throw badReply('is not a JSON object that Skillog can read');
@@ -102,29 +102,57 @@ export class UpstreamReply {
 
   private async text(): Promise<string> {
     let text = '';
-    for await (const piece of this.pieces()) {
+    for await (const piece of this.decodedChunks()) {
       text += piece;
       if (text.length > MAX_REPLY_CHARACTERS) throw tooLong();
     }
     return text;
   }
 
-  private async *pieces(): AsyncGenerator<string> {
+  private async *decodedChunks(): AsyncGenerator<string> {
     const decoder = new TextDecoder();
     try {
       for await (const bytes of this.response) yield decoder.decode(bytes as Buffer, { stream: true });
     } catch (error) {
-      throw this.lost(error as Error);
+      throw this.connectionError(error as Error);
     }
   }
 }
 
-/** JSON past the limits is the server's fault here, and not the caller's. */
+/** JSON over the size limits counts as unreadable here. A `Refusal` would blame the caller. */
 function parse(text: string): unknown {
   try {
     return parseExactly(text);
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;
+  }
+}
+
+/** Limits the memory that one stream uses. OpenAI's own limit for `n` is 128. */
+const MAX_CHOICES = 4096;
+
+/**
+ * Detects a stream that was cut short. `[DONE]` proves nothing, because servers and proxies also
+ * send it after a failure. A stream is complete when it has at least one choice, and every choice
+ * has had a finish reason.
+ */
+class StreamProgress {
+  private readonly begun = new Set<number>();
+  private readonly finished = new Set<number>();
+
+  record({ choices }: JsonObject): void {
+    for (const choice of isList(choices) ? choices.filter(isObject) : []) {
+      const index = typeof choice.index === 'number' ? choice.index : 0;
+      this.begun.add(index);
+      if (this.begun.size > MAX_CHOICES) throw badReply(`has over ${MAX_CHOICES} choices`);
+      // Mistral and OpenRouter give a failed choice the reason `error`.
+      if (choice.finish_reason && choice.finish_reason !== 'error') this.finished.add(index);
+    }
+  }
+
+  requireComplete(): void {
+    if (this.begun.size === 0) throw badReply('holds no answer');
+    if (this.finished.size < this.begun.size) throw badReply('ended before the answer was finished');
   }
 }

@@ -5,12 +5,12 @@ import { type LlmSettings, Settings } from '#server';
 import { Logger } from '#telemetry';
 import { urlUnder } from '../base-url.js';
 import { KeyRedactor } from './key-redactor.js';
-import { failure, type UpstreamError } from './upstream-error.js';
+import { gatewayError, type UpstreamError } from './upstream-error.js';
 import { UpstreamReply } from './upstream-reply.js';
 
 /**
- * The model server. Nothing of the caller's request goes there but the body given. It does not use `fetch`, which has
- * a time limit of its own that a slow model can exceed.
+ * The client for the LLM server. It forwards only the body that it is given, and none of the
+ * caller's headers. It avoids `fetch`, whose built-in timeout a slow LLM can exceed.
  */
 @Injectable()
 export class Upstream {
@@ -27,13 +27,13 @@ export class Upstream {
     return this.settings.llm !== undefined;
   }
 
-  /** The model server's settings. It throws the caller's error if there are none. */
+  /** Returns the LLM server's settings, or throws a 503 if there is no such server. */
   requireConfigured(): LlmSettings {
     if (this.settings.llm) return this.settings.llm;
-    throw failure(503, 'upstream_not_configured', 'There is no model server. Ask the operator to set --llm-url.');
+    throw gatewayError(503, 'upstream_not_configured', 'There is no model server. Ask the operator to set --llm-url.');
   }
 
-  /** Resolves when a successful reply begins. Without a body it is a GET. */
+  /** Sends a POST, or a GET if there is no body. Resolves when a successful response begins. */
   async send(path: string, signal: AbortSignal, body?: string): Promise<UpstreamReply> {
     const llm = this.requireConfigured();
     const url = urlUnder(llm.url, path);
@@ -45,7 +45,7 @@ export class Upstream {
         ...(body !== undefined && { 'content-type': 'application/json' }),
         ...(llm.key !== undefined && { authorization: `Bearer ${llm.key}` }),
       },
-      // A kept connection may be closed just as it is used again, and a completion is not safe to retry.
+      // A reused connection can close just as it is used, and a completion is unsafe to retry.
       agent: false,
       timeout: llm.timeoutMs,
       signal,
@@ -53,24 +53,26 @@ export class Upstream {
 
     let timeout: UpstreamError | undefined;
     request.on('timeout', () => {
-      timeout = failure(
+      timeout = gatewayError(
         504,
         'upstream_timeout',
         `The model server was silent for ${llm.timeoutMs / 1000} s. Try again.`,
       );
       request.destroy();
     });
-    const lost = (error: NodeJS.ErrnoException) => {
+    const connectionError = (error: NodeJS.ErrnoException) => {
       if (!signal.aborted) this.logger.warn({ cause: timeout ? 'timeout' : error.code }, 'The model server failed');
       const advice = 'Try again; if it lasts, tell the operator.';
-      return timeout ?? failure(502, 'upstream_unreachable', `The connection to the model server failed. ${advice}`);
+      return (
+        timeout ?? gatewayError(502, 'upstream_unreachable', `The connection to the model server failed. ${advice}`)
+      );
     };
     const reply = await new Promise<UpstreamReply>((resolve, reject) => {
-      const fail = (error: Error) => reject(lost(error));
+      const fail = (error: Error) => reject(connectionError(error));
       request.once('error', fail).once('response', (response) => {
-        // From here on, the same errors also end the response, whose reader reports them.
+        // Later errors also end the response stream, so `UpstreamReply` reports them.
         request.off('error', fail).on('error', () => undefined);
-        resolve(new UpstreamReply(response, this.redactor, lost));
+        resolve(new UpstreamReply(response, this.redactor, connectionError));
       });
       request.end(body);
     });

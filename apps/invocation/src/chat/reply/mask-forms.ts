@@ -1,9 +1,10 @@
 import { WORD_CHARACTER } from '#dlp';
 
 /*
- * The forms in which models write the mask `[EMAIL_1]`: as it is, bare as `EMAIL_1`, escaped for Markdown as
- * `\[EMAIL\_1\]`, or in wide brackets as `【EMAIL_1】`. Inside JSON each backslash is doubled, and a wide bracket may be
- * a `\u` escape.
+ * LLMs do not always copy a mask exactly. `[EMAIL_1]` may come back unchanged, bare as `EMAIL_1`,
+ * escaped for Markdown as `\[EMAIL\_1\]`, or in wide brackets as `【EMAIL_1】`. Each of these is a
+ * "form" of the mask. Inside JSON each backslash is doubled, and a wide bracket may be a `\u`
+ * escape.
  */
 
 /** One or two backslashes. */
@@ -16,7 +17,7 @@ const BRACKETS = [
   [String.raw`\[`, String.raw`\]`],
   [String.raw`(?:[【［]|\\u3010|\\u[fF]{2}3[bB])`, String.raw`(?:[】］]|\\u3011|\\u[fF]{2}3[dD])`],
 ] as const;
-/** The `n` of the escape `\n` is no part of a word. */
+/** A word boundary. It also holds after an escape such as `\n`, though that ends in a letter. */
 const STARTS_TOKEN = String.raw`(?:(?<!${WORD_CHARACTER}|_)|(?<=\\[nrt]))`;
 const ENDS_TOKEN = `(?!${WORD_CHARACTER}|${UNDERSCORE})`;
 
@@ -25,7 +26,7 @@ const FORMS = new RegExp(
   'gu',
 );
 const NAME_IN_FORM = new RegExp(NAME);
-const BEGINNING = new RegExp(
+const PARTIAL_MASK = new RegExp(
   `(?:${BRACKETS.map(([open]) => open).join('|')}|${STARTS_TOKEN}(?=[A-Z])|(?=\\\\))` +
     String.raw`([A-Z]${NAME_PART}{0,73})?(${ESCAPE}(?:u[\da-fA-F]{0,3})?)?$`,
   'gu',
@@ -34,15 +35,15 @@ const BEGINNING = new RegExp(
 const MAX_FORM_LENGTH = 240;
 
 export interface WrittenMask {
-  /** In its own form, as `[EMAIL_1]`. */
+  /** The mask in its standard form, such as `[EMAIL_1]`. */
   mask: string;
-  /** As written, but with no escapes except those of `\[EMAIL_1\]`. */
+  /** The form that was written, as one of `[EMAIL_1]`, `EMAIL_1`, `\[EMAIL_1\]` and `【EMAIL_1】`. */
   form: string;
   start: number;
   end: number;
 }
 
-/** The first form at or after `from`. Whether the conversation has such a mask is not checked. */
+/** Finds the next text shaped like a mask. It does not check that the request has this mask. */
 export function nextMaskIn(text: string, from: number): WrittenMask | undefined {
   FORMS.lastIndex = from;
   const match = FORMS.exec(text);
@@ -55,7 +56,7 @@ export function nextMaskIn(text: string, from: number): WrittenMask | undefined 
   return { mask: `[${name}]`, form, start, end };
 }
 
-/** The forms in a text other than a mask's own. One in brackets holds the bare form too. */
+/** Yields each non-standard form in a text. `【EMAIL_1】` also counts as the bare `EMAIL_1`. */
 export function* rewrittenFormsIn(text: string): Generator<{ mask: string; form: string }> {
   if (!/_\d/.test(text)) return;
   for (let found = nextMaskIn(text, 0); found; found = nextMaskIn(text, found.end)) {
@@ -65,13 +66,13 @@ export function* rewrittenFormsIn(text: string): Generator<{ mask: string; form:
 }
 
 /**
- * Where an ending begins that more text could make a mask, such as `[EMA` or a bare `EMAIL_1`, which may yet become
- * `EMAIL_12`. It is the text's length if there is none. `beginsName` says whether any mask's name starts so.
+ * Finds a possible mask that the end of a chunk has cut off, such as `[EMA`, or a bare `EMAIL_1`
+ * that may yet become `EMAIL_12`. Returns where it starts, or the text's length if there is none.
  */
-export function startOfCutMask(text: string, from: number, beginsName: (name: string) => boolean): number {
-  BEGINNING.lastIndex = Math.max(from, text.length - MAX_FORM_LENGTH);
-  const match = BEGINNING.exec(text);
+export function startOfPartialMask(text: string, from: number, isNamePrefix: (name: string) => boolean): number {
+  PARTIAL_MASK.lastIndex = Math.max(from, text.length - MAX_FORM_LENGTH);
+  const match = PARTIAL_MASK.exec(text);
   if (!match) return text.length;
   const [, name = '', escape = ''] = match;
-  return beginsName(name.replaceAll('\\', '')) ? match.index : text.length - escape.length;
+  return isNamePrefix(name.replaceAll('\\', '')) ? match.index : text.length - escape.length;
 }

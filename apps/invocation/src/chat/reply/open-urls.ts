@@ -1,9 +1,10 @@
 /*
- * Finds the URLs that a place in a text lies in. A reply is rendered as Markdown or HTML, or run by a tool, and it may
- * have been steered to disguise a URL. So each way to write one is looked for on its own, and doubt counts as a URL.
+ * Finds the URLs that contain a position in a text. A reply is rendered as Markdown or HTML, or run
+ * by a tool, and a prompt injection may have disguised a URL in it. So each way to write a URL is
+ * searched for separately, and anything doubtful counts as a URL.
  *
- * The patterns read normalized text: a run of white space is one blank or one line break, and in JSON the escapes are
- * undone and each string's quotes are NUL.
+ * The patterns read normalized text: a run of white space is one blank or one line break, and in
+ * JSON the escapes are undone and the quotes around each string are NUL.
  */
 
 /** A URL that has begun and not yet ended. */
@@ -15,9 +16,9 @@ export interface OpenUrl {
 }
 
 interface Syntax {
-  /** What stands before the URL. A bare URL has nothing before it, so its opener is a look-ahead. */
+  /** The pattern that precedes the URL, such as `href="`. For a bare URL it is a look-ahead. */
   opener: string;
-  /** The URL, from its start. */
+  /** Matches the URL itself, from its first character. */
   body: RegExp;
   isBare?: boolean;
 }
@@ -31,11 +32,11 @@ const SCHEME = String.raw`(?:[a-z][a-z\d+.-]{0,30}:${TWO_SLASHES}|(?:mailto|tel|
 const NUMBER_AND_PATH = String.raw`\d+(?:/[a-z]|:\d+/|(?<=(?:\.\d{1,3}){3})/(?!\d\d?[^\w/]))`;
 const HOST_AND_PATH = String.raw`(?://)?(?:[\w-]{1,63}\.){1,9}(?:[a-z]{2,63}(?::\d+)?[/?]|${NUMBER_AND_PATH})`;
 const BARE_START = String.raw`(?:(?<![a-z\d])${SCHEME}|(?<![\w@./\\-])(?:www\.|localhost[:/]|${HOST_AND_PATH})|\?[\w.%-]{1,64}=)`;
-/** A first word with a character that a URL needs to reach another host. `[INFO]: user` and `src=eth0` lack one. */
+/** Looks ahead for a character that only a URL needs. `[INFO]: user` and `src=eth0` have none. */
 const URL_LIKE = String.raw`(?=[ \n]?[^ \n\0]{0,64}?(?:[:/\\?]|&#))`;
 const attribute = (names: string) => String.raw`(?<![a-z])(?:${names})[ \n]?=[ \n]?`;
 const URL_ATTRIBUTE = attribute('href|src|srcset|poster|formaction|style');
-/** These take a URL too, but are as often the name of a variable. */
+/** Attributes that take a URL, but whose names are just as often variables in code. */
 const VAGUE_ATTRIBUTE = attribute('action|background|ping|data');
 /** Markdown lets a link's URL stand on the next line, behind the `>` of a quotation. */
 const GAP = String.raw`(?: |\n[ >]{0,32})?`;
@@ -82,18 +83,18 @@ const SYNTAXES: Syntax[] = [
   { opener: `(?=${BARE_START})`, body: body(String.raw`[^ \n\0]*?(?=[ \n\0]|</|<br|$)`), isBare: true },
 ];
 const OPENERS = new RegExp(SYNTAXES.map(({ opener }) => `(${opener})`).join('|'), 'gi');
-/** Text with none of these has no opener, and most text between two masks has none. */
-const MAY_OPEN = /[/=(:?]|www\./i;
+/** A quick test that spares most text the full search. Every opener contains one of these. */
+const OPENER_HINT = /[/=(:?]|www\./i;
 
-/** An opener that has only begun is at most this long. */
+/** How much text is kept between pieces, so that an opener cut in two is still found. */
 const OPENER_LENGTH = 128;
-/** Past these limits a text is not followed any further, and all the rest of it counts as one URL. */
+/** Past these limits the tracker gives up, and the rest of the text counts as one URL. */
 const MAX_URL_LENGTH = 4096;
-const MAX_READINGS_OF_A_CHARACTER = 8;
+const MAX_SCANS_PER_CHARACTER = 8;
 
 export function normalize(text: string, isJson: boolean): string {
   const printable = text.replaceAll('\0', '\ufffd');
-  return evenSpace(isJson ? printable.replace(/"|\\(?:u[\da-f]{4}|["\\/nrt])/gi, unescaped) : printable);
+  return collapseSpace(isJson ? printable.replace(/"|\\(?:u[\da-f]{4}|["\\/nrt])/gi, unescaped) : printable);
 }
 
 function unescaped(found: string): string {
@@ -102,42 +103,44 @@ function unescaped(found: string): string {
   return { '\\n': '\n', '\\r': '\n', '\\t': ' ' }[found] ?? found.slice(1);
 }
 
-const evenSpace = (text: string) =>
+const collapseSpace = (text: string) =>
   text.replace(/[ \t\r\n]{2,}|[\t\r]/g, (space) => (/[\r\n]/.test(space) ? '\n' : ' '));
 
-/** Follows one text from its start. */
-export class OpenUrls {
-  /** The end of what was read: from the first URL that is still open, or else enough for an opener. */
+/** Reads one text piece by piece, and tracks which URLs are open at the current position. */
+export class UrlTracker {
+  /**
+   * The text read so far, from the first open URL on, or else its last `OPENER_LENGTH` characters.
+   */
   private tail = '';
-  private isLost = false;
+  private hasGivenUp = false;
 
   constructor(private readonly isJson: boolean) {}
 
-  /** Reads on, and gives the URLs that are open at the end of `more`. Undefined if that cannot be told any longer. */
+  /** Reads `more`, and returns the URLs open at its end, or undefined once it has given up. */
   after(more: string): OpenUrl[] | undefined {
-    if (this.isLost) return undefined;
+    if (this.hasGivenUp) return undefined;
     const added = normalize(more, this.isJson);
-    const text = /^[ \n]/.test(added) ? evenSpace(this.tail + added) : this.tail + added;
+    const text = /^[ \n]/.test(added) ? collapseSpace(this.tail + added) : this.tail + added;
     const open: OpenUrl[] = [];
     let keepFrom = Math.max(text.length - OPENER_LENGTH, 0);
     let firstOpen = text.length;
     let endOfWord = 0;
-    let toRead = MAX_READINGS_OF_A_CHARACTER * text.length;
-    for (const match of MAY_OPEN.test(text) ? text.matchAll(OPENERS) : []) {
+    let budget = MAX_SCANS_PER_CHARACTER * text.length;
+    for (const match of OPENER_HINT.test(text) ? text.matchAll(OPENERS) : []) {
       const syntax = SYNTAXES.find((_, i) => match[i + 1] !== undefined);
       // In `https://a.example/?k=`, the `?k=` starts no second URL.
       if (!syntax || (syntax.isBare && match.index < endOfWord)) continue;
       const start = match.index + match[0].length;
       const url = urlAt(text, start, syntax);
       const isOpen = start + url.length === text.length;
-      this.isLost = (toRead -= url.length) < 0 || (isOpen && url.length > MAX_URL_LENGTH);
-      if (this.isLost) return undefined;
+      this.hasGivenUp = (budget -= url.length) < 0 || (isOpen && url.length > MAX_URL_LENGTH);
+      if (this.hasGivenUp) return undefined;
       endOfWord = Math.max(endOfWord, start + url.search(/[ \n]|$/));
       if (isOpen) {
         open.push({ text: url, lengthIn: (following) => urlAt(url + following, 0, syntax).length - url.length });
         firstOpen = Math.min(firstOpen, match.index - 1);
       } else if (match.index < keepFrom) {
-        // The back half of a URL that has ended could be taken for a new one.
+        // A closed URL is dropped whole, or its second half could be taken for a new URL.
         keepFrom = Math.max(keepFrom, start + url.length);
       }
     }

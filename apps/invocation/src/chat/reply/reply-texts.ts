@@ -1,56 +1,60 @@
 import type { JsonObject } from '#api';
-import { isList, isObject, isText, mapFields, parseExactly, stringifyExactly } from '../exact-json.js';
+import { isList, isObject } from '#contract';
+import { isText, mapFields, parseExactly, stringifyExactly } from '../exact-json.js';
 
-/** Fields that name something, or hold media or a signature. They must come back to the server as they are. */
+/** Fields that hold a name, media or a signature. The LLM server needs them back unchanged. */
 const OPAQUE =
   /^(?:role|type|format|name|id|.*_id|.*[sS]ignature|encrypted_content|data|file_data|images|(?:image|audio|video)_url)$/;
 
-export interface Place {
+/** Where a text is in a message, and what kind of text it is. */
+export interface TextLocation {
   /** Whether the text is JSON, as tool arguments are. */
   isJson: boolean;
-  /** Set for the JSON of an object, which arrives in one piece. */
+  /** Set if the text is a serialized object, which never spans several chunks. */
   isWhole?: true;
-  /** Whether the text is reasoning that the model may sign. */
+  /** Whether the text is reasoning that the LLM may have signed. */
   isSigned?: boolean;
-  /** The same in every delta that continues this text. */
+  /**
+   * Identifies the text across the deltas of a stream, as in `.tool_calls.0.function.arguments`.
+   */
   path: string;
-  /** A delta that holds nothing but this value, at this place. */
+  /** Builds a delta that holds only `value`, at this location. */
   deltaOf: (value: unknown) => unknown;
 }
 
-export type Rewrite = (text: string, place: Place) => string;
+export type Rewrite = (text: string, location: TextLocation) => string;
 
 /**
- * Copies a model's message, or a streamed delta of one, with each of its texts rewritten. Servers keep inventing fields for
- * text, such as a model's reasoning, so every string counts unless it is known to be something else.
+ * Copies an LLM's message, or a streamed delta, with each text rewritten. Servers keep adding
+ * fields for text, such as reasoning, so every string counts unless it is known to be opaque.
  */
 export function rewriteMessage(message: unknown, rewrite: Rewrite): unknown {
-  function copy(value: unknown, place: Place): unknown {
-    if (isText(value)) return rewrite(value, place);
+  function copy(value: unknown, location: TextLocation): unknown {
+    if (isText(value)) return rewrite(value, location);
     if (isList(value)) {
-      const deltaOf = (item: unknown) => place.deltaOf([item]);
+      const deltaOf = (item: unknown) => location.deltaOf([item]);
       return value.map((item, position) => {
         const index = isObject(item) && typeof item.index === 'number' ? item.index : position;
-        return copy(item, { isJson: false, path: `${place.path}.${index}`, deltaOf });
+        return copy(item, { isJson: false, path: `${location.path}.${index}`, deltaOf });
       });
     }
     if (!isObject(value)) return value;
     const { index, type } = value;
     return mapFields(value, (field, key) => {
       if (isOpaque(key, value)) return field;
-      const deltaOf = (item: unknown) => place.deltaOf({ index, type, [key]: item });
+      const deltaOf = (item: unknown) => location.deltaOf({ index, type, [key]: item });
       const isSigned = type === 'thinking' || type === 'reasoning.text';
-      const inner = { isJson: key === 'arguments', isSigned, path: `${place.path}.${key}`, deltaOf };
-      if (!holdsData(key, field)) return copy(field, inner);
+      const inner = { isJson: key === 'arguments', isSigned, path: `${location.path}.${key}`, deltaOf };
+      if (!holdsToolData(key, field)) return copy(field, inner);
       return parseExactly(rewrite(stringifyExactly(field), { ...inner, isJson: true, isWhole: true }));
     });
   }
   return copy(message, { isJson: false, path: '', deltaOf: (delta) => delta });
 }
 
-/** A document of plain text is the one kind of `data` that is no encoded media. */
+/** `data` is encoded media, except in a document of `type: "text"`. */
 const isOpaque = (key: string, owner: JsonObject) => OPAQUE.test(key) && !(key === 'data' && owner.type === 'text');
 
-/** Some servers give arguments and results as objects. Their keys are the tool's, so an `id` there is text too. */
-const holdsData = (key: string, field: unknown) =>
+/** Whether a field holds a tool's arguments or result as an object, in which even `id` is text. */
+const holdsToolData = (key: string, field: unknown) =>
   key === 'content' ? isObject(field) : (key === 'arguments' || key === 'input') && (isObject(field) || isList(field));

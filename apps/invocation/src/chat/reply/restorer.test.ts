@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { REQUEST_LIMITS, unmask, Workload } from '#dlp';
-import { restorableOf } from './restorable.js';
+import { restoreContextOf } from './restore-context.js';
 import { MAX_STREAMED_TEXTS, Restorer } from './restorer.js';
 
 const originals = new Map([
@@ -14,7 +14,7 @@ const originals = new Map([
 
 const workload = new Workload(REQUEST_LIMITS);
 const restorerOf = (originals) =>
-  new Restorer(restorableOf({ originals, ownTexts: [], compiled: [], restoreInUrls: [], workload }), false);
+  new Restorer(restoreContextOf({ originals, callerTexts: [], compiled: [], restoreInUrls: [], workload }), false);
 
 const fragments = [...originals.keys(), '[', ']', '[EMA', 'IL_1]', '[EMAIL_2]', '0', '"', '\\', ' ', '😀'];
 const texts = fc.array(fc.constantFrom(...fragments)).map((parts) => parts.join(''));

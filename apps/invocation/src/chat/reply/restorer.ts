@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import type { JsonObject } from '#api';
-import { isList, isObject } from '../exact-json.js';
+import { isList, isObject } from '#contract';
 import { badReply } from '../upstream-error.js';
 import { ReplyMasks } from './reply-masks.js';
-import { type Place, type Rewrite, rewriteMessage } from './reply-texts.js';
-import type { Restorable } from './restorable.js';
-import { RestoredText } from './restored-text.js';
+import { type TextLocation, type Rewrite, rewriteMessage } from './reply-texts.js';
+import type { RestoreContext } from './restore-context.js';
+import { TextRestorer } from './text-restorer.js';
 
-/** What the originals may add to one reply: a short mask, repeated, can stand for a long value. */
+/** Limits the text that originals add to one reply, since a short mask can hide a long value. */
 const MAX_RESTORED_CHARACTERS = 32 * 1024 * 1024;
-/** The texts of a stream are kept until a mask follows them, to tell whether it is inside a URL. */
+/** Limits a stream's text, which is kept in memory until the next mask to find open URLs. */
 const MAX_STREAMED_CHARACTERS = 32 * 1024 * 1024;
 export const MAX_STREAMED_TEXTS = 16_384;
 /** Restoring runs on the main thread, so other requests get a turn after each slice of a long reply. */
@@ -17,16 +17,16 @@ const SLICE_LENGTH = 2048;
 
 /** A text of a stream, such as a choice's content or the arguments of one tool call. */
 interface StreamedText {
-  place: Place;
-  text: RestoredText;
+  location: TextLocation;
+  text: TextRestorer;
 }
 
 /** Puts the originals back into one reply, whole or chunk by chunk. */
 export class Restorer {
   private readonly masks: ReplyMasks;
-  /** Signed text must be the same once it is masked again, so a rewritten mask such as `EMAIL_1` stays in it. */
+  /** For signed text, which must mask back to the same bytes, so only `[EMAIL_1]` is restored. */
   private readonly exactMasks: ReplyMasks;
-  /** The texts of each choice are by path. */
+  /** The texts being streamed, by the index of their choice and then by their path. */
   private readonly textsByChoice = new Map<number, Map<string, StreamedText>>();
   private streamedTexts = 0;
   private restoredCharacters = 0;
@@ -34,29 +34,29 @@ export class Restorer {
   private lastChunk: JsonObject = {};
 
   constructor(
-    request: Restorable,
+    request: RestoreContext,
     private readonly isContentJson: boolean,
   ) {
     this.masks = new ReplyMasks(request);
-    this.exactMasks = new ReplyMasks({ ...request, typedForms: undefined });
+    this.exactMasks = new ReplyMasks({ ...request, literalForms: undefined });
   }
 
   async whole(completion: JsonObject): Promise<JsonObject> {
     if (this.masks.isEmpty) return completion;
     const rewriteAll = (rewrite: Rewrite) =>
       mapChoices(completion, (choice) => ({ ...choice, message: rewriteMessage(choice.message, rewrite) }));
-    const texts: [string, Place][] = [];
-    rewriteAll((text, place) => {
-      texts.push([text, place]);
+    const texts: [string, TextLocation][] = [];
+    rewriteAll((text, location) => {
+      texts.push([text, location]);
       return text;
     });
     const restored: string[] = [];
-    for (const [text, place] of texts) restored.push(await this.restoreInSlices(text, place));
+    for (const [text, location] of texts) restored.push(await this.restoreInSlices(text, location));
     let next = 0;
     return rewriteAll(() => restored[next++] ?? '');
   }
 
-  /** The chunks to send for this one. What a finishing choice still holds goes out ahead of its finish. */
+  /** Restores one chunk. If it finishes a choice, held-back text is sent in a chunk before it. */
   chunk(chunk: JsonObject): JsonObject[] {
     if (this.masks.isEmpty) return [chunk];
     this.lastChunk = chunk;
@@ -67,59 +67,61 @@ export class Restorer {
       if (isLast) finished.push(index);
       return {
         ...choice,
-        delta: rewriteMessage(choice.delta, (text, place) => this.piece(text, index, place, isLast)),
+        delta: rewriteMessage(choice.delta, (text, location) => this.restorePiece(text, index, location, isLast)),
       };
     });
-    return [...this.release(finished), restored];
+    return [...this.flush(finished), restored];
   }
 
-  /** The chunks to send when the stream ends. */
+  /** The chunks for all text that is still held back when the stream ends. */
   rest(): JsonObject[] {
-    return this.release([...this.textsByChoice.keys()]);
+    return this.flush([...this.textsByChoice.keys()]);
   }
 
-  private async restoreInSlices(text: string, place: Place): Promise<string> {
-    const restoredText = this.begin(place);
+  private async restoreInSlices(text: string, location: TextLocation): Promise<string> {
+    const restorer = this.textRestorerFor(location);
     let result = '';
     let start = 0;
     for (; start + SLICE_LENGTH < text.length; start += SLICE_LENGTH) {
-      result += restoredText.next(text.slice(start, start + SLICE_LENGTH), false);
+      result += restorer.next(text.slice(start, start + SLICE_LENGTH), false);
       await setImmediate();
     }
-    return result + restoredText.next(text.slice(start), true);
+    return result + restorer.next(text.slice(start), true);
   }
 
-  private piece(piece: string, choice: number, place: Place, isLast: boolean): string {
+  private restorePiece(piece: string, choice: number, location: TextLocation, isLast: boolean): string {
     if ((this.streamedCharacters += piece.length) > MAX_STREAMED_CHARACTERS) {
       throw badReply(`has over ${MAX_STREAMED_CHARACTERS} characters of text`);
     }
-    if (place.isWhole) return this.begin(place).next(piece, true);
+    if (location.isWhole) return this.textRestorerFor(location).next(piece, true);
     const texts = this.textsByChoice.get(choice) ?? new Map<string, StreamedText>();
     this.textsByChoice.set(choice, texts);
-    let streamed = texts.get(place.path);
+    let streamed = texts.get(location.path);
     if (streamed === undefined) {
       if (++this.streamedTexts > MAX_STREAMED_TEXTS) throw badReply(`has over ${MAX_STREAMED_TEXTS} texts`);
-      streamed = { place, text: this.begin(place) };
-      texts.set(place.path, streamed);
+      streamed = { location, text: this.textRestorerFor(location) };
+      texts.set(location.path, streamed);
     }
     return streamed.text.next(piece, isLast);
   }
 
-  /** The texts are kept, so that a URL stays open if a server sends more of a choice after its finish. */
-  private release(choices: number[]): JsonObject[] {
+  /**
+   * Sends held-back text. The state stays, in case a server continues a choice after its finish.
+   */
+  private flush(choices: number[]): JsonObject[] {
     const { id, object, created, model } = this.lastChunk;
     return choices.flatMap((index) =>
-      [...(this.textsByChoice.get(index)?.values() ?? [])].flatMap(({ place, text }) => {
+      [...(this.textsByChoice.get(index)?.values() ?? [])].flatMap(({ location, text }) => {
         const rest = text.next('', true);
-        const choice = { index, delta: place.deltaOf(rest), finish_reason: null };
+        const choice = { index, delta: location.deltaOf(rest), finish_reason: null };
         return rest === '' ? [] : [{ id, object, created, model, choices: [choice] }];
       }),
     );
   }
 
-  private begin({ isJson, isSigned, path }: Place): RestoredText {
+  private textRestorerFor({ isJson, isSigned, path }: TextLocation): TextRestorer {
     const masks = isSigned ? this.exactMasks : this.masks;
-    return new RestoredText(masks, isJson || (this.isContentJson && path === '.content'), (length) => {
+    return new TextRestorer(masks, isJson || (this.isContentJson && path === '.content'), (length) => {
       if ((this.restoredCharacters += length) <= MAX_RESTORED_CHARACTERS) return;
       throw badReply(`holds masks for over ${MAX_RESTORED_CHARACTERS} characters`);
     });

@@ -3,7 +3,7 @@ import type { OpenUrl } from './open-urls.js';
 /** How far past a mask its URL is read. A host name has at most 253 characters. */
 export const LOOK_AHEAD = 300;
 
-/** A URL, cut in two at a mask. */
+/** The text of a URL before and after a mask in it. */
 export interface UrlParts {
   before: string;
   /** Without the punctuation that ends a sentence or closes a bracket. */
@@ -12,17 +12,17 @@ export interface UrlParts {
 
 const PUNCTUATION_AT_END = /[.,;:!?*_~)\]}>"'`|\\\u3001\u3002\uff09\uff0c]{1,8}$/;
 const SCHEME = /^(?:(?:[a-z][a-z\d+.:-]*:)?\/\/)?/i;
-/** A port, and then the path. The `](http:/` is for a URL that is the text of a Markdown link. */
+/** What may follow a host: a port, then the path. `](http:/` ends a Markdown link's text. */
 const AFTER_HOST = String.raw`(?::[\w$\{}]*)?(?:[/?#]|$|\]\(\w+:/)`;
 /** Parsers disagree on a backslash or an entity before the `@`, so a URL with one has no certain host. */
 const AUTHORITY = new RegExp(String.raw`^(?:[^/?#\\&]*@)?(\[[\da-f:.]+\]|[\w.-]*)${AFTER_HOST}`, 'i');
 const ENDS_HOST = new RegExp(String.raw`^\]?${AFTER_HOST}`);
 
-/** `following` is the normalized text after the mask, `LOOK_AHEAD` long unless the text ends before. */
+/** Splits a URL at a mask. `following` is up to `LOOK_AHEAD` of normalized text after the mask. */
 export function partsOf(url: OpenUrl, following: string, isTextEnd: boolean): UrlParts {
   const length = url.lengthIn(following);
   const after = following.slice(0, length);
-  // A URL that runs on could end in any host, so it gets an end that no rule accepts.
+  // A URL longer than the look-ahead could name any host. The backslash makes every rule reject it.
   if (length === following.length && !isTextEnd) return { before: url.text, after: `${after}\\` };
   return { before: url.text, after: after.replace(PUNCTUATION_AT_END, '') };
 }
@@ -35,7 +35,10 @@ export function hostOf({ before, after }: UrlParts, value: string): string | und
   return host === '' && !/^[/?#]\w/.test(url) ? undefined : host;
 }
 
-/** As in `https://[IP_1]:8080/status`, and at both ends of `[https://[IP_1]/](https://[IP_1]/)`. */
+/**
+ * Whether the mask is the URL's entire host, as in `https://[IP_1]:8080/status`, or at either end
+ * of the Markdown link `[https://[IP_1]/](https://[IP_1]/)`.
+ */
 export function isWholeHost(url: UrlParts, value: string): boolean {
   const link = url.before.lastIndexOf('](');
   const isRepeatedInLink = link >= 0 && hostOf(url, value) === value;

@@ -1,6 +1,7 @@
 import type { JsonObject } from '#api';
+import { isList, isObject } from '#contract';
 import { parseSlash, type SlashCommand } from '#template';
-import { isList, isObject, isText } from '../exact-json.js';
+import { isText } from '../exact-json.js';
 
 /**
  * What chat clients put before the user's own words when files are attached. Clients do not escape a file's text, so a
@@ -26,11 +27,11 @@ const COPY_OF_MESSAGE = /^\s*(?=<rules>|<\/?user_query>).*<\/user_query>/s;
  */
 const FIRST_QUOTATION = /^(?:<context>|<source |<attached_files>|(<chat_history>|### Previous Summary:))/m;
 
-/** A text of a user's message that has the form of a call. Whether there is such a skill is still open. */
+/** A part of a user's message that looks like a call. It may name no existing skill. */
 export interface Command extends SlashCommand {
   /** The position of the text among the message's parts. */
   part: number;
-  /** What a chat client put before the command. */
+  /** The attached files and wrapper text that a chat client put before the command. */
   attachments: string;
   /** The command as typed, with its arguments. */
   message: string;
@@ -42,19 +43,19 @@ export const nameOf = ({ slug, label }: Omit<SlashCommand, 'text'>) =>
 
 export const partsOf = ({ content }: JsonObject): unknown[] => (isList(content) ? content : [content]);
 
-/** In the order of the message's parts. The first that names a skill is the call. */
+/** The commands in a message, in order. The first one that names a skill is the call. */
 export function commandsIn(message: JsonObject): Command[] {
   if (message.role !== 'user') return [];
   return partsOf(message).flatMap((each, part) => {
     const text = isObject(each) ? each.text : each;
     if (!isText(text)) return [];
-    const start = startOfOwnWords(text);
+    const start = startOfUserText(text);
     const slash = parseSlash(text.slice(start));
     return slash ? [{ ...slash, part, attachments: text.slice(0, start), message: text.slice(start) }] : [];
   });
 }
 
-function startOfOwnWords(text: string): number {
+function startOfUserText(text: string): number {
   const wrapper = WRAPPERS.find((each) => each.test(text));
   if (!wrapper) return 0;
   const isBackgroundTask = text.startsWith('### Task:') && FIRST_QUOTATION.exec(text)?.[1] !== undefined;

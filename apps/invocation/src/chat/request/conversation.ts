@@ -1,31 +1,34 @@
 import { type JsonObject, Refusal } from '#api';
 import { type CalledSkill, runCall } from '#call';
+import { isList, isObject } from '#contract';
 import { type Masker, masksIn, OverLimit, type KeyContext, NO_KEY } from '#dlp';
-import { digitsOf, isList, isObject, stringifyExactly } from '../exact-json.js';
-import { type Restorable, restorableOf } from '../reply/restorable.js';
+import { digitsOf, stringifyExactly } from '../exact-json.js';
+import { type RestoreContext, restoreContextOf } from '../reply/restore-context.js';
 import { type Command, commandsIn, nameOf, partsOf } from './commands.js';
 import { FieldMasker } from './field-masker.js';
 import { fieldOfMessage, isToolResult, PART, REQUEST } from './protocol-fields.js';
 import type { ChatRequest } from './request.js';
 import { type MaskedPart, withoutStaleReasoning } from './signed-reasoning.js';
 
-/** A model reads these before the messages, and they stay the same from turn to turn, so they are numbered first. */
+/**
+ * Fields that are the same in every turn. They are masked first so their masks keep their numbers.
+ */
 const PREAMBLE = ['system', 'instructions', 'tools', 'functions'];
 
-/** The fields outside the messages are mostly settings and definitions. */
-const AMONG_SETTINGS: KeyContext = { ...NO_KEY, mayBeCode: true };
+/** Fields outside the messages hold settings and tool definitions, so they are scanned as code. */
+const SETTINGS_CONTEXT: KeyContext = { ...NO_KEY, mayBeCode: true };
 
-/** What the user has just sent. `command` names the skill that it calls, if any. */
+/** The user's newest message, for metrics. `command` names the skill that it calls, if any. */
 export interface Turn {
   command: string | undefined;
   masks: string[];
 }
 
 export interface Prepared {
-  /** The request for the model server, as JSON. */
+  /** The request for the LLM server, as JSON. */
   body: string;
-  restorable: Restorable;
-  /** There is none while a tool loop goes on, since the request that began it had that turn. */
+  restoreContext: RestoreContext;
+  /** Undefined during a tool loop, because the request that began the loop reported the turn. */
   turn: Turn | undefined;
 }
 
@@ -34,11 +37,11 @@ interface Call {
   entry: string;
 }
 
-/** Turns a request into the one that a model may see: its calls compiled, and all its text masked. */
+/** Turns a request into one that an LLM may see, with calls compiled and all text masked. */
 export class Conversation {
   private readonly latest: number;
 
-  /** `skills` has those that the request's commands call, by `nameOf`. */
+  /** `skills` holds the skills that the request's commands call, keyed by `nameOf`. */
   constructor(
     private readonly request: ChatRequest,
     private readonly skills: ReadonlyMap<string, CalledSkill>,
@@ -50,7 +53,7 @@ export class Conversation {
 
   prepare(restoreInUrls: string[]): Prepared {
     const { request, masker, latest } = this;
-    const { firstPass, result } = masker.maskWhole(() => this.pass());
+    const { firstPass, result } = masker.maskWhole(() => this.maskOnce());
     const { originals, workload } = masker;
 
     const messages = withoutStaleReasoning(request.messages, firstPass.parts, result.parts, originals);
@@ -65,13 +68,22 @@ export class Conversation {
     const compiled = Array.from(result.calls.values(), ({ entry }) => entry);
     return {
       body: stringifyExactly(Object.fromEntries(fields)),
-      restorable: restorableOf({ originals, ownTexts: result.ownTexts, compiled, restoreInUrls, workload }),
+      restoreContext: restoreContextOf({
+        originals,
+        callerTexts: result.callerTexts,
+        compiled,
+        restoreInUrls,
+        workload,
+      }),
       turn: isNewTurn ? turnOf() : undefined,
     };
   }
 
-  /** `parts` is the preamble and then each message. `fields` has all but the messages, by the name that was given. */
-  private pass() {
+  /**
+   * Masks the whole request. `parts` is the preamble and then each message. `fields` maps the
+   * original name of every other field to its masked name and value.
+   */
+  private maskOnce() {
     const { request, masker } = this;
     const fieldMasker = new FieldMasker(masker, this.pseudonymOf);
     const fields = new Map<string, [string, unknown]>();
@@ -86,25 +98,29 @@ export class Conversation {
     addPart(Object.fromEntries(fields.values()));
     request.messages.forEach((message, i) => {
       const advice = i === this.latest ? '' : ` It is in message ${i + 1} of this conversation.`;
-      namingBlocked(`messages[${i}]`, advice, () => {
+      withBlockedLocation(`messages[${i}]`, advice, () => {
         const call = this.compile(message, fieldMasker, i === this.latest);
         if (call) calls.set(i, call);
         addPart(maskMessage(fieldMasker, message, call));
       });
     });
     maskFields(Object.keys(request).filter((name) => name !== 'messages' && !fields.has(name)));
-    return { parts, fields, calls, ownTexts: fieldMasker.ownTexts };
+    return { parts, fields, calls, callerTexts: fieldMasker.callerTexts };
   }
 
-  /** A user cannot mend an earlier message, so one that is refused goes on as text. A blocked value is refused there. */
-  private compile(message: JsonObject, { ownTexts }: FieldMasker, isLatest: boolean): Call | undefined {
+  /**
+   * Compiles the call in a message, if it has one. The user cannot correct an earlier message, so a
+   * call that fails there is passed on as plain text. Masking that text still refuses a blocked
+   * value.
+   */
+  private compile(message: JsonObject, { callerTexts }: FieldMasker, isLatest: boolean): Call | undefined {
     for (const command of commandsIn(message)) {
       const skill = this.skills.get(nameOf(command));
       if (skill === undefined) continue;
       try {
         const input = { message: command.message, args: { text: command.text } };
         const { context, maskedMessage } = runCall(skill, input, this.masker);
-        ownTexts.push({ text: maskedMessage ?? '', isJson: false });
+        callerTexts.push({ text: maskedMessage ?? '', isJson: false });
         return { command, entry: context.content };
       } catch (error) {
         if (isLatest || error instanceof OverLimit || !(error instanceof Refusal)) throw error;
@@ -115,7 +131,7 @@ export class Conversation {
   }
 }
 
-/** A field of the request other than `messages`. */
+/** Masks a field of the request other than `messages`. */
 function maskField(fieldMasker: FieldMasker, request: ChatRequest, name: string): [string, unknown] {
   const value = request[name];
   const isListed = Object.hasOwn(REQUEST.fields, name);
@@ -124,14 +140,14 @@ function maskField(fieldMasker: FieldMasker, request: ChatRequest, name: string)
   if (!isListed && isSetting && /^[a-z_]+$/.test(name)) return [name, value];
   // An unknown name could itself be the blocked value, so only a listed one is shown.
   const advice = isListed ? ` It is in the field ${name}.` : ' It is in a field outside the messages.';
-  return namingBlocked(isListed ? name : '', advice, () =>
-    fieldMasker.maskEntry(request, name, REQUEST, AMONG_SETTINGS),
+  return withBlockedLocation(isListed ? name : '', advice, () =>
+    fieldMasker.maskEntry(request, name, REQUEST, SETTINGS_CONTEXT),
   );
 }
 
 function maskMessage(fieldMasker: FieldMasker, message: JsonObject, call: Call | undefined): JsonObject {
   const field = fieldOfMessage(message);
-  const author = message.role === 'assistant' ? 'model' : isToolResult(message) ? 'program' : 'caller';
+  const author = message.role === 'assistant' ? 'llm' : isToolResult(message) ? 'tool' : 'caller';
   const maskEntry = (name: string): [string, unknown] =>
     name === 'content' && call
       ? [name, contentWithEntry(fieldMasker, message, call)]
@@ -150,8 +166,8 @@ function contentWithEntry(fieldMasker: FieldMasker, message: JsonObject, { comma
   return isList(message.content) ? parts : parts[0];
 }
 
-/** Tells the user where a blocked value is, so that they know what to remove. */
-function namingBlocked<T>(path: string, advice: string, mask: () => T): T {
+/** Runs `mask`, and adds the location to a `dlp_blocked` error so the user knows what to remove. */
+function withBlockedLocation<T>(path: string, advice: string, mask: () => T): T {
   try {
     return mask();
   } catch (error) {

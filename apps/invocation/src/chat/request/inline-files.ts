@@ -5,7 +5,7 @@ import { isText } from '../exact-json.js';
 
 type Mask = (text: string) => string;
 
-/** Up to the comma, as in `data:text/csv;charset=utf-8;base64,`. */
+/** The start of a data URL up to its comma, as in `data:text/csv;charset=utf-8;base64,`. */
 const DATA_URL_HEAD = /^data:[^,\n]{0,500};\s*base64\s*,\s*/i;
 /** A data URL amid other text, as in a tool's JSON. */
 const DATA_URL_IN_TEXT = /data:[\w/+.=;-]{0,200};base64,([A-Za-z\d+/]+={0,2})/g;
@@ -16,10 +16,10 @@ const TEXT_FILE_NAME = /\.(?:txt|text|md|csv|tsv|log|jsonl?|xml|html?|ya?ml|toml
 /** Browsers give a TypeScript file the type of an MPEG transport stream, since both end in `.ts`. */
 const BINARY_TYPE = /^(?:image|audio|video|font)\/(?!mp2t|vnd\.dlna\.mpeg-tts)|^application\/pdf/i;
 
-/** Either alphabet, with line breaks, and with the percent escapes that a URL may have. */
+/** Accepts standard and URL-safe base64, with line breaks and percent escapes. */
 export const isBase64 = (text: string) => !/[^\w+/=%\r\n-]/.test(text);
 
-/** Only the base64 kind. Any other data URL is readable, and is masked like any text. */
+/** True only for a base64 data URL. Any other kind is readable, and is masked as plain text. */
 export function isDataUrl(text: string): boolean {
   const head = DATA_URL_HEAD.exec(text)?.[0];
   return head !== undefined && isBase64(text.slice(head.length));
@@ -35,7 +35,7 @@ export function maskDataUrl(url: string, mask: Mask, file: JsonObject = {}): str
   return `${url.slice(0, 'data:'.length)}${masked === data ? parameters : parameters.replace(CHARSET, 'utf-8')},${masked}`;
 }
 
-/** Masks the text files that a text holds as data URLs. One that cannot be read may be a cut example, and stays. */
+/** Masks the data URLs inside a text. One that does not decode may be an example, and is kept. */
 export function maskDataUrlsIn(text: string, mask: Mask): string {
   return text.replace(DATA_URL_IN_TEXT, (url, data: string) => {
     const bytes = Buffer.from(data, 'base64');

@@ -1,16 +1,16 @@
+import { isList, isObject } from '#contract';
 import type { Masker, Workload } from '#dlp';
-import { isList, isObject, parseExactly } from '../exact-json.js';
-import { type JsonToken, jsonTokensOf } from '../json-tokens.js';
+import { type JsonToken, jsonTokensOf, parseExactly } from '../exact-json.js';
 
 type Scalar = JsonToken & { text: string };
 
-/** A model can leave arguments that are not JSON, and those are masked as text. */
+/** Masks a tool call's arguments. An LLM may write invalid JSON, which is masked as plain text. */
 export const maskArguments = (json: string, masker: Masker): string =>
   parseExactly(json) === undefined ? maskBrokenJson(json, masker) : maskJson(json, masker);
 
 /**
- * Masks the keys, strings and numbers of a valid JSON text as a model would read them, with their escapes undone. Only
- * what changes is written anew.
+ * Masks the keys, strings and numbers of a valid JSON text, with their escapes undone as an LLM
+ * would read them. Everything that is not masked keeps its exact spelling.
  */
 export function maskJson(json: string, masker: Masker): string {
   const { scalars, outline } = outlineOf(json, masker.workload);
@@ -34,8 +34,9 @@ function maskBrokenJson(json: string, masker: Masker): string {
 }
 
 /**
- * The same nesting, with numbers as their text and each member as an object of its own. The masker then sees every
- * value under its keys, and neither a repeated key nor a long number is lost, as it would be to `JSON.parse`.
+ * Lists the scalars of a JSON text, and builds an outline of it for the masker, in which
+ * `{"a":1,"a":2}` becomes `[[{a: ['1']}, {a: ['2']}]]`. Each value stays under its keys, and
+ * neither a repeated key nor a long number is lost, as it would be with `JSON.parse`.
  */
 function outlineOf(json: string, workload: Workload): { scalars: Scalar[]; outline: unknown[] } {
   const scalars: Scalar[] = [];

@@ -1,4 +1,5 @@
-import { isList, isObject, isText } from '../exact-json.js';
+import { isList, isObject } from '#contract';
+import { isText } from '../exact-json.js';
 
 /**
  * How a string or a number of a chat request is treated. An object or a list in its place is `data`.
@@ -13,14 +14,14 @@ import { isList, isObject, isText } from '../exact-json.js';
  */
 export type Treatment = 'data' | 'text' | 'json' | 'keep' | 'identifier' | 'participant' | 'userId' | 'media' | 'file';
 
-/** An object's fields by name. Those names are the protocol's, so they are neither masked nor context. */
+/** The rules for an object's fields. Their names are the protocol's, so they are never masked. */
 export interface ObjectField {
   fields: Record<string, Field>;
-  /** For the names that `fields` lacks. By default such a name and its value are both `data`. */
+  /** The rule for fields that are not listed. By default their names and values are `data`. */
   others?: { name: Treatment; value: Field };
 }
 
-/** A one-item list stands for a list of such items. A function picks by the value. */
+/** The rule for a field. `[rule]` applies to each item of a list, and a function picks by value. */
 export type Field = Treatment | ObjectField | [Field] | ((value: unknown) => Field);
 
 const all = (names: string, field: Field): Record<string, Field> =>
@@ -153,7 +154,7 @@ export const fieldOfMessage = (message: Record<string, unknown>) => (isToolResul
 
 const USER_IDS = all('user user_id safety_identifier prompt_cache_key session_id', 'userId');
 
-/** All but `messages`. A number or a flag that stands directly in the request is a setting, and is kept too. */
+/** The rules for a request's fields other than `messages`. Top-level numbers and flags are kept. */
 export const REQUEST = object({
   ...kept('model reasoning_effort service_tier verbosity prompt_cache_retention'),
   ...all('models modalities stop_token_ids', ['keep']),

@@ -1,12 +1,13 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { type JsonObject, Refusal } from '#api';
+import { isObject } from '#contract';
 import { bodyCheck } from '../../body-check.js';
-import { isObject, parseExactly } from '../exact-json.js';
+import { parseExactly } from '../exact-json.js';
 
 export const MAX_CHAT_BODY_BYTES = 32 * 1024 * 1024;
 const MAX_MESSAGES = 20_000;
 
-/** Only what the gateway itself depends on. The rest is for the model server to judge. */
+/** Validates only what the gateway itself depends on. The LLM server validates the rest. */
 export const ChatRequest = Type.Object(
   {
     messages: Type.Array(Type.Object({ role: Type.String() }, { additionalProperties: true }), {

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '#api';
+import { isList, isObject } from '#contract';
 import { masksIn, type Originals, WORD_CHARACTER } from '#dlp';
-import { isList, isObject, isText } from '../exact-json.js';
+import { isText } from '../exact-json.js';
 
 /*
- * Anthropic's models sign each block of reasoning, and answer 400 if its text, or the conversation before it, comes
- * back changed. So a block whose signature may no longer fit is dropped. Any other stays, because a model needs its
- * reasoning to go on after a tool call.
+ * Anthropic's LLMs sign each block of reasoning, and answer 400 if its text, or the conversation
+ * before it, comes back changed. So a block is dropped if masking may have broken its signature.
+ * Other blocks stay, because an LLM needs its reasoning to continue after a tool call.
  */
 
 const LISTS_WITH_REASONING = ['content', 'thinking_blocks', 'reasoning_details'];
@@ -18,7 +19,9 @@ export interface MaskedPart {
   masksSoFar: number;
 }
 
-/** Other providers' encrypted reasoning covers none of the text, and Gemini refuses a tool call without it. */
+/**
+ * Only Anthropic's encrypted reasoning counts. Others sign no text, and Gemini needs its own back.
+ */
 function isReasoning(block: unknown): block is JsonObject {
   if (!isObject(block)) return false;
   const { type, format } = block;
@@ -34,9 +37,9 @@ const hasSignedReasoning = (message: JsonObject) =>
 const MASK_INSIDE_WORD = new RegExp(String.raw`${WORD_CHARACTER}\[[A-Z]\w*_\d+\]|_\d+\]${WORD_CHARACTER}`, 'u');
 
 /**
- * Whether masking has changed a block from what the model wrote. Putting back a mask that the model had read undoes the
- * restoring, and is no change. A newer mask hides something that the model made up, and one inside a word may hide a
- * mere part of an ordinary word.
+ * Whether masking has changed a block from what the LLM wrote. A mask that the LLM had already seen
+ * only undoes our restoring, so it is no change. A newer mask hides a value that the LLM made up,
+ * and a mask inside a word may hide part of an ordinary word.
  */
 function isReasoningRewritten(
   given: JsonObject,
@@ -49,7 +52,7 @@ function isReasoningRewritten(
   return MASK_INSIDE_WORD.test(text) || !masksIn(text, originals).every(wasRead);
 }
 
-/** The blocks of one message are valid only as a whole sequence, so they go together. */
+/** Removes all reasoning from a message, because its blocks are valid only as a whole sequence. */
 function withoutReasoning(message: JsonObject): JsonObject {
   const entries = Object.entries(message).flatMap(([name, value]): [string, unknown][] => {
     if (!LISTS_WITH_REASONING.includes(name) || !isList(value)) return [[name, value]];
@@ -61,11 +64,11 @@ function withoutReasoning(message: JsonObject): JsonObject {
 }
 
 /**
- * The messages of a request as masked, without the signed reasoning that no longer fits. The parts of a pass are the
- * preamble and then each message.
+ * Returns the masked messages without the reasoning whose signature may be broken. Each pass holds
+ * the preamble and then each message.
  *
- * The past of a message reads otherwise than when the model wrote it if it now hides a value that only this message, or
- * a later one, gave away. The second pass of masking is the one that hides such values.
+ * A value can be recognized late, as when a later message calls it a password. The second pass then
+ * masks it in earlier messages too, which changes the history that the LLM signed.
  */
 export function withoutStaleReasoning(
   given: JsonObject[],
@@ -76,17 +79,17 @@ export function withoutStaleReasoning(
   if (!given.some(hasSignedReasoning)) return lastPass.slice(1).map(({ value }) => value);
   const orderByMask = new Map(Array.from(originals.keys(), (mask, order) => [mask, order]));
   const orderOf = (mask: string) => orderByMask.get(mask) ?? 0;
-  let newestInPast = -1;
+  let newestEarlierMask = -1;
   return given.map((message, i) => {
     const [before, masked = {}] = [lastPass[i]?.value, lastPass[i + 1]?.value];
     if (!isDeepStrictEqual(before, firstPass[i]?.value)) {
       for (const mask of masksIn(JSON.stringify(before), originals))
-        newestInPast = Math.max(newestInPast, orderOf(mask));
+        newestEarlierMask = Math.max(newestEarlierMask, orderOf(mask));
     }
     if (!hasSignedReasoning(message)) return masked;
     const masksRead = firstPass[i]?.masksSoFar ?? 0;
     const wasRead = (mask: string) => orderOf(mask) < masksRead;
-    const isStale = newestInPast >= masksRead || isReasoningRewritten(message, masked, originals, wasRead);
+    const isStale = newestEarlierMask >= masksRead || isReasoningRewritten(message, masked, originals, wasRead);
     return isStale ? withoutReasoning(masked) : masked;
   });
 }

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { OverLimit, REQUEST_LIMITS, Workload } from '#dlp';
 import { ReplyMasks } from './reply-masks.js';
-import { restorableOf } from './restorable.js';
-import { RestoredText } from './restored-text.js';
+import { restoreContextOf } from './restore-context.js';
+import { TextRestorer } from './text-restorer.js';
 
 const ANA = 'ana@example.com';
 const originals = new Map([
@@ -22,10 +22,10 @@ function restorePieces(
   pieces,
   { own = [], fromTool = [], compiled = [], restoreInUrls = [], isJson = false, limits = {} } = {},
 ) {
-  const ownTexts = [...own, ...fromTool].map((text, i) => ({ text, isJson: false, isFromTool: i >= own.length }));
+  const callerTexts = [...own, ...fromTool].map((text, i) => ({ text, isJson: false, isFromTool: i >= own.length }));
   const workload = new Workload({ ...REQUEST_LIMITS, ...limits });
-  const masks = new ReplyMasks(restorableOf({ originals, ownTexts, compiled, restoreInUrls, workload }));
-  const text = new RestoredText(masks, isJson, () => undefined);
+  const masks = new ReplyMasks(restoreContextOf({ originals, callerTexts, compiled, restoreInUrls, workload }));
+  const text = new TextRestorer(masks, isJson, () => undefined);
   return pieces.map((piece, i) => text.next(piece, i === pieces.length - 1)).join('');
 }
 
