@@ -12,7 +12,7 @@ const SECONDS = 3;
 
 const PLAIN_UNITS = ['1', 'a.', 'a@', 'eyJ-'];
 const OTHER_UNITS = ['1 ', '1-', '%40', 'password=', 'token: a', 'passport 1 ', '://a:', 'Bearer ', ' -p', '[A_1]'];
-const PREFIXES = [...TOKEN_FORMATS.flatMap(({ marks }) => marks), ['-----BEGIN', 'PRIVATE KEY-----'].join(' ')];
+const PREFIXES = [...TOKEN_FORMATS.flatMap(({ anchors }) => anchors), ['-----BEGIN', 'PRIVATE KEY-----'].join(' ')];
 
 function cpuSeconds() {
   const { user, system } = process.cpuUsage();

@@ -2,13 +2,13 @@ import { maskShapesIn, MAX_SHAPE_LENGTH } from '#dlp';
 
 const SHAPE_BEGINNING = /\[[A-Z0-9_]*$/;
 
-/** The end of a text, if more text could make a mask shape of it: the `[SECRET_` of `k=[SECRET_`. */
+/** Returns the end of a text if it could begin a mask, like `[SECRET_` in `k=[SECRET_`. */
 export const shapeBeginningOf = (text: string): string | undefined =>
   SHAPE_BEGINNING.exec(text.slice(-MAX_SHAPE_LENGTH))?.[0];
 
 /**
- * Replaces each mask shape that appears only when the pieces are joined, as `[SECRET_1]` does from `[SECRET_`, `1` and
- * `]`. The replacement goes into the piece in which the shape begins. Undefined if nothing changes.
+ * Replaces each mask shape that only appears once the pieces are joined, as `[SECRET_1]` does from
+ * `[SECRET_`, `1` and `]`. Returns undefined if nothing changes.
  */
 export function replaceAssembledShapes(
   pieces: readonly string[],

@@ -1,19 +1,19 @@
 import { type JsonObject, type Preview, Refusal, refusalOf, type SkillContent, type Warning } from '#api';
-import { parametersOf, resolveParams } from '#contract';
+import { memoize, parametersOf, resolveParams } from '#contract';
 import { hasMaskShape, type Masker } from '#dlp';
 import { bindSlashText, type Compiled, Compiler, defusedForm, type Marker, wrap } from '#template';
 import { replaceAssembledShapes, shapeBeginningOf } from './assembled-shapes.js';
 
-/** `content` must never change: what is worked out from it is kept for as long as the object lives. */
+/** The skill to call. Work is cached for each `content` object, so it must never be mutated. */
 export interface CalledSkill {
   slug: string;
   content: SkillContent;
 }
 
 export interface CallInput {
-  /** As typed, if the call came with one. */
+  /** The chat message as the user typed it, if the call came with one. */
   message: string | undefined;
-  /** What `parseSlash` left, or parameters. `typed` is false where every value had to be sent as text, as in MCP. */
+  /** Slash text, or parameters. `typed` is false if all values came as strings, as in MCP. */
   args: { text: string } | { params: JsonObject; typed: boolean };
   budgetTokens?: number;
 }
@@ -31,7 +31,7 @@ export function runCall(skill: CalledSkill, { message, args, budgetTokens }: Cal
   const compiler = compilerFor(content, masker);
   const reserve = (shape: string) => masker.reserveShapesIn(shape);
   const mayAssemble = mayAssembleShape(content, params);
-  // Reserved before masking, the number of an assembled shape is passed over, like that of a shape that is spelt out.
+  // A mask shape that the pieces form is reserved first, so that no real mask gets its number.
   if (mayAssemble) replaceAssembledShapes(compiler.piecesOf(params), reserve);
   const masked = masker.mask({ message, params });
   const withLiterals = mayAssemble ? replaceAssembledShapes(compiler.piecesOf(masked.params), reserve) : undefined;
@@ -42,12 +42,10 @@ export function runCall(skill: CalledSkill, { message, args, budgetTokens }: Cal
   return { maskedMessage: masked.message ?? null, prompt, context, warnings };
 }
 
-/** What a call with these JSON parameters would give, with nothing masked. */
+/** Shows what a call with these JSON parameters would give, with nothing masked. */
 export function previewCall(skill: CalledSkill, params: JsonObject): Preview {
-  return previewOf(
-    skill.slug,
-    preparedFrom(skill.content).compiler.compile(resolveParams(skill.content, params, true)),
-  );
+  const { compiler } = preparedFrom(skill.content);
+  return previewOf(skill.slug, compiler.compile(resolveParams(skill.content, params, true)));
 }
 
 function bind(content: SkillContent, text: string): JsonObject {
@@ -63,34 +61,27 @@ function previewOf(slug: string, compiled: Compiled): Preview {
 const compilerOf = (content: SkillContent, template: string) =>
   new Compiler(template, new Set(parametersOf(content).declared));
 
-const prepared = new WeakMap<SkillContent, { compiler: Compiler; holdsMaskShape: boolean; beginsMaskShape: boolean }>();
+const preparedFrom = memoize((content: SkillContent) => {
+  const compiler = compilerOf(content, content.template);
+  const beginsMaskShape = compiler.layout.texts.some(shapeBeginningOf);
+  return { compiler, holdsMaskShape: hasMaskShape(content.template), beginsMaskShape };
+});
 
-function preparedFrom(content: SkillContent) {
-  let entry = prepared.get(content);
-  if (!entry) {
-    const compiler = compilerOf(content, content.template);
-    const beginsMaskShape = compiler.texts.some(shapeBeginningOf);
-    entry = { compiler, holdsMaskShape: hasMaskShape(content.template), beginsMaskShape };
-    prepared.set(content, entry);
-  }
-  return entry;
-}
-
-/** A template is compiled anew only if it spells a mask that the conversation has already given out. */
+/** Reuses the compiled template, unless it contains a mask that is already in use. */
 function compilerFor(content: SkillContent, masker: Masker): Compiler {
   const { compiler, holdsMaskShape } = preparedFrom(content);
   const template = holdsMaskShape ? masker.reserveShapesIn(content.template) : content.template;
   return template === content.template ? compiler : compilerOf(content, template);
 }
 
-/** Whether the template and a value, or two values, could join into a mask shape, as in `[SECRET_{{n}}]`. */
+/** Whether a template and its values could join into a mask shape, as in `[SECRET_{{n}}]`. */
 function mayAssembleShape(content: SkillContent, params: ReadonlyMap<string, unknown>): boolean {
   if (preparedFrom(content).beginsMaskShape) return true;
   for (const value of params.values()) if (typeof value === 'string' && shapeBeginningOf(value)) return true;
   return false;
 }
 
-/** It shows the defused form only, since a host may pass warnings on to a model. */
+/** The warning shows only the defused marker, since a host may pass warnings on to an LLM. */
 const defusedWarning = (marker: Marker): Warning => ({
   code: 'marker_defused',
   message: `The parameters put a ${marker.kind} marker (${marker.family}) into the prompt. It was defused as ${defusedForm(marker)}`,

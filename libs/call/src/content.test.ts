@@ -1,7 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { adviseOn, checkContent } from './content.js';
-import { MAX_LISTED } from './listing.js';
-import { MAX_DESCRIPTION_CHARACTERS, MAX_NAME_CHARACTERS, MAX_TEMPLATE_BYTES } from './limits.js';
+import { MAX_FAULTS } from '#contract';
+import {
+  adviseOn,
+  checkContent,
+  MAX_DESCRIPTION_CHARACTERS,
+  MAX_NAME_CHARACTERS,
+  MAX_TEMPLATE_BYTES,
+} from './content.js';
 
 const schemaOf = (properties) => ({ type: 'object', properties });
 const contentOf = (fields) => ({
@@ -53,8 +58,8 @@ describe('undeclared placeholders', () => {
   });
 
   test('are counted beyond the listed ones', () => {
-    const template = Array.from({ length: MAX_LISTED + 7 }, (_, index) => `{{p${index}}}`).join('');
-    expect(refusalFor({ template }).errors.slice(MAX_LISTED)).toEqual([{ path: '', message: 'and 7 more' }]);
+    const template = Array.from({ length: MAX_FAULTS + 7 }, (_, index) => `{{p${index}}}`).join('');
+    expect(refusalFor({ template }).errors.slice(MAX_FAULTS)).toEqual([{ path: '', message: 'and 7 more' }]);
   });
 });
 

@@ -1,4 +1,5 @@
+// Combines the contract, masking and template libraries: `checkContent` decides whether a skill may
+// be saved, and `runCall` validates, masks, compiles and wraps one call.
 export { type CalledSkill, type CallInput, type CallResult, previewCall, runCall } from './call.js';
-export { adviseOn, checkContent } from './content.js';
-export { MAX_DESCRIPTION_CHARACTERS, MAX_NAME_CHARACTERS, MAX_TEMPLATE_BYTES } from './limits.js';
-export { checkSecrets } from './secrets.js';
+export { adviseOn, checkContent, checkSecrets } from './content.js';
+export { MAX_DESCRIPTION_CHARACTERS, MAX_NAME_CHARACTERS, MAX_TEMPLATE_BYTES } from './content.js';

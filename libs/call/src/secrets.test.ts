@@ -1,9 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { Masker, unmask } from '#dlp';
+import { MAX_FAULTS } from '#contract';
 import { runCall } from './call.js';
-import { adviseOn, checkContent } from './content.js';
-import { MAX_LISTED } from './listing.js';
-import { checkSecrets } from './secrets.js';
+import { adviseOn, checkContent, checkSecrets } from './content.js';
 
 const body = 'q7Zr'.repeat(9);
 const token = `ghp_${body}`;
@@ -52,7 +51,7 @@ describe('checkSecrets', () => {
   });
 
   it('lists a bounded number', () => {
-    expect(refusalOf(() => checkSecrets({ note: `${token} `.repeat(500) })).errors).toHaveLength(MAX_LISTED + 1);
+    expect(refusalOf(() => checkSecrets({ note: `${token} `.repeat(500) })).errors).toHaveLength(MAX_FAULTS + 1);
   });
 });
 
@@ -82,7 +81,7 @@ describe('other refusals and warnings', () => {
       ['defaultParams.password', 1],
     ]);
     expect(JSON.stringify(warnings)).not.toMatch(/q7Zr|example|swordfish/);
-    expect(adviseOn(contentOf({ template: 'ana@example.com\n'.repeat(500) }))).toHaveLength(MAX_LISTED);
+    expect(adviseOn(contentOf({ template: 'ana@example.com\n'.repeat(500) }))).toHaveLength(MAX_FAULTS);
   });
 });
 

@@ -1,30 +1,24 @@
 import type { Fault, SkillContent, Warning } from '#api';
-import { isList, isObject, pathTo } from '#contract';
+import { isList, isObject, MAX_FAULTS, pathTo } from '#contract';
 import { findCredentials, scan } from '#dlp';
 import { lineCounter } from '#template';
-import { MAX_LISTED, refuseIfAny } from './listing.js';
 
 const HIDDEN = '[secret]';
-/** A fault may quote only the start of a long key, so a secret is known by its start. */
+/** A secret is recognized by this many first characters, since a fault may quote only those. */
 const HEAD = 16;
-/** A path quotes less of a key than this. */
+/** Only this much of a key is scanned, because a path quotes even less of it. */
 const KEY_START = 256;
 const REST_OF_TOKEN = /[\w.~+/=-]*/y;
 
-interface PlacedText {
-  text: string;
-  /** The keys and indexes that lead to it. */
-  step: Step;
-}
-
+/** One key or index of the path to a text. */
 interface Step {
   key: string | number;
   parent: Step | undefined;
 }
 
-/** Every key and string, without recursion, since the depth may not have been checked. */
-function textsOf(fields: object): PlacedText[] {
-  const texts: PlacedText[] = [];
+/** Lists every key and string. It does not recurse, since the depth may be unchecked. */
+function textsOf(fields: object) {
+  const texts: { text: string; step: Step }[] = [];
   const queue = Object.entries(fields).map(([key, value]): [Step, unknown] => [{ key, parent: undefined }, value]);
   for (const [step, value] of queue) {
     if (typeof value === 'string') texts.push({ text: value, step });
@@ -37,7 +31,7 @@ function textsOf(fields: object): PlacedText[] {
   return texts;
 }
 
-/** A key that is itself sensitive is not quoted. */
+/** Writes the path to a text, with `…` in place of any key that is itself sensitive. */
 function pathOf(last: Step): string {
   const keys = [];
   for (let step: Step | undefined = last; step; step = step.parent) keys.push(step.key);
@@ -47,27 +41,26 @@ function pathOf(last: Step): string {
   );
 }
 
-/** Refuses fields, as texts or JSON, that hold a prefixed token of full length, a private key block or a JWT. */
-export function checkSecrets(fields: Record<string, unknown>): void {
+export function secretFaults(fields: Record<string, unknown>): Fault[] {
   const faults: Fault[] = [];
   for (const { text, step } of textsOf(fields)) {
     let path: string | undefined;
     const lineAt = lineCounter(text);
     for (const { kind, start } of findCredentials(text)) {
-      path ??= faults.length < MAX_LISTED ? pathOf(step) : '';
+      path ??= faults.length < MAX_FAULTS ? pathOf(step) : '';
       const message = `holds ${kind}, which the journal would keep; remove it, or override this with allowSecrets (--allow-secrets)`;
       faults.push({ path, line: lineAt(start), message });
     }
   }
-  refuseIfAny('secret_in_template', faults);
+  return faults;
 }
 
-/** One warning for each line and type. A skill's own text goes to the model unmasked. */
+/** Warns of sensitive values in a skill's own text, which reaches the LLM unmasked. */
 export function adviseOnSensitiveValues(content: SkillContent): Warning[] {
   const warnings = new Map<string, Warning>();
   for (const { text, step } of textsOf(content)) {
     const lineAt = lineCounter(text);
-    // A default's name says what it is, as `password` does.
+    // A default is scanned with its name, because a name such as `password` says what it is.
     const key = step.parent?.key === 'defaultParams' ? String(step.key) : '';
     let path: string | undefined;
     for (const { type, start } of scan(text, key)) {
@@ -75,13 +68,13 @@ export function adviseOnSensitiveValues(content: SkillContent): Warning[] {
       const place = { path, line: lineAt(start) };
       const message = `This looks like a value of type ${type}. Everyone who can read the skill will see it; make it a parameter if it is real`;
       warnings.set(`${type} ${place.line} ${place.path}`, { code: 'sensitive_value', message, ...place });
-      if (warnings.size === MAX_LISTED) return [...warnings.values()];
+      if (warnings.size === MAX_FAULTS) return [...warnings.values()];
     }
   }
   return [...warnings.values()];
 }
 
-/** Takes a skill's secrets out of a fault or warning, which may quote a key, a name or an allowed value. */
+/** Builds a function that removes a skill's secrets from a fault or warning that quotes them. */
 export function redactorFor(content: SkillContent) {
   const secrets = textsOf(content).flatMap(({ text }) =>
     scan(text).flatMap(({ type, start, end }) =>

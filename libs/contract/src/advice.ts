@@ -1,19 +1,17 @@
 import type { Warning } from '#api';
-import { type Contract, validatorOf } from './contract.js';
-import { parametersOf } from './parameters.js';
-import { pathTo } from './path.js';
-import { conjunctsOf, reachable, type Schema, unionsOf } from './schema.js';
+import { type Contract, parametersOf, validatorOf } from './contract.js';
+import { pathTo } from './json.js';
+import { combinedIn, reachable, type Schema } from './schema.js';
 
-const formsOf = (schema: Schema) => [...conjunctsOf(schema), ...unionsOf(schema).flat()];
-
-const isDescribed = (property: Schema) => reachable(property, formsOf).some(({ description }) => description?.trim());
+const isDescribed = (property: Schema) =>
+  reachable(property, combinedIn).some(({ description }) => description?.trim());
 
 const holdsObject = (property: Schema) =>
-  reachable(property, (schema) => [...formsOf(schema), ...(schema.prefixItems ?? []), schema.items ?? schema]).some(
+  reachable(property, (schema) => [...combinedIn(schema), ...(schema.prefixItems ?? []), schema.items ?? schema]).some(
     ({ assertions, properties }) => properties !== undefined || [assertions.type].flat().includes('object'),
   );
 
-/** What would make a skill easier to call. `usedNames` are the placeholders of its template. */
+/** Suggests how to make a skill easier to call. `usedNames` are the template's placeholders. */
 export function adviseOnContract(contract: Contract, usedNames: ReadonlySet<string>): Warning[] {
   const { properties } = validatorOf(contract).root;
   const { declared, required, hasDefault } = parametersOf(contract);

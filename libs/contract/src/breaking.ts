@@ -1,12 +1,11 @@
 import type { JsonObject } from '#api';
-import type { Contract } from './contract.js';
+import { type Contract, parametersOf } from './contract.js';
 import { canonical, isList, isObject } from './json.js';
-import { parametersOf } from './parameters.js';
 
 const LOWER_BOUNDS = /^(minimum|exclusiveMinimum|minLength|minItems|minProperties)$/;
 const UPPER_BOUNDS = /^(maximum|exclusiveMaximum|maxLength|maxItems|maxProperties)$/;
 
-/** Keywords whose changes are not analysed: any new or different value may refuse something. */
+/** These keywords are not analysed, so any new or changed value counts as breaking. */
 const OTHER_CONSTRAINTS = new Set(
   `$ref $defs definitions allOf anyOf oneOf not if then else const pattern format multipleOf uniqueItems contains
    minContains maxContains prefixItems additionalItems patternProperties propertyNames dependencies dependentRequired
@@ -21,19 +20,19 @@ const NEUTRAL = new Map<string, unknown>([
   ['uniqueItems', false],
 ]);
 
-/** The first of each pair spares values from the second, so taking it away can refuse them. */
+/** Removing the first keyword of a pair exposes more values to the second, so it may break. */
 const EXEMPTIONS = [
   ['patternProperties', 'additionalProperties'],
   ['prefixItems', 'items'],
   ['minContains', 'contains'],
 ] as const;
 
-/** Why a call that worked before may now fail, or lose a value. When it cannot tell, it says that a change may break. */
+/** Lists why a call that worked before might fail or lose a value. Doubt counts as breaking. */
 export function breakingChanges(before: Contract, after: Contract): string[] {
   const [was, is] = [parametersOf(before), parametersOf(after)];
   const mustGive = (parameters: typeof was) => parameters.required.filter((name) => !parameters.hasDefault(name));
   const [wasPositional, isPositional] = [was, is].map(({ required, declared }) => required[0] ?? declared[0]);
-  // At the top, names that are required or unknown go through defaults first, and are judged below.
+  // Required and unknown parameters depend on the defaults, so they are compared separately.
   const top = (schema: JsonObject) => ({ ...schema, required: [], additionalProperties: undefined, type: 'object' });
   return [
     ...without(was.declared, is.declared).map((name) => `The parameter ${name} is gone`),
@@ -54,7 +53,7 @@ function narrowings(before: unknown, after: unknown, path: string): string[] {
 
   const inside = (name: string) => (path === '' ? name : `${path}.${name}`);
   const [had, has] = [propertiesOf(was), propertiesOf(after)];
-  // A new property is not judged: callers did not send it. One that is gone falls to `additionalProperties`.
+  // No caller sends a new property yet. A removed one must now fit `additionalProperties`.
   const ofProperties = [...had].flatMap(([name, old]) =>
     narrowings(old, has.has(name) ? has.get(name) : after.additionalProperties, inside(name)),
   );

@@ -1,29 +1,26 @@
 import { type Fault, type JsonObject, refusalOf } from '#api';
-import { type Contract, validatorOf } from './contract.js';
+import { convertDefault, type Contract, parametersOf, validatorOf } from './contract.js';
 import { holdsRoundedNumber, ROUNDED } from './decimal.js';
 import { faultsOf } from './faults.js';
-import { MAX_FAULTS } from './max-faults.js';
-import { flawOf, isObject } from './json.js';
-import { isOverwork } from './meter.js';
-import { asDefault, parametersOf } from './parameters.js';
-import { pathTo } from './path.js';
-import { invalidSchema, type Schema, typesOf } from './schema.js';
+import { jsonFaultOf, isObject, pathTo } from './json.js';
+import { invalidSchema, MAX_FAULTS, type Schema, typesOf } from './schema.js';
 import type { Validator } from './validator.js';
+import { isOverBudget } from './workload.js';
 
 const MAX_SCHEMA_BYTES = 64 * 1024;
 const MAX_DEFAULTS_BYTES = 512 * 1024;
 
 function checkBounds(value: JsonObject, path: string, maxBytes: number): void {
-  const flaw = flawOf(value);
-  if (flaw !== undefined) throw invalidSchema(path, flaw);
+  const fault = jsonFaultOf(value);
+  if (fault !== undefined) throw invalidSchema(path, fault);
   if (Buffer.byteLength(JSON.stringify(value)) > maxBytes) {
     throw invalidSchema(path, `must be at most ${maxBytes / 1024} KiB as compact JSON`);
   }
 }
 
-function* openingsOf(root: Schema, required: string[]): Generator<Fault> {
+function* strictnessFaults(root: Schema, required: string[]): Generator<Fault> {
   const { additionalProperties, patternProperties, properties } = root;
-  if (additionalProperties?.verdict !== false) {
+  if (additionalProperties?.literal !== false) {
     yield { path: 'inputSchema.additionalProperties', message: 'must be false in a strict skill' };
   }
   if (patternProperties?.size) {
@@ -45,7 +42,7 @@ function brokenDefaults({ defaultParams, strict }: Contract, validator: Validato
   return Object.entries(defaultParams).flatMap(([name, given]) => {
     const property = validator.root.properties?.get(name);
     if (!property) return [];
-    const value = asDefault(given, property, validator, strict);
+    const value = convertDefault(given, property, validator, strict);
     return faultsOf(validator, property, { value, path: pathTo('defaultParams', name) });
   });
 }
@@ -60,26 +57,26 @@ function* roundedDefaults({ inputSchema: { properties }, defaultParams }: Contra
   }
 }
 
-function unlessOverworked<T>(path: string, work: () => T): T {
+function withinBudget<T>(path: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw isOverwork(error) ? invalidSchema(path, 'takes too much work to check; make it smaller or simpler') : error;
+    throw isOverBudget(error) ? invalidSchema(path, 'takes too much work to check; make it smaller or simpler') : error;
   }
 }
 
-/** Refuses with `invalid_schema`. The rest of this library takes only contracts that have passed. */
+/** Refuses a bad contract with `invalid_schema`. The rest of this library assumes it passed. */
 export function checkContract(contract: Contract): void {
   checkBounds(contract.inputSchema, 'inputSchema', MAX_SCHEMA_BYTES);
   checkBounds(contract.defaultParams, 'defaultParams', MAX_DEFAULTS_BYTES);
-  const validator = unlessOverworked('inputSchema', () => validatorOf(contract));
+  const validator = withinBudget('inputSchema', () => validatorOf(contract));
   if (!typesOf(validator.root).includes('object')) {
     throw invalidSchema('inputSchema.type', 'must be "object", with a property for each parameter');
   }
   const faults = [
-    ...(contract.strict ? openingsOf(validator.root, parametersOf(contract).required) : []),
+    ...(contract.strict ? strictnessFaults(validator.root, parametersOf(contract).required) : []),
     ...roundedDefaults(contract),
-    ...unlessOverworked('defaultParams', () => validator.metered(() => brokenDefaults(contract, validator))),
+    ...withinBudget('defaultParams', () => validator.metered(() => brokenDefaults(contract, validator))),
   ];
   if (faults.length > 0) throw refusalOf('invalid_schema', faults.slice(0, MAX_FAULTS));
 }

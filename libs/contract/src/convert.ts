@@ -1,15 +1,45 @@
-import { isList, isObject, MAX_NESTING, typeOf } from './json.js';
-import { readText } from './read-text.js';
+import { isExactNumber } from './decimal.js';
+import { jsonFaultOf, isList, isObject, type JsonType, MAX_NESTING, typeOf } from './json.js';
 import { conjunctsOf, type Schema, soleBranchFor, typesOf, unionsOf } from './schema.js';
 import type { Validator } from './validator.js';
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+function readJson(text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  for (const [token] of text.matchAll(STRING_OR_NUMBER)) {
+    if (!token.startsWith('"') && !isExactNumber(token)) return undefined;
+  }
+  return jsonFaultOf(value) === undefined ? value : undefined;
+}
+
+function readValue(text: string): unknown {
+  if (/^\s*[[{]/.test(text)) return readJson(text);
+  if (/^(true|false|null)$/i.test(text)) return JSON.parse(text.toLowerCase());
+  return isExactNumber(text) ? Number(text) : undefined;
+}
+
+/** Parses a text as one of these types, such as `3` or `a, b`. Undefined if none fits exactly. */
+function readText(text: string, types: readonly JsonType[]): unknown {
+  const value = readValue(text);
+  if (value !== undefined && types.includes(typeOf(value))) return value;
+  // A text that starts with `[` or `{` is broken JSON, so it is not split at its commas.
+  const isWords = types.includes('array') && /^\s*[^\s[{]/.test(text);
+  return isWords ? text.split(',').map((item) => item.trim()) : undefined;
+}
+
 const STEPS_PER_VALUE = 4;
 
-/** Turns text into the types that a schema declares. What does not convert stays, for validation to report. */
+/** Converts strings to the types that a schema declares, and leaves the rest to validation. */
 export class Converter {
   constructor(private readonly validator: Validator) {}
 
-  /** Never changes `value`. `depth` ends the descent where a list of lists would wrap one word for ever. */
+  /** Never mutates `value`. `depth` stops a recursive list type from wrapping a word for ever. */
   convert(value: unknown, schema: Schema | undefined, depth = 0): unknown {
     if (!schema || depth > MAX_NESTING + 1) return value;
     this.validator.meter.spend(STEPS_PER_VALUE);

@@ -7,7 +7,7 @@ export const ROUNDED = 'holds a number with too many digits for JSON to keep exa
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d+))?$/i;
 
-/** The magnitude of a JSON number as `digits × 10^exponent`, in the one form that has no zeros at either end. */
+/** Splits a JSON number into digits and a power of ten: `1.50e3` is `15` and `2`. */
 function decimalOf(text: string): { digits: string; exponent: number } {
   const [, whole = '', fraction = '', power = '0'] = JSON_NUMBER.exec(text) ?? [];
   const all = whole + fraction;
@@ -28,9 +28,9 @@ export function isExactNumber(text: string): boolean {
 }
 
 /**
- * Whether a value holds a whole number that JSON may have rounded: the id 12345678901234567890 arrives as
- * 12345678901234567000. A quantity such as 6.02e23 is written with its exponent, and so hides nothing.
- * The value's depth must have been checked.
+ * Whether a value holds a whole number that JSON may have rounded: the id 12345678901234567890
+ * arrives as 12345678901234567000. A quantity such as 6.02e23 is written with its exponent, and so
+ * hides nothing. The value's depth must have been checked.
  */
 export function holdsRoundedNumber(value: unknown): boolean {
   if (isList(value) || isObject(value)) return Object.values(value).some(holdsRoundedNumber);
@@ -38,7 +38,7 @@ export function holdsRoundedNumber(value: unknown): boolean {
   return !String(value).includes('e') || decimalOf(String(value)).digits.length > EXACT_DIGITS;
 }
 
-/** In decimal, as people mean it: in binary, 19.99 is no multiple of 0.01. */
+/** Tests divisibility in decimal, because in binary 19.99 is not a multiple of 0.01. */
 export function isMultiple(value: number, step: number): boolean {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return value % step === 0;
   const [dividend, divisor] = [decimalOf(String(value)), decimalOf(String(step))];

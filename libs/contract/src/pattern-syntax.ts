@@ -4,7 +4,7 @@ const NOT_SPACE =
   String.raw`\x{2030}-\x{205e}\x{2060}-\x{2fff}\x{3001}-\x{fefe}\x{ff00}-\x{10ffff}`;
 const EVERYTHING = String.raw`\x00-\x{10ffff}`;
 
-/** RE2 knows Unicode's general categories by their short names only, and spells ASCII its own way. */
+/** RE2 knows Unicode's categories only by their short names, and spells ASCII its own way. */
 const RE2_NAMES = new Map(
   `Letter:L Cased_Letter:LC Uppercase_Letter:Lu Lowercase_Letter:Ll Titlecase_Letter:Lt Modifier_Letter:Lm
   Other_Letter:Lo Mark:M Combining_Mark:M Nonspacing_Mark:Mn Spacing_Mark:Mc Enclosing_Mark:Me Number:N
@@ -27,7 +27,7 @@ const SET_ESCAPE = /^\\[dswp]/i;
 
 const literal = (text: string) => `\\x{${(text.codePointAt(0) ?? 0).toString(16)}}`;
 
-/** One character or escape, as it is written inside a class. */
+/** Translates one character or escape into RE2's form for the inside of a character class. */
 function atomOf(atom: string): string {
   if (!atom.startsWith('\\')) return literal(atom);
   const body = atom.slice(1);
@@ -60,9 +60,10 @@ function classOf(token: string): string {
   return `[${negation}${translated}]`;
 }
 
-/** Rewrites an ECMAScript pattern so that it means the same to RE2. Throws a SyntaxError where it cannot. */
+/** Translates an ECMAScript pattern for RE2, or throws a SyntaxError if that is impossible. */
 export function toRe2(pattern: string): string {
-  // Parsed, never run. The `u` flag would refuse common escapes such as `\-`, and its absence astral ranges.
+  // This only checks the syntax. Both modes are tried: `\-` is valid only without the `u` flag, and
+  // a range of astral characters only with it.
   try {
     new RegExp(pattern, 'u');
   } catch {

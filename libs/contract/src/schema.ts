@@ -17,7 +17,7 @@ export const SINGLE = [
 export const LISTED = ['allOf', 'anyOf', 'oneOf', 'prefixItems'] as const;
 export const NAMED = ['properties', 'patternProperties', 'dependentSchemas'] as const;
 
-/** The keywords that hold no subschema. Only those that this library reads itself are spelled out. */
+/** The keywords that hold no subschema. Only those that this library reads are typed. */
 export interface Assertions {
   [keyword: string]: unknown;
   type?: JsonType | JsonType[];
@@ -30,7 +30,7 @@ export interface Assertions {
   format?: string;
 }
 
-/** A subschema in 2020-12 terms, with nothing but known keywords and with its `$ref` followed. */
+/** A parsed subschema in 2020-12 terms, with only known keywords and its `$ref` resolved. */
 export interface Schema
   extends
     Partial<Record<(typeof SINGLE)[number], Schema>>,
@@ -41,7 +41,7 @@ export interface Schema
   path: string;
   assertions: Assertions;
   /** Set for the schemas `true` and `false`. */
-  verdict?: boolean;
+  literal?: boolean;
   ref?: Schema;
   default?: unknown;
   title?: string;
@@ -59,10 +59,12 @@ export const conjunctsOf = (schema: Schema): Schema[] => present([schema.ref, ..
 /** The lists of subschemas of which a value must satisfy one. */
 export const unionsOf = (schema: Schema): Schema[][] => [schema.anyOf, schema.oneOf].filter((list) => list != null);
 
-/** The subschemas that may be applied to the very value that `schema` is applied to. */
+/** The subschemas that `$ref`, `allOf`, `anyOf` and `oneOf` combine into this one. */
+export const combinedIn = (schema: Schema): Schema[] => [...conjunctsOf(schema), ...unionsOf(schema).flat()];
+
+/** The subschemas that apply to the value itself, not to its properties or items. */
 export const inPlaceOf = (schema: Schema): Schema[] => [
-  ...conjunctsOf(schema),
-  ...unionsOf(schema).flat(),
+  ...combinedIn(schema),
   ...present([schema.not, schema.if, schema.then, schema.else]),
   ...(schema.dependentSchemas?.values() ?? []),
 ];
@@ -75,19 +77,25 @@ export const subschemasOf = (schema: Schema): Schema[] =>
     ...NAMED.flatMap((keyword) => [...(schema[keyword]?.values() ?? [])]),
   ]);
 
-/** `schema` and all that `next` leads to from it, nearest first. */
+/** Lists `schema` and every schema that repeated calls of `next` reach, nearest first. */
 export function reachable(schema: Schema, next: (schema: Schema) => Schema[]): Schema[] {
   const found = new Set([schema]);
   for (const member of found) for (const other of next(member)) found.add(other);
   return [...found];
 }
 
-const knownTypes = new WeakMap<Schema, readonly JsonType[]>();
+/** Caches a function's result for as long as its argument lives. The argument must never change. */
+export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    let result = results.get(key);
+    if (result === undefined) results.set(key, (result = compute(key)));
+    return result;
+  };
+}
 
-/** The types that a valid value may have. */
-export function typesOf(schema: Schema): readonly JsonType[] {
-  const known = knownTypes.get(schema);
-  if (known) return known;
+/** The JSON types that a valid value may have. */
+export const typesOf: (schema: Schema) => readonly JsonType[] = memoize((schema: Schema) => {
   const { type = TYPES, enum: choices, const: only } = schema.assertions;
   const limits = [
     [type].flat().flatMap((name) => (name === 'number' ? [name, 'integer'] : name)),
@@ -96,13 +104,14 @@ export function typesOf(schema: Schema): readonly JsonType[] {
     ...conjunctsOf(schema).map(typesOf),
     ...unionsOf(schema).map((branches) => branches.flatMap(typesOf)),
   ];
-  const types = schema.verdict === false ? [] : TYPES.filter((name) => limits.every((limit) => limit.includes(name)));
-  knownTypes.set(schema, types);
-  return types;
-}
+  return schema.literal === false ? [] : TYPES.filter((name) => limits.every((limit) => limit.includes(name)));
+});
 
 /** The one branch of a union that a value of this type can be meant for, if there is just one. */
 export function soleBranchFor(value: unknown, branches: Schema[]): Schema | undefined {
   const fitting = branches.filter((branch) => typesOf(branch).includes(typeOf(value)));
   return fitting.length === 1 ? fitting[0] : undefined;
 }
+
+/** The most faults that one refusal lists, so that its size does not grow with the input's. */
+export const MAX_FAULTS = 100;

@@ -1,15 +1,14 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
 import type { JsonObject } from '#api';
-import { addressOf, type AjvForm, ajvFormOf } from './ajv-form.js';
-import { replacedKeywords } from './replaced-keywords.js';
-import { Meter } from './meter.js';
-import { originKeyword } from './origin-keyword.js';
+import { addressOf, toAjvSchema, originKeyword, replacedKeywords } from './ajv.js';
 import { Patterns } from './patterns.js';
 import { readSchema } from './read-schema.js';
-import { inPlaceOf, reachable, type Schema } from './schema.js';
-import { checkWorkload } from './workload.js';
+import { inPlaceOf, memoize, reachable, type Schema } from './schema.js';
+import { checkWorkload, Meter } from './workload.js';
 
 const STEPS_PER_FAILURE = 20;
+/** Ajv recognizes a schema that it has already compiled only if it gets the same object again. */
+const ajvSchemaOf = memoize(toAjvSchema);
 
 function ajvFor(patterns: Patterns, meter: Meter): Ajv2020 {
   // Ajv tells patterns apart by their `toString`.
@@ -33,17 +32,16 @@ function ajvFor(patterns: Patterns, meter: Meter): Ajv2020 {
   return ajv;
 }
 
-/** Judges values against one `inputSchema` or any part of it. It has an Ajv to itself, which is freed with it. */
+/** Validates values against one `inputSchema`. It owns its Ajv, so eviction frees both. */
 export class Validator {
   readonly root: Schema;
-  /** Every parameter that the schema speaks of, in a branch or as merely required too. */
+  /** Every parameter that the schema names, even if only in a branch or in `required`. */
   readonly mentioned: ReadonlySet<string>;
   /** Roughly proportional to the memory that it takes. */
   readonly size: number;
   readonly meter = new Meter();
   readonly patterns: Patterns;
   private readonly ajv: Ajv2020;
-  private readonly forms = new Map<Schema, AjvForm>();
   private readonly compiled = new Map<Schema, ValidateFunction>();
 
   /** Refuses a schema that is malformed or slow. */
@@ -61,22 +59,22 @@ export class Validator {
     );
     this.ajv = ajvFor(this.patterns, this.meter);
     const targets = new Set(schemas.flatMap(({ ref }) => ref ?? []));
-    for (const target of targets) this.ajv.addSchema(this.formOf(target), addressOf(target));
+    for (const target of targets) this.ajv.addSchema(ajvSchemaOf(target), addressOf(target));
     for (const schema of [this.root, ...targets]) this.compile(schema);
   }
 
-  /** Runs one call's work on a full meter. */
+  /** Resets the meter, and then runs the work of one call. */
   metered<T>(work: () => T): T {
     this.meter.reset();
     try {
       return work();
     } finally {
-      // Ajv keeps its last errors, and with them the caller's values.
+      // Ajv keeps its last errors, which would keep the caller's values in memory.
       for (const validate of this.compiled.values()) validate.errors = null;
     }
   }
 
-  /** Empty for a valid value. Throws when the meter runs out. */
+  /** Returns Ajv's errors, or none for a valid value. Throws if the meter runs out. */
   errorsOf(schema: Schema, value: unknown): ErrorObject[] {
     const validate = this.compiled.get(schema) ?? this.compile(schema);
     if (validate(value)) return [];
@@ -89,15 +87,8 @@ export class Validator {
   }
 
   private compile(schema: Schema): ValidateFunction {
-    const validate = this.ajv.compile(this.formOf(schema));
+    const validate = this.ajv.compile(ajvSchemaOf(schema));
     this.compiled.set(schema, validate);
     return validate;
-  }
-
-  /** Ajv knows a schema that it has compiled by its identity. */
-  private formOf(schema: Schema): AjvForm {
-    const form = this.forms.get(schema) ?? ajvFormOf(schema);
-    this.forms.set(schema, form);
-    return form;
   }
 }

@@ -1,17 +1,39 @@
 import { MAX_NESTING } from './json.js';
 import { inPlaceOf, invalidSchema, NAMED, reachable, type Schema, subschemasOf } from './schema.js';
 
-/** These bound the time and the stack that Ajv takes to compile. Its code nests once for each branch of a union. */
+/** The budget of one call. A step is about the cost of one simple keyword on one value. */
+const MAX_STEPS = 10_000_000;
+
+class OutOfSteps extends Error {}
+
+/** Whether validation ran out of steps, or of stack, as Ajv does on a very wide schema. */
+export const isOverBudget = (error: unknown): boolean => error instanceof OutOfSteps || error instanceof RangeError;
+
+/** Bounds the work of one validation. It counts steps, not time, so the result is repeatable. */
+export class Meter {
+  private left = MAX_STEPS;
+
+  reset(): void {
+    this.left = MAX_STEPS;
+  }
+
+  spend(steps: number): void {
+    this.left -= steps;
+    if (this.left < 0) throw new OutOfSteps();
+  }
+}
+
+/** These two bound the time and the stack that Ajv needs to compile a schema. */
 const MAX_SUBSCHEMAS = 1200;
 const MAX_CHAIN = 100;
 /** How often one subschema may be applied to one value. */
 const MAX_REPEATS = 256;
-/** Ajv's code spells out the whole path to each subschema. This bounds the names in all those paths together. */
+/** Ajv's code repeats the whole path to each subschema. This bounds the sum of those paths. */
 const MAX_PATH_CHARACTERS = 500_000;
 const MAX_ANALYSIS_STEPS = 1_000_000;
 
-/** The subschemas that meet one value, and how many times each does. */
-type Load = Map<Schema, number>;
+/** How many times each subschema is applied to one value. */
+type ApplyCounts = Map<Schema, number>;
 
 const dependenciesIn = ({ assertions }: Schema) => Object.keys(assertions.dependentRequired ?? {}).length;
 
@@ -32,7 +54,8 @@ function checkChains(root: Schema): void {
   descend(root, 1, 0);
 }
 
-/** What may be applied to one property, or with no name to an undeclared one. Every pattern is taken to match. */
+// The subschemas that may apply to a property, or to an undeclared one if there is no `name`.
+// Every entry of `patternProperties` is assumed to match.
 const forProperty = (schema: Schema, name?: string) => [
   (name === undefined ? undefined : schema.properties?.get(name)) ??
     schema.additionalProperties ??
@@ -45,7 +68,7 @@ const forItem = (schema: Schema, index: number) => [
   schema.contains,
 ];
 
-/** Each kind of place one level inside a value, as a function that gives a schema's subschemas for it. */
+/** Returns one function for each kind of child of a value, which gives the child's subschemas. */
 function placesIn(schemas: Schema[]): ((schema: Schema) => (Schema | undefined)[])[] {
   const names = new Set(schemas.flatMap((schema) => [...(schema.properties?.keys() ?? [])]));
   const longestTuple = Math.max(...schemas.map((schema) => schema.prefixItems?.length ?? 0));
@@ -56,48 +79,49 @@ function placesIn(schemas: Schema[]): ((schema: Schema) => (Schema | undefined)[
   ];
 }
 
-/** Walks all the values that a schema describes, level by level. A tree meets the same load again, and so ends. */
+/** Refuses `$ref`s that multiply work. A recursive schema repeats its counts, ending the walk. */
 function checkRepeats(root: Schema): void {
   let steps = 0;
   const step = () => {
     if (++steps > MAX_ANALYSIS_STEPS) throw invalidSchema(root.path, 'is too intricate; use fewer $refs and branches');
   };
-  const apply = (load: Load, schema: Schema, times: number, trail: Schema[]) => {
+  const apply = (counts: ApplyCounts, schema: Schema, times: number, trail: Schema[]) => {
     step();
     if (trail.includes(schema)) throw invalidSchema(schema.path, 'has a $ref that loops without reading any input');
     if (trail.length > MAX_CHAIN) throw invalidSchema(schema.path, `ends a chain of over ${MAX_CHAIN} $refs`);
-    const total = (load.get(schema) ?? 0) + times;
+    const total = (counts.get(schema) ?? 0) + times;
     if (total > MAX_REPEATS) {
       throw invalidSchema(
         schema.path,
         `can be applied to one value over ${MAX_REPEATS} times: $refs multiply the work`,
       );
     }
-    load.set(schema, total);
-    for (const next of inPlaceOf(schema)) apply(load, next, times, [...trail, schema]);
+    counts.set(schema, total);
+    for (const next of inPlaceOf(schema)) apply(counts, next, times, [...trail, schema]);
   };
-  const loadsInside = (outer: Load) =>
+  const countsInside = (outer: ApplyCounts) =>
     placesIn([...outer.keys()]).map((place) => {
-      const load: Load = new Map();
+      const counts: ApplyCounts = new Map();
       for (const [schema, times] of outer) {
         step();
-        for (const subschema of place(schema)) if (subschema) apply(load, subschema, times, []);
+        for (const subschema of place(schema)) if (subschema) apply(counts, subschema, times, []);
       }
-      return load;
+      return counts;
     });
   const seen = new Set(['']);
-  const isNew = (load: Load) => {
-    const signature = [...load].map(([{ id }, times]) => `${id}×${times}`).sort();
+  const isNew = (counts: ApplyCounts) => {
+    const signature = [...counts].map(([{ id }, times]) => `${id}×${times}`).sort();
     return seen.size < seen.add(signature.join()).size;
   };
 
-  const top: Load = new Map();
+  const top: ApplyCounts = new Map();
   apply(top, root, 1, []);
   let level = [top];
-  for (let depth = 0; depth <= MAX_NESTING; depth++) level = level.flatMap((load) => loadsInside(load).filter(isNew));
+  for (let depth = 0; depth <= MAX_NESTING; depth++)
+    level = level.flatMap((counts) => countsInside(counts).filter(isNew));
 }
 
-/** Refuses a schema that is slow whatever the input. Gives all its subschemas that are in use. */
+/** Refuses a schema that is slow whatever the input, and returns the subschemas in use. */
 export function checkWorkload(root: Schema): Schema[] {
   const all = reachable(root, subschemasOf);
   const count = all.reduce((sum, schema) => sum + 1 + dependenciesIn(schema), 0);

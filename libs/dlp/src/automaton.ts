@@ -3,13 +3,13 @@ import type { Span } from './finding.js';
 import { checkMatchCount } from './workload.js';
 
 const ROOT = 0;
-/** Random, so that no text can be written to crowd one part of the edge table. */
+/** The hash factors are random, so that no text can be crafted to cause collisions. */
 const NODE_FACTOR = randomInt(2 ** 32) | 1;
 const UNIT_FACTOR = randomInt(2 ** 32) | 1;
 
 /**
- * Aho-Corasick search for many values at once, linear in the values and in the text.
- * It lives in typed arrays because a megabyte of values makes a million nodes.
+ * Searches for many strings at once with the Aho-Corasick algorithm, in linear time. It uses typed
+ * arrays, because a megabyte of strings makes a million nodes.
  */
 export class Automaton {
   /** An open-addressed table of nodes, by their parent and the code unit that leads to them. */
@@ -34,7 +34,7 @@ export class Automaton {
     this.matched = new Int32Array(capacity);
     this.depth = new Int32Array(capacity);
 
-    // Level by level, since a node's fallback is always shallower than the node.
+    // The trie is built level by level, since a node's fallback is shallower than the node.
     let paths = values.map((value) => ({ value, node: ROOT }));
     for (let depth = 1; paths.length > 0; depth++) {
       for (const path of paths) {
@@ -46,7 +46,7 @@ export class Automaton {
     }
   }
 
-  /** The longest value that ends at each place in the text, among those accepted. `mayEndAt` spares asking for each. */
+  /** Finds the longest accepted value that ends at each index. `mayEndAt` skips an index early. */
   find(text: string, accepts: (span: Span) => boolean, mayEndAt?: (end: number) => boolean): Span[] {
     const spans: Span[] = [];
     let node = ROOT;

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { cueAt, tokensOf } from './context.js';
-import { topicsNear, topicsOf } from './topics-near.js';
+import { cueAt, tokensOf, topicsNear, topicsOf } from './context.js';
 import { MEANINGS, plainWord } from './vocabulary.js';
 
 const capitalized = (word) => word.charAt(0).toUpperCase() + word.slice(1);

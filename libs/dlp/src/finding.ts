@@ -1,18 +1,18 @@
-/** A stretch of text in UTF-16 offsets, without its `end`. */
+/** A range of UTF-16 offsets in a text. `end` is exclusive. */
 export interface Span {
   start: number;
   end: number;
 }
 
 export interface Finding extends Span {
-  /** Upper case, as it stands in a mask. */
+  /** The type in upper case, as in the mask `[EMAIL_1]`. */
   type: string;
 }
 
-/** Most searches find nothing, and `concat` is slow to notice. */
-export const joined = (a: Span[], b: Span[]): Span[] => (b.length === 0 ? a : a.length === 0 ? b : a.concat(b));
+/** Concatenates two lists. It avoids `concat` in the usual case that one is empty, for speed. */
+export const concatSpans = (a: Span[], b: Span[]): Span[] => (b.length === 0 ? a : a.length === 0 ? b : a.concat(b));
 
-/** Sorts findings, and joins those that overlap under the type of the longest (of equals, the first). */
+/** Sorts findings and merges those that overlap. The first of the longest gives the type. */
 export function mergeOverlaps(findings: Finding[]): Finding[] {
   if (findings.length < 2) return findings;
   const merged: Finding[] = [];

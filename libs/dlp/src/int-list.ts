@@ -1,15 +1,15 @@
-/** A plain array holds this many of the first items, because a typed one is slow to create. */
+/** The first items are kept in a plain array, because a typed array is slow to create. */
 const HEAD_LENGTH = 1024;
 const EMPTY = new Int32Array(0);
 
-/** A growing list of 32-bit integers. A long one lies outside the JavaScript heap, so it cannot exhaust that. */
+/** A growing list of 32-bit integers. A long one is stored outside the JavaScript heap. */
 export class IntList {
-  /** Lower it to drop the last items. */
+  /** Lowering the length drops the last items. */
   length = 0;
   readonly #head: number[] = [];
   #tail = EMPTY;
 
-  /** Zero outside the list. */
+  /** Returns 0 for an index outside the list. */
   at(index: number): number {
     if (index < 0 || index >= this.length) return 0;
     return (index < HEAD_LENGTH ? this.#head[index] : this.#tail[index - HEAD_LENGTH]) ?? 0;

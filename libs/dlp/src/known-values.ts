@@ -1,37 +1,37 @@
 import { Automaton } from './automaton.js';
+import { isWholeWord } from './characters.js';
 import type { Finding, Span } from './finding.js';
-import { standsOut } from './word-edges.js';
 import { checkMatchCount } from './workload.js';
 
 /** Up to this many values, a native search for each is quicker than building an automaton. */
 const FEW = 16;
 
-/** A shorter value is masked only where it is found, and in a model's reply. */
+/** A shorter value is masked only where a detector found it, and in an LLM's reply. */
 const MIN_LENGTH = 4;
 /** A shorter value, such as the name `Li`, is part of too many words to be masked inside one. */
 const MIN_LENGTH_INSIDE_WORD = 3;
-const MIN_TELLING_LENGTH = 7;
+const MIN_DISTINCTIVE_LENGTH = 7;
 const MAX_WORD_LENGTH = 24;
 
 const NEEDS_JSON_ESCAPE = /["\\\n\r\t]/;
 
-/** A PIN, a name or a short password such as `admin` is also part of innocent words and numbers. */
+/** Whether a match repeats a value, and is not a chance part of a word: `admin` in `badminton`. */
 function isRepeat(text: string, span: Span, typeByValue: ReadonlyMap<string, string>): boolean {
   const length = span.end - span.start;
   if (length < MIN_LENGTH) return false;
-  if (length > MAX_WORD_LENGTH || standsOut(text, span)) return true;
+  if (length > MAX_WORD_LENGTH || isWholeWord(text, span)) return true;
   const value = text.slice(span.start, span.end);
-  return length >= MIN_TELLING_LENGTH && (/[\d@]/.test(value) || typeByValue.get(value) === 'SECRET');
+  return length >= MIN_DISTINCTIVE_LENGTH && (/[\d@]/.test(value) || typeByValue.get(value) === 'SECRET');
 }
 
 const mayBeRestored = (text: string, span: Span) =>
-  span.end - span.start >= MIN_LENGTH_INSIDE_WORD || standsOut(text, span);
+  span.end - span.start >= MIN_LENGTH_INSIDE_WORD || isWholeWord(text, span);
 
-/** The values found so far, to be found again where nothing around them gives them away. */
+/** Remembers the values found so far, so that they are also masked where they have no label. */
 export class KnownValues {
   private readonly typeByValue = new Map<string, string>();
   private recent: string[] = [];
-  /** Each is at least twice the next, so a long conversation rebuilds a value's automaton only log n times. */
+  /** Each batch is at least twice the next, so a value's automaton is rebuilt O(log n) times. */
   private readonly batches: { values: string[]; automaton: Automaton }[] = [];
   /** Values that a reply had inside a longer word. A user or a tool may repeat that word. */
   private readonly seenInsideWords = new Set<string>();
@@ -43,18 +43,18 @@ export class KnownValues {
   add(value: string, type: string): void {
     if (this.typeByValue.has(value)) return;
     this.addForm(value, type);
-    // A reply in JSON gets the value with escapes, and may come back as plain text.
+    // A value that is restored into a JSON reply is escaped, and may come back in that form.
     if (NEEDS_JSON_ESCAPE.test(value)) this.addForm(JSON.stringify(value).slice(1, -1), type);
   }
 
-  /** Unsorted and overlapping. No repeat of a known value is left whole outside them. */
+  /** Finds the repeats of known values. The findings are unsorted, and may overlap. */
   find(text: string): Finding[] {
     const isCopiedFromReply = (span: Span) =>
       this.seenInsideWords.has(text.slice(span.start, span.end)) && mayBeRestored(text, span);
     return this.search(text, (span) => isRepeat(text, span, this.typeByValue) || isCopiedFromReply(span));
   }
 
-  /** A model can write a mask anywhere, as in `my[SECRET_1]x`, so in its reply a value counts inside words too. */
+  /** Also searches inside words, since an LLM can write a mask anywhere: `my[SECRET_1]x`. */
   findInReply(text: string): Finding[] {
     const findings = this.search(text, (span) => mayBeRestored(text, span));
     for (const span of findings)
@@ -62,7 +62,7 @@ export class KnownValues {
     return findings;
   }
 
-  /** Call it before the same conversation is read again, or a reply would change the turns before it. */
+  /** Call this before a second pass, so that a reply does not affect the turns before it. */
   forgetReplies(): void {
     this.seenInsideWords.clear();
   }

@@ -1,16 +1,16 @@
 import type { Span } from './finding.js';
 
-/** What each mask stands for. A mask-shaped text that a user typed, and that was left in place, stands for itself. */
+/** Maps each mask to its value. A mask that a user typed, and that was kept, maps to itself. */
 export type Originals = ReadonlyMap<string, string>;
 
-/** It holds no inner bracket, so a mask put into a text can never form another with its neighbours. */
+/** Matches a "mask shape": text such as `[EMAIL_1]`, whether Skillog or a user wrote it. */
 const MASK_SHAPE = /\[[A-Z][A-Z0-9_]{0,63}_\d{1,9}\]/g;
 
-export const maskOf = (type: string, number: number) => `[${type}_${number}]`;
+const maskOf = (type: string, number: number) => `[${type}_${number}]`;
 
 export const typeOf = (mask: string) => mask.slice(1, mask.lastIndexOf('_'));
 
-/** The type of the mask that stands in for a typed mask shape which already means something else. */
+/** If a user types a mask that is already in use, that text is masked with this type. */
 export const LITERAL = 'LITERAL';
 
 /** The longest that a mask shape can be. */
@@ -23,7 +23,7 @@ export function maskShapesIn(text: string): Span[] {
   return Array.from(text.matchAll(MASK_SHAPE), ({ 0: shape, index }) => ({ start: index, end: index + shape.length }));
 }
 
-/** Puts the originals back in one pass: what is restored is never read again, and an unknown mask stays. */
+/** Restores the originals in one pass, so a restored value is never unmasked again. */
 export function unmask(text: string, originals: Originals): string {
   return text.replace(MASK_SHAPE, (mask) => originals.get(mask) ?? mask);
 }
@@ -31,4 +31,35 @@ export function unmask(text: string, originals: Originals): string {
 /** The masks that `unmask` would replace, each once. */
 export function masksIn(text: string, originals: Originals): string[] {
   return [...new Set(text.match(MASK_SHAPE))].filter((mask) => (originals.get(mask) ?? mask) !== mask);
+}
+
+/** Gives each value of a conversation one mask, and never changes what a mask means. */
+export class Numbering {
+  readonly originals: Map<string, string>;
+  private readonly maskByValue = new Map<string, string>();
+  private readonly lastNumberByType = new Map<string, number>();
+
+  constructor(previous: Originals | undefined) {
+    this.originals = new Map(previous);
+    for (const [mask, value] of this.originals) if (mask !== value) this.maskByValue.set(value, mask);
+  }
+
+  /** Keeps a typed mask shape from being used as a real mask. False if it already is one. */
+  reserve(shape: string): boolean {
+    if (!this.originals.has(shape)) this.originals.set(shape, shape);
+    return this.originals.get(shape) === shape;
+  }
+
+  maskFor(value: string, type: string): string {
+    const known = this.maskByValue.get(value);
+    if (known !== undefined) return known;
+
+    let number = (this.lastNumberByType.get(type) ?? 0) + 1;
+    while (this.originals.has(maskOf(type, number))) number++;
+    const mask = maskOf(type, number);
+    this.lastNumberByType.set(type, number);
+    this.originals.set(mask, value);
+    this.maskByValue.set(value, mask);
+    return mask;
+  }
 }

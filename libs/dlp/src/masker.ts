@@ -3,23 +3,20 @@ import { type KeyContext, NO_KEY } from './detector.js';
 import { secretKindOfKey } from './detectors/secret-names.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { KnownValues } from './known-values.js';
-import { LITERAL, maskShapesIn, type Originals, typeOf } from './mask.js';
-import { Numbering } from './numbering.js';
+import { LITERAL, maskShapesIn, Numbering, type Originals, typeOf } from './mask.js';
 import { rewriteTexts } from './parameter-texts.js';
 import { DEFAULT_POLICY } from './policy.js';
 import { Recognition, type Recognized, type Unrecognized } from './recognition.js';
-import { type Rules, rulesOf } from './rules.js';
-import { offsetIfScanned } from './scan.js';
-import { Scans } from './scans.js';
+import { offsetIfScanned, type Rules, rulesOf, ScanCache } from './scan.js';
 import { REQUEST_LIMITS, type WorkLimits, Workload } from './workload.js';
 
 export interface MaskerOptions {
-  /** From `checkPolicy`. It must never change: its compiled form is kept for as long as the object lives. */
+  /** A result of `checkPolicy`. Its compiled form is cached, so it must never be mutated. */
   policy?: DlpPolicy | undefined;
   /** Continues the numbering of an earlier request. */
   previous?: Originals | undefined;
   limits?: WorkLimits;
-  /** Give it if the policy needs a recognizer. The masker's results then count only while `unrecognized` is empty. */
+  /** A recognizer's findings. With them, results are valid only if `unrecognized` is empty. */
   recognized?: Recognized | undefined;
 }
 
@@ -29,22 +26,22 @@ interface Turn {
 }
 
 /**
- * Masks one request. Each call of `mask`, `maskText` or `find` is one turn of a conversation: it is read whole before
- * any of it is masked, and its result depends only on it and the turns before it. So masking a longer conversation
- * again from its start gives the earlier turns the same masks.
+ * Masks one request. Each call of `mask`, `maskText` or `find` is one turn of a conversation. A
+ * turn is scanned whole before it is masked, and depends only on earlier turns, so masking a longer
+ * conversation again gives the earlier turns the same masks.
  *
- * A mask shape that the user typed stays as it is, and its number is never given out. If an earlier turn has
- * given it out already, the typed text is itself masked, as `[LITERAL_n]`.
+ * If a user types `[EMAIL_1]`, it stays and its number is skipped. If that mask is already in use,
+ * the typed text is masked as `[LITERAL_n]`.
  *
- * A turn that holds a blocked type throws `dlp_blocked`. No error is caught here, so a failed scan gives no text.
+ * A blocked type throws `dlp_blocked`. No error is caught, so a failed scan returns no text.
  */
 export class Masker {
-  /** The work of the pass under way. Callers add what they compile. */
+  /** Counts the work of the current pass. Callers add the size of what they compile. */
   workload: Workload;
-  /** None while the policy is off. */
+  /** This is undefined if the policy is turned off. */
   private readonly rules: Rules | undefined;
   private readonly numbering: Numbering;
-  private readonly scans: Scans;
+  private readonly scans: ScanCache;
   private readonly recognition: Recognition | undefined;
   private readonly known = new KnownValues();
   private readonly used = new Set<string>();
@@ -55,7 +52,7 @@ export class Masker {
     this.workload = new Workload(limits);
     this.rules = policy.enabled ? rulesOf(policy) : undefined;
     this.numbering = new Numbering(previous);
-    this.scans = new Scans(limits);
+    this.scans = new ScanCache(limits);
     this.recognition = recognized && new Recognition(recognized);
     this.workload.countFindings(previous?.size ?? 0);
     for (const [mask, value] of previous ?? []) {
@@ -68,7 +65,7 @@ export class Masker {
     return [...this.used].map((mask) => ({ mask, type: typeOf(mask) }));
   }
 
-  /** What to seal: those of this request and of the earlier ones. */
+  /** The values behind the masks of this request and the earlier ones, ready to be sealed. */
   get originals(): Originals {
     return this.numbering.originals;
   }
@@ -78,42 +75,42 @@ export class Masker {
     return this.recognition?.unrecognized((text) => this.known.findInReply(text)) ?? [];
   }
 
-  maskText(text: string, place = NO_KEY): string {
-    return this.find(text, place).text;
+  maskText(text: string, context = NO_KEY): string {
+    return this.find(text, context).text;
   }
 
-  /** The masked text, and where each mask's value stood in the input. */
-  find(text: string, place = NO_KEY): { text: string; findings: MaskFinding[] } {
+  /** Masks a text, and says where each masked value was in the input. */
+  find(text: string, context = NO_KEY): { text: string; findings: MaskFinding[] } {
     if (!this.rules) return { text, findings: [] };
-    return this.hide(text, this.learn(text, place, this.rules));
+    return this.applyMasks(text, this.scanAndRemember(text, context, this.rules));
   }
 
   mask({ message, params }: Turn): { message: string | undefined; params: Map<string, unknown> } {
     const { rules } = this;
     if (!rules) return { message, params: new Map(params) };
 
-    const inMessage = message === undefined ? [] : this.learn(message, NO_KEY, rules);
+    const inMessage = message === undefined ? [] : this.scanAndRemember(message, NO_KEY, rules);
     const inParams: Finding[][] = [];
-    rewriteTexts(params, (text, place) => {
-      // An org's pattern may be anchored to the ends of a text.
-      const mayShare = message !== undefined && !place.label && rules.patterns.length === 0;
-      const offset = mayShare && !secretKindOfKey(place.key) ? offsetIfScanned(message, text) : undefined;
-      inParams.push(offset === undefined ? this.learn(text, place, rules) : within(inMessage, offset, text.length));
+    rewriteTexts(params, (text, context) => {
+      // A parameter may reuse the message's scan, unless an org's pattern could be anchored.
+      const mayShare = message !== undefined && !context.label && rules.patterns.length === 0;
+      const offset = mayShare && !secretKindOfKey(context.key) ? offsetIfScanned(message, text) : undefined;
+      inParams.push(
+        offset === undefined ? this.scanAndRemember(text, context, rules) : within(inMessage, offset, text.length),
+      );
       return text;
     });
     if (!this.isInReply) this.refuseBlocked(inMessage.concat(inParams.flat()));
 
     let next = 0;
     return {
-      message: message === undefined ? undefined : this.hide(message, inMessage).text,
-      params: rewriteTexts(params, (text) => this.hide(text, inParams[next++] ?? []).text),
+      message: message === undefined ? undefined : this.applyMasks(message, inMessage).text,
+      params: rewriteTexts(params, (text) => this.applyMasks(text, inParams[next++] ?? []).text),
     };
   }
 
-  /**
-   * For a text that masks would break, such as an id or a URL. It gives out no mask, but refuses a blocked type, and
-   * remembers the values, so that they are masked wherever else they stand.
-   */
+  // Checks a text that masks would break, such as an id or a URL. It masks nothing, but refuses a
+  // blocked type, and remembers the values so that they are masked elsewhere.
   holdsValue(text: string): boolean {
     if (!this.rules) return false;
     const findings = this.remember(text, this.detect(text, NO_KEY, this.rules)).concat(this.known.find(text));
@@ -121,10 +118,8 @@ export class Masker {
     return findings.length > 0;
   }
 
-  /**
-   * Masks a whole conversation in one request. If a later turn brings a new value, `maskTurns` runs once more, to hide
-   * it in the earlier turns too. The first pass has settled the numbers, so theirs are what they were before.
-   */
+  // Masks a whole conversation. If a later turn reveals a new value, `maskTurns` runs again to mask
+  // it in the earlier turns too. Masks keep the numbers that the first pass gave them.
   maskWhole<T>(maskTurns: () => T): { firstPass: T; result: T } {
     const firstPass = maskTurns();
     if (this.known.size <= (this.knownAtFirstMasking ?? Infinity)) return { firstPass, result: firstPass };
@@ -134,10 +129,8 @@ export class Masker {
     return { firstPass, result: maskTurns() };
   }
 
-  /**
-   * For turns that a model wrote. No user can mend them, so a blocked type in them is masked. They hold the originals
-   * that were restored into them, so known values are looked for inside words too.
-   */
+  // Masks turns that an LLM wrote. A user cannot edit them, so blocked types are masked, not
+  // refused. Originals were restored into them, so known values are also sought inside words.
   inReply<T>(maskTurns: () => T): T {
     this.isInReply = true;
     try {
@@ -147,32 +140,30 @@ export class Masker {
     }
   }
 
-  /**
-   * For text that goes to a model unscanned, such as a template: keeps its mask shapes from being given out.
-   * It comes back as it is, but for a shape that is already a real mask, which becomes a `[LITERAL_n]`.
-   */
+  // Reserves the mask shapes in a text that reaches an LLM unscanned, such as a template. The text
+  // comes back unchanged, except that a shape already in use becomes `[LITERAL_n]`.
   reserveShapesIn(text: string): string {
     return this.rules ? this.replace(text, this.clashesIn(text)).text : text;
   }
 
-  private detect(text: string, place: KeyContext, rules: Rules): Finding[] {
+  private detect(text: string, context: KeyContext, rules: Rules): Finding[] {
     this.workload.countText(text.length);
-    const own = this.scans.next(text, place, rules);
-    return this.recognition ? own.concat(this.recognition.find(text, place, own)) : own;
+    const own = this.scans.next(text, context, rules);
+    return this.recognition ? own.concat(this.recognition.find(text, context, own)) : own;
   }
 
-  private learn(text: string, place: KeyContext, rules: Rules): Finding[] {
-    return this.remember(text, this.detect(text, place, rules).concat(this.clashesIn(text)));
+  private scanAndRemember(text: string, context: KeyContext, rules: Rules): Finding[] {
+    return this.remember(text, this.detect(text, context, rules).concat(this.clashesIn(text)));
   }
 
   private remember(text: string, findings: Finding[]): Finding[] {
-    const apart = mergeOverlaps(findings);
-    this.workload.requireRoomFor(apart.length);
-    for (const { type, start, end } of apart) this.known.add(text.slice(start, end), type);
+    const merged = mergeOverlaps(findings);
+    this.workload.requireRoomFor(merged.length);
+    for (const { type, start, end } of merged) this.known.add(text.slice(start, end), type);
     return findings;
   }
 
-  /** Reserves the mask shapes in a text, and gives those for which it is too late. */
+  /** Reserves the mask shapes in a text, and returns those that are already real masks. */
   private clashesIn(text: string): Finding[] {
     const shapes = maskShapesIn(text);
     this.workload.countFindings(shapes.length);
@@ -181,7 +172,7 @@ export class Masker {
       .map((span) => ({ type: LITERAL, ...span }));
   }
 
-  private hide(text: string, found: Finding[]) {
+  private applyMasks(text: string, found: Finding[]) {
     this.knownAtFirstMasking ??= this.known.size;
     const findings = found.concat(this.isInReply ? this.known.findInReply(text) : this.known.find(text));
     if (!this.isInReply) this.refuseBlocked(findings);
@@ -195,11 +186,11 @@ export class Masker {
     throw new Refusal('dlp_blocked', detail, { types });
   }
 
-  private replace(text: string, apart: Finding[]) {
-    this.workload.countFindings(apart.length);
+  private replace(text: string, merged: Finding[]) {
+    this.workload.countFindings(merged.length);
     let masked = '';
     let copied = 0;
-    const findings = apart.map(({ type, start, end }): MaskFinding => {
+    const findings = merged.map(({ type, start, end }): MaskFinding => {
       const mask = this.numbering.maskFor(text.slice(start, end), type);
       this.used.add(mask);
       masked += text.slice(copied, start) + mask;
@@ -210,7 +201,7 @@ export class Masker {
   }
 }
 
-/** The findings of a text that reach into a part of it, in the part's offsets. */
+/** Clips findings to a part of their text, and shifts them to that part's offsets. */
 const within = (findings: Finding[], offset: number, length: number): Finding[] =>
   findings
     .map(({ type, start, end }) => ({ type, start: Math.max(start - offset, 0), end: Math.min(end - offset, length) }))

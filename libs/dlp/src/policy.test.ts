@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { MAX_PATTERN_SIZE } from './custom-rules.js';
 import { Masker } from './masker.js';
-import { MAX_PATTERN_SIZE } from './own-patterns.js';
 import { checkPolicy, DEFAULT_POLICY, MAX_PATTERNS, MAX_TERM_LENGTH, MAX_TERMS } from './policy.js';
 import { REQUEST_LIMITS } from './workload.js';
 

@@ -1,9 +1,8 @@
 import { isSupportedCountry } from 'libphonenumber-js/max';
 import { DLP_ACTIONS, type DlpAction, type DlpPolicy, type Fault, refusalOf } from '#api';
-import { isList, isObject, pathTo } from '#contract';
+import { isList, isObject, MAX_FAULTS, pathTo } from '#contract';
+import { faultOfPattern, searchFormOf } from './custom-rules.js';
 import { LITERAL } from './mask.js';
-import { faultOfPattern } from './own-patterns.js';
-import { searchFormOf } from './own-terms.js';
 
 const MAX_POLICY_BYTES = 1024 * 1024;
 const MAX_REGIONS = 32;
@@ -13,7 +12,6 @@ export const MAX_TERMS = 20_000;
 export const MAX_TERM_LENGTH = 200;
 const MAX_TYPES = 100;
 const MAX_TYPE_LENGTH = 32;
-const MAX_LISTED_FAULTS = 100;
 
 const BUILT_IN_TYPES = ['EMAIL', 'PHONE', 'CARD', 'IBAN', 'GOV_ID', 'IP', 'SECRET'];
 
@@ -31,7 +29,7 @@ export const DEFAULT_POLICY: DlpPolicy = {
   restoreInUrls: [],
 };
 
-/** The whole policy that untrusted JSON asks for: defaults filled in, and types and regions in upper case. */
+/** Validates a policy from untrusted JSON, fills in defaults, and upper-cases types and regions. */
 export function checkPolicy(asked: Partial<Record<keyof DlpPolicy, unknown>>): DlpPolicy {
   const { enabled = true, types = {}, regions = DEFAULT_POLICY.regions, patterns = [], terms = [] } = asked;
   const read = new PolicyReader();
@@ -71,7 +69,7 @@ class PolicyReader {
   readonly faults: Fault[] = [];
 
   fault(path: string, message: string): void {
-    if (this.faults.length < MAX_LISTED_FAULTS) this.faults.push({ path, message });
+    if (this.faults.length < MAX_FAULTS) this.faults.push({ path, message });
   }
 
   list<T>(value: unknown, path: string, limit: number, readItem: (item: unknown, path: string) => T): T[] {
@@ -126,7 +124,7 @@ class PolicyReader {
     return '';
   }
 
-  /** An entry's type and its one other field. `standIn` spares an entry that is no object further faults. */
+  /** Reads an entry's type and one field. `standIn` keeps a non-object to a single fault. */
   private typed(value: unknown, path: string, field: string, standIn: unknown): [string, unknown] {
     if (!isObject(value)) {
       this.fault(path, `must be an object with type and ${field}`);

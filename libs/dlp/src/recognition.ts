@@ -3,7 +3,7 @@ import type { KeyContext } from './detector.js';
 import { type Finding, mergeOverlaps } from './finding.js';
 import { RECOGNIZED_TYPES } from './policy.js';
 
-/** `kelvin`, `HARM_CATEGORY_HATE` and `America/Chicago`, all of which a recognizer takes for names. */
+/** Matches code that a recognizer takes for names: `kelvin`, `HARM_HATE`, `America/Chicago`. */
 const CODE = /^(?:[a-z][\w.-]*|[A-Z\d]+_\w+|[\w#$-]*\/[\w$/-]*)$/;
 
 /** What a recognizer found, by text. */
@@ -12,7 +12,7 @@ export type Recognized = ReadonlyMap<string, Finding[]>;
 /** A text that the recognizer has yet to read. */
 export interface Unrecognized {
   text: string;
-  /** The text with a blank for each character of Skillog's own findings, so offsets hold. Only this may be sent. */
+  /** The text with Skillog's own findings blanked out, at the same offsets. Send only this. */
   redacted: string;
 }
 
@@ -21,8 +21,8 @@ export const recognizedTypesOf = (policy: DlpPolicy | undefined): string[] =>
   RECOGNIZED_TYPES.filter((type) => policy?.enabled && (policy.types[type] ?? 'allow') !== 'allow');
 
 /**
- * A masker's view of a recognizer, which is a language model behind a slow service. Masking cannot wait for it, so it
- * notes the texts that have no result yet. The request is masked again once they all have one.
+ * Supplies the findings of a recognizer, the slow service that finds names and places. Masking
+ * cannot wait for it, so this lists the unread texts, and the request is masked again afterwards.
  */
 export class Recognition {
   private readonly ownFindingsByText = new Map<string, Finding[]>();
@@ -38,7 +38,7 @@ export class Recognition {
     return [];
   }
 
-  /** `repeatsIn` finds the values that other texts of the request gave away. */
+  /** Lists the unread texts. `repeatsIn` finds values that were detected in other texts. */
   unrecognized(repeatsIn: (text: string) => Finding[]): Unrecognized[] {
     return Array.from(this.ownFindingsByText, ([text, findings]) => {
       let redacted = '';

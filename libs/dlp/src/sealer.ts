@@ -29,7 +29,7 @@ const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 type Plaintext = [userId: string, originals: [string, string][], seq?: number | null];
 
-/** Asking the system for random bytes costs about as much as sealing, so they are fetched in bulk. */
+/** Nonces are fetched in bulk, since one call for random bytes costs about as much as sealing. */
 const POOLED_NONCES = 512;
 
 /** Reads comma-separated base64 keys. An error never shows a key. */
@@ -47,7 +47,7 @@ export function parseSealKeys(text: string): Buffer[] {
 
 export class Sealer {
   private readonly sealingKey: KeyObject;
-  /** For a worker thread, which needs a sealer of its own. */
+  /** The keys are exposed so that a worker thread can build a sealer of its own. */
   readonly keys: KeyObject[];
   private nonces = Buffer.alloc(0);
 
@@ -70,7 +70,7 @@ export class Sealer {
 
   open(org: string, sealed: string): { userId: string; originals: Originals; seq: number | undefined } {
     const bytes = Buffer.from(sealed.slice(VERSION.length), 'base64url');
-    // Decoding forgives stray characters and slack bits; only the very text that was given out may open.
+    // Base64 decoding ignores stray characters, so the text must also encode back to itself.
     if (sealed === VERSION + bytes.toString('base64url') && bytes.length > NONCE_BYTES + TAG_BYTES) {
       for (const key of this.keys) {
         const plaintext = decrypt(key, org, bytes);
@@ -83,7 +83,7 @@ export class Sealer {
     throw refusalOf('invalid_request', [{ path: 'sealed', message }]);
   }
 
-  /** Stands in for an id. It is the same for the same org and id until another key seals, and cannot be reversed. */
+  /** Hashes an id irreversibly. The result is stable for an org until the sealing key changes. */
   pseudonymOf(org: string, id: string): string {
     const key = hkdfSync('sha256', this.sealingKey, org, 'skillog pseudonym', KEY_BYTES);
     return createHmac('sha256', Buffer.from(key)).update(id).digest('hex');

@@ -1,22 +1,20 @@
 import { isDigit, isLetter } from './characters.js';
 import { cueAt } from './context.js';
-import type { Subject } from './detector.js';
+import type { ScanTarget } from './detector.js';
 import type { DigitRuns } from './digit-runs.js';
 import type { Span } from './finding.js';
 import type { Topic } from './vocabulary.js';
 
-/*
- * One number in ten passes a card's checksum by chance, and nearly every second number of ten
- * digits is a phone somewhere. A single number cannot show whether it is such a chance hit, but its
- * series can: the numbers of the same shape that follow the same words and signs, such as a column
- * or one field of a log. In a series of real cards or phones, nearly all pass.
- */
+// One number in ten passes a card's checksum by chance, and nearly half of all ten-digit numbers
+// are a phone somewhere. To spot such hits, this file looks at a number's series: the numbers of
+// the same shape after the same words, such as a column. In a series of real values, nearly all
+// pass.
 
 /** A value that a detector found, in the groups from `first` up to `next`. */
 export interface Hit extends Span {
   first: number;
   next: number;
-  /** Plain numbers are written so too, unlike `4111 1111 1111 1111` or `(415) 555-0123`. */
+  /** Ordinary numbers look the same, unlike `4111 1111 1111 1111` or `(415) 555-0123`. */
   mayBeChance: boolean;
 }
 
@@ -28,12 +26,12 @@ interface Series {
 
 /** Fewer misses than this may be typing mistakes, or other numbers that stand nearby. */
 const MIN_MISSES = 3;
-/** A person's record has fewer numbers beside a phone or card: an id, an expiry, a CVV and a postal code. */
+/** A hit among this many numbers is in a row of data. A person's record has fewer. */
 const MIN_NEIGHBOURS = 8;
-const ROW_REACH = 16;
+const ROW_WINDOW = 16;
 const LONG_NUMBER = 7;
-const LEAD_IN_REACH = 48;
-/** A text of countless different series is no table or log, and only its first ones are counted. */
+const MAX_PREFIX = 48;
+/** Only this many series are tracked, since a text with more is not a table or a log. */
 const MAX_SERIES = 10_000;
 
 /** The sizes of the groups that make up a number's first seven digits, packed into one integer. */
@@ -48,17 +46,15 @@ function shapeAt(runs: DigitRuns, first: number): number {
 
 /** An ASCII letter or digit, or any character of another script. */
 const isInWord = (code: number) => code > 127 || isLetter(code) || isDigit(code);
-const isSign = (code: number) => code !== 10 && !isInWord(code);
+const isPunctuation = (code: number) => code !== 10 && !isInWord(code);
 
-/**
- * The last two words or numbers before `start` on its line, with the signs after each. Of a number
- * it keeps only whether it is long, and of padding nothing: `pid 17,  ` gives `pid0,`.
- */
-function leadInAt(text: string, start: number): string {
-  const limit = Math.max(0, start - LEAD_IN_REACH);
+// Summarizes the two words before `start`, so that like fields compare equal. Numbers become `0`
+// (short) or `7` (long), and padding goes: `pid 17, ` gives `pid0,`.
+function prefixAt(text: string, start: number): string {
+  const limit = Math.max(0, start - MAX_PREFIX);
   let from = start;
   for (let words = 0; words < 2; words++) {
-    while (from > limit && isSign(text.charCodeAt(from - 1))) from--;
+    while (from > limit && isPunctuation(text.charCodeAt(from - 1))) from--;
     while (from > limit && isInWord(text.charCodeAt(from - 1))) from--;
   }
   return text.slice(from, start).replace(/\d+/g, lengthClassOf).replace(/[-\s]/g, '');
@@ -67,9 +63,9 @@ function leadInAt(text: string, start: number): string {
 const lengthClassOf = (number: string) => (number.length < LONG_NUMBER ? '0' : '7');
 
 const seriesKeyAt = (text: string, runs: DigitRuns, group: number) =>
-  `${shapeAt(runs, group)} ${leadInAt(text, runs.start(group))}`;
+  `${shapeAt(runs, group)} ${prefixAt(text, runs.start(group))}`;
 
-/** By key: the series that have one of these shapes, and enough numbers that are no hit. */
+/** Finds the series that have one of these shapes and at least `MIN_MISSES` non-hits. */
 function seriesWithMisses(text: string, runs: DigitRuns, hits: Hit[], shapes: Set<number>): Map<string, Series> {
   const seriesByKey = new Map<string, Series>();
   for (let group = 0, hitsPassed = 0; group < runs.groupCount; group++) {
@@ -88,26 +84,31 @@ function seriesWithMisses(text: string, runs: DigitRuns, hits: Hit[], shapes: Se
   return seriesByKey;
 }
 
-/** Whether a hit stands on its line after and among many numbers, few of them hits, as in a row of counters. */
+/** Whether a hit stands among many other numbers on its line, as in a row of counters. */
 function isInRowOfNumbers(runs: DigitRuns, hits: Hit[], index: number): boolean {
   const { first = 0, next = 0 } = hits[index] ?? {};
   let [from, to] = [first, next];
-  while (from > first - ROW_REACH && !runs.opensLine(from)) from--;
-  while (to < next + ROW_REACH && !runs.opensLine(to)) to++;
+  while (from > first - ROW_WINDOW && !runs.opensLine(from)) from--;
+  while (to < next + ROW_WINDOW && !runs.opensLine(to)) to++;
   if (from === first || to - from - (next - first) < MIN_NEIGHBOURS) return false;
 
   const inRow = hits
-    .slice(Math.max(0, index - ROW_REACH), index + ROW_REACH)
+    .slice(Math.max(0, index - ROW_WINDOW), index + ROW_WINDOW)
     .filter((it) => it.next > from && it.first < to);
   const misses = inRow.reduce((groups, it) => groups - (it.next - it.first), to - from);
   return misses >= MIN_NEIGHBOURS && misses > 2 * inRow.length;
 }
 
 /**
- * Drops the hits that may be chance, where no more than the share `chance` of their series are hits
- * and no word of the `topic` names any of them. `found` must be in the order of the text.
+ * Drops doubtful hits if at most the share `chance` of their series are hits, and no cue of the
+ * `topic` names any of them. `found` must be in text order.
  */
-export function withoutChanceHits({ text, runs, label }: Subject, found: Hit[], topic: Topic, chance: number): Hit[] {
+export function withoutChanceHits(
+  { text, runs, label }: ScanTarget,
+  found: Hit[],
+  topic: Topic,
+  chance: number,
+): Hit[] {
   if (found.length === 0 || runs.groupCount <= MIN_MISSES) return found;
   const hits = found.filter(
     (hit, index) =>

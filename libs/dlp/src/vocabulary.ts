@@ -1,13 +1,107 @@
-import {
-  ADJACENT_PHONE_LABELS,
-  CLEAR_PHONE_LABELS,
-  COMPOUND_PHONE_LABELS,
-  NUMBERED_PHONE_LABELS,
-  PHONE_INITIALS,
-  VAGUE_PHONE_LABELS,
-} from './phone-labels.js';
+// The words that say what a number is. Write them in lower case, and abbreviations without a dot.
+// Forms without accents, and compounds such as `telefonnummer`, are derived.
 
-/** What a word says that a number is. `REFERENCE` is any identifier or measure that is nobody's secret. */
+/** Beside a number, these mean a phone and hardly anything else. */
+const CLEAR_PHONE_LABELS = {
+  any: 'tel fax telefax gsm sms whatsapp wa.me viber msisdn e164 ☎ ☏ ✆ ℡ 📞 📱 📲 📠',
+  Arabic: `هاتف الهاتف هاتفي هاتفك جوال الجوال جوالي موبايل الموبايل محمول المحمول تليفون التليفون
+    تلفون فاكس الفاكس واتساب اتصل للاتصال`,
+  Basque: 'telefonoa mugikorra',
+  Bengali: 'ফোন মোবাইল টেলিফোন মুঠোফোন ফ্যাক্স',
+  Catalan: 'telèfon telèfons mòbil',
+  Chinese:
+    '电话 電話 手机 手機 座机 传真 傳真 热线 熱線 专线 專線 总机 總機 致电 致電 拨打 撥打 回电 来电 联系方式 我的号码 我的號碼',
+  Czech: 'telefon telefonu telefonní telefón telefónne mobil mobilu volejte zavolejte',
+  Dutch: 'telefoon telefonisch mobiel mobiele bel bellen',
+  English: `phone phones telephone telephones ph phn mobile mobiles mob cell cellphone cellular landline hotline
+    helpline switchboard freephone tollfree facsimile call dial ring voicemail pager`,
+  Filipino: 'telepono selpon',
+  Finnish: 'puhelin puh matkapuhelin soita',
+  French:
+    'téléphone téléphones téléphonique tél portable cellulaire télécopie télécopieur téléc appelez appelle appeler',
+  German: `telefon telefonisch fon rufnummer ruf rufen anrufen handy mobil mobiltelefon mobilfunk festnetz durchwahl
+    fernruf natel`,
+  Greek: 'τηλέφωνο τηλέφωνα τηλεφώνου τηλ κινητό κιν φαξ',
+  Hebrew: 'טלפון הטלפון בטלפון טל נייד פלאפון פקס',
+  Hindi: 'फ़ोन मोबाइल मो मोबा दूरभाष टेलीफ़ोन फ़ैक्स कॉल',
+  Hungarian: 'telefon telefonszám telefonszáma mobilszám',
+  Indonesian: 'telepon telpon telp tlp ponsel handphone nohp telefon faks hubungi',
+  Italian: `telefono telefoni telefonico cellulare centralino chiama chiamami chiamare chiamaci chiamatemi
+    recapito`,
+  Japanese: '電話 でんわ 携帯 ケータイ ファックス ファクス 直通 フリーダイヤル',
+  Korean: '전화 휴대폰 핸드폰 연락처 팩스',
+  Latvian: 'tālrunis tālr',
+  Lithuanian: 'telefonas',
+  Persian: 'تلفن موبایل فکس نمابر تماس',
+  Polish: 'telefon telefonu telefony komórka komórkowy faks zadzwoń infolinia',
+  Portuguese: 'telefone telefones fone fones celular cel telemóvel tlm telem whats ligue ligar',
+  Romanian: 'telefon telefonul sunați',
+  Russian: `телефон телефона телефону телефоны телефоне тел тлф мобильный моб сотовый сот факс звоните позвоните
+    позвони звонить`,
+  Scandinavian: 'telefon tlf tfn mobil mobiltelefon sími',
+  Spanish: `teléfono teléfonos telefónico telef telf telfs tels tlf tlfn tlfno tlfs tfno tfnos tfo tno tfax fono móvil mvl wsp
+    celular cel llama llame llamar llámame llámanos llámenos`,
+  Swahili: 'simu',
+  Tamil: 'தொலைபேசி கைபேசி அலைபேசி',
+  Thai: 'โทรศัพท์ โทรสาร โทร มือถือ แฟกซ์',
+  Turkish: 'telefon telefonu telefonum numaram faks arayın',
+  Ukrainian: 'телефон телефоном мобільний дзвоніть',
+  Urdu: 'فون موبائل',
+  Vietnamese: 'thoại sđt đt đtdđ dđ',
+};
+
+/** These parts combine into labels such as `homephone` and `Firmenhandy`, unlike `microphone`. */
+const COMPOUND_PHONE_LABELS = [
+  { first: 'home work office day mobile contact cust customer business user', last: 'phone tel' },
+  { first: 'privat firmen service geschäfts dienst büro kunden kontakt', last: 'telefon handy' },
+];
+
+/** These often label a phone, but have other common uses. */
+const VAGUE_PHONE_LABELS = {
+  any: 'telegram wechat',
+  Arabic: 'للتواصل',
+  Chinese: '联系 聯繫 聯絡 号码 號碼 短信 微信 拨',
+  Dutch: 'bereikbaar',
+  English: `calls called calling callback caller phoned dialed dialled text texts texted message messages reach
+    reached reachable contact contacts answering`,
+  French: 'joindre joignable contactez',
+  German: 'kontakt erreichbar erreichen',
+  Hindi: 'संपर्क',
+  Indonesian: 'kontak',
+  Italian: 'contatto contatti contattami contattare',
+  Japanese: '連絡 問い合わせ 問合せ',
+  Korean: '문의',
+  Persian: 'همراه',
+  Polish: 'kontaktowy',
+  Portuguese: 'contato',
+  Russian: 'контакты контактный',
+  Spanish: 'contacto',
+  Thai: 'เบอร์ ติดต่อ',
+  Turkish: 'iletişim',
+  Vietnamese: 'gọi',
+};
+
+/** These count only directly beside a number: `HP` is also a brand, and `office` a place. */
+const ADJACENT_PHONE_LABELS = {
+  English: 'office desk home work direct reception voice vox tele',
+  French: 'bureau fixe',
+  German: 'büro zentrale',
+  Indonesian: 'hp',
+  Italian: 'ufficio fisso',
+  Polish: 'kom',
+  Portuguese: 'fixo zap',
+  Spanish: 'oficina fijo móv tf',
+  Turkish: 'cep',
+  Vietnamese: 'động',
+};
+
+/** These vague words become clear beside a word for "number": `Contact No`, `Nomor HP`. */
+const NUMBERED_PHONE_LABELS = 'contact contacto contato contatto kontakt kontak hp';
+
+/** A signature shortens a label to its initial, as in `T: 020 7946 0958` or `M. 612 345 678`. */
+export const PHONE_INITIALS = 'TMPFТт';
+
+/** What a word says a number is. `REFERENCE` is any id or measure that is not sensitive. */
 export type Topic = 'PHONE' | 'CARD' | 'IP' | 'ACCOUNT' | 'VERSION' | 'REFERENCE';
 
 export interface Meaning {
@@ -20,7 +114,7 @@ export interface Meaning {
 const ACCENTS = /[\u0300-\u036f]|[\u064b-\u0652]|\u093c/g;
 const MAY_HAVE_ACCENT = /[\u00c0-\u097f\u1e00-\u1fff]/;
 
-/** A word as the lists here hold it: in lower case, and without the accents that people often leave out. */
+/** Converts a word to the form that the lists here use: lower case, without accents. */
 export function plainWord(word: string): string {
   const lower = word.toLowerCase();
   return MAY_HAVE_ACCENT.test(lower) ? lower.normalize('NFD').replace(ACCENTS, '').normalize() : lower;
@@ -41,7 +135,6 @@ const vague = (topic: Topic, list: string) => entries({ topic, vague: true }, li
 
 const INITIALS = Array.from(PHONE_INITIALS, (initial) => `${initial}: ${initial}.`);
 const ADJACENT_LIST = [...Object.values(ADJACENT_PHONE_LABELS), ...INITIALS].join(' ');
-/** They label a phone only from directly beside it, and `the office at 12 3400 Main Street` is no label. */
 export const ADJACENT_LABELS: ReadonlySet<string> = new Set(words(ADJACENT_LIST));
 
 export const NUMBERED_LABELS: ReadonlySet<string> = new Set(words(NUMBERED_PHONE_LABELS));
@@ -50,7 +143,7 @@ const COMPOUNDS = COMPOUND_PHONE_LABELS.flatMap(({ first, last }) =>
   words(first).flatMap((start) => words(last).map((end) => start + end)),
 );
 
-/** By `plainWord`. */
+/** The meaning of each cue word, keyed by its `plainWord` form. */
 export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
   ...vague('PHONE', [...Object.values(VAGUE_PHONE_LABELS), ADJACENT_LIST].join(' ')),
   ...clear('PHONE', [...Object.values(CLEAR_PHONE_LABELS), ...COMPOUNDS].join(' ')),
@@ -89,7 +182,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
 export const NUMBER_WORDS: ReadonlySet<string> = new Set(
   words('number numbers num no nr n nº nro numero nummer numer nomor numarası číslo номер رقم شماره מספר नंबर नं'),
 );
-/** Written so, these words are as often the name of a phone's owner. */
+/** With a capital, these cue words are as likely to be the name of a phone's owner. */
 export const GIVEN_NAMES: ReadonlySet<string> = new Set(['Max', 'Min']);
 export const PERSONS: ReadonlySet<string> = new Set(words('me us him her them'));
 /** `My number` is a phone, where `their number` may be a count. */
@@ -102,7 +195,7 @@ export const LABEL_WORDS: ReadonlySet<string> = new Set([
   ...words('is are was s line value è ist est es 号 號 码 碼 是 为 為 番 は 번 호'),
 ]);
 
-/** They keep the tie in `call me at`, but break it in `charge the order to`. */
+/** These do not weaken a cue in `call me at N`, but end a label in `charge the order to N`. */
 export const LINKING_WORDS: ReadonlySet<string> = new Set([
   ...PERSONS,
   ...POSSESSIVES,

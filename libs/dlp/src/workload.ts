@@ -6,7 +6,7 @@ export interface WorkLimits {
   characters: number;
   /** Each text is a scan of its own, so many tiny ones cost far more than their size. */
   texts: number;
-  /** Places where a value, or text that looks like a mask, was found. */
+  /** The number of places where a value, or text that looks like a mask, was found. */
   findings: number;
   /** Characters that calls compile to. A short command can stand for a long template. */
   compiled: number;
@@ -14,7 +14,7 @@ export interface WorkLimits {
   searchSteps: number;
   /** CPU time for all of an org's patterns. */
   patternMs: number;
-  /** Time since the work began. It is checked only now and then, so it bounds the sum of many small steps. */
+  /** Time since the work began. It is checked only now and then, between small steps. */
   elapsedMs: number;
 }
 
@@ -30,7 +30,7 @@ export const REQUEST_LIMITS: WorkLimits = {
 
 const STEPS_BETWEEN_CLOCK_READINGS = 64;
 
-/** A refusal that higher limits would have spared. */
+/** A refusal caused by `WorkLimits`. The same request may succeed under higher limits. */
 export class OverLimit extends Refusal {
   constructor(detail: string) {
     super('too_large', detail);
@@ -39,10 +39,7 @@ export class OverLimit extends Refusal {
 
 const tooManyFindings = (limit: number) => new OverLimit(`The request holds over ${limit} values to mask. Send less.`);
 
-/**
- * Stops a search whose matches would fill the heap before they could be counted as findings. Matches may overlap, so
- * it allows more of them.
- */
+/** Stops a search before its matches fill the heap. They may overlap, so twice as many pass. */
 export function checkMatchCount(count: number): void {
   if (count > 2 * REQUEST_LIMITS.findings) throw tooManyFindings(REQUEST_LIMITS.findings);
 }
@@ -62,9 +59,8 @@ export class Workload {
   countText(length: number): void {
     const { characters } = this.limits;
     if ((this.characters += length) > characters) {
-      throw new OverLimit(
-        `The request holds over ${characters} characters to scan, with the defaults of its calls. Send less.`,
-      );
+      const excess = `The request holds over ${characters} characters to scan`;
+      throw new OverLimit(`${excess}, with the defaults of its calls. Send less.`);
     }
     this.requireRoomForTexts(1);
     this.texts++;
@@ -78,7 +74,7 @@ export class Workload {
     throw new OverLimit(`The request holds over ${texts} separate texts and JSON values. Send less.`);
   }
 
-  /** For a small piece of work that only the time limit bounds. */
+  /** Counts a small piece of work that only the time limit bounds. */
   countStep(): void {
     if (++this.steps % STEPS_BETWEEN_CLOCK_READINGS > 0) return;
     if (performance.now() - this.startedAt <= this.limits.elapsedMs) return;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Compiler, MAX_PROMPT_BYTES } from './compiler.js';
-import { weightOf } from './tokens.js';
+import { weightOf } from './envelope.js';
 
 const compile = (template, values, whitelist = ['a', 'b']) =>
   new Compiler(template, new Set(whitelist)).compile(new Map(Object.entries(values)));

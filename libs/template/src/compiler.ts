@@ -1,43 +1,33 @@
 import { Refusal } from '#api';
-import { defuse, type Range } from './defuse.js';
-import { holdsTag, type MeasuredPrompt } from './envelope.js';
-import { fold } from './fold.js';
-import { type Layout, layOut, type Stretch } from './layout.js';
-import type { Marker } from './markers.js';
+import { holdsTag, type MeasuredPrompt, weightOf } from './envelope.js';
+import { type Layout, layOut, type Segment } from './layout.js';
+import { defuse, type Marker, type Range } from './markers.js';
+import { normalize } from './normalize.js';
 import { type Piece, writeTemplate } from './syntax.js';
-import { weightOf } from './tokens.js';
 
 export const MAX_PROMPT_BYTES = 4 * 1024 * 1024;
 
 const MOST_BYTES_PER_UNIT = 3;
 
 export interface Compiled extends MeasuredPrompt {
-  /** The markers that came from a value or crossed a seam, each once. */
+  /** The markers that were defused because a value supplied all or part of them. */
   defused: Marker[];
 }
 
-/** A template, ready to be called. Making one reads the whole template; a call then costs only what its values do. */
+/** A prepared template. Building it reads the whole text, so a call only pays for its values. */
 export class Compiler {
-  /** The template's own texts, around its placeholders. */
-  readonly texts: readonly string[];
-  private readonly names: Layout['names'];
-  private readonly sections: Layout['sections'];
-  private readonly uses: Layout['uses'];
+  readonly layout: Layout;
   private readonly own: { bytes: number; weight: number; holdsTag: boolean };
 
-  /** Placeholders that are not in the `whitelist` stay as they are written. */
-  constructor(template: string, whitelist: ReadonlySet<string>) {
-    const { sections, uses, texts, names } = layOut(template, whitelist);
-    const ownText = texts.join('\n');
-    const joints = texts.length - 1;
-    this.texts = texts;
-    this.names = names;
-    this.sections = sections;
-    this.uses = uses;
+  /** Placeholders that are not `declared` stay as they are written. */
+  constructor(template: string, declared: ReadonlySet<string>) {
+    this.layout = layOut(template, declared);
+    const ownText = this.layout.texts.join('\n');
+    const newlines = this.layout.texts.length - 1;
     this.own = {
-      bytes: bytesOf(ownText) - joints,
-      weight: weightOf(ownText) - joints * weightOf('\n'),
-      holdsTag: holdsTag(fold(ownText)),
+      bytes: bytesOf(ownText) - newlines,
+      weight: weightOf(ownText) - newlines * weightOf('\n'),
+      holdsTag: holdsTag(normalize(ownText)),
     };
   }
 
@@ -52,10 +42,11 @@ export class Compiler {
     return new Compiler(writeTemplate(parts), new Set(values.keys())).compile(values);
   }
 
-  /** The prompt before it is joined: the template's own texts at even positions, and values between them. */
+  /** Returns the prompt in pieces: template text at even indexes, and values between them. */
   piecesOf(values: ReadonlyMap<string, unknown>): string[] {
     const rendered = this.renderAll(values);
-    return this.texts.flatMap((text, i) => (i === 0 ? [text] : [rendered.get(this.names[i - 1] ?? '') ?? '', text]));
+    const { texts, names } = this.layout;
+    return texts.flatMap((text, i) => (i === 0 ? [text] : [rendered.get(names[i - 1] ?? '') ?? '', text]));
   }
 
   compile(values: ReadonlyMap<string, unknown>): Compiled {
@@ -67,15 +58,15 @@ export class Compiler {
     const defused = new Set<Marker>();
     let prompt = '';
     let tagged = this.own.holdsTag;
-    for (const section of this.sections) {
+    for (const section of this.layout.sections) {
       if (typeof section === 'string') {
         prompt += section;
         continue;
       }
       const { text, own } = fill(section, rendered);
-      const folded = fold(text);
-      tagged ||= holdsTag(folded);
-      prompt += defuse(text, folded, own, defused);
+      const normalized = normalize(text);
+      tagged ||= holdsTag(normalized);
+      prompt += defuse(text, normalized, own, defused);
     }
 
     // Defusing makes a prompt longer than the sum of its pieces.
@@ -86,13 +77,13 @@ export class Compiler {
 
   private renderAll(values: ReadonlyMap<string, unknown>): Map<string, string> {
     const rendered = new Map<string, string>();
-    for (const name of this.uses.keys()) rendered.set(name, render(values.get(name)));
+    for (const name of this.layout.uses.keys()) rendered.set(name, render(values.get(name)));
     return rendered;
   }
 
   private total(rendered: ReadonlyMap<string, string>, measure: (text: string) => number): number {
     let total = 0;
-    for (const [name, text] of rendered) total += measure(text) * (this.uses.get(name) ?? 0);
+    for (const [name, text] of rendered) total += measure(text) * (this.layout.uses.get(name) ?? 0);
     return total;
   }
 }
@@ -102,7 +93,7 @@ function render(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-function fill({ lead, slots }: Stretch, rendered: ReadonlyMap<string, string>): { text: string; own: Range[] } {
+function fill({ lead, slots }: Segment, rendered: ReadonlyMap<string, string>): { text: string; own: Range[] } {
   let text = lead;
   const own = [{ start: 0, end: lead.length }];
   for (const { name, after } of slots) {
@@ -118,8 +109,6 @@ const bytesOf = (text: string) => encoder.encode(text).length;
 
 function checkSize(bytes: number): void {
   if (bytes <= MAX_PROMPT_BYTES) return;
-  throw new Refusal(
-    'too_large',
-    `The prompt would be ${bytes} bytes, and the limit is ${MAX_PROMPT_BYTES}. Send shorter values.`,
-  );
+  const detail = `The prompt would be ${bytes} bytes, and the limit is ${MAX_PROMPT_BYTES}. Send shorter values.`;
+  throw new Refusal('too_large', detail);
 }

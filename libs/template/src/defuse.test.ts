@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Compiler } from './compiler.js';
-import { fold } from './fold.js';
+import { weightOf } from './envelope.js';
+import { findMarkers, matchMarkers } from './markers.js';
+import { normalize } from './normalize.js';
 import listed from './markers.json' with { type: 'json' };
-import { findMarkers, sightMarkers } from './markers.js';
-import { weightOf } from './tokens.js';
 
 const compile = (template, values) =>
   new Compiler(template, new Set(Object.keys(values))).compile(new Map(Object.entries(values)));
-const markersIn = (text) => [...sightMarkers(text, fold(text))].map(({ marker }) => marker.text);
+const markersIn = (text) => [...matchMarkers(text, normalize(text))].map(({ marker }) => marker.text);
 const far = 'Far from any value. '.repeat(20);
 
 test.each([
@@ -46,7 +46,7 @@ test('reports each marker once', () => {
   expect(defused.map(({ text }) => text)).toEqual(['[INST]', '<tool_call>']);
 });
 
-test('defuses every marker, wherever a seam cuts it', () => {
+test('defuses every marker, wherever the edge of a value cuts it', () => {
   for (const { marker } of listed) {
     for (let cut = 1; cut < marker.length; cut++) {
       const [head, tail] = [marker.slice(0, cut), marker.slice(cut)];
@@ -61,10 +61,10 @@ test("leaves exactly the template's own markers, and loses no character", () => 
     fc.constantFrom(...listed.map(({ marker }) => marker)),
     fc.constantFrom('<', '>', '[', ']', '~b]', '[e~', 'INST]', '<SYS>', '\u200b', '＜', '™', '😀', far),
   );
-  const textWithSeams = fc.tuple(fc.string({ unit: fragment }), fc.array(fc.nat()));
+  const textWithEdges = fc.tuple(fc.string({ unit: fragment }), fc.array(fc.nat()));
   fc.assert(
-    fc.property(textWithSeams, ([text, seams]) => {
-      const cuts = [0, ...seams.map((seam) => seam % (text.length + 1)).sort((a, b) => a - b)];
+    fc.property(textWithEdges, ([text, edges]) => {
+      const cuts = [0, ...edges.map((edge) => edge % (text.length + 1)).sort((a, b) => a - b)];
       const pieces = cuts.map((cut, index) => text.slice(cut, cuts[index + 1]));
       const template = pieces.map((piece, index) => (index % 2 === 0 ? piece : `{{${index}}}`)).join('');
 

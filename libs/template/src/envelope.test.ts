@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Compiler } from './compiler.js';
-import { wrap } from './envelope.js';
-import { tokensOf, weightOf } from './tokens.js';
+import { tokensOf, weightOf, wrap } from './envelope.js';
 
 const entryOf = (template, a = '', slug = 'translate') =>
   wrap(slug, new Compiler(template, new Set(['a'])).compile(new Map([['a', a]])));

@@ -1,12 +1,13 @@
+// Parses templates and slash commands, fills a template's placeholders, and wraps the prompt as
+// untrusted data. A marker is text that an LLM reads as structure, such as `<tool_call>`. If a
+// value brings one into the prompt, the compiler defuses it by inserting a character.
 export { type Compiled, Compiler, MAX_PROMPT_BYTES } from './compiler.js';
-export { defusedForm } from './defuse.js';
 export { wrap } from './envelope.js';
-export { lineCounter } from './lines.js';
-export { findMarkers, type Marker } from './markers.js';
-export * from './slash/index.js';
+export { defusedForm, findMarkers, type Marker } from './markers.js';
 export {
   escapeTemplate,
   isPlaceholderName,
+  lineCounter,
   parseTemplate,
   type Part,
   type Piece,
@@ -14,3 +15,5 @@ export {
   staticTextOf,
   writeTemplate,
 } from './syntax.js';
+
+export * from './slash/index.js';

@@ -1,16 +1,16 @@
-import { fold } from './fold.js';
 import { LONGEST_MARKER } from './markers.js';
+import { normalize } from './normalize.js';
 import { parseTemplate } from './syntax.js';
 
-/** A part of the prompt that changes with each call: values, each between two texts of the template. */
-export interface Stretch {
+/** A part of the prompt that changes with each call: values, and the template text near them. */
+export interface Segment {
   lead: string;
   slots: { name: string; after: string }[];
 }
 
 export interface Layout {
-  /** In order. A string is text so far from every value that no marker can reach from one into it. */
-  sections: (string | Stretch)[];
+  /** The prompt's parts in order. A string is too far from any value to share a marker with it. */
+  sections: (string | Segment)[];
   /** The template's own texts: one more than there are slots. */
   texts: string[];
   /** The name of each slot, in order. */
@@ -20,28 +20,28 @@ export interface Layout {
 }
 
 /** Arranges a template so that a call reads only its values and the few characters around them. */
-export function layOut(template: string, whitelist: ReadonlySet<string>): Layout {
-  const stretch: Stretch = { lead: '', slots: [] };
+export function layOut(template: string, declared: ReadonlySet<string>): Layout {
+  const segment: Segment = { lead: '', slots: [] };
   for (const part of parseTemplate(template)) {
-    if (part.kind === 'placeholder' && whitelist.has(part.name)) {
-      stretch.slots.push({ name: part.name, after: '' });
+    if (part.kind === 'placeholder' && declared.has(part.name)) {
+      segment.slots.push({ name: part.name, after: '' });
       continue;
     }
     const text = part.kind === 'placeholder' ? template.slice(part.start, part.end) : part.text;
-    const slot = stretch.slots.at(-1);
+    const slot = segment.slots.at(-1);
     if (slot) slot.after += text;
-    else stretch.lead += text;
+    else segment.lead += text;
   }
 
   const uses = new Map<string, number>();
-  for (const { name } of stretch.slots) uses.set(name, (uses.get(name) ?? 0) + 1);
-  const texts = [stretch.lead, ...stretch.slots.map((slot) => slot.after)];
-  return { sections: cutOutFarText(stretch), texts, names: stretch.slots.map((slot) => slot.name), uses };
+  for (const { name } of segment.slots) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const texts = [segment.lead, ...segment.slots.map((slot) => slot.after)];
+  return { sections: splitOffStaticText(segment), texts, names: segment.slots.map((slot) => slot.name), uses };
 }
 
-function cutOutFarText({ lead, slots }: Stretch): Layout['sections'] {
+function splitOffStaticText({ lead, slots }: Segment): Layout['sections'] {
   const leadStart = startOfTail(lead);
-  let current: Stretch = { lead: lead.slice(leadStart), slots: [] };
+  let current: Segment = { lead: lead.slice(leadStart), slots: [] };
   const sections = [lead.slice(0, leadStart), current];
   for (const { name, after } of slots) {
     const [headEnd, tailStart] = [endOfHead(after), startOfTail(after)];
@@ -56,14 +56,14 @@ function cutOutFarText({ lead, slots }: Stretch): Layout['sections'] {
   return sections;
 }
 
-/** A marker can be padded without end, so its reach is counted in the units that padding cannot supply. */
-const solidLength = (text: string) => fold(text).replace(/[\s\p{Surrogate}]/gu, '').length;
+/** A marker can be padded with invisible characters and spaces, so these are not counted. */
+const visibleLength = (text: string) => normalize(text).replace(/[\s\p{Surrogate}]/gu, '').length;
 
-function reach(text: string, edge: (length: number) => string): number {
+function marginOf(text: string, edge: (length: number) => string): number {
   let length = LONGEST_MARKER;
-  while (length < text.length && solidLength(edge(length)) < LONGEST_MARKER) length *= 2;
+  while (length < text.length && visibleLength(edge(length)) < LONGEST_MARKER) length *= 2;
   return Math.min(length, text.length);
 }
 
-const endOfHead = (text: string) => reach(text, (length) => text.slice(0, length));
-const startOfTail = (text: string) => text.length - reach(text, (length) => text.slice(-length));
+const endOfHead = (text: string) => marginOf(text, (length) => text.slice(0, length));
+const startOfTail = (text: string) => text.length - marginOf(text, (length) => text.slice(-length));

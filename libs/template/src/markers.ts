@@ -1,23 +1,23 @@
-import { fold, originsOfFold } from './fold.js';
-import { lineCounter } from './lines.js';
+import { normalize, originalOffsets } from './normalize.js';
+import { lineCounter } from './syntax.js';
 import listed from './markers.json' with { type: 'json' };
 
-/** Text that a family of models reads as structure: part of a tool call, or a change of speaker. */
+/** Text that a family of LLMs reads as structure, such as `<tool_call>` or a change of speaker. */
 export interface Marker {
   text: string;
   family: string;
   kind: 'tool' | 'role';
-  /** It also occurs in honest text, so a skill may hold it. */
+  /** The marker also occurs in ordinary text, so a skill may contain it. */
   soft: boolean;
 }
 
 const SOFT = new Set(['<tools>', '</tools>', '[ARGS]', 'to=functions.']);
 
-const keyOf = (folded: string) => folded.toLowerCase().replace(/\s+/g, ' ');
+const keyOf = (normalized: string) => normalized.toLowerCase().replace(/\s+/g, ' ');
 
 const markers = new Map<string, Marker>(
   listed.map(({ marker: text, family, kind }) => [
-    keyOf(fold(text)),
+    keyOf(normalize(text)),
     { text, family, kind: kind === 'tool' ? 'tool' : 'role', soft: SOFT.has(text) },
   ]),
 );
@@ -30,17 +30,17 @@ const ANY_MARKER = new RegExp(
 );
 
 /** `first` and `last` are the offsets of the marker's first and last character. */
-export interface Sighting {
+export interface MarkerMatch {
   marker: Marker;
   first: number;
   last: number;
 }
 
-/** Every marker in `text`, in order, overlapping ones included. `folded` is `fold(text)`. */
-export function* sightMarkers(text: string, folded: string): Generator<Sighting> {
+/** Finds every marker in order, overlapping ones included. `normalized` is `normalize(text)`. */
+export function* matchMarkers(text: string, normalized: string): Generator<MarkerMatch> {
   let origins: Uint32Array | undefined;
-  for (let match = searchFrom(folded, 0); match; match = searchFrom(folded, match.index + 1)) {
-    origins ??= originsOfFold(text, folded.length);
+  for (let match = searchFrom(normalized, 0); match; match = searchFrom(normalized, match.index + 1)) {
+    origins ??= originalOffsets(text, normalized.length);
     const marker = markers.get(keyOf(match[0]));
     const first = origins[match.index];
     const last = origins[match.index + match[0].length - 1];
@@ -49,20 +49,52 @@ export function* sightMarkers(text: string, folded: string): Generator<Sighting>
   }
 }
 
-function searchFrom(folded: string, offset: number): RegExpExecArray | null {
+function searchFrom(normalized: string, offset: number): RegExpExecArray | null {
   ANY_MARKER.lastIndex = offset;
-  return ANY_MARKER.exec(folded);
+  return ANY_MARKER.exec(normalized);
 }
 
-/** The markers in `text`, in any letter case, width or invisible padding. Each is given once for a line. */
+/** Finds markers in any letter case, width or invisible padding, each once for a line. */
 export function findMarkers(text: string): { marker: Marker; line: number }[] {
   const lineAt = lineCounter(text);
   const lastLines = new Map<Marker, number>();
   const found = [];
-  for (const { marker, first } of sightMarkers(text, fold(text))) {
+  for (const { marker, first } of matchMarkers(text, normalize(text))) {
     const line = lineAt(first);
     if (lastLines.get(marker) !== line) found.push({ marker, line });
     lastLines.set(marker, line);
   }
   return found;
 }
+
+/** No marker contains this character, so inserting it can break markers but never form one. */
+const BREAK = '·';
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/**
+ * Breaks each marker in `text`, as in `<·tool_call>`, and adds it to `defused`. A marker wholly
+ * inside one of the template's `own` ranges, which must be sorted, is left alone.
+ */
+export function defuse(text: string, normalized: string, own: readonly Range[], defused: Set<Marker>): string {
+  let result = '';
+  let done = 0;
+  let next = 0;
+  for (const { marker, first, last } of matchMarkers(text, normalized)) {
+    let range = own[next];
+    while (range && range.end <= first) range = own[++next];
+    if (range && range.start <= first && last < range.end) continue;
+
+    const cut = first + ((text.codePointAt(first) ?? 0) > 0xffff ? 2 : 1);
+    result += text.slice(done, cut) + BREAK;
+    done = cut;
+    defused.add(marker);
+  }
+  return result + text.slice(done);
+}
+
+/** How a marker reads once it is defused. */
+export const defusedForm = ({ text }: Marker): string => text.slice(0, 1) + BREAK + text.slice(1);

@@ -1,10 +1,7 @@
 /** What a template means: literal text, and the places where values go. */
 export type Piece = { kind: 'text'; text: string } | { kind: 'placeholder'; name: string };
 
-/**
- * A stretch of a template's source, from `start` up to `end` in UTF-16 units. An `escape` is literal like a `text`,
- * but is spelt differently from the `text` that it stands for.
- */
+/** A range of a template's source. An `escape` is literal text that is written with backslashes. */
 export type Part = (Piece | { kind: 'escape'; text: string }) & { start: number; end: number };
 
 const NAME = String.raw`[\p{L}\p{Nd}_-][\p{L}\p{M}\p{Nd}_-]*`;
@@ -14,8 +11,8 @@ const PLACEHOLDER = new RegExp(String.raw`\{\{ *(${NAME}) *\}\}`, 'gu');
 export const isPlaceholderName = (name: string): boolean => WHOLE_NAME.test(name);
 
 /**
- * Splits any text into parts that cover it without gap or overlap. Backslashes count only right before a placeholder:
- * there each pair is one backslash, and an odd one makes the placeholder literal.
+ * Splits a template into parts. Backslashes matter only right before a placeholder: `\{{x}}` is the
+ * literal text `{{x}}`, and `\\{{x}}` is one backslash and then the value.
  */
 export function parseTemplate(template: string): Part[] {
   const parts: Part[] = [];
@@ -42,7 +39,7 @@ export function parseTemplate(template: string): Part[] {
   return parts;
 }
 
-/** The names of the live placeholders, each once, in order of first use. */
+/** Lists the names of the unescaped placeholders, each once, in order of first use. */
 export function placeholdersOf(template: string): string[] {
   return [...new Set(parseTemplate(template).flatMap((part) => (part.kind === 'placeholder' ? [part.name] : [])))];
 }
@@ -54,7 +51,7 @@ export function staticTextOf(template: string): string {
     .join('');
 }
 
-/** A whole template that compiles to exactly `text`. To put text beside placeholders, use `writeTemplate`. */
+/** Writes a template that compiles to exactly `text`. With placeholders, use `writeTemplate`. */
 export function escapeTemplate(text: string): string {
   return text.replace(
     PLACEHOLDER,
@@ -62,7 +59,7 @@ export function escapeTemplate(text: string): string {
   );
 }
 
-/** The inverse of `parseTemplate`: a template with exactly these texts and placeholders, in this order. */
+/** Writes a template with exactly these pieces. It is the inverse of `parseTemplate`. */
 export function writeTemplate(pieces: Iterable<Piece | Part>): string {
   let template = '';
   // Neighbouring texts are escaped as one, since together they may spell a placeholder.
@@ -83,4 +80,17 @@ function backslashesBefore(text: string, index: number): number {
   let start = index;
   while (text[start - 1] === '\\') start--;
   return index - start;
+}
+
+/** Builds a function from an offset to its line number. Offsets must come in rising order. */
+export function lineCounter(text: string): (offset: number) => number {
+  let line = 1;
+  let lineEnd = text.indexOf('\n');
+  return (offset) => {
+    while (lineEnd !== -1 && lineEnd < offset) {
+      line++;
+      lineEnd = text.indexOf('\n', lineEnd + 1);
+    }
+    return line;
+  };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tokensOf, weightOf } from './tokens.js';
+import { tokensOf, weightOf } from './envelope.js';
 
 test.each([
   ['English', 'Please translate the following text, and keep its tone. ', 3.5, 5],

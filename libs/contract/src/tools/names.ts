@@ -2,14 +2,14 @@ import { hash } from 'node:crypto';
 import type { JsonObject } from '#api';
 import type { Contract } from '../contract.js';
 import { inputsOf } from '../inputs.js';
-import { oncePerContract } from '../parameters.js';
+import { memoize } from '../schema.js';
 
 const MAX_NAME_LENGTH = 64;
 const LETTERS_FOR_DIGITS = 'ABCDEFGHIJ';
 
 /**
- * A name that all three providers take. It depends on the slug alone, and no slug holds `_` or a capital, so names are
- * unique. A slug of full length has no room for the `_`.
+ * Makes a name that every provider accepts: `3d-view` becomes `_3d-view`. If there is no room for
+ * `_`, the first digit becomes a capital. No slug holds `_` or a capital, so names stay unique.
  */
 export function toolNameOf(slug: string): string {
   if (!/^\d/.test(slug)) return slug;
@@ -22,7 +22,7 @@ export function slugOfTool(name: string): string {
   return /^[A-J][a-z\d-]{63}$/.test(name) ? `${LETTERS_FOR_DIGITS.indexOf(name.charAt(0))}${name.slice(1)}` : name;
 }
 
-/** Anthropic refuses a whole request over one parameter whose name is not of this form. */
+/** Anthropic refuses the whole request if one parameter's name is not of this form. */
 const PLAIN_KEY = /^[\w.-]{1,64}$/;
 
 export function plainKeyOf(name: string): string {
@@ -31,12 +31,12 @@ export function plainKeyOf(name: string): string {
   return `${legible.slice(0, 48)}_${hash('sha256', name).slice(0, 12)}`;
 }
 
-const namesByPlainKey = oncePerContract((contract) => {
+const namesByPlainKey = memoize((contract: Contract) => {
   const names = new Set(inputsOf(contract).map(({ name }) => name));
   return new Map([...names].map((name) => [plainKeyOf(name), name] as const).filter(([key]) => !names.has(key)));
 });
 
-/** What a model sent, under the parameters' own names. */
+/** Undoes `plainKeyOf` on the keys of the tool input that an LLM sent. */
 export function paramsOfToolInput(contract: Contract, input: JsonObject): JsonObject {
   const names = namesByPlainKey(contract);
   if (names.size === 0) return input;

@@ -1,18 +1,19 @@
 import type { JsonObject } from '#api';
-import { LISTED, NAMED, type Schema, SINGLE } from '../schema.js';
+import { isList, type JsonType, typeOf } from '../json.js';
+import { LISTED, NAMED, type Schema, SINGLE, typesOf } from '../schema.js';
 
-const TAKES_VERDICT = new Set(['additionalProperties', 'unevaluatedProperties', 'unevaluatedItems']);
+const TAKES_BOOLEAN = new Set(['additionalProperties', 'unevaluatedProperties', 'unevaluatedItems']);
 
 /**
- * Writes subschemas as plain 2020-12, which is what providers check them against. Every `$ref` leads into one `$defs`.
- * No `default` is written, and no keyword that Skillog ignores.
+ * Writes subschemas as plain 2020-12, which providers expect. Every `$ref` points into one `$defs`.
+ * Defaults, and keywords that Skillog ignores, are left out.
  */
 export class SchemaWriter {
   private readonly names = new Map<Schema, string>();
   private readonly taken = new Set<string>();
 
   write(schema: Schema): JsonObject {
-    if (schema.verdict !== undefined) return schema.verdict ? {} : { not: {} };
+    if (schema.literal !== undefined) return schema.literal ? {} : { not: {} };
     const { title, description, assertions, ref } = schema;
     const written: JsonObject = { ...assertions, ...(title && { title }), ...(description && { description }) };
     if (Array.isArray(assertions.type)) written.type = [...new Set(assertions.type)];
@@ -22,7 +23,7 @@ export class SchemaWriter {
     if ([assertions.type].flat().includes('array')) written.items = {};
     for (const keyword of SINGLE) {
       const inner = schema[keyword];
-      if (inner) written[keyword] = (TAKES_VERDICT.has(keyword) ? inner.verdict : undefined) ?? this.write(inner);
+      if (inner) written[keyword] = (TAKES_BOOLEAN.has(keyword) ? inner.literal : undefined) ?? this.write(inner);
     }
     for (const keyword of LISTED) {
       const list = schema[keyword];
@@ -35,7 +36,7 @@ export class SchemaWriter {
     return written;
   }
 
-  /** The targets of all that was written. Writing one may add others, which the loop then reaches. */
+  /** Writes the `$defs`. Writing one may add others, which the same loop then reaches. */
   definitions(): { $defs?: JsonObject } {
     const entries: [string, JsonObject][] = [];
     for (const [target, name] of this.names) entries.push([name, this.write(target)]);
@@ -50,5 +51,49 @@ export class SchemaWriter {
     this.names.set(target, name);
     this.taken.add(name);
     return name;
+  }
+}
+
+/** Groups the values that `enum` or `const` and `type` allow, or is undefined without them. */
+export function choicesByType(schema: Schema): Map<JsonType, unknown[]> | undefined {
+  const { enum: listed, const: only, type } = schema.assertions;
+  const choices = only === undefined ? listed : (listed ?? [only]).filter((value) => value === only);
+  if (choices === undefined) return undefined;
+  const allowed = choices.filter((value) => typesOf(schema).includes(typeOf(value)));
+  const wholeNumberType = [type, allowed.map(typeOf)].flat().includes('number') ? 'number' : 'integer';
+  const groups = new Map<JsonType, unknown[]>();
+  for (const value of allowed) {
+    const name = typeOf(value) === 'integer' ? wholeNumberType : typeOf(value);
+    const group = groups.get(name) ?? [];
+    groups.set(name, group);
+    group.push(value);
+  }
+  return groups;
+}
+
+/** Whether `TypedChoicesWriter` writes the schema as an `anyOf` or with a list of types. */
+export function isUnion(schema: Schema): boolean {
+  const groups = choicesByType(schema);
+  return groups ? groups.size > 1 : schema.anyOf !== undefined || isList(schema.assertions.type);
+}
+
+/**
+ * Writes schemas that fit Anthropic's strict mode, which checks each value of an `enum` against a
+ * single `type`. So `{type: ["string", "null"], enum: ["a", null]}` becomes
+ * `{anyOf: [{type: "string", enum: ["a"]}, {type: "null"}]}`.
+ */
+export class TypedChoicesWriter extends SchemaWriter {
+  override write(schema: Schema): JsonObject {
+    const groups = choicesByType(schema);
+    if (groups === undefined) return super.write(schema);
+    const { title, description, assertions } = schema;
+    const { pattern, format } = assertions;
+    const branches = [...groups].map(([type, values]) => ({
+      type,
+      ...(type !== 'null' && (assertions.const === undefined ? { enum: values } : { const: values[0] })),
+      ...(type === 'string' && { ...(pattern && { pattern }), ...(format && { format }) }),
+    }));
+    const choice = branches.length === 1 ? branches[0] : { anyOf: branches };
+    return { ...choice, ...(title && { title }), ...(description && { description }) };
   }
 }

@@ -1,8 +1,8 @@
 import { isList, isObject } from '../json.js';
 import { LISTED, NAMED, reachable, type Schema, SINGLE, subschemasOf } from '../schema.js';
-import { choicesByType, isUnion } from './typed-choices.js';
+import { choicesByType, isUnion } from './schema-writer.js';
 
-// Each provider's rules are kept as what it is documented to take, so a keyword that it says nothing of rules strict out.
+// These lists hold what each provider documents for strict mode. Any other keyword turns it off.
 
 const SHARED = ['type', 'enum', 'const', 'required', 'properties', 'additionalProperties', 'items', 'anyOf', 'ref'];
 const FOR_TEXT = ['pattern', 'format'];
@@ -18,7 +18,7 @@ const OPENAI_MAX_NESTING = 10;
 const OPENAI_MAX_CHOICES = 1000;
 const OPENAI_LONG_ENUM = { choices: 250, maxCharacters: 15_000 };
 
-/** Word boundaries, Unicode classes, named groups, and counts of three digits. */
+/** Anthropic's strict mode is not used with `\b`, `\p`, named groups or counts of 3 digits. */
 const INTRICATE_PATTERN = /\\[bBpP]|\(\?[^:]|\{\d*,?\d{3}/;
 
 const keywordsOf = (schema: Schema): string[] => [
@@ -41,7 +41,7 @@ function keepsSharedRules(schema: Schema, keywords: Set<string>, formats: string
     ![...choices, only].some((value) => isObject(value) || isList(value)) &&
     required.every((name) => schema.properties?.has(name)) &&
     (!hasType(schema, 'array') || schema.items !== undefined) &&
-    (schema.additionalProperties ? schema.additionalProperties.verdict === false : !hasType(schema, 'object'))
+    (schema.additionalProperties ? schema.additionalProperties.literal === false : !hasType(schema, 'object'))
   );
 }
 
@@ -54,7 +54,7 @@ const isTyped = (schema: Schema) => Boolean(schema.assertions.type ?? schema.ref
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
-/** Folds a schema from its leaves up, reading each subschema once. One that is met inside itself counts as `again`. */
+/** Measures a schema from its leaves up. A subschema that contains itself counts as `again`. */
 function measure(root: Schema, again: number, combine: (schema: Schema, parts: number[]) => number): number {
   const known = new Map<Schema, number>();
   const visit = (schema: Schema): number => {
@@ -89,7 +89,7 @@ export function isStrictForOpenAi(root: Schema): boolean {
   );
 }
 
-/** What one strict tool takes of Anthropic's limits for a whole request. */
+/** How much of Anthropic's limits for one request a strict tool uses. */
 export interface StrictCost {
   tools: number;
   optional: number;
@@ -98,7 +98,7 @@ export interface StrictCost {
 
 export const ANTHROPIC_REQUEST_LIMITS: StrictCost = { tools: 20, optional: 24, unions: 16 };
 
-/** Undefined if Anthropic's rules do not allow the schema. `defaulted` parameters are offered as optional. */
+/** Undefined if strict mode cannot take the schema. `defaulted` parameters count as optional. */
 export function strictCostForAnthropic(root: Schema, defaulted: number): StrictCost | undefined {
   const fits = (schema: Schema) => {
     const { minItems = 0, pattern = '' } = schema.assertions;

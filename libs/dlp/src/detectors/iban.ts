@@ -1,19 +1,20 @@
 import { countrySpecs } from 'ibantools';
 import type { Detector } from '../detector.js';
 import type { Span } from '../finding.js';
+import { matchAt, testAt } from '../regex.js';
 
-/** Even an IBAN whose account number has letters in it has this many. */
+/** Every IBAN has this many digits, even if its account number contains letters. */
 const MIN_DIGITS = 10;
-/** Anchored on the check digits, because letters are everywhere. */
+/** Matches a country and check digits, as in `DE89`. It starts at the digits, which are rarer. */
 const OPENING = /\d\d(?<!\d{3})(?<=(?:[^A-Za-z\d]|^|iban|IBAN|[a-z]{3}(?=[A-Z]{2}))(([A-Za-z]{2})[ -]?\d\d))/g;
 const SEPARATOR = String.raw`(?:[-.+_\t]| {1,2}|[ -]?\r?\n[ >]{0,4})`;
 const SEPARATORS = /[^A-Za-z\d]/g;
 
 /** What follows the check digits in one country. */
 interface Account {
-  /** As it is written. Its length is fixed, so that a word after it is never taken in. */
+  /** Matches the account with separators. Its length is fixed, so the next word is left out. */
   written: RegExp;
-  /** In capitals and without separators. */
+  /** Matches the account in capitals and without separators. */
   compact: RegExp;
 }
 
@@ -24,10 +25,7 @@ for (const [country, { chars, bban_regexp: format }] of Object.entries(countrySp
   ACCOUNTS.set(country, { written, compact: new RegExp(format ?? '') });
 }
 
-/**
- * ISO 7064: with its first four characters moved to the end, and its letters read as 10 to 35, an
- * IBAN leaves 1 when divided by 97. That rules out chance, so a wrong national check digit is forgiven.
- */
+/** Checks the ISO 7064 mod-97 checksum. It is strong enough that national digits go unchecked. */
 function hasRightChecksum(compact: string): boolean {
   let remainder = 0;
   for (let place = 0; place < compact.length; place++) {
@@ -40,14 +38,11 @@ function hasRightChecksum(compact: string): boolean {
 export const iban: Detector = {
   type: 'IBAN',
   minDigits: MIN_DIGITS,
-  find({ text, census }) {
+  find({ text, profile }) {
     const spans: Span[] = [];
-    OPENING.lastIndex = census.firstDigit;
-    for (let match = OPENING.exec(text); match; match = OPENING.exec(text)) {
+    for (let match = matchAt(OPENING, text, profile.firstDigit); match; match = OPENING.exec(text)) {
       const account = ACCOUNTS.get(match[2]?.toUpperCase() ?? '');
-      if (account === undefined) continue;
-      account.written.lastIndex = OPENING.lastIndex;
-      if (!account.written.test(text)) continue;
+      if (account === undefined || !testAt(account.written, text, OPENING.lastIndex)) continue;
       const span = { start: OPENING.lastIndex - (match[1]?.length ?? 0), end: account.written.lastIndex };
       const compact = text.slice(span.start, span.end).replace(SEPARATORS, '').toUpperCase();
       if (hasRightChecksum(compact) && account.compact.test(compact.slice(4))) spans.push(span);

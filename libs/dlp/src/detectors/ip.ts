@@ -1,41 +1,41 @@
+// Detects IP addresses. Most of this file tells them from versions, such as `1.2.3.4-beta`.
 import { isIPv4, isIPv6 } from 'node:net';
 import { isDigit } from '../characters.js';
-import { cueAt, mayBeCued } from '../context.js';
-import type { Detector, Subject } from '../detector.js';
-import { joined, type Span } from '../finding.js';
-import { matchAt } from '../match-at.js';
-import { topicsOf } from '../topics-near.js';
+import { cueAt, mayBeCued, topicsOf } from '../context.js';
+import type { Detector, ScanTarget } from '../detector.js';
+import { concatSpans, type Span } from '../finding.js';
+import { exactlyOneOf, matchAt, raw, testAt } from '../regex.js';
 
-/** Four numbers that are not part of a longer chain, but for the port in a packet trace's `10.0.0.1.443 > ...`. */
+/** Matches four dotted numbers. A fifth is allowed only as a port, as in `10.0.0.1.443 > `. */
 const DOTTED = /\d(?<!\d\.?\d)\d{0,2}(?:\.\d{1,3}){3}(?!\d|\.(?!\d{2,5}(?: >|: ))\d)/g;
 const PRIVATE = /^(?:10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.)/;
-/** As small as the numbers of a version or a section tend to be. About one public address in seven is. */
+/** First numbers under 100 suggest a version. About one public address in seven has them. */
 const SMALL = /^\d\d?\.\d\d?\./;
-/** Smaller still, as one public address in a thousand is. */
+/** Numbers as small as `2.4.1.10` suggest it more: one public address in a thousand has them. */
 const TINY = /^1?\d\.[12]?\d\.\d\d?\.\d\d?$/;
 /** `8.8.8.8`, `8.8.4.4` and `1.2.3.4` are small, but known as addresses. */
 const FAMILIAR = /^(?:(\d)\.\1\.(\d)\.\2|1\.2\.3\.4)$/;
 
-/** `v1.2.3.4`, `Chrome/120.0.0.0`, `numpy==1.2.3.4`, `§ 1.2.3.4` */
+/** A version has such text before it: `v1.2.3.4`, `Chrome/120.0.0.0`, `numpy==1.2.3.4`. */
 const VERSION_BEFORE = /(?:[A-Za-z](?<!ip|IP)|\b[A-Z][A-Za-z]+\/|\w==|[<>~]= ?|[§^] ?)$/;
-/** `lib-1.2.3.4.jar`, `1.2.3.4-beta` */
+/** A version has such text after it: `lib-1.2.3.4.jar`, `1.2.3.4-beta`. */
 const VERSION_AFTER =
   /^(?:[-.+]?(?:alpha|beta|rc|dev|post|snapshot|final|release)|\.(?:jar|dll|zip|tar|whl|gem|nupkg|exe|msi)\b)/i;
-/** `lib-1.2.3.4`, and the numbered parts of a document. */
+/** These are weaker signs of a version or a section: `lib-1.2.3.4`, `Table 1.2.3.4`. */
 const NUMBERED_BEFORE =
   /(?:[a-z]-|<< |\b(?:[Tt]able|[Ss]tep|[Aa]nnex|[Ee]xhibit|[Ii]tem|[Rr]equirement|[Ss]ubsection|[Hh]eading|(?:[Pp]ara|[Ss]ec|[Ff]ig)\.?) )$/;
-/** `lib_1.2.5.1`, `lib/1.2.5.1`, and after a product's name such as `FreeBSD` or `libXi`. */
+/** These are the weakest signs of a version: `lib_1.2.5.1`, `lib/1.2.5.1`, `FreeBSD 1.2.5.1`. */
 const PRODUCT_BEFORE = /(?:[\w~][_~+]|[a-z]\/|[a-z][A-Z][A-Za-z]* )$/;
 /** A package's revision, as in `1.2.5.1-2`, or the title of a section, as in `2.1.1.1. Header`. */
 const REVISION_OR_TITLE = /(?<=\d)-\d+(?![\d.])|(?<=\n[ \t#*]{0,32}[\d.]{7,11})\.? +[A-Z][a-z]/y;
-/** A port or the length of a prefix. */
+/** A port (`:80`) or a prefix length (`/24`) shows that the numbers are an address. */
 const NETWORK_AFTER = /^[:/]\d/;
 /** Captures the first two numbers of a version or section number that has three. */
 const THREE_PART_VERSION = /(?<![\d.])(\d\d?\.\d\d?\.)\d+(?!\.?\d)/g;
 
 const VERSION = topicsOf('VERSION');
 
-/** Where the first dot between two digits stands, or -1. Most texts have none, and this is far cheaper than a pattern. */
+/** Finds the first dot between two digits, or -1. This is far cheaper than running `DOTTED`. */
 function firstInnerDot(text: string, from: number): number {
   let dot = text.indexOf('.', from + 1);
   while (dot >= 0 && dot < text.length - 1) {
@@ -45,8 +45,8 @@ function firstInnerDot(text: string, from: number): number {
   return -1;
 }
 
-/** Loopback, netmasks, broadcast, and `0.0.0.0/8`, which holds the unspecified address and wildcard masks. */
-function identifiesNobodyV4(address: string): boolean {
+/** Whether an address identifies nobody: loopback, a netmask, broadcast or `0.0.0.0/8`. */
+function isGenericV4(address: string): boolean {
   const first = parseInt(address, 10);
   if (first === 0 || first === 127) return true;
   if (first !== 255 && !address.endsWith('.0.0.0')) return false;
@@ -55,31 +55,28 @@ function identifiesNobodyV4(address: string): boolean {
   return (inverse & (inverse + 1)) === 0;
 }
 
-const NOBODY_V6 = new RegExp(
-  `^(?:${[
-    String.raw`[0:]+[\da-f]{0,4}`, // `::1` and `0:0:0:0:0:0:0:0`
-    String.raw`::1:\d+`, // loopback with a port, as Node writes it
-    String.raw`[0:]+ffff:(?:7f[\da-f]{2}:[\da-f]+|0+:0+)`, // the same two of IPv4, mapped
+const GENERIC_V6 = exactlyOneOf(
+  [
+    raw`[0:]+[\da-f]{0,4}`, // `::1` and `0:0:0:0:0:0:0:0`
+    raw`::1:\d+`, // loopback with a port, as Node writes it
+    raw`[0:]+ffff:(?:7f[\da-f]{2}:[\da-f]+|0+:0+)`, // the same two of IPv4, mapped
     '(?:ffff:)+(?:[8cef][08cef]{3})?[0:]*', // netmasks
-  ].join('|')})$`,
+  ],
   'i',
 );
 const MAPPED_V4 = /^[0:]+(?:ffff:)?(\d+\.[\d.]+)$/i;
 
-function identifiesNobodyV6(address: string): boolean {
+function isGenericV6(address: string): boolean {
   const mapped = MAPPED_V4.exec(address)?.[1];
-  return mapped === undefined ? NOBODY_V6.test(address) : identifiesNobodyV4(mapped);
+  return mapped === undefined ? GENERIC_V6.test(address) : isGenericV4(mapped);
 }
 
-/** The first two numbers of each three-part version in a text: beside `1.8.2`, `1.8.1.5` is a version too. */
-function versionFamiliesIn(text: string): Set<string> {
-  const families = new Set<string>();
-  for (const [, family = ''] of text.matchAll(THREE_PART_VERSION)) families.add(family);
-  return families;
-}
+/** Collects prefixes such as `1.8.`, because beside `1.8.2`, `1.8.1.5` is a version too. */
+const versionFamiliesIn = (text: string) =>
+  new Set(Array.from(text.matchAll(THREE_PART_VERSION), ([, family = '']) => family));
 
-/** The smaller the four numbers are, the weaker the signs that make a version of them. */
-function isVersion({ text, label }: Subject, span: Span, families: () => Set<string>): boolean {
+/** Whether four dotted numbers are a version. The smaller they are, the less evidence it takes. */
+function isVersion({ text, label }: ScanTarget, span: Span, families: () => Set<string>): boolean {
   const address = text.slice(span.start, span.end);
   const after = text.slice(span.end, span.end + 10);
   const before = text.slice(Math.max(0, span.start - 24), span.start);
@@ -95,33 +92,33 @@ function isVersion({ text, label }: Subject, span: Span, families: () => Set<str
 
   if (!TINY.test(address) || FAMILIAR.test(address) || cue?.topic === 'IP' || NETWORK_AFTER.test(after)) return false;
   if (address.endsWith('.0') || PRODUCT_BEFORE.test(before)) return true;
-  return matchAt(REVISION_OR_TITLE, text, span.end) !== null || families().has(family);
+  return testAt(REVISION_OR_TITLE, text, span.end) || families().has(family);
 }
 
-function findV4(subject: Subject): Span[] {
-  const dot = subject.census.digits < 4 ? -1 : firstInnerDot(subject.text, subject.census.firstDigit);
+function findV4(target: ScanTarget): Span[] {
+  const { text, profile } = target;
+  const dot = profile.digits < 4 ? -1 : firstInnerDot(text, profile.firstDigit);
   if (dot < 0) return [];
   const spans: Span[] = [];
   let known: Set<string> | undefined;
-  const families = () => (known ??= versionFamiliesIn(subject.text));
-  DOTTED.lastIndex = Math.max(0, dot - 3);
-  for (let match = DOTTED.exec(subject.text); match; match = DOTTED.exec(subject.text)) {
+  const families = () => (known ??= versionFamiliesIn(text));
+  for (let match = matchAt(DOTTED, text, Math.max(0, dot - 3)); match; match = DOTTED.exec(text)) {
     const span = { start: match.index, end: DOTTED.lastIndex };
     // Some devices pad every part to three digits.
     const address = match[0].length === 15 ? match[0].replace(/\b0{1,2}/g, '') : match[0];
-    if (isIPv4(address) && !identifiesNobodyV4(address) && !isVersion(subject, span, families)) spans.push(span);
+    if (isIPv4(address) && !isGenericV4(address) && !isVersion(target, span, families)) spans.push(span);
   }
   return spans;
 }
 
-/** A whole stretch of hex digits and colons, anchored on its first colon. */
+/** Matches a run of hex digits and colons. The search starts at its first colon. */
 const COLONED = /:(?<=(?<![\da-f:])([\da-f]{0,8}):)[\da-f]{0,4}:[\da-f:]{0,44}(?:(?:\.\d{1,3}){3})?/gi;
-/** Global, local, multicast, translated and mapped addresses; or all eight groups, unlike a MAC's pairs. */
+/** Matches the IPv6 ranges in use, or eight full groups, unlike the pairs of a MAC address. */
 const IN_USE = /^(?:[23f][\da-f]{3}:|64:ff9b:|::ffff:|0:0:|(?!.*::).*[\da-f]{3})/i;
 const MIN_FULL_LENGTH = '0:0:0:0:0:0:0:0'.length;
 const WORD = /[A-Za-z\d]/;
 
-/** Where the first colon stands that has another at most one group away, or -1. */
+/** Finds the first colon with another at most four characters later, or returns -1. */
 function firstOfCloseColons(text: string): number {
   for (let colon = text.indexOf(':'); colon >= 0;) {
     const next = text.indexOf(':', colon + 1);
@@ -131,23 +128,22 @@ function firstOfCloseColons(text: string): number {
   return -1;
 }
 
-function findV6(subject: Subject): Span[] {
-  const { text } = subject;
+function findV6(target: ScanTarget): Span[] {
+  const { text } = target;
   const spans: Span[] = [];
   const firstColon = firstOfCloseColons(text);
   if (firstColon < 0) return spans;
-  COLONED.lastIndex = firstColon;
-  for (let match = COLONED.exec(text); match; match = COLONED.exec(text)) {
+  for (let match = matchAt(COLONED, text, firstColon); match; match = COLONED.exec(text)) {
     const [head, colon, end] = [match[1] ?? '', match.index, COLONED.lastIndex];
     // The first colon may be a label's, as in `src:fe80::1`.
     const starts = WORD.test(text.charAt(colon - head.length - 1)) ? [colon + 1] : [colon - head.length, colon + 1];
-    const address = starts.map((start) => addressFrom(subject, { start, end })).find((span) => span !== undefined);
-    if (address && !identifiesNobodyV6(text.slice(address.start, address.end))) spans.push(address);
+    const address = starts.map((start) => addressFrom(target, { start, end })).find((span) => span !== undefined);
+    if (address && !isGenericV6(text.slice(address.start, address.end))) spans.push(address);
   }
   return spans;
 }
 
-function addressFrom({ text, label }: Subject, { start, end }: Span): Span | undefined {
+function addressFrom({ text, label }: ScanTarget, { start, end }: Span): Span | undefined {
   const written = text.slice(start, end);
   // A time such as `12:30:45` is too short to be an address in full.
   if (written.length < MIN_FULL_LENGTH && !written.includes('::')) return undefined;
@@ -159,14 +155,13 @@ function addressFrom({ text, label }: Subject, { start, end }: Span): Span | und
   const span = { start, end: start + address.length };
   const isSlice = /^\d*::\d*$/.test(address) && /[\w\])]\[$|, ?$/.test(text.slice(Math.max(0, start - 2), start));
   if (isSlice && /[\],]/.test(text.charAt(span.end))) return undefined;
-  // A harmless address is still returned, so that no tail of it is tried next.
-  return IN_USE.test(address) || identifiesNobodyV6(address) || cueAt(text, span, label)?.topic === 'IP'
-    ? span
-    : undefined;
+  // A generic address is returned too, so that the caller does not try its tail next.
+  const isAddress = IN_USE.test(address) || isGenericV6(address) || cueAt(text, span, label)?.topic === 'IP';
+  return isAddress ? span : undefined;
 }
 
 export const ip: Detector = {
   type: 'IP',
   minDigits: 1,
-  find: (subject) => joined(findV4(subject), findV6(subject)),
+  find: (target) => concatSpans(findV4(target), findV6(target)),
 };

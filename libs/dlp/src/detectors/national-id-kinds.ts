@@ -18,7 +18,7 @@ export function checkWith(country: string, id: string): Check {
   return (number) => {
     validator ??= (require(`stdnum/lib/cjs/${country}/index.js`) as Record<string, Validator>)[id];
     if (!validator) throw new Error(`stdnum has no rules for ${country}.${id}`);
-    // `stdnum` makes an Error for each number that it refuses, and the stack would be most of the cost.
+    // `stdnum` creates an Error for each invalid number, and its stack would be most of the cost.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
     try {
@@ -37,10 +37,10 @@ const checkNhsNumber: Check = (number) => {
   return sum % 11 === 0 ? 'valid' : 'mistyped';
 };
 
-/** In an English name such as `Canadian Social Insurance Number`, the country is what stands before one of these. */
+/** The country ends where one of these words starts, as in `Canadian Social Insurance Number`. */
 const KIND = /\b(?:National|Personal|Social|Tax|Identi|Citizen|Unique|Resident|Birth|Pension|Foreign|Income|Physical)/;
 
-/** `Estonian Personal ID Number` is also a `Personal ID Number`, a `Personal ID` and an `Estonian ID`. */
+/** Shortens `Estonian Personal ID Number` to `Personal ID`, `Estonian ID` and the like. */
 function formsOf(englishName: string): string[] {
   const country = englishName.slice(0, Math.max(0, englishName.search(KIND)));
   const kind = englishName.slice(country.length);

@@ -1,7 +1,7 @@
 /**
- * The personal ids that `stdnum` can check. Each entry has the id's module in `stdnum`, its English name, and then the
- * abbreviations and local names that people use. `stdnum` has many of these names too, but reading them there would
- * load the rules of every country into every thread.
+ * The personal ids that `stdnum` can check. Each entry has the id's module in `stdnum`, its English
+ * name, and then the abbreviations and local names that people use. `stdnum` has many of these
+ * names too, but reading them there would load the rules of every country into every thread.
  */
 export const NATIONAL_ID_NAMES = `
 ad.nrt: Andorra Tax Register Number, NRT, Número de Registre Tributari

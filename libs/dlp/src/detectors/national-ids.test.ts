@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
-import fc from 'fast-check';
 import { personValidators } from 'stdnum';
 import { describe, expect, it } from 'vitest';
-import { censusOf } from '../census.js';
 import { scan } from '../scan.js';
+import { profileOf } from '../text-profile.js';
 import { NATIONAL_ID_KINDS } from './national-id-kinds.js';
 import { NATIONAL_ID_NAMES } from './national-id-names.js';
+import fc from 'fast-check';
 
 /** Each text marks what must be found as an id, exactly, as «value». */
 function findsExactly(texts: string[]): void {
@@ -79,15 +79,15 @@ it('knows every personal id of stdnum', () => {
   for (const { check } of NATIONAL_ID_KINDS) expect(check('1')).not.toBe('valid');
 });
 
-it('has a mark in the census for each way to write each name', () => {
+it('passes the prefilter for each way to write each name', () => {
   const forms = NATIONAL_ID_KINDS.flatMap(({ names }) => names).flatMap((name) => [
     name,
     name.toUpperCase(),
     name.toLowerCase().replace(/[ .-]/g, ''),
     `the${name.charAt(0).toUpperCase()}${name.slice(1)}`,
   ]);
-  expect(forms.filter((form) => !censusOf(`${form}: 123456789`).mayNameNationalId)).toEqual([]);
-  expect(censusOf('Since Monday, 123456789').mayNameNationalId).toBe(false);
+  expect(forms.filter((form) => !profileOf(`${form}: 123456789`).mayNameNationalId)).toEqual([]);
+  expect(profileOf('Since Monday, 123456789').mayNameNationalId).toBe(false);
 });
 
 it('has a verdict on any number, since a check that threw would fail the request', () => {

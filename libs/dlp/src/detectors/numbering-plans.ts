@@ -1,9 +1,7 @@
 import { type CountryCode, getCountries, getCountryCallingCode, Metadata } from 'libphonenumber-js/max';
 
-/*
- * libphonenumber compiles its patterns anew at every call, and tries the countries of a calling code one by one.
- * Here its data is compiled once for each calling code. A test holds the result to the library's own answer.
- */
+// Compiles libphonenumber's data once for each calling code, because the library itself recompiles
+// its patterns on every call. A test checks that both give the same answers.
 
 /** The part of the library's numbering plan that its typings leave out. */
 interface PlanData {
@@ -19,7 +17,7 @@ interface FormatData {
   nationalPrefixFormattingRule(): string | 0 | undefined;
 }
 
-/** How the numbers that match `pattern` are written at home. `template` is a replacement such as `0$1 $2 $3`. */
+/** How matching numbers are written nationally. `template` is a string like `0$1 $2 $3`. */
 interface Format {
   pattern: RegExp;
   template: string;
@@ -72,10 +70,10 @@ function planOf(code: string): Plan | undefined {
 
 const isAssigned = ({ lengths, assigned }: Plan, number: string) => lengths.has(number.length) && assigned.test(number);
 
-/** `assigned` lies in a range that is in use; `possible` only has a right length. */
+/** An `assigned` number is in a range in use. A `possible` one only has a valid length. */
 export type Fit = 'assigned' | 'possible' | undefined;
 
-/** How well digits that start with a calling code fit its plan. A trunk zero after the code is forgiven. */
+/** Checks digits that start with a calling code. An extra 0, as in `+44 020…`, is allowed. */
 export function internationalFit(digits: string): Fit {
   for (let length = 1; length <= 3; length++) {
     const plan = planOf(digits.slice(0, length));
@@ -88,10 +86,7 @@ export function internationalFit(digits: string): Fit {
   return undefined;
 }
 
-/**
- * Whether these are the digits of an assigned number as it is dialled within a calling code's countries.
- * If they were written in groups, the first must end where the area code does, or at another usual break.
- */
+/** Whether digits are a national number in use, whose first group ends at a usual break. */
 export function isNational(code: string, digits: string, firstGroupLength: number): boolean {
   const plan = planOf(code);
   if (!plan) return false;

@@ -1,18 +1,17 @@
-// A named secret is a name, a tie and a value, as in `password`, ` = ` and `hunter2`. This file judges the value.
-import { anyOf } from '../any-of.js';
-import type { Subject } from '../detector.js';
+// A named secret has a name, a binding and a value: `password`, ` = ` and `hunter2`. This file
+// decides whether the value is a secret.
+import type { ScanTarget } from '../detector.js';
 import type { Span } from '../finding.js';
-import { matchAt } from '../match-at.js';
+import { anyOf, testAt } from '../regex.js';
+import { isDescription, isExpression, isIdentifier, isInflected, isMessage, isPlaceholder } from './non-secrets.js';
 import { looksRandom, readsAsWords } from './readability.js';
-import { nextSecretName, type SecretName, type Sort, secretKindOfKey } from './secret-names.js';
-import { runLinkedTo, type Tie, tieAfter } from './secret-ties.js';
-import { isDescription, isExpression, isIdentifier, isInflected, isMessage, isStandIn } from './secret-values.js';
-import { valueAt } from './written-values.js';
+import { runLinkedTo, type Binding, bindingAfter } from './secret-bindings.js';
+import { nextSecretName, secretKindOfKey, type SecretName, type SecretKind } from './secret-names.js';
+import { valueAt } from './value-parser.js';
 
-/** A value, with what its surroundings say of it. */
 interface Candidate {
   value: string;
-  tie: Tie;
+  binding: Binding;
   isQuoted: boolean;
   /** No more words follow it in its sentence or statement. */
   endsClause: boolean;
@@ -20,8 +19,9 @@ interface Candidate {
 
 const MIN_PASSWORD = 4;
 const MIN_WORD = 6;
-const MIN_KEY: Record<Tie, number> = { set: 8, assigned: 8, said: 12, adjacent: 16 };
-const MIN_ID: Record<Tie, number> = { set: 16, assigned: 20, said: 20, adjacent: 20 };
+/** The weaker the binding is, the longer a key or an id must be to count as a secret. */
+const MIN_KEY: Record<Binding, number> = { literal: 8, assigned: 8, stated: 12, adjacent: 16 };
+const MIN_ID: Record<Binding, number> = { literal: 16, assigned: 20, stated: 20, adjacent: 20 };
 const MIN_DIGITS = 20;
 const MAX_UNDER_KEY = 4096;
 const MAX_READ_AGAIN = 64;
@@ -38,50 +38,55 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const TOKEN_CHARACTERS = /^[\w+/=.~:|%-]+$/;
 
 const isMixed = (value: string) => /\p{L}/u.test(value) && /[\d!@#$%^&*+=?~]/.test(value);
-/** Letters of both cases that form no words. */
-const isJumble = (value: string) =>
+/** Whether a value mixes upper and lower case without forming words, like `iWucUgMmaE`. */
+const isRandomLetters = (value: string) =>
   value.length >= 10 && /[a-z]/.test(value) && /[A-Z]/.test(value) && !readsAsWords(value);
-const isNoiseWithMarks = (value: string) => isMixed(value) && looksRandom(value) && !/ [a-z]{2,} /.test(value);
-const isFirm = (tie: Tie) => tie === 'set' || tie === 'assigned';
+const isRandomWithSymbols = (value: string) => isMixed(value) && looksRandom(value) && !/ [a-z]{2,} /.test(value);
+const isAssignment = (binding: Binding) => binding === 'literal' || binding === 'assigned';
 
-function isPassword({ value, tie, isQuoted, endsClause }: Candidate): boolean {
-  if (tie === 'adjacent' && !/^\d+$/.test(value)) {
+/** A password can be any text, so a weak binding needs a value that is not an ordinary word. */
+function isPassword({ value, binding, isQuoted, endsClause }: Candidate): boolean {
+  if (binding === 'adjacent' && !/^\d+$/.test(value)) {
     if (value.includes(' ') || value.length < MIN_WORD) return false;
     if (isQuoted) return isMixed(value) || looksRandom(value);
-    return isJumble(value) || (/^[^-/_.:,;()[\]"'?=]/.test(value) && isMixed(value) && /\d/.test(value));
+    return isRandomLetters(value) || (/^[^-/_.:,;()[\]"'?=]/.test(value) && isMixed(value) && /\d/.test(value));
   }
-  if (isQuoted && tie !== 'adjacent') return !isMessage(value);
-  if (/^\d+$/.test(value)) return isFirm(tie) || (value.length >= MIN_WORD && (tie === 'said' || endsClause));
-  if (tie === 'set' || isMixed(value)) return true;
+  if (isQuoted && binding !== 'adjacent') return !isMessage(value);
+  if (/^\d+$/.test(value))
+    return isAssignment(binding) || (value.length >= MIN_WORD && (binding === 'stated' || endsClause));
+  if (binding === 'literal' || isMixed(value)) return true;
   if (value.length < MIN_WORD) return false;
   if (/^\p{L}[\p{L} _.-]+$/u.test(value) && endsClause) return !isInflected(value);
   return !readsAsWords(value) && (value.length >= 8 || looksRandom(value));
 }
 
-function isKey(sort: Sort, { value, tie, isQuoted }: Candidate): boolean {
-  if (value.length < (sort === 'id' ? MIN_ID[tie] : MIN_KEY[tie]) || NOT_A_KEY.test(value)) return false;
-  if (sort === 'key' && isFirm(tie)) {
+/** Keys and tokens are generated, so the value must look random unless its name is clear. */
+function isKey(kind: SecretKind, { value, binding, isQuoted }: Candidate): boolean {
+  if (value.length < (kind === 'id' ? MIN_ID[binding] : MIN_KEY[binding]) || NOT_A_KEY.test(value)) return false;
+  if (kind === 'key' && isAssignment(binding)) {
     if (!readsAsWords(value)) return /\D/.test(value) || value.length >= MIN_DIGITS;
-    return !value.includes(' ') && (isMixed(value) || ((isQuoted || tie === 'set') && /^[a-z]{12,}$/.test(value)));
+    return (
+      !value.includes(' ') && (isMixed(value) || ((isQuoted || binding === 'literal') && /^[a-z]{12,}$/.test(value)))
+    );
   }
-  if (/\s/.test(value)) return sort === 'token' && isQuoted && isFirm(tie) && isNoiseWithMarks(value);
-  if (sort !== 'id' && isFirm(tie)) {
+  if (/\s/.test(value)) return kind === 'token' && isQuoted && isAssignment(binding) && isRandomWithSymbols(value);
+  if (kind !== 'id' && isAssignment(binding)) {
     if (looksRandom(value) || (isMixed(value) && /\d|^[A-Za-z]+!$/.test(value))) return true;
-    return isJumble(value) && (isQuoted || tie === 'set' || !/[.(<[]/.test(value));
+    return isRandomLetters(value) && (isQuoted || binding === 'literal' || !/[.(<[]/.test(value));
   }
-  if (sort === 'id' && (/=[^=]/.test(value) || (tie !== 'set' && UUID.test(value)))) return false;
-  return looksRandom(value) && TOKEN_CHARACTERS.test(value) && (tie !== 'adjacent' || /\d/.test(value));
+  if (kind === 'id' && (/=[^=]/.test(value) || (binding !== 'literal' && UUID.test(value)))) return false;
+  return looksRandom(value) && TOKEN_CHARACTERS.test(value) && (binding !== 'adjacent' || /\d/.test(value));
 }
 
-function isSecret(sort: Sort, candidate: Candidate): boolean {
-  const { value, tie, isQuoted, endsClause } = candidate;
+function isSecret(kind: SecretKind, candidate: Candidate): boolean {
+  const { value, binding, isQuoted, endsClause } = candidate;
   if (value.length < MIN_PASSWORD) return false;
-  if (sort === 'pin') return /^\d{4,8}$/.test(value) && (tie !== 'adjacent' || endsClause);
-  if (!(sort === 'password' ? isPassword(candidate) : isKey(sort, candidate))) return false;
-  if (isStandIn(value) || isDescription(value)) return false;
+  if (kind === 'pin') return /^\d{4,8}$/.test(value) && (binding !== 'adjacent' || endsClause);
+  if (!(kind === 'password' ? isPassword(candidate) : isKey(kind, candidate))) return false;
+  if (isPlaceholder(value) || isDescription(value)) return false;
   if (isQuoted) return true;
-  if (tie === 'set') return !(/[([]|pass|secret|token|key|env/i.test(value) && isCode(value));
-  return tie === 'said' ? !isExpression(value) : !isCode(value);
+  if (binding === 'literal') return !(/[([]|pass|secret|token|key|env/i.test(value) && isCode(value));
+  return binding === 'stated' ? !isExpression(value) : !isCode(value);
 }
 
 const isCode = (value: string) => isExpression(value) || isIdentifier(value.replace(/\??[,;]?$/, ''));
@@ -95,29 +100,32 @@ function spellsName(text: string, name: Span, value: string): boolean {
   return letters.length > name.end - name.start && lettersOf(before).endsWith(letters);
 }
 
-/** Where the syntax is unknown, only a long random value counts. */
+/** If no known syntax binds the name to a value, only a long random value counts. */
 function linkedSecret(text: string, name: SecretName): Span | undefined {
-  const run = name.sort === 'pin' ? undefined : runLinkedTo(text, name);
+  const run = name.kind === 'pin' ? undefined : runLinkedTo(text, name);
   if (run === undefined) return undefined;
   const value = text.slice(run.start, run.end);
-  const candidate: Candidate = { value, tie: 'adjacent', isQuoted: false, endsClause: true };
-  return isSecret(name.sort === 'id' ? 'id' : 'token', candidate) ? run : undefined;
+  const candidate: Candidate = { value, binding: 'adjacent', isQuoted: false, endsClause: true };
+  return isSecret(name.kind === 'id' ? 'id' : 'token', candidate) ? run : undefined;
 }
 
-/** The secret that a name is tied to, if any, and how far the text was read for it. */
+/** Reads the secret that follows a name, if any, and says where the search should continue. */
 function readValue(text: string, name: SecretName): { secret?: Span; readTo: number } {
-  const tied = tieAfter(text, name);
-  const written = tied && valueAt(text, tied.valueStart);
+  const bound = bindingAfter(text, name);
+  const written = bound && valueAt(text, bound.valueStart);
   if (written) {
     const { text: value, start, end, isQuoted } = written;
-    const endsClause = matchAt(CLAUSE_END, text, end) !== null;
-    if (isSecret(name.sort, { value, tie: tied.tie, isQuoted, endsClause }) && !spellsName(text, name, value)) {
+    const endsClause = testAt(CLAUSE_END, text, end);
+    if (
+      isSecret(name.kind, { value, binding: bound.binding, isQuoted, endsClause }) &&
+      !spellsName(text, name, value)
+    ) {
       return { secret: { start, end }, readTo: end };
     }
   }
   const linked = linkedSecret(text, name);
   if (linked) return { secret: linked, readTo: linked.end };
-  // A value that is no secret may hold the next name. A long run is not read again, which keeps the scan linear.
+  // A rejected value may hold the next name. Only its end is reread, to keep the scan linear.
   const isLongRun = written !== undefined && !written.isQuoted && written.text.length > MAX_READ_AGAIN;
   return { readTo: isLongRun ? written.end - MAX_READ_AGAIN : name.start };
 }
@@ -132,16 +140,16 @@ function namedIn(text: string): Span[] {
   return spans;
 }
 
-/** Whether a text is one secret, by the key that it stands under. Several lines of words are read as a document. */
+/** Whether a whole text is a secret because of its key. Lines of prose are never one secret. */
 function isSecretUnder(key: string, text: string): boolean {
-  const sort = key === '' || text.length > MAX_UNDER_KEY ? undefined : secretKindOfKey(key);
-  if (sort === undefined) return false;
+  const kind = key === '' || text.length > MAX_UNDER_KEY ? undefined : secretKindOfKey(key);
+  if (kind === undefined) return false;
   const value = text.trim();
   if (value.includes('\n') && value.includes(' ')) return false;
-  return isSecret(sort, { value, tie: 'assigned', isQuoted: true, endsClause: true });
+  return isSecret(kind, { value, binding: 'assigned', isQuoted: true, endsClause: true });
 }
 
-/** The values that a word such as `password` or `token` names: in settings, code, commands and prose, or as a key. */
-export function passwordsIn({ text, key }: Pick<Subject, 'text' | 'key'>): Span[] {
+/** Finds the values that a word such as `password` or `token` names, in the text or as its key. */
+export function passwordsIn({ text, key }: Pick<ScanTarget, 'text' | 'key'>): Span[] {
   return isSecretUnder(key, text) ? [{ start: 0, end: text.length }] : namedIn(text);
 }

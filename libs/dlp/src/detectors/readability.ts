@@ -1,4 +1,4 @@
-// Names, placeholders and prose are made of words, and generated secrets are not. This file tells the two apart.
+// Tells generated secrets from names, placeholders and prose, which are made of words.
 
 /** Each letter, then the letters that usually follow it in English and in identifiers. */
 const FOLLOWERS = `a:bcdfgiklmnprstuvwxy b:aceijlorsuy c:acehiklorstuy d:abcdegilorstuy e:abcdefghilmnopqrstuvwxy
@@ -10,7 +10,7 @@ const USUAL_PAIRS = new Set(
   FOLLOWERS.split(/\s+/).flatMap((entry) => Array.from(entry.slice(2), (next) => entry.charAt(0) + next)),
 );
 
-/** Words that are too short, or too short of vowels, to be told by their letters. */
+/** These words are too short, or have too few vowels, to be recognized by their letter pairs. */
 const SHORT_WORDS = new Set(
   `an as at be by db do id if in io is it js my no of ok on or os pg pw to up cfg cmd ctx dsn ftp gcp http https jdbc
   json jwt kms ldap mqtt mysql npm psk ptr pwd sdk smtp sql src ssh ssl std str tls tmp txt utf xml
@@ -34,7 +34,7 @@ function isWord(piece: string): boolean {
   return oddPairs * LETTERS_PER_ODD_PAIR <= word.length;
 }
 
-/** Whether most letters and digits of a text form words: `req.body.newPassword` does, and `iWucUgMm.aE7` does not. */
+/** Whether a text is mostly words: `req.body.newPassword` is, and `iWucUgMm.aE7` is not. */
 export function readsAsWords(text: string): boolean {
   const pieces = text.slice(0, MAX_JUDGED).match(PIECE) ?? [];
   let total = 0;

@@ -1,9 +1,9 @@
 import { createHash, generateKeyPairSync } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { findCredentials } from '../find-credentials.js';
 import { Masker } from '../masker.js';
 import { scan } from '../scan.js';
-import { KEY_WORDS, PASSWORD_WORDS } from './secret-words.js';
+import { findCredentials } from './secret.js';
+import { KEY_WORDS, PASSWORD_WORDS } from './secret-names.js';
 import { TOKEN_FORMATS } from './token-formats.js';
 
 // Every token here is assembled at run time, so that no scanner finds one in the repository.
@@ -106,9 +106,9 @@ it('judges a long run of capitals without trying every way to split it', () => {
   expect(masked(`password = a${'Q'.repeat(200)}~`)).toBe('password = [SECRET_1]');
 });
 
-it('gives no two formats the same mark', () => {
-  const marks = TOKEN_FORMATS.flatMap((format) => format.marks);
-  expect(marks).toEqual([...new Set(marks)]);
+it('gives no two formats the same anchor', () => {
+  const anchors = TOKEN_FORMATS.flatMap((format) => format.anchors);
+  expect(anchors).toEqual([...new Set(anchors)]);
 });
 
 it('takes no name, hash or encoded file for a token', () => {
@@ -395,7 +395,7 @@ describe('a lookalike', () =>
   ]));
 
 it.each([...PASSWORD_WORDS, ...KEY_WORDS.filter((word) => word !== 'pin')])(
-  'is not kept from %s by the census',
+  'is not kept from %s by the prefilter',
   (word) => {
     expect(masked(`api_${word.toUpperCase()}=${hex(32)}`)).toMatch(/=\[SECRET_1\]$/);
   },

@@ -1,26 +1,33 @@
-import { type Census, censusOf } from '../census.js';
 import type { Detector } from '../detector.js';
-import { joined, type Span } from '../finding.js';
-import { commandPasswordsIn } from './commands.js';
-import { cookiesIn } from './cookies.js';
-import { credentialsIn } from './credentials.js';
-import { loginsIn } from './logins.js';
+import { concatSpans, type Span } from '../finding.js';
+import { normalize } from '../normalize.js';
+import { type TextProfile, profileOf } from '../text-profile.js';
+import { type Credential, credentialsIn } from './credentials.js';
+import { commandPasswordsIn, cookiesIn, loginsIn } from './logins.js';
 import { passwordsIn } from './passwords.js';
 
-/** The secrets that are known by a name or by their place, and not by their own form. */
-function knownByContext(text: string, key: string, census: Census): Span[] {
-  const named = census.mayNameSecret || key !== '' ? passwordsIn({ text, key }) : [];
-  if (!census.mayHoldLogin) return named;
-  return joined(joined(named, loginsIn(text)), joined(commandPasswordsIn(text), cookiesIn(text)));
+/** Finds the secrets that are known by a name or a position, and not by their own format. */
+function knownByContext(text: string, key: string, profile: TextProfile): Span[] {
+  const named = profile.mayNameSecret || key !== '' ? passwordsIn({ text, key }) : [];
+  if (!profile.mayHoldLogin) return named;
+  return concatSpans(concatSpans(named, loginsIn(text)), concatSpans(commandPasswordsIn(text), cookiesIn(text)));
 }
 
-/** An escape that a password can hold by chance, or that hides a mark which would end it: `\t`, `%26`. */
+/** A password may contain `\t` or `%26` literally, so one that does is also read undecoded. */
 const ESCAPE = /%[\dA-Fa-f]{2}|\\(?!u[\dA-Fa-f]{4})/;
 
 export const secret: Detector = {
   type: 'SECRET',
   minDigits: 0,
-  find: ({ text, key, census }) => joined(knownByContext(text, key, census), credentialsIn(text, census)),
+  find: ({ text, key, profile }) => concatSpans(knownByContext(text, key, profile), credentialsIn(text, profile)),
   findInEncoded: (text) =>
-    knownByContext(text, '', censusOf(text)).filter(({ start, end }) => ESCAPE.test(text.slice(start - 1, end))),
+    knownByContext(text, '', profileOf(text)).filter(({ start, end }) => ESCAPE.test(text.slice(start - 1, end))),
 };
+
+/** Finds, in order, the secrets that are certain: prefixed tokens, private keys and JWTs. */
+export function findCredentials(text: string): Credential[] {
+  const normalized = normalize(text);
+  return credentialsIn(normalized.text, profileOf(normalized.text))
+    .map((credential) => ({ kind: credential.kind, ...normalized.toOriginal(credential) }))
+    .sort((a, b) => a.start - b.start);
+}

@@ -1,4 +1,41 @@
-import { alnum, base64, format, hex, runOf, type TokenFormat, upper, urlSafe, UUID, word } from './token-patterns.js';
+export interface TokenFormat {
+  /** The name that a refusal gives it, such as "a GitHub token". */
+  kind: string;
+  /** Fixed strings, such as `ghp_`, that the search looks for. No two formats share one. */
+  anchors: string[];
+  /** How many of the token's characters come before the anchor, which is 0 for a prefix. */
+  lead: number;
+  /** A sticky pattern for the whole token. To stay linear, it must fail early or else match. */
+  pattern: RegExp;
+  /** The token's length varies, so a match may still continue on the next line. */
+  isLong: boolean;
+}
+
+/** Builds a pattern that matches any of these strings, and prefers the longest. */
+export const alternationOf = (anchors: string[]) =>
+  anchors
+    .toSorted((a, b) => b.length - a.length)
+    .map((anchor) => anchor.replace(/[.+$]/g, '\\$&'))
+    .join('|');
+
+function format(kind: string, list: string, body: string, { isLong = false, lead = 0 } = {}): TokenFormat {
+  const anchors = list.split(' ');
+  const head = lead === 0 ? '' : `[\\w.~+/-]{${lead}}`;
+  return { kind, anchors, lead, isLong, pattern: new RegExp(`${head}(?:${alternationOf(anchors)})(?:${body})`, 'y') };
+}
+
+// Builds patterns for a run of at least `min` characters, and at most `max` if it is given. `{8,}`
+// would overflow the regex engine's stack on megabytes of text, so `*` is used.
+const runOf = (characters: string) => (min: number, max?: number) =>
+  max === undefined ? `[${characters}]{${min}}[${characters}]*` : `[${characters}]{${min},${max}}(?![A-Za-z\\d])`;
+
+const alnum = runOf('A-Za-z\\d');
+const upper = runOf('A-Z\\d');
+const hex = runOf('\\da-fA-F');
+const word = runOf('\\w');
+const urlSafe = runOf('\\w-');
+const base64 = (min: number) => `${runOf('A-Za-z\\d+/')(min)}={0,2}`;
+const UUID = '[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}';
 
 /** How a private key block starts once it is encoded again, as in a kubeconfig. */
 const ENCODED_KEY_OPENINGS = ['', 'RSA ', 'EC ', 'OPENSSH ']
@@ -8,8 +45,8 @@ const ENCODED_KEY_OPENINGS = ['', 'RSA ', 'EC ', 'OPENSSH ']
 const isLong = true;
 
 /**
- * Each row has a token's kind, its prefixes, and what follows a prefix at the shortest length that is issued.
- * A skill that holds such a token is refused, so no row may match an ordinary identifier, a hash or a public key.
+ * Each row has a token's kind, its prefixes, and the shortest body that its issuer uses. A skill
+ * with such a token is refused, so no row may match an ordinary identifier, hash or public key.
  */
 export const TOKEN_FORMATS: readonly TokenFormat[] = [
   // AI providers

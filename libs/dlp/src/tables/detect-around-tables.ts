@@ -1,20 +1,19 @@
 import { cueAt } from '../context.js';
-import { detect } from '../detect.js';
-import type { Detector, KeyContext } from '../detector.js';
+import { detect, type Detector, type KeyContext } from '../detector.js';
 import type { Finding, Span } from '../finding.js';
-import type { Folded } from '../fold.js';
+import type { NormalizedText } from '../normalize.js';
 import type { Delimiter } from './lines.js';
-import type { Cell } from './cells.js';
 import { forEachRow, type Row } from './rows.js';
+import type { Cell } from './table.js';
 
-/** Put before a row, this keeps a word or a number of the line above from reaching into it. */
+/** This goes before each row, so that no cue word or number carries over from the row above. */
 const STOP = ';\n';
-/** Rows are read in blocks, which bounds the memory. A block is long enough to show what a column's numbers are. */
+/** Rows are read in blocks, to bound memory. A block is long enough to show a column's series. */
 const ROWS_PER_BLOCK = 2048;
 
 const seeksSecrets = ({ type }: Detector) => type === 'SECRET';
 
-/** Delimiters that also stand inside numbers. In a row, `4158675309,28` is two cells and no sum with decimals. */
+/** These delimiters also occur inside numbers. In a row, `4158675309,28` is two cells. */
 const BETWEEN_DIGITS: Partial<Record<Delimiter, RegExp>> = {
   comma: /(?<=\d),(?=\d)/g,
   spaces: /(?<=\d) (?= +[(+]?\d)/g,
@@ -25,14 +24,14 @@ function withCellsApart(text: string, { start, end, delimiter }: Row): string {
   return pattern ? text.slice(start, end).replace(pattern, '|') : text.slice(start, end);
 }
 
-/** What detectors find in a stretch of text when some rows in it are kept apart. In order. */
-function detectApart(text: string, stretch: Span, rows: Row[], place: KeyContext, detectors: Detector[]): Finding[] {
-  const endOf = (piece: number) => rows[piece]?.start ?? stretch.end;
+/** Runs detectors on a range of text, with `STOP` before each row. The findings are sorted. */
+function detectApart(text: string, range: Span, rows: Row[], context: KeyContext, detectors: Detector[]): Finding[] {
+  const endOf = (piece: number) => rows[piece]?.start ?? range.end;
   const pieces = rows.map((row, index) => withCellsApart(text, row) + text.slice(row.end, endOf(index + 1)));
-  const parted = [text.slice(stretch.start, endOf(0)), ...pieces].join(STOP);
+  const parted = [text.slice(range.start, endOf(0)), ...pieces].join(STOP);
   let piece = 0;
-  const shift = () => stretch.start - piece * STOP.length;
-  return detect(parted, place, detectors)
+  const shift = () => range.start - piece * STOP.length;
+  return detect(parted, context, detectors)
     .sort((a, b) => a.start - b.start)
     .map(({ type, start, end }): Finding => {
       while (start + shift() >= endOf(piece) + STOP.length) piece++;
@@ -40,7 +39,7 @@ function detectApart(text: string, stretch: Span, rows: Row[], place: KeyContext
     });
 }
 
-/** Whether only its digits speak for a finding: bare digits as a phone, or a dotted quad. */
+/** Whether a finding rests on its digits alone: an unlabelled bare phone, or an IP address. */
 function isGuess(text: string, row: Row, { type, start, end }: Finding): boolean {
   if (type !== 'PHONE' || !/^\d+$/.test(text.slice(start, end))) return type === 'IP';
   const inRow = { start: start - row.start, end: end - row.start };
@@ -55,7 +54,7 @@ class TableScan {
 
   constructor(
     private readonly text: string,
-    private readonly place: KeyContext,
+    private readonly context: KeyContext,
     private readonly detectors: Detector[],
   ) {}
 
@@ -70,15 +69,15 @@ class TableScan {
     const { text, rows } = this;
     const certain = rows.filter((row) => row.isCertain);
     const detectors = this.detectors.filter((detector) => !seeksSecrets(detector));
-    const inText = new Set(detectApart(text, { start: this.readTo, end }, certain, this.place, detectors));
+    const inText = new Set(detectApart(text, { start: this.readTo, end }, certain, this.context, detectors));
     const byStart = new Map(Array.from(inText, (finding) => [finding.start, finding]));
     for (const row of rows) {
       for (const cell of row.cells) {
         const found = byStart.get(cell.start);
-        const filling = found?.end === cell.end ? found : undefined;
-        const isDoubted = filling && row.isCertain && cell.column.isHarmless && isGuess(text, row, filling);
-        if (isDoubted) inText.delete(filling);
-        if (isDoubted || mayShowMore(cell, filling)) this.readCell(cell);
+        const covering = found?.end === cell.end ? found : undefined;
+        const isDoubted = covering && row.isCertain && cell.column.isHarmless && isGuess(text, row, covering);
+        if (isDoubted) inText.delete(covering);
+        if (isDoubted || mayFindMore(cell, covering)) this.readCell(cell);
       }
     }
     for (const finding of inText) this.findings.push(finding);
@@ -86,38 +85,38 @@ class TableScan {
   }
 
   private readCell({ start, end, column }: Cell): void {
-    for (const found of detect(this.text.slice(start, end), column.place, this.detectors)) {
+    for (const found of detect(this.text.slice(start, end), column.context, this.detectors)) {
       this.findings.push({ type: found.type, start: start + found.start, end: start + found.end });
     }
   }
 }
 
-/** Whether a cell's header can bring anything to light, given the finding that fills the cell already, if any. */
-function mayShowMore({ column }: Cell, filling: Finding | undefined): boolean {
+/** Whether rescanning a cell under its header could add to the finding that covers it. */
+function mayFindMore({ column }: Cell, covering: Finding | undefined): boolean {
   if (column.isSecret || column.namesGovId) return true;
-  const topic = column.place.label?.topic;
-  return (!column.isHarmless || topic === 'IP') && filling?.type !== topic;
+  const topic = column.context.label?.topic;
+  return (!column.isHarmless || topic === 'IP') && covering?.type !== topic;
 }
 
 /**
- * What detectors find in a text that holds a table, or nothing if it holds none.
+ * Runs detectors on a text that holds a table, or returns undefined if it holds none.
  *
- * Each cell is read as a value under its header. The text is also read as any other is, but a row that is surely one
- * is kept apart from its neighbours: a header then says nothing about the column beside its own, and a number does not
- * run on into the next row. A guess under a header such as `meter_id` stands only if the cell's own reading agrees.
+ * Each cell is scanned with its header as its key. The whole text is scanned too, with the rows
+ * isolated, so that a header is no cue for the next column and no number spans two rows. A weak
+ * finding under a header such as `meter_id` is kept only if the cell's own scan agrees.
  */
 export function detectAroundTables(
   text: string,
-  place: KeyContext,
+  context: KeyContext,
   detectors: Detector[],
-  folded: Folded,
-): Finding[] | undefined {
+  normalized: NormalizedText,
+) {
   let scan: TableScan | undefined;
   forEachRow(text, (row) => {
-    (scan ??= new TableScan(text, place, detectors)).add(row);
+    (scan ??= new TableScan(text, context, detectors)).add(row);
   });
   if (!scan) return undefined;
   scan.readUpTo(text.length);
   // A private key can span rows, so secrets are sought in the text as it is.
-  return detect(text, place, detectors.filter(seeksSecrets), folded).concat(scan.findings);
+  return detect(text, context, detectors.filter(seeksSecrets), normalized).concat(scan.findings);
 }

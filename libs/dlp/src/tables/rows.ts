@@ -1,41 +1,55 @@
+// Finds tables in free text, line by line. At most one table is open at a time, and each line is
+// one of its rows, the header of a new table, or a stray line that belongs to neither.
 import type { Span } from '../finding.js';
-import { type Cell, cellsOf, MIN_CELL_LENGTH } from './cells.js';
-import { HeaderReader, isName } from './header.js';
 import {
   type Delimiter,
   endOfLine,
   isEmpty,
+  isLoneName,
   isRuleAt,
   type Line,
-  type Sheet,
+  LONE_VALUE,
+  mayBeHeader,
+  mayHoldTable,
+  type TableText,
+  delimitersIn,
   startOfNextLine,
   unescaped,
 } from './lines.js';
-import { isLoneName, LONE_VALUE, mayBeHeader, mayHoldTable, signsIn } from './signs.js';
-import { contentBelow, rowAt, type Table, tableAt } from './table.js';
+import {
+  type Cell,
+  cellsOf,
+  contentBelow,
+  HeaderReader,
+  isName,
+  MIN_CELL_LENGTH,
+  rowAt,
+  type Table,
+  tableAt,
+} from './table.js';
 
 export interface Row extends Span {
   delimiter: Delimiter;
-  /** Only those under a header that says something. */
+  /** Only the cells whose header is meaningful for masking, such as `phone` or `order_id`. */
   cells: Cell[];
-  /** It is surely one whole row of a table, so the lines around it say nothing about its numbers. */
+  /** The line is surely a whole table row, so the lines around it give no cues for it. */
   isCertain: boolean;
 }
 
-/** A skill's name and plain `key=value` pairs, which are no part of a header that follows on their line. */
+/** Matches `/slug key=value `, which is not part of a header that follows on the same line. */
 export const BARE_COMMAND = /^\/[a-z\d-]+ (?:[A-Za-z]+=[A-Za-z]+ )*/;
 
 /** A table ends after this many lines that are not its rows. Blank lines do not count. */
 const MAX_STRAY_LINES = 2;
-/** A sure table whose rows no prose resembles outlasts more, such as comments or a value that runs over its line. */
+/** A table that cannot be prose survives more such lines, such as comments or wrapped values. */
 const MAX_STRAY_LINES_IF_SURE = 8;
 const FENCE = /^\s*(?:```|~~~)/;
 const SENTENCE_END = /\p{L} \p{L}{1,24}[.?!:]$/u;
 const NO_VALUE = /^(?:n\/?a|none|null|nil|unknown|-+)?$/i;
 
 /**
- * Visits, in order, the rows of every table whose header says something about a column: CSV, TSV, Markdown, the output
- * of `psql` and MySQL, and columns aligned by spaces. It takes linear time, and holds only a few lines at once.
+ * Visits the rows of every table with a meaningful header: CSV, TSV, Markdown, `psql` and MySQL
+ * output, and aligned columns. It takes linear time, and holds only a few lines at once.
  */
 export function forEachRow(text: string, visit: (row: Row) => void): void {
   const start = BARE_COMMAND.exec(text)?.[0].length ?? 0;
@@ -47,56 +61,56 @@ function strayLinesAllowedIn({ width, isCertain, header, delimiter }: Table): nu
   return isCertain && !header.isSpaced && delimiter !== 'spaces' ? MAX_STRAY_LINES_IF_SURE : MAX_STRAY_LINES;
 }
 
-/** Whether a line that is a good row is as good a header, with short names of which one tells of sensitive cells. */
+/** Whether a row could also be a header: its names are short, and one names sensitive cells. */
 const isPlainHeader = ({ names, columns }: Table) =>
   columns.some((column) => column && (!column.isHarmless || column.isSecret || column.namesGovId)) &&
   names.every((name) => /^[^/]{0,40}$/.test(name));
 
 class RowReader {
   private table: Table | undefined;
-  /** A line of the table that may be a row or the header of the next table, such as `Bo,mobile`. Both readings hold. */
-  private rival: Table | undefined;
+  /** A row such as `Bo,mobile` may be a new header, so later rows are read under both. */
+  private alternative: Table | undefined;
   private strayLines = 0;
   private followsGap = false;
   private lineAbove = '';
-  /** A row of the open table has had text in its last cell, which a title never has. */
+  /** A row of the open table has had text in its last cell, which a padded title never has. */
   private hasRows = false;
 
   constructor(
-    private readonly sheet: Sheet,
-    /** Where the sheet stands in the text that is scanned. */
+    private readonly source: TableText,
+    /** The offset of `source` in the text that is being scanned. */
     private readonly offset: number,
     private readonly headers: HeaderReader,
     private readonly visit: (row: Row) => void,
   ) {}
 
   readFrom(start: number): void {
-    const { text } = this.sheet;
+    const { text } = this.source;
     while (start < text.length) start = startOfNextLine(text, this.read(start));
   }
 
   /** Reads the line that starts at an index, and gives its end. */
   private read(start: number): number {
-    const end = endOfLine(this.sheet.text, start);
-    const line = this.sheet.text.slice(start, end);
+    const end = endOfLine(this.source.text, start);
+    const line = this.source.text.slice(start, end);
     const { lineAbove } = this;
     this.lineAbove = line;
     if (line.trim() === '') this.followsGap = true;
-    if (line.trim() === '' || isRuleAt(this.sheet.text, start)) return end;
+    if (line.trim() === '' || isRuleAt(this.source.text, start)) return end;
     if (FENCE.test(line)) this.table = undefined;
 
     const row = this.rowAt(start, line);
-    const isEscaped = this.sheet.quote === '"' && line.includes('\\n');
+    const isEscaped = this.source.quote === '"' && line.includes('\\n');
     if (isEscaped && !(row && this.table?.columns.length)) {
-      const sheet = unescaped(line);
-      if (mayHoldTable(sheet.text)) new RowReader(sheet, start, this.headers, this.visit).readFrom(0);
+      const source = unescaped(line);
+      if (mayHoldTable(source.text)) new RowReader(source, start, this.headers, this.visit).readFrom(0);
       return end;
     }
     const opened = this.isPlainlyRow(row)
       ? undefined
       : (this.tableAt(start, line) ?? (row ? undefined : this.columnAt(start, line, lineAbove)));
     if (opened && (!row || this.isNewTable(opened, row))) {
-      [this.table, this.rival, this.strayLines, this.followsGap] = [opened, undefined, 0, false];
+      [this.table, this.alternative, this.strayLines, this.followsGap] = [opened, undefined, 0, false];
       this.hasRows = false;
       return opened.header.end;
     }
@@ -106,7 +120,7 @@ class RowReader {
     }
     this.report(row);
     this.hasRows ||= !isEmpty(row.cells.at(-1));
-    if (opened?.isEven && !this.table?.isRuled && isPlainHeader(opened)) this.rival = opened;
+    if (opened?.isEven && !this.table?.isRuled && isPlainHeader(opened)) this.alternative = opened;
     [this.strayLines, this.followsGap] = [0, false];
     return row.end;
   }
@@ -115,7 +129,7 @@ class RowReader {
   private rowAt(start: number, line: string): Line | undefined {
     const { table } = this;
     if (!table) return undefined;
-    const row = rowAt(this.sheet, start, table);
+    const row = rowAt(this.source, start, table);
     if (table.delimiter === 'none') {
       if (table.isRuled) return this.followsGap || /^\(\d+ rows?\)/.test(line) ? undefined : row;
       const isSecretWord = table.columns[0]?.isSecret === true && !this.followsGap && !/\s/.test(line.trim());
@@ -126,45 +140,45 @@ class RowReader {
     return row.cells.length === table.width || (row.cells.length > 1 && this.strayLines === 0) ? row : undefined;
   }
 
-  /** Whether a line just carries on the open table, which spares trying it as a header. */
+  /** Whether a line clearly continues the open table, so that it need not be tried as a header. */
   private isPlainlyRow(row: Line | undefined): boolean {
-    const { table, sheet } = this;
+    const { table, source } = this;
     if (!row || row.cells.length !== table?.width || this.followsGap || this.strayLines > 0) return false;
     if (row.isSpaced !== table.header.isSpaced) return false;
-    if (isRuleAt(sheet.text, startOfNextLine(sheet.text, row.end))) return false;
-    const cells = row.cells.map(({ start, end }) => sheet.text.slice(start, end));
+    if (isRuleAt(source.text, startOfNextLine(source.text, row.end))) return false;
+    const cells = row.cells.map(({ start, end }) => source.text.slice(start, end));
     if (!cells.slice(1).every(isName)) return true;
     // A cell may hold a whole header with another delimiter.
     return !cells.some((cell) => /[,;|\t]/.test(cell) || (isName(cell) && this.headers.columnOf(cell)));
   }
 
-  /** The table that the line opens, by the delimiter that the lines below it bear out best. */
+  /** Tries a line as a header, with the delimiter that fits the lines below it best. */
   private tableAt(start: number, line: string): Table | undefined {
-    const { text } = this.sheet;
+    const { text } = this.source;
     const end = start + line.length;
     const content = line.trim();
-    let signs = signsIn(content);
-    if (signs.length > 0 && !isRuleAt(text, startOfNextLine(text, end))) {
-      signs = signs.filter((sign) => mayBeHeader(content, sign));
-      // A quoted name may hold a line break, and a remark or a short row may stand above the first full row.
-      if (signs.length > 0 && !line.includes('"')) {
+    let spellings = delimitersIn(content);
+    if (spellings.length > 0 && !isRuleAt(text, startOfNextLine(text, end))) {
+      spellings = spellings.filter((spelling) => mayBeHeader(content, spelling));
+      // Two lines are checked, since a remark or a short row may precede the first full row.
+      if (spellings.length > 0 && !line.includes('"')) {
         const below = contentBelow(text, end);
         const next = () => contentBelow(text, below.start + below.line.length).line;
-        signs = signs.filter(({ written }) => below.line.includes(written) || next().includes(written));
+        spellings = spellings.filter(({ written }) => below.line.includes(written) || next().includes(written));
       }
     }
-    if (signs.length === 0) return undefined;
-    const tables = signs.flatMap(({ delimiter }) => tableAt(this.sheet, start, delimiter, this.headers) ?? []);
+    if (spellings.length === 0) return undefined;
+    const tables = spellings.flatMap(({ delimiter }) => tableAt(this.source, start, delimiter, this.headers) ?? []);
     return tables.find(({ isEven }) => isEven) ?? tables[0];
   }
 
-  /** The table of one column that the line opens. A word in the middle of a list of words opens none. */
+  /** Tries a line as the header of a single column, unless it is inside a list of words. */
   private columnAt(start: number, line: string, lineAbove: string): Table | undefined {
     if (!isLoneName(line) || /^\s*[a-z\d][\w.-]*$/.test(lineAbove)) return undefined;
-    const below = contentBelow(this.sheet.text, start + line.length);
-    const isNext = below.start === startOfNextLine(this.sheet.text, start + line.length);
+    const below = contentBelow(this.source.text, start + line.length);
+    const isNext = below.start === startOfNextLine(this.source.text, start + line.length);
     if (!below.isRuled && !(isNext && LONE_VALUE.test(below.line.trim()))) return undefined;
-    const table = tableAt(this.sheet, start, 'none', this.headers);
+    const table = tableAt(this.source, start, 'none', this.headers);
     return table?.columns.length ? table : undefined;
   }
 
@@ -184,7 +198,7 @@ class RowReader {
       return opened.isRuled && opened.isEven && opened.delimiter === table.delimiter && !isAlike;
     }
     if (table.columns.length === 0 && !isAlike) return true;
-    // A spreadsheet pads a title to the table's width, and may group its columns in a line above their names.
+    // A spreadsheet export may have a title line, padded with delimiters, above its header.
     const isTitle = table.columns.length === 0 && table.names.filter((name) => name !== '').length < table.width;
     if (isTitle && !this.hasRows && opened.columns.length > 0) return true;
     const hasValue = opened.names.slice(1).some((name) => NO_VALUE.test(name));
@@ -198,15 +212,15 @@ class RowReader {
   }
 
   private report(row: Line): void {
-    const { table, rival, offset } = this;
-    if (!table || (table.columns.length === 0 && !rival)) return;
+    const { table, alternative, offset } = this;
+    if (!table || (table.columns.length === 0 && !alternative)) return;
     const isRegular = row.cells.length === table.width && row.isSpaced === table.header.isSpaced;
-    const isSentence = row.isSpaced && SENTENCE_END.test(this.sheet.text.slice(row.start, row.end));
-    const isCertain = table.isCertain && isRegular && !isSentence && !rival && this.strayLines === 0;
+    const isSentence = row.isSpaced && SENTENCE_END.test(this.source.text.slice(row.start, row.end));
+    const isCertain = table.isCertain && isRegular && !isSentence && !alternative && this.strayLines === 0;
     const mayBeProse = !isCertain && (row.isSpaced || table.delimiter === 'spaces' || this.strayLines > 0);
     if (row.end - row.start < MIN_CELL_LENGTH) return;
-    const cells = cellsOf(this.sheet.text, table, row, mayBeProse);
-    if (rival) cells.push(...cellsOf(this.sheet.text, rival, row, true));
+    const cells = cellsOf(this.source.text, table, row, mayBeProse);
+    if (alternative) cells.push(...cellsOf(this.source.text, alternative, row, true));
     for (const cell of cells) {
       cell.start += offset;
       cell.end += offset;

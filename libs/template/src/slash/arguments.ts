@@ -1,14 +1,37 @@
-import { Quotes, unquote } from './quotes.js';
+const CLOSERS = new Map([
+  ['"', /(?<!\\)"/g],
+  ['“', /”/g],
+]);
+
+/** Finds the quoted spans of one text. Calls must go from left to right. */
+class Quotes {
+  /** Remembering these keeps a text full of unclosed quotes from taking quadratic time. */
+  private readonly unclosed = new Set<RegExp>();
+
+  constructor(private readonly text: string) {}
+
+  /** Returns the offset after the quoted span at `start`, or undefined if there is none. */
+  endOfSpan(start: number): number | undefined {
+    const closer = CLOSERS.get(this.text.charAt(start));
+    if (!closer || this.unclosed.has(closer)) return undefined;
+    closer.lastIndex = start + 1;
+    if (closer.test(this.text)) return closer.lastIndex;
+    this.unclosed.add(closer);
+    return undefined;
+  }
+}
+
+const unquote = (span: string): string => span.slice(1, -1).replaceAll('\\"', '"');
 
 export interface Arguments {
   pairs: [key: string, value: string][];
-  /** Undefined when there is none. Empty quotes give the empty text. */
+  /** The text outside the pairs, or undefined if there is none. `""` gives an empty string. */
   positional: string | undefined;
 }
 
 /** The equals sign of a possible pair, or a quote that may open a span. */
-const LANDMARK = /[="“]/g;
-/** A straight quote opens no span where a word or a sentence ends (in `a 5" nail` it is an inch), or after a backslash. */
+const EQUALS_OR_QUOTE = /[="“]/g;
+/** A straight quote after these opens no span: in `a 5" nail` it means inches. */
 const BEFORE_ORDINARY_QUOTE = /[\p{L}\p{M}\p{N}.!?)\]}"\\]$/u;
 const SPACE = /\s/;
 const REST_OF_TOKEN = /\S*/y;
@@ -21,7 +44,7 @@ export function splitArguments(text: string, declared: ReadonlySet<string>): Arg
   let pieceStart = 0;
   let done = 0;
 
-  for (let at = nextLandmark(text, done); at !== undefined; at = nextLandmark(text, done)) {
+  for (let at = nextEqualsOrQuote(text, done); at !== undefined; at = nextEqualsOrQuote(text, done)) {
     if (text[at] !== '=') {
       const opens = text[at] === '“' || !BEFORE_ORDINARY_QUOTE.test(text.slice(Math.max(0, at - 2), at));
       done = (opens ? quotes.endOfSpan(at) : undefined) ?? at + 1;
@@ -41,12 +64,12 @@ export function splitArguments(text: string, declared: ReadonlySet<string>): Arg
   return { pairs, positional: joinPieces(pieces) };
 }
 
-function nextLandmark(text: string, from: number): number | undefined {
-  LANDMARK.lastIndex = from;
-  return LANDMARK.exec(text)?.index;
+function nextEqualsOrQuote(text: string, from: number): number | undefined {
+  EQUALS_OR_QUOTE.lastIndex = from;
+  return EQUALS_OR_QUOTE.exec(text)?.index;
 }
 
-/** From the start of the token to its equals sign; undefined if the token began in text that was read before `from`. */
+/** Returns the word before an equals sign, unless that word began before `from`. */
 function keyBefore(text: string, equals: number, from: number): string | undefined {
   for (let start = equals; start >= from; start--) {
     if (start === 0 || SPACE.test(text.charAt(start - 1))) return text.slice(start, equals);

@@ -7,10 +7,10 @@ export interface SlashParameters {
   hasDefault(name: string): boolean;
 }
 
-/** Faults are returned, not thrown, so that a client can use the grammar without the server's error class. */
+/** Faults are returned, not thrown, so that a client needs no error class of the server's. */
 export type Binding = { params: Record<string, string> } | { faults: Fault[] };
 
-/** Assigns the `text` of a slash command to parameters. Every value is still text, and no fault repeats one. */
+/** Assigns a slash command's text to parameters, as strings. No fault quotes a value. */
 export function bindSlashText(text: string, parameters: SlashParameters): Binding {
   const { pairs, positional } = splitArguments(text, new Set(parameters.declared));
   const params = new Map<string, string>();
@@ -23,7 +23,7 @@ export function bindSlashText(text: string, parameters: SlashParameters): Bindin
   const faults = [...repeated].map((path) => ({ path, message: 'is given more than once; give it once' }));
   if (positional !== undefined) {
     const target = targetOfPositional(parameters, params);
-    if (target === undefined) faults.push({ path: '', message: nowhereToGo(parameters.declared) });
+    if (target === undefined) faults.push({ path: '', message: unboundTextMessage(parameters.declared) });
     else params.set(target, positional);
   }
   return faults.length > 0 ? { faults } : { params: Object.fromEntries(params) };
@@ -38,7 +38,7 @@ function targetOfPositional(parameters: SlashParameters, named: ReadonlyMap<stri
   return required.find((name) => !named.has(name) && !parameters.hasDefault(name));
 }
 
-function nowhereToGo(declared: readonly string[]): string {
+function unboundTextMessage(declared: readonly string[]): string {
   if (declared.length === 0) return 'this skill has no parameters; call it with no text after the command';
   return (
     'no parameter is left for the text without a name; put a value that has spaces in quotes, as in name="two words". ' +

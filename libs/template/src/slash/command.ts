@@ -8,12 +8,12 @@ export interface SlashCommand {
 const COMMAND = /^\/([\w:.-]{1,64})(?:@([\w.-]+))?(?!\S)/i;
 const STRAY_JOINER = /^[-_.]|[-_.]{2}|[-_.]$/;
 
-/** The slug that a call's name stands for. Other tools write `/git:commit` or `/Git_Commit` for `git-commit`. */
+/** Converts a called name to a slug: `git:commit` and `Git_Commit` both give `git-commit`. */
 export const slugOfName = (name: string): string => name.toLowerCase().replaceAll(/[_:.]/g, '-');
 
 /**
- * For a call whose slug no skill has. A skill with the slug `commit` and the name `git:commit` also answers to that
- * name, which reaches this function as `git-commit`.
+ * Finds a skill by its name when no slug matches. `/git:commit` arrives here as `git-commit`, and
+ * finds the skill whose name is `git:commit` and whose slug is `commit`.
  */
 export function findByName<T>(called: string, withSlug: (slug: string) => T | undefined, nameOf: (skill: T) => string) {
   const endings = Array.from(called.matchAll(/-/g), ({ index }) => called.slice(index + 1));
@@ -22,7 +22,7 @@ export function findByName<T>(called: string, withSlug: (slug: string) => T | un
     .find((skill) => nameOf(skill).includes(':') && slugOfName(nameOf(skill)) === called);
 }
 
-/** Null for a message that does not have the form of a call. Whether the skill exists is for the caller to find. */
+/** Parses `/slug@label text`, or returns null. It does not check that the skill exists. */
 export function parseSlash(message: string): SlashCommand | null {
   const [command, name, label] = COMMAND.exec(message) ?? [];
   if (command === undefined || name === undefined) return null;

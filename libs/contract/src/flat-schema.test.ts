@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { checkContract } from './check.js';
-import { plainValuesOf } from './plain.js';
+import { flatValuesOf } from './flat-schema.js';
 import { resolveParams } from './resolve.js';
 
 const some = (model) => fc.record(model, { requiredKeys: [], noNullPrototype: true });
@@ -43,13 +43,13 @@ it('gives exactly what the validator does, where it gives anything', () => {
   let withValues = 0;
   fc.assert(
     fc.property(contracts.map(asJson), fc.array(named(value).map(asJson), { minLength: 20 }), (contract, calls) => {
-      const plain = calls.filter((params) => plainValuesOf(contract, params));
+      const plain = calls.filter((params) => flatValuesOf(contract, params));
       if (plain.length === 0 || !isLegal(contract)) return;
       // A keyword that the plain reading does not know sends the same call to the validator.
       const compiled = { ...contract, inputSchema: { ...contract.inputSchema, $comment: '' } };
       for (const params of plain) {
-        expect(plainValuesOf(compiled, params)).toBeUndefined();
-        const values = [...plainValuesOf(contract, params)];
+        expect(flatValuesOf(compiled, params)).toBeUndefined();
+        const values = [...flatValuesOf(contract, params)];
         expect(values).toEqual([...resolveParams(compiled, params, true)]);
         if (values.length > 0) withValues++;
       }

@@ -1,26 +1,24 @@
-// What stands where a secret could, and is none. A random password can start like any of these, so each rule asks for
-// the whole shape, or for a text that reads as words.
-import { anyOf } from '../any-of.js';
+// Recognizes placeholders, code and prose where a secret could stand. A random password can start
+// like any of them, so each rule needs the whole shape, or a text that reads as words.
+import { anyOf, raw } from '../regex.js';
 import { readsAsWords } from './readability.js';
-
-const { raw } = String;
 
 const FILLER = /x{6}|X{6}|0{16}|EXAMPLE|REDACTED|PLACEHOLDER/;
 /** A person's password can hold such a word too, as `Example2024!` does. */
 const FILLER_WORD = /Example|Redacted|Placeholder|(?<![A-Za-z])(?:example|redacted|placeholder)/;
-/** `sk-ant-api03-some-long-name-in-plain-words` */
+/** Matches words joined like a token, such as `sk-ant-api03-some-long-name-in-plain-words`. */
 const JOINED_WORDS = /^(?:(?:[a-z]{1,14}|[A-Z]{1,14})\d{0,2}[-_.]){3,64}(?:[a-z]{0,14}|[A-Z]{1,14})$/;
 const YOURS = /(?:your|YOUR)[-_][A-Za-z]{3,12}[-_]|[-_](?:your|YOUR)[-_A-Z]/;
 
-/** Whether a text in a token's form only shows where one would go, or is an identifier that starts like one. */
-export const marksAPlace = (token: string) =>
+/** Whether a text in a token's format is only an example, such as `sk-xxxxxx…`, or a name. */
+export const isPlaceholderToken = (token: string) =>
   FILLER.test(token) ||
   FILLER_WORD.test(token) ||
   JOINED_WORDS.test(token) ||
   YOURS.test(token) ||
   readsAsWords(token.slice(-32));
 
-/** These are stand-ins by their shape alone. */
+/** These are placeholders by their shape alone, such as `****` or `${TOKEN}`. */
 const BLANK_OR_SLOT = anyOf(
   raw`^[*•●xX#._?-]+$|\*{4}|^[\w-]{0,8}\*{3}[\w-]{0,4}$|^[\w-]*(?:\.{3}|…)[\w-]*$|[-_](?:x{3}|X{3})`,
   raw`^\$(?:\d{1,2}|[A-Z]{1,4}|[a-z]{1,3})$|^\$[A-Z]+(?:\d[A-Z]*)?(?:_[A-Z\d]+)+$`, // $1, $PW, $S3_KEY
@@ -32,11 +30,11 @@ const BLANK_OR_SLOT = anyOf(
   raw`^HTTP/\d(?:\.\d)?"?$`, // what follows the path in a request's first line
   raw`^[a-z]{2,12}://|^(?:arn|env|file|vault|unix):|^%env\(`,
 );
-/** These are stand-ins if they also read as words. */
+/** These are placeholders if they also read as words, such as `<your key>`. */
 const REFERENCE = anyOf(
   raw`^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*)$|^\$(?:env:|\w+::|[a-z_]+(?:->|\[|\.[a-z]))|^\${1,2}\(|[$#]\{|\{\{|<%`,
   raw`^\{[\w.:[\]'" -]*\}?$|^<[^>]*(?:>|$)|^\[[\w -]*\]?$|^%(?:\w+%|\(\w+\)?s?)$|^@\w+@$|^__\w+__$`,
-  // Variables in a row: `$user:$password`, `$s3_host$uri`. A person's `$uper$ecret` has no such mark between words.
+  // Variables in a row, such as `$user:$password`, but not the password `$uper$ecret`.
   raw`^\$[a-z_]+(?:[:/@]\$[a-z_]+)+$|^\$[a-z][a-z\d]*_[a-z_]+(?:\$[a-z_]+)*$`,
   raw`^[a-z][a-z\d.-]+:\d{2,5}/`, // a URL without its scheme
   raw`^[:@!*&][a-z_]+$|^![A-Z][a-z]+$|^--?[a-z-]+$`, // a symbol, a YAML tag or a flag
@@ -44,7 +42,7 @@ const REFERENCE = anyOf(
   raw`^(?:~|\.{1,2})/|^(?:/[a-z][\w.-]{0,24}){2,}/?$|^/[a-z]+$|^[A-Z]:\\`, // a path
   raw`^\s?[+.,] ?[\w$.()[\]]+ ?[+.,]\s?$`, // the code between two strings
 );
-/** A person's password that only happens to stand between marks: `<Tiger99!>`. */
+/** Matches a real password that happens to stand between symbols, such as `<Tiger99!>`. */
 const WORD_AND_NUMBER = /^[^\w$](?!Base64)[A-Z][a-z]+\d{2,4}\W{0,2}$/;
 const INSTRUCTION = /(?:^|[-_. ])(?:your|insert|replace|enter|paste|put)[-_ ]|[-_ ]here$/i;
 const QUALIFIERS =
@@ -58,8 +56,8 @@ const NAMES_ITSELF = new RegExp(
 const isInstruction = (value: string) =>
   (INSTRUCTION.test(value) || FILLER_WORD.test(value)) && !/\d\d|[!@#]/.test(value);
 
-/** Whether a value only stands for a secret: a variable, a path, a blank or a word of instruction. */
-export const isStandIn = (value: string) =>
+/** Whether a value only stands for a secret: a variable, a path, or `enter-key-here`. */
+export const isPlaceholder = (value: string) =>
   BLANK_OR_SLOT.test(value) ||
   FILLER.test(value) ||
   NAMES_ITSELF.test(value) ||
@@ -82,7 +80,7 @@ const TERSE_EXPRESSION = anyOf(
 );
 /** A piece of minified code, which has no spaces to end a value. */
 const MINIFIED = /[,;{(=&][a-z]\.[a-z]{4}|[,;{][a-z]{4,}[A-Z][a-z]+:|[;}](?:let|var|const|return|if\(|function|else)/;
-/** Marks that a generated password often has, and an expression hardly ever. */
+/** Generated passwords often contain these symbols, and expressions hardly ever do. */
 const NOT_IN_CODE = /[#^~%]/;
 
 /** Whether a value without quotes is a call, a member or the like. */
@@ -101,13 +99,13 @@ const ABOUT_SECRETS = /^[A-Za-z_]*(?:pass(?:word|wd)?|pwd?|token|secret|key)\d?$
 /** A variable that is named for its secret's encoding or size: `b64Pwd`, `aes256Key`. */
 const ENCODED_SECRET = /^[a-z]{1,6}(?:32|64|128|256)(?:Pass(?:word|wd)?|Pwd|Token|Secret|Key)$/;
 
-/** Whether a value could be the name of a variable or a type: `hashed_pw`, `userInput`, `password2`. */
+/** Whether a value could name a variable or a type: `hashed_pw`, `userInput`, `password2`. */
 export const isIdentifier = (value: string) =>
   ENCODED_SECRET.test(value) ||
   ((IDENTIFIER.test(value) || NUMBERED_TYPE.test(value) || ABOUT_SECRETS.test(value)) &&
     readsAsWords(value.replace(/^[a-z](?=[A-Z_])/, '')));
 
-const SAID_OF_PASSWORDS = new Set(
+const DESCRIPTIONS = new Set(
   `true false null none nil text string number boolean object varchar bigint integer buffer undefined optional required
   mandatory necessary unknown hidden empty invalid incorrect correct secure insecure unsafe strong stronger weaker longer
   shorter simple complex random unique private public absent present default secrets forgotten stolen broken chosen
@@ -121,11 +119,11 @@ const SAID_OF_PASSWORDS = new Set(
 );
 const MEASURE = /^\d+-?(?:char|digit|bit|byte|day|word|letter)[a-z-]*$|^\d{1,3}(?:\+|-\d{1,3})$|^n?(?:var)?char2?\(\d/i;
 
-/** Whether a word describes a password or names its type, as in `the password is wrong` or `password: string`. */
+/** Whether a word describes a password, as in `password is invalid` or `password: string`. */
 export const isDescription = (word: string) =>
-  SAID_OF_PASSWORDS.has(word.toLowerCase().replace(/^\*(.*)\*$|\?,?$|\.$/, '$1')) || MEASURE.test(word);
+  DESCRIPTIONS.has(word.toLowerCase().replace(/^\*(.*)\*$|\?,?$|\.$/, '$1')) || MEASURE.test(word);
 
-/** Whether a word has the ending of a participle, an adjective or an adverb, as in `the password is expired`. */
+/** Whether a word ends like an adjective or an adverb, as in `the password is expired`. */
 export const isInflected = (word: string) =>
   /^[A-Za-z][a-z-]*(?:ed|ing|ly|ble|ive|less|tion|ment|ial|ical|ous|ful)$/.test(word) && readsAsWords(word);
 

@@ -1,12 +1,71 @@
-// Finds where a value ends. A password can hold any character, so a mark ends it only where the syntax around says so.
+// Finds where a value ends. A password can hold any character, and people paste it without escapes,
+// so a quote or a symbol ends the value only if the surrounding syntax agrees.
 import type { Span } from '../finding.js';
-import { matchAt } from '../match-at.js';
+import { matchAt, raw, testAt } from '../regex.js';
 import { readsAsWords } from './readability.js';
-import { closingQuoteFrom, stringAt } from './string-literals.js';
 
-export interface WrittenValue extends Span {
+const MAX_QUOTED = 4096;
+
+/** These strings have an unambiguous end: `"""…"""`, `\"…\"`, `“…”`. The group is the value. */
+const PLAIN_STRINGS = [
+  raw`"{3}([^\n]{1,512}?)"{3}`,
+  raw`\\"([^\n]{1,${MAX_QUOTED}}?)(?<!\\\\)\\"(?![\w!#$%(*=?@^~-])`,
+  raw`\\{3}"([^\n]{1,512}?)\\{3}"`,
+  raw`'{3}([^\n]{1,512}?)'{3}(?![^\s,;)])`,
+  raw`&quot;([^\n]{1,512}?)&quot;`,
+  raw`[“‘「]([^”'」\n]{1,512})[”'」]`,
+].map((source) => new RegExp(source, 'y'));
+
+/** Matches up to the next quote that is not escaped or doubled, or else up to any next quote. */
+const TO_NEXT_QUOTE = new RegExp(
+  raw`(["'\x60])(?:(?:(?!\1)[^\\\n]|\\.|\1\1|'\\''){0,${MAX_QUOTED}}|(?:(?!\1).){0,512})(?=\1)`,
+  'y',
+);
+
+const REST_OF_RUN = /[!-~]{0,128}/y;
+/** The next item of a list or the next tag: `","`, `"},{"`, `"/><`. */
+const NEXT_ITEM = /^(?:[)\]}]{0,4}[,;]\\?[{[]{0,2}["']|\/?><|<\/)/;
+/** Matches the end of a phrase or of terse code after a string: `).`, `,n=1)`, `+s;`. */
+const TRAILING_PUNCTUATION = /^(?:[.,;:!?)\]}/>\\"'`*|]{0,8}|[)\]}]{0,4}[+,;&.][a-z\d_(),;.=+:\]}]{1,32})$/;
+
+function canFollowString(rest: string, quote: string): boolean {
+  if (NEXT_ITEM.test(rest)) return true;
+  const next = rest.indexOf(quote);
+  if (next < 0 && TRAILING_PUNCTUATION.test(rest)) return true;
+  const code = next < 0 ? rest : rest.slice(0, next);
+  if (next >= 0 && /^[,;&+][a-z]{1,8}[=+]$/.test(code)) return true;
+  return /^[+|)\]},;<>&.%?](?:[+|)\]},;<>&.%]|->)*[\w$]/.test(code) && readsAsWords(code);
+}
+
+/** Finds the first quote, from `index` to the next space, after which a string could end. */
+function closingQuoteFrom(text: string, index: number): number | undefined {
+  const quote = text.charAt(index);
+  const run = matchAt(REST_OF_RUN, text, index)?.[0] ?? '';
+  for (let at = 0; at >= 0; at = run.indexOf(quote, at + 1)) {
+    if (canFollowString(run.slice(at + 1), quote)) return index + at;
+  }
+  return undefined;
+}
+
+/** What stands between the quotes of the string that opens at an index. */
+function stringAt(text: string, index: number): Span | undefined {
+  if (!'"\'`\\&“‘「'.includes(text.charAt(index))) return undefined;
+  for (const pattern of PLAIN_STRINGS) {
+    const [written, value] = matchAt(pattern, text, index) ?? [];
+    if (written === undefined || value === undefined) continue;
+    const start = index + (written.length - value.length) / 2;
+    return { start, end: start + value.length };
+  }
+  const opened = matchAt(TO_NEXT_QUOTE, text, index)?.[0];
+  if (opened === undefined) return undefined;
+  const next = index + opened.length;
+  const end = closingQuoteFrom(text, next) ?? (opened.includes(' ') ? next : undefined);
+  return end === undefined ? undefined : { start: index + 1, end };
+}
+
+export interface ParsedValue extends Span {
   text: string;
-  /** Quotes or tags show where it ends, so it can hold spaces and is not code. */
+  /** Quotes or tags delimit the value, so it can hold spaces and is not code. */
   isQuoted: boolean;
 }
 
@@ -16,24 +75,24 @@ const MAX_FIELD_NAME = 48;
 
 const ELEMENT_TEXT =
   /(?<=>\s{0,64})(?!<!\[)[^\n]{1,512}?(?=\s{0,64}<\/[\w:.-]{1,64}>)|(?<=CDATA\[)[^\n]{1,512}?(?=\]\]>)/y;
-/** White space ends a value, and so do typographic marks and the scripts that are written without spaces. */
-const IN_RUN = String.raw`[^\s\u0e00-\u0e7f\u2000-\u206f\u3000-\ud7a3]`;
-/** A long run is mostly many short fields, so its start is read first. */
+/** White space ends a value, as do typographic symbols and scripts written without spaces. */
+const IN_RUN = raw`[^\s\u0e00-\u0e7f\u2000-\u206f\u3000-\ud7a3]`;
+/** A long run is usually many short fields, so only its start is read at first. */
 const RUNS = [128, 8192].map((limit) => ({ limit, pattern: new RegExp(`${IN_RUN}{1,${limit}}`, 'y') }));
-/** `&user=`, `;User Id=`, `,ssl=` */
+/** Matches the start of the next field: `&user=`, `;User Id=`, `,ssl=`. */
 const NEXT_FIELD = /[&;,](?:amp;)?([A-Za-z_][\w .-]{0,31})=/g;
 const MARKUP_AFTER = /<\/[a-z]{1,16}>|<br ?\/?>|\)?\]\((?:http|[./#])/;
-/** JSON writes a number without quotes, also where the JSON is itself in a string: `"pin":1234,`, `\"pin\":1234}`. */
+/** Matches a JSON number, also in JSON inside a string: `"pin":1234,`, `\"pin\":1234}`. */
 const JSON_NUMBER = /(?<=": ?)\d{1,64}(?=[}\]]|,\\{0,3}")/y;
 const ESCAPED_BREAK = /\\{1,8}[nrt]/;
 const OPENER_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
-/** What the line before a value says about the marks that can end it. */
+/** What the line before a value shows about the characters that can end it. */
 interface Surroundings {
   line: string;
   /** The quote of a string that holds both the name and the value: `-e "PASSWORD=…"`. */
   quote: string | undefined;
-  /** The mark between the fields of a query, a connection string or a list. */
+  /** The character between the fields of a query, a connection string or a list. */
   separator: string | undefined;
   /** The line is one setting, as in an env, INI or YAML file. */
   isSetting: boolean;
@@ -62,7 +121,7 @@ function nextFieldIn(text: string, start: number, length: number, { separator }:
   return undefined;
 }
 
-/** How much of a run stands before the next field, an escaped line break, the closing quote or markup. */
+/** Measures a run up to the next field, escaped line break, closing quote or markup. */
 function fieldLength(text: string, start: number, run: string, surroundings: Surroundings): number {
   const { line, quote } = surroundings;
   let length = MARKUP_AFTER.exec(run)?.index ?? run.length;
@@ -79,7 +138,7 @@ function fieldLength(text: string, start: number, run: string, surroundings: Sur
   return Math.min(length, closing - start - Number(isEscaped));
 }
 
-/** Whether a `\n` in a run breaks the line of an escaped text, and is not two characters of a password. */
+/** Whether a `\n` in a run is an escaped line break, and not two characters of a password. */
 function endsLineAt(run: string, index: number): boolean {
   const rest = run.slice(index).replace(ESCAPED_BREAK, '');
   if (/^["',;)]*$/.test(rest)) return !/[[\]{}<>|\\^`~"']/.test(run.slice(0, index));
@@ -88,38 +147,38 @@ function endsLineAt(run: string, index: number): boolean {
 
 const count = (text: string, character: string) => text.split(character).length - 1;
 
-/** Drops the marks that belong to the sentence, the list or the brackets around a value. */
+/** Drops the punctuation that belongs to the sentence, list or brackets around a value. */
 function withoutClosers(field: string, { line, separator, isSetting }: Surroundings, endsLine: boolean): string {
   const core = field.replace(/(?<![.,;:)\]}])[.,;:)\]}]+$/, '');
-  // A person's password or a token seldom ends in a mark. One that is full of other marks may well.
-  const mayEndInMark = !/^[\w+/=.-]*$/.test(core) || (isSetting && line.endsWith('=') && core.length < 20);
-  if (isSetting && endsLine && mayEndInMark) return field;
+  // A password seldom ends in punctuation, unless it is full of other symbols too.
+  const mayEndInSymbol = !/^[\w+/=.-]*$/.test(core) || (isSetting && line.endsWith('=') && core.length < 20);
+  if (isSetting && endsLine && mayEndInSymbol) return field;
 
   let value = field;
   const last = value.slice(-1);
   const isListed = endsLine && /= ?$/.test(line) && !line.includes(' ') && separator !== last && last !== ';';
-  if ('.,;:'.includes(last) && !(isListed && mayEndInMark)) value = value.slice(0, -1);
+  if ('.,;:'.includes(last) && !(isListed && mayEndInSymbol)) value = value.slice(0, -1);
   while (value.length > core.length && value.length > field.length - 8) {
     const closer = value.slice(-1);
     const opener = OPENER_OF[closer];
-    if (mayEndInMark && (opener === undefined || count(line, opener) <= count(line, closer))) break;
+    if (mayEndInSymbol && (opener === undefined || count(line, opener) <= count(line, closer))) break;
     value = value.slice(0, -1);
   }
-  // The mark that ends a question or a cry is no part of a plain word.
+  // A final `?` or `!` is not part of a plain word, as in `is the password sunflower?`.
   return isSetting ? value : value.replace(/^(\p{Ll}+)[?!]$/u, '$1');
 }
 
 const LINE_END = /[ \t]*(?:$|[\r\n])|[ \t]+#\s/y;
 /** The rest of a setting's line, up to a comment. */
 const REST_OF_LINE = /(?: {1,2}(?!#\s)[!-~]{1,64}){1,8}(?=[ \t]*(?:$|[\r\n])|[ \t]+#\s)/y;
-/** In a connection string: `Password=two words;`. */
+/** Matches the rest of a value in a connection string, as in `Password=two words;`. */
 const REST_OF_FIELD = /(?: [^\s;=]{1,64}){1,8}(?=;)/y;
-/** `correct horse battery staple`, `Blue Sky 42!` */
+/** Matches a passphrase such as `correct horse battery staple` or `Blue Sky 42!`. */
 const PASSPHRASE = /^[a-z]+(?: [a-z]+){2,}$|^[A-Z][a-z]+(?: [A-Za-z]+)* [A-Za-z]*\d{2,4}[!?]?$/;
 const PROSE_OR_CODE_WORD =
   /\b(?:the|an?|to|for|is|are|be|of|and|or|if|in|not|must|with|as|it|this|your|new|await|pass\w*)\b/;
 
-/** What follows a value's first space, where it can only be more of the value. */
+/** Returns the text after a value's first space, if it can only be more of the value. */
 function restAfterSpace(text: string, end: number, first: string, { isSetting, separator }: Surroundings): string {
   if (separator === ';') return matchAt(REST_OF_FIELD, text, end)?.[0] ?? '';
   const rest = (isSetting ? matchAt(REST_OF_LINE, text, end)?.[0] : undefined) ?? '';
@@ -139,11 +198,11 @@ function unquotedAt(text: string, start: number, surroundings: Surroundings): st
     if (run.length < limit) break;
   }
   const value = run + restAfterSpace(text, start + run.length, run, surroundings);
-  return withoutClosers(value, surroundings, matchAt(LINE_END, text, start + value.length) !== null);
+  return withoutClosers(value, surroundings, testAt(LINE_END, text, start + value.length));
 }
 
 /** The value that starts at an index, without its quotes. */
-export function valueAt(text: string, start: number): WrittenValue | undefined {
+export function valueAt(text: string, start: number): ParsedValue | undefined {
   const inElement = matchAt(ELEMENT_TEXT, text, start)?.[0];
   if (inElement !== undefined) return { text: inElement, start, end: start + inElement.length, isQuoted: true };
 

@@ -1,30 +1,30 @@
 import type { Span } from './finding.js';
 import { IntList } from './int-list.js';
-import { matchAt } from './match-at.js';
+import { matchAt, raw } from './regex.js';
 
-export interface Folded {
+export interface NormalizedText {
   text: string;
-  /** Where a span of the folded text stands in the input. */
-  unfold(span: Span): Span;
+  /** Maps a span of the normalized text back to the original text. */
+  toOriginal(span: Span): Span;
 }
 
-/** The places where folding changed the length of a text, in order. */
-class Shifts {
-  /** For each shift: where its replacement ends in the folded text, and in the input. */
-  readonly #foldedEnds = new IntList();
+/** Records, in order, each replacement that changed the text's length. These are the "shifts". */
+class OffsetMap {
+  /** These hold where each replacement ends in the normalized text, and in the input. */
+  readonly #outputEnds = new IntList();
   readonly #inputEnds = new IntList();
-  /** 1 where the replacement is empty. */
+  /** This holds 1 for each replacement that is empty. */
   readonly #drops = new IntList();
 
-  add(foldedEnd: number, inputEnd: number, isDrop: boolean): void {
-    this.#foldedEnds.push(foldedEnd);
+  add(outputEnd: number, inputEnd: number, isDrop: boolean): void {
+    this.#outputEnds.push(outputEnd);
     this.#inputEnds.push(inputEnd);
     this.#drops.push(Number(isDrop));
   }
 
   /** Characters that were dropped at either edge of the span stay outside it. */
-  unfold({ start, end }: Span): Span {
-    const ends = this.#foldedEnds;
+  toOriginal({ start, end }: Span): Span {
+    const ends = this.#outputEnds;
     const isBeforeEnd = (shift: number) => ends.at(shift) + this.#drops.at(shift) <= end;
     return {
       start: start + this.#driftAfter((shift) => ends.at(shift) <= start),
@@ -32,7 +32,7 @@ class Shifts {
     };
   }
 
-  /** How far the input is ahead after the leading shifts that have `passed`, by binary search. */
+  /** Finds the last shift that has `passed`, and returns input offset minus output offset there. */
   #driftAfter(passed: (shift: number) => boolean): number {
     let low = 0;
     for (let high = this.#drops.length; low < high;) {
@@ -40,44 +40,44 @@ class Shifts {
       if (passed(middle)) low = middle + 1;
       else high = middle;
     }
-    return this.#inputEnds.at(low - 1) - this.#foldedEnds.at(low - 1);
+    return this.#inputEnds.at(low - 1) - this.#outputEnds.at(low - 1);
   }
 }
 
 /** Anything but ASCII, and the `%`, `&` and `\` that begin an escape. */
-const MAY_FOLD = /[^\0-$'-[\]-~]/;
+const MAY_NEED_NORMALIZING = /[^\0-$'-[\]-~]/;
 
 const ESCAPE = [
-  // An encoder never escapes a letter or a digit, so `'%4155%'` is no escape. `%25` is a second round of encoding.
-  String.raw`%(?:25)?(?:0[9AaDd]|2[\dA-Fa-f]|3[A-Fa-f]|[46]0|[57][B-Eb-e]|5[Ff])`,
-  String.raw`%[CDcd][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%[Ee][\dA-Fa-f](?:%[89ABab][\dA-Fa-f]){2}`,
-  String.raw`\\{1,2}(?:[nrt]|u[\dA-Fa-f]{4})`,
-  // As Markdown, shells and string literals write the signs of an address.
-  String.raw`\\(?:[_@.+-]|x(?:2[BbEe]|40))`,
-  String.raw`&(?:#\d{2,5}|#[Xx][\dA-Fa-f]{2,4}|nbsp);`,
+  // Encoders never escape letters or digits, so `'%4155%'` stays. `%25` is double encoding.
+  raw`%(?:25)?(?:0[9AaDd]|2[\dA-Fa-f]|3[A-Fa-f]|[46]0|[57][B-Eb-e]|5[Ff])`,
+  raw`%[CDcd][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%[Ee][\dA-Fa-f](?:%[89ABab][\dA-Fa-f]){2}`,
+  raw`\\{1,2}(?:[nrt]|u[\dA-Fa-f]{4})`,
+  // Markdown, shells and string literals escape an address's punctuation, as in `ana\@x\.com`.
+  raw`\\(?:[_@.+-]|x(?:2[BbEe]|40))`,
+  raw`&(?:#\d{2,5}|#[Xx][\dA-Fa-f]{2,4}|nbsp);`,
 ];
-/** ASCII, and the bulk of the Latin, Cyrillic, kana, Han and Hangul letters, are as they should be. */
-const UNUSUAL = String.raw`[\ud800-\udbff][\udc00-\udfff]|[^\0-~\u00c0-\u052f\u3041-\u30fb\u3400-\ud7a3]`;
-const FOLDABLE = new RegExp([...ESCAPE, UNUSUAL].join('|'), 'g');
+/** Skips ASCII and most Latin, Cyrillic, kana, Han and Hangul letters, which need no change. */
+const UNUSUAL = raw`[\ud800-\udbff][\udc00-\udfff]|[^\0-~\u00c0-\u052f\u3041-\u30fb\u3400-\ud7a3]`;
+const NORMALIZABLE = new RegExp([...ESCAPE, UNUSUAL].join('|'), 'g');
 
 const NAMED_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 const DIGIT = /\p{Nd}/u;
 
 const sameSpan = (span: Span) => span;
-const unchanged = (text: string): Folded => ({ text, unfold: sameSpan });
+const unchanged = (text: string): NormalizedText => ({ text, toOriginal: sameSpan });
 
-/** Rewrites escapes, full-width forms, other scripts' digits, dashes, odd spaces and invisibles as plain ASCII. */
-export function fold(input: string): Folded {
-  return MAY_FOLD.test(input) ? rewrite(input, FOLDABLE, plainFormOf) : unchanged(input);
+/** Rewrites escapes and look-alike characters as ASCII, so `４１５%2D555` becomes `415-555`. */
+export function normalize(input: string): NormalizedText {
+  return MAY_NEED_NORMALIZING.test(input) ? rewrite(input, NORMALIZABLE, plainFormOf) : unchanged(input);
 }
 
 const PIECES_PER_BLOCK = 4096;
 
-/** Replaces each match of a global pattern that matches no empty text, and keeps the way back. */
-export function rewrite(input: string, pattern: RegExp, replacementOf: (found: string) => string): Folded {
+/** Replaces each match of a global pattern, and tracks offsets. No match may be empty. */
+export function rewrite(input: string, pattern: RegExp, replacementOf: (found: string) => string): NormalizedText {
   let match = matchAt(pattern, input, 0);
   if (!match) return unchanged(input);
-  const shifts = new Shifts();
+  const shifts = new OffsetMap();
   // `replace` would hold every match in memory at once, so the pieces are joined block by block.
   let text = '';
   let pieces: string[] = [];
@@ -97,17 +97,17 @@ export function rewrite(input: string, pattern: RegExp, replacementOf: (found: s
     text += pieces.join('');
     pieces = [];
   }
-  return { text: text + pieces.join('') + input.slice(copied), unfold: (span) => shifts.unfold(span) };
+  return { text: text + pieces.join('') + input.slice(copied), toOriginal: (span) => shifts.toOriginal(span) };
 }
 
-const MAX_REMEMBERED = 4096;
-const remembered = new Map<string, string>();
+const MAX_CACHED = 4096;
+const cache = new Map<string, string>();
 
 function plainFormOf(found: string): string {
-  let plain = remembered.get(found);
+  let plain = cache.get(found);
   if (plain === undefined) {
-    plain = foldCharacter(decode(found));
-    if (remembered.size < MAX_REMEMBERED) remembered.set(found, plain);
+    plain = normalizeCharacter(decode(found));
+    if (cache.size < MAX_CACHED) cache.set(found, plain);
   }
   return plain;
 }
@@ -122,7 +122,7 @@ function decode(found: string): string {
   return found.startsWith('&') ? String.fromCharCode(Number(`0${found.slice(2, -1)}`)) : found;
 }
 
-function foldCharacter(character: string): string {
+function normalizeCharacter(character: string): string {
   if (/[\p{Cf}\p{Default_Ignorable_Code_Point}]/u.test(character)) return '';
   if (/[\p{Pd}\u2212\u2043]/u.test(character)) return '-';
   if (/\p{Zs}/u.test(character)) return ' ';
