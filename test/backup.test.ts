@@ -64,7 +64,7 @@ describe('a backup of a running server', () => {
 
   it('holds all that was answered before it, and a true beginning of what was written meanwhile', async () => {
     const result = await expectBackupUnderWrites(server.operator, at('busy.jsonl'), () =>
-      cli.json('backup', 'busy.jsonl'),
+      cli.with({ ownProcess: true }).json('backup', 'busy.jsonl'),
     );
     expect(result).toMatchObject({ orgs: 3, skipped: 0, faults: [] });
     await cli.ok('load', 'busy.jsonl', '--data', 'busy');

@@ -121,7 +121,7 @@ describe('create', () => {
 });
 
 describe('edit', () => {
-  const editorThat = (script) => ({ env: { EDITOR: `sh -c '${script}' editor` } });
+  const editorThat = (script) => ({ env: { EDITOR: `sh -c '${script}' editor` }, ownProcess: true });
 
   test('changes only what is given, and the inferred schema follows', async () => {
     const { cli } = await inNewOrg();
@@ -141,7 +141,7 @@ describe('edit', () => {
   test('with no flag, uses the editor', async () => {
     const { cli } = await inNewOrg();
     await cli.ok('create', 'greet', '--template', 'Hi {{name}}');
-    expect(await cli.refusal('edit', 'greet')).toContain('set EDITOR');
+    expect(await cli.with({ ownProcess: true }).refusal('edit', 'greet')).toContain('set EDITOR');
     expect(await cli.with(editorThat('true')).json('edit', 'greet')).toMatchObject({ version: 1 });
     expect(await cli.with(editorThat('echo "Bye {{who}}" > "$1"')).json('edit', 'greet')).toMatchObject({
       template: 'Bye {{who}}',
@@ -255,8 +255,9 @@ describe('administration', () => {
 });
 
 describe('every command', () => {
-  test('has help, and a version', async () => {
-    const cli = cliOf({ cwd: tempDir() });
+  test.each([false, true])('has help, a version and exit codes (own process: %s)', async (ownProcess) => {
+    const cli = cliOf({ cwd: tempDir(), ownProcess });
+    expect(await cli.refusal('list', '--unknown')).toMatch(/unknown option.*See `skillog list --help`/s);
     expect((await cli.ok('org', 'set-tier', '--help')).stdout).toMatch(/Examples?:\n {2}skillog org set-tier/);
     const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
     expect((await cli.ok('--version')).stdout).toBe(`${version}\n`);

@@ -224,7 +224,7 @@ test('SIGTERM ends the streams, and clients that come back hear what they missed
 
 test('skillog mcp writes only protocol, ends with its input, and explains a bad start', async () => {
   const { admin } = await createOrg(operator);
-  const cli = cliOf({ cwd: tempDir(), env: { SKILLOG_URL: url, SKILLOG_KEY: admin.key } });
+  const cli = cliOf({ cwd: tempDir(), env: { SKILLOG_URL: url, SKILLOG_KEY: admin.key }, ownProcess: true });
   const child = cli.start('mcp');
   let stdout = '';
   child.stdout.on('data', (chunk) => (stdout += chunk));

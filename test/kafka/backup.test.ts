@@ -74,7 +74,7 @@ describeKafka('backup and load on Kafka', () => {
     const cwd = tempDir();
     const [cli, skillog] = [cliOf({ cwd }), cluster()];
     const { operator } = await skillog.start(['registry']);
-    const backUp = () => cli.json('backup', 'b.jsonl', ...storeOf(skillog));
+    const backUp = () => cli.with({ ownProcess: true }).json('backup', 'b.jsonl', ...storeOf(skillog));
     expect(await expectBackupUnderWrites(operator, join(cwd, 'b.jsonl'), backUp)).toMatchObject({
       orgs: 2,
       faults: [],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { program } from './program.js';
+import { createProgram } from './program.js';
 
 const commandsOf = (command, words) => [
   [words, command],
@@ -9,7 +9,7 @@ const commandsOf = (command, words) => [
 /** These print no result: one logs, and the other's output belongs to the protocol. */
 const SERVERS = ['skillog serve', 'skillog mcp'];
 
-test.each(commandsOf(program, 'skillog'))(
+test.each(commandsOf(createProgram(), 'skillog'))(
   '%s has help with an example, and --json if it prints a result',
   (words, command) => {
     let help = '';

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, CommanderError } from 'commander';
 import { VERSION } from '#server/config';
 import { auditCommand } from './audit/command.js';
 import { backupCommand, loadCommand } from './backup/commands.js';
@@ -31,58 +31,80 @@ import { exportCommand, importCommand, lintCommand, syncCommand } from './files/
 import { mcpCommand } from './mcp/command.js';
 import { serveCommand } from './serve.js';
 import { inertText } from './terminal/escape.js';
+import { Failure, messageOf } from './terminal/failure.js';
+import { type Io, io, withIo } from './terminal/io.js';
+import { say } from './terminal/output.js';
 
-export const program = commandGroup(
-  'skillog',
-  'Prompt templates that a team calls as slash commands.\n\n' +
-    'Commands use SKILLOG_URL and SKILLOG_KEY, or else what `skillog serve` saved in this folder or one above.',
-  'skillog run "/translate Ciao mondo"',
-  [
-    serveCommand(),
-    createCommand(),
-    editCommand(),
-    listCommand(),
-    showCommand(),
-    deleteCommand(),
-    runCommand(),
-    importCommand(),
-    exportCommand(),
-    syncCommand(),
-    lintCommand(),
-    mcpCommand(),
-    historyCommand(),
-    diffCommand(),
-    rollbackCommand(),
-    restoreCommand(),
-    labelCommand(),
-    eraseCommand(),
-    forkCommand(),
-    eventsCommand(),
-    feedCommand(),
-    subscribeCommand(),
-    subscriptionCommand(),
-    maskCommand(),
-    unmaskCommand(),
-    policyCommand(),
-    auditCommand(),
-    quotaCommand(),
-    orgCommand(),
-    memberCommand(),
-    workspaceCommand(),
-    keyCommand(),
-    backupCommand(),
-    loadCommand(),
-  ],
-)
-  .version(VERSION)
-  // Otherwise a `--version` anywhere, even as another flag's value, would print the version and do nothing else.
-  .enablePositionalOptions();
+const COMMANDS = [
+  serveCommand,
+  createCommand,
+  editCommand,
+  listCommand,
+  showCommand,
+  deleteCommand,
+  runCommand,
+  importCommand,
+  exportCommand,
+  syncCommand,
+  lintCommand,
+  mcpCommand,
+  historyCommand,
+  diffCommand,
+  rollbackCommand,
+  restoreCommand,
+  labelCommand,
+  eraseCommand,
+  forkCommand,
+  eventsCommand,
+  feedCommand,
+  subscribeCommand,
+  subscriptionCommand,
+  maskCommand,
+  unmaskCommand,
+  policyCommand,
+  auditCommand,
+  quotaCommand,
+  orgCommand,
+  memberCommand,
+  workspaceCommand,
+  keyCommand,
+  backupCommand,
+  loadCommand,
+];
 
-function explainUsageErrors(command: Command, words: string): void {
-  command
-    .showHelpAfterError(`See \`${words} --help\`.`)
-    .configureOutput({ outputError: (message, write) => write(inertText(message)) });
-  for (const child of command.commands) explainUsageErrors(child, `${words} ${child.name()}`);
+const DESCRIPTION = `Prompt templates that a team calls as slash commands.
+
+Commands use SKILLOG_URL and SKILLOG_KEY, or else what \`skillog serve\` saved in this folder or one above.`;
+
+/** Commander keeps the flags that it parsed, so each run needs a new program. */
+export function createProgram(): Command {
+  const commands = COMMANDS.map((declare) => declare());
+  const program = commandGroup('skillog', DESCRIPTION, 'skillog run "/translate Ciao mondo"', commands);
+  // Without positional options, `--version` would print the version even as another flag's value.
+  program.version(VERSION).enablePositionalOptions();
+  connectToIo(program, program.name());
+  return program;
 }
 
-explainUsageErrors(program, program.name());
+/** Runs the command that `args` name. A failure is printed, and sets the exit code of `given`. */
+export const run = (args: string[], given: Io): Promise<void> =>
+  withIo(given, async () => {
+    try {
+      await createProgram().parseAsync(args, { from: 'user' });
+    } catch (error) {
+      // Commander throws after it has printed help, the version or a usage error.
+      io.exitCode = error instanceof CommanderError ? error.exitCode : 1;
+      if (error instanceof CommanderError) return;
+      say(`error: ${messageOf(error)}`, ...(error instanceof Failure ? error.advice : []));
+    }
+  });
+
+function connectToIo(command: Command, words: string): void {
+  command.exitOverride().showHelpAfterError(`See \`${words} --help\`.`);
+  command.configureOutput({
+    writeOut: (text) => io.stdout.write(text),
+    writeErr: (text) => io.stderr.write(text),
+    outputError: (message, write) => write(inertText(message)),
+  });
+  for (const child of command.commands) connectToIo(child, `${words} ${child.name()}`);
+}

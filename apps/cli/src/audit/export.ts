@@ -3,13 +3,14 @@ import type { SkillogClient } from '#client';
 import { NotAnExport, Verifier } from '#journal';
 import { Failure } from '../terminal/failure.js';
 import { inertText } from '../terminal/escape.js';
+import { io } from '../terminal/io.js';
 import { startProgress } from '../terminal/progress.js';
 
 const DISCARD = 'Do not keep what was written. Export again.';
 
 /** A proxy can end a broken download as if it were whole, so it is verified against a head from just before. */
 export async function exportRecords(client: SkillogClient): Promise<void> {
-  const { stdout } = process;
+  const { stdout } = io;
   const verifier = new Verifier((await client.audit.head()).hash);
   const decoder = new StringDecoder();
   const progress = startProgress('Bytes exported');

@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Skill } from '#api';
 import { Failure } from '../terminal/failure.js';
+import { io } from '../terminal/io.js';
 import { printTable } from '../terminal/list.js';
 import { printJson, say } from '../terminal/output.js';
 import { Replayer } from './replayer.js';
@@ -25,7 +26,7 @@ export async function replayFile(path: string, options: VerifyOptions & { at?: n
   const items = replayer.skills();
   if (options.json) printJson({ items });
   else if (items.length === 0) say('There were no skills at that point.');
-  else await printTable([HEADINGS, ...items.map(cellsOf)], process.stdout.columns || Infinity);
+  else await printTable([HEADINGS, ...items.map(cellsOf)], io.stdout.columns || Infinity);
 }
 
 const cellsOf = ({ slug, scope, workspaceId, ownerId, version, enabled, labels, erased, description }: Skill) => [

@@ -2,6 +2,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { type AuditResult, NotAnExport, type RecordListener, type Verified, Verifier } from '#journal';
 import { Failure } from '../terminal/failure.js';
 import { inertLine } from '../terminal/escape.js';
+import { io } from '../terminal/io.js';
 import { printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
 
@@ -26,11 +27,9 @@ export async function verifyFile(path: string, options: VerifyOptions, onRecord?
 
 async function feed(path: string, verifier: Verifier): Promise<AuditResult> {
   const isStdin = path === '-';
-  if (isStdin && process.stdin.isTTY) say('Paste the export, then press Ctrl-D.');
+  if (isStdin && io.stdin.isTTY) say('Paste the export, then press Ctrl-D.');
   const progress = isStdin ? startProgress('Bytes verified') : startProgress('Verifying', statSync(path).size);
-  const chunks: AsyncIterable<Buffer> = isStdin
-    ? process.stdin
-    : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  const chunks: AsyncIterable<Buffer> = isStdin ? io.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
   let bytes = 0;
   try {
     for await (const chunk of chunks) {

@@ -1,6 +1,7 @@
 import { type Log, openKafkaLog, openSqliteLog, readKafkaLog, type ReadOnlyLog, readSqliteLog } from '#log';
 import { readStoreSettings, type StoreSettings, takeFolder } from '#server/store';
 import { type GivenFlags, SettingSource } from '#server/config';
+import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
 
 const logger = { warn: (message: string) => say(`warning: ${message}`) };
@@ -11,7 +12,7 @@ export class Store {
   readonly name: string;
 
   constructor(flags: GivenFlags) {
-    this.settings = readStoreSettings(new SettingSource(flags, process.env));
+    this.settings = readStoreSettings(new SettingSource(flags, io.env));
     const { kafka, dataDir } = this.settings;
     this.name = kafka ? `the topic ${kafka.topicPrefix}.journal` : `the folder ${dataDir}`;
   }

@@ -5,6 +5,7 @@ import { isNeeded } from '../authoring/usage.js';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { findSkill, namingASkill, placeOf, type WhichSkill } from '../lookup/find-skill.js';
 import { asMember, type Session } from '../session/session.js';
+import { io } from '../terminal/io.js';
 import { printTable } from '../terminal/list.js';
 import { printJson, printText } from '../terminal/output.js';
 import { labelWords } from './list.js';
@@ -30,8 +31,8 @@ export function showCommand(): Command {
         const skill = await versionAskedFor(session, named, options);
         if (options.json) printJson(skill);
         else if (!options.template) await describe(skill);
-        else if (process.stdout.isTTY) printText(skill.template);
-        else process.stdout.write(skill.template);
+        else if (io.stdout.isTTY) printText(skill.template);
+        else io.stdout.write(skill.template);
       }),
     );
 }

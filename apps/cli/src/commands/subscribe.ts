@@ -6,6 +6,7 @@ import { Failure } from '../terminal/failure.js';
 import { slugOf } from '../lookup/find-skill.js';
 import { readText } from '../files/read-text.js';
 import { asOperator, type CommonOptions, type Session } from '../session/session.js';
+import { io } from '../terminal/io.js';
 import { printJson, say } from '../terminal/output.js';
 import { DEFAULT_ORG, obstaclesOf } from './subscription.js';
 
@@ -54,9 +55,9 @@ async function subscribe(session: Session, url: string, options: Options): Promi
   );
 }
 
-async function publisherKey({ key = process.env.SKILLOG_PUBLISHER_KEY ?? '' }: Options): Promise<string> {
+async function publisherKey({ key = io.env.SKILLOG_PUBLISHER_KEY ?? '' }: Options): Promise<string> {
   // A terminal would show the key as it is typed.
-  const text = key === '-' || (key === '' && !process.stdin.isTTY) ? await readText('-') : key;
+  const text = key === '-' || (key === '' && !io.stdin.isTTY) ? await readText('-') : key;
   if (text.trim() !== '') return text.trim();
   throw new Failure(
     "Give a member's key at the other registry: by --key, in SKILLOG_PUBLISHER_KEY, or on standard input.",

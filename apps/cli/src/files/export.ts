@@ -7,6 +7,7 @@ import { isObject } from '#contract';
 import { type FileSkill, isSkillMd, latestOf, type Remark, writeSkillFile } from '#formats';
 import { Failure, messageOf } from '../terminal/failure.js';
 import type { Session } from '../session/session.js';
+import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
 import type { ExportOptions, FileOptions } from './options.js';
 import { type Loaded, loadSkills } from './load.js';
@@ -58,7 +59,7 @@ export async function exportSkills(session: Session, dir: string, options: Expor
     say(`This folder is the source ${source}, so other sources' skills are left out. Name one with --slug.`);
   if (options.slug === undefined && visible.some(({ origin }) => origin === 'marketplace'))
     say('Marketplace skills are left out. Fork one to export it.');
-  if (results.some(({ status }) => status === 'refused')) process.exitCode = 1;
+  if (results.some(({ status }) => status === 'refused')) io.exitCode = 1;
 }
 
 async function visibleSkills(session: Session, options: FileOptions): Promise<Skill[]> {

@@ -1,5 +1,6 @@
 import { duplicateFault } from '#formats';
 import type { Session } from '../session/session.js';
+import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
 import { rehearsal, ServerApplier } from './applier.js';
 import type { ImportOptions } from './options.js';
@@ -45,5 +46,5 @@ export async function importFiles(session: Session, paths: string[], options: Im
     say(dryRun ? `Nothing was written. Without --dry-run: ${tally}.` : `${tally}.`);
   }
   sayQuota(steps, applier.quotaAdvice);
-  if (steps.some(({ status }) => status === 'refused')) process.exitCode = 1;
+  if (steps.some(({ status }) => status === 'refused')) io.exitCode = 1;
 }

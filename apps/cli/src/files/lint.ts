@@ -1,6 +1,7 @@
 import { duplicateFault, faultsOf, type FileSkill, type Remark, reservedFault, warningsOf } from '#formats';
 import type { GivenFlags } from '#server/config';
 import { inertLine } from '../terminal/escape.js';
+import { io } from '../terminal/io.js';
 import { printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
 import type { FileOptions } from './options.js';
@@ -33,13 +34,13 @@ export function lint(paths: string[], flags: GivenFlags, options: FileOptions): 
   progress.finish();
 
   const errors = items.filter(({ severity }) => severity === 'error').length;
-  if (errors > 0) process.exitCode = 1;
+  if (errors > 0) io.exitCode = 1;
   if (options.json) {
     printJson({ items });
     return;
   }
   for (const { path, line, severity, message } of items) {
-    process.stdout.write(`${inertLine(`${path}:${line}: ${severity}: ${message}`)}\n`);
+    io.stdout.write(`${inertLine(`${path}:${line}: ${severity}: ${message}`)}\n`);
   }
   say(`Skills: ${loaded.length}. Errors: ${errors}. Warnings: ${items.length - errors}.`);
 }

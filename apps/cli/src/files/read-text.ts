@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { decodeText } from './decode-text.js';
 import { Failure, messageOf } from '../terminal/failure.js';
+import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
 
 /** No request may be larger, so there is no use in reading on. */
@@ -15,8 +16,8 @@ export async function readText(path: string): Promise<string> {
 }
 
 async function readBytes(path: string, name: string): Promise<Buffer> {
-  if (path === '-' && process.stdin.isTTY) say('Type the text, then press Ctrl-D.');
-  const source: AsyncIterable<Buffer> = path === '-' ? process.stdin : createReadStream(path);
+  if (path === '-' && io.stdin.isTTY) say('Type the text, then press Ctrl-D.');
+  const source: AsyncIterable<Buffer> = path === '-' ? io.stdin : createReadStream(path);
   const chunks: Buffer[] = [];
   let size = 0;
   try {

@@ -3,6 +3,7 @@ import type { Skill } from '#client';
 import { duplicateFault } from '#formats';
 import { Failure } from '../terminal/failure.js';
 import type { Session } from '../session/session.js';
+import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
 import { type Applier, rehearsal, ServerApplier } from './applier.js';
 import type { SyncOptions } from './options.js';
@@ -64,7 +65,7 @@ export async function sync(session: Session, dir: string, given: SyncOptions): P
   }
   say(...adviceAfter(steps, place, source, options));
   sayQuota(steps, applier.quotaAdvice);
-  if (steps.some((step) => (check ? differs(step) || isDraft(step) : isRefused(step)))) process.exitCode = 1;
+  if (steps.some((step) => (check ? differs(step) || isDraft(step) : isRefused(step)))) io.exitCode = 1;
 }
 
 function requireUsable(dir: string, { scope, workspace, note = '' }: SyncOptions): void {

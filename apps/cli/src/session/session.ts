@@ -2,6 +2,7 @@ import { type Retry, SkillogClient, SkillogConnectionError, SkillogError, type U
 import { type Caller, type Connection, findConnection } from './connection.js';
 import { explain } from './explain.js';
 import { Failure, messageOf } from '../terminal/failure.js';
+import { io } from '../terminal/io.js';
 import { printJson, say } from '../terminal/output.js';
 
 export interface CommonOptions {
@@ -22,7 +23,7 @@ export const asMember = (options: CommonOptions, work: Work): Promise<void> => i
 export const asOperator = (options: CommonOptions, work: Work): Promise<void> => inSession('operator', options, work);
 
 async function inSession(caller: Caller, { json, onBehalfOf }: CommonOptions, work: Work): Promise<void> {
-  const connection = findConnection(caller, process.env, process.cwd());
+  const connection = findConnection(caller, io.env, process.cwd());
   const client = clientFor(connection);
   try {
     await work({ client, user: onBehalfOf === undefined ? client : client.onBehalfOf(onBehalfOf) });

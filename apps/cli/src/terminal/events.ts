@@ -1,5 +1,6 @@
 import type { AuditEvent } from '#client';
 import { inertLine } from './escape.js';
+import { io } from './io.js';
 import { printText } from './output.js';
 
 const SUBJECT_FIELDS = ['label', 'userId', 'role', 'workspaceId', 'tier', 'keyId', 'url', 'versions', 'changed'];
@@ -10,7 +11,7 @@ export async function printEvents(
   source: (signal: AbortSignal) => AsyncIterable<AuditEvent>,
 ): Promise<number> {
   const readerLeft = new AbortController();
-  process.stdout.once('error', () => readerLeft.abort());
+  io.stdout.once('error', () => readerLeft.abort());
   let count = 0;
   try {
     for await (const event of source(readerLeft.signal)) {

@@ -1,4 +1,5 @@
 import type { Listing } from '#client';
+import { io } from './io.js';
 import { printJson, printText, say } from './output.js';
 
 export interface ListView<T> {
@@ -21,7 +22,7 @@ export async function printList<T>(
     say(view.whenEmpty);
   } else {
     const rows = items.map((item) => Object.values(view.columns).map((cellOf) => cellOf(item)));
-    const width = view.endsInProse && process.stdout.columns > 0 ? process.stdout.columns : Infinity;
+    const width = (view.endsInProse && io.stdout.columns) || Infinity;
     await printTable([Object.keys(view.columns), ...rows], width);
   }
 }

@@ -1,9 +1,10 @@
 import type { Fault, Warning } from '#client';
 import { inertLine, inertText } from './escape.js';
+import { io } from './io.js';
 
 /** Tells the user something, on standard error. Each argument is one line, whatever it holds. */
 export function say(...lines: string[]): void {
-  for (const line of lines) process.stderr.write(`${inertLine(line)}\n`);
+  for (const line of lines) io.stderr.write(`${inertLine(line)}\n`);
 }
 
 export function warn(warnings: Warning[]): void {
@@ -17,12 +18,12 @@ export function located({ path = '', line, message }: Partial<Fault> & { message
 
 /** Prints a prompt or a template and ends its last line. A pipe or a file gets the text unescaped. */
 export function printText(text: string): void {
-  const shown = process.stdout.isTTY ? inertText(text) : text;
-  process.stdout.write(shown.endsWith('\n') ? shown : `${shown}\n`);
+  const shown = io.stdout.isTTY ? inertText(text) : text;
+  io.stdout.write(shown.endsWith('\n') ? shown : `${shown}\n`);
 }
 
 export function printJson(value: object): void {
-  process.stdout.write(`${inertText(JSON.stringify(value, null, 2))}\n`);
+  io.stdout.write(`${inertText(JSON.stringify(value, null, 2))}\n`);
 }
 
 /** The outcome of a change: its JSON if that was asked for, or else a message. */
@@ -33,11 +34,11 @@ export function report({ json }: { json?: boolean }, result: object, ...lines: s
 
 /** A reader that has seen enough, such as `head`, is not a fault. */
 export function ignoreClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
+  for (const stream of [io.stdout, io.stderr]) {
     stream.on('error', (error: NodeJS.ErrnoException) => {
       if (error.code === 'EPIPE') return;
-      process.exitCode = 1;
-      if (stream === process.stdout) say(`error: Cannot write the output: ${error.message}`);
+      io.exitCode = 1;
+      if (stream === io.stdout) say(`error: Cannot write the output: ${error.message}`);
     });
   }
 }

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { inertText } from './escape.js';
+import { io } from './io.js';
 import { printText } from './output.js';
 
 const COLOURS = { '-': 'red', '+': 'green', '@': 'cyan' } as const;
@@ -7,7 +8,7 @@ const HEADER_LINES = 2;
 
 /** Prints a unified diff. A pipe or a file gets it unchanged, so that it can be applied. */
 export function printPatch(patch: string): void {
-  if (process.stdout.isTTY && process.stdout.hasColors()) process.stdout.write(coloured(patch));
+  if (io.stdout.hasColors?.()) io.stdout.write(coloured(patch));
   else printText(patch);
 }
 

@@ -1,4 +1,5 @@
 import { inertLine } from './escape.js';
+import { io } from './io.js';
 
 const REDRAW_MS = 100;
 const CLEAR_LINE = '\r\u001b[K';
@@ -12,7 +13,7 @@ export interface Progress {
 
 /** One line on standard error, if that is a terminal: a percentage with `total`, else a count. */
 export function startProgress(label: string, total?: number): Progress {
-  const { stderr } = process;
+  const { stderr } = io;
   // Work that ends before the first redraw shows nothing.
   let drawnAt = performance.now();
   let visible = false;
