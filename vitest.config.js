@@ -33,6 +33,8 @@ const project = (name, test) => ({
 
 const SLOW = [
   project('console', { globalSetup: 'test/console/setup.ts' }),
+  project('outages', { globalSetup: 'test/kafka/setup.ts' }),
+  project('deployment'),
   project('install', { testTimeout: 600_000, hookTimeout: 600_000 }),
   // These run last and one file at a time, because nine processes would starve any test beside them.
   project('faults', { sequence: { groupOrder: 1 }, fileParallelism: false, testTimeout: 600_000 }),

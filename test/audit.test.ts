@@ -97,7 +97,7 @@ test('an export that a proxy ends early, at the end of a record, is a failure', 
 });
 
 test('a download from a server that dies throws', async () => {
-  const doomed = await startServer();
+  const doomed = await startServer({ ownProcess: true });
   const { admin } = await createOrg(doomed.operator);
   const { id } = await createSkill(admin, 'long', { template: `${'Some words. '.repeat(5000)}{{input}}` });
   for (let i = 0; i < 200; i++) await ok(admin.patch(`/api/skills/${id}`, { description: `Take ${i}` }));

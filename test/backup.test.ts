@@ -35,7 +35,7 @@ describe('a backup of a running server', () => {
   let server, org, skill;
 
   beforeAll(async () => {
-    server = await startServer({ cwd, args: ['--rate-limit', '0'] });
+    server = await startServer({ cwd, args: ['--rate-limit', '0'], ownProcess: true });
     org = await createOrg(server.operator);
     skill = await createSkill(org.admin, 'memo', { template: `${ERASED} {{input}}` });
     await ok(org.admin.patch(`/api/skills/${skill.id}`, { template: 'Memo: {{input}}' }));

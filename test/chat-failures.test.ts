@@ -24,8 +24,8 @@ let upstream: ModelServer;
 let gateway: Awaited<ReturnType<typeof startGateway>>;
 let admin: Http;
 
-async function startGateway(...args: string[]) {
-  const server = await startServer({ args, env: { ...SECRETS, SKILLOG_LLM_KEY: KEY } });
+async function startGateway(args: string[], ownProcess = false) {
+  const server = await startServer({ args, env: { ...SECRETS, SKILLOG_LLM_KEY: KEY }, ownProcess });
   return { ...server, admin: (await createOrg(server.operator)).admin };
 }
 
@@ -52,7 +52,7 @@ async function read(streaming) {
 
 beforeAll(async () => {
   upstream = await startModelServer();
-  gateway = await startGateway('--llm-url', upstream.url);
+  gateway = await startGateway(['--llm-url', upstream.url], true);
   admin = gateway.admin;
 });
 
@@ -164,7 +164,7 @@ test("a base URL's path and query reach the model server, and the query shows no
   const query = `?api-version=2024-10-21&token=${token}`;
   const server = await startModelServer();
   const url = new URL(`/v1beta/openai/${query}`, server.url).href;
-  const { admin, output, stop } = await startGateway('--llm-url', url, '--log-level', 'info');
+  const { admin, output, stop } = await startGateway(['--llm-url', url, '--log-level', 'info']);
   await openAiAs(admin).chat.completions.create(HI);
   server.script = (response, request) => answersJson({ error: `No route ${request.url}` }, 404)(response, request);
   const { body } = await failed(admin.get(`${V1}/models`), 404, 'upstream_error');
@@ -246,7 +246,7 @@ test('a caller who hangs up cancels the request, before the reply and during it'
 });
 
 test('a silent model server times out, and a caller who does not read is not buffered for', async () => {
-  const { admin } = await startGateway('--llm-url', upstream.url, '--llm-timeout', '1');
+  const { admin } = await startGateway(['--llm-url', upstream.url, '--llm-timeout', '1']);
   upstream.script = () => undefined;
   await failed(post(HI, admin), 504, 'upstream_timeout');
   await upstream.last.closed;
@@ -266,7 +266,7 @@ test('a silent model server times out, and a caller who does not read is not buf
 });
 
 test('no model server, one that is down, and the rate limit', async () => {
-  const bare = await startGateway('--rate-limit', '4');
+  const bare = await startGateway(['--rate-limit', '4']);
   await failed(post(HI, bare.admin), 503, 'upstream_not_configured');
   await failed(bare.admin.get(`${V1}/models`), 503, 'upstream_not_configured');
   expect((await bare.admin.get(`${V1}/status`)).body).toEqual({ configured: false });
@@ -274,7 +274,7 @@ test('no model server, one that is down, and the rate limit', async () => {
   expect((await failed(post(HI, bare.admin), 429, 'rate_limited')).headers.get('retry-after')).toMatch(/^\d+$/);
 
   const gone = await startModelServer();
-  const orphan = await startGateway('--llm-url', gone.url);
+  const orphan = await startGateway(['--llm-url', gone.url]);
   gone.stop();
   await failed(post(HI, orphan.admin), 502, 'upstream_unreachable');
 });

@@ -161,7 +161,7 @@ describe('a secret in a skill', () => {
 });
 
 it("leaves a parameter's value in no file, log, metric or error", async () => {
-  const own = await startServer();
+  const own = await startServer({ ownProcess: true });
   const { admin } = await createOrg(own.operator);
   const inputSchema = {
     type: 'object',

@@ -55,7 +55,7 @@ describe('races on the embedded log', () => {
 
 describe('the embedded log across restarts', () => {
   it('has every acknowledged skill after five kill -9s under writes', async () => {
-    const options = { cwd: tempDir(), args: ['--rate-limit', '0'] };
+    const options = { cwd: tempDir(), args: ['--rate-limit', '0'], ownProcess: true };
     let server = await startServer(options);
     let { admin } = await createOrg(server.operator);
     const acknowledged: string[] = [];
@@ -86,7 +86,7 @@ describe('the embedded log across restarts', () => {
   });
 
   it('needs no file but the journal after an orderly stop', async () => {
-    const first = await startServer();
+    const first = await startServer({ ownProcess: true });
     const { admin } = await createOrg(first.operator);
     await createSkill(admin, 'kept');
     expect(await first.stop()).toBe(0);
@@ -98,7 +98,7 @@ describe('the embedded log across restarts', () => {
   });
 
   it('loses nothing when the other files are deleted or damaged, while it runs and after a crash', async () => {
-    let server = await startServer();
+    let server = await startServer({ ownProcess: true });
     const { admin } = await createOrg(server.operator);
     const data = join(server.cwd, '.skillog');
     const slugs: string[] = [];
@@ -116,7 +116,7 @@ describe('the embedded log across restarts', () => {
 
       await server.stop('SIGKILL');
       expect(harmAllBut(/^journal.db(-wal)?$|^credentials/)).toContain('journal.db-shm');
-      server = await startServer({ cwd: server.cwd });
+      server = await startServer({ cwd: server.cwd, ownProcess: true });
       expect(await create()).toEqual(created);
       expect(await auditExport(admin.at(server.url))).toBe(audit);
       await expectSkills(admin.at(server.url), slugs);
@@ -136,7 +136,7 @@ describe('lost files', () => {
     const data = join(cwd, '.skillog');
     for (const file of readdirSync(data)) if (file !== 'credentials.json') rmSync(join(data, file));
 
-    expect(await refusalToStart({ cwd, ...quiet })).toMatch(/^error: .*journal.db is missing.*To start afresh/);
+    expect(await refusalToStart({ cwd, ...quiet, ownProcess: true })).toMatch(/^error: .*journal.db is missing.*To start afresh/);
     expect(existsSync(join(data, 'journal.db'))).toBe(false);
     await cli.ok('load', 'b.jsonl');
     const restored = await startServer({ cwd, ...quiet });

@@ -5,11 +5,11 @@ import { createOrg, draft } from './support/org.js';
 import { startServer } from './support/server.js';
 
 async function registry() {
-  let server = await startServer({ args: ['--rate-limit', '0'] });
+  let server = await startServer({ args: ['--rate-limit', '0'], ownProcess: true });
   const org = await createOrg(server.operator);
   async function crash() {
     await server.stop('SIGKILL');
-    server = await startServer({ cwd: server.cwd, args: ['--rate-limit', '0', '--port', new URL(server.url).port] });
+    server = await startServer({ cwd: server.cwd, args: ['--rate-limit', '0', '--port', new URL(server.url).port], ownProcess: true });
   }
   return { ...org, url: server.url, operator: server.operator, crash };
 }

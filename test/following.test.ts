@@ -212,13 +212,14 @@ describe('a subscription', () => {
 
   it('keeps serving while the publisher is down, and follows it back to an older copy', async () => {
     let publisher = await startServer();
-    const restart = () => startServer({ cwd: publisher.cwd, args: ['--port', new URL(publisher.url).port] });
+    const restart = (options = {}) =>
+ startServer({ cwd: publisher.cwd, args: ['--port', new URL(publisher.url).port], ...options });
     const [data, older] = [join(publisher.cwd, '.skillog'), tempDir()];
     const { from, to, subscribe } = await pair(publisher);
     const [a, b] = [await share(from, 'a'), await share(from, 'b')];
     await publisher.stop();
     cpSync(data, older, { recursive: true });
-    publisher = await restart();
+    publisher = await restart({ ownProcess: true });
     await edit(from, a, { template: 'a2' });
     await ok(from.delete(`/api/skills/${b.id}`));
     await share(from, 'lost');

@@ -24,6 +24,7 @@ beforeAll(async () => {
   server = await startServer({
     args: ['--llm-url', upstream.url, '--rate-limit', '0'],
     env: { ...SECRETS, NODE_OPTIONS: '--max-old-space-size=512' },
+    ownProcess: true,
   });
 });
 

@@ -194,7 +194,7 @@ test('a user has at most 50 streams, and a closed one frees its place', async ()
 });
 
 test('SIGTERM ends the streams, and clients that come back hear what they missed', async () => {
-  const first = await startServer();
+  const first = await startServer({ ownProcess: true });
   const { admin } = await createOrg(first.operator);
   const [stdio, earlier, newest] = await Promise.all([
     connect('2026-07-28', TRANSPORTS.stdio(admin)),

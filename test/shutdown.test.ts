@@ -17,7 +17,7 @@ async function connectTo(url: string) {
 }
 
 test('SIGTERM under load fails no request, and the next start has exactly the acknowledged writes', async () => {
-  const options = { cwd: tempDir(), args: ['--rate-limit', '0'] };
+  const options = { cwd: tempDir(), args: ['--rate-limit', '0'], ownProcess: true };
   let server = await startServer(options);
   for (let round = 0; round < 3; round++) {
     const { admin } = await createOrg(server.operator);
@@ -32,7 +32,7 @@ test('SIGTERM under load fails no request, and the next start has exactly the ac
 });
 
 test('SIGTERM answers the requests that have arrived and are not yet read, on old and new connections', async () => {
-  const server = await startServer();
+  const server = await startServer({ ownProcess: true });
   const sendOn = (socket: Socket) => promisify(socket.write).call(socket, 'GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n');
   const used = await connectTo(server.url);
   await Promise.all([once(used, 'data'), sendOn(used)]);
@@ -48,7 +48,7 @@ test('SIGTERM answers the requests that have arrived and are not yet read, on ol
 });
 
 test('SIGTERM waits for a request that is half sent, but not for its connection, nor for an unused one', async () => {
-  const server = await startServer();
+  const server = await startServer({ ownProcess: true });
   const unused = await connectTo(server.url);
   onTestFinished(() => void unused.destroy());
   const { admin } = await createOrg(server.operator);
@@ -69,7 +69,7 @@ test('SIGTERM waits for a request that is half sent, but not for its connection,
 });
 
 test('SIGTERM waits for an answer that is being read slowly', async () => {
-  const server = await startServer();
+  const server = await startServer({ ownProcess: true });
   const unused = await connectTo(server.url);
   const { admin } = await createOrg(server.operator);
   const headers = { authorization: `Bearer ${admin.key}` };

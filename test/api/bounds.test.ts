@@ -10,7 +10,7 @@ import { SECRETS, startServer } from '../support/server.js';
 
 const MIB = 2 ** 20;
 const env = { ...SECRETS, NODE_OPTIONS: '--max-old-space-size=512' };
-const { operator, url } = await startServer({ args: ['--rate-limit', '0'], env });
+const { operator, url } = await startServer({ args: ['--rate-limit', '0'], env, ownProcess: true });
 const eventually = (ask) => expect.poll(ask, { timeout: 60_000, interval: 100 });
 
 test('a full org takes nothing more until it deletes, and opens under a lower limit', async () => {

@@ -108,7 +108,7 @@ describe('the event stream', () => {
   });
 
   test('lets SIGTERM end the server, and the client follows across that and a kill', async () => {
-    let server = await startServer({ args: UNLIMITED });
+    let server = await startServer({ args: UNLIMITED, ownProcess: true });
     const { admin } = await createOrg(server.operator);
     const client = new SkillogClient({ url: admin.url, key: admin.key });
     const leaving = new AbortController();
@@ -129,7 +129,8 @@ describe('the event stream', () => {
       await write(admin, signal.toLowerCase(), 5);
       expect(await server.stop(signal)).toBe(exitCode);
       await stream.ended;
-      server = await startServer({ cwd: server.cwd, args: [...UNLIMITED, '--port', new URL(admin.url).port] });
+      const args = [...UNLIMITED, '--port', new URL(admin.url).port];
+      server = await startServer({ cwd: server.cwd, args, ownProcess: signal === 'SIGTERM' });
     }
     await write(admin, 'last', 5);
     const head = await headOf(admin);

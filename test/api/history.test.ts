@@ -7,7 +7,8 @@ import { createOrg, createSkill } from '../support/org.js';
 import { faultPaths, refused } from '../support/problem.js';
 import { startServer, tempDir } from '../support/server.js';
 
-const { operator, cwd } = await startServer({ args: ['--rate-limit', '0', '--call-log', 'calls.jsonl'] });
+const cwd = tempDir();
+const { operator } = await startServer({ args: ['--rate-limit', '0', '--call-log', join(cwd, 'calls.jsonl')] });
 
 /** A new org whose global /greet has the templates `v1 {{input}}` to `v3 {{input}}`. */
 async function withThreeVersions(tier?) {

@@ -95,7 +95,7 @@ test('twenty copies at once are applied once', async () => {
 });
 
 test('a key is remembered across a restart', async () => {
-  const before = await startServer();
+  const before = await startServer({ ownProcess: true });
   const admin = keyed((await createOrg(before.operator)).admin);
   const first = await admin.post('/api/skills', draft('s'));
   await before.stop('SIGKILL');

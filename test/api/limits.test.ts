@@ -7,7 +7,7 @@ import { SECRETS, startServer } from '../support/server.js';
 
 const model = await startModelServer();
 const env = { ...SECRETS, NODE_OPTIONS: '--max-old-space-size=512' };
-const { operator } = await startServer({ args: ['--rate-limit', '0', '--llm-url', model.url], env });
+const { operator } = await startServer({ args: ['--rate-limit', '0', '--llm-url', model.url], env, ownProcess: true });
 
 test.each(PAST_LIMITS)('%s past its limit is %s, under a 512 MiB heap', async (_limit, code, make) => {
   const { admin } = await createOrg(operator);

@@ -16,7 +16,7 @@ const credentialsFile = (cwd: string) => join(cwd, '.skillog', 'credentials.json
 const credentialsIn = (cwd: string) => JSON.parse(readFileSync(credentialsFile(cwd), 'utf8'));
 
 test('a first start makes an org in which the printed command works, and a restart keeps it', async () => {
-  const { cwd, url, output, stop } = await startServer({ env: {} });
+  const { cwd, url, output, stop } = await startServer({ env: {}, ownProcess: true });
   const saved = credentialsIn(cwd);
   expect(saved.url).toBe(url);
   expect(statSync(credentialsFile(cwd)).mode & 0o777).toBe(0o600);
@@ -74,7 +74,7 @@ describe('a start is refused', () => {
   test('on a folder that a server owns, which goes on undisturbed', async () => {
     const { cwd, url } = await startServer({ env: {} });
     const saved = credentialsIn(cwd);
-    expect(await refusalToStart({ cwd, env: {} })).toMatch(/--data.*Another.*\.skillog/);
+    expect(await refusalToStart({ cwd, env: {}, ownProcess: true })).toMatch(/--data.*Another.*\.skillog/);
     expect(credentialsIn(cwd)).toEqual(saved);
     await createSkill(new Http(url, saved.key).with({ 'idempotency-key': 'k' }), 's');
   });
@@ -100,7 +100,7 @@ describe('a start is refused', () => {
   ])('with a bad %s, which is named', async (name, options) => {
     const cwd = tempDir();
     writeFileSync(join(cwd, 'a-file'), '');
-    const message = await refusalToStart({ cwd, ...options });
+    const message = await refusalToStart({ cwd, ...options, ownProcess: true });
     expect(message).toContain(name);
     expect(message).not.toMatch(/a-secret|\n\s+at /);
   });

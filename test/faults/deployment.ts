@@ -18,7 +18,7 @@ class Service {
   constructor(private readonly args: string[]) {}
 
   async start() {
-    const server = (this.server = await startServer({ args: this.args }));
+    const server = (this.server = await startServer({ args: this.args, ownProcess: true }));
     void server.exited.then((code) => {
       const isAsAsked = server.child.signalCode === 'SIGKILL' || (server.child.killed && code === 0);
       if (!isAsAsked) this.crashes.push(`${this.args.join(' ')} ended with ${code}: ${server.output.stderr}`);

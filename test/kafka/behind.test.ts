@@ -16,8 +16,8 @@ async function deploy(invocationArgs: string[][], address?: string) {
   const skillog = cluster(address);
   const [registry, projector, ...invocations] = await Promise.all([
     skillog.start(['registry']),
-    skillog.start(['projector']),
-    ...invocationArgs.map((args) => skillog.start(['invocation'], { args })),
+    skillog.start(['projector'], { ownProcess: true }),
+    ...invocationArgs.map((args) => skillog.start(['invocation'], { args, ownProcess: true })),
   ]);
   let count = 0;
 

@@ -3,7 +3,7 @@ import { openKafkaLog, scan, type Topic } from '#log';
 import { type ServerOptions, startServer } from '../support/server.js';
 import { brokers, freshPrefix } from './broker.js';
 
-/** One Skillog on a broker: its topics, and as many processes as a test starts. They end with the test. */
+/** One Skillog on a broker: its topics, and as many servers as a test starts. They end with the test. */
 export function cluster(address = brokers, topicPrefix = freshPrefix()) {
   const flags = (...args: string[]) => [
     '--kafka',
@@ -20,7 +20,7 @@ export function cluster(address = brokers, topicPrefix = freshPrefix()) {
       ...options,
       args: flags(...roles.flatMap((role) => ['--role', role]), ...args),
     });
-    onTestFinished(async () => void (await server.stop('SIGKILL')));
+    onTestFinished(async () => void (await server.stop(options.ownProcess ? 'SIGKILL' : undefined)));
     return server;
   }
 

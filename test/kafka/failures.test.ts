@@ -23,7 +23,7 @@ async function kafkaAdmin() {
 describeKafka('skillog serve on Kafka', () => {
   it('gives a slug to one of three instances that race for it, while one of them is paused', async () => {
     const skillog = cluster();
-    const registries = await Promise.all([1, 2, 3].map(() => skillog.start(['registry'])));
+    const registries = await Promise.all([1, 2, 3].map(() => skillog.start(['registry'], { ownProcess: true })));
     const { admin } = await createOrg(registries[0].operator);
     for (let round = 0; round < 15; round++) {
       const claims = registries.map(({ url }) => admin.at(url).post('/api/skills', draft(`s${round}`)));
@@ -43,7 +43,7 @@ describeKafka('skillog serve on Kafka', () => {
 
   it('readies a new instance under load, stops one on SIGTERM with no failed request, and restarts it with damaged files', async () => {
     const skillog = cluster();
-    const first = await skillog.start(ALL_ROLES);
+    const first = await skillog.start(ALL_ROLES, { ownProcess: true });
     const { admin } = await createOrg(first.operator);
     const load = startLoad(admin);
     await load.untilMore(50);
@@ -65,7 +65,7 @@ describeKafka('skillog serve on Kafka', () => {
   it('takes writes while the model topic is deleted, ends the services that used it, and builds it anew at their restart', async () => {
     const skillog = cluster();
     const roles = ['registry', 'projector', 'invocation'];
-    const [registry, projector, invocation] = await Promise.all(roles.map((role) => skillog.start([role])));
+    const [registry, projector, invocation] = await Promise.all(roles.map((role) => skillog.start([role], { ownProcess: true })));
     const { admin, id: org } = await createOrg(registry.operator);
     await createSkill(admin, 'before');
     await eventually(() => ok(admin.at(invocation.url).invoke('/before')));
@@ -101,7 +101,7 @@ describeOwnBroker('a registry and its broker, killed together', () => {
     onTestFinished(() => broker.remove());
     await broker.start();
     const skillog = cluster(broker.address);
-    const options = { args: ['--port', String(await freePort())] };
+    const options = { args: ['--port', String(await freePort())], ownProcess: true };
     const registry = await skillog.start(['registry'], options);
     const { admin } = await createOrg(registry.operator, 'community');
     const [{ id }] = await Promise.all(['a', 'b', 'c'].map((slug) => createSkill(admin, slug)));

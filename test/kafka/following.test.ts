@@ -11,7 +11,7 @@ describeKafka('a follower with three registry instances', () => {
     const skillog = cluster();
     const [publisher, ...instances] = await Promise.all([
       startServer({ args: ['--rate-limit', '0'] }),
-      ...[1, 2, 3].map(() => skillog.start(['registry'])),
+      ...[1, 2, 3].map(() => skillog.start(['registry'], { ownProcess: true })),
     ]);
     const [from, to] = [await createOrg(publisher.operator), await createOrg(instances[0].operator)];
     await ok(

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { AppendRefused, LogUnfit, openKafkaLog } from '#log';
+import { AppendRefused, type KafkaOptions, LogUnfit, openKafkaLog } from '#log';
 import { collect, records, until } from '../support/log-contract.js';
 import { describeOwnBroker, freshPrefix } from './broker.js';
 import { freePort, LocalBroker } from './local-broker.js';
@@ -9,10 +9,10 @@ import { freePort, LocalBroker } from './local-broker.js';
 /** A crashed broker is let back in only once its old session has ended. */
 const QUICK_SESSIONS = { 'broker.session.timeout.ms': 4000 };
 
-async function open(brokers: string[], topicPrefix = freshPrefix()) {
+async function open(brokers: string[], { topicPrefix = freshPrefix(), ...options }: Partial<KafkaOptions> = {}) {
   const warnings: string[] = [];
   const logger = { warn: (message: string) => warnings.push(message) };
-  const log = await openKafkaLog({ brokers, topicPrefix, partitions: 3, logger });
+  const log = await openKafkaLog({ brokers, topicPrefix, partitions: 3, logger, ...options });
   onTestFinished(() => log.close());
   return { log, warnings, topicPrefix };
 }
@@ -27,8 +27,7 @@ describeOwnBroker('the Kafka log, when its broker fails', () => {
   afterAll(() => broker.remove());
 
   it('waits for a broker that is still booting', async () => {
-    // An early start is repeated, so that a slow machine cannot fail this test.
-    const opening = open([broker.address]).catch(() => open([broker.address]));
+    const opening = open([broker.address], { openPatienceMs: 170_000 });
     await broker.start();
     const { warnings } = await opening;
     expect(warnings).toContainEqual(expect.stringMatching(/replication factor 1/));
@@ -76,14 +75,14 @@ describeOwnBroker('the Kafka log, when its broker fails', () => {
     await broker.stop();
     rmSync(join(broker.data, 'logs'), { recursive: true });
     await broker.start();
-    await (await open([broker.address], topicPrefix)).log.append('journal', 0, records('b', 'c'));
+    await (await open([broker.address], { topicPrefix })).log.append('journal', 0, records('b', 'c'));
     expect(await seen.failure()).toBeInstanceOf(LogUnfit);
     expect(seen.values[0]).toEqual(['a']);
   });
 
   it('names the address and the likely causes when no broker answers', async () => {
     await broker.stop();
-    await expect(open([broker.address])).rejects.toThrow(/Cannot use Kafka at 127.*ECONNREFUSED.*brokers are running/);
+    await expect(open([broker.address], { openPatienceMs: 500 })).rejects.toThrow(/Cannot use Kafka at 127.*ECONNREFUSED.*brokers are running/);
   });
 });
 

@@ -1,23 +1,20 @@
 import { expect, it, vi } from 'vitest';
 import { countStatuses, listAll, ok } from '../support/http.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
+import type { ServerOptions } from '../support/server.js';
 import { describeKafka } from './broker.js';
 import { ALL_ROLES, cluster } from './cluster.js';
 
 const eventually = <T>(check: () => Promise<T>) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 
-async function threeServices(invocationArgs: string[] = []) {
+async function threeServices(options: Record<string, ServerOptions> = {}) {
   const skillog = cluster();
-  const [registry, projector, invocation] = await Promise.all([
-    skillog.start(['registry']),
-    skillog.start(['projector']),
-    skillog.start(['invocation'], { args: invocationArgs }),
-  ]);
+  const [registry, projector, invocation] = await Promise.all(ALL_ROLES.map((role) => skillog.start([role], options[role])));
   const org = await createOrg(registry.operator);
   return { skillog, registry, projector, invocation, org, admin: org.admin, caller: org.admin.at(invocation.url) };
 }
 
-describeKafka('separate processes on Kafka', () => {
+describeKafka('separate services on Kafka', () => {
   it('give exactly three of 40 creates racing across two registries, and lose no edit', async () => {
     const skillog = cluster();
     const registries = await Promise.all([skillog.start(['registry']), skillog.start(['registry'])]);
@@ -57,7 +54,7 @@ describeKafka('separate processes on Kafka', () => {
   });
 
   it('answer stale without a projector, recover with a new one, and build the same model anew', async () => {
-    const { skillog, projector, admin, caller } = await threeServices();
+    const { skillog, projector, admin, caller } = await threeServices({ projector: { ownProcess: true }, invocation: { timeouts: { barrierMs: 3000 } } });
     const { id } = await createSkill(admin, 'echo', { template: 'old' });
     expect(await ok(caller.invoke('/echo'))).toMatchObject({ prompt: 'old', stale: false });
 
@@ -90,9 +87,9 @@ describeKafka('separate processes on Kafka', () => {
   });
 
   it('refuse to answer from a model older than --max-stale', async () => {
-    const { projector, admin, caller } = await threeServices(['--max-stale', '2']);
-    await ok(caller.invoke('hello'));
-    await projector.stop('SIGKILL');
+    const { projector, admin, caller } = await threeServices({ invocation: { args: ['--max-stale', '2'], timeouts: { barrierMs: 1000 } } });
+    await eventually(() => ok(caller.invoke('hello')));
+    await projector.stop();
     await createSkill(admin, 'unseen');
     await eventually(async () => expect((await caller.invoke('hello')).body).toMatchObject({ status: 503 }));
     expect((await caller.get('/readyz')).status).toBe(503);

@@ -3,9 +3,14 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Command } from 'commander';
 import { afterAll } from 'vitest';
+import type { Timeouts } from '#limits';
+import { readSettings, Server } from '#server';
+import { addFlags, SERVE_FLAGS } from '#server/config';
+import { allServices } from '../../apps/cli/src/serve.js';
 import { Http } from './http.js';
 
 export const BIN = fileURLToPath(new URL('../../bin/skillog.js', import.meta.url));
@@ -36,7 +41,17 @@ export interface ServerOptions {
   env?: Record<string, string>;
   /** The folder to run in. Default: a new one. */
   cwd?: string;
+  /**
+   * Runs `skillog serve` as a real process, for a test of signals, exit codes or Node's options.
+   * That costs seconds, so by default the server runs in the test's process.
+   */
+  ownProcess?: boolean;
+  /** For a server in the test's process, so that a test need not sit out a wait. */
+  timeouts?: Partial<Timeouts>;
 }
+
+/** A busy machine must not make an answer stale or a 503, and a stop need not wait for idle clients. */
+const TIMEOUTS = { barrierMs: 20_000, catchUpMs: 20_000, drainIdleMs: 10 };
 
 /** A real `skillog serve` process, from the build. It is killed when the test file ends. */
 export function launch({ args = [], env = SECRETS, cwd = tempDir() }: ServerOptions = {}) {
@@ -64,21 +79,51 @@ export function launch({ args = [], env = SECRETS, cwd = tempDir() }: ServerOpti
   return { cwd, child, output, ready, exited, stop };
 }
 
+/** A server in this process, with the settings that `skillog serve` would read. It is closed when the test file ends. */
+function embed({ args = [], env = SECRETS, cwd = tempDir(), timeouts }: ServerOptions) {
+  const output = { stdout: '', stderr: '' };
+  const writerOf = (name: keyof typeof output) => ({ write: (text: string) => (output[name] += text) });
+  let server: Server | undefined;
+
+  async function start() {
+    if ('NODE_OPTIONS' in env) throw new Error('NODE_OPTIONS needs a server with `ownProcess: true`.');
+    const command = new Command().exitOverride();
+    const flags = addFlags(command, SERVE_FLAGS);
+    command.parse(['--port', '0', ...args], { from: 'user' });
+    flags.data = resolve(cwd, flags.data ?? env.SKILLOG_DATA ?? SERVE_FLAGS.data.default);
+    server = new Server(readSettings(flags, env), await allServices(), {
+      timeouts: { ...TIMEOUTS, ...timeouts },
+      output: { stdout: writerOf('stdout'), stderr: writerOf('stderr') },
+    });
+    const { url, greeting } = await server.start();
+    output.stdout += greeting;
+    return url;
+  }
+
+  async function stop(signal?: NodeJS.Signals) {
+    if (signal) throw new Error(`${signal} needs a server with \`ownProcess: true\`.`);
+    await server?.close();
+  }
+  leftovers.push(stop);
+  return { cwd, output, ready: start(), stop };
+}
+
 export async function startServer(options: ServerOptions = {}) {
-  const server = launch(options);
+  const server = options.ownProcess ? launch(options) : embed(options);
   const url = await server.ready;
   return { ...server, url, operator: new Http(url, OPERATOR_KEY) };
 }
 
 export type RunningServer = Awaited<ReturnType<typeof startServer>>;
 
-/** What a server that must refuse to start says. */
+/** What a server that must refuse to start says: its log, and then the reason. */
 export async function refusalToStart(options: ServerOptions) {
-  const server = launch(options);
-  const started = server.ready.then(
+  const server = options.ownProcess ? launch(options) : embed(options);
+  const error = await server.ready.then(
     () => Promise.reject(new Error('The server started')),
-    () => server.exited,
+    (error: Error) => error,
   );
-  if ((await started) !== 1) throw new Error(`The server did not end with code 1:\n${server.output.stderr}`);
+  if (!('exited' in server)) return server.stop().then(() => server.output.stderr + error.message);
+  if ((await server.exited) !== 1) throw error;
   return server.output.stderr;
 }
