@@ -18,7 +18,11 @@ const FAST_CLOCK = `
 test('one write under a wrong clock dates no later one, is reported, and does not mislead asOf', async () => {
   const cwd = tempDir();
   writeFileSync(join(cwd, 'clock.cjs'), FAST_CLOCK);
-  const wrong = await startServer({ cwd, env: { ...SECRETS, NODE_OPTIONS: '--require ./clock.cjs' }, ownProcess: true });
+  const wrong = await startServer({
+    cwd,
+    env: { ...SECRETS, NODE_OPTIONS: '--require ./clock.cjs' },
+    ownProcess: true,
+  });
   const org = await createOrg(wrong.operator);
   const { id } = await createSkill(org.admin, 'first');
   await wrong.stop();

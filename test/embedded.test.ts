@@ -136,7 +136,9 @@ describe('lost files', () => {
     const data = join(cwd, '.skillog');
     for (const file of readdirSync(data)) if (file !== 'credentials.json') rmSync(join(data, file));
 
-    expect(await refusalToStart({ cwd, ...quiet, ownProcess: true })).toMatch(/^error: .*journal.db is missing.*To start afresh/);
+    expect(await refusalToStart({ cwd, ...quiet, ownProcess: true })).toMatch(
+      /^error: .*journal.db is missing.*To start afresh/,
+    );
     expect(existsSync(join(data, 'journal.db'))).toBe(false);
     await cli.ok('load', 'b.jsonl');
     const restored = await startServer({ cwd, ...quiet });

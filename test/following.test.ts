@@ -213,7 +213,7 @@ describe('a subscription', () => {
   it('keeps serving while the publisher is down, and follows it back to an older copy', async () => {
     let publisher = await startServer();
     const restart = (options = {}) =>
- startServer({ cwd: publisher.cwd, args: ['--port', new URL(publisher.url).port], ...options });
+      startServer({ cwd: publisher.cwd, args: ['--port', new URL(publisher.url).port], ...options });
     const [data, older] = [join(publisher.cwd, '.skillog'), tempDir()];
     const { from, to, subscribe } = await pair(publisher);
     const [a, b] = [await share(from, 'a'), await share(from, 'b')];

@@ -9,7 +9,9 @@ const eventually = <T>(check: () => Promise<T>) => vi.waitFor(check, { timeout: 
 
 async function threeServices(options: Record<string, ServerOptions> = {}) {
   const skillog = cluster();
-  const [registry, projector, invocation] = await Promise.all(ALL_ROLES.map((role) => skillog.start([role], options[role])));
+  const [registry, projector, invocation] = await Promise.all(
+    ALL_ROLES.map((role) => skillog.start([role], options[role])),
+  );
   const org = await createOrg(registry.operator);
   return { skillog, registry, projector, invocation, org, admin: org.admin, caller: org.admin.at(invocation.url) };
 }
@@ -54,7 +56,10 @@ describeKafka('separate services on Kafka', () => {
   });
 
   it('answer stale without a projector, recover with a new one, and build the same model anew', async () => {
-    const { skillog, projector, admin, caller } = await threeServices({ projector: { ownProcess: true }, invocation: { timeouts: { barrierMs: 3000 } } });
+    const { skillog, projector, admin, caller } = await threeServices({
+      projector: { ownProcess: true },
+      invocation: { timeouts: { barrierMs: 3000 } },
+    });
     const { id } = await createSkill(admin, 'echo', { template: 'old' });
     expect(await ok(caller.invoke('/echo'))).toMatchObject({ prompt: 'old', stale: false });
 
@@ -87,7 +92,9 @@ describeKafka('separate services on Kafka', () => {
   });
 
   it('refuse to answer from a model older than --max-stale', async () => {
-    const { projector, admin, caller } = await threeServices({ invocation: { args: ['--max-stale', '2'], timeouts: { barrierMs: 1000 } } });
+    const { projector, admin, caller } = await threeServices({
+      invocation: { args: ['--max-stale', '2'], timeouts: { barrierMs: 1000 } },
+    });
     await eventually(() => ok(caller.invoke('hello')));
     await projector.stop();
     await createSkill(admin, 'unseen');

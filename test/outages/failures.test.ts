@@ -7,9 +7,9 @@ import { countStatuses, ok } from '../support/http.js';
 import { expectSkills, startLoad } from '../support/load.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import { refusalToStart } from '../support/server.js';
-import { brokers, describeKafka, describeOwnBroker } from './broker.js';
-import { ALL_ROLES, cluster } from './cluster.js';
-import { freePort, kafkaAt, LocalBroker } from './local-broker.js';
+import { brokers, describeKafka, describeOwnBroker } from '../kafka/broker.js';
+import { ALL_ROLES, cluster } from '../kafka/cluster.js';
+import { freePort, kafkaAt, LocalBroker } from '../kafka/local-broker.js';
 
 const eventually = <T>(check: () => Promise<T>) => vi.waitFor(check, { timeout: 90_000, interval: 50 });
 
@@ -65,7 +65,9 @@ describeKafka('skillog serve on Kafka', () => {
   it('takes writes while the model topic is deleted, ends the services that used it, and builds it anew at their restart', async () => {
     const skillog = cluster();
     const roles = ['registry', 'projector', 'invocation'];
-    const [registry, projector, invocation] = await Promise.all(roles.map((role) => skillog.start([role], { ownProcess: true })));
+    const [registry, projector, invocation] = await Promise.all(
+      roles.map((role) => skillog.start([role], { ownProcess: true })),
+    );
     const { admin, id: org } = await createOrg(registry.operator);
     await createSkill(admin, 'before');
     await eventually(() => ok(admin.at(invocation.url).invoke('/before')));

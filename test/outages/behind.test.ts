@@ -4,9 +4,9 @@ import { type Http, ok } from '../support/http.js';
 import { connect, eventually, listen, MCP, TRANSPORTS } from '../support/mcp.js';
 import { answersJson, startModelServer } from '../support/model-server.js';
 import { createOrg, createSkill } from '../support/org.js';
-import { describeKafka, describeOwnBroker } from './broker.js';
-import { cluster } from './cluster.js';
-import { freePort, LocalBroker } from './local-broker.js';
+import { describeKafka, describeOwnBroker } from '../kafka/broker.js';
+import { cluster } from '../kafka/cluster.js';
+import { freePort, LocalBroker } from '../kafka/local-broker.js';
 
 const WORKSPACE = '/api/workspaces/general';
 const TERMS = { terms: [{ type: 'PROJECT', terms: ['Bluebird'] }] };

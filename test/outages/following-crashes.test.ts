@@ -1,15 +1,19 @@
 import { expect, it } from 'vitest';
-import { eventually, expectArrived, expectNothingDoubled, sharedBy } from './support/following.js';
-import { ok } from './support/http.js';
-import { createOrg, draft } from './support/org.js';
-import { startServer } from './support/server.js';
+import { eventually, expectArrived, expectNothingDoubled, sharedBy } from '../support/following.js';
+import { ok } from '../support/http.js';
+import { createOrg, draft } from '../support/org.js';
+import { startServer } from '../support/server.js';
 
 async function registry() {
   let server = await startServer({ args: ['--rate-limit', '0'], ownProcess: true });
   const org = await createOrg(server.operator);
   async function crash() {
     await server.stop('SIGKILL');
-    server = await startServer({ cwd: server.cwd, args: ['--rate-limit', '0', '--port', new URL(server.url).port], ownProcess: true });
+    server = await startServer({
+      cwd: server.cwd,
+      args: ['--rate-limit', '0', '--port', new URL(server.url).port],
+      ownProcess: true,
+    });
   }
   return { ...org, url: server.url, operator: server.operator, crash };
 }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { AppendRefused, type KafkaOptions, LogUnfit, openKafkaLog } from '#log';
 import { collect, records, until } from '../support/log-contract.js';
-import { describeOwnBroker, freshPrefix } from './broker.js';
-import { freePort, LocalBroker } from './local-broker.js';
+import { describeOwnBroker, freshPrefix } from '../kafka/broker.js';
+import { freePort, LocalBroker } from '../kafka/local-broker.js';
 
 /** A crashed broker is let back in only once its old session has ended. */
 const QUICK_SESSIONS = { 'broker.session.timeout.ms': 4000 };
@@ -82,7 +82,9 @@ describeOwnBroker('the Kafka log, when its broker fails', () => {
 
   it('names the address and the likely causes when no broker answers', async () => {
     await broker.stop();
-    await expect(open([broker.address], { openPatienceMs: 500 })).rejects.toThrow(/Cannot use Kafka at 127.*ECONNREFUSED.*brokers are running/);
+    await expect(open([broker.address], { openPatienceMs: 500 })).rejects.toThrow(
+      /Cannot use Kafka at 127.*ECONNREFUSED.*brokers are running/,
+    );
   });
 });
 

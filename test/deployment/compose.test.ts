@@ -12,7 +12,7 @@ import { Http, ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { launch, refusalToStart, SECRETS, tempDir } from '../support/server.js';
 import { compose, describeWith, inCheckout, readImage, readServices } from './compose-file.js';
-import { freePort, LocalBroker, missingTool } from './local-broker.js';
+import { freePort, LocalBroker, missingTool } from '../kafka/local-broker.js';
 import { nginx, startProxy } from './proxy.js';
 
 const ROLES = ['registry', 'projector', 'invocation'];

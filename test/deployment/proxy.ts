@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { vi } from 'vitest';
 import { tempDir } from '../support/server.js';
 import { findProgram } from './compose-file.js';
-import { freePort } from './local-broker.js';
+import { freePort } from '../kafka/local-broker.js';
 
 export const nginx = findProgram([['nginx'], ['/usr/sbin/nginx']], '-v');
 

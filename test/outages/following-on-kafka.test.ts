@@ -3,8 +3,8 @@ import { expectArrived, expectNothingDoubled, expectStatus, sharedBy } from '../
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { startServer } from '../support/server.js';
-import { describeKafka } from './broker.js';
-import { cluster } from './cluster.js';
+import { describeKafka } from '../kafka/broker.js';
+import { cluster } from '../kafka/cluster.js';
 
 describeKafka('a follower with three registry instances', () => {
   it('doubles nothing and never goes back, though one instance is paused and another killed', async () => {

@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { expectSkills, startLoad } from './support/load.js';
-import { createOrg, draft } from './support/org.js';
-import { startServer, tempDir } from './support/server.js';
+import { expectSkills, startLoad } from '../support/load.js';
+import { createOrg, draft } from '../support/org.js';
+import { startServer, tempDir } from '../support/server.js';
 
 async function connectTo(url: string) {
   const socket = connect(Number(new URL(url).port), '127.0.0.1');

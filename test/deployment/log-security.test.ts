@@ -11,9 +11,9 @@ import { ok } from '../support/http.js';
 import { collect, records, until } from '../support/log-contract.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { refusalToStart, SECRETS } from '../support/server.js';
-import { describeOwnBroker, freshPrefix } from './broker.js';
-import { ALL_ROLES, cluster } from './cluster.js';
-import { freePort, LocalBroker } from './local-broker.js';
+import { describeOwnBroker, freshPrefix } from '../kafka/broker.js';
+import { ALL_ROLES, cluster } from '../kafka/cluster.js';
+import { freePort, LocalBroker } from '../kafka/local-broker.js';
 import { startTokenEndpoint, tokenFor } from './token-endpoint.js';
 
 const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;

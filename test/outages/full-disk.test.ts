@@ -3,11 +3,11 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Http, listAll, ok } from './support/http.js';
-import { expectSkills } from './support/load.js';
-import { createOrg, createSkill, draft } from './support/org.js';
-import { refused } from './support/problem.js';
-import { BIN, cleanEnv, OPERATOR_KEY, SECRETS, tempDir } from './support/server.js';
+import { Http, listAll, ok } from '../support/http.js';
+import { expectSkills } from '../support/load.js';
+import { createOrg, createSkill, draft } from '../support/org.js';
+import { refused } from '../support/problem.js';
+import { BIN, cleanEnv, OPERATOR_KEY, SECRETS, tempDir } from '../support/server.js';
 
 const SMALL_BYTES = 2 * 1024 * 1024;
 const PAGE_BYTES = 4096;

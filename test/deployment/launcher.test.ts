@@ -4,8 +4,8 @@ import { mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, expect, it, onTestFinished } from 'vitest';
-import { describeOwnBroker } from './broker.js';
-import { freePort, LAUNCHER, untilServing } from './local-broker.js';
+import { describeOwnBroker } from '../kafka/broker.js';
+import { freePort, LAUNCHER, untilServing } from '../kafka/local-broker.js';
 
 describeOwnBroker('scripts/kafka.sh', () => {
   let dir: string;
