@@ -4,7 +4,10 @@ import { type Fault, refusalOf } from '#api';
 
 const MAX_FAULTS = 20;
 
-/** Checks bodies with a compiled schema. class-validator would double the cost of a call. */
+/**
+ * Compiles a schema into a function that returns a valid body or throws a 400. The routes of a call
+ * use this because class-validator would double their cost.
+ */
 export function bodyCheck<T extends TSchema>(schema: T): (body: unknown) => Static<T> {
   const shape = TypeCompiler.Compile(schema);
   return (body) => {

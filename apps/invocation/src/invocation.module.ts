@@ -10,12 +10,12 @@ import { CallAuthorizer } from './access/call-authorizer.js';
 import { Masking } from './masking/masking.js';
 import { Recognizer } from './masking/recognizer.js';
 import { WorkerPool } from './masking/worker-pool.js';
-import { Listeners } from './mcp/listeners.js';
+import { ChangeNotifier } from './mcp/change-notifier.js';
 import { McpController } from './mcp/mcp.controller.js';
 import { Backlog } from './model/backlog.js';
 import { ModelController } from './model/model.controller.js';
 import { Model } from './model/model.js';
-import { ToolsController } from './tools/tools.controller.js';
+import { ToolsController } from './calls/tools.controller.js';
 
 @Module({
   controllers: [ModelController, CallsController, ChatController, ToolsController, McpController],
@@ -29,7 +29,7 @@ import { ToolsController } from './tools/tools.controller.js';
     Recognizer,
     CallRecorder,
     Upstream,
-    Listeners,
+    ChangeNotifier,
     { provide: OrgLookup, inject: [Model], useFactory: (model: Model) => new OrgLookup((id) => model.org(id)) },
   ],
   exports: [OrgLookup],

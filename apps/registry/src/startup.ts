@@ -80,7 +80,7 @@ export class Startup {
   }
 }
 
-/** How the user can start the program that is running as `script`. */
+/** Returns the command that the user would type to start the program at `script`. */
 function commandFor(script: string): string {
   if (basename(script) !== 'skillog') return `node ${quoted(relative('.', script))}`;
   return basename(dirname(script)) === '.bin' ? 'npx skillog' : 'skillog';

@@ -14,15 +14,18 @@ import { bearerOf, onBehalfOf } from '#http';
 import { RateLimit } from '#limits';
 import { JwtVerifier } from './jwt-verifier.js';
 
-/** No org has these ids. */
-const OWNERS = { operator: '(operator)', strangers: '(strangers)' };
+/** Owners of memory that are not orgs. The brackets keep them from matching an org id. */
+const OWNERS = { operator: '(operator)', anonymous: '(anonymous)' };
 
 /** Gives an org as a service knows it, without waiting. A service that checks keys exports one. */
 export class OrgLookup {
   constructor(readonly org: (id: string) => OrgState) {}
 }
 
-/** Turns a request's key into a caller. Keys are compared as hashes, so timing tells nothing about them. */
+/**
+ * Turns a request's key or token into a caller, and counts the request against the caller's rate
+ * limit. Keys are compared as hashes, so timing tells nothing about them.
+ */
 export class Authenticator {
   private readonly operatorHash: string | undefined;
   private readonly rateLimit: RateLimit;
@@ -36,7 +39,10 @@ export class Authenticator {
     this.rateLimit = new RateLimit(requestsPerMinute);
   }
 
-  /** The claim of a request to an org's route. It names the org to catch up with before `admit`. */
+  /**
+   * Reads who a request says it is from. A key is not checked yet: the service first catches up
+   * with the org that the claim names, and then calls `authorizeMember`.
+   */
   claimOf(request: FastifyRequest): Claim | Promise<Claim> {
     const key = bearerOf(request);
     if (key === undefined) throw new Refusal('unauthenticated', 'Send a key, as in "Authorization: Bearer KEY".');
@@ -46,47 +52,51 @@ export class Authenticator {
     }
     const claim = { org: orgOfKey(key), keyHash, onBehalfOf: onBehalfOf(request) };
     if (this.tokens === undefined || !JwtVerifier.isToken(key)) return claim;
-    return this.tokens.verify(key, keyHash).then((vouched) => ({ ...claim, ...vouched }));
+    return this.tokens.verify(key, keyHash).then((verified) => ({ ...claim, ...verified }));
   }
 
-  /** Whose share of memory a request uses. It admits nobody and waits for no barrier; unknown keys share one owner. */
+  /**
+   * Names the owner whose share of memory a request uses. This grants no access and waits for no
+   * barrier. All unknown keys share one owner.
+   */
   async ownerOf(request: FastifyRequest, orgs: OrgLookup | undefined): Promise<string> {
     try {
       if (this.isOperator(request)) return OWNERS.operator;
       const claim = await this.claimOf(request);
-      if (orgs === undefined) return OWNERS.strangers;
+      if (orgs === undefined) return OWNERS.anonymous;
       requireKey(orgs.org(claim.org), claim);
       return claim.org;
     } catch (error) {
-      if (error instanceof Refusal) return OWNERS.strangers;
+      if (error instanceof Refusal) return OWNERS.anonymous;
       throw error;
     }
   }
 
   /**
-   * All keys and logins of a user share one rate limit. Service keys that act for the user share another, so that a
-   * chat back end cannot lock anyone out.
+   * All keys and logins of a user share one rate limit. Service keys that act for the user share a
+   * second, so that a chat back end cannot lock the user out. Revocations have a third, so that a
+   * leaked key cannot block its own removal.
    */
-  admit(org: OrgState, claim: Claim, permission: Permission): Caller {
+  authorizeMember(org: OrgState, claim: Claim, permission: Permission): Caller {
     const caller = authorize(org, claim, permission);
     const { userId, readOnly } = caller.key;
-    const ownLimit = permission.revokes && !readOnly ? 'revoking' : 'own';
-    this.rateLimit.spend(`${org.id} ${userId === null ? 'service' : ownLimit} ${caller.userId}`, performance.now());
+    const bucket = permission.revokes && !readOnly ? 'revoking' : 'own';
+    this.rateLimit.consume(`${org.id} ${userId === null ? 'service' : bucket} ${caller.userId}`, performance.now());
     return caller;
   }
 
-  /** Admits a service key that names no user, where a route allows that. False for any other claim. */
-  admitService(org: OrgState, claim: Claim): boolean {
+  /** Returns true for a service key that acts for no user, and false for any other valid key. */
+  authorizeService(org: OrgState, claim: Claim): boolean {
     const key = requireKey(org, claim);
     if (key.userId !== null || claim.onBehalfOf !== undefined) return false;
-    this.rateLimit.spend(key.id, performance.now());
+    this.rateLimit.consume(key.id, performance.now());
     return true;
   }
 
-  /** False for any other key, which the route still has to tell from an unknown one. */
-  admitOperator(request: FastifyRequest): boolean {
+  /** Returns true for the operator's key, and false for any other, whether valid or not. */
+  authorizeOperator(request: FastifyRequest): boolean {
     if (!this.isOperator(request)) return false;
-    this.rateLimit.spend('operator', performance.now());
+    this.rateLimit.consume('operator', performance.now());
     return true;
   }
 
@@ -96,7 +106,10 @@ export class Authenticator {
   }
 }
 
-/** For an answer that outlasts the check on arrival: the caller as they are now, unless they have lost their access. */
+/**
+ * Checks a caller again during a stream or slow work. It returns the caller with their current
+ * role, or undefined if they have lost their access.
+ */
 export function reauthorize(org: OrgState, claim: Claim, permission: Permission): Caller | undefined {
   if (claim.login && claim.login.expiresAt <= Date.now()) return undefined;
   try {

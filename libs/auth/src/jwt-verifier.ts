@@ -7,9 +7,9 @@ import type { Logger } from '#telemetry';
 import { type ClaimRules, loginOf } from './token-claims.js';
 
 export interface Issuer {
-  /** Exactly as in its tokens' `iss`. */
+  /** The issuer's URL, exactly as the `iss` claim of its tokens has it. */
   url: string;
-  /** The only org that it can speak for. Without one, a claim names the org. */
+  /** The only org for which its tokens are valid. If undefined, a claim names the org. */
   org: string | undefined;
   /** Its tokens' `aud` must hold one of these. */
   audiences: string[];
@@ -17,23 +17,32 @@ export interface Issuer {
 
 export interface OidcSettings extends ClaimRules {
   issuers: Issuer[];
-  /** In place of discovery, for a single issuer. */
+  /** Where the signing keys are, for a single issuer that has no discovery document. */
   jwksUrl: string | undefined;
 }
 
-/** Public-key algorithms only: with a shared secret, whoever can check a token can also make one. */
+/**
+ * Only public-key algorithms are accepted, because whoever can check a token with a shared secret
+ * can also forge one.
+ */
 const ALGORITHMS = ['RS', 'PS', 'ES'].flatMap((family) => [256, 384, 512].map((bits) => `${family}${bits}`));
 const CLOCK_SKEW_SECONDS = 5;
 const FETCH_MS = 5000;
 
-/** A new signing key is fetched when a token names it, at most this often. A withdrawn one is trusted until the keys age. */
+/**
+ * A token that names an unknown signing key makes the verifier fetch the keys again, at most once a
+ * second. A key that the issuer withdraws stays trusted for up to five minutes.
+ */
 const KEYS = { cooldownDuration: 1000, cacheMaxAge: 300_000, timeoutDuration: FETCH_MS };
 
 const MAX_CACHED_TOKENS = 10_000;
 
 const refuse = (reason: string) => new Refusal('unauthenticated', `This token is refused: ${reason}.`);
 
-/** Checks bearer JWTs. It contacts the issuers that the operator named, and never an address that a token names. */
+/**
+ * Verifies bearer JWTs. It contacts only the issuers that the operator configured, and never an
+ * address that a token names.
+ */
 export class JwtVerifier {
   private readonly keySets = new Map<string, Promise<JWTVerifyGetKey>>();
   /** Checking a signature costs more than a whole call, so tokens that passed are cached. */

@@ -5,16 +5,25 @@ export interface ClaimRules {
   orgClaim: string;
   userClaim: string;
   rolesClaim: string;
-  /** The values that each claim may have. A token that meets them all lets in a user who is no member. */
+  /**
+   * The allowed values of each claim. A token that matches every claim signs in a user who is not a
+   * member of the org.
+   */
   required: ReadonlyMap<string, readonly string[]>;
 }
 
-/** Providers put every application's roles into one list, where a bare `admin` may be anyone's. */
+/**
+ * Matches `skillog:admin` and `skillog:WORKSPACE:ROLE`. The prefix is needed because providers put
+ * the roles of all applications into one list. Keycloak puts a slash before a group.
+ */
 const ROLE = /^\/?skillog:(?:(admin)|([a-z0-9-]+):([a-z]+))$/;
 
 const VERIFIED: readonly unknown[] = [true, 'true', 'True', 1, '1'];
 
-/** What the claims of a token with a good signature say. `boundOrg` is the only org that its issuer can speak for. */
+/**
+ * Reads the org, user and roles from a verified token. If the issuer is bound to an org, `boundOrg`
+ * is used and the org claim is ignored.
+ */
 export function loginOf(
   payload: Record<string, unknown>,
   boundOrg: string | undefined,
@@ -25,7 +34,7 @@ export function loginOf(
   if (typeof org !== 'string' || !isSlug(org)) throw refuse(`its "${orgClaim}" claim is not an org's id`);
   const userId = claimIn(payload, userClaim);
   if (typeof userId !== 'string' || !isUserId(userId)) throw refuse(`its "${userClaim}" claim is not a user id`);
-  if (!isVouchedFor(payload, userClaim)) throw refuse('its address is not verified, by "email_verified" or "xms_edov"');
+  if (!isVerified(payload, userClaim)) throw refuse('its address is not verified, by "email_verified" or "xms_edov"');
 
   const claimed = claimIn(payload, rolesClaim);
   const roles: unknown[] = typeof claimed === 'string' ? claimed.split(/[\s,]+/) : [claimed].flat();
@@ -37,29 +46,34 @@ export function loginOf(
     isAdmin ||= admin !== undefined;
     if (role) workspaceRoles.set(workspace, higherRole(role, workspaceRoles.get(workspace)));
   }
-  const meetsRequirements = required.size > 0 && [...required].every(([name, values]) => says(payload, name, values));
+  const meetsRequirements =
+    required.size > 0 && [...required].every(([name, values]) => hasValue(payload, name, values));
   const issuedAt = typeof payload.iat === 'number' ? payload.iat * 1000 : undefined;
   const expiresAt = Number(payload.exp) * 1000;
   return { org, login: { userId, isAdmin, workspaceRoles, meetsRequirements, issuedAt, expiresAt } };
 }
 
 /** Whether the claim has one of these values, or is a list that holds one. */
-function says(payload: Record<string, unknown>, name: string, values: readonly string[]): boolean {
+function hasValue(payload: Record<string, unknown>, name: string, values: readonly string[]): boolean {
   const claimed = [claimIn(payload, name)].flat().filter((value) => value !== undefined && typeof value !== 'object');
-  return isVouchedFor(payload, name) && claimed.some((value) => values.includes(String(value)));
+  return isVerified(payload, name) && claimed.some((value) => values.includes(String(value)));
 }
 
 /**
- * Many providers let users enter any address, so a claim such as `email` or `https://example.com/email` counts only if
- * the token says that it was verified. Microsoft Entra says so in `xms_edov`. Some providers send the flag as text.
+ * Many providers let users enter any address, so a claim such as `email` or
+ * `https://example.com/email` counts only if the token says that it was verified. Microsoft
+ * Entra says so in `xms_edov`. Some providers send the flag as text.
  */
-function isVouchedFor(payload: Record<string, unknown>, name: string): boolean {
+function isVerified(payload: Record<string, unknown>, name: string): boolean {
   if (!/(?:^|[./:])email$/.test(name)) return true;
   const flag = claimIn(payload, `${name}_verified`) ?? payload.email_verified ?? payload.xms_edov;
   return VERIFIED.includes(flag);
 }
 
-/** A name is first tried whole, since some are URLs, and then as a path such as `realm_access.roles`. */
+/**
+ * Finds a claim by its whole name, which may be a URL with dots in it, or else by a dotted path
+ * such as `realm_access.roles`.
+ */
 function claimIn(payload: Record<string, unknown>, name: string): unknown {
   const own = (value: unknown, key: string): unknown =>
     typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;

@@ -3,8 +3,8 @@ import { Refusal } from '#api';
 import { problemOf } from './problems.js';
 
 /**
- * For a request's URL and headers together. A login token that lists a user's groups can pass Node's default of 16 KiB.
- * The buffers in deploy/proxy.conf must be at least this large.
+ * The limit on a request's URL and headers together. A login token that lists a user's groups can
+ * pass Node's default of 16 KiB. The buffers in deploy/proxy.conf must be at least this large.
  */
 export const MAX_HEADER_BYTES = 64 * 1024;
 
@@ -14,7 +14,7 @@ const DETAILS: Record<string, string> = {
 };
 const MALFORMED = 'The request is not valid HTTP. Check its headers, and that its URL is percent-encoded.';
 
-/** Answers a request that Node could not read. There is no reply object for it, only the socket. */
+/** Answers a request that Node's HTTP parser refused. Such a request has only a socket. */
 export function answerClientError({ code }: { code: string }, socket: Socket): void {
   if (socket.writable) {
     const problem = problemOf(new Refusal('invalid_request', DETAILS[code] ?? MALFORMED));

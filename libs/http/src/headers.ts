@@ -34,7 +34,10 @@ export function idempotencyKeyOf(request: FastifyRequest): string | undefined {
   throw malformed('Idempotency-Key', `must be 1 to ${MAX_IDEMPOTENCY_KEY_LENGTH} characters`);
 }
 
-/** The versions that `If-Match` allows; undefined for any. A weak tag counts, since proxies weaken what they compress. */
+/**
+ * Returns the versions that `If-Match` allows, or undefined if it allows any. A weak tag such as
+ * `W/"3"` counts, because proxies weaken the tags of responses that they compress.
+ */
 export function ifMatchOf(request: FastifyRequest): number[] | undefined {
   const text = request.headers['if-match'];
   if (text === undefined || text === '*') return undefined;
@@ -48,8 +51,8 @@ export function ifMatchOf(request: FastifyRequest): number[] | undefined {
 }
 
 /**
- * For a `PUT` of something that has no ETag, such as a member: `If-Match: *` asks that it exists, and
- * `If-None-Match: *` that it does not. Undefined if the request asks neither.
+ * For a `PUT` of something that has no ETag, such as a member: `If-Match: *` asks that it exists,
+ * and `If-None-Match: *` that it does not. Undefined if the request asks neither.
  */
 export function ifExistsOf({ headers }: FastifyRequest): boolean | undefined {
   const [match, noneMatch] = [headers['if-match'], headers['if-none-match']];

@@ -4,7 +4,6 @@ export * as kinds from './fields.js';
 export { Optional, Required } from './fields.js';
 export { bearerOf, idempotencyKeyOf, ifExistsOf, ifMatchOf, minSeqOf, onBehalfOf } from './headers.js';
 export { MAX_BODY_BYTES, parseBodiesAsJson, rawBodyOf } from './json-body.js';
-export type { OpenAiError } from './openai-errors.js';
 export {
   Answers,
   AnswersText,
@@ -17,5 +16,5 @@ export {
   serveOpenApi,
 } from './openapi.js';
 export { decodeCursor, encodeCursor, LimitQuery, limitOf, PAGE_BYTES, pageOf, PageQuery } from './paging.js';
-export { ProblemFilter, problemOf } from './problems.js';
+export { type OpenAiError, ProblemFilter, problemOf } from './problems.js';
 export { asksForEvents, closeSignalOf, lastEventIdOf, onResponseClosed, prepareStream } from './streams.js';

@@ -3,7 +3,7 @@ import { Refusal } from '#api';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** The route parses its body itself. */
+    /** Set on a route that takes its body as text and parses it itself. */
     bodyAsText?: true;
   }
 }
@@ -18,8 +18,9 @@ const rawBodies = new WeakMap<FastifyRequest, Buffer>();
 export const rawBodyOf = (request: FastifyRequest): Buffer | undefined => rawBodies.get(request);
 
 /**
- * Reads every body as JSON, whatever its declared type, so that a plain `curl -d` works. `__proto__` is a legal name in
- * schemas and parameters, so it is let through as an own property, and no code may merge a body into another object.
+ * Reads every body as JSON, whatever its declared type, so that a plain `curl -d` works.
+ * `__proto__` is a legal name in schemas and parameters, so it is let through as an own property,
+ * and no code may merge a body into another object.
  */
 export function parseBodiesAsJson(fastify: FastifyInstance): void {
   fastify.removeAllContentTypeParsers();

@@ -11,7 +11,7 @@ import {
 } from '@nestjs/swagger';
 import { type TSchema, Type } from '@sinclair/typebox';
 import { JsonObject, Problem } from '#api';
-import { OpenAiFailure } from './openai-errors.js';
+import { OpenAiFailure } from './problems.js';
 
 const PROBLEM = { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } };
 const TEXT = { schema: { type: 'string' } };

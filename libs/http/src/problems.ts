@@ -3,10 +3,10 @@ import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { type Static, Type } from '@sinclair/typebox';
 import { type ErrorCode, type Problem, Refusal } from '#api';
 import type { Logger } from '#telemetry';
 import { MAX_BODY_BYTES } from './json-body.js';
-import { isForOpenAiClients, openAiFailureOf } from './openai-errors.js';
 
 const STATUS: Record<ErrorCode, number> = {
   invalid_request: 400,
@@ -53,7 +53,38 @@ export function problemOf({ code, message, particulars }: Refusal): Problem {
   };
 }
 
-/** The one place where an error becomes HTTP. */
+const OpenAiError = Type.Object({
+  message: Type.String(),
+  type: Type.String(),
+  param: Type.Union([Type.String(), Type.Null()]),
+  code: Type.String(),
+  metadata: Type.Optional(
+    Type.Record(Type.String(), Type.Unknown(), { description: "The LLM server's details of its own error" }),
+  ),
+});
+export type OpenAiError = Static<typeof OpenAiError>;
+
+export const OpenAiFailure = Type.Object({ error: OpenAiError });
+
+const OPENAI_TYPES: Record<number, string> = {
+  401: 'authentication_error',
+  403: 'permission_error',
+  429: 'rate_limit_error',
+};
+
+/**
+ * OpenAI's clients get errors in OpenAI's shape. The URL decides and not the route, because these
+ * clients also try routes that Skillog lacks.
+ */
+const isForOpenAiClients = (url: string): boolean => /^\/api\/workspaces\/[^/?]*\/v1(?:[/?]|$)/.test(url);
+
+function openAiFailureOf({ status, code, detail, errors }: Problem): Static<typeof OpenAiFailure> {
+  const type = OPENAI_TYPES[status] ?? (status < 500 ? 'invalid_request_error' : 'server_error');
+  const param = errors?.find(({ path }) => path !== '')?.path ?? null;
+  return { error: { message: detail, type, param, code } };
+}
+
+/** Turns every error into an HTTP response: RFC 9457 problem details, or OpenAI's shape. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   constructor(
@@ -106,8 +137,9 @@ function statusOf(error: unknown): number {
 }
 
 /**
- * Sends an answer that may overtake its request's body. Closing a connection on unread bytes resets it, and the sender
- * would see that instead of the answer. So the answer goes out whole at once, and the rest is dropped for a while.
+ * Sends an error that may be ready before the request's body has arrived. Closing a socket with
+ * unread bytes resets the connection, and the client would see the reset and not the error. So the
+ * response goes out at once, and the rest of the body is read and dropped for a while.
  */
 function sendEarly(reply: FastifyReply, text: string, discardMs: number): void {
   const { raw, headers } = reply.request;

@@ -1,6 +1,9 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
-/** Runs `end` once, when the answer is out or its reader has gone. A pipelined reply never hears of the latter itself. */
+/**
+ * Calls `end` once, when the response has been sent or the client has gone. The socket is watched
+ * too, because a pipelined response gets no `close` event when its client goes.
+ */
 export function onResponseClosed({ raw, request }: FastifyReply, end: () => void): void {
   const { socket } = request.raw;
   if (raw.closed || socket.destroyed) {
@@ -18,7 +21,7 @@ export function onResponseClosed({ raw, request }: FastifyReply, end: () => void
   socket.setMaxListeners(0).once('close', once);
 }
 
-/** A signal that aborts when the answer is out or its reader has gone. */
+/** Returns a signal that aborts when the response has been sent or the client has gone. */
 export function closeSignalOf(reply: FastifyReply): AbortSignal {
   const end = new AbortController();
   onResponseClosed(reply, () => end.abort());
@@ -33,6 +36,9 @@ export function prepareStream(reply: FastifyReply, type: string): void {
 export const asksForEvents = ({ headers }: FastifyRequest): boolean =>
   headers.accept?.includes('text/event-stream') ?? false;
 
-/** Where a reader was when it lost its connection. It wins over the URL, which is as old as the stream. */
+/**
+ * The id of the last event that a reconnecting client got. It takes precedence over a cursor in the
+ * URL, which dates from the first connection.
+ */
 export const lastEventIdOf = ({ headers }: FastifyRequest): string | undefined =>
   String(headers['last-event-id'] ?? '') || undefined;

@@ -11,17 +11,24 @@ test('an owner can have half, and all together the whole', () => {
     ['c', 11],
     ['c', 10],
   ];
-  expect(takes.map(([owner, bytes]) => semaphore.take(owner, bytes))).toEqual([true, false, true, true, false, true]);
+  expect(takes.map(([owner, bytes]) => semaphore.tryAcquire(owner, bytes))).toEqual([
+    true,
+    false,
+    true,
+    true,
+    false,
+    true,
+  ]);
 });
 
 test('anything fits when nothing else is held', () => {
-  expect(new ByteSemaphore(100).take('a', 1000)).toBe(true);
+  expect(new ByteSemaphore(100).tryAcquire('a', 1000)).toBe(true);
 });
 
 test('those who wait begin in order as room comes, unless they have left', () => {
   const semaphore = new ByteSemaphore(100);
   const begun = [];
-  const leave = ['first', 'gone', 'second', 'third'].map((name) => semaphore.queue('a', 50, () => begun.push(name)));
+  const leave = ['first', 'gone', 'second', 'third'].map((name) => semaphore.acquire('a', 50, () => begun.push(name)));
   leave[1]();
   expect(begun).toEqual(['first']);
   semaphore.release('a', 50);

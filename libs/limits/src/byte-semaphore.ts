@@ -3,22 +3,28 @@ import type { FastifyRequest } from 'fastify';
 /** Names the owner whose share of memory a request uses. */
 export type OwnerOf = (request: FastifyRequest) => Promise<string>;
 
-interface Turn {
+interface Waiter {
   owner: string;
   bytes: number;
-  begin(): void;
+  onAcquired(): void;
 }
 
-/** Bytes that owners hold for a while. Each can have half of them, so that none can shut out the others. */
+/**
+ * A semaphore that counts bytes of memory. One owner can hold at most half of the capacity, so that
+ * no org can shut out the others.
+ */
 export class ByteSemaphore {
   private readonly held = new Map<string, number>();
-  private readonly turns = new Set<Turn>();
+  private readonly waiters = new Set<Waiter>();
   private total = 0;
 
   constructor(private readonly capacity: number) {}
 
-  /** An owner who holds nothing may take more than its half, so that anything fits at some time. */
-  take(owner: string, bytes: number): boolean {
+  /**
+   * An owner who holds nothing may exceed the limits, so that a large request is not refused for
+   * ever.
+   */
+  tryAcquire(owner: string, bytes: number): boolean {
     const own = this.held.get(owner) ?? 0;
     if (own > 0 && own + bytes > this.capacity / 2) return false;
     if (this.total > 0 && this.total + bytes > this.capacity) return false;
@@ -26,20 +32,20 @@ export class ByteSemaphore {
     return true;
   }
 
-  /** Calls `begin` once the bytes are taken, which may be at once. The result gives up waiting. */
-  queue(owner: string, bytes: number, begin: () => void): () => void {
-    const turn = { owner, bytes, begin };
-    if (this.take(owner, bytes)) begin();
-    else this.turns.add(turn);
-    return () => this.turns.delete(turn);
+  /** Calls `onAcquired` once the bytes are held, maybe at once. The result cancels the wait. */
+  acquire(owner: string, bytes: number, onAcquired: () => void): () => void {
+    const waiter = { owner, bytes, onAcquired };
+    if (this.tryAcquire(owner, bytes)) onAcquired();
+    else this.waiters.add(waiter);
+    return () => this.waiters.delete(waiter);
   }
 
   release(owner: string, bytes: number): void {
     this.add(owner, -bytes);
-    for (const turn of this.turns) {
-      if (!this.take(turn.owner, turn.bytes)) continue;
-      this.turns.delete(turn);
-      turn.begin();
+    for (const waiter of this.waiters) {
+      if (!this.tryAcquire(waiter.owner, waiter.bytes)) continue;
+      this.waiters.delete(waiter);
+      waiter.onAcquired();
     }
   }
 

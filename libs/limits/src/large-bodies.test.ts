@@ -8,11 +8,11 @@ import { limitLargeBodies } from './large-bodies.js';
 const LIMIT = 100_000;
 
 /** An owner has room for one body of the largest size. */
-async function serve(patienceMs = 60_000) {
+async function serve(timeoutMs = 60_000) {
   const fastify = new FastifyAdapter({ bodyLimit: LIMIT, forceCloseConnections: true }).getInstance();
   const semaphore = new ByteSemaphore(LIMIT * 8);
-  const queue = vi.spyOn(semaphore, 'queue');
-  limitLargeBodies(fastify, ({ headers }) => Promise.resolve(headers.owner), patienceMs, semaphore);
+  const acquire = vi.spyOn(semaphore, 'acquire');
+  limitLargeBodies(fastify, ({ headers }) => Promise.resolve(headers.owner), timeoutMs, semaphore);
   const parked = [];
   fastify.post('/', () => 'ok').post('/park', () => new Promise((resolve) => parked.push(resolve)));
   const url = await fastify.listen({ host: '127.0.0.1', port: 0 });
@@ -28,7 +28,7 @@ async function serve(patienceMs = 60_000) {
     const [answer] = await once(open(owner, length).end('x'.repeat(length)), 'response');
     return answer.resume().statusCode;
   };
-  const arrived = (count) => vi.waitFor(() => expect(queue).toHaveBeenCalledTimes(count), 10_000);
+  const arrived = (count) => vi.waitFor(() => expect(acquire).toHaveBeenCalledTimes(count), 10_000);
   return { open, post, arrived, parked };
 }
 

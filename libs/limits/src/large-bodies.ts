@@ -4,24 +4,30 @@ import { Refusal } from '#api';
 import { onResponseClosed } from '#http';
 import { ByteSemaphore, type OwnerOf } from './byte-semaphore.js';
 
-/** Up to this size nothing is counted, so an ordinary call never waits. */
+/** Bodies up to this size are not counted, so an ordinary call never waits. */
 const SMALL_BODY_BYTES = 16 * 1024;
 
 const SHARE_OF_HEAP = 1 / 8;
-/** Parsed JSON takes many times its length. A route that parses its own body bounds that itself. */
+/**
+ * Parsed JSON takes several times the memory of its text, so its bytes count this many times. A
+ * route that parses its own body limits that memory itself.
+ */
 const PARSED_COST = 4;
 
-/** Makes large bodies take turns. One that waits is not read, so it costs only its socket. */
+/**
+ * Limits the memory that large request bodies use together. A request that does not fit waits
+ * without being read, so it costs only its socket.
+ */
 export function limitLargeBodies(
   fastify: FastifyInstance,
   ownerOf: OwnerOf,
-  patienceMs: number,
+  timeoutMs: number,
   semaphore = new ByteSemaphore(getHeapStatistics().heap_size_limit * SHARE_OF_HEAP),
 ): void {
   fastify.addHook('preParsing', (request, reply, payload, done) => {
     const isChunked = request.headers['transfer-encoding'] !== undefined;
     const length = Number(request.headers['content-length'] ?? 0);
-    // Fastify refuses one that is declared too large without reading it.
+    // Fastify refuses a body whose declared length is over the limit, without reading it.
     if (!isChunked && (length <= SMALL_BODY_BYTES || length > request.routeOptions.bodyLimit)) {
       done(null, payload);
       return;
@@ -29,7 +35,7 @@ export function limitLargeBodies(
     const { bodyLimit, config } = request.routeOptions;
     const cost = config.bodyAsText ? 1 : PARSED_COST;
     ownerOf(request)
-      .then((owner) => takeTurn(semaphore, owner, (isChunked ? bodyLimit : length) * cost, reply, patienceMs))
+      .then((owner) => reserve(semaphore, owner, (isChunked ? bodyLimit : length) * cost, reply, timeoutMs))
       .then((keepOnly) => {
         done(null, payload);
         if (isChunked) countBody(request, (bytes) => keepOnly(bytes * cost));
@@ -37,8 +43,11 @@ export function limitLargeBodies(
   });
 }
 
-/** Resolves with a way to give a part back early. The rest goes back when the exchange is over. */
-function takeTurn(semaphore: ByteSemaphore, owner: string, bytes: number, reply: FastifyReply, patienceMs: number) {
+/**
+ * Waits until the bytes are reserved, and releases them when the response closes. It resolves to a
+ * function that shrinks the reservation, for when a chunked body's real size is known.
+ */
+function reserve(semaphore: ByteSemaphore, owner: string, bytes: number, reply: FastifyReply, timeoutMs: number) {
   return new Promise<(kept: number) => void>((resolve, reject) => {
     let held = 0;
     const keepOnly = (kept: number) => {
@@ -52,8 +61,8 @@ function takeTurn(semaphore: ByteSemaphore, owner: string, bytes: number, reply:
       leave();
       reject(new Refusal('unavailable', 'Too many large requests are under way, and nothing changed. Try again.'));
     };
-    const timer = setTimeout(giveUp, patienceMs);
-    const leave = semaphore.queue(owner, bytes, () => {
+    const timer = setTimeout(giveUp, timeoutMs);
+    const leave = semaphore.acquire(owner, bytes, () => {
       clearTimeout(timer);
       held = bytes;
       resolve(keepOnly);

@@ -4,7 +4,7 @@ import { RateLimit } from './rate-limit.js';
 /** The seconds that a request is told to wait, if it is refused. */
 function attempt(limit: RateLimit, caller: string, ms: number) {
   try {
-    limit.spend(caller, ms);
+    limit.consume(caller, ms);
     return 'ok';
   } catch (refusal) {
     return refusal.particulars.retryAfter;

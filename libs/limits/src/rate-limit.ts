@@ -3,10 +3,16 @@ import { Refusal } from '#api';
 
 const WINDOW_MS = 60_000;
 
-/** A service key can name any number of guests. Past this many callers, the idlest one's count is forgotten. */
+/**
+ * A service key can act for any number of users. Past this many callers, the count of the least
+ * recent one is forgotten.
+ */
 const MAX_CALLERS = 100_000;
 
-/** Counts each caller's requests, in windows of a minute from their first. Each instance counts for itself. */
+/**
+ * A fixed-window rate limit. A caller's window starts with their first request and lasts a minute.
+ * Instances do not share their counts.
+ */
 export class RateLimit {
   private readonly windows = new LRUCache<string, { endsAt: number; count: number }>({
     maxSize: MAX_CALLERS,
@@ -16,7 +22,7 @@ export class RateLimit {
   /** A limit of 0 lets everything through. */
   constructor(private readonly perMinute: number) {}
 
-  spend(caller: string, now: number): void {
+  consume(caller: string, now: number): void {
     if (this.perMinute === 0) return;
     let window = this.windows.get(caller);
     if (window === undefined || window.endsAt <= now) {

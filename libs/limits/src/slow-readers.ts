@@ -5,12 +5,15 @@ import { Refusal } from '#api';
 import { onResponseClosed } from '#http';
 import { ByteSemaphore, type OwnerOf } from './byte-semaphore.js';
 
-/** The system's own buffers take an answer of this size whole. */
+/** The socket's buffers take a response of this size whole, so it cannot stall. */
 const SMALL_ANSWER_CHARACTERS = 16 * 1024;
 const UNCOUNTED_CHARACTERS = 128 * 1024;
 const MAX_UNREAD_BYTES = 512 * 1024 * 1024;
 
-/** Bounds the answers that their readers have not taken yet, in size and in time. */
+/**
+ * Protects the server from clients that read slowly. It limits the memory that unsent responses use
+ * together, and disconnects a client that has stopped reading.
+ */
 export function limitSlowReaders(fastify: FastifyInstance, ownerOf: OwnerOf, stallMs: number): void {
   const semaphore = new ByteSemaphore(MAX_UNREAD_BYTES);
   fastify.addHook('onSend', (request, reply, payload, done) => {
@@ -20,10 +23,10 @@ export function limitSlowReaders(fastify: FastifyInstance, ownerOf: OwnerOf, sta
       done();
       return;
     }
-    // As bytes, it waits outside the heap.
+    // A buffer waits outside the JavaScript heap, unlike a string.
     const bytes = Buffer.from(text);
     ownerOf(request).then((owner) => {
-      const fits = semaphore.take(owner, bytes.length);
+      const fits = semaphore.tryAcquire(owner, bytes.length);
       if (fits) onResponseClosed(reply, () => semaphore.release(owner, bytes.length));
       if (fits || !isRepeatable(reply)) done(null, bytes);
       else done(new Refusal('rate_limited', 'Too many large answers are waiting to be read.', { retryAfter: 1 }));
@@ -31,7 +34,10 @@ export function limitSlowReaders(fastify: FastifyInstance, ownerOf: OwnerOf, sta
   });
 }
 
-/** A refusal must be able to go out, and the answer to a write or of a model would be lost. */
+/**
+ * Only a response that the client can safely ask for again may be replaced with a 429. That rules
+ * out errors, the results of writes, and an LLM's replies.
+ */
 const isRepeatable = (reply: FastifyReply): boolean =>
   reply.statusCode === 200 && !reply.hasHeader('skillog-seq') && !reply.request.routeOptions.config.bodyAsText;
 

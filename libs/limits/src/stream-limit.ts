@@ -5,7 +5,7 @@ import { onResponseClosed } from '#http';
 
 const MAX_OPEN = { user: 50, org: 200 };
 
-/** Bounds one service's answers that stay open. */
+/** Limits how many streams and long polls each user and each org has open on one service. */
 export class StreamLimit {
   /** The user of each open stream, by org. */
   private readonly open = new Map<string, string[]>();
@@ -13,8 +13,9 @@ export class StreamLimit {
   constructor(private readonly stopping: AbortSignal) {}
 
   /**
-   * Counts a stream against its user and org until the reply closes. Admins are held to their own limit alone, so that
-   * members cannot block an audit export. The signal aborts when the reader leaves or the server stops.
+   * Counts a stream against its user and org until the reply closes. Admins are held to their own
+   * limit alone, so that members cannot block an audit export. The signal aborts when the reader
+   * leaves or the server stops.
    */
   hold(org: string, { userId, role }: Caller, reply: FastifyReply): AbortSignal {
     if (reply.raw.closed) return AbortSignal.abort();

@@ -4,15 +4,16 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 
 /**
- * Closes a server without failing a request. Fastify's own `close` resets the connections that wait to be accepted and
- * those whose request is not yet read, and then waits on every connection that was busy until its client gives it up.
+ * Closes an HTTP server without failing a request. Fastify's own `close` resets connections that
+ * are not yet accepted or whose request is not yet read, and then waits for each busy connection
+ * until its client closes it.
  */
 export class Drain {
   private readonly sockets = new Set<Socket>();
   private hasAccepted = false;
   private isClosing = false;
 
-  /** Must be made before the server is ready. */
+  /** It adds a hook, so it must be created before the server listens. */
   constructor(
     private readonly fastify: FastifyInstance,
     private readonly idleMs: number,
@@ -31,7 +32,8 @@ export class Drain {
   async close(): Promise<void> {
     const { server } = this.fastify;
     await this.acceptWaiting();
-    // Only from now, or clients would be sent to a listener that is about to close.
+    // Responses ask clients to reconnect only from here on. Any earlier, a new connection could
+    // reach the listener just as it closes.
     this.isClosing = true;
     const closed = once(server, 'close');
     // The HTTP server's own method would also close the idle connections.
@@ -40,7 +42,7 @@ export class Drain {
     await this.fastify.close();
   }
 
-  /** Node accepts one connection in each turn of its event loop. */
+  /** Accepts the connections that are queued. Node takes one in each event loop iteration. */
   private async acceptWaiting(): Promise<void> {
     const deadline = performance.now() + this.idleMs;
     await setImmediate();
@@ -51,11 +53,12 @@ export class Drain {
   }
 
   private async closeIdle(): Promise<void> {
-    // Reads what has arrived first.
+    // Requests that have arrived are read first, so that their connections count as busy.
     await setImmediate();
-    // To Node a connection is idle once its answer is handed over, however much of that is still to be sent.
+    // Node counts a connection as idle once its response is ended, even if bytes are unsent.
     if (![...this.sockets].some((socket) => socket.writableLength > 0)) this.fastify.server.closeIdleConnections();
-    // Node counts a connection as busy until its first request, and a browser opens some that it never uses.
+    // Node counts a connection as busy until its first request, and a browser opens some that it
+    // never uses.
     for (const socket of this.sockets) if (socket.bytesRead === 0) socket.destroy();
   }
 }

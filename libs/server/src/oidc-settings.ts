@@ -32,7 +32,10 @@ export function readOidcSettings(source: SettingSource): OidcSettings | undefine
   };
 }
 
-/** An entry such as `acme=skillog` is for the issuer with that org or URL. Any other is for issuers that have none. */
+/**
+ * Gives each issuer its audiences. An entry such as `acme=skillog` is for the issuer with that org
+ * or URL. An entry without a prefix is for the issuers that have none of their own.
+ */
 function withAudiences(issuers: NamedIssuer[], entries: string[]): Issuer[] {
   const audienceFor = ({ org, url }: NamedIssuer, entry: string) => {
     const name = [org, url].find((each) => each !== undefined && entry.startsWith(`${each}=`));

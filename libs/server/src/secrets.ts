@@ -5,7 +5,7 @@ import type { Logger } from '#telemetry';
 import { type Credentials, credentialsFile, readCredentials, saveCredentials } from './config/credentials.js';
 import { MIN_KEY_LENGTH, type Settings, urlOf } from './settings.js';
 
-const LOSSES = {
+const GENERATED_KEYS = {
   sealKey: {
     name: 'seal key',
     variable: 'SKILLOG_SEAL_KEY',
@@ -17,15 +17,15 @@ const LOSSES = {
 const randomKey = () => randomBytes(32).toString('base64');
 
 /**
- * The keys that a server runs with. The environment's come first. An embedded server makes up the rest once and keeps
- * them in its data folder, where client commands find them too.
+ * The keys that a server runs with. Those in the environment take precedence. An embedded server
+ * generates the others once and saves them in its data folder, where client commands find them too.
  */
 export class Secrets {
   readonly operatorKey: string | undefined;
   readonly sealKey: string | undefined;
   private readonly saved: Omit<Credentials, 'url'> | undefined;
-  /** The keys that were neither given nor saved, and so were made at this start. */
-  private readonly made: (keyof typeof LOSSES)[] = [];
+  /** The keys that were neither set nor saved, and so were generated at this start. */
+  private readonly generated: (keyof typeof GENERATED_KEYS)[] = [];
 
   constructor(
     private readonly settings: Settings,
@@ -33,8 +33,10 @@ export class Secrets {
   ) {
     if (settings.kafka === undefined) {
       const saved: Omit<Credentials, 'url'> = readCredentials(settings.dataDir) ?? {};
-      this.made = (['sealKey', 'operatorKey'] as const).filter((name) => (settings[name] ?? saved[name]) === undefined);
-      for (const name of this.made) saved[name] = randomKey();
+      this.generated = (['sealKey', 'operatorKey'] as const).filter(
+        (name) => (settings[name] ?? saved[name]) === undefined,
+      );
+      for (const name of this.generated) saved[name] = randomKey();
       this.saved = saved;
     }
     this.operatorKey = settings.operatorKey ?? this.saved?.operatorKey;
@@ -44,7 +46,10 @@ export class Secrets {
     }
   }
 
-  /** The key of the default org's admin, if that org is wanted. Save before using it, or a crash would lose it. */
+  /**
+   * Returns the key for the default org's admin, or undefined if that org is not wanted. Call
+   * `save` before creating the org, or a crash could lose a generated key.
+   */
   adminKey(isFirstStart: boolean, newKey: () => string): string | undefined {
     const { saved, settings } = this;
     if (saved === undefined || settings.operatorKey !== undefined || !isFirstStart) return settings.adminKey;
@@ -56,11 +61,11 @@ export class Secrets {
     return this.saved?.key;
   }
 
-  /** What to tell the operator of a folder that holds data already: a line for each key that had to be replaced. */
+  /** A warning for each generated key, to be shown if the folder already held data. */
   get replacements(): string[] {
     const file = credentialsFile(this.settings.dataDir);
-    return this.made.map((key) => {
-      const { name, variable, loss } = LOSSES[key];
+    return this.generated.map((key) => {
+      const { name, variable, loss } = GENERATED_KEYS[key];
       return (
         `This folder holds data, but its ${name} is neither in ${file} nor in ${variable}, ` +
         `so it was replaced with a new one. ${loss} If you have the old key, put it back and start again.`

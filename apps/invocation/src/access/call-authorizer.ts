@@ -32,11 +32,14 @@ export interface CallContext {
   reply: FastifyReply;
 }
 
-/** The way into every invocation route: the read barrier, then the key, then the route's own work. */
+/**
+ * Authorizes every request to the invocation service. It waits at the read barrier until the model
+ * has all acknowledged writes, checks the key, and then runs the route's work.
+ */
 @Injectable()
 export class CallAuthorizer {
   private readonly staleAnswers;
-  private turn: Promise<undefined> | undefined;
+  private iterationEnd: Promise<undefined> | undefined;
 
   constructor(
     private readonly model: Model,
@@ -50,16 +53,19 @@ export class CallAuthorizer {
     this.staleAnswers = telemetry.counter('stale_answers', 'Requests answered from a model that may be behind');
   }
 
-  /** Nothing is awaited between checking the key and `work`, so both see one state. That is why this is no guard. */
+  /**
+   * Nothing is awaited between the check of the key and `work`, so both see the same state. A Nest
+   * guard could not promise that.
+   */
   authorize<R>(reply: FastifyReply, work: (ctx: CallContext) => R): Promise<R> {
-    return this.arrive(reply, (org, claim, stale) =>
-      work({ org, claim, caller: this.authenticator.admit(org, claim, ANY_CALLER), stale, reply }),
+    return this.afterBarrier(reply, (org, claim, stale) =>
+      work({ org, claim, caller: this.authenticator.authorizeMember(org, claim, ANY_CALLER), stale, reply }),
     );
   }
 
   /**
-   * For a stream or slow work: the context as it would be now, unless the caller has lost their access. It throws the
-   * refusal that a new request would get if the model is known to lack a change that must hold.
+   * Checks a caller again during a stream or slow work, and returns undefined if they have lost
+   * their access. It throws a 503 if the model is known to lack a change such as a revocation.
    */
   reauthorize(ctx: CallContext): CallContext | undefined {
     if (this.backlog.lagOf(ctx.org.id) === 'blocking') throw changeNotApplied();
@@ -67,29 +73,36 @@ export class CallAuthorizer {
     return caller && { ...ctx, caller };
   }
 
-  /** For a workspace's route that answers every user alike, so that a service key need name none. */
+  /**
+   * Authorizes a route that gives all users the same answer, so a service key need name no user.
+   */
   authorizeWorkspace(reply: FastifyReply, workspaceId: string): Promise<void> {
-    return this.arrive(reply, (org, claim) => {
-      if (!this.authenticator.admitService(org, claim))
-        requireWorkspace(org, this.authenticator.admit(org, claim, ANY_CALLER), workspaceId);
+    return this.afterBarrier(reply, (org, claim) => {
+      if (!this.authenticator.authorizeService(org, claim))
+        requireWorkspace(org, this.authenticator.authorizeMember(org, claim, ANY_CALLER), workspaceId);
       else if (!org.get('workspaces', workspaceId)) throw noSuchWorkspace();
     });
   }
 
-  /** A first look, before a large body is read. It admits nobody, and spends nothing of the rate limit. */
+  /**
+   * Refuses an unknown key before a large body is read. It does not count against the rate limit.
+   */
   async requireKnownKey(reply: FastifyReply): Promise<void> {
-    await this.arrive(reply, requireKey);
+    await this.afterBarrier(reply, requireKey);
   }
 
-  private async arrive<R>(reply: FastifyReply, admit: (org: OrgState, claim: Claim, stale: boolean) => R): Promise<R> {
-    const claiming = this.authenticator.claimOf(reply.request);
-    const claim = claiming instanceof Promise ? await claiming : claiming;
+  private async afterBarrier<R>(
+    reply: FastifyReply,
+    work: (org: OrgState, claim: Claim, stale: boolean) => R,
+  ): Promise<R> {
+    const pending = this.authenticator.claimOf(reply.request);
+    const claim = pending instanceof Promise ? await pending : pending;
     const minSeq = minSeqOf(reply.request);
     const partition = this.journal.partitionOf(claim.org);
     const { barrier } = this.model;
 
     const passing = this.passBarrier(partition);
-    if (typeof passing === 'boolean') await this.endOfTurn();
+    if (typeof passing === 'boolean') await this.endOfLoopIteration();
     const passed = typeof passing === 'boolean' ? passing : await this.telemetry.timeBarrier('invocation', passing);
     const isJournalRead = passed || (await this.readBacklog(partition));
     const isReached = () => this.model.org(claim.org).seq >= minSeq;
@@ -98,25 +111,31 @@ export class CallAuthorizer {
     const stale = !passed && this.isStale(claim.org, isJournalRead);
     if (stale) this.allowStale(reply, barrier.stalenessMs(partition));
 
-    return admit(this.model.org(claim.org), claim, stale);
+    return work(this.model.org(claim.org), claim, stale);
   }
 
   /**
-   * Requests that arrive together are worked on together and then answered together, as after a shared barrier. Under
-   * load that takes about a third less CPU than a system call between any two.
+   * Lets all requests of one event loop iteration be read first, then worked on, and then answered.
+   * Under load that takes about a third less CPU than a system call between any two.
    */
-  private endOfTurn(): Promise<void> {
-    return (this.turn ??= setImmediate().then(() => (this.turn = undefined)));
+  private endOfLoopIteration(): Promise<void> {
+    return (this.iterationEnd ??= setImmediate().then(() => (this.iterationEnd = undefined)));
   }
 
-  /** Once a barrier has failed, requests no longer wait for their own; the one in the background finds the recovery. */
+  /**
+   * After a barrier has failed, requests stop waiting for their own. The barrier that runs in the
+   * background each second notices the recovery.
+   */
   private passBarrier(partition: number): boolean | Promise<boolean> {
     const { barrier } = this.model;
     if (barrier.stalenessMs(partition) > 0) return false;
     return this.settings.consistency === 'eventual' || barrier.pass(partition, this.timeouts.barrierMs);
   }
 
-  /** False if Kafka is down. Records that are known to exist and cannot be read in time might revoke any key. */
+  /**
+   * Reads the journal records that the model lacks, and returns false if Kafka is down. It throws
+   * if they exist but cannot be read in time, since any of them might revoke the key.
+   */
   private async readBacklog(partition: number): Promise<boolean> {
     const end = await this.model.barrier.findEnd(partition, this.timeouts.barrierMs);
     if (end === undefined) return false;
@@ -124,7 +143,10 @@ export class CallAuthorizer {
     throw new Refusal('unavailable', `The model has not caught up yet. ${ADVICE}`);
   }
 
-  /** For a request whose barrier failed. An org with no commit in the backlog lacks nothing, whatever others lack. */
+  /**
+   * Decides whether an answer is stale after its barrier failed. An org with no commit in the
+   * backlog is up to date, however far behind other orgs are.
+   */
   private isStale(org: string, isJournalRead: boolean): boolean {
     const lag = this.backlog.lagOf(org);
     if (lag === 'blocking') throw changeNotApplied();

@@ -8,10 +8,10 @@ import { Telemetry } from '#telemetry';
 import type { CallContext } from '../access/call-authorizer.js';
 import type { MaskCounts } from '../masking/jobs.js';
 
-/** The name of an org's own type could give the org away, so metrics name only these. */
+/** Metrics name only the built-in types, since a custom type's name could identify its org. */
 const NAMED_TYPES = new Set([...Object.keys(DEFAULT_POLICY.types), ...RECOGNIZED_TYPES]);
 
-/** Keeps account of the messages that were answered. It is never given a parameter. */
+/** Counts answered messages in the metrics, and writes the call log. It sees no parameter. */
 @Injectable()
 export class CallRecorder {
   private readonly invocations;
@@ -27,9 +27,9 @@ export class CallRecorder {
   }
 
   /** `skill` is undefined for an ordinary message. */
-  noteMessage(ctx: CallContext, workspace: string, skill: SkillRow | undefined, masks: MaskCounts): void {
+  recordMessage(ctx: CallContext, workspace: string, skill: SkillRow | undefined, masks: MaskCounts): void {
     this.invocations.inc({ kind: skill ? 'skill' : 'message' });
-    this.noteMasks(masks);
+    this.recordMasks(masks);
     const { callLog } = this.settings;
     if (skill === undefined || callLog === undefined) return;
     const line = JSON.stringify({
@@ -47,7 +47,7 @@ export class CallRecorder {
     else appendLine(callLog.file, line);
   }
 
-  noteMasks(masks: MaskCounts): void {
+  recordMasks(masks: MaskCounts): void {
     for (const [type, count] of masks) this.masks.inc({ type: NAMED_TYPES.has(type) ? type : 'other' }, count);
   }
 }

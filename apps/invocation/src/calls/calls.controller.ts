@@ -2,15 +2,20 @@ import { Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiParam, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Invocation, InvokeRequest, MaskedText, MaskRequest, Page, PaletteItem, Quota } from '#api';
-import { quotaOf } from '#domain';
-import { Answers, asSchema, AcceptsHeader, NeedsKey } from '#http';
+import { type CallableSkills, matches, quotaOf, scopeOf } from '#domain';
+import { AcceptsHeader, Answers, asSchema, kinds, limitOf, NeedsKey, Optional, pageOf, PageQuery } from '#http';
 import { bodyCheck } from '../body-check.js';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Calls } from './calls.js';
-import { paletteOf, PaletteQuery } from './palette.js';
+import { listBounds } from './listing.js';
 
 const invokeRequestOf = bodyCheck(InvokeRequest);
 const maskRequestOf = bodyCheck(MaskRequest);
+
+class PaletteQuery extends PageQuery {
+  @Optional(kinds.text, 'Part of the slug, name or description. Slugs that start with it come first')
+  q?: string;
+}
 
 @ApiTags('invocation')
 @NeedsKey()
@@ -61,4 +66,20 @@ export class CallsController {
     reply.type('application/json; charset=utf-8');
     return json;
   }
+}
+
+/**
+ * Lists the skills for a chat's command palette. The list is whole unless a `limit` is given, so
+ * that a client without paging still sees all that it can call.
+ */
+function paletteOf(skills: CallableSkills, query: PaletteQuery): Page<PaletteItem> {
+  const q = query.q?.replace(/^\//, '').toLowerCase() ?? '';
+  const found = skills.all().filter(({ slug, content }) => matches(slug, content, q));
+  const bounds = listBounds(limitOf(query, Infinity));
+  const page = pageOf(found, query, ({ slug }) => (slug.startsWith(q) ? '0' : '1') + slug, bounds);
+  const items = page.items.map((skill) => {
+    const { name, description, inputSchema, defaultParams } = skill.content;
+    return { slug: skill.slug, name, description, scope: scopeOf(skill), inputSchema, defaultParams };
+  });
+  return { items, next: page.next };
 }

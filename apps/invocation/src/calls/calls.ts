@@ -43,19 +43,22 @@ export class Calls {
   ): Promise<string> {
     const input = { request, call: call && inputOf(call), warnings, stale: ctx.stale };
     const { json, counts } = await this.masking.run(ctx, 'invoke', input, request.sealed);
-    this.recorder.noteMessage(ctx, workspaceId, call?.skill, counts);
+    this.recorder.recordMessage(ctx, workspaceId, call?.skill, counts);
     return json;
   }
 
   /** Gives a `MaskedText` as JSON. */
   async mask(ctx: CallContext, request: MaskRequest): Promise<string> {
     const { json, counts } = await this.masking.run(ctx, 'mask', { request, stale: ctx.stale }, request.sealed);
-    this.recorder.noteMasks(counts);
+    this.recorder.recordMasks(counts);
     return json;
   }
 }
 
-/** A message that names no callable skill is just a message, but a `skillCall` that names none is refused. */
+/**
+ * A message that names no callable skill is just a message, but a `skillCall` that names none is
+ * refused.
+ */
 function callOf(skills: CallableSkills, request: InvokeRequest): Call | undefined {
   const { message, skillCall } = request;
   if (skillCall) {
@@ -75,7 +78,10 @@ function callOf(skills: CallableSkills, request: InvokeRequest): Call | undefine
   return skill ? { skill, args: { text: slash.text } } : undefined;
 }
 
-/** For a message that calls nothing. The warning does not quote the label, which is the user's unmasked text. */
+/**
+ * Warns if a message is no call only because its label is unknown. The warning does not quote the
+ * label, which is the user's unmasked text.
+ */
 function labelWarnings(skills: CallableSkills, message: string): Warning[] {
   const slash = parseSlash(message);
   if (slash?.label === undefined || !skills.resolve(slash.slug)) return [];

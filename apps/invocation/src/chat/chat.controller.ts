@@ -13,7 +13,7 @@ import { Logger } from '#telemetry';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { CallRecorder } from '../calls/call-recorder.js';
 import { Calls } from '../calls/calls.js';
-import { bytesOf } from '../calls/list-bounds.js';
+import { bytesOf } from '../calls/listing.js';
 import { Masking } from '../masking/masking.js';
 import { restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
 import { Restorer } from './reply/restorer.js';
@@ -88,7 +88,7 @@ export class ChatController {
     }
     const masked = await this.masking.run(ctx, 'chat', { body, skills: contentsOf(called) });
     const { turn, restoreContext, wantsJson, wantsStream } = masked;
-    if (turn) this.recorder.noteMessage(ctx, workspaceId, called.get(turn.command ?? ''), turn.counts);
+    if (turn) this.recorder.recordMessage(ctx, workspaceId, called.get(turn.command ?? ''), turn.counts);
     return { body: masked.body, restorer: new Restorer(restoreContext, wantsJson), wantsStream };
   }
 

@@ -3,23 +3,24 @@ import { Refusal } from '#api';
 export const MAX_WAITING_PER_USER = 100;
 
 /** One org, or one user of an org, with tasks under way or waiting. */
-interface Party {
+interface Tenant {
   running: number;
-  /** Its place in line. It takes a new one, at the back, whenever one of its tasks starts. */
+  /** The lowest ticket goes next. A tenant gets a new one whenever one of its tasks starts. */
   ticket: number;
 }
 
-interface User extends Party {
+interface User extends Tenant {
   waiting: Set<() => void>;
 }
 
-interface Org extends Party {
+interface Org extends Tenant {
   users: Map<string, User>;
 }
 
 /**
- * Gives a number of slots to orgs in turn, and within an org to its users in turn. No org can take the last slot, and
- * no user the last of their org's, so someone who sends only long tasks makes nobody else wait.
+ * Shares a number of slots round-robin among orgs, and within an org among its users. One org can
+ * hold all slots but one, and one user all but two, so someone who sends only long tasks makes
+ * nobody else wait.
  */
 export class FairQueue {
   private readonly orgs = new Map<string, Org>();
@@ -41,12 +42,12 @@ export class FairQueue {
     this.orgs.set(owner.org, org);
     org.users.set(owner.userId, user);
 
-    const hasTurn = await this.turnOf(user, signal);
+    const hasSlot = await this.acquireSlot(user, signal);
     try {
       signal.throwIfAborted();
       return await task();
     } finally {
-      if (hasTurn) this.countRunning(org, user, -1);
+      if (hasSlot) this.countRunning(org, user, -1);
       if (user.running + user.waiting.size === 0 && org.users.get(owner.userId) === user)
         org.users.delete(owner.userId);
       if (org.users.size === 0 && this.orgs.get(owner.org) === org) this.orgs.delete(owner.org);
@@ -55,12 +56,12 @@ export class FairQueue {
   }
 
   /** Resolves with true once the user has a slot, or with false if `signal` aborts first. */
-  private turnOf(user: User, signal: AbortSignal): Promise<boolean> {
+  private acquireSlot(user: User, signal: AbortSignal): Promise<boolean> {
     return new Promise((resolve) => {
-      const end = (hasTurn: boolean) => {
+      const end = (hasSlot: boolean) => {
         user.waiting.delete(start);
         signal.removeEventListener('abort', leave);
-        resolve(hasTurn);
+        resolve(hasSlot);
       };
       const [start, leave] = [() => end(true), () => end(false)];
       signal.addEventListener('abort', leave);
@@ -90,5 +91,5 @@ export class FairQueue {
   }
 }
 
-const firstInLine = <P extends Party>(parties: P[]): P | undefined =>
-  parties.reduce<P | undefined>((best, party) => (best && best.ticket <= party.ticket ? best : party), undefined);
+const firstInLine = <P extends Tenant>(tenants: P[]): P | undefined =>
+  tenants.reduce<P | undefined>((best, tenant) => (best && best.ticket <= tenant.ticket ? best : tenant), undefined);

@@ -17,24 +17,28 @@ import { Conversation } from '../chat/request/conversation.js';
 import { asksForJson, chatRequestOf } from '../chat/request/request.js';
 
 /*
- * The work of a request that can take long. A job runs on the main thread or on a worker, so it takes and gives plain
- * data, and changes nothing: it may be run several times. An answer is given as JSON text, because a string is copied
- * between threads far faster than a list of masks is.
+ * A job is the part of a request that can take long. It runs on the main thread or on a worker, so
+ * it takes and returns plain data. It has no side effects, since it may be run several times.
+ * Answers are returned as JSON text, because a string is copied between threads far faster than a
+ * list of masks is.
  */
 
 /** At a recognizer's usual speed of 25,000 characters a second, this takes 40 seconds. */
 const MAX_RECOGNIZED_CHARACTERS = 1024 * 1024;
 
-/** The main thread looks up the skill of each. */
+/** This limits a chat's different slash commands, since the main thread looks each one up. */
 const MAX_COMMANDS = 20_000;
 
 /** Whose request it is, and under which rules it is masked. */
 export interface JobContext {
   org: string;
   userId: string;
-  /** The org's last event. */
+  /** The number of the org's last event. */
   seq: number;
-  /** The event that last removed a member with this id, or 0. What was sealed before it was another person's. */
+  /**
+   * The number of the event that last removed a member with this id, or 0. Values that were sealed
+   * before it belong to another person.
+   */
   removedAt: number;
   policy: DlpPolicy | undefined;
   /** Undefined unless the policy needs a recognizer. */
@@ -48,35 +52,35 @@ export interface InvokeInput {
   request: InvokeRequest;
   /** Undefined for an ordinary message. */
   call: { skill: CalledSkill; shown: SkillInvocation['skill']; args: CallInput['args'] } | undefined;
-  /** For an ordinary message: why it is no call, if that may surprise. */
+  /** Warnings that explain why a message which looks like a call is an ordinary one. */
   warnings: Warning[];
   stale: boolean;
 }
 
-interface Tools {
+interface JobScope {
   context: JobContext;
   sealer: Sealer;
   masker: Masker;
 }
 
 const JOBS = {
-  mask({ request, stale }: { request: MaskRequest; stale: boolean }, tools: Tools) {
-    const { text, findings } = tools.masker.find(request.text);
-    const { masks, sealed } = conclude({ sealed: request.sealed }, tools);
+  mask({ request, stale }: { request: MaskRequest; stale: boolean }, scope: JobScope) {
+    const { text, findings } = scope.masker.find(request.text);
+    const { masks, sealed } = sealMasks({ sealed: request.sealed }, scope);
     const revealed = () => findings.map((found) => ({ ...found, value: request.text.slice(found.start, found.end) }));
     const answer = { text, findings: request.reveal ? revealed() : findings, sealed, stale };
     return { json: JSON.stringify(answer), counts: countTypes(masks.map(({ type }) => type)) };
   },
 
-  invoke({ request, call, warnings, stale }: InvokeInput, tools: Tools) {
-    const answer = call ? compile(call, request, tools.masker) : passOn(request, warnings, tools.masker);
-    const { masks, sealed } = conclude(request, tools);
+  invoke({ request, call, warnings, stale }: InvokeInput, scope: JobScope) {
+    const answer = call ? compile(call, request, scope.masker) : maskMessage(request, warnings, scope.masker);
+    const { masks, sealed } = sealMasks(request, scope);
     const json = JSON.stringify(Object.assign(answer, { masks, sealed, stale }));
     return { json, counts: countTypes(masks.map(({ type }) => type)) };
   },
 
-  /** The commands of a chat request, each once, so that `chat` can be given the skills that they call. */
-  commands({ body }: { body: string }, { masker }: Tools) {
+  /** Lists a chat request's slash commands, so that the `chat` job can be given their skills. */
+  commands({ body }: { body: string }, { masker }: JobScope) {
     const { messages } = chatRequestOf(body);
     // Each part is at least one text to mask, so too many are refused before any is read.
     masker.workload.requireRoomForTexts(messages.flatMap(partsOf).length);
@@ -86,8 +90,8 @@ const JOBS = {
     throw new Refusal('too_large', `The conversation holds over ${MAX_COMMANDS} different commands. Start a new one.`);
   },
 
-  chat({ body, skills }: { body: string; skills: ReadonlyMap<string, CalledSkill> }, tools: Tools) {
-    const { context, sealer, masker } = tools;
+  chat({ body, skills }: { body: string; skills: ReadonlyMap<string, CalledSkill> }, scope: JobScope) {
+    const { context, sealer, masker } = scope;
     const request = chatRequestOf(body);
     const conversation = new Conversation(request, skills, masker, (id) => sealer.pseudonymOf(context.org, id));
     const { turn, ...prepared } = conversation.prepare(context.policy?.restoreInUrls ?? []);
@@ -107,19 +111,21 @@ export type OutputOf<N extends JobName> = ReturnType<(typeof JOBS)[N]>;
 export interface Job<N extends JobName = JobName> {
   name: N;
   input: InputOf<N>;
-  /** The `sealed` of an earlier request, whose numbering goes on. */
+  /** The `sealed` of an earlier answer. With it, a value keeps the mask that it had there. */
   sealed?: string | null | undefined;
   context: JobContext;
 }
 
-/** Either the job's output, or the texts that the recognizer must read before the job is run again. */
+/**
+ * Either the job's output, or the texts that the recognizer must read before the job is run again.
+ */
 export type JobResult<N extends JobName> = { output: OutputOf<N> } | { unrecognized: Unrecognized[] };
 
 export function runJob<N extends JobName>(job: Job<N>, sealer: Sealer, limits: WorkLimits): JobResult<N> {
   const { name, input, sealed, context } = job;
   const { policy, recognized } = context;
   const masker = new Masker({ policy, recognized, limits, previous: previousOf(sealed, context, sealer) });
-  const run = JOBS[name] as (input: InputOf<N>, tools: Tools) => OutputOf<N>;
+  const run = JOBS[name] as (input: InputOf<N>, scope: JobScope) => OutputOf<N>;
   try {
     const output = run(input, { context, sealer, masker });
     return askRecognizer(masker) ?? { output };
@@ -142,13 +148,16 @@ function askRecognizer({ unrecognized }: Masker) {
 function previousOf(sealed: Job['sealed'], context: JobContext, sealer: Sealer) {
   if (sealed == null) return undefined;
   const { userId, originals, seq = Infinity } = sealer.open(context.org, sealed);
-  // Continuing tells the caller whether a guessed value is among the originals.
+  // Only its own user may reuse `sealed`, since the masks show whether a guessed value is in it.
   if (isSameUser(userId, context.userId) && seq >= context.removedAt) return originals;
   throw refusalOf('invalid_request', [{ path: 'sealed', message: "is another user's; leave it out to start anew" }]);
 }
 
-/** A request that masks nothing hands its `sealed` on, so that a host can always keep the latest. */
-function conclude({ sealed = null, reveal }: Continuation, { context, sealer, masker }: Tools) {
+/**
+ * Seals the masked values. A request that masks nothing still gets the earlier values back sealed,
+ * so that a host can always keep just the latest `sealed`.
+ */
+function sealMasks({ sealed = null, reveal }: Continuation, { context, sealer, masker }: JobScope) {
   const { masks, originals } = masker;
   const isUnchanged = masks.length === 0 && sealed === null;
   return {
@@ -163,7 +172,7 @@ function compile(call: NonNullable<InvokeInput['call']>, { message, budgetTokens
   return { kind: 'skill', message: message ?? null, maskedMessage, skill: shown, prompt, context, warnings };
 }
 
-function passOn({ message }: InvokeRequest, warnings: Warning[], masker: Masker) {
+function maskMessage({ message }: InvokeRequest, warnings: Warning[], masker: Masker) {
   if (message === undefined) {
     throw refusalOf('invalid_request', [{ path: 'message', message: 'is required, unless there is a skillCall' }]);
   }

@@ -12,7 +12,7 @@ import { WorkerPool } from './worker-pool.js';
 /** A request with a larger body goes to a worker at once. */
 const INLINE_BODY_LENGTH = 128 * 1024;
 
-/** What the main thread does in some milliseconds. A job that needs more starts again on a worker. */
+/** These limits allow a few milliseconds of work. A job that passes one restarts on a worker. */
 const INLINE_LIMITS: WorkLimits = {
   ...REQUEST_LIMITS,
   characters: 128 * 1024,
@@ -23,7 +23,10 @@ const INLINE_LIMITS: WorkLimits = {
   elapsedMs: 20,
 };
 
-/** Masks a request under its org's policy: on the main thread if it is small, and on a worker thread otherwise. */
+/**
+ * Masks a request under its org's policy: on the main thread if it is small, and on a worker thread
+ * otherwise.
+ */
 @Injectable()
 export class Masking {
   constructor(
@@ -33,7 +36,7 @@ export class Masking {
     private readonly recognizer: Recognizer,
   ) {}
 
-  /** `sealed` is that of an earlier request, whose numbering goes on. */
+  /** `sealed` comes from an earlier answer. With it, a value keeps the mask that it had there. */
   async run<N extends JobName>(
     ctx: CallContext,
     name: N,
@@ -49,9 +52,11 @@ export class Masking {
     const job = { name, input, sealed, context };
     for (;;) {
       const result =
-        this.runInline(job, reply) ?? (await this.awaitFor(ctx, (signal) => this.runOnWorker(job, ctx, signal)));
+        this.runInline(job, reply) ?? (await this.awaitAuthorized(ctx, (signal) => this.runOnWorker(job, ctx, signal)));
       if ('output' in result) return result.output;
-      const findings = await this.awaitFor(ctx, (signal) => this.recognizer.find(result.unrecognized, types, signal));
+      const findings = await this.awaitAuthorized(ctx, (signal) =>
+        this.recognizer.find(result.unrecognized, types, signal),
+      );
       for (const [text, found] of findings) recognized?.set(text, found);
     }
   }
@@ -71,8 +76,11 @@ export class Masking {
     return this.pool.run(job, signal, () => this.requireAccess(ctx));
   }
 
-  /** Slow work stops when the caller hangs up, and its result is not given to one who has lost their key meanwhile. */
-  private async awaitFor<T>(ctx: CallContext, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  /**
+   * Slow work stops when the caller hangs up, and its result is not given to one who has lost their
+   * key meanwhile.
+   */
+  private async awaitAuthorized<T>(ctx: CallContext, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const signal = closeSignalOf(ctx.reply);
     try {
       const result = await work(signal);

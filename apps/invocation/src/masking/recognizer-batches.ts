@@ -1,15 +1,21 @@
 import type { Finding, Recognized, Unrecognized } from '#dlp';
 
-/** A model's time and memory grow with a text's length, and Presidio serves nobody else meanwhile. */
+/** The recognizer's time and memory grow with a text, and it serves nobody else meanwhile. */
 export const MAX_BATCH_LENGTH = 10_000;
 /** The pieces of a long text overlap by this much, so a name at a cut is whole in one of them. */
 const OVERLAP = 200;
-/** Up to this many pieces are sent one by one, since a model's findings in a text depend on the text beside it. */
+/**
+ * Up to this many pieces are sent separately, because the recognizer's findings in a text depend on
+ * the text beside it. More are joined into batches.
+ */
 const FEW_PIECES = 32;
 const SEPARATOR = '\n\n';
 
-/** The words of a finding between line breaks and runs of blanks. Such a run may stand for a value that was hidden. */
-const STRETCH = /\S+(?: \S+)*/g;
+/**
+ * Matches words with single spaces between them. A finding is split at line breaks and runs of
+ * spaces, since such a run may stand for a value that was hidden from the recognizer.
+ */
+const PHRASE = /\S+(?: \S+)*/g;
 
 interface Piece {
   /** The position of its text in the request's list. */
@@ -22,7 +28,7 @@ interface Piece {
 /** What is sent in one request. */
 export interface Batch {
   text: string;
-  /** Each with its start in `text`. */
+  /** `at` is where a piece starts in `text`. */
   pieces: { piece: Piece; at: number }[];
 }
 
@@ -56,12 +62,14 @@ function piecesOf(text: string, index: number): Piece[] {
   return [...pieces, { index, from, text: text.slice(from) }];
 }
 
-/** Takes findings in the offsets of their batches, and gives those of each text in its own offsets. */
+/**
+ * Takes findings in the offsets of their batches, and gives those of each text in its own offsets.
+ */
 export function findingsByText(texts: Unrecognized[], results: { batch: Batch; findings: Finding[] }[]): Recognized {
   const found = texts.map((): Finding[] => []);
   for (const { batch, findings } of results) {
     for (const { type, start, end } of findings) {
-      for (const { 0: words, index } of batch.text.slice(start, end).matchAll(STRETCH)) {
+      for (const { 0: words, index } of batch.text.slice(start, end).matchAll(PHRASE)) {
         const owner = batch.pieces.findLast(({ at }) => at <= start + index);
         if (!owner || !/[\p{L}\p{N}]/u.test(words)) continue;
         const from = owner.piece.from + start + index - owner.at;

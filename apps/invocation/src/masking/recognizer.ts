@@ -8,12 +8,12 @@ import { Logger } from '#telemetry';
 import { urlUnder } from '../base-url.js';
 import { batchesOf, findingsByText } from './recognizer-batches.js';
 
-/** Offsets count code points, as Python's do. */
+/** Presidio's answer. Its offsets count code points, as Python's do. */
 const Analysis = Type.Array(
   Type.Object({ entity_type: Type.String(), start: Type.Integer({ minimum: 0 }), end: Type.Integer({ minimum: 0 }) }),
 );
 
-/** The service that finds names and places with a language model. It speaks Presidio's `POST /analyze`. */
+/** The client of the service that finds names and places: Presidio's `POST /analyze`. */
 @Injectable()
 export class Recognizer {
   private readonly service: RecognizerSettings | undefined;
@@ -25,11 +25,14 @@ export class Recognizer {
     this.service = settings.recognizer;
   }
 
-  /** The types to ask for under a policy. It refuses a policy that needs a recognizer if there is none. */
+  /**
+   * The types to ask for under a policy. It refuses a policy that needs a recognizer if there is
+   * none.
+   */
   typesFor(policy: DlpPolicy | undefined): string[] {
     const types = recognizedTypesOf(policy);
     if (this.service || !policy || types.length === 0) return types;
-    // An org may have a term list or a pattern of that name, which needs no model.
+    // An org may have its own term list or pattern for such a type, which needs no recognizer.
     const ownTypes = [...policy.patterns, ...policy.terms].map(({ type }) => type);
     const missing = types.filter((type) => !ownTypes.includes(type));
     if (missing.length === 0) return [];
@@ -40,7 +43,7 @@ export class Recognizer {
     );
   }
 
-  /** One batch at a time, so that the service takes the requests of different callers in turn. */
+  /** Sends one batch at a time, so that the service serves different callers in turn. */
   async find(texts: Unrecognized[], types: string[], signal: AbortSignal): Promise<Recognized> {
     const results = [];
     for (const batch of batchesOf(texts))

@@ -8,14 +8,17 @@ import { FairQueue } from './fair-queue.js';
 import type { Job, JobName, JobResult } from './jobs.js';
 import type { WorkerData, WorkerResult } from './worker.js';
 
-/** Three are the fewest with which one user, and one org, can each be kept from taking all. */
+/** `FairQueue` needs three slots to keep one free of any one org, and one of any one user. */
 const THREADS = Math.min(Math.max(availableParallelism(), 3), 4);
 const THREAD_HEAP_MIB = 1024;
 const IDLE_MS = 60_000;
-/** The limits on a request's work end it long before this. It is for a slow path that they do not count. */
+/** A last resort for slow code that the work limits do not count. They end a job much sooner. */
 const MAX_JOB_MS = 60_000;
 
-/** Runs jobs on worker threads. A thread starts when one is needed, and ends after a minute without work. */
+/**
+ * Runs jobs on worker threads. A thread starts when one is needed, and ends after a minute without
+ * work.
+ */
 @Injectable()
 export class WorkerPool implements OnApplicationShutdown {
   private readonly queue = new FairQueue(THREADS);
@@ -26,7 +29,10 @@ export class WorkerPool implements OnApplicationShutdown {
     private readonly logger: Logger,
   ) {}
 
-  /** `beforeStart` runs when the job's turn has come, and can throw to drop it. `signal` stops it at any point. */
+  /**
+   * `beforeStart` runs when the job's turn has come, and can throw to drop it. `signal` stops it at
+   * any point.
+   */
   run<N extends JobName>(job: Job<N>, signal: AbortSignal, beforeStart: () => void): Promise<JobResult<N>> {
     return this.queue.run(job.context, signal, async () => {
       beforeStart();

@@ -5,35 +5,37 @@ import { type DlpPolicy, type ErrorCode, type Particulars, Refusal } from '#api'
 import { REQUEST_LIMITS, Sealer } from '#dlp';
 import { type Job, type JobName, type JobResult, runJob } from './jobs.js';
 
-const KEPT_POLICIES = 4;
+const MAX_INTERNED_POLICIES = 4;
 
 export interface WorkerData {
   sealKeys: Uint8Array[];
 }
 
-/** An error loses its class and its own fields on the way between threads, so a refusal travels as data. */
+/**
+ * An error loses its class and its own fields on the way between threads, so a refusal travels as
+ * data.
+ */
 export type WorkerResult<N extends JobName> =
   JobResult<N> | { refusal: { code: ErrorCode; detail: string; particulars: Particulars } };
 
 const sealer = new Sealer((workerData as WorkerData).sealKeys);
 
-/** The latest first. A policy is compiled once for each object, but every job brings a copy of its own. */
+/**
+ * Recent policies, newest first. Compiled policies are cached by object identity, but every job
+ * brings its own copy, so equal copies are replaced with the first.
+ */
 let policies: DlpPolicy[] = [];
 
-function keptCopyOf(policy: DlpPolicy): DlpPolicy {
+function intern(policy: DlpPolicy): DlpPolicy {
   const kept = policies.find((each) => isDeepStrictEqual(each, policy)) ?? policy;
-  policies = [kept, ...policies.filter((each) => each !== kept)].slice(0, KEPT_POLICIES);
+  policies = [kept, ...policies.filter((each) => each !== kept)].slice(0, MAX_INTERNED_POLICIES);
   return kept;
 }
 
 export default function work(job: Job): WorkerResult<JobName> {
   const { policy } = job.context;
   try {
-    return runJob(
-      { ...job, context: { ...job.context, policy: policy && keptCopyOf(policy) } },
-      sealer,
-      REQUEST_LIMITS,
-    );
+    return runJob({ ...job, context: { ...job.context, policy: policy && intern(policy) } }, sealer, REQUEST_LIMITS);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { refusal: { code: error.code, detail: error.message, particulars: error.particulars } };

@@ -19,13 +19,12 @@ import { Timeouts } from '#limits';
 import { Logger } from '#telemetry';
 import { Calls } from '../calls/calls.js';
 import { CallAuthorizer } from '../access/call-authorizer.js';
-import { changeStream } from './change-stream.js';
-import { Listeners } from './listeners.js';
+import { changeStream, ChangeNotifier } from './change-notifier.js';
 import { Prompts } from './prompts.js';
 import type { Protocol } from './protocol.js';
 import { refuseRebinding } from './rebinding.js';
 
-/** Only the revision 2025-03-26 has batches. One counts as a single request against the rate limit. */
+/** Only MCP 2025-03-26 has batches. A batch counts as one request against the rate limit. */
 const MAX_BATCH = 10;
 
 type McpRequest = FastifyRequest<{ Params: { ws: string }; Querystring: { after?: unknown } }>;
@@ -41,7 +40,7 @@ export class McpController {
   constructor(
     private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
-    private readonly listeners: Listeners,
+    private readonly notifier: ChangeNotifier,
     private readonly logger: Logger,
     private readonly timeouts: Timeouts,
   ) {}
@@ -58,13 +57,13 @@ export class McpController {
       if (message === undefined || (isList(message) && message.length > MAX_BATCH)) {
         throw new Refusal('invalid_request', `Send one JSON-RPC message, or a batch of at most ${MAX_BATCH}.`);
       }
-      const exchange = { request: webRequestOf(request), message, prompts };
+      const incoming = { request: webRequestOf(request), message, prompts };
       if (!isObject(message) || message.method !== 'subscriptions/listen') {
-        return bodyOf(await protocol.answer(exchange), reply);
+        return bodyOf(await protocol.answer(incoming), reply);
       }
-      const watch = this.listeners.reserve(ctx, params.ws, reply);
+      const watch = this.notifier.reserve(ctx, params.ws, reply);
       const fingerprint = prompts.fingerprint();
-      const { response, notify, end } = await protocol.subscribe(exchange);
+      const { response, notify, end } = await protocol.subscribe(incoming);
       watch({ fingerprint, notify, end });
       return bodyOf(response, reply);
     });
@@ -83,7 +82,7 @@ export class McpController {
         const advice = 'Give this URL to an MCP client, or listen with "Accept: text/event-stream".';
         throw new Refusal('invalid_request', `This is an MCP endpoint. ${advice}`);
       }
-      const watch = this.listeners.reserve(ctx, params.ws, reply);
+      const watch = this.notifier.reserve(ctx, params.ws, reply);
       const after = lastEventIdOf(request) ?? query.after;
       const fingerprint = typeof after === 'string' ? after : prompts.fingerprint();
       const { body, listener } = changeStream(request, fingerprint, this.timeouts.heartbeatMs);
@@ -100,7 +99,9 @@ export class McpController {
   }
 }
 
-/** As on every route, the body counts as JSON whatever its declared type. The SDK is given no key. */
+/**
+ * As on every route, the body counts as JSON whatever its declared type. The SDK is given no key.
+ */
 function webRequestOf(request: FastifyRequest): Request {
   const headers = new Headers({ 'content-type': 'application/json', accept: 'application/json, text/event-stream' });
   for (const [name, value] of Object.entries(request.headers)) {

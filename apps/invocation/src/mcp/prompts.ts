@@ -6,15 +6,17 @@ import { type CallableSkills, noSuchSkill, scopeOf, type SkillRow } from '#domai
 import { PAGE_BYTES, pageOf } from '#http';
 import { slugOfName } from '#template';
 import type { Calls } from '../calls/calls.js';
-import { listBounds } from '../calls/list-bounds.js';
+import { listBounds, listingOf } from '../calls/listing.js';
 import type { CallContext } from '../access/call-authorizer.js';
-import { offerOf } from '../tools/offers.js';
 
 const PAGE_SIZE = 500;
-/** The protocol's own limit. */
+/** MCP allows this many values in one completion. */
 const MAX_COMPLETIONS = 100;
 
-/** One caller's skills in one workspace, in MCP's terms. It refuses a workspace that the caller cannot see. */
+/**
+ * One caller's skills in one workspace, as MCP prompts. The constructor refuses a workspace that
+ * the caller cannot see.
+ */
 export class Prompts {
   private readonly skills: CallableSkills;
 
@@ -31,14 +33,14 @@ export class Prompts {
       ...listBounds(PAGE_SIZE),
       maxBytes: PAGE_BYTES,
     });
-    const prompts = items.map((skill) => promptOf(skill, offerOf(this.ctx.org, skill)));
+    const prompts = items.map((skill) => promptOf(skill, listingOf(this.ctx.org, skill)));
     return { prompts, ...(next !== null && { nextCursor: next }) };
   }
 
-  /** The same on every instance for the same list, and another for any other list. */
+  /** A hash of the list, which is the same on every instance and changes whenever the list does. */
   fingerprint(): string {
     const entries = this.skills.all().map((skill) => {
-      const { shownDefaults } = offerOf(this.ctx.org, skill);
+      const { shownDefaults } = listingOf(this.ctx.org, skill);
       return JSON.stringify([skill.id, skill.version, scopeOf(skill), ...shownDefaults.keys()]);
     });
     return hash('sha256', entries.sort().join(), 'base64url');
@@ -46,7 +48,7 @@ export class Prompts {
 
   async get(name: string, given: Record<string, string> = {}): Promise<GetPromptResult> {
     const skill = this.resolve(name);
-    // A client's form sends its blank fields too.
+    // Clients send the blank fields of their forms too, so a blank optional one counts as absent.
     const optional = new Set(textArgumentsOf(skill.content).flatMap((each) => (each.required ? [] : each.name)));
     const params = Object.fromEntries(Object.entries(given).filter(([key, text]) => text !== '' || !optional.has(key)));
     const json = await this.calls.run(this.ctx, this.workspaceId, { skill, args: { params, typed: false } }, {});

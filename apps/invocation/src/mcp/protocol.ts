@@ -1,4 +1,4 @@
-// The one file of this service that loads the SDK. It is imported at the first MCP request, not at the start.
+// Only this file loads the MCP SDK. It is imported at the first MCP request, to keep starts quick.
 import {
   createMcpHandler,
   isLegacyRequest,
@@ -15,15 +15,15 @@ import type { Prompts } from './prompts.js';
 const INVALID_PARAMS = -32602;
 const INTERNAL_ERROR = -32603;
 
-export interface Exchange {
+export interface McpMessage {
   request: Request;
   /** The request's body. */
   message: unknown;
   prompts: Prompts;
 }
 
-/** The answer to `subscriptions/listen`, and the means to go on with it. */
-export interface Subscription {
+/** The response to `subscriptions/listen`, with functions that write to its stream and end it. */
+export interface ListenStream {
   response: Response;
   notify: () => void;
   end: () => void;
@@ -36,17 +36,18 @@ export class Protocol {
     private readonly heartbeatMs: number,
   ) {}
 
-  async answer(exchange: Exchange): Promise<Response> {
-    const { request, message: parsedBody, prompts } = exchange;
+  async answer(incoming: McpMessage): Promise<Response> {
+    const { request, message: parsedBody, prompts } = incoming;
     if (!(await isLegacyRequest(request, parsedBody))) return this.handlerOf(prompts).fetch(request, { parsedBody });
-    // The SDK's own way for earlier revisions answers with a stream, which holds a connection for nothing.
+    // For earlier revisions the SDK would answer with a stream, which needlessly holds a
+    // connection.
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
     const server = this.serverOf(prompts);
     await server.connect(transport);
     return transport.handleRequest(request, { parsedBody }).finally(() => server.close());
   }
 
-  async subscribe({ request, message: parsedBody, prompts }: Exchange): Promise<Subscription> {
+  async subscribe({ request, message: parsedBody, prompts }: McpMessage): Promise<ListenStream> {
     const handler = this.handlerOf(prompts);
     return {
       response: await handler.fetch(request, { parsedBody }),
@@ -62,19 +63,22 @@ export class Protocol {
   private serverOf(prompts: Prompts) {
     const { server } = new McpServer({ name: 'skillog', version: VERSION });
     server.registerCapabilities({ prompts: { listChanged: true }, completions: {} });
-    server.setRequestHandler('prompts/list', ({ params }) => this.translating(() => prompts.list(params?.cursor)));
+    server.setRequestHandler('prompts/list', ({ params }) => this.withMcpErrors(() => prompts.list(params?.cursor)));
     server.setRequestHandler('prompts/get', ({ params }) =>
-      this.translating(() => prompts.get(params.name, params.arguments)),
+      this.withMcpErrors(() => prompts.get(params.name, params.arguments)),
     );
     server.setRequestHandler('completion/complete', ({ params: { ref, argument } }) => {
       if (ref.type !== 'ref/prompt') throw new ProtocolError(INVALID_PARAMS, 'Skillog offers prompts only.');
-      return this.translating(() => prompts.complete(ref.name, argument));
+      return this.withMcpErrors(() => prompts.complete(ref.name, argument));
     });
     return server;
   }
 
-  /** The key has been admitted by now, so a 4xx refusal is about the name or the arguments. */
-  private async translating<R>(work: () => R | Promise<R>): Promise<R> {
+  /**
+   * Turns refusals into MCP errors. The key was checked before, so a 4xx is about the prompt's name
+   * or arguments.
+   */
+  private async withMcpErrors<R>(work: () => R | Promise<R>): Promise<R> {
     try {
       return await work();
     } catch (error) {

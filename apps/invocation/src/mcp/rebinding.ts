@@ -7,22 +7,23 @@ const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-fo
 
 const urlOf = (text: string) => (URL.canParse(text) ? new URL(text) : undefined);
 
-/** A name that no DNS answer can point elsewhere. */
+/** Whether a host is loopback or an IP address, which DNS rebinding cannot point elsewhere. */
 const isFixed = (hostname: string) => LOOPBACK_NAME.test(hostname) || isIP(hostname.replace(/^\[|\]$/g, '')) !== 0;
 
 /**
- * A page that rebinds its own name to this server sends that name as both `Host` and `Origin`, over plain HTTP: this
- * server has no certificate for it. So the two agreeing proves something only under HTTPS, or for an address.
+ * A page that rebinds its DNS name to this server sends that name as both `Host` and `Origin`. It
+ * must use plain HTTP, because this server has no certificate for the name. So matching headers are
+ * trusted only under HTTPS, or for an IP address.
  */
 function isTrusted(origin: URL, { headers }: FastifyRequest): boolean {
-  // An editor's own scheme, which no web page has.
+  // Another scheme, such as `vscode-file:`, belongs to an editor. No web page has one.
   if (!/^https?:$/.test(origin.protocol) || LOOPBACK_NAME.test(origin.hostname)) return true;
   const hosts = [headers.host, ...String(headers['x-forwarded-host'] ?? '').split(',')];
   const isOwn = hosts.some((host = '') => urlOf(`${origin.protocol}//${host.trim()}`)?.host === origin.host);
   return isOwn && (origin.protocol === 'https:' || isFixed(origin.hostname));
 }
 
-/** Keeps web pages from reaching a server through their visitor's browser. */
+/** Blocks DNS rebinding, by which a web page reaches a server through its visitor's browser. */
 export function refuseRebinding(request: FastifyRequest): void {
   const { headers } = request;
   if (headers.origin !== undefined) {

@@ -17,14 +17,14 @@ import { Replica } from '../journal/replica.js';
 import { Writer } from '../journal/writer.js';
 import { type Exchange, MemberContext, OperatorContext } from './request-context.js';
 
-interface Declared {
+interface RouteAccess {
   audience: Audience | 'operator';
   writes: boolean;
   revokes?: boolean;
   takesQuery?: boolean;
 }
 
-const DECLARED = Symbol('permission');
+const ACCESS = Symbol('permission');
 const contexts = new WeakMap<FastifyRequest, MemberContext | OperatorContext>();
 
 @Injectable()
@@ -39,9 +39,11 @@ class AccessGuard implements CanActivate {
   async canActivate(execution: ExecutionContext): Promise<boolean> {
     const http = execution.switchToHttp();
     const exchange = { request: http.getRequest<FastifyRequest>(), reply: http.getResponse<FastifyReply>() };
-    const { audience, writes, revokes, takesQuery } = this.reflector.get<Declared>(DECLARED, execution.getHandler());
+    const { audience, writes, revokes, takesQuery } = this.reflector.get<RouteAccess>(ACCESS, execution.getHandler());
     const ctx =
-      audience === 'operator' ? this.admitOperator(exchange) : this.admit(exchange, { audience, writes, revokes });
+      audience === 'operator'
+        ? this.authorizeOperator(exchange)
+        : this.authorizeMember(exchange, { audience, writes, revokes });
     contexts.set(exchange.request, await ctx);
     // Something like `?dryRun=1` must not be ignored by a request that changes things.
     if (writes && !takesQuery && Object.keys(exchange.request.query ?? {}).length > 0) {
@@ -50,15 +52,15 @@ class AccessGuard implements CanActivate {
     return true;
   }
 
-  private async admit(exchange: Exchange, permission: Permission): Promise<MemberContext> {
+  private async authorizeMember(exchange: Exchange, permission: Permission): Promise<MemberContext> {
     const claim = await this.authenticator.claimOf(exchange.request);
     const org = await this.replica.current(claim.org, minSeqOf(exchange.request));
-    const caller = this.authenticator.admit(org, claim, permission);
+    const caller = this.authenticator.authorizeMember(org, claim, permission);
     return new MemberContext(exchange, this.writer, this.replica, org, caller, claim, permission);
   }
 
-  private async admitOperator(exchange: Exchange): Promise<OperatorContext> {
-    if (this.authenticator.admitOperator(exchange.request))
+  private async authorizeOperator(exchange: Exchange): Promise<OperatorContext> {
+    if (this.authenticator.authorizeOperator(exchange.request))
       return new OperatorContext(exchange, this.writer, this.replica);
     const claim = await this.authenticator.claimOf(exchange.request);
     requireKey(await this.replica.current(claim.org), claim);
@@ -66,10 +68,10 @@ class AccessGuard implements CanActivate {
   }
 }
 
-function declare(declared: Declared): MethodDecorator {
-  const { audience, writes } = declared;
+function guarded(access: RouteAccess): MethodDecorator {
+  const { audience, writes } = access;
   return applyDecorators(
-    SetMetadata(DECLARED, declared),
+    SetMetadata(ACCESS, access),
     UseGuards(AccessGuard),
     NeedsKey(),
     ...(writes ? [AcceptsHeader('Idempotency-Key')] : []),
@@ -78,15 +80,18 @@ function declare(declared: Declared): MethodDecorator {
   );
 }
 
-/** Who may use a route that changes nothing. */
-export const Reads = (audience: Declared['audience'], options?: Pick<Declared, 'revokes'>) =>
-  declare({ audience, writes: false, ...options });
+/** Declares who may use a route that changes nothing. */
+export const Reads = (audience: RouteAccess['audience'], options?: Pick<RouteAccess, 'revokes'>) =>
+  guarded({ audience, writes: false, ...options });
 
-/** Who may use a route that writes. It is checked on arrival, and again in every decision. */
-export const Writes = (audience: Declared['audience'], options?: Pick<Declared, 'revokes' | 'takesQuery'>) =>
-  declare({ audience, writes: true, ...options });
+/**
+ * Declares who may use a route that writes. The right is checked when the request arrives, and
+ * again each time that its command is decided.
+ */
+export const Writes = (audience: RouteAccess['audience'], options?: Pick<RouteAccess, 'revokes' | 'takesQuery'>) =>
+  guarded({ audience, writes: true, ...options });
 
-/** The `MemberContext` or `OperatorContext` that the route's permission let in. */
+/** Injects the request's `MemberContext`, or its `OperatorContext` on an operator's route. */
 export const Authorized = createParamDecorator((_: unknown, execution: ExecutionContext) =>
   contexts.get(execution.switchToHttp().getRequest<FastifyRequest>()),
 );

@@ -23,7 +23,7 @@ export interface Exchange {
   reply: FastifyReply;
 }
 
-/** A request that has been let in, and its way to write. */
+/** An authorized request, through which its route submits commands to the journal. */
 abstract class RequestContext {
   constructor(
     readonly exchange: Exchange,
@@ -61,36 +61,43 @@ export class MemberContext extends RequestContext {
     return this.replica.pastOf(this.org.id);
   }
 
-  /** Says that the write's decision reads `past`. */
+  /**
+   * Marks the write as one whose decision reads `past`. Such a command cannot see the commands
+   * batched before it, so it starts a new commit.
+   */
   withPast(): this {
     this.readsPast = true;
     return this;
   }
 
-  /** Gives the answer an ETag, which `If-Match` takes. */
+  /** Gives the response an ETag, which `If-Match` takes. */
   tag(version: number): void {
     this.exchange.reply.header('etag', `"${version}"`);
   }
 
-  /** For an answer that outlasts the check on arrival. It brings `caller` up to date. */
+  /** Checks the caller again during a stream, and updates `caller` with their current role. */
   isStillAllowed(): boolean {
     const caller = reauthorize(this.org, this.claim, this.permission);
     this.caller = caller ?? this.caller;
     return caller !== undefined;
   }
 
-  /** The route's write, which an `Idempotency-Key` stands for. */
+  /**
+   * Submits the route's main command. A retry with the same `Idempotency-Key` repeats no change.
+   */
   write(decide: Decide): Promise<void>;
   write<R>(decide: Decide, answer: Answer<R>): Promise<R>;
   write(decide: Decide, answer: Answer<unknown> = () => undefined): Promise<unknown> {
     const { userId, key } = this.caller;
-    // A service key has fewer rights than its user's own, so neither may be given the other's results.
+    // A service key has fewer rights than its user's own, so neither may be given the other's
+    // results.
     return this.submit(this.commandOf(decide, answer), [this.org.id, userId, key.userId === null ? key.id : '']);
   }
 
   /**
-   * A further part of the route's write, which no `Idempotency-Key` stands for and no limit stops half-way. True if it
-   * changed anything.
+   * Submits a further command of a change that is too large for one commit, and returns whether it
+   * changed anything. It ignores the `Idempotency-Key` and the org's capacity, so that the change
+   * is not left half done.
    */
   async writePart(decide: Decide): Promise<boolean> {
     const command = this.commandOf(decide, (events) => events.length > 0);
@@ -139,8 +146,9 @@ export class OperatorContext extends RequestContext {
 }
 
 /**
- * Both values are stored, so how they are made can never change. The request's digest is keyed with the client's key,
- * which is not stored: otherwise it would confirm a guess at text that has been erased.
+ * Derives the ids by which a retry is recognized. Both are stored in the journal, so their
+ * derivation can never change. The request's digest is keyed with the `Idempotency-Key`, which is
+ * not stored; a plain hash would let someone confirm a guess at erased text.
  */
 function retryableOf(request: FastifyRequest, author: string[]): Retryable | undefined {
   const key = idempotencyKeyOf(request);

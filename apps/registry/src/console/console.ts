@@ -25,7 +25,7 @@ const PAGE_HEADERS = {
   'content-security-policy': POLICY,
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'no-referrer',
-  // It names the assets of this version.
+  // The page names the assets of this version, so browsers must check it after an upgrade.
   'cache-control': 'no-cache',
 };
 
@@ -42,7 +42,7 @@ export class WebConsole implements OnModuleInit {
     for (const path of PATHS) {
       fastify.get(path, (_request, reply) => reply.headers(PAGE_HEADERS).send(readFileSync(join(BUILD, 'index.html'))));
     }
-    // An asset's name holds a hash of its content.
+    // An asset's name holds a hash of its content, so it can be cached for ever.
     void fastify.register(fastifyStatic, {
       root: join(BUILD, 'assets'),
       prefix: '/assets/',

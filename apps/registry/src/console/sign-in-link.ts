@@ -4,12 +4,15 @@ import { Refusal } from '#api';
 
 export const LINK_MINUTES = 30;
 
-/** Codes are compared by their hashes, so that the time a comparison takes says nothing of the code. */
+/**
+ * Codes are compared by their hashes, so that the time a comparison takes says nothing of the code.
+ */
 const hashOf = (code: string) => createHash('sha256').update(code).digest('hex');
 
 /**
- * A link that signs in to the console. Logs and browsers keep links, so it holds no key: it holds a code that this
- * process trades for the key once, and soon. The code is in the fragment, which no proxy or access log sees.
+ * A link that signs in to the console. Logs and browsers keep links, so it holds no key. It holds a
+ * short-lived code that this server exchanges for the key once. The code is in the URL's fragment,
+ * which no proxy or access log sees.
  */
 export class SignInLink {
   private open: { hash: string; key: string; until: number } | undefined;

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** What a local `serve` leaves in its data folder, for client commands and for its own next start. */
+/**
+ * What a local `serve` leaves in its data folder, for client commands and for its own next start.
+ */
 export interface Credentials {
   url: string;
   key?: string;
@@ -14,7 +16,10 @@ export const CREDENTIALS_FILE = 'credentials.json';
 
 export const credentialsFile = (dataDir: string): string => join(dataDir, CREDENTIALS_FILE);
 
-/** Replaces the file in one step, so that a reader or a crash never meets half of it. Only its owner can read it. */
+/**
+ * Replaces the file in one step, so that a reader or a crash never meets half of it. Only its owner
+ * can read it.
+ */
 export function saveCredentials(dataDir: string, credentials: Credentials): void {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const file = credentialsFile(dataDir);
@@ -27,7 +32,10 @@ export function saveCredentials(dataDir: string, credentials: Credentials): void
   }
 }
 
-/** Undefined if nothing was saved. A damaged file is an error that names it and quotes none of its secrets. */
+/**
+ * Undefined if nothing was saved. A damaged file is an error that names it and quotes none of its
+ * secrets.
+ */
 export function readCredentials(dataDir: string): Credentials | undefined {
   const file = credentialsFile(dataDir);
   if (!existsSync(file)) return undefined;

@@ -4,7 +4,7 @@ import { defaultOf, type FlagName, type GivenFlags, variableOf } from './flags.j
 /** Reads a setting's text, or throws an error that says what is wrong with it. */
 export type Parser<T> = (text: string) => T;
 
-/** Settings by precedence: a flag, its variable, its default. Every error names the setting. */
+/** Reads a setting from its flag, else its variable, else its default. Errors name the setting. */
 export class SettingSource {
   constructor(
     private readonly flags: GivenFlags,

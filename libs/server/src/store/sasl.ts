@@ -4,7 +4,7 @@ import { anyText, choice, describe, fileContents, listOf, type SettingSource } f
 const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512', 'oauthbearer'] as const;
 const PASSWORD = 'SKILLOG_KAFKA_PASSWORD';
 
-/** How to log in to Kafka. A setting that the chosen way would ignore is refused. */
+/** Reads how to log in to Kafka. A setting that the chosen mechanism would ignore is refused. */
 export function readSasl(source: SettingSource): KafkaOptions['sasl'] {
   const mechanism = source.optional('kafka-sasl', choice(MECHANISMS));
   const username = source.optional('kafka-username', anyText);

@@ -1,5 +1,6 @@
+import { PassThrough, type Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
 import { StreamLimit } from '#limits';
 import { Lifecycle } from '#server';
@@ -7,24 +8,27 @@ import { Logger } from '#telemetry';
 import { Calls } from '../calls/calls.js';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Model } from '../model/model.js';
-import { PacedWork } from './paced-work.js';
+import { ThrottledQueue } from './throttled-queue.js';
 import { Prompts } from './prompts.js';
 
 /** A token's expiry is checked in steps, because the clock can jump and long timers overflow. */
 const MAX_TIMER_MS = 15_000;
 
 export interface Listener {
-  /** Of the list that the client is taken to have. */
+  /** The fingerprint of the prompt list that the client is taken to have. */
   fingerprint: string;
   notify: (fingerprint: string) => void;
   end: () => void;
 }
 
-/** Tells clients of changes to their own lists. Every instance reads the whole model, so each hears of every write. */
+/**
+ * Tells MCP clients when their list of prompts changes. Every instance reads the whole model, so
+ * each sees every write.
+ */
 @Injectable()
-export class Listeners {
+export class ChangeNotifier {
   private readonly streams: StreamLimit;
-  private readonly checks = new PacedWork();
+  private readonly checks = new ThrottledQueue();
 
   constructor(
     private readonly model: Model,
@@ -36,7 +40,10 @@ export class Listeners {
     this.streams = new StreamLimit(stopping);
   }
 
-  /** Refuses if too many are open. The function that comes back starts the watch, once there is a stream to write to. */
+  /**
+   * Reserves a stream, or refuses if too many are open. Call the returned function to start
+   * watching, once there is a stream to write to.
+   */
   reserve(ctx: CallContext, workspaceId: string, reply: FastifyReply): (listener: Listener) => void {
     const closed = this.streams.hold(ctx.org.id, ctx.caller, reply);
     return (listener) => {
@@ -55,7 +62,7 @@ export class Listeners {
     const schedule = () => this.checks.add(ctx.org.id, check);
     const unlisten = this.model.listen(ctx.org.id, schedule);
 
-    // A token's end comes with no write.
+    // No write announces that a token has expired, so a timer ends its stream.
     let expiry: NodeJS.Timeout | undefined;
     const awaitExpiry = (expiresAt: number) => {
       if (Date.now() >= expiresAt) stop();
@@ -74,7 +81,7 @@ export class Listeners {
     if (ctx.claim.login) awaitExpiry(ctx.claim.login.expiresAt);
   }
 
-  /** Undefined if the stream must end. */
+  /** Returns undefined if the stream must end, as when the caller has lost their access. */
   private fingerprintNow(earlier: CallContext, workspaceId: string): string | undefined {
     try {
       const ctx = this.authorizer.reauthorize(earlier);
@@ -84,4 +91,33 @@ export class Listeners {
       return undefined;
     }
   }
+}
+
+const LIST_CHANGED = JSON.stringify({ jsonrpc: '2.0', method: 'notifications/prompts/list_changed' });
+
+const FINGERPRINT = /^[\w-]+$/;
+
+/** Clients of earlier revisions fail on an event without data. */
+const FIRST_WITH_EMPTY_EVENTS = '2025-11-25';
+
+/**
+ * Makes the notification stream for MCP revisions before 2026-07-28. The SDK's own is tied to a
+ * session, and so to one instance. Here an event's id is the list's fingerprint, so any instance
+ * can tell whether a reconnecting client missed a change. `fingerprint` may come from the client.
+ */
+export function changeStream(
+  request: FastifyRequest,
+  fingerprint: string,
+  heartbeatMs: number,
+): { body: Readable; listener: Listener } {
+  const body = new PassThrough();
+  const takesEmptyEvents = String(request.headers['mcp-protocol-version'] ?? '') >= FIRST_WITH_EMPTY_EVENTS;
+  // The id is sent on a reconnection too, or the official client would forget it.
+  body.write(takesEmptyEvents && FINGERPRINT.test(fingerprint) ? `id: ${fingerprint}\ndata: \n\n` : ': open\n\n');
+  const heartbeat = setInterval(() => body.write(': idle\n\n'), heartbeatMs);
+  const end = () => {
+    clearInterval(heartbeat);
+    body.end();
+  };
+  return { body, listener: { fingerprint, end, notify: (id) => body.write(`id: ${id}\ndata: ${LIST_CHANGED}\n\n`) } };
 }

@@ -1,9 +1,13 @@
-import { TOOL_FORMATS, type ToolFormat, type ToolPage, type Warning } from '#api';
+import { Controller, Get, Param, Query, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { TOOL_FORMATS, type ToolFormat, ToolPage, type Warning } from '#api';
 import { slugOfTool, toolsOf } from '#contract';
 import { type CallableSkills, matches, type OrgState } from '#domain';
-import { kinds, limitOf, Optional, pageOf, PageQuery } from '#http';
-import { listBounds } from '../calls/list-bounds.js';
-import { offerOf } from './offers.js';
+import { AcceptsHeader, Answers, kinds, limitOf, NeedsKey, Optional, pageOf, PageQuery } from '#http';
+import { Calls } from './calls.js';
+import { CallAuthorizer } from '../access/call-authorizer.js';
+import { listBounds, listingOf } from './listing.js';
 
 /** How many tools each provider takes in one request. */
 const MAX_TOOLS: Record<ToolFormat, number> = { anthropic: Infinity, openai: 128, gemini: 512 };
@@ -15,7 +19,7 @@ const nameList = kinds.kind(
   { type: 'string', pattern: NAME_LIST.source },
 );
 
-export class ToolsQuery extends PageQuery {
+class ToolsQuery extends PageQuery {
   @Optional(kinds.choice(TOOL_FORMATS), 'Default anthropic')
   format?: ToolFormat;
 
@@ -26,8 +30,32 @@ export class ToolsQuery extends PageQuery {
   q?: string;
 }
 
-/** A list that is too long for its provider is not cut, because only the host knows which tools matter. */
-export function toolPageOf(org: OrgState, skills: CallableSkills, query: ToolsQuery): ToolPage {
+@ApiTags('invocation')
+@NeedsKey()
+@AcceptsHeader('On-Behalf-Of', 'Skillog-Min-Seq')
+@Controller('api/workspaces/:ws/tools')
+export class ToolsController {
+  constructor(
+    private readonly authorizer: CallAuthorizer,
+    private readonly calls: Calls,
+  ) {}
+
+  @Get()
+  @Answers(200, ToolPage, 'What the caller can call here, as tool definitions; all of it, unless a limit is given')
+  tools(
+    @Param('ws') ws: string,
+    @Query() query: ToolsQuery,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<ToolPage> {
+    return this.authorizer.authorize(reply, (ctx) => toolPageOf(ctx.org, this.calls.callableBy(ctx, ws), query));
+  }
+}
+
+/**
+ * A list that is too long for its provider is not cut, because only the host knows which tools
+ * matter.
+ */
+function toolPageOf(org: OrgState, skills: CallableSkills, query: ToolsQuery): ToolPage {
   const { format = 'anthropic', slugs } = query;
   const q = query.q?.replace(/^\//, '').toLowerCase() ?? '';
   const wanted = slugs === undefined ? undefined : slugsIn(slugs);
@@ -48,8 +76,8 @@ export function toolPageOf(org: OrgState, skills: CallableSkills, query: ToolsQu
   if (unknown.length > 0) {
     warnings.push({ code: 'unknown_slug', message: `You can call none of these here: ${unknown.join(', ')}.` });
   }
-  const offers = items.map((skill) => offerOf(org, skill));
-  return { items: toolsOf(offers, format), next, warnings };
+  const listings = items.map((skill) => listingOf(org, skill));
+  return { items: toolsOf(listings, format), next, warnings };
 }
 
 function slugsIn(list: string): Set<string> {

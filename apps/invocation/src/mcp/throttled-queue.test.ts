@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { PacedWork } from './paced-work.js';
+import { ThrottledQueue } from './throttled-queue.js';
 
 test("an org's task does not wait behind another org's queue", async () => {
-  const work = new PacedWork();
+  const work = new ThrottledQueue();
   const ran = [];
   for (let i = 0; i < 100; i++) work.add('busy', () => ran.push('busy'));
   work.add('quiet', () => ran.push('quiet'));
@@ -11,7 +11,7 @@ test("an org's task does not wait behind another org's queue", async () => {
 });
 
 test('a task that is added twice runs once, and a cancelled one never', async () => {
-  const work = new PacedWork();
+  const work = new ThrottledQueue();
   const [twice, cancelled, last] = [vi.fn(), vi.fn(), vi.fn()];
   for (const task of [twice, cancelled, twice, last]) work.add('acme', task);
   work.cancel('acme', cancelled);
