@@ -1,8 +1,9 @@
 import { connect } from 'node:net';
 
 /**
- * One kept-alive HTTP connection, one request at a time. Node's own client costs more than the echo server does, and
- * would leave it idle between requests, which raises its cost for each and so flatters Skillog.
+ * One kept-alive HTTP connection, one request at a time. Node's own client costs more than the bare
+ * route does, and would leave it idle between requests, which raises its cost for each and so
+ * flatters Skillog.
  */
 export class Connection {
   #socket;

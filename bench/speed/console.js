@@ -1,4 +1,5 @@
-// How long the console takes from a keystroke to the row that it finds, among many skills and among few.
+// How long the console takes from a keystroke to the row that it finds, among many skills and among
+// few.
 import { hasBrowser, launchBrowser } from '../../scripts/browser.js';
 import { deploy, fill, storeOf } from './skillog.js';
 

@@ -1,15 +1,18 @@
 // What a call and an edit cost, each beside its peer.
+import { hash } from 'node:crypto';
 import { pathOf, start } from '../processes.js';
-import { check, CLIENTS, compare } from './load.js';
-import { call, deploy, edit, fill, storeOf } from './skillog.js';
-import { callOf } from './workload.js';
+import { withConnection } from './connection.js';
+import { CLIENTS, compare } from './load.js';
+import { call, deploy, edit, fill, invoke, storeOf } from './skillog.js';
 
 const SKILLS_EACH = 100;
 const MANY_ORGS = 1000;
 const WARM_UP_CALLS = 30_000;
 const WARM_UP_EDITS = 4000;
 
-/** A prime, so that stepping by it visits every skill, and two calls in a row go to different orgs. */
+/**
+ * A prime, so that stepping by it visits every skill, and two calls in a row go to different orgs.
+ */
 const STRIDE = 7919;
 
 /** Calls go to every skill in turn. The warm-up reaches each at least once. */
@@ -20,20 +23,20 @@ async function callsTo(kafka, orgCount) {
   return {
     url: skillog.invocation,
     pids: skillog.pids,
+    skills,
     warmUp: Math.max(WARM_UP_CALLS, skills.length),
     request: (connection) => call(connection, skills[(next = (next + STRIDE) % skills.length)]),
   };
 }
 
-async function echoes() {
-  const server = await start(process.execPath, [pathOf('bench/speed/echo.js')], (text) => /http:\S+/.exec(text)?.[0]);
-  const body = callOf('skill-0');
-  const key = `skl_org-0_${'0'.repeat(48)}`;
-  const request = async (connection) => {
-    const answer = await connection.send('POST', '/api/workspaces/general/invoke', key, body);
-    check(answer.message === body.message, answer);
-  };
-  return { url: server.ready, pids: [server.pid], warmUp: WARM_UP_CALLS, request };
+/** The peer gets one of Skillog's answers to write, and its answers pass the same check. */
+async function bareCallsLike({ url, skills: [skill] }) {
+  const answer = await withConnection(url, (connection) => invoke(connection, skill));
+  const given = JSON.stringify({ keyHash: hash('sha256', skill.key), answer });
+  const args = [pathOf('bench/speed/bare-route.js'), given];
+  const { ready, pid } = await start(process.execPath, args, (text) => /http:\S+/.exec(text)?.[0]);
+  const request = (connection) => call(connection, skill);
+  return { url: ready, pids: [pid], warmUp: WARM_UP_CALLS, request };
 }
 
 async function cpuOf(kafka, ...loads) {
@@ -42,8 +45,10 @@ async function cpuOf(kafka, ...loads) {
 }
 
 export async function measureCall({ kafka }) {
-  const row = await cpuOf(kafka, await callsTo(kafka, 1), await echoes());
-  return [{ work: 'A call, beside a Fastify echo', ...row, ratio: row.ours / row.peer, atMost: 3 }];
+  const calls = await callsTo(kafka, 1);
+  const row = await cpuOf(kafka, calls, await bareCallsLike(calls));
+  const atMost = kafka ? 2.25 : 1.75;
+  return [{ work: 'A call, beside a bare Fastify route', ...row, ratio: row.ours / row.peer, atMost }];
 }
 
 export async function measureFetch({ kafka, mlflow }) {

@@ -10,7 +10,10 @@ const FOLLOW_TARGET_MS = 1000;
 const FOLLOW_PATIENCE_MS = 30_000;
 const POLL_MS = 2;
 
-/** The 99th percentile of each trip's milliseconds. The trips take turns, and a quarter as many go first, unmeasured. */
+/**
+ * The 99th percentile of each trip's milliseconds. The trips take turns, and a quarter as many go
+ * first, unmeasured.
+ */
 async function p99Of(samples, ...trips) {
   const times = trips.map(() => []);
   for (let sample = -samples / 4; sample < samples; sample++) {
@@ -19,7 +22,10 @@ async function p99Of(samples, ...trips) {
   return times.map((all) => all.slice(-samples).sort((a, b) => a - b)[Math.ceil(0.99 * samples) - 1]);
 }
 
-/** Gives `work` a function that edits the skill, and resolves to the milliseconds that `see(connection, mark)` then took. */
+/**
+ * Gives `work` a function that edits the skill, and resolves to the milliseconds that
+ * `see(connection, mark)` then took.
+ */
 function withEditTrip(registry, invocation, skill, see, work) {
   return withConnection(registry, (author) =>
     withConnection(invocation, (caller) =>

@@ -26,7 +26,10 @@ function isListening(port) {
     .finally(() => socket.destroy());
 }
 
-/** Gives `work` a function that sends one record, and resolves to the milliseconds until a consumer had it. */
+/**
+ * Gives `work` a function that sends one record, and resolves to the milliseconds until a consumer
+ * had it.
+ */
 export async function withBareTrip({ address }, work) {
   const kafka = new kafkajs.Kafka({ brokers: [address], logLevel: kafkajs.logLevel.NOTHING, retry: { retries: 10 } });
   const topic = `trip-${randomUUID()}`;

@@ -1,4 +1,5 @@
-// A load is `{url, pids, clients, warmUp, request}`: `request(connection, client)` sends one, and throws on a wrong answer.
+// A load is `{url, pids, clients, warmUp, request}`: `request(connection, client)` sends one, and
+// throws on a wrong answer.
 import { cpuSecondsOf } from '../processes.js';
 import { withConnection } from './connection.js';
 
@@ -6,7 +7,10 @@ export const CLIENTS = 64;
 const ROUNDS = 10;
 const ROUND_MS = 1000;
 
-/** Each client sends its next request on getting an answer, while `goesOn(sent)`. Resolves to the number sent. */
+/**
+ * Each client sends its next request on getting an answer, while `goesOn(sent)`. Resolves to the
+ * number sent.
+ */
 export async function drive({ url, clients = CLIENTS, request }, goesOn) {
   let sent = 0;
   const run = (client) =>
@@ -20,7 +24,10 @@ export async function drive({ url, clients = CLIENTS, request }, goesOn) {
   return sent;
 }
 
-/** Warms the loads up, then lets them take turns, so that a change in the machine's pace meets them all. */
+/**
+ * Warms the loads up, then lets them take turns, so that a change in the machine's pace meets them
+ * all.
+ */
 export async function compare(...loads) {
   for (const load of loads) await drive(load, (sent) => sent < load.warmUp);
   const totals = loads.map((load) => ({ load, requests: 0, ms: 0, cpuSeconds: 0 }));

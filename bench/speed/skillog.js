@@ -9,7 +9,10 @@ const FLAGS = ['--rate-limit', '100000000'];
 
 export const storeOf = (kafka) => (kafka ? 'kafka' : 'embedded');
 
-/** An empty Skillog: one process when embedded, and on Kafka one for each role. `pids` includes the broker. */
+/**
+ * An empty Skillog: one process when embedded, and on Kafka one for each role. `pids` includes the
+ * broker.
+ */
 export async function deploy(kafka) {
   const servers = [];
   if (kafka) {
@@ -23,7 +26,10 @@ export async function deploy(kafka) {
   return { registry: servers[0].url, invocation: servers.at(-1).url, pids };
 }
 
-/** Makes orgs and their skills through the API. Resolves to the skills, each as `{org, key, id, slug, version}`. */
+/**
+ * Makes orgs and their skills through the API. Resolves to the skills, each as `{org, key, id,
+ * slug, version}`.
+ */
 export async function fill({ registry }, orgCount, skillsEach) {
   const skills = [];
   await withConnection(registry, async (connection) => {
@@ -45,12 +51,15 @@ export async function fill({ registry }, orgCount, skillsEach) {
   return skills;
 }
 
+export const invoke = (connection, { key, slug }) =>
+  connection.send('POST', '/api/workspaces/general/invoke', key, callOf(slug));
+
 /** Calls a skill, checks that all the work was done, and resolves to the prompt. */
-export async function call(connection, { org, key, slug }) {
-  const answer = await connection.send('POST', '/api/workspaces/general/invoke', key, callOf(slug));
+export async function call(connection, skill) {
+  const answer = await invoke(connection, skill);
   const { prompt, context, sealed, stale } = answer;
   const isMasked = context?.content.includes('[EMAIL_1]') && !context.content.includes(ADDRESS);
-  check(isMasked && prompt.includes(`${org}/${slug}`) && sealed && !stale, answer);
+  check(isMasked && prompt.includes(`${skill.org}/${skill.slug}`) && sealed && !stale, answer);
   return prompt;
 }
 
