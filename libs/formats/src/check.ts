@@ -1,19 +1,19 @@
 import { type Fault, Refusal } from '#api';
 import { adviseOn, checkContent, checkSecrets } from '#call';
-import { type FileSkill, type FileVersion, latestOf, type Remark } from './file-skill.js';
+import { type FileSkill, type FileVersion, latestOf, type Diagnostic } from './file-skill.js';
 
-/** What the server would refuse in these versions, at the file's lines. */
-export function faultsOf(slug: string, versions: FileVersion[], allowSecrets: boolean): Remark[] {
+/** The errors that the server would give for these versions, located at lines of the file. */
+export function faultsOf(slug: string, versions: FileVersion[], allowSecrets: boolean): Diagnostic[] {
   return versions.flatMap((version) => [
     ...refusalsOf(version, () => checkContent(version.content)),
     ...(allowSecrets ? [] : refusalsOf(version, () => checkSecrets({ slug, ...version.content }))),
   ]);
 }
 
-/** What the import left out or changed, and the server's advice. The skill must have no faults. */
-export function warningsOf(skill: FileSkill): Remark[] {
+/** The reader's warnings together with the server's advice. The skill must have no faults. */
+export function warningsOf(skill: FileSkill): Diagnostic[] {
   const latest = latestOf(skill);
-  // An import makes the main text required, with an empty default, so that typed text reaches it.
+  // `convert` makes the main parameter required with a default of '' on purpose.
   const isIntended = (code: string) =>
     code === 'required_with_default' && Object.values(latest.content.defaultParams).includes('');
   const advice = adviseOn(latest.content)
@@ -26,23 +26,23 @@ export function warningsOf(skill: FileSkill): Remark[] {
   return [...skill.warnings, ...advice].sort((a, b) => a.line - b.line);
 }
 
-export function reservedFault({ slug, naming }: FileSkill): Remark {
+export function reservedFault({ slug, slugOrigin }: FileSkill): Diagnostic {
   return {
     code: 'reserved_slug',
-    line: naming.line,
-    message: `/${slug} is reserved for the host chat: ${naming.wayOut}`,
+    line: slugOrigin.line,
+    message: `/${slug} is reserved for the host chat: ${slugOrigin.advice}`,
   };
 }
 
-export function duplicateFault({ slug, naming }: FileSkill, otherPlace: string): Remark {
+export function duplicateFault({ slug, slugOrigin }: FileSkill, otherPlace: string): Diagnostic {
   return {
     code: 'slug_taken',
-    line: naming.line,
-    message: `${otherPlace} also wants the slug /${slug}: ${naming.wayOut}`,
+    line: slugOrigin.line,
+    message: `${otherPlace} also wants the slug /${slug}: ${slugOrigin.advice}`,
   };
 }
 
-function refusalsOf({ lineOf }: FileVersion, check: () => void): Remark[] {
+function refusalsOf({ lineOf }: FileVersion, check: () => void): Diagnostic[] {
   try {
     check();
     return [];

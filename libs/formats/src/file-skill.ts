@@ -1,16 +1,16 @@
-import { type Refusal, refusalOf, type SkillContent } from '#api';
+import { Refusal, refusalOf, type SkillContent } from '#api';
 
-/** Something to say about a file. `line` is a line of the file, from 1. */
-export interface Remark {
+/** An error or a warning about a file. `line` counts from 1. */
+export interface Diagnostic {
   code: string;
   message: string;
   line: number;
 }
 
 export interface SkillFile {
-  /** The names of the folders above the file, outermost first, and then its own. */
+  /** The file's absolute path, split into its folders and its name. */
   segments: string[];
-  /** How many of those folders lie below the one that the user named. */
+  /** How many folders lie between the folder that the user named and the file. */
   depth: number;
   text: string;
 }
@@ -18,36 +18,41 @@ export interface SkillFile {
 export interface FileVersion {
   content: SkillContent;
   labels: string[];
-  /** The file's line for a fault's `path` and `line`, which speak of the skill. */
+  /** Maps a field of the skill, and a line within that field, to a line of the file. */
   lineOf: (path: string, line?: number) => number;
 }
 
-export interface Naming {
+/**
+ * Where a slug comes from, and what the user can change to get another, as in "rename the file".
+ */
+export interface SlugOrigin {
   line: number;
-  wayOut: string;
+  advice: string;
 }
 
+/** A skill as it was read from a file. */
 export interface FileSkill {
   slug: string;
-  /** Where the slug comes from: the line, and what to change for another slug. */
-  naming: Naming;
+  slugOrigin: SlugOrigin;
   /** The slugs to try, in order, if `slug` is reserved or another file wants it too. */
-  spareSlugs?: string[];
+  fallbackSlugs?: string[];
   /** Oldest first, and never empty. Only Langfuse has several. */
   versions: FileVersion[];
-  /** Undefined if the format has no such switch. */
+  /** Undefined if the format cannot say whether a skill is enabled. */
   enabled?: boolean;
-  /** The digest of the skill as it was exported. */
+  /**
+   * The `digestOf` the skill when it was exported. It shows whether the server's copy has changed.
+   */
   base?: string;
-  warnings: Remark[];
+  warnings: Diagnostic[];
 }
 
-export interface Unreadable {
+interface ReadFailure {
   slug: string | null;
-  faults: Remark[];
+  faults: Diagnostic[];
 }
 
-export type Reading = FileSkill | Unreadable;
+export type ReadResult = FileSkill | ReadFailure;
 
 export const fileFault = (line: number, message: string): Refusal =>
   refusalOf('invalid_request', [{ path: '', line, message }]);
@@ -56,4 +61,23 @@ export function latestOf({ versions }: FileSkill): FileVersion {
   const latest = versions.at(-1);
   if (!latest) throw new Error('A skill has no version');
   return latest;
+}
+
+/** Turns a `Refusal` into a `ReadFailure`, so that one bad skill does not stop the others. */
+export function catchRefusal(slug: string | null, read: () => ReadResult[]): ReadResult[] {
+  try {
+    return read();
+  } catch (error) {
+    // A regular expression overflows the stack on a single expression that is megabytes long.
+    if (error instanceof RangeError) {
+      return [{ slug, faults: [{ code: 'too_large', line: 1, message: 'It is too large to read. Shorten it' }] }];
+    }
+    if (!(error instanceof Refusal)) throw error;
+    const faults = (error.particulars.errors ?? []).map(({ message, line = 1 }) => ({
+      code: error.code,
+      message,
+      line,
+    }));
+    return [{ slug, faults }];
+  }
 }

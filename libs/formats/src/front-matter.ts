@@ -8,11 +8,12 @@ const MAX_ALIASES = 100;
 
 export interface Field {
   value: unknown;
-  /** The value if it is a string, or else as it was typed: `[file]` and `1.10` are not a list and a number here. */
+  /** The value as text. For `[file]` or `1.10` it is what was typed, not a list or a number. */
   text: string;
   line: number;
   /** The lines of the key and its value. */
   source: string[];
+  /** False if the field is not valid YAML, and `value` is only its text. */
   isYaml: boolean;
 }
 
@@ -20,12 +21,15 @@ export type FrontMatter = ReadonlyMap<string, Field>;
 
 export const startsField = (line: string): boolean => KEY.test(line);
 
-/** Reads YAML, and a key that YAML refuses as plain text. Keys are given in lower case. */
+/**
+ * Reads front matter as YAML, with keys in lower case. Hand-written front matter is often invalid,
+ * as in `description: Fix: a bug`, so a field that does not parse is read as plain text.
+ */
 export function readFrontMatter(lines: string[], firstLine: number): FrontMatter {
   const whole = mappingOf(lines);
   const fields = new Map<string, Field>();
   for (const { key, source, index } of splitAtKeys(lines, whole)) {
-    const mapping = whole ?? mappingOf(source) ?? mappingOf(source.map(quotedIfRefused));
+    const mapping = whole ?? mappingOf(source) ?? mappingOf(source.map(quoteIfInvalid));
     const typed = plainText(source);
     const isYaml = mapping !== undefined && Object.hasOwn(mapping, key);
     const value = isYaml ? mapping[key] : typed;
@@ -54,12 +58,12 @@ function mappingOf(lines: string[]): JsonObject | undefined {
     const value: unknown = JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: MAX_ALIASES })));
     return isObject(value) ? value : undefined;
   } catch {
-    // Aliases that multiply, hold themselves or lead nowhere, or nesting without end.
+    // `yaml` throws on too many aliases, on circular or unknown ones, and on very deep nesting.
     return undefined;
   }
 }
 
-function quotedIfRefused(line: string): string {
+function quoteIfInvalid(line: string): string {
   const [, key, value] = NESTED_PAIR.exec(line) ?? [];
   return key === undefined || mappingOf([line]) ? line : key + JSON.stringify(value?.trim());
 }

@@ -1,7 +1,15 @@
 export { duplicateFault, faultsOf, reservedFault, warningsOf } from './check.js';
-export { type FileSkill, type FileVersion, latestOf, type Reading, type Remark, type SkillFile } from './file-skill.js';
+export {
+  type FileSkill,
+  type FileVersion,
+  latestOf,
+  type ReadResult,
+  type Diagnostic,
+  type SkillFile,
+} from './file-skill.js';
 export { isCommandsFolder, isPartial, isSkillMd } from './naming.js';
+export { abbreviateList } from './source-text.js';
 export { digestOf } from './own/layout.js';
 export { writeSkillFile } from './own/write.js';
 export { type Format, formatByName, FORMATS, looksLikePrompts, readSkillFile } from './read.js';
-export { settleSlugs } from './slugs.js';
+export { resolveSlugConflicts } from './slugs.js';

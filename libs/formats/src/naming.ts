@@ -1,10 +1,10 @@
 import { MAX_SLUG_LENGTH } from '#domain';
 import type { SkillFile } from './file-skill.js';
-import { proseOf } from './passage.js';
+import { proseOf } from './source-text.js';
 
 const MAX_DERIVED_DESCRIPTION = 200;
 
-/** Empty if the name has no Latin letter or digit. */
+/** Turns `Città Vecchia` into `citta-vecchia`. It is empty without a Latin letter or a digit. */
 export function slugify(name: string): string {
   const plain = name
     .normalize('NFKD')
@@ -18,12 +18,12 @@ export const stemOf = ({ segments }: SkillFile): string => (segments.at(-1) ?? '
 
 export const isCommandsFolder = (name: string): boolean => /(^|[-_])commands$/i.test(name);
 
-/** Directly in `commands`, `skill.md` is the command /skill. */
+/** Whether a file is an Agent Skill. `commands/skill.md` is not: it is the command /skill. */
 export const isSkillMd = (name = '', folder = ''): boolean =>
   name === 'SKILL.md' || (name.toLowerCase() === 'skill.md' && folder.toLowerCase() !== 'commands');
 
-/** The name that a file has by its place: its folder's for a SKILL.md, and else its own. */
-export const placeNameOf = (file: SkillFile): string =>
+/** The name that a file's path gives it: the folder's for a SKILL.md, and otherwise its own. */
+export const nameFromPath = (file: SkillFile): string =>
   isSkillMd(file.segments.at(-1), file.segments.at(-2)) ? (file.segments.at(-2) ?? '') : stemOf(file);
 
 /** The folders between `commands` and the file. Undefined if the file is in no such folder. */
@@ -35,21 +35,24 @@ export function namespaceOf({ segments }: SkillFile): string[] | undefined {
 /** Dotprompt keeps text that other prompts include in files such as `_persona.prompt`. */
 export const isPartial = (name = ''): boolean => /^_.*\.prompt$/i.test(name);
 
-/** At most `limit` code points, with an ellipsis if any were cut. */
-export function shortened(text: string, limit: number): string {
+/** Cuts a text to `limit` code points, ending in an ellipsis if anything was cut. */
+export function truncate(text: string, limit: number): string {
   const characters = Array.from(text.slice(0, 2 * limit + 1));
   return characters.length <= limit ? text : `${characters.slice(0, limit - 1).join('')}…`;
 }
 
-/** The first heading or line of prose. */
+/** Derives a description from the first heading or line of prose. */
 export function descriptionFrom(text: string): string | undefined {
   const line = proseOf(text)
     .split('\n')
     .find((it) => /\p{L}/u.test(it) && !/^\s*(\{\{|<|!|\$ARGUMENTS\s*$)/.test(it));
-  return line && shortened(line.replace(/^[\s#>]+/, '').trim(), MAX_DERIVED_DESCRIPTION);
+  return line && truncate(line.replace(/^[\s#>]+/, '').trim(), MAX_DERIVED_DESCRIPTION);
 }
 
-/** A name that a placeholder and `key=value` both allow. It never starts with a digit, as such keys lose their order. */
+/**
+ * Makes a name that is valid both in a placeholder and in `key=value`. A number such as `1` becomes
+ * `arg1`, because JavaScript reorders an object's numeric keys.
+ */
 export function parameterName(name: string): string {
   const joined = (name.match(/[\p{L}\p{Nd}_-][\p{L}\p{M}\p{Nd}_-]*/gu) ?? []).join('_');
   return /^\d*$/.test(joined) ? `arg${joined}` : joined;

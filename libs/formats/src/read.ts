@@ -1,7 +1,6 @@
 import { Refusal } from '#api';
-import { attempt } from './attempt.js';
 import { readMarkdown } from './document.js';
-import { fileFault, type FileSkill, type Reading, type SkillFile } from './file-skill.js';
+import { catchRefusal, fileFault, type FileSkill, type ReadResult, type SkillFile } from './file-skill.js';
 import { readAgentSkill, readClaudeCommand } from './foreign/claude.js';
 import { readCopilotPrompt } from './foreign/copilot.js';
 import { readDotprompt } from './foreign/dotprompt.js';
@@ -10,7 +9,7 @@ import { entriesOf } from './foreign/json-entries.js';
 import { readLangfuse } from './foreign/langfuse.js';
 import { readOpenWebUi } from './foreign/open-webui.js';
 import { isCommandsFolder, isSkillMd } from './naming.js';
-import { isOwnFile, readOwnFile } from './own/read.js';
+import { isSkillogFile, readSkillogFile } from './own/read.js';
 
 export const FORMATS = [
   'skillog',
@@ -25,13 +24,16 @@ export const FORMATS = [
 export type Format = (typeof FORMATS)[number];
 
 const MARKDOWN_READERS = {
-  skillog: readOwnFile,
+  skillog: readSkillogFile,
   'agent-skills': readAgentSkill,
   claude: readClaudeCommand,
   copilot: readCopilotPrompt,
 };
 
-/** Both kinds of JSON count as `langfuse` here, and Skillog's own as `agent-skills`: their content tells them apart. */
+/**
+ * Guesses the format from a file's name. Only the content tells Open WebUI from Langfuse, and
+ * Skillog's own files from Agent Skills, so each pair gives the latter.
+ */
 export function formatByName(name: string): Format | undefined {
   if (isSkillMd(name)) return 'agent-skills';
   if (/\.prompt\.md$/i.test(name)) return 'copilot';
@@ -41,7 +43,7 @@ export function formatByName(name: string): Format | undefined {
   return /\.json$/i.test(name) ? 'langfuse' : undefined;
 }
 
-/** Whether a file that was only found in a folder is meant as a prompt. Most TOML and JSON is not. */
+/** Whether a file found by searching a folder holds prompts. Most TOML and JSON files do not. */
 export function looksLikePrompts({ segments, text }: SkillFile): boolean {
   const format = formatByName(segments.at(-1) ?? '');
   const hasKey = (key: string) => new RegExp(`"${key}"\\s*:`).test(text);
@@ -58,11 +60,11 @@ export function looksLikePrompts({ segments, text }: SkillFile): boolean {
   }
 }
 
-/** The skills of one file: several for JSON, and else one. The text may have a BOM and any line ends. */
-export function readSkillFile(given: SkillFile, asked?: Format): Reading[] {
+/** Reads the skills in a file. Only JSON holds several. A BOM and any line endings are accepted. */
+export function readSkillFile(given: SkillFile, asked?: Format): ReadResult[] {
   const file = { ...given, text: given.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n') };
   const format = asked ?? formatByName(file.segments.at(-1) ?? '');
-  return attempt(null, () => {
+  return catchRefusal(null, () => {
     switch (format) {
       case undefined:
         throw fileFault(
@@ -84,10 +86,10 @@ export function readSkillFile(given: SkillFile, asked?: Format): Reading[] {
 
 function readMarkdownFile(file: SkillFile, format: keyof typeof MARKDOWN_READERS): FileSkill {
   const document = readMarkdown(file.text);
-  return MARKDOWN_READERS[isOwnFile(document) ? 'skillog' : format](file, document);
+  return MARKDOWN_READERS[isSkillogFile(document) ? 'skillog' : format](file, document);
 }
 
-function readJson(text: string, asked: Format | undefined): Reading[] {
+function readJson(text: string, asked: Format | undefined): ReadResult[] {
   const entries = entriesOf(text);
   const has = (key: string) => entries.some(({ fields }) => key in fields);
   const format = asked ?? (has('command') ? 'open-webui' : has('prompt') ? 'langfuse' : undefined);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseSlash } from '#template';
-import { latestOf, readSkillFile, settleSlugs } from './index.js';
+import { latestOf, readSkillFile, resolveSlugConflicts } from './index.js';
 
 /** Each file is a path below the folder that the user named, with its `name` after a `#`. */
 function load(...files) {
@@ -10,7 +10,7 @@ function load(...files) {
     const text = path.endsWith('.toml') ? 'prompt = "Text"' : `${name ? `---\nname: ${name}\n---\n` : ''}Text`;
     return { reading: readSkillFile({ segments, depth: segments.length - 2, text })[0] };
   });
-  return settleSlugs(items, new Set(['help'])).map(({ reading }) => reading);
+  return resolveSlugConflicts(items, new Set(['help'])).map(({ reading }) => reading);
 }
 const slugsOf = (...files) => load(...files).map(({ slug }) => slug);
 

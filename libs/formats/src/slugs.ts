@@ -2,15 +2,22 @@ import { createHash } from 'node:crypto';
 import anyAscii from 'any-ascii';
 import { MAX_SLUG_LENGTH } from '#domain';
 import { slugOfName } from '#template';
-import { fileFault, type FileSkill, type Naming, type Reading, type Remark, type SkillFile } from './file-skill.js';
-import { isCommandsFolder, isSkillMd, shortened, slugify } from './naming.js';
+import {
+  fileFault,
+  type FileSkill,
+  type SlugOrigin,
+  type ReadResult,
+  type Diagnostic,
+  type SkillFile,
+} from './file-skill.js';
+import { isCommandsFolder, isSkillMd, truncate, slugify } from './naming.js';
 
 const DIGEST_LENGTH = 6;
 const MAX_QUOTED = 80;
 
-export interface Identity extends Pick<FileSkill, 'slug' | 'naming' | 'warnings'> {
-  spareSlugs: string[];
-  /** The name as the source spells it, if the slug lacks some of its letters. */
+export interface SlugChoice extends Pick<FileSkill, 'slug' | 'slugOrigin' | 'warnings'> {
+  fallbackSlugs: string[];
+  /** The original name, if the slug had to drop some of its letters. */
   name?: string;
 }
 
@@ -19,33 +26,40 @@ const isCollection = (folder: string) => isCommandsFolder(folder) || /^skills$/i
 const losesLetters = (name: string) => /(?![a-zß\d])[\p{L}\p{N}]/u.test(name.normalize('NFKD').toLowerCase());
 
 /**
- * Names a skill after the first of `names` that has a Latin letter or digit, or else the first with a letter of any
- * script. `qualifiers` are the folders that may join the slug, innermost first.
+ * Makes a slug of the first of `names` that has a Latin letter or digit, or else of the first with
+ * a letter of any script. Each of `qualifiers` gives a fallback slug, such as `git-push` for
+ * `push`.
  */
-export function identityFrom(names: (string | undefined)[], naming: Naming, qualifiers: string[] = []): Identity {
+export function chooseSlug(
+  names: (string | undefined)[],
+  slugOrigin: SlugOrigin,
+  qualifiers: string[] = [],
+): SlugChoice {
   const given = names.filter((it) => it !== undefined);
   const name = given.find((it) => slugify(it) !== '') ?? given.find(losesLetters) ?? '';
   const isLossy = losesLetters(name);
-  const [slug, ...spareSlugs] = new Set([slugify(name), ...(isLossy ? spellingsOf(name) : [])].filter(Boolean));
+  const [slug, ...fallbackSlugs] = new Set(
+    [slugify(name), ...(isLossy ? transliterationsOf(name) : [])].filter(Boolean),
+  );
   if (slug === undefined) {
-    throw fileFault(naming.line, `The name has no letter or digit to make a slug of: ${naming.wayOut}`);
+    throw fileFault(slugOrigin.line, `The name has no letter or digit to make a slug of: ${slugOrigin.advice}`);
   }
   let qualified = slug;
   for (const folder of qualifiers) {
-    qualified = slugify(`${slugify(folder) || (spellingsOf(folder)[0] ?? '')}-${qualified}`);
-    spareSlugs.push(qualified);
+    qualified = slugify(`${slugify(folder) || (transliterationsOf(folder)[0] ?? '')}-${qualified}`);
+    fallbackSlugs.push(qualified);
   }
-  const message = `"${shortened(name, MAX_QUOTED)}" cannot be a command, so the slug is made from it`;
-  const warnings = slugOfName(name) === slug ? [] : [{ code: 'slug_changed', line: naming.line, message }];
-  return { slug, naming, spareSlugs, warnings, ...(isLossy && { name }) };
+  const message = `"${truncate(name, MAX_QUOTED)}" cannot be a command, so the slug is made from it`;
+  const warnings = slugOfName(name) === slug ? [] : [{ code: 'slug_changed', line: slugOrigin.line, message }];
+  return { slug, slugOrigin, fallbackSlugs, warnings, ...(isLossy && { name }) };
 }
 
 /**
  * Slugs for a name in another script: its transliteration, and then that with a digest, for names that sound alike.
  * Chinese characters are read as Mandarin, so `PDF合并` is `pdf-he-bing`.
  */
-function spellingsOf(name: string): string[] {
-  const syllables = shortened(name, MAX_QUOTED)
+function transliterationsOf(name: string): string[] {
+  const syllables = truncate(name, MAX_QUOTED)
     .normalize('NFC')
     .replace(/\p{Script=Han}/gu, ' $& ');
   const latin = slugify(anyAscii(syllables)) || 'skill';
@@ -54,9 +68,9 @@ function spellingsOf(name: string): string[] {
 }
 
 /**
- * The folders that tell a command or skill from its namesakes, innermost first: those below `commands` or `skills`,
- * and then its plugin's or project's, up to the folder that the user named. For `kit/commands/git/push.md` they are
- * `git` and `kit`.
+ * The folders that can tell two files of one name apart, innermost first: those below `commands` or
+ * `skills`, and then those of the plugin or project, up to the folder that the user named. For
+ * `kit/commands/git/push.md` they are `git` and `kit`.
  */
 export function qualifiersOf({ segments, depth }: SkillFile): string[] {
   const folders = segments.slice(0, -1);
@@ -69,15 +83,23 @@ export function qualifiersOf({ segments, depth }: SkillFile): string[] {
 }
 
 /**
- * Moves each skill whose slug is reserved, or wanted by another, to its next spare slug. All rivals move, so the
- * result does not depend on the order of the files. A clash that no spare slug ends is left for the caller to refuse.
+ * Gives each skill whose slug is reserved, or shared with another, its next fallback slug. Every
+ * skill in a conflict moves, so the result does not depend on the order of the files. The caller
+ * must refuse a conflict that remains.
  */
-export function settleSlugs<T extends { reading: Reading }>(items: T[], reserved: ReadonlySet<string>): T[] {
+export function resolveSlugConflicts<T extends { reading: ReadResult }>(
+  items: T[],
+  reserved: ReadonlySet<string>,
+): T[] {
   const choices = items.map(({ reading }) =>
-    'faults' in reading ? [] : [reading.slug, ...(reading.spareSlugs ?? [])],
+    'faults' in reading ? [] : [reading.slug, ...(reading.fallbackSlugs ?? [])],
   );
-  for (let movers = moversAmong(choices, reserved); movers.length > 0; movers = moversAmong(choices, reserved)) {
-    for (const slugs of movers) slugs.shift();
+  for (
+    let conflicts = conflictsAmong(choices, reserved);
+    conflicts.length > 0;
+    conflicts = conflictsAmong(choices, reserved)
+  ) {
+    for (const slugs of conflicts) slugs.shift();
   }
   return items.map((item, index) => {
     const { reading } = item;
@@ -85,15 +107,18 @@ export function settleSlugs<T extends { reading: Reading }>(items: T[], reserved
     if ('faults' in reading || slug === undefined || slug === reading.slug) return item;
     const cause = reserved.has(reading.slug) ? 'is reserved for the host chat' : 'is the slug of another file too';
     const message = `/${reading.slug} ${cause}, so this is /${slug}`;
-    const warning: Remark = { code: 'slug_changed', line: reading.naming.line, message };
+    const warning: Diagnostic = { code: 'slug_changed', line: reading.slugOrigin.line, message };
     const others = reading.warnings.filter(({ code }) => code !== warning.code);
     return { ...item, reading: { ...reading, slug, warnings: [warning, ...others] } };
   });
 }
 
-function moversAmong(choices: string[][], reserved: ReadonlySet<string>): string[][] {
-  // Copies of one command have the same choices, and moving them would not part them.
-  const rivals = new Map<string | undefined, Set<string>>();
-  for (const slugs of choices) rivals.set(slugs[0], (rivals.get(slugs[0]) ?? new Set<string>()).add(slugs.join()));
-  return choices.filter(([slug = '', spare]) => spare && (reserved.has(slug) || (rivals.get(slug)?.size ?? 0) > 1));
+function conflictsAmong(choices: string[][], reserved: ReadonlySet<string>): string[][] {
+  // Copies of one command have the same fallbacks, so they count once: moving cannot separate them.
+  const claimants = new Map<string | undefined, Set<string>>();
+  for (const slugs of choices)
+    claimants.set(slugs[0], (claimants.get(slugs[0]) ?? new Set<string>()).add(slugs.join()));
+  return choices.filter(
+    ([slug = '', fallback]) => fallback && (reserved.has(slug) || (claimants.get(slug)?.size ?? 0) > 1),
+  );
 }

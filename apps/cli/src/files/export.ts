@@ -4,13 +4,13 @@ import { basename, dirname, join } from 'node:path';
 import { parseDocument } from 'yaml';
 import type { Skill } from '#client';
 import { isObject } from '#contract';
-import { type FileSkill, isSkillMd, latestOf, type Remark, writeSkillFile } from '#formats';
-import { Failure, messageOf } from '../terminal/failure.js';
+import { type FileSkill, isSkillMd, latestOf, type Diagnostic, writeSkillFile } from '#formats';
 import type { Session } from '../session/session.js';
+import { Failure, messageOf } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
-import type { ExportOptions, FileOptions } from './options.js';
 import { type Loaded, loadSkills } from './load.js';
+import type { ExportOptions, FileOptions } from './options.js';
 import { isOwnOrShared, readPlace } from './place.js';
 import { sameContent } from './provenance.js';
 import { printResults, type Result, showSteps, tallyOf } from './results.js';
@@ -143,7 +143,7 @@ function writeWhole(path: string, text: string): void {
   }
 }
 
-function warnOfLabels({ labels, version }: Skill): Remark[] {
+function warnOfLabels({ labels, version }: Skill): Diagnostic[] {
   const names = Object.entries(labels).map(([label, number]) => `${label} (version ${number})`);
   const message = `The file holds version ${version}, without the labels ${names.join(', ')}. \`skillog backup\` keeps those`;
   return names.length > 0 ? [{ code: 'labels_left_out', line: 1, message }] : [];

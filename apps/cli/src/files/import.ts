@@ -3,8 +3,8 @@ import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
 import { rehearsal, ServerApplier } from './applier.js';
-import type { ImportOptions } from './options.js';
 import { type Loaded, requireSkills } from './load.js';
+import type { ImportOptions } from './options.js';
 import { readPlace } from './place.js';
 import { Planner } from './planner.js';
 import { printResults, sayQuota, showSteps, tallyOf } from './results.js';
@@ -26,7 +26,7 @@ export async function importFiles(session: Session, paths: string[], options: Im
     if (claim !== undefined) return refused({ path, slug }, duplicateFault(reading, claim));
     const step = await applier.apply(await planner.forFile(path, reading));
     // A refused file leaves the slug to the next, which may be the one that the skill came from.
-    if (step.status !== 'refused' || lacksRoom(step)) claims.set(slug, `${path}:${reading.naming.line}`);
+    if (step.status !== 'refused' || lacksRoom(step)) claims.set(slug, `${path}:${reading.slugOrigin.line}`);
     return step;
   }
 

@@ -1,11 +1,11 @@
-import { duplicateFault, faultsOf, type FileSkill, type Remark, reservedFault, warningsOf } from '#formats';
+import { duplicateFault, faultsOf, type FileSkill, type Diagnostic, reservedFault, warningsOf } from '#formats';
 import type { GivenFlags } from '#server/config';
 import { inertLine } from '../terminal/escape.js';
 import { io } from '../terminal/io.js';
 import { printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
-import type { FileOptions } from './options.js';
 import { requireSkills } from './load.js';
+import type { FileOptions } from './options.js';
 import { reservedSlugs } from './reserved.js';
 
 export function lint(paths: string[], flags: GivenFlags, options: FileOptions): void {
@@ -13,9 +13,9 @@ export function lint(paths: string[], flags: GivenFlags, options: FileOptions): 
   const loaded = requireSkills(paths, options.format, reserved);
   const claims = new Map<string, string>();
 
-  function errorsOf(path: string, skill: FileSkill): Remark[] {
+  function errorsOf(path: string, skill: FileSkill): Diagnostic[] {
     const claim = claims.get(skill.slug);
-    if (claim === undefined) claims.set(skill.slug, `${path}:${skill.naming.line}`);
+    if (claim === undefined) claims.set(skill.slug, `${path}:${skill.slugOrigin.line}`);
     return [
       ...(reserved.has(skill.slug) ? [reservedFault(skill)] : []),
       ...(claim === undefined ? [] : [duplicateFault(skill, claim)]),

@@ -4,14 +4,14 @@ import {
   type Format,
   formatByName,
   looksLikePrompts,
-  type Reading,
+  type ReadResult,
   readSkillFile,
-  type Remark,
-  settleSlugs,
+  type Diagnostic,
+  resolveSlugConflicts,
 } from '#formats';
-import { decodeText } from './decode-text.js';
 import { Failure, messageOf } from '../terminal/failure.js';
 import { startProgress } from '../terminal/progress.js';
+import { decodeText } from './decode-text.js';
 import { reservedSlugs } from './reserved.js';
 import { findFiles, type Found } from './walk.js';
 
@@ -21,7 +21,7 @@ const MAX_BESIDE_NAMED = 5;
 
 export interface Loaded {
   path: string;
-  reading: Reading;
+  reading: ReadResult;
 }
 
 /** Every skill in these files and folders, and every fault that hides one. A skill avoids a `reserved` slug if it can. */
@@ -33,13 +33,13 @@ export function loadSkills(paths: string[], format?: Format, reserved = reserved
       progress.update(index);
       return readingsOf(file, format).map((reading) => ({ path: file.path, reading }));
     });
-    return settleSlugs(loaded, reserved);
+    return resolveSlugConflicts(loaded, reserved);
   } finally {
     progress.finish();
   }
 }
 
-function readingsOf({ path, depth, beside, problem }: Found, format: Format | undefined): Reading[] {
+function readingsOf({ path, depth, beside, problem }: Found, format: Format | undefined): ReadResult[] {
   const wasNamed = depth === undefined;
   const kind = kindOf(formatByName(basename(path)));
   if (problem?.startsWith('ENOENT')) return unreadable('There is no such file or folder. Check the path, or the link');
@@ -74,9 +74,11 @@ function textOf(path: string): string | { problem: string } {
   }
 }
 
-const unreadable = (message: string): Reading[] => [{ slug: null, faults: [{ code: 'unreadable', line: 1, message }] }];
+const unreadable = (message: string): ReadResult[] => [
+  { slug: null, faults: [{ code: 'unreadable', line: 1, message }] },
+];
 
-function warnOfBundle(beside: string[]): Remark[] {
+function warnOfBundle(beside: string[]): Diagnostic[] {
   if (beside.length === 0) return [];
   const more = beside.length > MAX_BESIDE_NAMED ? ` and ${beside.length - MAX_BESIDE_NAMED} more` : '';
   const message = `The files beside it are left out: ${beside.slice(0, MAX_BESIDE_NAMED).join(', ')}${more}`;

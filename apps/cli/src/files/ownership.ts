@@ -25,7 +25,7 @@ export function importConflict(claim: Claim, overwrite = false): Fault | undefin
   const { file, skill, history } = claim;
   if (overwrite) return undefined;
   const isFromFile = savedFrom(claim);
-  const advice = `To replace it, give --overwrite; to keep both, ${file.naming.wayOut}`;
+  const advice = `To replace it, give --overwrite; to keep both, ${file.slugOrigin.advice}`;
   if (skill.syncSource !== undefined && !isLastMarked(history, isFromFile)) {
     return taken(claim, `${ownerOf(claim)}, whose files are the place to change it. ${advice}`);
   }
@@ -42,7 +42,7 @@ export function syncConflict(claim: Claim, rights: SyncRights): Fault | undefine
   const isOwn = syncSource === rights.source;
   if (!isOwn && rights.adopt?.includes(slug)) return undefined;
 
-  const advice = `To keep both, ${file.naming.wayOut}. To take it over, give --adopt ${slug}`;
+  const advice = `To keep both, ${file.slugOrigin.advice}. To take it over, give --adopt ${slug}`;
   if (syncSource !== undefined && !isOwn && syncSource !== rights.adoptFrom) {
     const renamed = `If that is this folder's earlier name, give --adopt-from ${shellWord(syncSource)}`;
     return taken(claim, `${ownerOf(claim)}. ${advice}. ${renamed}`);
@@ -114,12 +114,12 @@ const whenOf = ({ version, actor, time }: SkillVersion) => `(version ${version},
 
 const taken = ({ file }: Claim, reason: string): Fault => ({
   code: 'slug_taken',
-  line: file.naming.line,
+  line: file.slugOrigin.line,
   message: `/${file.slug} ${reason}`,
 });
 
-function edited({ file: { slug, naming } }: Claim, edit: SkillVersion): Fault {
+function edited({ file: { slug, slugOrigin } }: Claim, edit: SkillVersion): Fault {
   const advice = `Bring the edit into the files with \`skillog export\` and --slug ${slug}, or discard it with --overwrite`;
   const message = `/${slug} was edited on the server ${whenOf(edit)}. ${advice}`;
-  return { code: 'version_conflict', line: naming.line, message };
+  return { code: 'version_conflict', line: slugOrigin.line, message };
 }

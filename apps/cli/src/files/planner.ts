@@ -1,6 +1,6 @@
 import type { Skill, SkillVersion } from '#client';
 import { LIVE } from '#domain';
-import { faultsOf, type FileSkill, latestOf, type Remark, reservedFault, warningsOf } from '#formats';
+import { faultsOf, type FileSkill, latestOf, type Diagnostic, reservedFault, warningsOf } from '#formats';
 import type { Session } from '../session/session.js';
 import { type Changes, changesFor, publishing } from './changes.js';
 import type { SyncOptions } from './options.js';
@@ -103,25 +103,25 @@ export class Planner {
   }
 }
 
-const marketplaceFault = ({ slug, naming }: FileSkill): Remark => ({
+const marketplaceFault = ({ slug, slugOrigin }: FileSkill): Diagnostic => ({
   code: 'read_only_skill',
-  line: naming.line,
-  message: `/${slug} is a marketplace skill here: delete it, or ${naming.wayOut}`,
+  line: slugOrigin.line,
+  message: `/${slug} is a marketplace skill here: delete it, or ${slugOrigin.advice}`,
 });
 
-const draftWarning = ({ slug, naming }: FileSkill, { labels }: Skill): Remark => ({
+const draftWarning = ({ slug, slugOrigin }: FileSkill, { labels }: Skill): Diagnostic => ({
   code: DRAFT,
-  line: naming.line,
+  line: slugOrigin.line,
   message: `This is a draft: /${slug} calls version ${labels[LIVE] ?? ''} until the label ${LIVE} is moved`,
 });
 
-const adoptionWarning = ({ naming }: FileSkill, { version, updatedBy }: Skill): Remark => ({
+const adoptionWarning = ({ slugOrigin }: FileSkill, { version, updatedBy }: Skill): Diagnostic => ({
   code: 'adopted',
-  line: naming.line,
+  line: slugOrigin.line,
   message: `This source adopts the skill, and replaces version ${version} by ${updatedBy}, which stays in the history`,
 });
 
-function movedLabels({ naming: { line } }: FileSkill, { labels }: Skill, changes: Changes): Remark[] {
+function movedLabels({ slugOrigin: { line } }: FileSkill, { labels }: Skill, changes: Changes): Diagnostic[] {
   return [...changes.labels.map(([label]) => label), ...changes.saves.flatMap((it) => it.labels)]
     .filter((label) => Object.hasOwn(labels, label))
     .map((label) => ({

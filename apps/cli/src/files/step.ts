@@ -1,10 +1,10 @@
 import type { Skill } from '#client';
-import type { FileSkill, Remark } from '#formats';
+import type { FileSkill, Diagnostic } from '#formats';
 import type { Changes } from './changes.js';
 
 interface Subject {
   path: string;
-  warnings: Remark[];
+  warnings: Diagnostic[];
 }
 
 /** `adopted` is a skill that equals its file, and only gets the sync's source. */
@@ -30,14 +30,14 @@ export interface Fileless {
   path: null;
   slug: string;
   skill: Skill;
-  warnings: Remark[];
+  warnings: Diagnostic[];
 }
 
 /** What is to happen to one skill, or has happened. */
 export type Step = Save | Refused | Fileless | (Subject & { status: 'unchanged'; slug: string; skill: Skill });
 
 /** A refusal that concerns no line of a file has none. */
-export type Fault = Omit<Remark, 'line'> & { line?: number };
+export type Fault = Omit<Diagnostic, 'line'> & { line?: number };
 
 export function refused({ path, slug, skill }: Pick<Refused, 'path' | 'slug' | 'skill'>, ...faults: Fault[]): Refused {
   return { status: 'refused', path, slug, skill, warnings: [], faults };

@@ -1,11 +1,11 @@
 import { MAX_TEMPLATE_BYTES } from '#call';
 import { isList } from '#contract';
 import type { Document } from '../document.js';
-import type { Remark } from '../file-skill.js';
-import { type Passage, type Span, warnAtOffsets } from '../passage.js';
-import { INPUT, INPUT_PARAMETER, type Parameter, spanOf, type Substitution, textParameter } from './parameter.js';
-import { type Numbering, numberingOf } from './positions.js';
-import { type Setting, settingsOf } from './scripts.js';
+import type { Diagnostic } from '../file-skill.js';
+import { type SourceText, type Span, warnAtOffsets } from '../source-text.js';
+import { type CodeContext, codeContextsOf } from './code-context.js';
+import { type Numbering, numberingOf } from './numbered-arguments.js';
+import { INPUT, INPUT_PARAMETER, type Parameter, spanOf, type Substitution, textParameter } from './parameters.js';
 
 // Claude Code and Codex both mark arguments with `$`. Claude Code has `$ARGUMENTS`, `$ARGUMENTS[N]`, `$N` from 0 and
 // `$name` for a name in `arguments`. Codex has `$ARGUMENTS`, `$N` from 1 and `$NAME` in capitals.
@@ -13,24 +13,26 @@ import { type Setting, settingsOf } from './scripts.js';
 export const ARGUMENT_KEYS = ['argument-hint', 'argument_hint', 'arguments'];
 
 const SIMPLE_NAME = /^[A-Za-z][\w-]{0,39}$/;
-/** A placeholder is over a third as long as what it replaces, so a longer text is sure to be refused for its size. */
+/**
+ * Substitution shrinks a text to a third at most, so a longer one is refused for its size anyway.
+ */
 const MAX_SEARCHED = 3 * MAX_TEMPLATE_BYTES;
 const MAX_DECLARED = 100;
 const HINT_WORD = /<([^<>]*)>|\[([^[\]]*)\]|(\S+)/g;
 const HINTED_NAME = /(\[?)(?<![\w-])([A-Z][A-Z\d_]*)=/g;
 const CAPITALS = /(?<![$\\])\$(?!ARGUMENTS)([A-Z][A-Z\d_]*)(?![a-z])/g;
 const ENVIRONMENT = /^(\w*HOME|PATH|PWD|SHELL|EDITOR|TMPDIR)$/;
-/** One backslash escapes, and two do not. */
+/** A look-behind that rejects `\$1` but accepts `\\$1`. */
 const UNESCAPED = String.raw`(?<!(?<!\\)\\)`;
-/** The position of `$ARGUMENTS`, which is the whole text. */
-const WHOLE = -1;
+/** The pseudo-position of `$ARGUMENTS`, which stands for all the text after the command. */
+const ALL_ARGUMENTS = -1;
 
 interface Use extends Span {
   position: number;
 }
 
-/** An argument as the hint or `arguments` lists it. */
-interface Listed {
+/** An argument that `argument-hint` or `arguments` lists. */
+interface ListedArgument {
   word: string;
   isBracketed: boolean;
 }
@@ -41,40 +43,40 @@ export interface Arguments {
   substitutions: Substitution[];
   parameters: Map<string, Parameter>;
   main?: string;
-  warnings: Remark[];
+  warnings: Diagnostic[];
 }
 
 export function argumentsOf({ fields, body }: Document, dialect: Dialect): Arguments {
   const isCodex = dialect === 'codex';
-  // Text that was copied from a web page may have no-break spaces. This copy is only searched.
+  // Text copied from a web page may have no-break spaces. They are replaced only for searching.
   const text = body.text.slice(0, MAX_SEARCHED).replaceAll('\u00A0', ' ');
   const hint = (fields.get('argument-hint') ?? fields.get('argument_hint'))?.text ?? '';
   const declared = declaredNames(fields.get('arguments')?.value);
-  const settingAt = settingsOf(text);
-  const named = namedArguments({ ...body, text }, hint, isCodex, settingAt, declared);
+  const contextAt = codeContextsOf(text);
+  const named = namedArguments({ ...body, text }, hint, isCodex, contextAt, declared);
   const listed = listedArguments(named.parameters.size > 0 ? '' : hint, declared);
 
-  const spelt = speltUses(text, declared, isCodex);
-  const usesWhole = spelt.some(({ position }) => position === WHOLE);
-  const countsFromZero = declared.length > 0 || spelt.some(({ position }) => position !== WHOLE);
+  const explicit = explicitUses(text, declared, isCodex);
+  const usesWhole = explicit.some(({ position }) => position === ALL_ARGUMENTS);
+  const countsFromZero = declared.length > 0 || explicit.some(({ position }) => position !== ALL_ARGUMENTS);
   const knownFirst = isCodex ? 1 : countsFromZero ? 0 : undefined;
-  const numbering = numberingOf(text, settingAt, {
+  const numbering = numberingOf(text, contextAt, {
     listed: listed.length,
     usesWhole,
     isSkill: dialect === 'skill',
     first: knownFirst,
   });
-  const uses = [...spelt, ...numbering.taken.map((it) => ({ ...it, position: it.digit - numbering.first }))];
+  const uses = [...explicit, ...numbering.accepted.map((it) => ({ ...it, position: it.digit - numbering.first }))];
 
   const positions = [...new Set(uses.map(({ position }) => position))].sort((a, b) => a - b);
-  const nameAt = (position: number) => (position === WHOLE ? INPUT : nameFrom(listed, position));
+  const nameAt = (position: number) => (position === ALL_ARGUMENTS ? INPUT : nameFrom(listed, position));
   const parameters = new Map<string, Parameter>();
   for (const position of positions) {
     const whole = hint ? textParameter(hint) : INPUT_PARAMETER;
-    parameters.set(nameAt(position), position === WHOLE ? whole : parameterAt(listed, position));
+    parameters.set(nameAt(position), position === ALL_ARGUMENTS ? whole : parameterAt(listed, position));
   }
 
-  // Each escape loses its first character.
+  // An escaped `\$1`, or `$$1` in Codex, loses its first character and stays text.
   const escape = isCodex ? /\$(?=\$[A-Z\d])/g : new RegExp(String.raw`(?<!\\)\\(?=\$(?:\d|${namesOf(declared)}))`, 'g');
   const substitutions: Substitution[] = [
     ...uses.map(({ start, end, position }) => ({ start, end, name: nameAt(position) })),
@@ -99,19 +101,21 @@ function declaredNames(value: unknown): string[] {
 const namesOf = (declared: string[]) =>
   ['ARGUMENTS', ...declared.toSorted((a, b) => b.length - a.length).map((name) => String.raw`${name}(?!\w)`)].join('|');
 
-/** The uses that leave no doubt: `$ARGUMENTS`, `$ARGUMENTS[N]` and declared names. */
-function speltUses(text: string, declared: string[], isCodex: boolean): Use[] {
+/** Finds the unambiguous arguments: `$ARGUMENTS`, `$ARGUMENTS[N]` and declared names. */
+function explicitUses(text: string, declared: string[], isCodex: boolean): Use[] {
   const start = isCodex ? String.raw`(?<!\$)` : UNESCAPED;
   const pattern = new RegExp(String.raw`${start}\$(?:ARGUMENTS\[(\d{1,2})\]|(${namesOf(declared)}))`, 'g');
   return Array.from(text.matchAll(pattern), (match) => {
     const [, index, word = ''] = match;
-    const position = index ? Number(index) : word === 'ARGUMENTS' ? WHOLE : declared.indexOf(word);
+    const position = index ? Number(index) : word === 'ARGUMENTS' ? ALL_ARGUMENTS : declared.indexOf(word);
     return { ...spanOf(match), position };
   });
 }
 
-/** Of a hint with alternatives, such as `<id> <note> | --list`, the first one counts. */
-function listedArguments(hint: string, declared: string[]): Listed[] {
+/**
+ * Lists the arguments of a hint. Of alternatives, as in `<id> <note> | --list`, the first counts.
+ */
+function listedArguments(hint: string, declared: string[]): ListedArgument[] {
   const hinted = Array.from(hint.matchAll(HINT_WORD), ([, angled, bracketed, bare]) => ({
     word: angled ?? bracketed ?? bare ?? '',
     isBracketed: bracketed !== undefined,
@@ -121,7 +125,7 @@ function listedArguments(hint: string, declared: string[]): Listed[] {
   return bar === -1 ? hinted : hinted.slice(0, bar);
 }
 
-function nameFrom(listed: Listed[], position: number): string {
+function nameFrom(listed: ListedArgument[], position: number): string {
   const word = listed[position]?.word ?? '';
   const isFirstUse = listed.findIndex((it) => it.word === word) === position;
   const isOwn = SIMPLE_NAME.test(word) && word !== INPUT && !/^arg\d+$/.test(word) && isFirstUse;
@@ -129,33 +133,35 @@ function nameFrom(listed: Listed[], position: number): string {
 }
 
 /**
- * Brackets mark an optional argument in `<repo> [branch]`, but many hints put them around every word, as in
- * `[from] [to]`. There each is required, or else `/convert csv json` would leave `to` empty without a word.
+ * Brackets mark an optional argument in `<repo> [branch]`, but many hints put them around every
+ * word, as in `[from] [to]`. There each is required, or `/convert csv json` would silently leave
+ * `to` empty.
  */
-function parameterAt(listed: Listed[], position: number): Parameter {
+function parameterAt(listed: ListedArgument[], position: number): Parameter {
   const { word = '', isBracketed = false } = listed[position] ?? {};
-  const bracketsTell = listed.length === 1 || listed.some((it) => !it.isBracketed);
-  const isOptional = (isBracketed && bracketsTell) || /optional|\?$|^--/i.test(word);
+  const bracketsMeanOptional = listed.length === 1 || listed.some((it) => !it.isBracketed);
+  const isOptional = (isBracketed && bracketsMeanOptional) || /optional|\?$|^--/i.test(word);
   return { ...textParameter(word || `Argument ${position + 1}`), required: !isOptional };
 }
 
 /**
- * Codex's `$NAME`. In any file it is an argument if the hint has `NAME=`. Codex itself asks for every such word, but
- * without the hint one that is only in code blocks, or is `$HOME` or the like, is taken for the shell's.
+ * Finds Codex's `$NAME` arguments. In any file, `$NAME` is an argument if the hint has `NAME=`. In
+ * a Codex prompt it is one without a hint too, unless it occurs only in code or is a usual
+ * environment variable such as `$HOME`.
  */
 function namedArguments(
-  body: Passage,
+  body: SourceText,
   hint: string,
   isCodex: boolean,
-  settingAt: (offset: number) => Setting,
+  contextAt: (offset: number) => CodeContext,
   declared: string[],
 ): Arguments {
   const isOptional = new Map(Array.from(hint.matchAll(HINTED_NAME), ([, bracket, name]) => [name, bracket === '[']));
   const all = Array.from(body.text.matchAll(CAPITALS), (match) => ({ ...spanOf(match), name: match[1] ?? '' }));
-  const inProse = all.filter(({ start, name }) => isCodex && settingAt(start) === 'prose' && !ENVIRONMENT.test(name));
+  const inProse = all.filter(({ start, name }) => isCodex && contextAt(start) === 'prose' && !ENVIRONMENT.test(name));
   const names = new Set(declared.length > 0 ? [] : [...isOptional.keys(), ...inProse.map(({ name }) => name)]);
   const substitutions = all.filter(({ name }) => names.has(name));
-  const left = all.filter(({ name }) => isCodex && !names.has(name)).map(({ start }) => start);
+  const skipped = all.filter(({ name }) => isCodex && !names.has(name)).map(({ start }) => start);
   const message =
     "This $NAME is taken for the shell's, and stays text. To make it a parameter, add NAME= to `argument-hint`";
   return {
@@ -163,16 +169,16 @@ function namedArguments(
     parameters: new Map(
       substitutions.map(({ name }) => [name, { ...textParameter(name), required: !isOptional.get(name) }]),
     ),
-    warnings: warnAtOffsets(body, left, 'kept_as_text', message),
+    warnings: warnAtOffsets(body, skipped, 'kept_as_text', message),
   };
 }
 
 function warnOfNumbering(
-  body: Passage,
-  { first, taken, left }: Numbering,
+  body: SourceText,
+  { first, accepted, skipped }: Numbering,
   isGuess: boolean,
   hasHint: boolean,
-): Remark[] {
+): Diagnostic[] {
   const startsOf = (spans: Span[]) => spans.map(({ start }) => start);
   const guess =
     isGuess && first === 1
@@ -180,7 +186,7 @@ function warnOfNumbering(
       : !hasHint && 'With no `argument-hint`, this $N is taken for an argument and not for a price';
   const kept = "This $N is taken for a price or a script's own, and stays text. Write $ARGUMENTS[N] for an argument";
   return [
-    ...(guess ? warnAtOffsets(body, startsOf(taken), 'argument_guessed', guess) : []),
-    ...warnAtOffsets(body, startsOf(left), 'kept_as_text', kept),
+    ...(guess ? warnAtOffsets(body, startsOf(accepted), 'argument_guessed', guess) : []),
+    ...warnAtOffsets(body, startsOf(skipped), 'kept_as_text', kept),
   ];
 }

@@ -1,20 +1,20 @@
+import { nameAndDescriptionOf, slugOriginOf, warnOfFields } from '../common-fields.js';
 import type { Document } from '../document.js';
 import type { FileSkill, SkillFile } from '../file-skill.js';
-import { parameterName, placeNameOf } from '../naming.js';
-import { proseOf, warnAt, warnAtOffsets } from '../passage.js';
-import { identityFrom } from '../slugs.js';
+import { parameterName, nameFromPath } from '../naming.js';
+import { chooseSlug } from '../slugs.js';
+import { proseOf, warnAt, warnAtOffsets } from '../source-text.js';
 import { convert } from './conversion.js';
-import { type Parameter, requiredText, spanOf } from './parameter.js';
-import { describedBy, namingBy, warnOfFields } from './described.js';
+import { type Parameter, requiredText, spanOf } from './parameters.js';
 
-/** A name starts as a word does, which leaves out the shell's `${input:-default}`. A hint may hold a pair of braces. */
+/** Matches `${input:name}` and `${input:name:hint}`, but not the shell's `${input:-default}`. */
 const INPUT_VARIABLE = /\$\{input: ?([\p{L}_][^:|{}\n]*)(?:[:|]((?:[^{}\n]|\{[^{}\n]*\})*))?\}/gu;
 const EDITOR_VARIABLE =
   /\$\{(selection|selectedText|file(?:Basename(?:NoExtension)?|Dirname)?|workspaceFolder(?:Basename)?)\}/g;
 const INCLUDE = /#file:\S|\]\(\.{1,2}\//g;
 
 export function readCopilotPrompt(file: SkillFile, { fields, body }: Document): FileSkill {
-  const { name, ...identity } = identityFrom([fields.get('name')?.text, placeNameOf(file)], namingBy(fields, 'file'));
+  const { name, ...choice } = chooseSlug([fields.get('name')?.text, nameFromPath(file)], slugOriginOf(fields, 'file'));
   const hints = new Map<string, string | undefined>();
   const inputs = Array.from(body.text.matchAll(INPUT_VARIABLE), (match) => {
     const name = parameterName(match[1] ?? '');
@@ -32,15 +32,21 @@ export function readCopilotPrompt(file: SkillFile, { fields, body }: Document): 
       parameters.set(name, { ...requiredText(name), byNameOnly: name.startsWith('workspace') });
   }
   const substitutions = [...inputs, ...fromEditor].sort((a, b) => a.start - b.start);
-  const { slug } = identity;
-  const { version, warnings } = convert({ slug, ...describedBy(fields, name), body, substitutions, parameters });
+  const { slug } = choice;
+  const { version, warnings } = convert({
+    slug,
+    ...nameAndDescriptionOf(fields, name),
+    body,
+    substitutions,
+    parameters,
+  });
   const unfilled = [...new Set(fromEditor.map(({ name }) => name))].join(', ');
   const message = `No editor fills ${unfilled}: each is a parameter that the caller must give`;
   return {
-    ...identity,
+    ...choice,
     versions: [version],
     warnings: [
-      ...identity.warnings,
+      ...choice.warnings,
       ...warnings,
       ...warnOfFields(fields),
       ...warnAtOffsets(
@@ -56,8 +62,9 @@ export function readCopilotPrompt(file: SkillFile, { fields, body }: Document): 
 }
 
 /**
- * In a code block, `${file}` is a script's variable and `${workspaceFolder}` part of a sample `launch.json`, so there
- * only the selection counts, or a variable that has a line to itself. One in an input's hint does not count either.
+ * Finds the variables that VS Code fills. In a code block, `${file}` is usually a script's own
+ * variable, so only the selection, or a variable alone on its line, counts there. A variable inside
+ * an input's hint never counts.
  */
 function editorVariablesOf(source: string) {
   const text = source.replace(INPUT_VARIABLE, (input) => '_'.repeat(input.length));

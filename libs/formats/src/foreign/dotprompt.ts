@@ -1,17 +1,17 @@
 import type { JsonObject } from '#api';
 import { isList, isObject } from '#contract';
-import { readCommented } from '../document.js';
+import { nameAndDescriptionOf, slugOriginOf, warnOfFields } from '../common-fields.js';
+import { readWithComments } from '../document.js';
 import { fileFault, type FileSkill, type SkillFile } from '../file-skill.js';
 import { isPartial, stemOf } from '../naming.js';
-import { warnAtLines } from '../passage.js';
-import { identityFrom } from '../slugs.js';
+import { chooseSlug } from '../slugs.js';
+import { warnAtLines } from '../source-text.js';
 import { convert } from './conversion.js';
-import { type Parameter, textParameter } from './parameter.js';
-import { describedBy, namingBy, warnOfFields } from './described.js';
 import { readExpressions } from './handlebars.js';
+import { type Parameter, textParameter } from './parameters.js';
 import { jsonSchemaOf } from './picoschema.js';
 
-const own = (object: unknown, key: string) =>
+const ownProperty = (object: unknown, key: string) =>
   isObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
 
 export function readDotprompt(file: SkillFile): FileSkill {
@@ -21,28 +21,28 @@ export function readDotprompt(file: SkillFile): FileSkill {
       'A name that starts with _ marks a partial, which is no skill. Leave the file out, or rename it',
     );
   }
-  const { fields, body } = readCommented(file.text);
-  const naming = namingBy(fields, 'file');
+  const { fields, body } = readWithComments(file.text);
+  const slugOrigin = slugOriginOf(fields, 'file');
   const name = fields.get('name')?.text;
   const variant = fields.get('variant')?.text;
-  const { name: original, ...identity } = identityFrom(
+  const { name: original, ...choice } = chooseSlug(
     [name && variant ? `${name}.${variant}` : name, stemOf(file)],
-    naming,
+    slugOrigin,
   );
   const { substitutions, paths, dividers } = readExpressions(body);
 
   const input = fields.get('input');
   const line = input?.line ?? 1;
   if (input?.isYaml === false) throw fileFault(line, '`input` is not valid YAML. Check its colons and indentation');
-  const { schema, unknownTypes } = jsonSchemaOf(own(input?.value, 'schema'));
-  const defaults = own(input?.value, 'default');
+  const { schema, unknownTypes } = jsonSchemaOf(ownProperty(input?.value, 'schema'));
+  const defaults = ownProperty(input?.value, 'default');
   const parameters = parametersOf(schema, defaults, paths);
   const { properties, required, ...keywords } = schema;
 
-  const described = describedBy(fields, original);
+  const described = nameAndDescriptionOf(fields, original);
   const lines = { ...described.lines, inputSchema: line, defaultParams: line };
   const unknown = `These types are defined outside the file, so any value is taken for them: ${unknownTypes.join(', ')}`;
-  const { slug } = identity;
+  const { slug } = choice;
   const { version, warnings } = convert({
     slug,
     ...described,
@@ -53,10 +53,10 @@ export function readDotprompt(file: SkillFile): FileSkill {
     schema: keywords,
   });
   return {
-    ...identity,
+    ...choice,
     versions: [version],
     warnings: [
-      ...identity.warnings,
+      ...choice.warnings,
       ...warnings,
       ...warnOfFields(fields, ['input', 'variant']),
       ...warnAtLines(unknownTypes.length > 0 ? [line] : [], 'unknown_type', unknown),
@@ -65,7 +65,7 @@ export function readDotprompt(file: SkillFile): FileSkill {
   };
 }
 
-/** In the schema's order, and then the variables that it lacks. What the text never uses is not required. */
+/** The schema's parameters in order, then undeclared variables. An unused one is never required. */
 function parametersOf(schema: JsonObject, defaults: unknown, paths: Map<string, string[]>): Map<string, Parameter> {
   const roots = new Set([...paths.values()].map(([root]) => root));
   const parameters = new Map<string, Parameter>();
@@ -82,11 +82,11 @@ function parameterAt(root: JsonObject, defaults: unknown, path: string[]): Param
   let schema: unknown = root;
   let required = true;
   for (const key of path) {
-    const names = own(schema, 'required');
+    const names = ownProperty(schema, 'required');
     required &&= isList(names) && names.includes(key);
-    schema = own(own(schema, 'properties'), key);
+    schema = ownProperty(ownProperty(schema, 'properties'), key);
   }
-  const fallback = path.reduce(own, defaults) ?? undefined;
+  const fallback = path.reduce(ownProperty, defaults) ?? undefined;
   if (isObject(schema)) return { schema, required, default: fallback };
   const isText = fallback === undefined || typeof fallback === 'string';
   return { schema: isText ? textParameter(path.join('.')).schema : {}, required: true, default: fallback };

@@ -1,12 +1,12 @@
 import { parse, TomlError } from 'smol-toml';
 import { lineCounter } from '#template';
+import { warnOfLength, warnOfSettings } from '../common-fields.js';
 import { fileFault, type FileSkill, type SkillFile } from '../file-skill.js';
 import { namespaceOf, stemOf } from '../naming.js';
-import { warnAt } from '../passage.js';
-import { identityFrom, qualifiersOf } from '../slugs.js';
+import { chooseSlug, qualifiersOf } from '../slugs.js';
+import { warnAt } from '../source-text.js';
 import { convert, warnOfBraces } from './conversion.js';
-import { INPUT, INPUT_PARAMETER, spanOf } from './parameter.js';
-import { warnOfLength, warnOfSettings } from './described.js';
+import { INPUT, INPUT_PARAMETER, spanOf } from './parameters.js';
 
 const PROMPT_KEY = /^[ \t]*["']?prompt["']?[ \t]*=[ \t]*(?:("|')(?:\1\1\n?)?)?/m;
 const DESCRIPTION_KEY = /^[ \t]*["']?description["']?[ \t]*=/m;
@@ -15,11 +15,11 @@ export const hasPromptKey = (text: string): boolean => PROMPT_KEY.test(text);
 
 export function readGeminiCommand(file: SkillFile): FileSkill {
   const { text } = file;
-  const naming = { line: 1, wayOut: 'rename or move the file' };
-  // Counting from `commands` gives a file one slug from wherever it is imported.
+  const slugOrigin = { line: 1, advice: 'rename or move the file' };
+  // The name starts at `commands`, so the slug does not depend on which folder the user named.
   const folders = namespaceOf(file) ?? file.segments.slice(-1 - file.depth, -1);
   const owners = qualifiersOf(file).slice(folders.length);
-  const { name, ...identity } = identityFrom([[...folders, stemOf(file)].join(':')], naming, owners);
+  const { name, ...choice } = chooseSlug([[...folders, stemOf(file)].join(':')], slugOrigin, owners);
   const { prompt, description: given, ...settings } = tableOf(text);
   if (typeof prompt !== 'string') {
     const message =
@@ -33,12 +33,12 @@ export function readGeminiCommand(file: SkillFile): FileSkill {
   const parameters = new Map(substitutions.length > 0 ? [[INPUT, INPUT_PARAMETER]] : []);
   const description = typeof given === 'string' ? given : '';
   const lines = { description: lineOf(text, DESCRIPTION_KEY) };
-  const { version } = convert({ slug: identity.slug, name, description, body, substitutions, parameters, lines });
+  const { version } = convert({ slug: choice.slug, name, description, body, substitutions, parameters, lines });
   return {
-    ...identity,
+    ...choice,
     versions: [version],
     warnings: [
-      ...identity.warnings,
+      ...choice.warnings,
       ...warnOfSettings(Object.keys(settings), 1),
       ...warnOfLength(description, lines.description ?? 1),
       ...warnOfBraces(body, substitutions),
@@ -63,7 +63,10 @@ function lineOf(text: string, pattern: RegExp): number | undefined {
   return index === undefined ? undefined : lineCounter(text)(index);
 }
 
-/** In double quotes, `\n` starts a line that the file does not have, and a backslash at a line's end joins two. */
+/**
+ * Maps each line of the prompt to a line of the file. They differ in a double-quoted TOML string,
+ * where `\n` adds a line and a backslash at the end of a line joins two.
+ */
 function linesOfPrompt(text: string): number[] {
   const key = PROMPT_KEY.exec(text);
   const start = key ? key.index + key[0].length : 0;

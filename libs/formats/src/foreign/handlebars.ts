@@ -1,15 +1,15 @@
 import { type Fault, refusalOf } from '#api';
 import { lineCounter } from '#template';
 import { fileFault } from '../file-skill.js';
-import { parameterName, shortened } from '../naming.js';
-import type { Passage } from '../passage.js';
-import type { Substitution } from './parameter.js';
+import { parameterName, truncate } from '../naming.js';
+import type { SourceText } from '../source-text.js';
+import type { Substitution } from './parameters.js';
 
 const MAX_CONSTRUCTS_NAMED = 5;
 const MAX_QUOTED = 40;
 
 const VARIABLE = /^(?:&\s*|json\s+)?(?:this[./]|\.\/)?([\p{L}\p{N}_$-]+(?:[./][\p{L}\p{N}_$-]+)*)(?:\s+indent=\d+)?$/u;
-const DIVIDER = /^(?:role|section)\s+\S+$/;
+const ROLE_MARKER = /^(?:role|section)\s+\S+$/;
 const LOGIC: [RegExp, string][] = [
   [/^(?:#?>)/, 'a partial'],
   [/^(?:[#^/{]|else\b)/, 'a block'],
@@ -27,8 +27,12 @@ export interface Expressions {
   dividers: number[];
 }
 
-/** Reads the Handlebars that needs no logic, and refuses the rest. */
-export function readExpressions({ text, fileLine }: Passage): Expressions {
+/**
+ * Finds the variables and comments of a Handlebars template, and refuses blocks, helpers and
+ * partials. Handlebars' own parser takes seconds on a few thousand nested blocks, and cannot name
+ * the construct in a template that does not parse.
+ */
+export function readExpressions({ text, fileLine }: SourceText): Expressions {
   const found: Expressions = { substitutions: [], paths: new Map(), dividers: [] };
   const faults: Fault[] = [];
   const lineAt = lineCounter(text);
@@ -46,11 +50,11 @@ export function readExpressions({ text, fileLine }: Passage): Expressions {
     const path = logic ? undefined : VARIABLE.exec(inner)?.[1]?.split(/[./]/);
     const name = path && parameterName(path.join('_'));
     if (name) found.paths.set(name, path);
-    else if (DIVIDER.test(inner)) found.dividers.push(line);
+    else if (ROLE_MARKER.test(inner)) found.dividers.push(line);
     else if (!isComment && !/^(\/|else\b)/.test(inner)) faults.push(logicFault(inner, logic, line));
     else if (!isComment && faults.length === 0) faults.push(logicFault(inner, logic, line));
 
-    const span = withSpace(text, open, end, name === undefined);
+    const span = spanWithWhiteSpace(text, open, end, name === undefined);
     found.substitutions.push({
       start: Math.max(span.start, found.substitutions.at(-1)?.end ?? 0),
       end: span.end,
@@ -63,7 +67,7 @@ export function readExpressions({ text, fileLine }: Passage): Expressions {
 }
 
 function logicFault(inner: string, construct: string | undefined, line: number): Fault {
-  const quoted = `{{${shortened(inner.replace(/\s+/g, ' '), MAX_QUOTED)}}}`;
+  const quoted = `{{${truncate(inner.replace(/\s+/g, ' '), MAX_QUOTED)}}}`;
   const message = `${quoted} needs logic (${construct ?? 'a helper'}), which a skill cannot hold. Put text or a plain {{variable}} in its place`;
   return { path: '', line, message };
 }
@@ -83,8 +87,16 @@ function expressionAt(text: string, open: number, line: number): { end: number; 
   };
 }
 
-/** `~` takes the white space on its side along, and what is dropped takes a line that it has to itself. */
-function withSpace(text: string, open: number, close: number, isDropped: boolean): { start: number; end: number } {
+/**
+ * Widens an expression by the white space that Handlebars removes with it: all of it beside a `~`,
+ * and the whole line if a dropped expression, such as a comment, is alone on it.
+ */
+function spanWithWhiteSpace(
+  text: string,
+  open: number,
+  close: number,
+  isDropped: boolean,
+): { start: number; end: number } {
   const widen = (left: RegExp | false, right: RegExp | false) => {
     let [start, end] = [open, close];
     while (left && left.test(text.charAt(start - 1))) start--;

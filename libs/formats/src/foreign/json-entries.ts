@@ -6,24 +6,24 @@ import { fileFault } from '../file-skill.js';
 /** One item of an exported list. */
 export interface Entry {
   fields: JsonObject;
-  /** The line of one of its keys, or else its own. */
+  /** The line of one of the item's keys, or of the item itself if it lacks that key. */
   lineOf: (key: string) => number;
 }
 
-/** The items of a list, of an API's `{data: [...]}` and the like, or a single item. */
+/** Reads an export, which is a list, a wrapped list such as `{data: [...]}`, or a single item. */
 export function entriesOf(text: string): Entry[] {
   const value = parsed(text);
   const wrapped = isObject(value) ? [value.data, value.prompts, value.items].find(isList) : undefined;
   const items = isList(value) ? value : (wrapped ?? [value]);
-  const places = placesAtDepth(text, isList(value) ? 2 : wrapped ? 3 : 1);
+  const located = linesAtDepth(text, isList(value) ? 2 : wrapped ? 3 : 1);
   let objects = 0;
   return items.map((item) => {
-    const place = typeof item === 'object' && item !== null ? places[objects++] : undefined;
-    return { fields: isObject(item) ? item : {}, lineOf: (key) => place?.keys.get(key) ?? place?.line ?? 1 };
+    const lines = typeof item === 'object' && item !== null ? located[objects++] : undefined;
+    return { fields: isObject(item) ? item : {}, lineOf: (key) => lines?.keys.get(key) ?? lines?.line ?? 1 };
   });
 }
 
-/** Those of `keys` that hold something. An export has every key, mostly with an empty list or object. */
+/** Those of `keys` whose value is not empty. An export has every key, even when it is unused. */
 export const keysInUse = (fields: JsonObject, keys: string[]): string[] =>
   keys.filter((key) => Object.keys(fields[key] ?? {}).length > 0);
 
@@ -40,7 +40,7 @@ function parsed(text: string): unknown {
   }
 }
 
-/** Strings are found by their ends, because a pattern for a whole one overflows the stack on a long text. */
+/** Tokenizes JSON. It pairs up quotes, since a pattern for a long string overflows the stack. */
 function* tokensOf(text: string): Generator<{ token: string; index: number }> {
   let start: number | undefined;
   for (const { 0: token, index } of text.matchAll(/\\.|["{}[\],:]|[^\s"{}[\],:\\]+/gs)) {
@@ -54,7 +54,7 @@ function* tokensOf(text: string): Generator<{ token: string; index: number }> {
   }
 }
 
-/** For the errors that the parser gives no position for: a bare word, or a comma before a bracket. */
+/** Locates a bare word or a trailing comma, for which `JSON.parse` gives no position. */
 function firstStrayOffset(text: string): number {
   let previous = '';
   for (const { token, index } of tokensOf(text)) {
@@ -65,17 +65,17 @@ function firstStrayOffset(text: string): number {
   return text.trimEnd().length;
 }
 
-function placesAtDepth(text: string, wanted: number): { line: number; keys: Map<string, number> }[] {
+function linesAtDepth(text: string, wanted: number): { line: number; keys: Map<string, number> }[] {
   const lineAt = lineCounter(text);
-  const places = [];
+  const located = [];
   let depth = 0;
   let previous = '';
   for (const { token, index } of tokensOf(text)) {
     if (token === '{' || token === '[') {
-      if (++depth === wanted) places.push({ line: lineAt(index), keys: new Map<string, number>() });
+      if (++depth === wanted) located.push({ line: lineAt(index), keys: new Map<string, number>() });
     } else if (token === '}' || token === ']') depth--;
-    else if (token === ':' && depth === wanted) places.at(-1)?.keys.set(previous.slice(1, -1), lineAt(index));
+    else if (token === ':' && depth === wanted) located.at(-1)?.keys.set(previous.slice(1, -1), lineAt(index));
     previous = token;
   }
-  return places;
+  return located;
 }

@@ -1,7 +1,7 @@
 import { MAX_TEMPLATE_BYTES } from '#call';
 import { isList } from '#contract';
 import { fileFault } from '../file-skill.js';
-import { shortened } from '../naming.js';
+import { truncate } from '../naming.js';
 import type { Entry } from './json-entries.js';
 
 export const PRODUCTION = 'production';
@@ -33,12 +33,12 @@ export const typedLabelsOf = ({ fields: { labels } }: Entry): string[] =>
   (isList(labels) ? labels : []).map((label) => (typeof label === 'string' ? label : JSON.stringify(label)));
 
 /** Replaces each `@@@langfusePrompt:name=rules|label=production@@@` with that prompt's text, as Langfuse does. */
-export function writeOutReferences(prompt: string, library: Library, line: number): string {
+export function expandReferences(prompt: string, library: Library, line: number): string {
   let references = 0;
   let copied = 0;
-  const writeOut = (text: string, depth: number): string =>
+  const expand = (text: string, depth: number): string =>
     text.replace(REFERENCE, (_, target: string) => {
-      const refusal = (why: string) => fileFault(line, `The reference to ${shortened(target, MAX_QUOTED)} ${why}`);
+      const refusal = (why: string) => fileFault(line, `The reference to ${truncate(target, MAX_QUOTED)} ${why}`);
       const included = find(library, target)?.fields.prompt;
       if (typeof included !== 'string') {
         throw refusal('names no text prompt in this file. Export the two together, with all their versions');
@@ -48,9 +48,9 @@ export function writeOutReferences(prompt: string, library: Library, line: numbe
       if (++references > MAX_REFERENCES || copied > MAX_TEMPLATE_BYTES) {
         throw refusal('makes the prompt too large. Refer to fewer or shorter prompts');
       }
-      return writeOut(included, depth + 1);
+      return expand(included, depth + 1);
     });
-  return writeOut(prompt, 0);
+  return expand(prompt, 0);
 }
 
 function find(library: Library, target: string): Entry | undefined {

@@ -1,36 +1,41 @@
 import { isList, isObject } from '#contract';
 import { fieldsThatDiffer, isLabel, LIVE, MAX_LABELS } from '#domain';
-import { attempt } from '../attempt.js';
-import { fileFault, type FileSkill, type FileVersion, type Reading, type Remark } from '../file-skill.js';
+import { warnOfSettings } from '../common-fields.js';
+import {
+  catchRefusal,
+  type Diagnostic,
+  fileFault,
+  type FileSkill,
+  type FileVersion,
+  type ReadResult,
+} from '../file-skill.js';
 import { parameterName, slugify } from '../naming.js';
-import { warnAtLines } from '../passage.js';
-import { identityFrom } from '../slugs.js';
+import { chooseSlug } from '../slugs.js';
+import { warnAtLines } from '../source-text.js';
 import { convert, warnOfBraces } from './conversion.js';
-import { namesUserText } from './main-text.js';
-import { type Parameter, requiredText, spanOf, textParameter } from './parameter.js';
-import { warnOfSettings } from './described.js';
 import { type Entry, keysInUse } from './json-entries.js';
-import { type Library, libraryOf, PRODUCTION, typedLabelsOf, writeOutReferences } from './langfuse-library.js';
+import { type Library, libraryOf, PRODUCTION, typedLabelsOf, expandReferences } from './langfuse-library.js';
+import { namesUserText, type Parameter, requiredText, spanOf, textParameter } from './parameters.js';
 
 const VARIABLE = /\{\{\s*([\p{L}_][\p{L}\p{M}\p{Nd}_-]*)\s*\}\}/gu;
 
 /** One skill for each name, with that name's entries as its versions. */
-export function readLangfuse(entries: Entry[]): Reading[] {
+export function readLangfuse(entries: Entry[]): ReadResult[] {
   const library = libraryOf(entries);
-  return [...library.keys()].flatMap((name) => attempt(slugify(name) || null, () => [readPrompt(name, library)]));
+  return [...library.keys()].flatMap((name) => catchRefusal(slugify(name) || null, () => [readPrompt(name, library)]));
 }
 
 function readPrompt(name: string, library: Library): FileSkill {
   const entries = library.get(name) ?? [];
-  const naming = { line: entries[0]?.lineOf('name') ?? 1, wayOut: 'change `name`' };
-  const { slug, spareSlugs, warnings } = identityFrom([name], naming);
+  const slugOrigin = { line: entries[0]?.lineOf('name') ?? 1, advice: 'change `name`' };
+  const { slug, fallbackSlugs, warnings } = chooseSlug([name], slugOrigin);
   const versions: FileVersion[] = [];
   const labelled = new Map<string, FileVersion>();
 
   for (const entry of entries) {
     const read = readVersion(slug, name, entry, library);
     const previous = versions.at(-1);
-    // Langfuse also makes a version when only the model's settings change.
+    // Langfuse also makes a version when only the LLM's settings change. Those are merged here.
     const isSame = previous && fieldsThatDiffer(previous.content, read.version.content).length === 0;
     const version = isSame ? previous : read.version;
     if (!isSame) versions.push(version);
@@ -40,17 +45,23 @@ function readPrompt(name: string, library: Library): FileSkill {
 
   // Langfuse serves `production` to a caller who names no label, as Skillog serves `live`.
   const production = labelled.get(PRODUCTION);
-  warnings.push(...warnOfLive(slug, labelled, versions, naming.line));
+  warnings.push(...warnOfLive(slug, labelled, versions, slugOrigin.line));
   if (production) labelled.set(LIVE, production);
-  if (labelled.size > MAX_LABELS) throw fileFault(naming.line, `A skill has at most ${MAX_LABELS} labels. Remove some`);
+  if (labelled.size > MAX_LABELS)
+    throw fileFault(slugOrigin.line, `A skill has at most ${MAX_LABELS} labels. Remove some`);
   for (const [label, version] of labelled) version.labels.push(label);
 
-  // Each version repeats the warnings of the last, so only the newest of each is kept.
+  // Versions tend to repeat the same warnings, so only the newest of each is kept.
   const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
-  return { slug, naming, spareSlugs, versions, warnings: [...distinct.values()] };
+  return { slug, slugOrigin, fallbackSlugs, versions, warnings: [...distinct.values()] };
 }
 
-function warnOfLive(slug: string, labelled: Map<string, FileVersion>, versions: FileVersion[], line: number): Remark[] {
+function warnOfLive(
+  slug: string,
+  labelled: Map<string, FileVersion>,
+  versions: FileVersion[],
+  line: number,
+): Diagnostic[] {
   const production = labelled.get(PRODUCTION);
   if (production && (labelled.get(LIVE) ?? versions.at(-1)) !== production) {
     const message = `The version labelled ${PRODUCTION} gets the label ${LIVE}, so /${slug} calls it and not a newer one`;
@@ -64,12 +75,13 @@ function warnOfLive(slug: string, labelled: Map<string, FileVersion>, versions: 
 function readVersion(slug: string, name: string, { fields, lineOf }: Entry, library: Library) {
   const line = lineOf('prompt');
   const { text: joined, placeholders } = textOf(fields.prompt, line);
-  const body = { text: writeOutReferences(joined, library, line), fileLine: () => line };
+  const body = { text: expandReferences(joined, library, line), fileLine: () => line };
   const substitutions = Array.from(body.text.matchAll(VARIABLE), (match) => ({
     ...spanOf(match),
     name: match[1] ?? '',
   }));
-  // In a chat with no user message, the user's turn comes through a placeholder, and the variables set the scene.
+  // In a chat with no user message, the user's text arrives through a placeholder. The variables
+  // are then settings, and typed text should not fill them.
   const lacksUserTurn = placeholders.size > 0 && !hasUserMessage(fields.prompt);
   const parameterOf = (name: string): Parameter =>
     placeholders.has(name)
@@ -98,7 +110,9 @@ function readVersion(slug: string, name: string, { fields, lineOf }: Entry, libr
 const hasUserMessage = (prompt: unknown) =>
   isList(prompt) && prompt.some((message) => isObject(message) && message.role === 'user');
 
-/** A chat's placeholder stands for a list of messages, such as the history. It is written as a variable. */
+/**
+ * Joins a chat's messages. A placeholder, which stands for a list of messages, becomes a variable.
+ */
 function textOf(prompt: unknown, line: number): { text: string; placeholders: Set<string> } {
   const placeholders = new Set<string>();
   if (typeof prompt === 'string') return { text: prompt, placeholders };
@@ -115,7 +129,7 @@ function textOf(prompt: unknown, line: number): { text: string; placeholders: Se
   return { text: texts.join('\n\n'), placeholders };
 }
 
-function labelsOf(entry: Entry, warnings: Remark[]): string[] {
+function labelsOf(entry: Entry, warnings: Diagnostic[]): string[] {
   return typedLabelsOf(entry).flatMap((typed) => {
     const label = isLabel(typed.toLowerCase()) ? typed.toLowerCase() : slugify(typed);
     const message = `The label "${typed}" ${label ? `becomes ${label}` : 'has no letter from a to z, and is left out'}`;

@@ -4,7 +4,10 @@ import { isList, isObject } from '#contract';
 const SCALARS = ['string', 'number', 'integer', 'boolean', 'null'];
 const KEY = /^([^?(]+)(\?)?(?:\((\w+)(?:,(.*))?\))?(\?)?$/;
 
-/** JSON Schema for Picoschema or JSON Schema. A type that the app defines elsewhere takes any value, and is reported. */
+/**
+ * Converts Dotprompt's Picoschema, such as `count?: integer, How many`, to JSON Schema. JSON Schema
+ * is passed through. A type that is defined outside the file accepts any value, and is reported.
+ */
 export function jsonSchemaOf(source: unknown): { schema: JsonObject; unknownTypes: string[] } {
   const unknownTypes = new Set<string>();
 

@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { SkillContent } from '#api';
 import { CONTENT_FIELDS } from '#domain';
-import { shortened } from '../naming.js';
-import { trimmed } from '../passage.js';
+import { truncate } from '../naming.js';
+import { splitPadding } from '../source-text.js';
 
-/** The key under `metadata` that marks Skillog's own file, and the start of its other keys. */
-export const MARK = 'skillog';
+/** The key under `metadata` that marks a file as Skillog's. It also prefixes each of `EXTRAS`. */
+export const METADATA_KEY = 'skillog';
 export const FORMAT_VERSION = '1';
 
+/** What a SKILL.md has no field for. Each is stored under `metadata`, as in `skillog-strict`. */
 export const EXTRAS = [
   'name',
   'description',
@@ -24,29 +25,31 @@ export const EXTRAS = [
 export type Extra = (typeof EXTRAS)[number];
 export type Extras = Partial<Record<Extra, string>>;
 
-export type Switched = SkillContent & { enabled: boolean };
+export type ContentAndEnabled = SkillContent & { enabled: boolean };
 
-/** The Agent Skills specification's limit. */
+/** The longest `description` that the Agent Skills specification allows. */
 const MAX_LISTED_DESCRIPTION = 1024;
 
 /** A text file cannot hold half a surrogate pair, and git takes a file with a NUL for binary. */
 const storable = (text: string) => text.replace(/[\0\p{Cs}]/gu, '\uFFFD');
 
-/** What the file shows of a description: never empty, and never too long for other tools. */
+/** The `description` field of the file, which other tools need to be short and not empty. */
 export const listedDescription = (slug: string, description: string): string =>
-  shortened(storable(description).trim(), MAX_LISTED_DESCRIPTION) || `The /${slug} skill`;
+  truncate(storable(description).trim(), MAX_LISTED_DESCRIPTION) || `The /${slug} skill`;
 
-/** What the file shows of a template. Editors and git may change the rest, so that is kept in the front matter. */
-export const bodyOf = (template: string) => trimmed(storable(template).replace(/\r\n?/g, '\n'));
+/**
+ * The file's body. Padding and line endings go in `metadata`, since editors and git change them.
+ */
+export const bodyOf = (template: string) => splitPadding(storable(template).replace(/\r\n?/g, '\n'));
 
-/** An exact copy counts only while the body still is what was written for it: an edit wins. */
+/** Rebuilds the template. An exact copy in `metadata` is used only if the body was not edited. */
 export function templateOf(body: string, extras: Extras): string {
   if (extras.template !== undefined && bodyOf(extras.template).body === body) return extras.template;
   const text = (extras.before ?? '') + body + (extras.after ?? '');
   return extras['line-ends'] === 'crlf' ? text.replaceAll('\n', '\r\n') : text;
 }
 
-export function digestOf(skill: Switched): string {
+export function digestOf(skill: ContentAndEnabled): string {
   const fields = [...CONTENT_FIELDS.map((field) => skill[field]), skill.enabled];
   return createHash('sha256').update(JSON.stringify(fields)).digest('hex').slice(0, 16);
 }

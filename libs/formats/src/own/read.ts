@@ -1,23 +1,31 @@
 import type { JsonObject } from '#api';
 import { isObject } from '#contract';
 import { placeholdersOf } from '#template';
+import { slugOriginOf, warnOfComments } from '../common-fields.js';
 import type { Document } from '../document.js';
 import { fileFault, type FileSkill, type SkillFile } from '../file-skill.js';
-import { namingBy, warnOfComments } from '../foreign/described.js';
 import type { Field } from '../front-matter.js';
-import { placeNameOf } from '../naming.js';
-import { identityFrom } from '../slugs.js';
-import { type Extra, EXTRAS, type Extras, FORMAT_VERSION, listedDescription, MARK, templateOf } from './layout.js';
+import { nameFromPath } from '../naming.js';
+import { chooseSlug } from '../slugs.js';
+import {
+  type Extra,
+  EXTRAS,
+  type Extras,
+  FORMAT_VERSION,
+  listedDescription,
+  METADATA_KEY,
+  templateOf,
+} from './layout.js';
 
-const OWN_KEY = new RegExp(String.raw`(?:^|[\s{,"'])${MARK}(?:-[a-z-]+)?["']?:`);
+const SKILLOG_KEY = new RegExp(String.raw`(?:^|[\s{,"'])${METADATA_KEY}(?:-[a-z-]+)?["']?:`);
 
-/** Judged by the source, so that a file with broken YAML is refused and not read as another tool's. */
-export const isOwnFile = ({ fields }: Document): boolean =>
-  fields.get('metadata')?.source.some((line) => OWN_KEY.test(line)) ?? false;
+/** Searches the raw lines, so that broken YAML is reported and not read as another tool's file. */
+export const isSkillogFile = ({ fields }: Document): boolean =>
+  fields.get('metadata')?.source.some((line) => SKILLOG_KEY.test(line)) ?? false;
 
-export function readOwnFile(file: SkillFile, { fields, body }: Document): FileSkill {
-  const naming = namingBy(fields, 'folder');
-  const { slug } = identityFrom([fields.get('name')?.text, placeNameOf(file)], naming);
+export function readSkillogFile(file: SkillFile, { fields, body }: Document): FileSkill {
+  const slugOrigin = slugOriginOf(fields, 'folder');
+  const { slug } = chooseSlug([fields.get('name')?.text, nameFromPath(file)], slugOrigin);
   const metadata = new Metadata(fields.get('metadata'));
   const { extras } = metadata;
 
@@ -43,10 +51,10 @@ export function readOwnFile(file: SkillFile, { fields, body }: Document): FileSk
   };
   const enabled = metadata.flag('enabled') ?? true;
   const warnings = warnOfComments(fields);
-  return { slug, naming, versions: [{ content, labels: [], lineOf }], enabled, base: extras.base, warnings };
+  return { slug, slugOrigin, versions: [{ content, labels: [], lineOf }], enabled, base: extras.base, warnings };
 }
 
-/** For a file that was written by hand without a schema. */
+/** Infers a schema for a hand-written file that has none. */
 function schemaFor(template: string): JsonObject {
   const properties = placeholdersOf(template).map((name) => [name, { type: 'string', description: name }] as const);
   return { type: 'object', properties: Object.fromEntries(properties) };
@@ -60,17 +68,20 @@ class Metadata {
     if (!isObject(field.value))
       throw fileFault(field.line, '`metadata` is not valid YAML. Check its quotes and indentation');
     for (const [key, value] of Object.entries(field.value)) {
-      const name = key.slice(MARK.length + 1);
+      const name = key.slice(METADATA_KEY.length + 1);
       const extra = EXTRAS.find((it) => it === name);
-      if (key === MARK && value !== FORMAT_VERSION && value !== Number(FORMAT_VERSION)) {
+      if (key === METADATA_KEY && value !== FORMAT_VERSION && value !== Number(FORMAT_VERSION)) {
         throw fileFault(
           this.lineOf(''),
-          `Only \`${MARK}: "${FORMAT_VERSION}"\` can be read. Upgrade Skillog, or correct it`,
+          `Only \`${METADATA_KEY}: "${FORMAT_VERSION}"\` can be read. Upgrade Skillog, or correct it`,
         );
       }
-      if (!key.startsWith(`${MARK}-`)) continue;
+      if (!key.startsWith(`${METADATA_KEY}-`)) continue;
       if (!extra)
-        throw fileFault(this.lineOf(name), `${key} is unknown. After "${MARK}-" comes one of: ${EXTRAS.join(', ')}`);
+        throw fileFault(
+          this.lineOf(name),
+          `${key} is unknown. After "${METADATA_KEY}-" comes one of: ${EXTRAS.join(', ')}`,
+        );
       if (typeof value === 'object')
         throw fileFault(this.lineOf(name), `${key} must be a string. Put it in quotes, or after |-`);
       this.extras[extra] = typeof value === 'string' ? value : JSON.stringify(value);
@@ -78,7 +89,7 @@ class Metadata {
   }
 
   lineOf(name: string): number {
-    const key = name === '' ? `${MARK}:` : `${MARK}-${name}:`;
+    const key = name === '' ? `${METADATA_KEY}:` : `${METADATA_KEY}-${name}:`;
     const index = this.field?.source.findIndex((line) => line.trimStart().startsWith(key)) ?? 0;
     return (this.field?.line ?? 1) + Math.max(0, index);
   }
@@ -87,17 +98,20 @@ class Metadata {
     const text = this.extras[name]?.toLowerCase();
     if (text === undefined) return undefined;
     if (text === 'true' || text === 'false') return text === 'true';
-    throw fileFault(this.lineOf(name), `${MARK}-${name} must be "true" or "false"`);
+    throw fileFault(this.lineOf(name), `${METADATA_KEY}-${name} must be "true" or "false"`);
   }
 
   object(name: Extra): JsonObject | undefined {
     const text = this.extras[name];
     if (text === undefined) return undefined;
-    const fault = fileFault(this.lineOf(name), `${MARK}-${name} is not a JSON object. Check its commas and quotes`);
+    const fault = fileFault(
+      this.lineOf(name),
+      `${METADATA_KEY}-${name} is not a JSON object. Check its commas and quotes`,
+    );
     let value: unknown;
     try {
       value = JSON.parse(text);
-      // Throws for nesting so deep that the skill could not even be compared.
+      // `JSON.parse` accepts nesting so deep that `stringify`, which is needed later, throws.
       JSON.stringify(value);
     } catch {
       throw fault;

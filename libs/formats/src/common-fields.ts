@@ -1,10 +1,11 @@
 import { MAX_DESCRIPTION_CHARACTERS } from '#call';
-import type { Remark } from '../file-skill.js';
-import type { FrontMatter } from '../front-matter.js';
-import { shortened } from '../naming.js';
+import type { Diagnostic } from './file-skill.js';
+import type { FrontMatter } from './front-matter.js';
+import { truncate } from './naming.js';
+import { abbreviateList } from './source-text.js';
 
-/** What every format with front matter says in the same way. */
-export function describedBy(fields: FrontMatter, otherName?: string) {
+/** Reads `name` and `description`, which all formats with front matter share. */
+export function nameAndDescriptionOf(fields: FrontMatter, otherName?: string) {
   const name = fields.get('name');
   const description = fields.get('description');
   return {
@@ -14,16 +15,15 @@ export function describedBy(fields: FrontMatter, otherName?: string) {
   };
 }
 
-export function namingBy(fields: FrontMatter, place: 'file' | 'folder') {
+export function slugOriginOf(fields: FrontMatter, place: 'file' | 'folder') {
   const line = fields.get('name')?.line;
-  return { line: line ?? 1, wayOut: line ? 'change `name`' : `rename the ${place}, or give it a \`name\`` };
+  return { line: line ?? 1, advice: line ? 'change `name`' : `rename the ${place}, or give it a \`name\`` };
 }
 
 const TOOL_KEYS = ['allowed-tools', 'tools'];
-const MAX_KEYS_NAMED = 10;
 
-/** Reports what the skill lacks of the front matter. `used` has the keys, besides name and description, that were read. */
-export function warnOfFields(fields: FrontMatter, used: string[] = []): Remark[] {
+/** Warns of front matter that is dropped. `used` lists the keys that the caller has read itself. */
+export function warnOfFields(fields: FrontMatter, used: string[] = []): Diagnostic[] {
   const tools = TOOL_KEYS.flatMap((key) => {
     const line = fields.get(key)?.line;
     return line
@@ -43,15 +43,14 @@ export function warnOfFields(fields: FrontMatter, used: string[] = []): Remark[]
   ];
 }
 
-export function warnOfSettings(keys: string[], line: number): Remark[] {
+export function warnOfSettings(keys: string[], line: number): Diagnostic[] {
   if (keys.length === 0) return [];
-  const more = keys.length > MAX_KEYS_NAMED ? ` and ${keys.length - MAX_KEYS_NAMED} more` : '';
-  const message = `A skill has no place for these, so they are left out: ${keys.slice(0, MAX_KEYS_NAMED).join(', ')}${more}`;
+  const message = `A skill has no place for these, so they are left out: ${abbreviateList(keys)}`;
   return [{ code: 'settings_left_out', line, message }];
 }
 
 /** In YAML without quotes, ` #` starts a comment, so `description: Post to #releases` ends after "to". */
-export function warnOfComments(fields: FrontMatter): Remark[] {
+export function warnOfComments(fields: FrontMatter): Diagnostic[] {
   return ['name', 'description', 'argument-hint'].flatMap((key) => {
     const { source = [], text = '', line = 1 } = fields.get(key) ?? {};
     const typed = source.filter((it) => !it.startsWith('#')).join(' ');
@@ -62,8 +61,8 @@ export function warnOfComments(fields: FrontMatter): Remark[] {
   });
 }
 
-export function warnOfLength(description: string, line: number): Remark[] {
-  if (shortened(description, MAX_DESCRIPTION_CHARACTERS) === description) return [];
+export function warnOfLength(description: string, line: number): Diagnostic[] {
+  if (truncate(description, MAX_DESCRIPTION_CHARACTERS) === description) return [];
   return [
     { code: 'description_cut', line, message: `The description is cut to ${MAX_DESCRIPTION_CHARACTERS} characters` },
   ];

@@ -1,9 +1,9 @@
-import type { Span } from '../passage.js';
-import { spanOf } from './parameter.js';
-import type { Setting } from './scripts.js';
+import type { Span } from '../source-text.js';
+import type { CodeContext } from './code-context.js';
+import { spanOf } from './parameters.js';
 
-// Claude Code replaces every `$N` for which it was given a word, even in a price or a script. A template must decide
-// once for all calls, so this guesses which of them the author meant.
+// Claude Code replaces `$N` only if the call has that many words, even in a price or a script. A
+// template must decide once for all calls, so this file guesses which `$N` are arguments.
 
 /** What follows the first digit of a price: more digits, a magnitude, a range, a rate or a currency. */
 const REST_OF_PRICE = String.raw`\w|[.,]\d|\+|[-–]\$?\d{2}|[-–]\d|\/(?:mo|month|day|week|hour|hr|year|yr|seat|user|[GT]B|\d\w*)\b| (?:million|billion|trillion|USD|dollars?)\b`;
@@ -23,12 +23,12 @@ const CONTEXT_CHARACTERS = 60;
 
 export interface Numbered extends Span {
   digit: number;
-  setting: Setting;
+  context: CodeContext;
 }
 
 /** What the rest of the file says about its arguments. */
-export interface Clues {
-  /** How many the hint or `arguments` lists. */
+export interface ArgumentClues {
+  /** How many arguments `argument-hint` or `arguments` lists. */
   listed: number;
   /** Whether the text has `$ARGUMENTS`. */
   usesWhole: boolean;
@@ -40,42 +40,43 @@ export interface Clues {
 
 export interface Numbering {
   first: number;
-  taken: Numbered[];
-  /** Those that stay text, though the source tool might have replaced them. */
-  left: Numbered[];
+  accepted: Numbered[];
+  /** The `$N` that stay text, though the source tool might have replaced them. */
+  skipped: Numbered[];
 }
 
-export function numberingOf(text: string, settingAt: (offset: number) => Setting, clues: Clues): Numbering {
+export function numberingOf(text: string, contextAt: (offset: number) => CodeContext, clues: ArgumentClues): Numbering {
   const { listed, usesWhole } = clues;
   const all = Array.from(text.matchAll(NUMBERED), (match) => ({
     ...spanOf(match),
     digit: Number(match[1]),
-    setting: settingAt(match.index),
+    context: contextAt(match.index),
   }));
-  const prices = Array.from(text.matchAll(PRICE)).filter(({ index }) => settingAt(index) === 'prose').length;
+  const prices = Array.from(text.matchAll(PRICE)).filter(({ index }) => contextAt(index) === 'prose').length;
   const takesNone = listed === 0 && (usesWhole || (clues.isSkill && prices > 1));
-  const outsideScripts = takesNone ? [] : all.filter(({ setting }) => setting !== 'script');
-  // Among prices, and with no hint, "Idle: $0" is one more.
+  const outsideScripts = takesNone ? [] : all.filter(({ context }) => context !== 'script');
+  // In a file with several prices and no hint, "Idle: $0" is another price.
   const isInPriceList = (it: Span) => listed === 0 && prices > 1 && /:[ *~]*$/.test(textBefore(text, it));
   const likely = outsideScripts.filter((it) => !readsAsAmount(text, it) && !isInPriceList(it));
 
-  // Prose is the better witness. Code blocks and tables count alone where a hint promises arguments that nothing else
-  // takes. A command's shell blocks need no hint: the model runs them with no arguments, so only the call can fill $1.
-  const inProse = likely.filter((it) => it.setting === 'prose' && !startsTableCell(text, it));
-  const elsewhere = listed > 0 ? likely : likely.filter(({ setting }) => setting === 'shell' && !clues.isSkill);
-  const witnesses = inProse.length > 0 || usesWhole ? inProse : elsewhere;
-  const first = clues.first ?? (witnesses.some(({ digit }) => digit === 0) ? 0 : 1);
+  // A `$N` in prose is the best evidence of an argument. One in a code block or a table counts only
+  // if the prose has none and a hint lists arguments. A command's shell block needs no hint: the
+  // LLM runs it without arguments, so only the call could fill its $1.
+  const inProse = likely.filter((it) => it.context === 'prose' && !startsTableCell(text, it));
+  const elsewhere = listed > 0 ? likely : likely.filter(({ context }) => context === 'shell' && !clues.isSkill);
+  const evidence = inProse.length > 0 || usesWhole ? inProse : elsewhere;
+  const first = clues.first ?? (evidence.some(({ digit }) => digit === 0) ? 0 : 1);
 
   // Past the listed arguments, the numbers must go on without a gap: a lone $5 beside $1 is a price.
-  const seen = new Set(witnesses.map(({ digit }) => digit));
+  const seen = new Set(evidence.map(({ digit }) => digit));
   let end = first + listed;
   while (seen.has(end)) end++;
   const isArgument = ({ digit }: Numbered) => digit >= first && digit < end;
-  // The hint vouches for "Budget: $2" unless that argument is plainly used elsewhere.
-  const isVouched = ({ digit }: Numbered) => digit < first + listed && !seen.has(digit) && !usesWhole;
-  const meant = new Set(witnesses.length > 0 ? likely.filter((it) => prices === 0 || !startsTableCell(text, it)) : []);
-  const taken = new Set(outsideScripts.filter((it) => isArgument(it) && (meant.has(it) || isVouched(it))));
-  return { first, taken: [...taken], left: all.filter((it) => !taken.has(it)) };
+  // "Budget: $2" is an argument after all if the hint lists a second one that nothing else uses.
+  const isListedButUnseen = ({ digit }: Numbered) => digit < first + listed && !seen.has(digit) && !usesWhole;
+  const meant = new Set(evidence.length > 0 ? likely.filter((it) => prices === 0 || !startsTableCell(text, it)) : []);
+  const accepted = new Set(outsideScripts.filter((it) => isArgument(it) && (meant.has(it) || isListedButUnseen(it))));
+  return { first, accepted: [...accepted], skipped: all.filter((it) => !accepted.has(it)) };
 }
 
 const textBefore = (text: string, { start }: Span) => text.slice(Math.max(0, start - CONTEXT_CHARACTERS), start);

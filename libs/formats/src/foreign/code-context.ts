@@ -1,12 +1,13 @@
-import { blocksOf, type Span } from '../passage.js';
+import { codeBlocksOf, type Span } from '../source-text.js';
 
 /**
- * Where a `$1` stands. In a `script` it belongs to the code: an awk field, an SQL parameter, a regex group or a shell
- * function's argument. Any other fenced code is `shell` if its fence names a shell, and else a `block`.
+ * What surrounds a `$1`. In a `script` it belongs to the code, as an awk field, an SQL parameter, a
+ * regex group or a shell function's argument. Other fenced code is `shell` if its fence names a
+ * shell, and otherwise `block`.
  */
-export type Setting = 'prose' | 'block' | 'shell' | 'script';
+export type CodeContext = 'prose' | 'block' | 'shell' | 'script';
 
-const SETTINGS: Setting[] = ['prose', 'block', 'shell', 'script'];
+const CONTEXTS: CodeContext[] = ['prose', 'block', 'shell', 'script'];
 
 const SHELL_LANGUAGE = /^((ba|z)?sh|shell|console)$/;
 /** In these languages, `$1` has a meaning of its own. */
@@ -20,8 +21,8 @@ const SHELL_GAP = String.raw`(?:[ \t]|\\\n){1,80}`;
 const SHELL_WORD = String.raw`(?:[^\s'"\x60\\]|\\.|'[^'\n]{0,200}'|"[^"\n]{0,200}"){1,80}`;
 const SHELL_OPTION = `${SHELL_GAP}-${SHELL_WORD}(?:${SHELL_GAP}(?!-)${SHELL_WORD})?`;
 
-/** Each match is a stretch of code, wherever it stands. The bounds keep the search linear on any text. */
-const SCRIPT_STRETCHES = [
+/** Patterns for code, inside or outside a fence. Their bounded repeats keep the search linear. */
+const SCRIPT_PATTERNS = [
   // A quoted program, as in awk -F',' '$1 > 3'. Only options may come before it, so "use awk on $1, it's big" is prose.
   new RegExp(`${PROGRAM_RUNNER}(?:${SHELL_OPTION}){0,8}${SHELL_GAP}(?:-\\w{1,8})?'[^']{0,4000}'`, 'g'),
   /\{ ?print[^{}\n]{0,200}\}/g,
@@ -37,16 +38,16 @@ const SCRIPT_STRETCHES = [
   /(?:\b(?:dirname|basename) "?|\b[Uu]sage: )\$0/g,
 ];
 
-/** Tells the setting of any offset in a Markdown text. */
-export function settingsOf(text: string): (offset: number) => Setting {
+/** Returns a function that gives the `CodeContext` of any offset in a Markdown text. */
+export function codeContextsOf(text: string): (offset: number) => CodeContext {
   const marks = new Uint8Array(text.length);
-  const mark = ({ start, end }: Span, setting: Setting) => marks.fill(SETTINGS.indexOf(setting), start, end);
-  for (const block of blocksOf(text)) {
+  const mark = ({ start, end }: Span, context: CodeContext) => marks.fill(CONTEXTS.indexOf(context), start, end);
+  for (const block of codeBlocksOf(text)) {
     const isScript = SCRIPT_LANGUAGE.test(block.language) || WHOLE_SCRIPT.test(text.slice(block.start, block.end));
     mark(block, isScript ? 'script' : SHELL_LANGUAGE.test(block.language) ? 'shell' : 'block');
   }
-  for (const pattern of SCRIPT_STRETCHES) {
+  for (const pattern of SCRIPT_PATTERNS) {
     for (const { index, 0: code } of text.matchAll(pattern)) mark({ start: index, end: index + code.length }, 'script');
   }
-  return (offset) => SETTINGS[marks[offset] ?? 0] ?? 'prose';
+  return (offset) => CONTEXTS[marks[offset] ?? 0] ?? 'prose';
 }

@@ -1,36 +1,42 @@
 import { lineCounter } from '#template';
-import type { Remark } from './file-skill.js';
+import type { Diagnostic } from './file-skill.js';
 
-/** A text that was taken from a file. */
-export interface Passage {
+/** A part of a file, such as its prompt, that can be traced back to the file's lines. */
+export interface SourceText {
   text: string;
-  /** The file's line for a line of the text. Both count from 1. */
+  /** Maps a line of `text` to a line of the file. Both count from 1. */
   fileLine: (line: number) => number;
 }
 
-const MAX_LINES_NAMED = 10;
+const MAX_LISTED = 10;
 
-/** Without the blank lines before it and the white space after it, which depend on the editor. */
-export function trimmed(text: string): { before: string; body: string; after: string } {
+/** Joins items for a message, as in "a, b, c and 4 more". */
+export function abbreviateList(items: (string | number)[], max = MAX_LISTED): string {
+  const more = items.length > max ? ` and ${items.length - max} more` : '';
+  return items.slice(0, max).join(', ') + more;
+}
+
+/** Splits off leading blank lines and trailing white space, which editors add and remove freely. */
+export function splitPadding(text: string): { before: string; body: string; after: string } {
   const end = text.trimEnd().length;
   const start = end === 0 ? 0 : text.lastIndexOf('\n', text.length - text.trimStart().length) + 1;
   return { before: text.slice(0, start), body: text.slice(start, end), after: text.slice(end) };
 }
 
-export function passageAt(firstLine: number, text: string): Passage {
-  const { before, body } = trimmed(text);
+export function sourceTextAt(firstLine: number, text: string): SourceText {
+  const { before, body } = splitPadding(text);
   const skipped = before.split('\n').length - 1;
   return { text: body, fileLine: (line) => firstLine + skipped + line - 1 };
 }
 
-/** A stretch of a text, from `start` up to `end`. */
+/** A range of offsets in a text. `end` is exclusive. */
 export interface Span {
   start: number;
   end: number;
 }
 
 /** The fenced code blocks of Markdown, fences included. One that is never closed runs to the end. */
-export function blocksOf(text: string): (Span & { language: string })[] {
+export function codeBlocksOf(text: string): (Span & { language: string })[] {
   const blocks = [];
   let open: { fence: string; start: number; language: string } | undefined;
   for (const { 0: line, 1: fence = '', 2: rest = '', index } of text.matchAll(/^[ \t]*(`{3,}|~{3,})(.*)/gm)) {
@@ -45,32 +51,36 @@ export function blocksOf(text: string): (Span & { language: string })[] {
   return open ? [...blocks, { start: open.start, end: text.length, language: open.language }] : blocks;
 }
 
-/** The text with spaces in place of its fenced blocks, so that offsets and lines still hold. Inline code stays. */
+/** Blanks out fenced code blocks, keeping all offsets and lines. Inline code stays. */
 export function proseOf(text: string): string {
   let prose = '';
-  for (const { start, end } of blocksOf(text)) {
+  for (const { start, end } of codeBlocksOf(text)) {
     prose += text.slice(prose.length, start) + text.slice(start, end).replace(/[^\n]+/g, (it) => ' '.repeat(it.length));
   }
   return prose + text.slice(prose.length);
 }
 
 /** One warning that names the lines where `pattern` matches, or none. */
-export function warnAt(passage: Passage, pattern: RegExp, code: string, message: string): Remark[] {
-  const offsets = Array.from(passage.text.matchAll(pattern), ({ index }) => index);
-  return warnAtOffsets(passage, offsets, code, message);
+export function warnAt(source: SourceText, pattern: RegExp, code: string, message: string): Diagnostic[] {
+  const offsets = Array.from(source.text.matchAll(pattern), ({ index }) => index);
+  return warnAtOffsets(source, offsets, code, message);
 }
 
-/** The same for offsets into the passage, in rising order. */
-export function warnAtOffsets({ text, fileLine }: Passage, offsets: number[], code: string, message: string): Remark[] {
+/** One warning that names the lines of `offsets`, which must be in ascending order, or none. */
+export function warnAtOffsets(
+  { text, fileLine }: SourceText,
+  offsets: number[],
+  code: string,
+  message: string,
+): Diagnostic[] {
   const lineAt = lineCounter(text);
   const lines = offsets.map((offset) => fileLine(lineAt(offset)));
   return warnAtLines(lines, code, message);
 }
 
-export function warnAtLines(lines: number[], code: string, message: string): Remark[] {
+export function warnAtLines(lines: number[], code: string, message: string): Diagnostic[] {
   const [line, ...others] = new Set(lines);
   if (line === undefined) return [];
-  const more = others.length > MAX_LINES_NAMED ? ` and ${others.length - MAX_LINES_NAMED} more` : '';
-  const also = ` (also on line${others.length > 1 ? 's' : ''} ${others.slice(0, MAX_LINES_NAMED).join(', ')}${more})`;
+  const also = ` (also on line${others.length > 1 ? 's' : ''} ${abbreviateList(others)})`;
   return [{ code, line, message: others.length > 0 ? message + also : message }];
 }
