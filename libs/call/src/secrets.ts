@@ -5,7 +5,7 @@ import { lineCounter } from '#template';
 
 const HIDDEN = '[secret]';
 /** A secret is recognized by this many first characters, since a fault may quote only those. */
-const HEAD = 16;
+const PREFIX_LENGTH = 16;
 /** Only this much of a key is scanned, because a path quotes even less of it. */
 const KEY_START = 256;
 const REST_OF_TOKEN = /[\w.~+/=-]*/y;
@@ -78,16 +78,16 @@ export function adviseOnSensitiveValues(content: SkillContent): Warning[] {
 export function redactorFor(content: SkillContent) {
   const secrets = textsOf(content).flatMap(({ text }) =>
     scan(text).flatMap(({ type, start, end }) =>
-      type === 'SECRET' ? [text.slice(start, Math.min(end, start + HEAD))] : [],
+      type === 'SECRET' ? [text.slice(start, Math.min(end, start + PREFIX_LENGTH))] : [],
     ),
   );
-  const heads = new Set(secrets);
+  const prefixes = new Set(secrets);
   const lengths = [...new Set(secrets.map(({ length }) => length))].sort((a, b) => b - a);
   const redact = (text: string): string => {
-    if (heads.size === 0) return text;
+    if (prefixes.size === 0) return text;
     let shown = '';
     for (let at = 0; at < text.length;) {
-      const length = lengths.find((it) => heads.has(text.slice(at, at + it)));
+      const length = lengths.find((it) => prefixes.has(text.slice(at, at + it)));
       shown += length ? HIDDEN : text.charAt(at);
       REST_OF_TOKEN.lastIndex = at + (length ?? 0);
       at = length && REST_OF_TOKEN.test(text) ? REST_OF_TOKEN.lastIndex : at + 1;

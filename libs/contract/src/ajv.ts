@@ -93,7 +93,7 @@ export function toAjvSchema(schema: Schema): AjvSchema {
 /** Ajv may report several errors for one fault, so it is allowed to collect more of them. */
 const MAX_ERRORS = MAX_FAULTS * 4;
 
-/** Variables of the code that Ajv generates. */
+/** These name variables inside the code that Ajv generates. */
 const ERROR_COUNT = new Name('errors');
 const ERROR_LIST = new Name('vErrors');
 
@@ -125,7 +125,7 @@ export function originKeyword(meter: Meter): KeywordDefinition {
     code({ gen, data, it, schema: origin }) {
       const schema = (origin as Origin)();
       const { base, character, item, key } = costsOf(schema);
-      // Ajv copies its list of errors at every `$ref` that fails.
+      // Ajv copies its list of errors at every `$ref` that fails, so a `$ref` costs more for each.
       const fixed = schema.ref ? _`${base} + ${ERROR_COUNT} / 4` : base;
       gen.code(_`${gen.scopeValue('func', { ref: charge })}(${data}, ${fixed}, ${character}, ${item}, ${key})`);
       // Ajv would track evaluated keys in a plain object, which always seems to have `toString`.

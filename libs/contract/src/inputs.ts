@@ -4,7 +4,7 @@ import { combinedIn, conjunctsOf, memoize, reachable, type Schema, typesOf } fro
 /** One parameter, for a client that takes a flat list of them. */
 export interface Input {
   name: string;
-  /** A value must fit all of these. */
+  /** The schemas that the parameter's value must always fit. */
   always: Schema[];
   /** The schemas that only some top-level branches, such as those of `anyOf`, give it. */
   sometimes: Schema[];
@@ -44,7 +44,7 @@ export const inputsOf = memoize((contract: Contract): Input[] => {
 export interface TextArgument {
   name: string;
   description: string | undefined;
-  /** False if it has a default. */
+  /** This is false if the parameter has a default, even if the schema requires it. */
   required: boolean;
   /** The values that its schema lists, as a user would type them. */
   choices: string[];

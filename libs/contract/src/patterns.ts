@@ -35,7 +35,7 @@ export function canMatchEmpty(source: string): boolean {
   return RE2JS.compile(`(${unanchored})`).matcher('').find();
 }
 
-/** Whether an error from these functions is the pattern's fault. */
+/** Whether an error from the functions above means that the pattern is invalid. */
 export const isPatternFault = (error: unknown): error is Error =>
   error instanceof SyntaxError || error instanceof RE2JSException;
 

@@ -36,11 +36,11 @@ export interface Schema
     Partial<Record<(typeof SINGLE)[number], Schema>>,
     Partial<Record<(typeof LISTED)[number], Schema[]>>,
     Partial<Record<(typeof NAMED)[number], Map<string, Schema>>> {
-  /** Unique within one `inputSchema`. */
+  /** This number is unique within one `inputSchema`. */
   id: number;
   path: string;
   assertions: Assertions;
-  /** Set for the schemas `true` and `false`. */
+  /** This is set only for the boolean schemas `true` and `false`. */
   literal?: boolean;
   ref?: Schema;
   default?: unknown;
@@ -107,7 +107,7 @@ export const typesOf: (schema: Schema) => readonly JsonType[] = memoize((schema:
   return schema.literal === false ? [] : TYPES.filter((name) => limits.every((limit) => limit.includes(name)));
 });
 
-/** The one branch of a union that a value of this type can be meant for, if there is just one. */
+/** Returns the only branch of a union that allows the value's type, if there is just one. */
 export function soleBranchFor(value: unknown, branches: Schema[]): Schema | undefined {
   const fitting = branches.filter((branch) => typesOf(branch).includes(typeOf(value)));
   return fitting.length === 1 ? fitting[0] : undefined;

@@ -37,7 +37,7 @@ export class Validator {
   readonly root: Schema;
   /** Every parameter that the schema names, even if only in a branch or in `required`. */
   readonly mentioned: ReadonlySet<string>;
-  /** Roughly proportional to the memory that it takes. */
+  /** The validator's weight in the cache, which is roughly proportional to its memory. */
   readonly size: number;
   readonly meter = new Meter();
   readonly patterns: Patterns;

@@ -17,9 +17,9 @@ export class Automaton {
   private readonly hashShift: number;
   private readonly parent: Int32Array;
   private readonly unit: Uint16Array;
-  /** The node of the longest proper suffix. */
+  /** For each node, the node of its longest proper suffix: the failure link. */
   private readonly fallback: Int32Array;
-  /** The node of the longest value that ends at a node. */
+  /** For each node, the node of the longest value that ends there, or 0. */
   private readonly matched: Int32Array;
   private readonly depth: Int32Array;
   private nodes = 1;

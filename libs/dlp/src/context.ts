@@ -186,7 +186,7 @@ export function weightFor(topic: Topic, cue: Cue | undefined): number {
 
 /** Words in a path are not cues, like `telegram` in `GET /img/telegram.png 200 4859`. */
 const PATH = /\/[\w-]+[./][\w./-]+(?=[ ?"])|^[^]* HTTP\/\d/g;
-/** A remark inside a label, as in `Phone (after 5pm): `. */
+/** Matches a remark inside a label, as in `Phone (after 5pm): `. */
 const REMARK = /\([^()\n]{1,40}\)(?= ?:\s*$)/;
 
 /** Matches the commonest kind of label, one word and punctuation, as in `card number is: `. */
@@ -207,7 +207,7 @@ function cueBefore(text: string, start: number): Cue | undefined {
   const lineStart = near.lastIndexOf('\n') + 1;
   if (lineStart > 0 && LOG_TIME.test(near.slice(lineStart))) near = near.slice(lineStart);
   const tokens = tokensOf(near.includes('/') ? near.replace(PATH, ' path ') : near);
-  // The dot of a long abbreviation, as in `Telefonnr. 98765432`, ends no sentence.
+  // The dot of a long abbreviation, as in `Telefonnr. 98765432`, does not end a sentence.
   if (tokens.at(-1) === '.' && MEANINGS.get(plainWord(tokens.at(-2) ?? ''))?.topic === 'PHONE') tokens.pop();
   const cue = nearestCue(tokens.reverse(), MAX_WORDS_BEFORE);
   if (cue?.direct === true || !near.includes(')') || !REMARK.test(near)) return cue;

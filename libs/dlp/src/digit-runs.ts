@@ -48,7 +48,7 @@ export class DigitRuns {
     return this.#text.slice(this.start(group), this.end(group));
   }
 
-  /** Whether no earlier group of its run stands on this group's line. */
+  /** Whether a group is the first of its run on its line. */
   opensLine(group: number): boolean {
     const separator = this.separator(group);
     return separator === 'none' || separator === 'wrap';
@@ -130,7 +130,7 @@ function separatorOf(text: string, runs: DigitRuns, start: number, end: number):
   if (gap === '-' || gap === '.') return 'tight';
   // A tab separates table cells, unless it stands between the four-digit blocks of a card.
   if (gap === '\t') return runs.size(previous) === 4 && end - start === 4 ? 'loose' : 'none';
-  // A bracket that holds more than an area code ends the number in it.
+  // A closing bracket ends the number, unless it closes an area code as in `(415) 555`.
   if (gap.startsWith(')') && !testAt(AREA_CODE, text, runs.end(previous))) return 'none';
   if (TIGHT.test(gap)) return 'tight';
   if (LOOSE.test(gap)) return 'loose';

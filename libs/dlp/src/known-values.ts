@@ -33,7 +33,7 @@ export class KnownValues {
   private recent: string[] = [];
   /** Each batch is at least twice the next, so a value's automaton is rebuilt O(log n) times. */
   private readonly batches: { values: string[]; automaton: Automaton }[] = [];
-  /** Values that a reply had inside a longer word. A user or a tool may repeat that word. */
+  /** Holds values that a reply had inside a longer word, since a user may repeat that word. */
   private readonly seenInsideWords = new Set<string>();
 
   get size(): number {

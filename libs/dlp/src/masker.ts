@@ -13,7 +13,7 @@ import { REQUEST_LIMITS, type WorkLimits, Workload } from './workload.js';
 export interface MaskerOptions {
   /** A result of `checkPolicy`. Its compiled form is cached, so it must never be mutated. */
   policy?: DlpPolicy | undefined;
-  /** Continues the numbering of an earlier request. */
+  /** The originals of an earlier request, whose numbering this one continues. */
   previous?: Originals | undefined;
   limits?: WorkLimits;
   /** A recognizer's findings. With them, results are valid only if `unrecognized` is empty. */

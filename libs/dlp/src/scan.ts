@@ -92,7 +92,7 @@ export function offsetIfScanned(message: string, part: string): number | undefin
   const before = BARE_COMMAND.exec(message)?.[0];
   if (before === undefined || message.slice(before.length, before.length + part.length) !== part) return undefined;
   const after = message.slice(before.length + part.length);
-  // The pairs would become part of a table's last cell.
+  // In the message, the `key=value` pairs would be read as part of a table's last cell.
   if (after !== '' && mayHoldTable(part)) return undefined;
   // A word outside the part could be the currency or the unit of a number at its edge.
   if (!/^\p{L}/u.test(part) || (after !== '' && /[^\0-/:-~]/.test(part.slice(-CUE_WINDOW)))) return undefined;

@@ -51,7 +51,7 @@ export class Sealer {
   readonly keys: KeyObject[];
   private nonces = Buffer.alloc(0);
 
-  /** The first key seals and any opens, so a new key goes in front. */
+  /** The first key seals, and every key can open, so a new key goes in front. */
   constructor(keys: Uint8Array[]) {
     this.keys = keys.map((key) => createSecretKey(key));
     const [first] = this.keys;

@@ -24,7 +24,7 @@ interface Series {
   isNamed: boolean;
 }
 
-/** Fewer misses than this may be typing mistakes, or other numbers that stand nearby. */
+/** A series needs this many non-hits to be noise. Fewer may just be typing mistakes. */
 const MIN_MISSES = 3;
 /** A hit among this many numbers is in a row of data. A person's record has fewer. */
 const MIN_NEIGHBOURS = 8;

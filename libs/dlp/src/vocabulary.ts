@@ -185,11 +185,11 @@ export const NUMBER_WORDS: ReadonlySet<string> = new Set(
 /** With a capital, these cue words are as likely to be the name of a phone's owner. */
 export const GIVEN_NAMES: ReadonlySet<string> = new Set(['Max', 'Min']);
 export const PERSONS: ReadonlySet<string> = new Set(words('me us him her them'));
-/** `My number` is a phone, where `their number` may be a count. */
+/** `My number` clearly means a phone, while `their number` may be a count. */
 export const OWN: ReadonlySet<string> = new Set(words('my mio meine mon mi meu mijn mój moje mitt мой мій'));
 export const POSSESSIVES: ReadonlySet<string> = new Set([...OWN, ...words('our your his her their')]);
 
-/** The rest of a label, as in `order number is`. */
+/** These words can complete a label, as `number is` does in `order number is`. */
 export const LABEL_WORDS: ReadonlySet<string> = new Set([
   ...NUMBER_WORDS,
   ...words('is are was s line value è ist est es 号 號 码 碼 是 为 為 番 は 번 호'),
@@ -202,7 +202,7 @@ export const LINKING_WORDS: ReadonlySet<string> = new Set([
   ...words(
     'at on to or and the a new please back now il al allo di le au de del do da ou oder unter uns op по для para pour 我 的',
   ),
-  // They say which of several phones is meant, as in `phone_primary` or `Telefon privat`.
+  // These say which of several phones is meant, as in `phone_primary` or `Telefon privat`.
   ...words(`primary secondary main alt alternate other personal private business daytime evening emergency
     privat geschäftlich dienstlich principal casa trabajo comercial cliente domicile рабочий домашний`),
 ]);

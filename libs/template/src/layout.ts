@@ -11,7 +11,7 @@ export interface Segment {
 export interface Layout {
   /** The prompt's parts in order. A string is too far from any value to share a marker with it. */
   sections: (string | Segment)[];
-  /** The template's own texts: one more than there are slots. */
+  /** The template's own texts. A slot is one use of a placeholder, and lies between two texts. */
   texts: string[];
   /** The name of each slot, in order. */
   names: string[];

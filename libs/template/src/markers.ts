@@ -96,5 +96,5 @@ export function defuse(text: string, normalized: string, own: readonly Range[], 
   return result + text.slice(done);
 }
 
-/** How a marker reads once it is defused. */
+/** Shows a marker as it reads once it is defused, such as `<·tool_call>`. */
 export const defusedForm = ({ text }: Marker): string => text.slice(0, 1) + BREAK + text.slice(1);

@@ -44,7 +44,7 @@ export function placeholdersOf(template: string): string[] {
   return [...new Set(parseTemplate(template).flatMap((part) => (part.kind === 'placeholder' ? [part.name] : [])))];
 }
 
-/** What the template says when every placeholder is removed. Each character stays on its line. */
+/** Returns the template's text without its placeholders. Each character stays on its line. */
 export function staticTextOf(template: string): string {
   return parseTemplate(template)
     .map((part) => (part.kind === 'placeholder' ? '' : part.text))

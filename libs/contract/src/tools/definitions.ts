@@ -134,5 +134,5 @@ const FORMATS: { [F in ToolFormat]: (skills: OfferedSkill[]) => Tools[F][] } = {
   gemini: (skills) => skills.map(forGemini),
 };
 
-/** One definition for each skill, in their order. */
+/** Writes one tool definition for each skill, in a provider's format and in the skills' order. */
 export const toolsOf = <F extends ToolFormat>(skills: OfferedSkill[], format: F): Tools[F][] => FORMATS[format](skills);

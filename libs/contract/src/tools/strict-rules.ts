@@ -45,7 +45,7 @@ function keepsSharedRules(schema: Schema, keywords: Set<string>, formats: string
   );
 }
 
-/** The top level is always written with its type. */
+/** A tool's schema always gets `type: "object"` at the top, so it is checked in that form. */
 const asWritten = (root: Schema): Schema => ({ ...root, assertions: { ...root.assertions, type: 'object' } });
 
 const isPlainObject = (root: Schema) => keywordsOf(root).every((keyword) => TOP_KEYWORDS.has(keyword));

@@ -108,7 +108,7 @@ function isCard(target: ScanTarget, candidate: Candidate): boolean {
   const { text, runs, label } = target;
   const { first, next, digits } = candidate;
   const isBare = next - first === 1;
-  // Groups that are joined by dots throughout, as in `4111.1111.1111.1111.123`, are no decimals.
+  // Groups that dots join throughout, as in `4111.1111.1111.1111.123`, are not decimals.
   const mayBeDecimal =
     isBare || /\.\d+\s|\s\d+\./.test(text.slice(Math.max(0, candidate.start - 1), candidate.end + 1));
   if (mayBeDecimal && around.isInDecimal(text, candidate)) return false;
@@ -123,7 +123,7 @@ function isCard(target: ScanTarget, candidate: Candidate): boolean {
   return weightFor('CARD', cueAt(text, candidate, label)) > 0 && !around.isQuantity(text, candidate);
 }
 
-/** The longest card that starts at a group. */
+/** Finds the longest card that starts at the group of digits `first`. */
 function cardFrom(target: ScanTarget, first: number): Hit | undefined {
   const { runs } = target;
   if (runs.separator(first) !== 'none' && runs.size(first) < 4) return undefined;
@@ -154,7 +154,7 @@ function cardsIn(target: ScanTarget): Hit[] {
     blocksBefore = runs.size(first) === 4 ? blocksBefore + 1 : 0;
     if (!found) continue;
     cards.push(found);
-    // The card's own blocks do not count as a row.
+    // The count goes negative so that the card's own blocks do not count towards such a row.
     blocksBefore = first + 1 - found.next;
     // Starts inside this match are tried too, unless the run ends or another card follows.
     if (found.next > first + 1 && (runs.separator(found.next) === 'none' || cardFrom(target, found.next))) {

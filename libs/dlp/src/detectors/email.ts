@@ -29,7 +29,7 @@ const WRAPPED_DOMAIN = new RegExp(
 
 const ENDS_IN_COMMON_TLD = new RegExp(raw`\.(?:${COMMON_TLD}|${UNSPACED_TLD})$`, 'i');
 const ENDS_UNSPACED = new RegExp(raw`[${UNSPACED}]$`, 'u');
-/** A member of a Java package, as in `app@org.example.Main`. */
+/** Matches a Java class name, as in `app@org.example.Main`, which is not a domain. */
 const PACKAGE = /^(?:com|org|javax?|android)\..*\.[A-Za-z]{4,}$/;
 /** A message id, as in `Message-ID: <1@example.com>`, looks like an address but is not one. */
 const MESSAGE_ID_BEFORE = /(?<=(?:m(?:essage|sg)[-_ ]?id|in-reply-to|content-id)["']?[:=] ?["']?<?|\bcid:)/iy;

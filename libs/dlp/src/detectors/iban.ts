@@ -10,7 +10,7 @@ const OPENING = /\d\d(?<!\d{3})(?<=(?:[^A-Za-z\d]|^|iban|IBAN|[a-z]{3}(?=[A-Z]{2
 const SEPARATOR = String.raw`(?:[-.+_\t]| {1,2}|[ -]?\r?\n[ >]{0,4})`;
 const SEPARATORS = /[^A-Za-z\d]/g;
 
-/** What follows the check digits in one country. */
+/** The format of the account number that follows the check digits in one country. */
 interface Account {
   /** Matches the account with separators. Its length is fixed, so the next word is left out. */
   written: RegExp;

@@ -13,7 +13,7 @@ const PRIVATE = /^(?:10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.)/;
 const SMALL = /^\d\d?\.\d\d?\./;
 /** Numbers as small as `2.4.1.10` suggest it more: one public address in a thousand has them. */
 const TINY = /^1?\d\.[12]?\d\.\d\d?\.\d\d?$/;
-/** `8.8.8.8`, `8.8.4.4` and `1.2.3.4` are small, but known as addresses. */
+/** `8.8.8.8`, `8.8.4.4` and `1.2.3.4` look like versions, but are well-known addresses. */
 const FAMILIAR = /^(?:(\d)\.\1\.(\d)\.\2|1\.2\.3\.4)$/;
 
 /** A version has such text before it: `v1.2.3.4`, `Chrome/120.0.0.0`, `numpy==1.2.3.4`. */
@@ -26,7 +26,7 @@ const NUMBERED_BEFORE =
   /(?:[a-z]-|<< |\b(?:[Tt]able|[Ss]tep|[Aa]nnex|[Ee]xhibit|[Ii]tem|[Rr]equirement|[Ss]ubsection|[Hh]eading|(?:[Pp]ara|[Ss]ec|[Ff]ig)\.?) )$/;
 /** These are the weakest signs of a version: `lib_1.2.5.1`, `lib/1.2.5.1`, `FreeBSD 1.2.5.1`. */
 const PRODUCT_BEFORE = /(?:[\w~][_~+]|[a-z]\/|[a-z][A-Z][A-Za-z]* )$/;
-/** A package's revision, as in `1.2.5.1-2`, or the title of a section, as in `2.1.1.1. Header`. */
+/** Matches a package's revision (`1.2.5.1-2`) or a section's title (`2.1.1.1. Header`). */
 const REVISION_OR_TITLE = /(?<=\d)-\d+(?![\d.])|(?<=\n[ \t#*]{0,32}[\d.]{7,11})\.? +[A-Z][a-z]/y;
 /** A port (`:80`) or a prefix length (`/24`) shows that the numbers are an address. */
 const NETWORK_AFTER = /^[:/]\d/;
@@ -135,7 +135,7 @@ function findV6(target: ScanTarget): Span[] {
   if (firstColon < 0) return spans;
   for (let match = matchAt(COLONED, text, firstColon); match; match = COLONED.exec(text)) {
     const [head, colon, end] = [match[1] ?? '', match.index, COLONED.lastIndex];
-    // The first colon may be a label's, as in `src:fe80::1`.
+    // The first colon may end a label, as in `src:fe80::1`, so two starts are tried.
     const starts = WORD.test(text.charAt(colon - head.length - 1)) ? [colon + 1] : [colon - head.length, colon + 1];
     const address = starts.map((start) => addressFrom(target, { start, end })).find((span) => span !== undefined);
     if (address && !isGenericV6(text.slice(address.start, address.end))) spans.push(address);

@@ -34,9 +34,9 @@ const AUTH_SCHEME = raw`[Bb]earer|BEARER|uthorization["']?[:,] ?["']?(?:[Tt]oken
 /** A new syntax also needs an entry in `LOGIN_NGRAMS`, or texts that have it are skipped. */
 const SYNTAXES: LoginSyntax[] = [
   syntax(raw`${URL_USER}(${URL_PASSWORD})(?=@[\w[$\{<])`),
-  // A token in the user's place: `https://…@github.com`.
+  // A token can stand in the user's place: `https://…@github.com`.
   syntax(raw`://([\w-]{20,256})(?=(?::x-oauth-basic|:)?@\w)`, isBearerToken),
-  // As Go's drivers write it: `app:…@tcp(db:3306)/shop`.
+  // Go's database drivers write a login as `app:…@tcp(db:3306)/shop`.
   syntax(raw`:(?<=(?:^|[\s"'=\x60])\w{1,32}:)(?!//)(\S{1,128}?)(?=@tcp\()`),
   syntax(
     raw`(?:${AUTH_SCHEME})(?: ["'] ?\+ ?["']|[ +]{0,4})((?=[\w.~+/|-]{8})[\w.~+/|-]*[\w~+/-]={0,2})`,
@@ -48,14 +48,14 @@ const SYNTAXES: LoginSyntax[] = [
   ),
   syntax(raw`jdbc:oracle:\w{1,8}:\w{1,32}/(\S{1,128})(?=@)`),
   syntax(raw`echo ["']?(?:\w{1,32}:)?(\S{1,128}?)(?=["']? ?\| ?(?:sudo )?(?:chpasswd|[^\n|]{1,128}--password-stdin))`),
-  // A user and a password as the last two arguments: `auth=("mia", "…")`, `smtp.login("mia", "…")`.
+  // The last two arguments are a user and a password: `smtp.login("mia", "…")`.
   syntax(raw`(?:${LOGIN_CALL})\((?:[^\s,()]{1,256},\s{0,32}){1,2}(?=["'][^\n]{1,128}?["']\))`),
 ];
 
 /** Most texts match no syntax, and one combined search shows that fastest. */
 const ANY_SYNTAX = anyOf(...SYNTAXES.map(({ pattern }) => pattern));
 
-/** The secrets in URLs, authorization headers, connection strings and the calls that sign in. */
+/** Finds secrets in URLs, authorization headers, connection strings and login calls. */
 export function loginsIn(text: string): Span[] {
   if (!ANY_SYNTAX.test(text)) return [];
   const spans: Span[] = [];
@@ -74,7 +74,7 @@ export function loginsIn(text: string): Span[] {
 /** Matches the space between arguments, with the line continuations of sh, cmd and PowerShell. */
 const GAP = raw`(?:[ \t]|[\\^\x60] ?\r?\n){1,32}`;
 const USER = raw`["']?[^\s:%"']{0,64}`;
-/** A key that stands where the user does, before an empty password: `-u KEY:`. */
+/** Matches an API key that is given as the user, with an empty password: `-u KEY:`. */
 const KEY_AS_USER = raw`["']?(?=[\w+/=.-]{20,256}:[Xx]?(?:["'\s]|$))`;
 
 // Each row has commands and what precedes their password, as in `curl -u mia:…` or `mysql -p…`. A
@@ -105,7 +105,7 @@ const COMMAND = new RegExp(raw`\b(${[...OPTION_BY_COMMAND.keys()].join('|')})(?:
 const ARGUMENTS = /(?:[\\^`] ?\r?\n| '[^']{0,2048}'|(?! \| | && |; )[^\n]){0,2048}/y;
 const MIN_PASSWORD = 3;
 
-/** The passwords among the arguments of well-known commands. */
+/** Finds passwords among the arguments of well-known commands. */
 export function commandPasswordsIn(text: string): Span[] {
   const spans: Span[] = [];
   /** This keeps arguments from being read twice, so `curl curl curl …` takes linear time. */
@@ -136,7 +136,7 @@ const SEPARATOR = /\\?["']?[;,][\s"']{0,24}/y;
 const REST_OF_VALUE = /[^;\n]{1,256}; /y;
 
 const SESSION_NAME = /sess|sid|auth|token|jwt|[cx]srf|login|logged|remember|identity|secret|ticket|key/i;
-/** The attributes of `Set-Cookie`, and the cookies of web analytics. */
+/** The attributes of `Set-Cookie`, and the cookies of web analytics, are never secrets. */
 const HARMLESS_NAME = /^(?:path|domain|expires|max-age|samesite|_ga\w*|_gid|_gcl\w*|_fbp|__utm\w)$/i;
 const MIN_SESSION = 6;
 const MIN_RANDOM = 16;

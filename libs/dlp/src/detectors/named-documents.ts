@@ -16,7 +16,7 @@ const KEYWORD = new RegExp(`(${SSN_WORDS})|${DOCUMENT_WORDS.join('|')}`, 'gi');
 const STARTS_WORD = /(?<![A-Za-z])|(?<=[a-z])[A-Z]|[^\0-~]/y;
 const OTHER_LICENCE = /(?<=(?:software|product|business|export|trade|server|site|MIT|seat|premises)[-_ ]?)[Ll]icen/y;
 
-/** The letters of a series, as in `AB 1234567`, unless they are a label. */
+/** Matches the letters before a number, as in `AB 1234567`, but not a label such as `NO`. */
 const SERIES = raw`(?!NO|NR|ID|IS|DL|SSN|US|UK)[A-Z]{1,3}[- ]`;
 const FIRST_GROUP = raw`[A-Za-z]{0,7}\d[A-Za-z\d]{0,19}`;
 const GAP = raw`(?:-(?:\r?\n)?| (?=\w\w)| - |\.(?=\d\d))`;

@@ -7,7 +7,7 @@ import { MEANINGS } from '../vocabulary.js';
 
 /** Describes one kind of number that is recognized by a word beside it. */
 export interface NumberFormat {
-  /** A global pattern for whatever may be such a number. */
+  /** A global pattern that matches every text that could be such a number. */
   candidate: RegExp;
   /** Returns the part of a candidate that is such a number, in the candidate's offsets. */
   numberIn(written: string): Span | undefined;
@@ -32,8 +32,7 @@ const END_OF_CLAUSE = /[;!。}]|:\/\/|\w{5}\.\s|\n[^]*\n[^]*\n/;
 /** These words usually name other numbers, but belong to the document in `passport serial`. */
 const DOCUMENT_WORDS = /^(?:ids?|card|carta|carte|karte|tarjeta|cartão|serial|卡|编号|号码|號碼)$/;
 /** These words name another number than the document's, as in `passport application 4821937`. */
-const RELATED_THINGS =
-  /\b(?:application|appointment|fees?|office|form|flight|plate|key|line|pr|issued to)\b|申请|费/i;
+const RELATED_THINGS = /\b(?:application|appointment|fees?|office|form|flight|plate|key|line|pr|issued to)\b|申请|费/i;
 /** `passport-local` is a package, unlike `passport-number`. */
 const REST_OF_A_NAME = /^-(?!num)[a-z]{3}/i;
 const NEXT_IN_LIST = /^(?:, ?| and | or |, and | ?\/ ?|、|", ?")$/;
@@ -88,6 +87,6 @@ function numberBefore(text: string, to: number, format: NumberFormat): Span[] {
   return span && LINK_TO_WORD.test(text.slice(span.end, to)) ? [span] : [];
 }
 
-/** The numbers that a word names: one or a list after it, or one just before it. */
+/** Finds the numbers that a word names: one or a list after it, or one just before it. */
 export const numbersNamedBy = (text: string, word: Span, format: NumberFormat): Span[] =>
   numbersAfter(text, word.end, format).concat(numberBefore(text, word.start, format));

@@ -30,7 +30,7 @@ export function checkWith(country: string, id: string): Check {
   };
 }
 
-/** Ten digits, whose sum under the weights 10 to 1 is a multiple of 11. */
+/** An NHS number has ten digits, whose sum under the weights 10 to 1 is a multiple of 11. */
 const checkNhsNumber: Check = (number) => {
   if (!/^\d{10}$/.test(number)) return 'invalid';
   const sum = Array.from(number, Number).reduce((total, digit, index) => total + digit * (10 - index), 0);

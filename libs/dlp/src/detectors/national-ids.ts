@@ -9,7 +9,7 @@ const NAMES = new NameIndex(
 );
 
 const WITH_DIGIT = raw`[A-Za-zÑ&]{0,6}\d[A-Za-z\d]{0,19}`;
-/** A series or a check letter: `AB 12 34 56 C`, `12.345.678-k`. */
+/** Matches the letters in an id, as in `AB 12 34 56 C` and `12.345.678-k`. */
 const LETTERS = raw`(?:[A-ZÑ&]{1,6}|[a-z](?<=-.))`;
 const GAP = raw`(?:[-./+]| - | {1,2}|-\r?\n)`;
 /** Hong Kong writes the check digit in brackets. */
@@ -22,7 +22,7 @@ const CANDIDATE = new RegExp(
 const SEPARATORS = /[^A-Za-zÑ&\d]/g;
 
 const DATE = raw`(?:19|20)\d\d([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:19|20)\d\d`;
-/** A date, a range of years, a decimal, an IP address, or a blank such as `000-000-000`. */
+/** Rules out dates, ranges of years, decimals, IP addresses and blanks such as `000-000-000`. */
 const OTHER_NUMBER = new RegExp(
   raw`^(?:(?:${DATE})(?: \d\d?)?|(?:19|20)\d\d[-/](?:19|20)\d\d|\d+\.\d+|(?:(?:1?\d?\d|2[0-5]\d)(?:\.|$)){4}|[0\W]+)$`,
 );
@@ -33,7 +33,7 @@ const MAX_SHORT = 3;
 const MIN_CLEAR = 5;
 /** These names, and all of two letters, often stand before other numbers, as in `RFC 7231`. */
 const EVERYDAY_WORD = /^(?:..|run|pin|bis|nid|pps|rfc|mst|fin|dpi|spi|nas|pnr|epic)s?$/i;
-/** After such a word, a shorter number is a build or a ticket: `CI 482113`. */
+/** After an everyday word, a shorter number is a build or a ticket, as in `CI 482113`. */
 const MIN_BARE_DIGITS = 8;
 const LABEL_WORD = 'n[or]?|n[º°]|n[uú]m(?:ber|ero|éro|mer|er)?|card|is|was|es|est|ist|é|è|er|är|on|je|jest|to|lautet';
 /** Matches label filler such as `: ` or ` number is `, but not the bracket of `sin(x)`. */

@@ -4,7 +4,7 @@ import { anyOf, raw } from '../regex.js';
 import { readsAsWords } from './readability.js';
 
 const FILLER = /x{6}|X{6}|0{16}|EXAMPLE|REDACTED|PLACEHOLDER/;
-/** A person's password can hold such a word too, as `Example2024!` does. */
+/** These words suggest a placeholder, but a real password can hold one too: `Example2024!`. */
 const FILLER_WORD = /Example|Redacted|Placeholder|(?<![A-Za-z])(?:example|redacted|placeholder)/;
 /** Matches words joined like a token, such as `sk-ant-api03-some-long-name-in-plain-words`. */
 const JOINED_WORDS = /^(?:(?:[a-z]{1,14}|[A-Z]{1,14})\d{0,2}[-_.]){3,64}(?:[a-z]{0,14}|[A-Z]{1,14})$/;
@@ -66,7 +66,7 @@ export const isPlaceholder = (value: string) =>
 const NAME = raw`[A-Za-z_$][A-Za-z_$]*(?:(?:_1|(?<=SHA)1|(?<=[Mm][Dd])5|2|4j|8|16|32|64|256|509|512)[A-Za-z_]*){0,2}`;
 const MEMBER = raw`(?:[?!]?\.|->|::)${NAME}`;
 const ARGUMENTS = raw`[([](?:$|[\])"'a-z_$&*:(@-]|\[[A-Za-z_]{3}|[A-Z_]{2}|[A-Z][A-Za-z]+(?:$|[(),.])|\d{1,3}(?:$|[\]),:]))`;
-/** A call, an index, a generic type, a member, or an opening bracket. */
+/** Matches the start of code: a call, an index, a generic type, a member or a bracket. */
 const EXPRESSION = anyOf(
   raw`^[!&*@(]{0,2}${NAME}(?:${MEMBER})*(?:!?${ARGUMENTS}|<${NAME}[>,[])`,
   raw`^[!&*@(]{0,2}${NAME}(?:${MEMBER})+\d?(?:$|[!?,;)}|&@])`,
@@ -83,7 +83,7 @@ const MINIFIED = /[,;{(=&][a-z]\.[a-z]{4}|[,;{][a-z]{4,}[A-Z][a-z]+:|[;}](?:let|
 /** Generated passwords often contain these symbols, and expressions hardly ever do. */
 const NOT_IN_CODE = /[#^~%]/;
 
-/** Whether a value without quotes is a call, a member or the like. */
+/** Whether an unquoted value is code, such as `getToken()` or `req.body.password`. */
 export const isExpression = (value: string) =>
   TERSE_EXPRESSION.test(value) ||
   MINIFIED.test(value) ||

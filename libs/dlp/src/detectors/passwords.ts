@@ -13,7 +13,7 @@ interface Candidate {
   value: string;
   binding: Binding;
   isQuoted: boolean;
-  /** No more words follow it in its sentence or statement. */
+  /** No more words follow the value in its sentence or statement. */
   endsClause: boolean;
 }
 

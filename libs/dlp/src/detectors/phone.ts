@@ -22,7 +22,7 @@ interface Candidate extends Span {
   written: string;
   digits: string;
   hasPlus: boolean;
-  /** The index of the group after it. */
+  /** The index of the first group of digits after the candidate. */
   next: number;
   wraps: boolean;
   /** No other group of the same run of digits is on its lines. */
@@ -45,7 +45,7 @@ function candidatesFrom(text: string, runs: DigitRuns, first: number): Candidate
   const plus = plusBefore(text, runs, first);
   let start = runs.start(first) - plus.length;
   if (text[start - 1] === '(' && text[runs.end(first)] === ')' && runs.separator(first + 1) !== 'none') start--;
-  // The exit code 00 is no part of the number.
+  // The international prefix 00 does not count towards the number's length.
   const maxDigits =
     MAX_DIGITS + (text.startsWith('00', runs.start(first)) && text[runs.start(first) + 2] !== '0' ? 2 : 0);
 
@@ -79,7 +79,7 @@ const SHORTEST_NATIONAL = 9;
 const EXIT_CODE = /^(?:00|011)(?=[1-9]\d{8})/;
 /** Matches a separate country code, as in `0044 7700 900123`, but not `0044 1234 5678`. */
 const SPELT_OUT_PREFIX = /^00[1-9]\d{1,2} (?!\d{4} \d{4}\b)/;
-/** These shapes are phones even in a range that is not in use. */
+/** These shapes are so typical of phones that they count even in a range that is not in use. */
 const DISTINCTIVE = exactlyOneOf([
   raw`\+?(?:1[-. ]?)?(?:\d{3}([-.·•])\d{3}\1|\d{3}[ /]\d{3}-|\(\d{3}\)[-. +]?\d{3}[-. +]?)\d{4}`, // 415-555-0123
   raw`\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[- ]\d{3,4}`, // (02) 9876 5432
@@ -197,7 +197,7 @@ const CODE_BEFORE = /(?<=[A-Z]-)(?<![A-Z]{5}-)/y;
 const INITIAL_BEFORE = /(?<=(?:^|[\n|•·])[ \t>]{0,8}[cfmoptw][:.]?[ \t]{1,4})\(?0[1-9]\d{0,3}\)?[ /-]/iy;
 const INITIAL: Cue = { topic: 'PHONE', direct: true, vague: true };
 const IN_CODE = [around.endsName, around.isNegative, around.isOperand, around.isFileSize];
-/** Few numbers in code have the eleven digits of a Chinese mobile. */
+/** A Chinese mobile counts even after `x = `, since few numbers in code have its shape. */
 const CHINESE_MOBILE = /^1[3-9]\d{9}$/;
 
 /** Whether a phone clearly ends with this candidate, even if more digits follow. */

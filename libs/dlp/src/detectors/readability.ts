@@ -22,7 +22,7 @@ const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const LETTERS_PER_ODD_PAIR = 7;
 const MIN_SHARE_IN_WORDS = 0.7;
 const MIN_MEAN_PIECE_LENGTH = 3;
-/** A text's start is enough to judge it by. */
+/** Only this many characters of a text are examined. */
 const MAX_JUDGED = 128;
 
 function isWord(piece: string): boolean {

@@ -24,7 +24,7 @@ export const SECRET_NGRAMS = words(
   'pass pw pswd nnwo seña enha htwo secr ntia toke key psk auth sig pin okie sess sid _pat arer',
 );
 
-/** Everything that `logins.ts` finds contains one of these, which have 4 characters at most. */
+/** Each syntax and command in `logins.ts` contains one of these, of 4 characters at most. */
 export const LOGIN_NGRAMS = [
   ...words(':// @tcp tifi arer asic auth okie ntia jdbc chpa ogin etco'),
   ...words('curl http sql iadb ongo shpa is-c osqu zip ldap smbc htpa to-s'),
@@ -52,10 +52,10 @@ const AFTER_SECRET_KIND = afterWord(`api access secret private account auth mast
 /** After these words, a key or token is not secret, as in `page_token` and `cache_key`. */
 const AFTER_HARMLESS_KIND = afterWord(`page next continuation sync pagination cancellation idempotency cache public pub
   primary foreign sort partition object row host gpg pgp websocket site publishable routing project`);
-/** A flag that takes no value, as `--no-password` and `--ask-pass` do. */
+/** Matches the prefix of a flag that takes no value, such as `--no-password` or `--ask-pass`. */
 const IN_SWITCH = /(?<=--(?:no|disabled?|skip|ask|without)-)/y;
 const AFTER_PART_OF_NAME = /(?<=[A-Za-z\d][-_.]|[?&])|(?<=[a-z\d])K|(?<=[A-Z]{2})KEY/y;
-/** `key` alone mostly names a hash or an entry, so only a long value in both cases counts. */
+/** A bare `key` usually names a hash or a map entry, so it needs a long value of mixed case. */
 const KEY_OF_MIXED_CASE = /\b[Kk]ey["']? ?[=:] ?["']?(?=[\w-]{0,32}[A-Z])(?=[\w-]{0,32}[g-z])[\w+/-]{24}/y;
 const STARTS_WORD = /(?<![A-Za-z])|(?<=[a-z])[A-Z]/y;
 
@@ -120,7 +120,7 @@ function nameOf(text: string, { 0: word, index }: RegExpExecArray): SecretName |
   return { ...name, kind: kind === 'token' ? 'id' : 'token' };
 }
 
-/** The first name of a secret from an index on. */
+/** Finds the next name of a secret, starting at the index `from`. */
 export function nextSecretName(text: string, from: number): SecretName | undefined {
   for (let word = matchAt(KEYWORD, text, from); word; word = KEYWORD.exec(text)) {
     const name = nameOf(text, word);

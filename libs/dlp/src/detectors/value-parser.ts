@@ -47,7 +47,7 @@ function closingQuoteFrom(text: string, index: number): number | undefined {
   return undefined;
 }
 
-/** What stands between the quotes of the string that opens at an index. */
+/** Finds the content of the quoted string that opens at `index`. */
 function stringAt(text: string, index: number): Span | undefined {
   if (!'"\'`\\&“‘「'.includes(text.charAt(index))) return undefined;
   for (const pattern of PLAIN_STRINGS) {
@@ -109,7 +109,7 @@ function surroundingsOf(text: string, start: number): Surroundings {
   return { line, quote: OPEN_QUOTE.exec(line)?.[1], separator: inQuery ? '&' : inList, isSetting: SETTING.test(line) };
 }
 
-/** Where the next field of a query or a connection string starts in a run, if one does. */
+/** Finds where the next field of a query or a connection string starts in a run. */
 function nextFieldIn(text: string, start: number, length: number, { separator }: Surroundings): number | undefined {
   // The name of the next field can hold a space, and so reach past the run.
   const ahead = text.slice(start, start + length + MAX_FIELD_NAME);
@@ -201,7 +201,7 @@ function unquotedAt(text: string, start: number, surroundings: Surroundings): st
   return withoutClosers(value, surroundings, testAt(LINE_END, text, start + value.length));
 }
 
-/** The value that starts at an index, without its quotes. */
+/** Reads the value that starts at `start`, without its quotes. */
 export function valueAt(text: string, start: number): ParsedValue | undefined {
   const inElement = matchAt(ELEMENT_TEXT, text, start)?.[0];
   if (inElement !== undefined) return { text: inElement, start, end: start + inElement.length, isQuoted: true };

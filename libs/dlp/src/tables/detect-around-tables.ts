@@ -46,7 +46,7 @@ function isGuess(text: string, row: Row, { type, start, end }: Finding): boolean
   return cueAt(text.slice(row.start, row.end), inRow, undefined)?.topic !== type;
 }
 
-/** Gathers the findings of a text whose rows it is given in order. */
+/** Scans a text block by block. Its rows must be added in order. */
 class TableScan {
   readonly findings: Finding[] = [];
   private rows: Row[] = [];

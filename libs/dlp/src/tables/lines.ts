@@ -15,7 +15,7 @@ const CELL_ENDS = {
 };
 export type Delimiter = keyof typeof CELL_ENDS;
 
-/** The rest of a wider line is not split, which bounds the memory that one line takes. */
+/** A line is split into at most this many cells, which bounds its memory. */
 const MAX_CELLS = 2048;
 /** Any line may be tried as a header, so multi-line cells are limited to keep the scan linear. */
 const MAX_CELLS_OVER_LINES = 8;

@@ -125,7 +125,7 @@ class RowReader {
     return row.end;
   }
 
-  /** The line as a row of the open table, if it can be one. */
+  /** Reads the line as a row of the open table, if it can be one. */
   private rowAt(start: number, line: string): Line | undefined {
     const { table } = this;
     if (!table) return undefined;
@@ -182,7 +182,7 @@ class RowReader {
     return table?.columns.length ? table : undefined;
   }
 
-  /** Whether a line that could be a row of the open table is rather the header of another. */
+  /** Whether a line that could be a row of the open table is more likely a new header. */
   private isNewTable(opened: Table, row: Line): boolean {
     const { table } = this;
     if (!table) return true;

@@ -87,7 +87,7 @@ export class HeaderReader {
 interface Layout {
   delimiter: Delimiter;
   width: number;
-  /** Its lines open with a pipe. */
+  /** Each line starts with a pipe, as in `| name | phone |`. */
   isBoxed: boolean;
 }
 
@@ -96,11 +96,11 @@ export interface Table extends Layout {
   names: string[];
   /** The meaning of each column, or an empty list if no name has one. */
   columns: (Column | undefined)[];
-  /** A rule stands under the header. */
+  /** A border line such as `----` stands under the header. */
   isRuled: boolean;
   /** The first row has as many cells as the header. */
   isEven: boolean;
-  /** It cannot be prose or code that only looks like a table. */
+  /** This is surely a table, and not prose or code that looks like one. */
   isCertain: boolean;
 }
 
@@ -147,7 +147,7 @@ function countLeadIn(text: string, { cells }: Line, first: Line): number {
 const hasNumber = (text: string, cell: Span | undefined) =>
   cell !== undefined && /\d(?:\D?\d){3}/.test(text.slice(cell.start, cell.end));
 
-/** The table whose header is the line that starts at an index, if that line can be one. */
+/** Reads the line at `start` as a table's header, or returns undefined if it cannot be one. */
 export function tableAt(
   source: TableText,
   start: number,
@@ -163,7 +163,7 @@ export function tableAt(
   const below = contentBelow(text, header.end);
   const unsplit = lineAt(source, below.start, delimiter);
   const isClosed = delimiter === 'pipe' && isEmpty(cells.at(-1));
-  // What stands before the opening pipe is a lead-in.
+  // Text before the opening pipe is a lead-in, and is dropped.
   const isBoxed = delimiter === 'pipe' && (isEmpty(cells[0]) || (isClosed && isEmpty(unsplit.cells[0])));
   cells.splice(0, isBoxed ? 1 : countLeadIn(text, header, unsplit));
   if (isClosed) cells.pop();
