@@ -46,6 +46,8 @@ export interface ServerOptions {
    * That costs seconds, so by default the server runs in the test's process.
    */
   ownProcess?: boolean;
+  /** What that process runs in place of `skillog serve`, such as a service's own main. */
+  program?: string[];
   /** For a server in the test's process, so that a test need not sit out a wait. */
   timeouts?: Partial<Timeouts>;
 }
@@ -54,8 +56,8 @@ export interface ServerOptions {
 const TIMEOUTS = { barrierMs: 20_000, catchUpMs: 20_000, drainIdleMs: 10 };
 
 /** A real `skillog serve` process, from the build. It is killed when the test file ends. */
-export function launch({ args = [], env = SECRETS, cwd = tempDir() }: ServerOptions = {}) {
-  const child = spawn(process.execPath, [BIN, 'serve', '--port', '0', ...args], {
+export function launch({ args = [], env = SECRETS, cwd = tempDir(), program = [BIN, 'serve'] }: ServerOptions = {}) {
+  const child = spawn(process.execPath, [...program, '--port', '0', ...args], {
     cwd,
     env: { ...cleanEnv(), ...env },
   });
