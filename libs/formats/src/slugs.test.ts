@@ -8,9 +8,9 @@ function load(...files) {
     const [path, name] = file.split('#');
     const segments = ['home', ...path.split('/')];
     const text = path.endsWith('.toml') ? 'prompt = "Text"' : `${name ? `---\nname: ${name}\n---\n` : ''}Text`;
-    return { reading: readSkillFile({ segments, depth: segments.length - 2, text })[0] };
+    return { parsed: readSkillFile({ segments, depth: segments.length - 2, text })[0] };
   });
-  return resolveSlugConflicts(items, new Set(['help'])).map(({ reading }) => reading);
+  return resolveSlugConflicts(items, new Set(['help'])).map(({ parsed }) => parsed);
 }
 const slugsOf = (...files) => load(...files).map(({ slug }) => slug);
 

@@ -87,13 +87,8 @@ export function qualifiersOf({ segments, depth }: SkillFile): string[] {
  * skill in a conflict moves, so the result does not depend on the order of the files. The caller
  * must refuse a conflict that remains.
  */
-export function resolveSlugConflicts<T extends { reading: ReadResult }>(
-  items: T[],
-  reserved: ReadonlySet<string>,
-): T[] {
-  const choices = items.map(({ reading }) =>
-    'faults' in reading ? [] : [reading.slug, ...(reading.fallbackSlugs ?? [])],
-  );
+export function resolveSlugConflicts<T extends { parsed: ReadResult }>(items: T[], reserved: ReadonlySet<string>): T[] {
+  const choices = items.map(({ parsed }) => ('faults' in parsed ? [] : [parsed.slug, ...(parsed.fallbackSlugs ?? [])]));
   for (
     let conflicts = conflictsAmong(choices, reserved);
     conflicts.length > 0;
@@ -102,14 +97,14 @@ export function resolveSlugConflicts<T extends { reading: ReadResult }>(
     for (const slugs of conflicts) slugs.shift();
   }
   return items.map((item, index) => {
-    const { reading } = item;
+    const { parsed } = item;
     const slug = choices[index]?.[0];
-    if ('faults' in reading || slug === undefined || slug === reading.slug) return item;
-    const cause = reserved.has(reading.slug) ? 'is reserved for the host chat' : 'is the slug of another file too';
-    const message = `/${reading.slug} ${cause}, so this is /${slug}`;
-    const warning: Diagnostic = { code: 'slug_changed', line: reading.slugOrigin.line, message };
-    const others = reading.warnings.filter(({ code }) => code !== warning.code);
-    return { ...item, reading: { ...reading, slug, warnings: [warning, ...others] } };
+    if ('faults' in parsed || slug === undefined || slug === parsed.slug) return item;
+    const cause = reserved.has(parsed.slug) ? 'is reserved for the host chat' : 'is the slug of another file too';
+    const message = `/${parsed.slug} ${cause}, so this is /${slug}`;
+    const warning: Diagnostic = { code: 'slug_changed', line: parsed.slugOrigin.line, message };
+    const others = parsed.warnings.filter(({ code }) => code !== warning.code);
+    return { ...item, parsed: { ...parsed, slug, warnings: [warning, ...others] } };
   });
 }
 

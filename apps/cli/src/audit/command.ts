@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { clientCommand, commandGroup } from '../arguments/declare.js';
+import { clientCommand, commandGroup, seqNumber } from '../arguments/declare.js';
 import { asMember, type CommonOptions } from '../session/session.js';
 import { printJson, printText, say } from '../terminal/output.js';
 import { exportRecords } from './export.js';
@@ -57,7 +57,7 @@ const replay = () =>
     'skillog audit replay audit.jsonl --at 120',
   )
     .argument('<file>', FILE)
-    .option('--at <seq>', 'the last event to apply; default: the last in the file', parseSeq)
+    .option('--at <seq>', 'the last event to apply; default: the last in the file', seqNumber)
     .addOption(headOption())
     .action(async (file: string, options: VerifyOptions & { at?: number }) => {
       // The domain is slow to load, and no other client command needs it.
@@ -74,9 +74,4 @@ function parseHead(text: string): string {
   const hash = text.trim().toLowerCase();
   if (/^[0-9a-f]{64}$/.test(hash)) return hash;
   throw new InvalidArgumentError('A head is 64 hexadecimal digits, as `skillog audit head` prints it.');
-}
-
-function parseSeq(text: string): number {
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give an event's seq, which is a whole number.");
 }

@@ -1,14 +1,14 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { SkillogClient } from '#client';
 import { NotAnExport, Verifier } from '#journal';
-import { Failure } from '../terminal/failure.js';
 import { inertText } from '../terminal/escape.js';
+import { Failure } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
 import { startProgress } from '../terminal/progress.js';
 
 const DISCARD = 'Do not keep what was written. Export again.';
 
-/** A proxy can end a broken download as if it were whole, so it is verified against a head from just before. */
+/** Streams the export and verifies it, since a proxy can end a broken download as if complete. */
 export async function exportRecords(client: SkillogClient): Promise<void> {
   const { stdout } = io;
   const verifier = new Verifier((await client.audit.head()).hash);
@@ -18,7 +18,7 @@ export async function exportRecords(client: SkillogClient): Promise<void> {
   try {
     for await (const chunk of client.audit.export()) {
       const shown = stdout.isTTY ? inertText(decoder.write(chunk)) : chunk;
-      // The handler on standard output reports a failed write.
+      // A failed write is reported by the error handler of standard output, so this only stops.
       if (await new Promise((written) => stdout.write(shown, written))) return;
       verifier.push(chunk);
       if (!stdout.isTTY) progress.update((bytes += chunk.length));

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Skill } from '#api';
+import { formatLabels } from '../commands/list.js';
 import { Failure } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
 import { printTable } from '../terminal/list.js';
@@ -10,12 +11,13 @@ import { describeProof, verifyFile, type VerifyOptions } from './verify.js';
 const HEADINGS = ['SLUG', 'SCOPE', 'VERSION', 'LABELS', 'DESCRIPTION'];
 
 export async function replayFile(path: string, options: VerifyOptions & { at?: number }): Promise<void> {
-  // Each version outlives the young heap, and by default V8 lets such garbage grow to several times what is in use.
+  // Replaced versions become old-generation garbage, which V8 would let grow to several times the
+  // live heap.
   setFlagsFromString('--heap-growing-percent=50');
   const { at = Infinity } = options;
   const replayer = new Replayer(at);
   const verified = await verifyFile(path, options, (commit, bodies) => replayer.apply(commit, bodies));
-  // Only now, since an event that cannot be read may be one that was tampered with.
+  // This is checked after verifying, because an unreadable event may be one that was tampered with.
   if (replayer.obstacle) {
     const { seq, reason } = replayer.obstacle;
     throw new Failure(`Cannot replay: ${reason}.`, `Upgrade Skillog, or stop before it with --at ${seq - 1}.`);
@@ -33,8 +35,6 @@ const cellsOf = ({ slug, scope, workspaceId, ownerId, version, enabled, labels, 
   slug,
   [scope, workspaceId ?? ownerId].filter(Boolean).join(' '),
   enabled ? String(version) : `${version}, disabled`,
-  Object.entries(labels)
-    .map(([label, labelled]) => `${label}=${labelled}`)
-    .join(' '),
+  formatLabels(labels).join(' '),
   erased ? '(erased)' : description,
 ];

@@ -16,13 +16,13 @@ export class Replayer {
     const state = (this.state ??= new OrgState(org));
     events.forEach((event, i) => {
       if (this.obstacle) return;
-      if (event.seq > this.at) this.heedErasure(state, event);
+      if (event.seq > this.at) this.applyErasure(state, event);
       else if (format <= FORMAT) this.fold(state, event, bodies[i]?.toString());
       else this.obstacle = { seq: event.seq, reason: `commit ${n} is in format ${format}, which is newer than this` };
     });
   }
 
-  /** In the order of `GET /api/skills`. */
+  /** The live skills, in the order of `GET /api/skills`. */
   skills(): Skill[] {
     const { state } = this;
     const skills = state?.all('skills').map((skill) => viewSkill(state, skill)) ?? [];
@@ -40,8 +40,10 @@ export class Replayer {
     else if (event.type === 'SkillTombstoned') this.versions.delete(event.data.skillId);
   }
 
-  /** An export that ran beside an erasure can still hold the text. It is not shown, as the server no longer would. */
-  private heedErasure(state: OrgState, event: JournalEvent): void {
+  /**
+   * An export taken during an erasure can still hold the erased text. It is hidden all the same.
+   */
+  private applyErasure(state: OrgState, event: JournalEvent): void {
     const version = this.versions.get(event.data.skillId);
     if (version?.body !== undefined && erasuresOf(event).includes(version.body)) this.fold(state, version, undefined);
   }

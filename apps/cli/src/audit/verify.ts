@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import { type AuditResult, NotAnExport, type RecordListener, type Verified, Verifier } from '#journal';
-import { Failure } from '../terminal/failure.js';
 import { inertLine } from '../terminal/escape.js';
+import { Failure } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
 import { printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
@@ -16,7 +16,7 @@ export interface VerifyOptions {
 /** Fails unless the file is intact. With `json`, tampering is described on standard output too. */
 export async function verifyFile(path: string, options: VerifyOptions, onRecord?: RecordListener): Promise<Verified> {
   const name = path === '-' ? 'standard input' : path;
-  const result = await feed(path, new Verifier(options.head, onRecord)).catch((error: unknown) => {
+  const result = await streamInto(path, new Verifier(options.head, onRecord)).catch((error: unknown) => {
     if (error instanceof NotAnExport) throw new Failure(`Cannot verify ${name}: ${error.message}`);
     throw error instanceof Error && 'syscall' in error ? new Failure(`Cannot read ${name}: ${error.message}`) : error;
   });
@@ -25,7 +25,7 @@ export async function verifyFile(path: string, options: VerifyOptions, onRecord?
   throw new Failure(result.message);
 }
 
-async function feed(path: string, verifier: Verifier): Promise<AuditResult> {
+async function streamInto(path: string, verifier: Verifier): Promise<AuditResult> {
   const isStdin = path === '-';
   if (isStdin && io.stdin.isTTY) say('Paste the export, then press Ctrl-D.');
   const progress = isStdin ? startProgress('Bytes verified') : startProgress('Verifying', statSync(path).size);
@@ -42,7 +42,7 @@ async function feed(path: string, verifier: Verifier): Promise<AuditResult> {
   }
 }
 
-/** What was shown, and what was not. */
+/** Says what the verification has proved, and what it has not. */
 export function describeProof({ org, commits, events, proved, erased, erasedAfterHead }: Verified): string[] {
   const counts = [count(commits, 'commit'), count(events, 'event'), count(erased, 'erased body', 'erased bodies')];
   const lines = [`The chain of the org "${inertLine(org)}" is intact: ${counts.join(', ')}.`];

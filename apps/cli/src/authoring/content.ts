@@ -1,25 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject, SkillPatch } from '#client';
-import { Failure } from '../terminal/failure.js';
+import { escapeTemplate } from '#template';
+import { readText } from '../files/read-text.js';
+import { Failure, messageOf } from '../terminal/failure.js';
 import type { ContentFlags } from './flags.js';
-import { type Contract, hasInferredSchema, inferSchema } from './infer-schema.js';
-import { propertiesOf, withDescription } from './schema.js';
-import { givenSchema, givenTemplate } from './sources.js';
+import { type TemplateFields, hasInferredSchema, inferSchema } from './infer-schema.js';
+import { isObject, propertiesOf, withDescription } from './parameters.js';
 
 const PLAIN_INPUT_DESCRIPTION = 'The text typed after the command';
 
-/** What the server assumes of a new skill. */
-const BLANK: Contract = {
+/** The server's defaults for a new skill. */
+const BLANK: TemplateFields = {
   template: '',
   inputSchema: { type: 'object', properties: {} },
   defaultParams: {},
   strict: false,
 };
 
-/** The fields of `current` that the flags change; the others are undefined. */
+/** The patch that the flags make to `current`. A field that they leave as it is stays undefined. */
 export async function contentChanges(flags: ContentFlags, current = BLANK): Promise<SkillPatch> {
-  const next = await revised(flags, current);
-  const changed = <K extends keyof Contract>(field: K) =>
+  const next = await applyFlags(flags, current);
+  const changed = <K extends keyof TemplateFields>(field: K) =>
     isDeepStrictEqual(next[field], current[field]) ? undefined : next[field];
   return {
     template: changed('template'),
@@ -33,12 +34,12 @@ export async function contentChanges(flags: ContentFlags, current = BLANK): Prom
   };
 }
 
-async function revised(flags: ContentFlags, current: Contract): Promise<Contract> {
+async function applyFlags(flags: ContentFlags, current: TemplateFields): Promise<TemplateFields> {
   const schema = await givenSchema(flags);
   const template = (await givenTemplate(flags)) ?? current.template;
   const strict = flags.strict ?? current.strict;
-  const defaultParams = revisedDefaults(flags, current.defaultParams, schema ?? current.inputSchema);
-  let inputSchema = schema ?? followingSchema(flags, current, { ...current, template, defaultParams, strict });
+  const defaultParams = updatedDefaults(flags, current.defaultParams, schema ?? current.inputSchema);
+  let inputSchema = schema ?? updatedSchema(flags, current, { ...current, template, defaultParams, strict });
 
   const properties = propertiesOf(inputSchema);
   for (const [name] of [...(flags.default ?? []), ...(flags.param ?? [])]) {
@@ -52,8 +53,8 @@ async function revised(flags: ContentFlags, current: Contract): Promise<Contract
   return { template, strict, inputSchema, defaultParams: Object.fromEntries(kept) };
 }
 
-/** A schema that was inferred follows the change. One that someone wrote stays, unless the whole skill turns plain. */
-function followingSchema({ plain }: ContentFlags, current: Contract, next: Contract): JsonObject {
+/** An inferred schema is inferred again. A hand-written one is kept, unless `--plain` is given. */
+function updatedSchema({ plain }: ContentFlags, current: TemplateFields, next: TemplateFields): JsonObject {
   if (!plain && !hasInferredSchema(current)) return current.inputSchema;
   const inferred = inferSchema(next);
   if (!plain) return isDeepStrictEqual(inferred, inferSchema(current)) ? current.inputSchema : inferred;
@@ -61,22 +62,49 @@ function followingSchema({ plain }: ContentFlags, current: Contract, next: Contr
   return described ? inferred : withDescription(inferred, 'input', PLAIN_INPUT_DESCRIPTION);
 }
 
-function revisedDefaults(flags: ContentFlags, current: JsonObject, schema: JsonObject): JsonObject {
+function updatedDefaults(flags: ContentFlags, current: JsonObject, schema: JsonObject): JsonObject {
   const defaults = new Map(Object.entries(current));
   if (flags.plain && !defaults.has('input')) defaults.set('input', '');
   for (const name of flags.unsetDefault ?? []) {
     if (!defaults.delete(name)) throw new Failure(`--unset-default: "${name}" has no default.`);
   }
-  for (const [name, text] of flags.default ?? []) defaults.set(name, typed(text, propertiesOf(schema).get(name)));
+  for (const [name, text] of flags.default ?? [])
+    defaults.set(name, parseDefault(text, propertiesOf(schema).get(name)));
   return Object.fromEntries(defaults);
 }
 
-/** A default is text, unless its parameter takes none: then it is JSON. The server judges whether it fits. */
-function typed(text: string, property: JsonObject = {}): unknown {
+/** A default is text, or JSON if its parameter's type is not string. The server validates it. */
+function parseDefault(text: string, property: JsonObject = {}): unknown {
   if ([property.type ?? 'string'].flat().includes('string')) return text;
   try {
     return JSON.parse(text);
   } catch {
     return text;
   }
+}
+
+async function givenTemplate({ template, file, plain }: ContentFlags): Promise<string | undefined> {
+  const text = file === undefined ? template : await readText(file);
+  if (text === undefined) {
+    if (plain) throw new Failure('--plain goes with --file or --template.');
+    return undefined;
+  }
+  if (text.trim() === '') throw new Failure('The template is empty.');
+  return plain ? `${escapeTemplate(text.trimEnd())}\n\n{{input}}` : text;
+}
+
+async function givenSchema({ schema: source, file }: ContentFlags): Promise<JsonObject | undefined> {
+  if (source === undefined) return undefined;
+  if (source === '-' && file === '-') throw new Failure('Only one of --file and --schema can be standard input.');
+  const inline = source.trimStart().startsWith('{');
+  const text = inline ? source : await readText(source);
+  const name = inline || source === '-' ? '--schema' : source;
+  let schema: unknown;
+  try {
+    schema = JSON.parse(text);
+  } catch (error) {
+    throw new Failure(`${name} is not valid JSON: ${messageOf(error)}`);
+  }
+  if (isObject(schema)) return schema;
+  throw new Failure(`${name} must be a JSON object, such as {"type": "object", "properties": {}}.`);
 }

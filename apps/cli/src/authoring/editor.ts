@@ -4,17 +4,17 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Skill } from '#client';
-import { Failure } from '../terminal/failure.js';
 import { readText } from '../files/read-text.js';
 import { shellWord } from '../terminal/escape.js';
+import { Failure } from '../terminal/failure.js';
 import { say } from '../terminal/output.js';
 
-/** Opens the template in the user's editor and hands the result to `save`. The file stays unless that succeeds. */
+/** Opens the template in the user's editor and saves the result. On failure the file is kept. */
 export async function editTemplate(skill: Skill, save: (template: string) => Promise<void>): Promise<void> {
   const editor = chooseEditor();
   const folder = await mkdtemp(join(tmpdir(), 'skillog-'));
   const file = join(folder, 'template.md');
-  // Editors end the last line of a file, which must not count as a change.
+  // Editors add a final line break, which must not count as a change.
   const addedEnd = skill.template.endsWith('\n') ? '' : '\n';
   await writeFile(file, skill.template + addedEnd);
   const opened = await readText(file);
@@ -37,7 +37,7 @@ function chooseEditor(): string {
   throw new Failure('Nothing to change: give a flag such as --template or --file, or set EDITOR.');
 }
 
-/** Through the shell, because an editor is often set with flags, as in `code --wait`. */
+/** Runs the editor through the shell, because EDITOR often has flags, as in `code --wait`. */
 async function run(editor: string, file: string): Promise<void> {
   const quoted = process.platform === 'win32' ? `"${file}"` : shellWord(file);
   const child = spawn(`${editor} ${quoted}`, { shell: true, stdio: ['inherit', process.stderr, 'inherit'] });

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type Pair, pairs } from '../arguments/declare.js';
 
-/** What `create` and `edit` can be told about a skill's text and parameters. */
+/** The flags of `create` and `edit` that set a skill's text and parameters. */
 export interface ContentFlags {
   template?: string;
   file?: string;

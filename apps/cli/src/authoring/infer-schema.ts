@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject, SkillContent } from '#client';
 import { placeholdersOf } from '#template';
-import { propertiesOf } from './schema.js';
+import { propertiesOf } from './parameters.js';
 
-export type Contract = Pick<SkillContent, 'template' | 'inputSchema' | 'defaultParams' | 'strict'>;
+export type TemplateFields = Pick<SkillContent, 'template' | 'inputSchema' | 'defaultParams' | 'strict'>;
 
 /**
- * A string for each placeholder, required unless it has a default, with the description that `inputSchema` gave it.
- * Text after `/slug` fills the first required parameter, so `input` leads and those with defaults come last.
+ * Makes a string parameter of each placeholder, required unless it has a default, and keeps its
+ * description. The text after `/slug` fills the first required parameter, so `input` goes first and
+ * parameters with defaults go last.
  */
-export function inferSchema({ template, inputSchema, defaultParams, strict }: Contract): JsonObject {
+export function inferSchema({ template, inputSchema, defaultParams, strict }: TemplateFields): JsonObject {
   const hasDefault = (name: string) => Object.hasOwn(defaultParams, name);
   const rank = (name: string) => (hasDefault(name) ? 2 : 0) + (name === 'input' ? 0 : 1);
   const names = placeholdersOf(template).sort((a, b) => rank(a) - rank(b));
@@ -26,7 +27,9 @@ export function inferSchema({ template, inputSchema, defaultParams, strict }: Co
   };
 }
 
-/** Whether the schema says nothing that its template does not, so that inferring it again loses nothing. */
-export function hasInferredSchema(skill: Contract): boolean {
+/**
+ * Whether the schema is just what `inferSchema` gives, so that inferring it again loses nothing.
+ */
+export function hasInferredSchema(skill: TemplateFields): boolean {
   return isDeepStrictEqual({ type: 'object', properties: {}, required: [], ...skill.inputSchema }, inferSchema(skill));
 }

@@ -1,11 +1,9 @@
-import { BackupEncoder, Survey } from '#journal';
+import { BackupEncoder, type BackupSummary, type OrgFault, Survey } from '#journal';
 import { checkGenesis, endOffsets, readGenesis, type ReadOnlyLog } from '#log';
 import { credentialsFile, type GivenFlags } from '#server/config';
 import { Failure } from '../terminal/failure.js';
 import { report, say } from '../terminal/output.js';
-import { Store } from './store.js';
-import { StoredCommits } from './stored-commits.js';
-import { contentsOf, counted, warnOfFaults } from './wording.js';
+import { Store, StoredCommits } from './store.js';
 import { writeBackup } from './write-backup.js';
 
 export async function backup(file: string, flags: GivenFlags, options: { json?: boolean }): Promise<void> {
@@ -24,7 +22,7 @@ export async function backup(file: string, flags: GivenFlags, options: { json?: 
   warnOfFaults(result.faults);
 }
 
-/** Two passes, because an erasure comes later in the journal than the text that it removes. */
+/** Reads the journal twice, because an erasure comes after the text that it must leave out. */
 async function copy(store: Store, log: ReadOnlyLog, encoder: BackupEncoder) {
   const genesis = await readGenesis(log);
   if (!genesis) throw new Failure(`There is nothing to back up: no Skillog has run on ${store.name}.`);
@@ -39,4 +37,19 @@ async function copy(store: Store, log: ReadOnlyLog, encoder: BackupEncoder) {
     if (soFar.add(record) !== 'superseded') encoder.add(record.commit.org, whole.withoutErased(value, record));
   });
   return { ...encoder.end(), skipped, faults: whole.faults() };
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const contentsOf = ({ orgs, records }: BackupSummary): string =>
+  `${counted(records, 'record')} of ${counted(orgs, 'org')}`;
+
+export function warnOfFaults(faults: OrgFault[]): void {
+  for (const { org, reason } of faults) {
+    say(
+      `warning: The org ${org} is DAMAGED: ${reason}.`,
+      '  Its records were copied as they are, so it cannot be served from the copy either. Keep your older backups.',
+    );
+  }
 }

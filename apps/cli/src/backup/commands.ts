@@ -4,7 +4,7 @@ import { clientCommand } from '../arguments/declare.js';
 
 const MORE_HELP = '\nNo key is needed. As with `serve`, each flag is also a variable: --data is SKILLOG_DATA.';
 
-// The actions are loaded late, so that the other commands start without the stores.
+// The actions are imported on use, so that other commands start without loading Kafka or SQLite.
 
 export function backupCommand(): Command {
   const command = clientCommand(

@@ -2,13 +2,13 @@ import { Survey } from '#journal';
 import { MAX_VALUE_BYTES } from '#log';
 import type { StoreSettings } from '#server/store';
 import type { GivenFlags } from '#server/config';
-import { Failure } from '../terminal/failure.js';
 import { shellWord } from '../terminal/escape.js';
+import { Failure } from '../terminal/failure.js';
 import { report } from '../terminal/output.js';
+import { contentsOf, counted, warnOfFaults } from './backup.js';
 import { fill } from './fill.js';
 import { readBackup } from './read-backup.js';
 import { Store } from './store.js';
-import { contentsOf, counted, warnOfFaults } from './wording.js';
 
 export async function load(file: string, flags: GivenFlags, options: { json?: boolean }): Promise<void> {
   const store = new Store(flags);

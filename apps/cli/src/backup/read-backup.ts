@@ -10,7 +10,9 @@ export interface BackupRecord {
   record: CommitRecord;
 }
 
-/** One pass over a backup, a chunk's records at a time. It rejects, at the latest at the end, unless the file is whole. */
+/**
+ * Streams a backup's records in batches. A damaged file may be rejected only after the last one.
+ */
 export async function readBackup(
   file: string,
   label: string,

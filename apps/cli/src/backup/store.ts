@@ -1,12 +1,14 @@
-import { type Log, openKafkaLog, openSqliteLog, readKafkaLog, type ReadOnlyLog, readSqliteLog } from '#log';
-import { readStoreSettings, type StoreSettings, takeFolder } from '#server/store';
+import { type CommitRecord, type Genesis, parseGenesis, parseRecord, partitionOf } from '#journal';
+import { type Log, openKafkaLog, openSqliteLog, readKafkaLog, type ReadOnlyLog, readSqliteLog, scan } from '#log';
 import { type GivenFlags, SettingSource } from '#server/config';
+import { readStoreSettings, type StoreSettings, takeFolder } from '#server/store';
 import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
+import { startProgress } from '../terminal/progress.js';
 
 const logger = { warn: (message: string) => say(`warning: ${message}`) };
 
-/** The journal that the flags name, as a command uses it: for one piece of work. */
+/** The journal that the flags name. Each call opens it, does some work, and closes it. */
 export class Store {
   readonly settings: StoreSettings;
   readonly name: string;
@@ -32,5 +34,32 @@ export class Store {
     } finally {
       unlock?.();
     }
+  }
+}
+
+/** A journal's commits up to fixed offsets, so that every pass sees the same ones. */
+export class StoredCommits {
+  constructor(
+    private readonly log: ReadOnlyLog,
+    private readonly genesis: Genesis,
+    private readonly ends: readonly number[],
+  ) {}
+
+  /**
+   * Returns how many records were skipped, as not being a commit or lying in the wrong partition.
+   */
+  async forEach(label: string, visit: (value: string, record: CommitRecord) => void): Promise<number> {
+    const total = this.ends.reduce((sum, end) => sum + end, 0);
+    const progress = startProgress(label, total);
+    let [done, skipped] = [0, 0];
+    await scan(this.log, 'journal', this.ends, (partition, value) => {
+      const record = parseRecord(value);
+      // Orgs were placed by the partition count in the genesis, even if the topic has grown since.
+      const isInPlace = record && partitionOf(record.commit.org, this.genesis.partitions) === partition;
+      if (value !== null && isInPlace) visit(value, record);
+      else if (!parseGenesis(value)) skipped++;
+      progress.update(++done);
+    }).finally(() => progress.finish());
+    return skipped;
   }
 }

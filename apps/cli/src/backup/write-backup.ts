@@ -18,7 +18,7 @@ const BUFFER_CHARACTERS = 256 * 1024;
 const FIRST_LINE_BYTES = 4096;
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/** Gives `file` all that `produce` writes, in one step and for its owner only, or leaves it as it was. */
+/** Atomically replaces `file` with what `produce` writes. Only its owner can read the result. */
 export async function writeBackup<T>(file: string, produce: (write: (text: string) => void) => Promise<T>): Promise<T> {
   if (file === '-') throw new Failure('A backup cannot go to standard output. Name a file.');
   const onDisk = <R>(step: () => R): R => {
@@ -28,14 +28,14 @@ export async function writeBackup<T>(file: string, produce: (write: (text: strin
       throw new Failure(`Cannot write ${file}: ${messageOf(error)}`);
     }
   };
-  const target = onDisk(() => replaceable(file));
-  const draft = `${target}.${randomUUID().slice(0, 8)}.part`;
-  const descriptor = onDisk(() => openSync(draft, 'wx', 0o600));
-  const abandon = (signal: NodeJS.Signals) => {
-    rmSync(draft, { force: true });
+  const target = onDisk(() => replaceablePath(file));
+  const temporary = `${target}.${randomUUID().slice(0, 8)}.part`;
+  const descriptor = onDisk(() => openSync(temporary, 'wx', 0o600));
+  const cleanUpAndExit = (signal: NodeJS.Signals) => {
+    rmSync(temporary, { force: true });
     process.kill(process.pid, signal);
   };
-  for (const signal of SIGNALS) process.once(signal, abandon);
+  for (const signal of SIGNALS) process.once(signal, cleanUpAndExit);
 
   let buffered = '';
   const flush = () => {
@@ -49,20 +49,20 @@ export async function writeBackup<T>(file: string, produce: (write: (text: strin
     flush();
     onDisk(() => {
       fsyncSync(descriptor);
-      renameSync(draft, replaceable(target));
-      // Makes the new name last through a power cut. Windows cannot sync a folder.
+      renameSync(temporary, replaceablePath(target));
+      // Syncing the folder makes the rename survive a power cut. Windows cannot do that.
       if (process.platform !== 'win32') withFile(dirname(target), fsyncSync);
     });
     return result;
   } finally {
-    for (const signal of SIGNALS) process.off(signal, abandon);
+    for (const signal of SIGNALS) process.off(signal, cleanUpAndExit);
     closeSync(descriptor);
-    rmSync(draft, { force: true });
+    rmSync(temporary, { force: true });
   }
 }
 
-/** Where `file` really is, if that place is free or holds a backup. */
-function replaceable(file: string): string {
+/** Returns the real path of `file`. It throws if something other than a backup is there. */
+function replaceablePath(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return file;
   const start = Buffer.alloc(FIRST_LINE_BYTES);

@@ -1,13 +1,20 @@
 import type { Command } from 'commander';
 import type { Scope } from '#client';
-import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
-import { passOnAdvice, sampleCall, templateHints } from '../authoring/usage.js';
 import { SCOPES } from '../arguments/choices.js';
 import { choice, clientCommand, onBehalfOf } from '../arguments/declare.js';
-import { Failure } from '../terminal/failure.js';
-import { placeOf } from '../lookup/find-skill.js';
-import { pickWorkspace } from '../lookup/pick-workspace.js';
+import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
+import { printWarnings, sampleCall, templateHints } from '../authoring/parameters.js';
+import {
+  argumentsNaming,
+  findSkill,
+  placeOf,
+  type SkillSelector,
+  slugOf,
+  withSkillArgument,
+} from '../lookup/find-skill.js';
+import { type Destination, destinationOf, placementOf, withDestination } from '../lookup/placement.js';
 import { asMember, type CommonOptions, type Session } from '../session/session.js';
+import { Failure } from '../terminal/failure.js';
 import { report } from '../terminal/output.js';
 
 interface Options extends CommonOptions, ContentFlags {
@@ -34,10 +41,6 @@ export function createCommand(): Command {
 }
 
 async function create(session: Session, slug: string, options: Options): Promise<void> {
-  const scope = options.scope ?? (options.workspace === undefined ? 'personal' : 'workspace');
-  if (scope !== 'workspace' && options.workspace !== undefined) {
-    throw new Failure(`A ${scope} skill is in no workspace: leave out --scope or --workspace.`);
-  }
   const { contentChanges } = await import('../authoring/content.js');
   const { template, description = '', ...content } = await contentChanges(options);
   if (template === undefined) throw new Failure('Give the template with --template TEXT or --file PATH.');
@@ -47,11 +50,30 @@ async function create(session: Session, slug: string, options: Options): Promise
     template,
     description,
     ...content,
-    scope,
-    workspaceId: scope === 'workspace' ? await pickWorkspace(session, options) : undefined,
+    ...(await placementOf(session, options)),
     enabled: !options.disabled,
   });
   const next = skill.enabled ? `Call it: ${sampleCall(skill)}` : `Turn it on: skillog edit ${skill.slug} --enabled`;
   report(options, skill, `Created /${skill.slug} (${placeOf(skill)}). ${next}`, ...templateHints(skill, options));
-  passOnAdvice(skill);
+  printWarnings(skill);
+}
+
+export function forkCommand(): Command {
+  const command = clientCommand(
+    'fork',
+    'Make an editable copy of a marketplace skill; it is personal unless you say where',
+    'skillog fork translate',
+    'skillog fork translate --slug translate-legal --to-scope global',
+  );
+  return withDestination(withSkillArgument(command), 'put the copy in')
+    .option('--slug <slug>', "the copy's slug; otherwise the original's", slugOf)
+    .action((named: string, options: SkillSelector & Destination & { slug?: string }) =>
+      asMember(options, async (session) => {
+        const original = await findSkill(session, named, options);
+        const fork = { slug: options.slug, ...(await destinationOf(session, options)) };
+        const copy = await session.user.skills.fork(original.id, fork);
+        const edit = `skillog edit ${argumentsNaming(copy, copy.slug === original.slug)}`;
+        report(options, copy, `Forked /${original.slug} as /${copy.slug} (${placeOf(copy)}). Change it: ${edit}`);
+      }),
+    );
 }

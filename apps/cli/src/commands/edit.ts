@@ -1,21 +1,22 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Command, Option } from 'commander';
 import type { Skill } from '#client';
-import { type Destination, placementFor, withDestination } from '../authoring/destination.js';
+import { clientCommand, repeated } from '../arguments/declare.js';
 import { editTemplate } from '../authoring/editor.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
-import { passOnAdvice, templateHints } from '../authoring/usage.js';
-import { clientCommand, repeated } from '../arguments/declare.js';
-import { Failure } from '../terminal/failure.js';
-import { findSkill, namingASkill, placeOf, type WhichSkill, wordsFor } from '../lookup/find-skill.js';
+import { printWarnings, templateHints } from '../authoring/parameters.js';
+import { findSkill, withSkillArgument, placeOf, type SkillSelector, argumentsNaming } from '../lookup/find-skill.js';
+import { type Destination, destinationOf, withDestination } from '../lookup/placement.js';
 import { asMember, type Session } from '../session/session.js';
+import { Failure } from '../terminal/failure.js';
 import { report } from '../terminal/output.js';
 
-interface Options extends WhichSkill, ContentFlags, Destination {
+interface Options extends SkillSelector, ContentFlags, Destination {
   enabled?: boolean;
   disabled?: boolean;
 }
 
-const NOT_CHANGES = new Set<string>([
+const NON_EDITING_FLAGS = new Set<string>([
   'json',
   'onBehalfOf',
   'scope',
@@ -32,7 +33,7 @@ export function editCommand(): Command {
     "skillog edit greet --template 'Say hi to {{name}} in {{language}}' --default language=Czech",
     'skillog edit greet --to-scope global',
   );
-  return withDestination(namingASkill(withContentFlags(command)), 'move it to')
+  return withDestination(withSkillArgument(withContentFlags(command)), 'move it to')
     .option('--no-strict', 'undo --strict')
     .option('--unset-default <name>', "remove a parameter's default; repeatable", repeated)
     .addOption(new Option('--enabled', 'let it be called').conflicts('disabled'))
@@ -42,7 +43,7 @@ export function editCommand(): Command {
 
 async function edit(session: Session, named: string, options: Options): Promise<void> {
   const skill = await findSkill(session, named, options);
-  if (Object.keys(options).some((flag) => !NOT_CHANGES.has(flag))) return save(session, skill, options);
+  if (Object.keys(options).some((flag) => !NON_EDITING_FLAGS.has(flag))) return save(session, skill, options);
   if (skill.origin !== 'custom') {
     throw new Failure(
       `/${skill.slug} is a ${skill.origin} skill, whose template cannot be edited.`,
@@ -54,28 +55,31 @@ async function edit(session: Session, named: string, options: Options): Promise<
 
 async function save(session: Session, skill: Skill, options: Options): Promise<void> {
   const { contentChanges } = await import('../authoring/content.js');
+  const content = await contentChanges(options, skill);
   const patch = {
-    ...(await contentChanges(options, skill)),
-    ...(await placementFor(session, options)),
+    ...content,
+    ...(await destinationOf(session, options)),
     enabled: options.disabled ? false : options.enabled,
   };
   const saved = await session.user.skills.update(skill.id, patch, { ifVersion: skill.version });
   const outcome = saved.version === skill.version ? 'is unchanged, at' : 'is now at';
+  // Enabling and moving apply to every version at once, so only new content can be a draft.
+  const changesContent = Object.entries(saved).some(
+    ([field, value]) => field in content && !isDeepStrictEqual(value, skill[field as keyof Skill]),
+  );
   const hints = [
-    ...draftHints(skill, saved, options),
+    ...(changesContent ? draftHints(saved, options) : []),
     ...(patch.template === undefined ? [] : templateHints(saved, options)),
   ];
   report(options, saved, `/${saved.slug} (${placeOf(saved)}) ${outcome} version ${saved.version}.`, ...hints);
-  passOnAdvice(saved);
+  printWarnings(saved);
 }
 
-/** Switching and moving hold for every version at once, so only new content can be a draft. */
-function draftHints(before: Skill, after: Skill, { scope, workspace }: WhichSkill): string[] {
-  const contentOf = ({ name, description, template, inputSchema, defaultParams, strict }: Skill) =>
-    JSON.stringify([name, description, template, inputSchema, defaultParams, strict]);
+/** Says how to publish new content, if the label `live` keeps calls on an earlier version. */
+function draftHints(after: Skill, { scope, workspace }: SkillSelector): string[] {
   const { live } = after.labels;
-  if (live === undefined || contentOf(before) === contentOf(after)) return [];
-  const skill = wordsFor(after, (scope ?? workspace) !== undefined);
+  if (live === undefined) return [];
+  const skill = argumentsNaming(after, (scope ?? workspace) !== undefined);
   return [
     `This is a draft: /${after.slug} still calls version ${live}, which is labelled live. To publish it:`,
     `  skillog label set ${skill} live ${after.version}`,

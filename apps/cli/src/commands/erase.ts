@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import type { Command } from 'commander';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
-import { findSkill, namingASkill, type WhichSkill } from '../lookup/find-skill.js';
+import { findSkill, withSkillArgument, type SkillSelector } from '../lookup/find-skill.js';
 import { asMember, type Session } from '../session/session.js';
 import { report } from '../terminal/output.js';
 
-interface Options extends WhichSkill {
+interface Options extends SkillSelector {
   reason: string;
 }
 
@@ -17,7 +17,7 @@ export function eraseCommand(): Command {
     "Remove the text of a skill's versions from its history, for good",
     "skillog erase greet 1 2 --reason 'Held personal data'",
   );
-  return namingASkill(command)
+  return withSkillArgument(command)
     .argument('<versions...>', 'those to erase', versionNumbers)
     .requiredOption('--reason <text>', 'why; it stays in the journal, so it must not repeat the text')
     .action((named: string, versions: number[], options: Options) =>
@@ -30,27 +30,27 @@ async function erase(session: Session, named: string, versions: number[], option
   const sameTemplate = await othersWithTemplatesOf(session, id, versions);
   await session.user.versions.erase(id, { versions, reason: options.reason });
   const remaining = [
-    `warning: The same template is still in ${spelled(sameTemplate)}. To erase that too:`,
+    `warning: The same template is still in ${formatVersions(sameTemplate)}. To erase that too:`,
     `  skillog erase ${id} ${sameTemplate.join(' ')} --reason TEXT`,
   ];
   report(
     options,
     { id, slug, versions, sameTemplate },
-    `Erased ${spelled(versions)} of /${slug}. The text stays in the store until a backup is loaded into a fresh one.`,
+    `Erased ${formatVersions(versions)} of /${slug}. The text stays in the store until a backup is loaded into a fresh one.`,
     ...(sameTemplate.length > 0 ? remaining : []),
   );
 }
 
-/** It has to be asked before the erasure, after which there is nothing to compare with. */
+/** Finds other versions with the same template. It must run before the erasure removes the text. */
 async function othersWithTemplatesOf({ user }: Session, id: string, versions: number[]): Promise<number[]> {
   const digests = new Map<number, string>();
   for await (const { version, template, erased } of user.versions.list(id)) {
     if (!erased) digests.set(version, hash('sha256', template));
   }
-  const doomed = new Set(versions.map((version) => digests.get(version)));
+  const erasing = new Set(versions.map((version) => digests.get(version)));
   return [...digests].flatMap(([version, digest]) =>
-    doomed.has(digest) && !versions.includes(version) ? version : [],
+    erasing.has(digest) && !versions.includes(version) ? version : [],
   );
 }
 
-const spelled = (versions: number[]) => `version${versions.length > 1 ? 's' : ''} ${versions.join(', ')}`;
+const formatVersions = (versions: number[]) => `version${versions.length > 1 ? 's' : ''} ${versions.join(', ')}`;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Skill } from '#client';
 import { clientCommand, commandGroup, versionNumber } from '../arguments/declare.js';
-import { findSkill, namingASkill, type WhichSkill } from '../lookup/find-skill.js';
+import { findSkill, withSkillArgument, type SkillSelector } from '../lookup/find-skill.js';
 import { asMember } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';
@@ -11,13 +11,13 @@ export function labelCommand(): Command {
   return commandGroup('label', "Name a skill's versions, for /slug@label", 'skillog label set greet live', commands);
 }
 
-/** Calls take a label in any letter case, and after an @. */
+/** Accepts a label as a call does: in any letter case, and with or without its @. */
 const labelOf = (typed: string) => typed.replace(/^@/, '').toLowerCase();
 
 const callOf = ({ slug }: Skill, label: string) => (label === 'live' ? `/${slug}` : `/${slug}@${label}`);
 
 const set = () =>
-  namingASkill(
+  withSkillArgument(
     clientCommand(
       'set',
       'Point a label at a version; while live exists, a bare /slug follows it and edits are drafts',
@@ -27,7 +27,7 @@ const set = () =>
   )
     .argument('<label>', 'its name', labelOf)
     .argument('[version]', 'otherwise the latest', versionNumber)
-    .action((named: string, label: string, asked: number | undefined, options: WhichSkill) =>
+    .action((named: string, label: string, asked: number | undefined, options: SkillSelector) =>
       asMember(options, async (session) => {
         const { id, version: latest } = await findSkill(session, named, options);
         const version = asked ?? latest;
@@ -38,9 +38,9 @@ const set = () =>
     );
 
 const remove = () =>
-  namingASkill(clientCommand('remove', 'Remove a label', 'skillog label remove greet beta'))
+  withSkillArgument(clientCommand('remove', 'Remove a label', 'skillog label remove greet beta'))
     .argument('<label>', 'its name', labelOf)
-    .action((named: string, label: string, options: WhichSkill) =>
+    .action((named: string, label: string, options: SkillSelector) =>
       asMember(options, async (session) => {
         const { id, slug, version } = await findSkill(session, named, options);
         await session.user.versions.removeLabel(id, label);
@@ -50,8 +50,8 @@ const remove = () =>
     );
 
 const list = () =>
-  namingASkill(clientCommand('list', "List a skill's labels", 'skillog label list greet')).action(
-    (named: string, options: WhichSkill) =>
+  withSkillArgument(clientCommand('list', "List a skill's labels", 'skillog label list greet')).action(
+    (named: string, options: SkillSelector) =>
       asMember(options, async (session) => {
         const { slug, labels } = await findSkill(session, named, options);
         const items = Object.entries(labels).map(([label, version]) => ({ label, version }));

@@ -19,14 +19,14 @@ const SKILLS: ListView<Skill> = {
     SCOPE: ({ scope, workspaceId, ownerId }) => [scope, workspaceId ?? ownerId].filter(Boolean).join(' '),
     ORIGIN: ({ origin, source }) => (source ? `${origin}, from ${source.url}` : origin),
     VERSION: ({ version, enabled, labels }) =>
-      [version, ...labelWords(labels), ...(enabled ? [] : ['disabled'])].join(', '),
+      [version, ...formatLabels(labels), ...(enabled ? [] : ['disabled'])].join(', '),
     DESCRIPTION: ({ description, erased }) => (erased ? '(erased)' : description),
   },
   endsInProse: true,
   whenEmpty: 'No skills match. `skillog create --help` shows how to make one.',
 };
 
-export const labelWords = (labels: Skill['labels']): string[] =>
+export const formatLabels = (labels: Skill['labels']): string[] =>
   Object.entries(labels).map(([label, version]) => `${label}=${version}`);
 
 export function listCommand(): Command {

@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
 import { clientCommand, onBehalfOf } from '../arguments/declare.js';
-import { Failure } from '../terminal/failure.js';
 import { readText } from '../files/read-text.js';
 import { asMember, type CommonOptions } from '../session/session.js';
+import { Failure } from '../terminal/failure.js';
 import { printJson, printText, say } from '../terminal/output.js';
 
 interface TextOptions extends CommonOptions {
   file?: string;
 }
 
-const takingText = (command: Command): Command =>
+const withTextArgument = (command: Command): Command =>
   command
     .argument('[text...]', 'the text; without it, standard input')
     .option('--file <path>', 'read the text from a UTF-8 file');
@@ -21,7 +21,7 @@ async function textOf(words: string[], { file }: TextOptions): Promise<string> {
 }
 
 export const maskCommand = (): Command =>
-  takingText(
+  withTextArgument(
     clientCommand(
       'mask',
       "Mask a text under the org's policy",
@@ -44,7 +44,7 @@ export const maskCommand = (): Command =>
     );
 
 export const unmaskCommand = (): Command =>
-  takingText(
+  withTextArgument(
     clientCommand(
       'unmask',
       'Put the originals back into a masked text; for admins, and recorded',

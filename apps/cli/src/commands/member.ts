@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import type { OrgRole } from '#client';
+import { type OrgRole, SkillogError } from '#client';
 import { ORG_ROLES } from '../arguments/choices.js';
-import { findOrCreate } from '../lookup/find-or-create.js';
 import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
 import { asMember, type CommonOptions } from '../session/session.js';
 import { printList } from '../terminal/list.js';
@@ -51,3 +50,28 @@ const remove = () =>
         report(options, { userId }, `Removed ${userId}, with their keys and personal skills.`);
       }),
     );
+
+export const isConflict = (error: unknown): boolean =>
+  error instanceof SkillogError && error.code === 'version_conflict';
+
+/**
+ * Returns the matching item of `list`, or else creates it. `create` must fail with a conflict if
+ * the item exists. So adding a member twice cannot demote them, even if two admins do it at once.
+ */
+export async function findOrCreate<T>(
+  list: AsyncIterable<T>,
+  matches: (item: T) => boolean,
+  create: () => Promise<T>,
+): Promise<T> {
+  async function find() {
+    for await (const item of list) if (matches(item)) return item;
+    return undefined;
+  }
+  try {
+    return (await find()) ?? (await create());
+  } catch (error) {
+    const found = isConflict(error) ? await find() : undefined;
+    if (found === undefined) throw error;
+    return found;
+  }
+}

@@ -2,10 +2,10 @@ import { Argument, type Command } from 'commander';
 import type { Tier } from '#client';
 import { TIERS } from '../arguments/choices.js';
 import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
-import { asOperator, type CommonOptions } from '../session/session.js';
+import { asMember, asOperator, type CommonOptions } from '../session/session.js';
 import { shellWord } from '../terminal/escape.js';
 import { printList } from '../terminal/list.js';
-import { report } from '../terminal/output.js';
+import { printJson, printText, report } from '../terminal/output.js';
 import { printSecret } from '../terminal/secret.js';
 
 export function orgCommand(): Command {
@@ -77,3 +77,14 @@ const adminKey = () =>
         });
       }),
     );
+
+export function quotaCommand(): Command {
+  return clientCommand('quota', 'Show how many skills the org has, and may have', 'skillog quota').action(
+    (options: CommonOptions) =>
+      asMember(options, async ({ client }) => {
+        const quota = await client.quota();
+        if (options.json) printJson(quota);
+        else printText(`Custom skills: ${quota.current} of ${quota.limit ?? 'unlimited'} (${quota.tier} tier)`);
+      }),
+  );
+}

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import type { DlpPolicy, SkillogClient } from '#client';
-import { isConflict } from '../lookup/find-or-create.js';
 import { clientCommand, commandGroup, type Pair, pairs, repeated, versionNumber } from '../arguments/declare.js';
-import { Failure, messageOf } from '../terminal/failure.js';
 import { readText } from '../files/read-text.js';
 import { asMember, type CommonOptions } from '../session/session.js';
+import { Failure, messageOf } from '../terminal/failure.js';
 import { printTable } from '../terminal/list.js';
 import { printJson, say } from '../terminal/output.js';
+import { isConflict } from './member.js';
 
 const MAX_TRIES = 20;
 
@@ -75,7 +75,7 @@ const set = () =>
         const change = (base: Partial<DlpPolicy>) => changed(base, changes, terms);
         const { file, ifVersion } = changes;
         if (file === undefined && ifVersion === undefined) return print(await update(dlp, change), changes);
-        // The server fills in what a file leaves out, and judges the result.
+        // The server fills in what the file leaves out, and validates the result.
         const base = file === undefined ? await dlp.policy() : await policyIn(file);
         return print(await dlp.setPolicy(change(base), { ifVersion }), changes);
       }),

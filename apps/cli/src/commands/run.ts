@@ -1,9 +1,9 @@
-import { type Command, Option } from 'commander';
-import { clientCommand, onBehalfOf } from '../arguments/declare.js';
-import { Failure } from '../terminal/failure.js';
-import { pickWorkspace } from '../lookup/pick-workspace.js';
+import { Command, Option } from 'commander';
+import { clientCommand, onBehalfOf, withExamples } from '../arguments/declare.js';
 import { readText } from '../files/read-text.js';
+import { pickWorkspace } from '../lookup/placement.js';
 import { asMember, type CommonOptions, type Session } from '../session/session.js';
+import { Failure } from '../terminal/failure.js';
 import { printJson, printText, say, warn } from '../terminal/output.js';
 
 interface Options extends CommonOptions {
@@ -21,7 +21,7 @@ export function runCommand(): Command {
   )
     .argument('[message...]', 'the call, as typed in a chat; standard input gives all of it, or the part marked -')
     .option('--workspace <id>', 'where to call it; otherwise your only workspace, or general')
-    .addOption(new Option('--context', 'print the prompt inside its envelope, as a model gets it').conflicts('json'))
+    .addOption(new Option('--context', 'print the prompt inside its envelope, as an LLM gets it').conflicts('json'))
     .addOption(onBehalfOf())
     .action((words: string[], options: Options) => asMember(options, (session) => run(session, words, options)));
 }
@@ -41,7 +41,7 @@ async function run(session: Session, words: string[], options: Options): Promise
 }
 
 async function messageFrom(words: string[]): Promise<string> {
-  // The shell has taken the quotes from `tone="very dry"`, and without them only `very` would be the value.
+  // The shell strips the quotes from `tone="very dry"`, which would leave only `very` as the value.
   const name = words
     .slice(1)
     .map((word) => /^([\p{L}\p{N}_-]+)=[^"“]*\s/u.exec(word)?.[1])
@@ -63,4 +63,21 @@ function whyNoCall(message: string, workspace: string): string[] {
   const reason =
     command === undefined ? 'a call starts with /slug' : `you can call no ${command} in the workspace ${workspace}`;
   return [`Not a skill call: ${reason}. It was masked as an ordinary message.`, '`skillog list` shows your skills.'];
+}
+
+export function mcpCommand(): Command {
+  const command = new Command('mcp')
+    .description('Serve your skills as MCP prompts on standard input and output, for an editor to start')
+    .option('--workspace <id>', 'where to call them; otherwise your only workspace, or general')
+    .addOption(onBehalfOf())
+    .action((options: { workspace?: string; onBehalfOf?: string }) =>
+      asMember(options, async (session) => {
+        const [{ bridge }, workspace] = await Promise.all([
+          import('../mcp/bridge.js'),
+          pickWorkspace(session, options),
+        ]);
+        await bridge(session.user, workspace);
+      }),
+    );
+  return withExamples(command, ['skillog mcp --workspace general']);
 }

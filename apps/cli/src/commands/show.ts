@@ -1,16 +1,15 @@
 import { type Command, Option } from 'commander';
 import type { Skill } from '#client';
-import { propertiesOf } from '../authoring/schema.js';
-import { isNeeded } from '../authoring/usage.js';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
-import { findSkill, namingASkill, placeOf, type WhichSkill } from '../lookup/find-skill.js';
+import { isNeeded, propertiesOf } from '../authoring/parameters.js';
+import { findSkill, withSkillArgument, placeOf, type SkillSelector } from '../lookup/find-skill.js';
 import { asMember, type Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { printTable } from '../terminal/list.js';
 import { printJson, printText } from '../terminal/output.js';
-import { labelWords } from './list.js';
+import { formatLabels } from './list.js';
 
-interface Options extends WhichSkill {
+interface Options extends SkillSelector {
   template?: boolean;
   version?: number;
 }
@@ -23,7 +22,7 @@ export function showCommand(): Command {
     'skillog show translate --version 2',
     'skillog show translate --template > translate.md',
   );
-  return namingASkill(command)
+  return withSkillArgument(command)
     .addOption(new Option('--template', 'print only the template, as it is stored').conflicts('json'))
     .option('--version <version>', 'this version, not the latest', versionNumber)
     .action((named: string, options: Options) =>
@@ -59,7 +58,7 @@ async function describe(skill: Skill): Promise<void> {
     ['Enabled', skill.enabled ? 'yes' : source?.enabled === false ? 'no, by its publisher' : 'no'],
     ['Strict', skill.strict ? 'yes' : 'no'],
     ['Version', `${skill.version}, by ${skill.updatedBy} at ${skill.updatedAt}`],
-    ...(Object.keys(labels).length > 0 ? [['Labels', labelWords(labels).join(', ') + calls]] : []),
+    ...(Object.keys(labels).length > 0 ? [['Labels', formatLabels(labels).join(', ') + calls]] : []),
   ]);
   const defaults = new Map(Object.entries(skill.defaultParams));
   const parameters = [...propertiesOf(skill.inputSchema)].map(([name, schema]) => {

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import type { Workspace, WorkspaceRole } from '#client';
 import { WORKSPACE_ROLES } from '../arguments/choices.js';
-import { findOrCreate } from '../lookup/find-or-create.js';
 import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
-import { Failure } from '../terminal/failure.js';
 import { asMember, type CommonOptions } from '../session/session.js';
+import { Failure } from '../terminal/failure.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';
+import { findOrCreate } from './member.js';
 
 export function workspaceCommand(): Command {
   const commands = [create(), set(), list(), members(), addMember(), removeMember()];
@@ -18,35 +18,36 @@ export function workspaceCommand(): Command {
   );
 }
 
-type Naming = CommonOptions & { name?: string };
+type NameOptions = CommonOptions & { name?: string };
 
-const naming = (command: Command) =>
+const withNameArguments = (command: Command) =>
   command.argument('<workspace>', 'its id: a slug').option('--name <text>', 'the name that people see');
 
-const reportReady = (options: Naming, { id, name }: Workspace) =>
+const reportReady = (options: NameOptions, { id, name }: Workspace) =>
   report(options, { id, name }, `The workspace ${id} is ready, named "${name}".`);
 
 const create = () =>
-  naming(clientCommand('create', 'Create a workspace', "skillog workspace create support --name 'Help desk'")).action(
-    (id: string, options: Naming) =>
-      asMember(options, async ({ client: { workspaces } }) => {
-        const { name } = options;
-        const createOnly = () => workspaces.set(id, { name }, { ifExists: false });
-        const workspace = await findOrCreate(workspaces.list(), (each) => each.id === id, createOnly);
-        if (name !== undefined && name !== workspace.name) {
-          throw new Failure(
-            `The workspace ${id} exists already, named "${workspace.name}".`,
-            `Choose another id, or rename it: skillog workspace set ${id} --name NAME`,
-          );
-        }
-        reportReady(options, workspace);
-      }),
+  withNameArguments(
+    clientCommand('create', 'Create a workspace', "skillog workspace create support --name 'Help desk'"),
+  ).action((id: string, options: NameOptions) =>
+    asMember(options, async ({ client: { workspaces } }) => {
+      const { name } = options;
+      const createOnly = () => workspaces.set(id, { name }, { ifExists: false });
+      const workspace = await findOrCreate(workspaces.list(), (each) => each.id === id, createOnly);
+      if (name !== undefined && name !== workspace.name) {
+        throw new Failure(
+          `The workspace ${id} exists already, named "${workspace.name}".`,
+          `Choose another id, or rename it: skillog workspace set ${id} --name NAME`,
+        );
+      }
+      reportReady(options, workspace);
+    }),
   );
 
 const set = () =>
-  naming(
+  withNameArguments(
     clientCommand('set', 'Rename a workspace, or create it', "skillog workspace set support --name 'Help desk'"),
-  ).action((id: string, options: Naming) =>
+  ).action((id: string, options: NameOptions) =>
     asMember(options, async ({ client }) =>
       reportReady(options, await client.workspaces.set(id, { name: options.name })),
     ),

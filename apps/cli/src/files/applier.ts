@@ -3,25 +3,25 @@ import { type Skill, SkillogError } from '#client';
 import { reservedFault } from '#formats';
 import type { Session } from '../session/session.js';
 import type { SyncOptions } from './options.js';
-import type { Place } from './place.js';
-import { noteFor, type Verb } from './provenance.js';
-import { type Fault, NO_ROOM, refused, type Save, type Step } from './step.js';
+import { noteFor, type Operation } from './provenance.js';
+import { type Fault, OVER_QUOTA, refused, type Save, type Step } from './step.js';
+import type { Target } from './target.js';
 
-/** Carries out planned steps, and gives each one's outcome. */
+/** Applies a planned step, and returns it with its outcome. */
 export interface Applier {
   apply(step: Step): Promise<Step>;
   /** What to tell the user, once, if a skill was refused for the quota. */
   readonly quotaAdvice: string | undefined;
 }
 
-/** Writes nothing, but counts against the quota as the server would. */
-export async function rehearsal({ client }: Session): Promise<Applier> {
+/** An applier that writes nothing, but counts skills against the quota as the server would. */
+export async function dryRunApplier({ client }: Session): Promise<Applier> {
   const [{ feature, tier, limit, current }, { org }] = await Promise.all([client.quota(), client.me()]);
   let room = limit === null ? Infinity : limit - current;
   return {
     quotaAdvice: `The ${tier} tier allows ${limit ?? ''} skills (${feature}), and this org has ${current}. Its operator can lift the limit: skillog org set-tier ${org} enterprise`,
     apply(step) {
-      if (step.status === 'created' && room <= 0) return Promise.resolve(refused(step, NO_ROOM));
+      if (step.status === 'created' && room <= 0) return Promise.resolve(refused(step, OVER_QUOTA));
       if (step.status === 'created') room--;
       if (step.status === 'deleted') room++;
       return Promise.resolve(step);
@@ -35,14 +35,14 @@ export class ServerApplier implements Applier {
 
   constructor(
     private readonly session: Session,
-    private readonly place: Place,
-    private readonly verb: Verb,
+    private readonly target: Target,
+    private readonly operation: Operation,
     private readonly options: Pick<SyncOptions, 'note' | 'allowSecrets' | 'source'>,
   ) {}
 
-  /** A refusal concerns one skill. A server that is gone or failing, or a key that has ended, stops the run. */
+  /** A refusal fails only this step. A server error, a bad key or a rate limit stops the run. */
   async apply(step: Step): Promise<Step> {
-    if (step.status === 'created' && this.isFull) return refused(step, NO_ROOM);
+    if (step.status === 'created' && this.isFull) return refused(step, OVER_QUOTA);
     try {
       if ('saves' in step) return { ...step, skill: await this.save(step) };
       if (step.status === 'deleted') {
@@ -60,11 +60,13 @@ export class ServerApplier implements Applier {
     }
   }
 
-  /** Every write names the version that was planned on. A new source makes a new version, so no race changes the owner. */
+  /**
+   * Each write requires the planned version, so it fails if anyone has edited or adopted the skill.
+   */
   private async save(step: Save): Promise<Skill | undefined> {
     const { skills, versions } = this.session.client;
-    const { scope, workspaceId } = this.place;
-    const note = noteFor(this.verb, step.fileId, this.options.note ?? `From ${basename(step.path)}`);
+    const { scope, workspaceId } = this.target;
+    const note = noteFor(this.operation, step.fileId, this.options.note ?? `From ${basename(step.path)}`);
     const { source: syncSource, allowSecrets } = this.options;
     let { skill } = step;
     for (const { content, labels } of step.saves) {
@@ -85,7 +87,7 @@ export class ServerApplier implements Applier {
 }
 
 function faultOf({ code, message }: SkillogError, step: Step): Fault {
-  if (code === 'quota_exceeded') return NO_ROOM;
+  if (code === 'quota_exceeded') return OVER_QUOTA;
   if (code === 'reserved_slug' && step.status === 'created') return reservedFault(step.file);
   const isRace = code === 'version_conflict' || code === 'slug_taken';
   return { code, message: isRace ? 'The skill changed on the server while this ran. Run the command again' : message };

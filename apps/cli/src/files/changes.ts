@@ -3,7 +3,7 @@ import { LIVE } from '#domain';
 import { type FileSkill, type FileVersion, latestOf } from '#formats';
 import { sameContent } from './provenance.js';
 
-/** What brings a skill on the server up to its file. */
+/** The writes that make a skill on the server match its file. */
 export interface Changes {
   /** The versions to save, in order. Each then gets its labels. */
   saves: FileVersion[];
@@ -11,7 +11,7 @@ export interface Changes {
   labels: [label: string, version: number][];
 }
 
-/** `history` is oldest first. For a file with one version, the skill as it is now will do. */
+/** `history` is oldest first. For a file with one version, the current skill is enough. */
 export function changesFor(file: FileSkill, history: Skill[], labels: Skill['labels']): Changes {
   const now = history.at(-1);
   const latest = latestOf(file);
@@ -37,8 +37,8 @@ export function changesFor(file: FileSkill, history: Skill[], labels: Skill['lab
   };
 }
 
-/** The same changes, after which the label `live` is at the file's latest version. */
-export function publishing({ saves, labels }: Changes, { version }: Skill): Changes {
+/** Adds a move of the label `live` to the file's latest version. */
+export function withLiveLabel({ saves, labels }: Changes, { version }: Skill): Changes {
   const last = saves.at(-1);
   if (!last) return { saves, labels: [...labels, [LIVE, version]] };
   return { saves: saves.with(-1, { ...last, labels: [...last.labels, LIVE] }), labels };

@@ -6,9 +6,9 @@ import { asMember } from '../session/session.js';
 import type { ExportOptions, FileOptions, ImportOptions, SyncOptions } from './options.js';
 import type * as formats from '#formats';
 
-// The actions are loaded late, so that the other commands start without the parsers and the server's rules.
+// The actions are imported on use, so that other commands start without loading the parsers.
 
-/** A copy that the compiler holds equal to the original. */
+/** A copy, because importing `#formats` is slow. Its type keeps it equal to the original. */
 const FORMATS: typeof formats.FORMATS = [
   'skillog',
   'agent-skills',
@@ -20,7 +20,7 @@ const FORMATS: typeof formats.FORMATS = [
   'open-webui',
 ];
 
-const reading = (command: Command): Command =>
+const withReadFlags = (command: Command): Command =>
   command
     .addOption(choice('--format <format>', "the files' format, if their names do not tell", FORMATS))
     .option('--allow-secrets', 'accept what looks like a token or a private key');
@@ -28,7 +28,7 @@ const reading = (command: Command): Command =>
 /** Collects slugs, which may be written with their slash. */
 const slugs = (text: string, earlier?: string[]) => repeated(text.replace(/^\//, '').toLowerCase(), earlier);
 
-const placed = (command: Command, scopeHelp: string): Command =>
+const withScopeFlags = (command: Command, scopeHelp: string): Command =>
   command
     .addOption(choice('--scope <scope>', scopeHelp, SCOPES))
     .option('--workspace <id>', 'the workspace of the skills');
@@ -40,7 +40,7 @@ export function importCommand(): Command {
     'skillog import .claude/commands --dry-run',
     'skillog import prompts/ langfuse.json --workspace general',
   ).argument('<paths...>', 'files and folders');
-  return reading(placed(command, 'who can call the skills; personal unless --workspace is given'))
+  return withReadFlags(withScopeFlags(command, 'who can call the skills; personal unless --workspace is given'))
     .option('--dry-run', 'say what would happen, and write nothing')
     .option('--overwrite', 'also update a skill that came from elsewhere, or was edited on the server')
     .action((paths: string[], options: ImportOptions) =>
@@ -54,7 +54,7 @@ export function exportCommand(): Command {
     'Write each skill to DIR/SLUG/SKILL.md',
     'skillog export skills --scope global',
   ).argument('<dir>', 'the folder, which is made if it is missing');
-  return placed(command, 'only the skills of this scope')
+  return withScopeFlags(command, 'only the skills of this scope')
     .option('--slug <slug>', 'only this skill; repeatable', slugs)
     .option('--source <name>', 'the name that sync is given for this folder')
     .option('--overwrite', 'also replace a file that has changes which the server lacks')
@@ -70,7 +70,7 @@ export function syncCommand(): Command {
     'skillog sync skills --scope global --check',
     'skillog sync skills --workspace general --prune --publish --note "Release 12"',
   ).argument('<dir>', 'the folder of skill files');
-  return reading(placed(command, 'the scope to change; required unless --workspace is given'))
+  return withReadFlags(withScopeFlags(command, 'the scope to change; required unless --workspace is given'))
     .option('--source <name>', "whose skills these are; otherwise git's origin and the folder")
     .option('--prune', "delete this source's skills that have no file")
     .option('--publish', "move the label live, where a skill has it, to the file's content")
@@ -92,7 +92,7 @@ export function lintCommand(): Command {
   ).argument('<paths...>', 'files and folders');
   const { builtins, 'reserved-commands': commands } = SERVE_FLAGS;
   const flags = addFlags(command, { 'reserved-commands': commands, builtins });
-  return reading(command).action(async (paths: string[], options: FileOptions) =>
+  return withReadFlags(command).action(async (paths: string[], options: FileOptions) =>
     (await import('./lint.js')).lint(paths, flags, options),
   );
 }

@@ -9,14 +9,15 @@ import type { Session } from '../session/session.js';
 import { Failure, messageOf } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
-import { type Loaded, loadSkills } from './load.js';
+import { withProgress } from '../terminal/progress.js';
+import { decodeText } from './decode-text.js';
+import { type LoadedSkill, loadSkills } from './load.js';
 import type { ExportOptions, FileOptions } from './options.js';
-import { isOwnOrShared, readPlace } from './place.js';
 import { sameContent } from './provenance.js';
-import { printResults, type Result, showSteps, tallyOf } from './results.js';
+import { printResults, type Result, showSteps, countByStatus } from './results.js';
 import { sourceFor } from './source.js';
 import { refused } from './step.js';
-import { withProgress } from './with-progress.js';
+import { isOwnOrShared, readTarget } from './target.js';
 
 export async function exportSkills(session: Session, dir: string, options: ExportOptions): Promise<void> {
   const visible = await visibleSkills(session, options);
@@ -27,7 +28,7 @@ export async function exportSkills(session: Session, dir: string, options: Expor
     throw new Failure(`Cannot make the folder ${dir}: ${messageOf(error)}`);
   }
   const source = sourceFor(dir, options.source).name;
-  // In a folder that is synced, a file for another source's skill would be refused by every later sync.
+  // In a synced folder, other sources' skills are left out. Each later sync would refuse them.
   const isSynced = options.slug === undefined && visible.some(({ syncSource }) => syncSource === source);
   const skills = asked.filter(({ syncSource = source }) => !isSynced || syncSource === source);
   const loaded = loadSkills([dir]);
@@ -38,18 +39,20 @@ export async function exportSkills(session: Session, dir: string, options: Expor
 
   await withProgress('Exporting', skills, async (skill) => {
     const sharesSlug = shared.has(skill.slug);
-    // No slug starts with an underscore.
+    // The underscore keeps these folders apart from slugs, which cannot start with one.
     const scopeFolder = skill.workspaceId === null ? `_${skill.scope}` : `_workspace-${skill.workspaceId}`;
     const path = join(dir, sharesSlug ? scopeFolder : '', skill.slug, 'SKILL.md');
-    const present =
-      loaded.find((it) => it.path === path) ?? loaded.find((it) => !sharesSlug && it.reading.slug === skill.slug);
-    results.push(await exportOne(session, skill, present?.path ?? path, present, options));
+    const existing =
+      loaded.find((it) => it.path === path) ?? loaded.find((it) => !sharesSlug && it.parsed.slug === skill.slug);
+    results.push(await exportOne(session, skill, existing?.path ?? path, existing, options));
   });
 
   if (options.json) printResults(results);
   else {
     showSteps(results, false);
-    say(results.length > 0 ? `${tallyOf(results.map(({ status }) => status))}.` : 'There are no skills to export.');
+    say(
+      results.length > 0 ? `${countByStatus(results.map(({ status }) => status))}.` : 'There are no skills to export.',
+    );
   }
   if (shared.size > 0)
     say(
@@ -63,7 +66,7 @@ export async function exportSkills(session: Session, dir: string, options: Expor
 }
 
 async function visibleSkills(session: Session, options: FileOptions): Promise<Skill[]> {
-  if (options.scope ?? options.workspace) return [...(await readPlace(session, options)).skills.values()];
+  if (options.scope ?? options.workspace) return [...(await readTarget(session, options)).skills.values()];
   const me = await session.client.me();
   return (await session.client.skills.list().all()).filter((skill) => isOwnOrShared(skill, me));
 }
@@ -79,15 +82,15 @@ async function exportOne(
   session: Session,
   skill: Skill,
   path: string,
-  present: Loaded | undefined,
+  existing: LoadedSkill | undefined,
   { overwrite }: FileOptions,
 ): Promise<Result> {
   const subject = { path, slug: skill.slug, skill, warnings: warnOfLabels(skill) };
   const conflict = (message: string) => refused(subject, { code: 'file_conflict', message });
   const file =
-    present && !('faults' in present.reading) && present.reading.slug === skill.slug ? present.reading : undefined;
+    existing && !('faults' in existing.parsed) && existing.parsed.slug === skill.slug ? existing.parsed : undefined;
   const isExported = file?.base !== undefined;
-  // Another tool's file says more than the skill does, such as which tools it may use.
+  // A matching file in another tool's format is kept, as it may hold more, such as allowed tools.
   if (file && !isExported && matches(file, skill)) return { status: 'unchanged', ...subject };
   if (!isSkillMd(basename(path)))
     return conflict('This file has the slug, with other content. Edit it, or remove it and export again');
@@ -100,13 +103,13 @@ async function exportOne(
   }
   try {
     const text = writeSkillFile(skill);
-    const old = exists ? readFileSync(path, 'utf8').replaceAll('\r\n', '\n') : '';
+    const old = exists ? decodeText(readFileSync(path)) : '';
     if (old === text) return { status: 'unchanged', ...subject };
-    if (file && !overwrite && hasAdditions(old)) {
+    if (file && !overwrite && typeof old === 'string' && hasExtraFrontMatter(old)) {
       if (matches(file, skill)) return { status: 'unchanged', ...subject };
       return conflict('Its front matter has keys or comments of its own. Edit it, or discard them with --overwrite');
     }
-    writeWhole(path, text);
+    writeAtomically(path, text);
     return { status: exists ? 'updated' : 'created', ...subject };
   } catch (error) {
     return refused(subject, { code: 'unwritable', message: `It cannot be written: ${messageOf(error)}` });
@@ -116,15 +119,17 @@ async function exportOne(
 const matches = (file: FileSkill, skill: Skill) =>
   sameContent(latestOf(file).content, skill) && (file.enabled ?? skill.enabled) === skill.enabled;
 
-/** Whether the skill's history has the file's content. An unedited export may be of another skill with this slug. */
+/**
+ * Whether some version of the skill has the file's content, so overwriting the file loses nothing.
+ */
 async function isOnServer({ client }: Session, file: FileSkill, skill: Skill): Promise<boolean> {
   if (matches(file, skill)) return true;
   return (await client.versions.list(skill.id).all()).some((version) => matches(file, version));
 }
 
-/** Whether someone has added to an exported file's front matter what the server does not keep, such as a licence. */
-function hasAdditions(text: string): boolean {
-  const head = /^---[ \t]*\n(.*?)^---/ms.exec(text.replace(/^\uFEFF/, ''))?.[1] ?? '';
+/** Whether the front matter has comments or keys, such as `license`, that an export would drop. */
+function hasExtraFrontMatter(text: string): boolean {
+  const head = /^---[ \t]*\n(.*?)^---/ms.exec(text)?.[1] ?? '';
   const document = parseDocument(head, { logLevel: 'error' });
   const fields: unknown = document.errors.length === 0 ? document.toJS() : undefined;
   if (!isObject(fields) || !isObject(fields.metadata)) return true;
@@ -132,14 +137,14 @@ function hasAdditions(text: string): boolean {
   return /^\s*#/m.test(head) || keys.some((key) => !/^(name|description|metadata|skillog(-.*)?)$/.test(key));
 }
 
-function writeWhole(path: string, text: string): void {
+function writeAtomically(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
   try {
-    writeFileSync(draft, text);
-    renameSync(draft, path);
+    writeFileSync(temporary, text);
+    renameSync(temporary, path);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(temporary, { force: true });
   }
 }
 

@@ -2,31 +2,31 @@ import { duplicateFault } from '#formats';
 import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
-import { rehearsal, ServerApplier } from './applier.js';
-import { type Loaded, requireSkills } from './load.js';
+import { withProgress } from '../terminal/progress.js';
+import { dryRunApplier, ServerApplier } from './applier.js';
+import { type LoadedSkill, requireSkills } from './load.js';
 import type { ImportOptions } from './options.js';
-import { readPlace } from './place.js';
 import { Planner } from './planner.js';
-import { printResults, sayQuota, showSteps, tallyOf } from './results.js';
-import { lacksRoom, refused, type Step } from './step.js';
-import { withProgress } from './with-progress.js';
+import { printResults, sayQuota, showSteps, countByStatus } from './results.js';
+import { isOverQuota, refused, type Step } from './step.js';
+import { readTarget } from './target.js';
 
 export async function importFiles(session: Session, paths: string[], options: ImportOptions): Promise<void> {
   const { dryRun = false } = options;
   const loaded = requireSkills(paths, options.format);
-  const place = await readPlace(session, options);
-  const planner = new Planner(session, place, 'import', options, dryRun);
-  const applier = dryRun ? await rehearsal(session) : new ServerApplier(session, place, 'import', options);
-  const claims = new Map<string, string>();
+  const target = await readTarget(session, options);
+  const planner = new Planner(session, target, 'import', options, dryRun);
+  const applier = dryRun ? await dryRunApplier(session) : new ServerApplier(session, target, 'import', options);
+  const takenBy = new Map<string, string>();
 
-  async function importOne({ path, reading }: Loaded): Promise<Step> {
-    if ('faults' in reading) return refused({ path, slug: reading.slug }, ...reading.faults);
-    const { slug } = reading;
-    const claim = claims.get(slug);
-    if (claim !== undefined) return refused({ path, slug }, duplicateFault(reading, claim));
-    const step = await applier.apply(await planner.forFile(path, reading));
+  async function importOne({ path, parsed }: LoadedSkill): Promise<Step> {
+    if ('faults' in parsed) return refused({ path, slug: parsed.slug }, ...parsed.faults);
+    const { slug } = parsed;
+    const other = takenBy.get(slug);
+    if (other !== undefined) return refused({ path, slug }, duplicateFault(parsed, other));
+    const step = await applier.apply(await planner.forFile(path, parsed));
     // A refused file leaves the slug to the next, which may be the one that the skill came from.
-    if (step.status !== 'refused' || lacksRoom(step)) claims.set(slug, `${path}:${reading.slugOrigin.line}`);
+    if (step.status !== 'refused' || isOverQuota(step)) takenBy.set(slug, `${path}:${parsed.slugOrigin.line}`);
     return step;
   }
 
@@ -42,8 +42,8 @@ export async function importFiles(session: Session, paths: string[], options: Im
   if (options.json) printResults(steps);
   else {
     showSteps(steps, dryRun);
-    const tally = tallyOf(steps.map(({ status }) => status));
-    say(dryRun ? `Nothing was written. Without --dry-run: ${tally}.` : `${tally}.`);
+    const counts = countByStatus(steps.map(({ status }) => status));
+    say(dryRun ? `Nothing was written. Without --dry-run: ${counts}.` : `${counts}.`);
   }
   sayQuota(steps, applier.quotaAdvice);
   if (steps.some(({ status }) => status === 'refused')) io.exitCode = 1;

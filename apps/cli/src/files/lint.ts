@@ -5,31 +5,30 @@ import { io } from '../terminal/io.js';
 import { printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
 import { requireSkills } from './load.js';
-import type { FileOptions } from './options.js';
-import { reservedSlugs } from './reserved.js';
+import { type FileOptions, reservedSlugs } from './options.js';
 
 export function lint(paths: string[], flags: GivenFlags, options: FileOptions): void {
   const reserved = reservedSlugs(flags);
   const loaded = requireSkills(paths, options.format, reserved);
-  const claims = new Map<string, string>();
+  const takenBy = new Map<string, string>();
 
   function errorsOf(path: string, skill: FileSkill): Diagnostic[] {
-    const claim = claims.get(skill.slug);
-    if (claim === undefined) claims.set(skill.slug, `${path}:${skill.slugOrigin.line}`);
+    const other = takenBy.get(skill.slug);
+    if (other === undefined) takenBy.set(skill.slug, `${path}:${skill.slugOrigin.line}`);
     return [
       ...(reserved.has(skill.slug) ? [reservedFault(skill)] : []),
-      ...(claim === undefined ? [] : [duplicateFault(skill, claim)]),
+      ...(other === undefined ? [] : [duplicateFault(skill, other)]),
       ...faultsOf(skill.slug, skill.versions, options.allowSecrets ?? false),
     ];
   }
 
   const progress = startProgress('Checking', loaded.length);
-  const items = loaded.flatMap(({ path, reading }, index) => {
+  const items = loaded.flatMap(({ path, parsed }, index) => {
     progress.update(index);
-    const errors = 'faults' in reading ? reading.faults : errorsOf(path, reading);
+    const errors = 'faults' in parsed ? parsed.faults : errorsOf(path, parsed);
     const severity = errors.length > 0 ? 'error' : 'warning';
-    const remarks = errors.length > 0 || 'faults' in reading ? errors : warningsOf(reading);
-    return remarks.map(({ line, code, message }) => ({ path, line, severity, code, message }));
+    const diagnostics = errors.length > 0 || 'faults' in parsed ? errors : warningsOf(parsed);
+    return diagnostics.map(({ line, code, message }) => ({ path, line, severity, code, message }));
   });
   progress.finish();
 

@@ -44,15 +44,15 @@ test("a project's prompts are found once each, and nothing else is", () => {
   symlinkSync(root, join(root, 'a-loop'));
   symlinkSync('self', join(root, 'self'));
   const loaded = loadSkills([root, join(root, 'g.MD')]);
-  expect(loaded.map(({ reading }) => reading.slug)).toEqual(['a', 'skill', 'b', 'git-c', 'd', 'e', 'f', 'g']);
-  expect(loaded[5].reading.warnings).toMatchObject([{ message: expect.stringContaining('f, references') }]);
+  expect(loaded.map(({ parsed }) => parsed.slug)).toEqual(['a', 'skill', 'b', 'git-c', 'd', 'e', 'f', 'g']);
+  expect(loaded[5].parsed.warnings).toMatchObject([{ message: expect.stringContaining('f, references') }]);
 });
 
 test('what cannot be read is named, with the cause', () => {
   const root = folderOf({ 'huge.md': '', 'latin.md': Buffer.from('café', 'latin1'), 'notes.txt': 'Text' });
   truncateSync(join(root, 'huge.md'), 17 * 2 ** 20);
   symlinkSync('gone', join(root, 'link.md'));
-  const messages = loadSkills([root, join(root, 'notes.txt')]).map(({ reading }) => reading.faults[0].message);
+  const messages = loadSkills([root, join(root, 'notes.txt')]).map(({ parsed }) => parsed.faults[0].message);
   expect(messages).toEqual(
     ['16 MiB', 'UTF-8', 'no such file', '--format'].map((cause) => expect.stringContaining(cause)),
   );

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import {
+  abbreviateList,
   type Format,
   formatByName,
   looksLikePrompts,
@@ -12,26 +13,26 @@ import {
 import { Failure, messageOf } from '../terminal/failure.js';
 import { startProgress } from '../terminal/progress.js';
 import { decodeText } from './decode-text.js';
-import { reservedSlugs } from './reserved.js';
-import { findFiles, type Found } from './walk.js';
+import { reservedSlugs } from './options.js';
+import { findFiles, type FoundFile } from './walk.js';
 
 /** Room for the largest skill that `export` can write, and for a long Langfuse history. */
 const MAX_FILE_MIB = 16;
-const MAX_BESIDE_NAMED = 5;
+const MAX_SIBLINGS_LISTED = 5;
 
-export interface Loaded {
+export interface LoadedSkill {
   path: string;
-  reading: ReadResult;
+  parsed: ReadResult;
 }
 
-/** Every skill in these files and folders, and every fault that hides one. A skill avoids a `reserved` slug if it can. */
-export function loadSkills(paths: string[], format?: Format, reserved = reservedSlugs()): Loaded[] {
+/** Reads the skills in these files and folders. A file that cannot be read gives its faults. */
+export function loadSkills(paths: string[], format?: Format, reserved = reservedSlugs()): LoadedSkill[] {
   const files = findFiles(paths);
   const progress = startProgress('Reading', files.length);
   try {
     const loaded = files.flatMap((file, index) => {
       progress.update(index);
-      return readingsOf(file, format).map((reading) => ({ path: file.path, reading }));
+      return parseFile(file, format).map((parsed) => ({ path: file.path, parsed }));
     });
     return resolveSlugConflicts(loaded, reserved);
   } finally {
@@ -39,7 +40,7 @@ export function loadSkills(paths: string[], format?: Format, reserved = reserved
   }
 }
 
-function readingsOf({ path, depth, beside, problem }: Found, format: Format | undefined): ReadResult[] {
+function parseFile({ path, depth, siblings, problem }: FoundFile, format: Format | undefined): ReadResult[] {
   const wasNamed = depth === undefined;
   const kind = kindOf(formatByName(basename(path)));
   if (problem?.startsWith('ENOENT')) return unreadable('There is no such file or folder. Check the path, or the link');
@@ -47,11 +48,11 @@ function readingsOf({ path, depth, beside, problem }: Found, format: Format | un
   if (!wasNamed && format && kindOf(format) !== kind) return [];
 
   const text = textOf(path);
-  if (typeof text !== 'string') return unreadable(text.problem);
+  if (typeof text !== 'string') return text;
   const file = { segments: resolve(path).split(/[\\/]/), depth: depth ?? 0, text };
   if (!wasNamed && !looksLikePrompts(file)) return [];
-  return readSkillFile(file, format).map((reading) =>
-    'faults' in reading ? reading : { ...reading, warnings: [...warnOfBundle(beside), ...reading.warnings] },
+  return readSkillFile(file, format).map((parsed) =>
+    'faults' in parsed ? parsed : { ...parsed, warnings: [...warnOfSiblings(siblings), ...parsed.warnings] },
   );
 }
 
@@ -62,31 +63,32 @@ const kindOf = (format: Format | undefined) =>
       ? 'json'
       : 'markdown';
 
-function textOf(path: string): string | { problem: string } {
-  const notText = { problem: 'It is not UTF-8 text. Save it with the encoding UTF-8' };
+/** The text of a file, or the result that says why it has none. */
+function textOf(path: string): string | ReadResult[] {
   try {
     if (statSync(path).size > MAX_FILE_MIB * 2 ** 20) {
-      return { problem: `It is over the limit of ${MAX_FILE_MIB} MiB. Split it, or leave it out` };
+      return unreadable(`It is over the limit of ${MAX_FILE_MIB} MiB. Split it, or leave it out`);
     }
-    return decodeText(readFileSync(path)) ?? notText;
+    const text = decodeText(readFileSync(path));
+    if (typeof text === 'string') return text;
+    return unreadable(`It is not UTF-8 text: this line has ${text.cause}. Save it as UTF-8`, text.line);
   } catch (error) {
-    return { problem: `It cannot be read: ${messageOf(error)}` };
+    return unreadable(`It cannot be read: ${messageOf(error)}`);
   }
 }
 
-const unreadable = (message: string): ReadResult[] => [
-  { slug: null, faults: [{ code: 'unreadable', line: 1, message }] },
-];
+function unreadable(message: string, line = 1): ReadResult[] {
+  return [{ slug: null, faults: [{ code: 'unreadable', line, message }] }];
+}
 
-function warnOfBundle(beside: string[]): Diagnostic[] {
-  if (beside.length === 0) return [];
-  const more = beside.length > MAX_BESIDE_NAMED ? ` and ${beside.length - MAX_BESIDE_NAMED} more` : '';
-  const message = `The files beside it are left out: ${beside.slice(0, MAX_BESIDE_NAMED).join(', ')}${more}`;
+function warnOfSiblings(siblings: string[]): Diagnostic[] {
+  if (siblings.length === 0) return [];
+  const message = `The files beside it are left out: ${abbreviateList(siblings, MAX_SIBLINGS_LISTED)}`;
   return [{ code: 'files_left_out', line: 1, message }];
 }
 
-/** The same, but finding nothing is a failure: the path is probably mistyped. */
-export function requireSkills(paths: string[], format?: Format, reserved = reservedSlugs()): Loaded[] {
+/** Like `loadSkills`, but fails if it finds nothing, since the path is then probably mistyped. */
+export function requireSkills(paths: string[], format?: Format, reserved = reservedSlugs()): LoadedSkill[] {
   const loaded = loadSkills(paths, format, reserved);
   if (loaded.length > 0) return loaded;
   throw new Failure(

@@ -1,6 +1,8 @@
 import type { Scope } from '#client';
 import type { Format } from '#formats';
+import { anyText, type GivenFlags, listOf, SettingSource } from '#server/config';
 import type { CommonOptions } from '../session/session.js';
+import { io } from '../terminal/io.js';
 
 export interface FileOptions extends CommonOptions {
   scope?: Scope;
@@ -27,4 +29,11 @@ export interface SyncOptions extends FileOptions {
   prune?: boolean;
   check?: boolean;
   note?: string;
+}
+
+/** The slugs that a server would reserve if it had these flags and this environment. */
+export function reservedSlugs(flags: GivenFlags = {}, builtins?: string[]): ReadonlySet<string> {
+  const source = new SettingSource(flags, io.env);
+  const list = (name: 'reserved-commands' | 'builtins') => source.get(name, listOf(anyText));
+  return new Set([...list('reserved-commands'), ...(builtins ?? list('builtins'))]);
 }

@@ -8,36 +8,36 @@ import type { Fault } from './step.js';
 // These rules say whether a file may replace the skill that has its slug, and whether a sync may prune a skill.
 
 /** A file, and the skill on the server that has its slug. */
-export interface Claim {
+export interface FileMatch {
   path: string;
   file: FileSkill;
   skill: Skill;
   /** Oldest first. */
   history: SkillVersion[];
-  /** Whether the file would save a version, and not only set a label or the source. */
+  /** Whether applying the file would save new content, and not only set a label or the source. */
   rewrites: boolean;
 }
 
 export type SyncRights = Pick<SyncOptions, 'overwrite' | 'adopt' | 'adoptFrom'> & { source: string };
 
-/** Why an import must leave the skill alone, if it must. */
-export function importConflict(claim: Claim, overwrite = false): Fault | undefined {
-  const { file, skill, history } = claim;
+/** The reason why an import may not replace the skill, or undefined if it may. */
+export function importConflict(match: FileMatch, overwrite = false): Fault | undefined {
+  const { file, skill, history } = match;
   if (overwrite) return undefined;
-  const isFromFile = savedFrom(claim);
+  const isFromFile = isSavedFrom(match);
   const advice = `To replace it, give --overwrite; to keep both, ${file.slugOrigin.advice}`;
   if (skill.syncSource !== undefined && !isLastMarked(history, isFromFile)) {
-    return taken(claim, `${ownerOf(claim)}, whose files are the place to change it. ${advice}`);
+    return taken(match, `${ownerOf(match)}, whose files are the place to change it. ${advice}`);
   }
-  const edit = claim.rewrites ? unseenEdit(history, file, isFromFile) : undefined;
+  const edit = match.rewrites ? unseenEdit(history, file, isFromFile) : undefined;
   if (!edit) return undefined;
-  if (edit.version > 1 && !markOf(edit)) return edited(claim, edit);
-  return taken(claim, `exists with other content, which is not from this file. ${advice}`);
+  if (edit.version > 1 && !markOf(edit)) return edited(match, edit);
+  return taken(match, `exists with other content, which is not from this file. ${advice}`);
 }
 
-/** Why a sync must leave the skill alone, if it must. `--overwrite` discards edits, but takes nobody's skill. */
-export function syncConflict(claim: Claim, rights: SyncRights): Fault | undefined {
-  const { file, skill, history } = claim;
+/** The same for a sync. `--overwrite` discards edits, but only `--adopt` takes over a skill. */
+export function syncConflict(match: FileMatch, rights: SyncRights): Fault | undefined {
+  const { file, skill, history } = match;
   const { slug, syncSource } = skill;
   const isOwn = syncSource === rights.source;
   if (!isOwn && rights.adopt?.includes(slug)) return undefined;
@@ -45,28 +45,29 @@ export function syncConflict(claim: Claim, rights: SyncRights): Fault | undefine
   const advice = `To keep both, ${file.slugOrigin.advice}. To take it over, give --adopt ${slug}`;
   if (syncSource !== undefined && !isOwn && syncSource !== rights.adoptFrom) {
     const renamed = `If that is this folder's earlier name, give --adopt-from ${shellWord(syncSource)}`;
-    return taken(claim, `${ownerOf(claim)}. ${advice}. ${renamed}`);
+    return taken(match, `${ownerOf(match)}. ${advice}. ${renamed}`);
   }
-  const isFromFile = savedFrom(claim);
-  if (syncSource === undefined && !isLastMarked(history, isFromFile) && !sharesContent(claim)) {
-    return taken(claim, `${ownerOf(claim)}, and differs from this file. ${advice}`);
+  const isFromFile = isSavedFrom(match);
+  if (syncSource === undefined && !isLastMarked(history, isFromFile) && !sharesContent(match)) {
+    return taken(match, `${ownerOf(match)}, and differs from this file. ${advice}`);
   }
-  if (rights.overwrite || !claim.rewrites) return undefined;
+  if (rights.overwrite || !match.rewrites) return undefined;
   const edit = unseenEdit(history, file, (it) => isFromFile(it) || wasSynced(it, skill));
-  return edit && edited(claim, edit);
+  return edit && edited(match, edit);
 }
 
 /**
- * Why a sync must not prune this skill of its own, if it must not. `silent` maps the ids of the folder's files that
- * gave no skill to their paths: a JSON file that was cut short looks like one that never held a prompt.
+ * The reason why a sync may not prune one of its skills, or undefined if it may. `emptyFiles` maps
+ * the id of each file in which no skill was found to its path. A skill that came from such a file
+ * is kept, because the file may only have been cut short.
  */
 export function pruneConflict(
   skill: Skill,
   history: SkillVersion[],
-  silent: ReadonlyMap<string, string>,
+  emptyFiles: ReadonlyMap<string, string>,
   overwrite = false,
 ): Fault | undefined {
-  const path = silent.get(history.map(markOf).findLast(Boolean)?.fileId ?? '');
+  const path = emptyFiles.get(history.map(markOf).findLast(Boolean)?.fileId ?? '');
   if (path !== undefined) {
     const message = `/${skill.slug} came from ${path}, in which no skill was found. Mend that file, or delete it`;
     return { code: 'unreadable', message };
@@ -77,17 +78,17 @@ export function pruneConflict(
   return { code: 'version_conflict', message: `/${skill.slug} was edited on the server ${whenOf(edit)}. ${advice}` };
 }
 
-/** Whether the skill's source wrote this version, or was given the skill with it. */
+/** Whether the skill's current source saved this version, or adopted the skill at it. */
 function wasSynced(version: SkillVersion, { syncSource }: Skill): boolean {
   if (syncSource === undefined || version.syncSource !== syncSource) return false;
-  return markOf(version)?.verb === 'sync' || version.version === 1 || version.changed.includes('syncSource');
+  return markOf(version)?.operation === 'sync' || version.version === 1 || version.changed.includes('syncSource');
 }
 
-/** Tells whether a version's mark names this file. */
-function savedFrom({ path, skill }: Claim): (version: SkillVersion) => boolean {
+/** Returns a test of whether a version was saved from this file, going by the mark in its note. */
+function isSavedFrom({ path, skill }: FileMatch): (version: SkillVersion) => boolean {
   const fileIds = [fileIdOf(path), checkoutFileIdOf(path)];
   return (version) => {
-    // Once a skill has changed hands, its earlier files have no say in it.
+    // Versions from before the skill's source changed do not count.
     if (version.syncSource !== skill.syncSource) return false;
     return fileIds.includes(markOf(version)?.fileId ?? '');
   };
@@ -99,11 +100,11 @@ function isLastMarked(history: SkillVersion[], isFromFile: (version: SkillVersio
 }
 
 /** Whether the file has the skill's content, or was exported from it. */
-function sharesContent({ file, skill, history }: Claim): boolean {
+function sharesContent({ file, skill, history }: FileMatch): boolean {
   return sameContent(skill, latestOf(file).content) || history.some((it) => digestOf(it) === file.base);
 }
 
-function ownerOf({ skill, history }: Claim): string {
+function ownerOf({ skill, history }: FileMatch): string {
   if (skill.syncSource !== undefined) return `belongs to the source ${skill.syncSource}`;
   const last = history.findLast(markOf);
   if (!last) return `was made by hand, by ${skill.createdBy}`;
@@ -112,13 +113,13 @@ function ownerOf({ skill, history }: Claim): string {
 
 const whenOf = ({ version, actor, time }: SkillVersion) => `(version ${version}, by ${actor} at ${time})`;
 
-const taken = ({ file }: Claim, reason: string): Fault => ({
+const taken = ({ file }: FileMatch, reason: string): Fault => ({
   code: 'slug_taken',
   line: file.slugOrigin.line,
   message: `/${file.slug} ${reason}`,
 });
 
-function edited({ file: { slug, slugOrigin } }: Claim, edit: SkillVersion): Fault {
+function edited({ file: { slug, slugOrigin } }: FileMatch, edit: SkillVersion): Fault {
   const advice = `Bring the edit into the files with \`skillog export\` and --slug ${slug}, or discard it with --overwrite`;
   const message = `/${slug} was edited on the server ${whenOf(edit)}. ${advice}`;
   return { code: 'version_conflict', line: slugOrigin.line, message };

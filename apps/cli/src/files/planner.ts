@@ -2,32 +2,31 @@ import type { Skill, SkillVersion } from '#client';
 import { LIVE } from '#domain';
 import { faultsOf, type FileSkill, latestOf, type Diagnostic, reservedFault, warningsOf } from '#formats';
 import type { Session } from '../session/session.js';
-import { type Changes, changesFor, publishing } from './changes.js';
-import type { SyncOptions } from './options.js';
+import { type Changes, changesFor, withLiveLabel } from './changes.js';
+import { reservedSlugs, type SyncOptions } from './options.js';
 import { importConflict, pruneConflict, syncConflict } from './ownership.js';
-import type { Place } from './place.js';
-import { fileIdOf, sameContent, type Verb } from './provenance.js';
-import { reservedSlugs } from './reserved.js';
+import { fileIdOf, sameContent, type Operation } from './provenance.js';
 import { DRAFT, type Fault, refused, type Step } from './step.js';
+import type { Target } from './target.js';
 
-/** Decides what one file or one skill without a file calls for. It only reads. */
+/** Plans the step for a file, or for a skill that has no file. It never writes to the server. */
 export class Planner {
   private readonly reserved: ReadonlySet<string>;
 
   constructor(
     private readonly session: Session,
-    private readonly place: Place,
-    private readonly verb: Verb,
+    private readonly target: Target,
+    private readonly operation: Operation,
     /** A sync always has a `source`, and an import has none. */
     private readonly options: SyncOptions,
-    /** No route lists the host's commands, so a run that will not ask the server goes by this machine's settings. */
-    isForecast: boolean,
+    /** No route lists the server's reserved slugs, so a dry run reads them from local settings. */
+    isDryRun: boolean,
   ) {
-    this.reserved = isForecast ? reservedSlugs({}, place.builtins) : new Set(place.builtins);
+    this.reserved = isDryRun ? reservedSlugs({}, target.builtins) : new Set(target.builtins);
   }
 
   async forFile(path: string, file: FileSkill): Promise<Step> {
-    const skill = this.place.skills.get(file.slug);
+    const skill = this.target.skills.get(file.slug);
     if (skill) return this.forSkill(path, file, skill);
     const subject = { path, slug: file.slug };
     if (this.reserved.has(file.slug)) return refused(subject, reservedFault(file));
@@ -37,10 +36,10 @@ export class Planner {
     return { status: 'created', ...subject, file, fileId: fileIdOf(path), ...changes, warnings: warningsOf(file) };
   }
 
-  async forPruning(skill: Skill, silentFiles: ReadonlyMap<string, string>): Promise<Step> {
+  async forPruning(skill: Skill, emptyFiles: ReadonlyMap<string, string>): Promise<Step> {
     const subject = { path: null, slug: skill.slug, skill };
-    if (this.place.barrier) return refused(subject, { code: 'forbidden', message: this.place.barrier });
-    const conflict = pruneConflict(skill, await this.historyOf(skill), silentFiles, this.options.overwrite);
+    if (this.target.denial) return refused(subject, { code: 'forbidden', message: this.target.denial });
+    const conflict = pruneConflict(skill, await this.historyOf(skill), emptyFiles, this.options.overwrite);
     return conflict ? refused(subject, conflict) : { status: 'deleted', ...subject, warnings: [] };
   }
 
@@ -50,12 +49,12 @@ export class Planner {
     const hasHistory = file.versions.length > 1 || file.versions.some(({ labels }) => labels.length > 0);
     const known = hasHistory ? await this.historyOf(skill) : undefined;
     const toMatch = changesFor(file, known ?? [skill], skill.labels);
-    const lags = await this.liveLags(file, skill);
-    const changes = lags && publish ? publishing(toMatch, skill) : toMatch;
+    const isBehind = await this.isLiveBehind(file, skill);
+    const changes = isBehind && publish ? withLiveLabel(toMatch, skill) : toMatch;
     const isSame = changes.saves.length + changes.labels.length === 0;
-    const labelWarnings = lags && !publish ? [draftWarning(file, skill)] : [];
+    const labelWarnings = isBehind && !publish ? [draftWarning(file, skill)] : [];
 
-    const adopts = this.verb === 'sync' && skill.origin === 'custom' && skill.syncSource !== source;
+    const adopts = this.operation === 'sync' && skill.origin === 'custom' && skill.syncSource !== source;
     const unchanged = (): Step => ({
       status: 'unchanged',
       ...subject,
@@ -67,16 +66,16 @@ export class Planner {
     if (faults.length > 0) return refused(subject, ...faults);
     if (skill.origin !== 'custom') return refused(subject, marketplaceFault(file));
     const history = known ?? (await this.historyOf(skill));
-    const claim = { path, file, skill, history, rewrites: changes.saves.length > 0 };
+    const match = { path, file, skill, history, rewrites: changes.saves.length > 0 };
     const conflict =
-      source === undefined ? importConflict(claim, overwrite) : syncConflict(claim, { ...this.options, source });
+      source === undefined ? importConflict(match, overwrite) : syncConflict(match, { ...this.options, source });
     if (conflict) return refused(subject, conflict);
-    // A key that may only read can still check that the files match.
-    if (this.place.barrier) return unchanged();
+    // Only an adoption gets here with a read-only key. It is skipped so that `--check` passes.
+    if (this.target.denial) return unchanged();
 
     const warnings = [
       ...(isSame ? [] : warningsOf(file)),
-      ...(adopts && claim.rewrites ? [adoptionWarning(file, skill)] : []),
+      ...(adopts && match.rewrites ? [adoptionWarning(file, skill)] : []),
       ...movedLabels(file, skill, toMatch),
       ...labelWarnings,
     ];
@@ -85,19 +84,21 @@ export class Planner {
 
   private faultsOf({ slug }: FileSkill, { saves }: Changes): Fault[] {
     const faults = faultsOf(slug, saves, this.options.allowSecrets ?? false);
-    const { barrier } = this.place;
-    return faults.length === 0 && barrier ? [{ code: 'forbidden', message: barrier }] : faults;
+    const { denial } = this.target;
+    return faults.length === 0 && denial ? [{ code: 'forbidden', message: denial }] : faults;
   }
 
-  /** Whether a bare call gives other content than the file's latest. A file that sets `live` itself has the last word. */
-  private async liveLags(file: FileSkill, skill: Skill): Promise<boolean> {
+  /**
+   * Whether `live` points to other content than the file's. False if the file sets `live` itself.
+   */
+  private async isLiveBehind(file: FileSkill, skill: Skill): Promise<boolean> {
     const live = skill.labels[LIVE];
     if (live === undefined || file.versions.some(({ labels }) => labels.includes(LIVE))) return false;
     const called = live === skill.version ? skill : await this.session.client.versions.get(skill.id, live);
     return !sameContent(called, latestOf(file).content);
   }
 
-  /** Only up to the version that was listed, which is the one that a write will insist on. */
+  /** The history up to the version that was listed, which is the one that a write will require. */
   private async historyOf({ id, version }: Skill): Promise<SkillVersion[]> {
     return (await this.session.client.versions.list(id).all()).filter((it) => it.version <= version);
   }

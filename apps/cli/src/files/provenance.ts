@@ -7,10 +7,11 @@ import { digestOf, type FileSkill } from '#formats';
 import { rootOf } from './repository.js';
 import { sourceAt } from './source.js';
 
-// The note of each version that was saved from a file ends in a mark, such as `[sync 3f9c01b2d4e7]`. It tells that
-// version from an edit on the server. No state is kept locally, so a fresh checkout knows all that any other does.
+// When a version is saved from a file, its note ends in a "mark" such as `[sync 3f9c01b2d4e7]`,
+// which holds the command and a hash of the file's name. A version without a mark was edited on the
+// server. No state is kept locally, so a fresh checkout knows as much as any other.
 
-export type Verb = 'import' | 'sync';
+export type Operation = 'import' | 'sync';
 
 const MARK = /\[(import|sync) ([0-9a-f]{12})\]$/;
 
@@ -19,12 +20,12 @@ export const sameContent = (a: Parameters<typeof fieldsThatDiffer>[0], b: typeof
 
 const idOf = (name: string) => createHash('sha256').update(name).digest('hex').slice(0, 12);
 
-/** Names a file in a mark, without showing its path. */
+/** The id of a file in a mark. It is a hash, so that the note does not reveal the path. */
 export const fileIdOf = (path: string): string => idOf(sourceAt(path).name);
 
 /**
- * The id in the marks that were stored before skills had sources. It has the name of the checkout's folder in place of
- * the origin, so two repositories that are both checked out as `app` share their ids.
+ * An older kind of file id, which stored notes may still hold. It hashes the name of the checkout's
+ * folder in place of the git origin, so two repositories checked out as `app` share their ids.
  */
 export function checkoutFileIdOf(path: string): string {
   const real = realpathSync(path);
@@ -32,35 +33,37 @@ export function checkoutFileIdOf(path: string): string {
   return idOf(join(basename(root), relative(root, real)).replaceAll('\\', '/'));
 }
 
-export const noteFor = (verb: Verb, fileId: string, text: string): string => `${text} [${verb} ${fileId}]`;
+export const noteFor = (operation: Operation, fileId: string, text: string): string =>
+  `${text} [${operation} ${fileId}]`;
 
-export function markOf({ note }: SkillVersion): { verb: string; fileId: string } | undefined {
-  const [, verb, fileId] = MARK.exec(note ?? '') ?? [];
-  return verb && fileId ? { verb, fileId } : undefined;
+export function markOf({ note }: SkillVersion): { operation: string; fileId: string } | undefined {
+  const [, operation, fileId] = MARK.exec(note ?? '') ?? [];
+  return operation && fileId ? { operation, fileId } : undefined;
 }
 
 /**
- * The version that saving this file would lose, if there is one: a change after the last version that `isSeen`
- * accepts, and after the file was exported. `history` is oldest first.
+ * Finds an edit on the server that saving this file would overwrite: a change made after the file
+ * was exported, and after the last version that `isSeen` accepts. `history` is oldest first.
  */
 export function unseenEdit(
   history: SkillVersion[],
   file: Pick<FileSkill, 'base' | 'enabled'>,
   isSeen: (version: SkillVersion) => boolean,
 ): SkillVersion | undefined {
-  const switches = file.enabled !== undefined && file.enabled !== history.at(-1)?.enabled;
+  const togglesEnabled = file.enabled !== undefined && file.enabled !== history.at(-1)?.enabled;
   for (const [index, version] of [...history.entries()].reverse()) {
     if (isSeen(version)) return undefined;
-    if (file.base === digestOf(version) && !undoesFile(history.slice(0, index), version)) return undefined;
+    if (file.base === digestOf(version) && !isRollbackOfFile(history.slice(0, index), version)) return undefined;
     const before = history[index - 1];
-    // A move, a restore, or a switch that the file leaves alone, loses nothing.
-    if (!before || !sameContent(before, version) || (switches && before.enabled !== version.enabled)) return version;
+    // A move or a restore loses nothing, and nor does a toggle that the file would not undo.
+    if (!before || !sameContent(before, version) || (togglesEnabled && before.enabled !== version.enabled))
+      return version;
   }
   return undefined;
 }
 
-/** A rollback to the exported content looks like the export itself, but a file's change lies between the two. */
-function undoesFile(earlier: SkillVersion[], version: Skill): boolean {
+/** Whether `version` only has the exported content because someone rolled back a file's change. */
+function isRollbackOfFile(earlier: SkillVersion[], version: Skill): boolean {
   const original = earlier.findLastIndex((it) => digestOf(it) === digestOf(version));
   return original !== -1 && earlier.slice(original + 1).some(markOf);
 }

@@ -1,18 +1,20 @@
 import { createReadStream } from 'node:fs';
-import { decodeText } from './decode-text.js';
 import { Failure, messageOf } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
 import { say } from '../terminal/output.js';
 
-/** No request may be larger, so there is no use in reading on. */
+/** The server accepts no larger request, so reading stops here. */
 const MAX_INPUT_MIB = 2;
 
-/** Reads a text file, or standard input for `-`. A byte-order mark is dropped, and every line ends in LF. */
+/** Reads a text file, or standard input for `-`, as `decodeText` describes. */
 export async function readText(path: string): Promise<string> {
   const name = path === '-' ? 'standard input' : path;
+  // The decoder is loaded here because most commands read no file, and start faster without it.
+  const { decodeText } = await import('./decode-text.js');
   const text = decodeText(await readBytes(path, name));
-  if (text !== undefined) return text.replace(/\r\n?/g, '\n');
-  throw new Failure(`Cannot read ${name}: it is not UTF-8 text.`, 'Save it with the encoding UTF-8 and try again.');
+  if (typeof text === 'string') return text;
+  const problem = `Cannot read ${name}: it is not UTF-8 text. Line ${text.line} has ${text.cause}.`;
+  throw new Failure(problem, 'Save it with the encoding UTF-8 and try again.');
 }
 
 async function readBytes(path: string, name: string): Promise<Buffer> {

@@ -47,8 +47,8 @@ function gitDirOf(root: string): string | undefined {
 const textOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 
 /**
- * One name for all ways to write a remote's address: no scheme, credentials, port or `.git`. It is in lower case,
- * because the large hosts accept any. A remote on this machine has only its path.
+ * Normalizes a remote's address, dropping the scheme, credentials, port and `.git`. The result is
+ * in lower case, because the large hosts ignore case. A local remote gives only its path.
  */
 export function hostAndPathOf(remote: string, root: string): string | undefined {
   const address = remote.trim().replace(TRANSPORT_HELPER, '');

@@ -1,7 +1,7 @@
 import { printJson, say } from '../terminal/output.js';
-import { DRAFT, type Fault, lacksRoom, type Refused, type Step } from './step.js';
+import { DRAFT, type Fault, isOverQuota, type Refused, type Step } from './step.js';
 
-/** What is shown of a step, or of one skill's export. */
+/** The part of a step, or of one skill's export, that is shown to the user. */
 export type Result = Refused | (Omit<Refused, 'status' | 'faults'> & { status: Exclude<Step['status'], 'refused'> });
 
 const STATUS_WIDTH = 'unchanged'.length;
@@ -37,20 +37,20 @@ export function showSteps(steps: Result[], isPlan: boolean): void {
   for (const step of steps) {
     const what = [step.slug === null ? '' : `/${step.slug}`, step.path ?? '(no file)'].filter(Boolean).join('  ');
     say(`${wordFor(step.status, isPlan).padEnd(STATUS_WIDTH)}  ${what}`);
-    if (step.status === 'refused' && !lacksRoom(step)) say(...step.faults.map((fault) => `  ${atLine(fault)}`));
+    if (step.status === 'refused' && !isOverQuota(step)) say(...step.faults.map((fault) => `  ${atLine(fault)}`));
     // The warnings about an unchanged file were shown when its skill was saved.
     const warnings = step.warnings.filter(({ code }) => step.status !== 'unchanged' || code === DRAFT);
     say(...warnings.map((warning) => `  warning: ${atLine(warning)}`));
   }
 }
 
-export function tallyOf(statuses: string[]): string {
+export function countByStatus(statuses: string[]): string {
   const counts = new Map<string, number>();
   for (const status of statuses) counts.set(status, (counts.get(status) ?? 0) + 1);
   return [...counts].map(([status, count]) => `${count} ${status}`).join(', ');
 }
 
 export function sayQuota(steps: Step[], advice: string | undefined): void {
-  const count = steps.filter(lacksRoom).length;
+  const count = steps.filter(isOverQuota).length;
   if (count > 0 && advice) say(`There is no room for ${count} of the skills. ${advice}`);
 }

@@ -11,13 +11,15 @@ const MAX_SOURCE_CHARACTERS = 1000;
 
 export interface Source {
   name: string;
-  /** True if the name holds only for this path on this machine. */
+  /**
+   * True if the name is valid only for this path on this machine, because there is no git origin.
+   */
   isLocal: boolean;
 }
 
 /**
- * Names a file or folder. In a repository with an origin, every checkout gives the same name, such as
- * `github.com/acme/prompts:team/skills`. Elsewhere nothing shows that two copies belong together, so each has its own.
+ * Names a file or folder. In a repository with an origin, every checkout gives the same name, such
+ * as `github.com/acme/prompts:team/skills`. Without an origin, each copy gets a name of its own.
  */
 export function sourceAt(path: string): Source {
   const real = realpathSync.native(path);

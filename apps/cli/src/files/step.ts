@@ -7,7 +7,7 @@ interface Subject {
   warnings: Diagnostic[];
 }
 
-/** `adopted` is a skill that equals its file, and only gets the sync's source. */
+/** A step that writes. `adopted` means that the content is equal, and only the source is set. */
 export interface Save extends Subject, Changes {
   status: 'created' | 'updated' | 'adopted';
   slug: string;
@@ -24,8 +24,8 @@ export interface Refused extends Omit<Subject, 'path'> {
   faults: Fault[];
 }
 
-/** `kept` is a skill that has no file, and is not pruned. */
-export interface Fileless {
+/** A step for a skill of this source that has no file. `kept` means that it is not pruned. */
+export interface Orphan {
   status: 'deleted' | 'kept';
   path: null;
   slug: string;
@@ -33,23 +33,26 @@ export interface Fileless {
   warnings: Diagnostic[];
 }
 
-/** What is to happen to one skill, or has happened. */
-export type Step = Save | Refused | Fileless | (Subject & { status: 'unchanged'; slug: string; skill: Skill });
+/** The plan for one skill, or its outcome once applied. */
+export type Step = Save | Refused | Orphan | (Subject & { status: 'unchanged'; slug: string; skill: Skill });
 
-/** A refusal that concerns no line of a file has none. */
+/** The reason for a refusal. It has a line only if it concerns a line of the file. */
 export type Fault = Omit<Diagnostic, 'line'> & { line?: number };
 
 export function refused({ path, slug, skill }: Pick<Refused, 'path' | 'slug' | 'skill'>, ...faults: Fault[]): Refused {
   return { status: 'refused', path, slug, skill, warnings: [], faults };
 }
 
-export const kept = (skill: Skill): Fileless => ({ status: 'kept', path: null, slug: skill.slug, skill, warnings: [] });
+export const kept = (skill: Skill): Orphan => ({ status: 'kept', path: null, slug: skill.slug, skill, warnings: [] });
 
-/** The code of the warning that the label `live` lags behind the file. */
+/** The code of the warning that the label `live` points to other content than the file's. */
 export const DRAFT = 'draft';
 
 export const isDraft = ({ warnings }: Step): boolean => warnings.some(({ code }) => code === DRAFT);
 
-export const NO_ROOM: Fault = { code: 'quota_exceeded', message: 'Not created: the org has no room for another skill' };
+export const OVER_QUOTA: Fault = {
+  code: 'quota_exceeded',
+  message: 'Not created: the org has no room for another skill',
+};
 
-export const lacksRoom = (step: Step): boolean => step.status === 'refused' && step.faults.includes(NO_ROOM);
+export const isOverQuota = (step: Step): boolean => step.status === 'refused' && step.faults.includes(OVER_QUOTA);

@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { formatByName, isCommandsFolder, isPartial, isSkillMd } from '#formats';
 import { messageOf } from '../terminal/failure.js';
 
-/** Of a tool's own folder, only the folders that hold prompts are read. */
+/** In a tool's folder, such as `.claude`, only the subfolders that hold prompts are read. */
 const TOOL_FOLDER = /^\.(claude|github|gemini|agents|codex|cursor)$/i;
 const PROMPTS_FOLDER = /^(commands|prompts|skills)$/i;
 const NEVER_ENTERED = /^(node_modules|__pycache__|__MACOSX|\..*)$/;
@@ -13,34 +13,35 @@ const NEVER_A_SKILL = /^(\.|(readme|licen[cs]es?)([.-]\w\w(-\w\w)?)?\.md$)|\.(in
 const PROJECT_DOCUMENT =
   /^(AGENTS|AUTHORS|CHANGELOG|CLAUDE|CODE_OF_CONDUCT|CONTRIBUTING|GEMINI|NOTICE|SECURITY|SOURCES|SUPPORT)\.md$/;
 
-export interface Found {
+export interface FoundFile {
   path: string;
   /** The number of folders between the one that was named and the file. Undefined if the file itself was named. */
   depth?: number;
-  /** For a SKILL.md: what else is in its folder. */
-  beside: string[];
-  /** Why it cannot be read. */
+  /** For a SKILL.md, the names of the other entries in its folder. */
+  siblings: string[];
+  /** Why the file cannot be read, if it cannot. */
   problem?: string;
 }
 
 /** The files that may hold skills, each once, in an order that depends only on their names. */
-export function findFiles(paths: string[]): Found[] {
+export function findFiles(paths: string[]): FoundFile[] {
   const seen = new Set<string>();
-  const found: Found[] = [];
+  const found: FoundFile[] = [];
 
-  function visit(path: string, depth: number | undefined, takes: (isFolder: boolean) => boolean, inSkill: boolean) {
+  function visit(path: string, depth: number | undefined, accepts: (isFolder: boolean) => boolean, inSkill: boolean) {
     try {
       const stats = statSync(path);
       const real = realpathSync(path);
-      if (!takes(stats.isDirectory()) || seen.has(real)) return;
+      if (!accepts(stats.isDirectory()) || seen.has(real)) return;
       seen.add(real);
       if (stats.isDirectory()) enter(path, depth === undefined ? 0 : depth + 1, inSkill);
-      else if (stats.isFile()) found.push({ path, depth, beside: siblingsOf(path) });
-      else if (depth === undefined) found.push({ path, beside: [], problem: 'it is neither a file nor a folder' });
+      else if (stats.isFile()) found.push({ path, depth, siblings: siblingsOf(path) });
+      else if (depth === undefined) found.push({ path, siblings: [], problem: 'it is neither a file nor a folder' });
     } catch (error) {
-      // A broken link is a fault only if its name is a prompt's; a folder that cannot be listed may hide any.
+      // A broken link is reported only if it is named like a prompt. An unreadable folder always
+      // is.
       const isBrokenLink = /ENOENT|ELOOP/.test(messageOf(error));
-      if (!isBrokenLink || takes(false)) found.push({ path, depth, beside: [], problem: messageOf(error) });
+      if (!isBrokenLink || accepts(false)) found.push({ path, depth, siblings: [], problem: messageOf(error) });
     }
   }
 
@@ -54,7 +55,7 @@ export function findFiles(paths: string[]): Found[] {
     const isProse = !inCommands && folders.slice(folders.length - depth).some((name) => PROSE_FOLDER.test(name));
 
     for (const { name } of entries) {
-      const takes = (isFolder: boolean) => {
+      const accepts = (isFolder: boolean) => {
         if (TOOL_FOLDER.test(own)) return isFolder && PROMPTS_FOLDER.test(name);
         if (isFolder) return TOOL_FOLDER.test(name) || !NEVER_ENTERED.test(name);
         if (onlySkillMd) return isSkillMd(name);
@@ -62,7 +63,7 @@ export function findFiles(paths: string[]): Found[] {
         if (format === undefined || NEVER_A_SKILL.test(name) || isPartial(name)) return false;
         return format !== 'claude' || !(isProse || (!inCommands && PROJECT_DOCUMENT.test(name)));
       };
-      visit(join(folder, name), depth, takes, onlySkillMd && !TOOL_FOLDER.test(name));
+      visit(join(folder, name), depth, accepts, onlySkillMd && !TOOL_FOLDER.test(name));
     }
   }
 
@@ -70,7 +71,9 @@ export function findFiles(paths: string[]): Found[] {
   return found;
 }
 
-/** Links come last, so that what can be reached by two ways is known by its real one. */
+/**
+ * Sorts links last, so that a file which is also reached by a link is found under its real path.
+ */
 function byName(a: Dirent, b: Dirent): number {
   return Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || (a.name < b.name ? -1 : 1);
 }

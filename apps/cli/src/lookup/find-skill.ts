@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-import type { Scope, Skill } from '#client';
+import { type Scope, type Skill, SkillogError } from '#client';
 import { SCOPES } from '../arguments/choices.js';
 import { choice, onBehalfOf } from '../arguments/declare.js';
-import { Failure } from '../terminal/failure.js';
 import type { CommonOptions, Session } from '../session/session.js';
-import { type Among, candidates } from './skill-candidates.js';
+import { Failure } from '../terminal/failure.js';
 
-const NOT_FOUND: Record<Among, (typed: string) => Failure> = {
+const NOT_FOUND: Record<SkillState, (typed: string) => Failure> = {
   live: (typed) => new Failure(`You have no skill "${typed}".`, '`skillog list` shows those that you have.'),
   deleted: (typed) =>
     new Failure(
@@ -20,17 +19,17 @@ const NOT_FOUND: Record<Among, (typed: string) => Failure> = {
     ),
 };
 
-export interface WhichSkill extends CommonOptions {
+export interface SkillSelector extends CommonOptions {
   scope?: Scope;
   workspace?: string;
 }
 
 /** Gives a command the argument and the flags that `findSkill` reads. */
-export const namingASkill = (command: Command): Command =>
-  narrowingASkill(command.argument('<skill>', 'its slug or id')).addOption(onBehalfOf());
+export const withSkillArgument = (command: Command): Command =>
+  withSkillFilters(command.argument('<skill>', 'its slug or id')).addOption(onBehalfOf());
 
-/** The flags alone. */
-export const narrowingASkill = (command: Command): Command =>
+/** Adds the flags that choose between skills of one slug. */
+export const withSkillFilters = (command: Command): Command =>
   command
     .addOption(choice('--scope <scope>', 'where the skill is, if several have this slug', SCOPES))
     .option('--workspace <id>', 'the workspace that the skill is in, if several have this slug');
@@ -41,27 +40,28 @@ export function placeOf({ scope, workspaceId }: Skill): string {
   return workspaceId === null ? scope : `workspace ${workspaceId}`;
 }
 
-/** How to name this skill in a command that is shown to the user. */
-export function wordsFor({ slug, scope, workspaceId }: Skill, isAmbiguous: boolean): string {
+/** The arguments that select this skill, for a command that is suggested to the user. */
+export function argumentsNaming({ slug, scope, workspaceId }: Skill, isAmbiguous: boolean): string {
   if (!isAmbiguous) return slug;
   return workspaceId === null ? `${slug} --scope ${scope}` : `${slug} --workspace ${workspaceId}`;
 }
 
-/** The one skill that a slug or an id names. It never guesses between several. */
+/** Finds the skill that a slug or an id names. If there are several, it fails and lists them. */
 export async function findSkill(
   session: Session,
   typed: string,
-  which: WhichSkill,
-  among: Among = 'live',
+  selector: SkillSelector,
+  state: SkillState = 'live',
 ): Promise<Skill> {
   const slug = slugOf(typed);
   if (slug === '') throw new Failure('Name the skill by its slug or its id.');
-  const named = await candidates(session, slug, among);
-  if (named.length === 0) throw NOT_FOUND[among](typed);
+  const named = await findCandidates(session, slug, state);
+  if (named.length === 0) throw NOT_FOUND[state](typed);
   const byId = named.some(({ id }) => id === slug);
 
   const placed = named.filter(
-    ({ scope, workspaceId }) => scope === (which.scope ?? scope) && workspaceId === (which.workspace ?? workspaceId),
+    ({ scope, workspaceId }) =>
+      scope === (selector.scope ?? scope) && workspaceId === (selector.workspace ?? workspaceId),
   );
   if (placed.length === 0) {
     throw new Failure(
@@ -70,7 +70,7 @@ export async function findSkill(
       'To move a skill, use `skillog edit` with --to-scope or --to-workspace.',
     );
   }
-  const [skill, ...others] = byId ? placed : await withoutOthersPersonal(session, placed, which);
+  const [skill, ...others] = byId ? placed : await withoutOthersPersonal(session, placed, selector);
   if (!skill)
     throw new Failure(`/${slug} is someone else's personal skill. Name it by its id:`, ...placed.map(candidateLine));
   if (others.length === 0) return skill;
@@ -80,13 +80,50 @@ export async function findSkill(
   );
 }
 
-/** An admin sees everyone's personal skills, and must not delete one of them by a slip of the slug. */
-async function withoutOthersPersonal({ client }: Session, skills: Skill[], which: WhichSkill): Promise<Skill[]> {
+/** An admin sees everyone's personal skills, and a mistyped slug must not delete one of those. */
+async function withoutOthersPersonal({ client }: Session, skills: Skill[], selector: SkillSelector): Promise<Skill[]> {
   if (skills.every(({ ownerId }) => ownerId === null)) return skills;
-  const userId = which.onBehalfOf ?? (await client.me()).userId;
+  const userId = selector.onBehalfOf ?? (await client.me()).userId;
   return skills.filter(({ ownerId }) => ownerId === null || ownerId === userId);
 }
 
 function candidateLine(skill: Skill): string {
   return `  ${skill.id}  ${placeOf(skill)}${skill.ownerId === null ? '' : `, of ${skill.ownerId}`}, last changed ${skill.updatedAt}`;
+}
+
+const SKILL_ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|builtin-.+)$/;
+
+/**
+ * Which skills to search. `deleted` means restorable. `ever` tries live skills, then all deleted.
+ */
+type SkillState = 'live' | 'deleted' | 'ever';
+
+/** The skills that have this slug or id. */
+async function findCandidates(session: Session, name: string, state: SkillState): Promise<Skill[]> {
+  const { skills } = session.user;
+  if (state === 'deleted') {
+    const deleted = await skills.list({ deleted: true, slug: SKILL_ID.test(name) ? undefined : name }).all();
+    return deleted.filter(({ id, slug }) => id === name || slug === name);
+  }
+  const byId = SKILL_ID.test(name) ? await skills.get(name).catch(ignoring('not_found')) : undefined;
+  const live = byId ? [byId] : await skills.list({ slug: name }).all();
+  if (live.length > 0 || state === 'live') return live;
+  return (await everDeleted(session, name).catch(ignoring('forbidden', 'not_found'))) ?? [];
+}
+
+/** Searches the events, for admins. They include skills that cannot be restored any more. */
+async function everDeleted({ client }: Session, name: string): Promise<Skill[]> {
+  const ids = new Set<string>();
+  for await (const { data } of client.events.list({ type: 'SkillTombstoned', pageSize: 1000 })) {
+    if (data.slug === name || data.skillId === name) ids.add(String(data.skillId));
+  }
+  const skills: Skill[] = [];
+  for (const id of ids) skills.push(...(await client.versions.list(id, { order: 'desc', pageSize: 1 }).page()).items);
+  return skills;
+}
+
+function ignoring(...codes: string[]) {
+  return (error: unknown): undefined => {
+    if (!(error instanceof SkillogError && codes.includes(error.code))) throw error;
+  };
 }

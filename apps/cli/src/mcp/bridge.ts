@@ -14,10 +14,10 @@ import { VERSION } from '#server/config';
 import { messageOf } from '../terminal/failure.js';
 import { say } from '../terminal/output.js';
 
-/** The wait before listening again, after the server has refused it. */
+/** How long to wait before listening for changes again after a failure. */
 const RELISTEN_MS = 5000;
 
-/** Serves MCP on standard input and output until the input closes. Every answer is the server's, so nothing is kept here. */
+/** Serves MCP on stdio until the input closes. Each request is forwarded, and nothing is cached. */
 export async function bridge({ calls }: UserClient, workspace: string): Promise<void> {
   const closing = new AbortController();
   const { signal } = closing;
@@ -31,7 +31,7 @@ export async function bridge({ calls }: UserClient, workspace: string): Promise<
     return answer.result as R;
   }
 
-  // The editor's `_meta` names its own revision, and so stays here.
+  // `_meta` is not forwarded, because it names the editor's protocol version and not ours.
   function newServer() {
     const { server } = new McpServer({ name: 'skillog', version: VERSION });
     server.registerCapabilities({ prompts: { listChanged: true }, completions: {} });
@@ -47,7 +47,7 @@ export async function bridge({ calls }: UserClient, workspace: string): Promise<
     return (current = server);
   }
 
-  async function passOn(changes: AsyncIterator<unknown>): Promise<void> {
+  async function relayChanges(changes: AsyncIterator<unknown>): Promise<void> {
     for (let hasWarned = false; !signal.aborted; changes = calls.changes(workspace, { signal })) {
       try {
         while (!(await changes.next()).done) {
@@ -62,14 +62,14 @@ export async function bridge({ calls }: UserClient, workspace: string): Promise<
     }
   }
 
-  // Listening before the first list is given leaves no gap, and a wrong key or workspace fails here.
+  // Listening starts first, so that no change is missed and a wrong key or workspace fails at once.
   const changes = calls.changes(workspace, { signal });
   await changes.next();
   const stdio = serveStdio(newServer, { onerror: () => say('warning: A line of input was not an MCP message.') });
-  // The SDK pauses the input when it gives up on it, as when the editor stops reading.
+  // The SDK only pauses stdin when it gives up, as when the editor stops reading. Close it too.
   process.stdin.once('pause', () => process.stdin.destroy());
-  const passing = passOn(changes);
+  const relaying = relayChanges(changes);
   await finished(process.stdin, { writable: false }).catch(() => undefined);
   closing.abort();
-  await Promise.all([passing, stdio.close()]);
+  await Promise.all([relaying, stdio.close()]);
 }

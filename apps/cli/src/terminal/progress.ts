@@ -4,7 +4,7 @@ import { io } from './io.js';
 const REDRAW_MS = 100;
 const CLEAR_LINE = '\r\u001b[K';
 
-export interface Progress {
+interface Progress {
   /** Cheap enough to call for every item. */
   update(done: number): void;
   /** Takes the line away again. Call it before printing anything else, also after a failure. */
@@ -31,4 +31,17 @@ export function startProgress(label: string, total?: number): Progress {
       visible = false;
     },
   };
+}
+
+/** Works through items one at a time, with a progress line. */
+export async function withProgress<T>(label: string, items: T[], work: (item: T) => Promise<unknown>): Promise<void> {
+  const progress = startProgress(label, items.length);
+  try {
+    for (const [index, item] of items.entries()) {
+      progress.update(index);
+      await work(item);
+    }
+  } finally {
+    progress.finish();
+  }
 }

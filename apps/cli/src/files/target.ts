@@ -1,25 +1,21 @@
 import type { Me, Scope, Skill } from '#client';
-import { Failure } from '../terminal/failure.js';
-import { pickWorkspace } from '../lookup/pick-workspace.js';
+import { placementOf } from '../lookup/placement.js';
 import type { Session } from '../session/session.js';
+import { Failure } from '../terminal/failure.js';
 import type { FileOptions } from './options.js';
 
-/** One scope on the server, as it was when the command began. */
-export interface Place {
+/** The scope that a command imports into or exports from, as it was when the command began. */
+export interface Target {
   scope: Scope;
   workspaceId?: string;
   skills: Map<string, Skill>;
   builtins: string[];
-  /** Why the caller cannot write here, if that is so. */
-  barrier?: string;
+  /** Why the caller may not write here, or undefined if they may. */
+  denial?: string;
 }
 
-export async function readPlace(session: Session, options: FileOptions): Promise<Place> {
-  const scope = options.scope ?? (options.workspace === undefined ? 'personal' : 'workspace');
-  if (scope !== 'workspace' && options.workspace !== undefined) {
-    throw new Failure(`A ${scope} skill is in no workspace: leave out --scope or --workspace.`);
-  }
-  const workspaceId = scope === 'workspace' ? await pickWorkspace(session, options) : undefined;
+export async function readTarget(session: Session, options: FileOptions): Promise<Target> {
+  const { scope, workspaceId } = await placementOf(session, options);
   const me = await session.client.me();
   if (workspaceId !== undefined && !me.workspaces.some(({ id }) => id === workspaceId)) {
     throw new Failure(`You are in no workspace "${workspaceId}".`, '`skillog workspace list` shows yours.');
@@ -32,14 +28,14 @@ export async function readPlace(session: Session, options: FileOptions): Promise
     workspaceId,
     skills: new Map(here.map((skill) => [skill.slug, skill])),
     builtins: builtins.map(({ slug }) => slug),
-    barrier: barrierFor(me, scope, workspaceId),
+    denial: denialFor(me, scope, workspaceId),
   };
 }
 
-/** An admin also sees the personal skills of others. */
+/** Filters out other users' personal skills, which an admin can list too. */
 export const isOwnOrShared = ({ ownerId }: Skill, { userId }: Me): boolean => ownerId === null || ownerId === userId;
 
-function barrierFor(me: Me, scope: Scope, workspaceId: string | undefined): string | undefined {
+function denialFor(me: Me, scope: Scope, workspaceId: string | undefined): string | undefined {
   if (me.readOnly) return 'This key is read-only. Use one that may write';
   if (me.role === 'admin') return undefined;
   if (scope === 'global') return 'Only an org admin can change global skills. Choose another --scope';

@@ -1,28 +1,44 @@
-import type { SavedSkill, Skill } from '#client';
+import type { JsonObject, SavedSkill, Skill } from '#client';
 import { shellWord } from '../terminal/escape.js';
 import { say, warn } from '../terminal/output.js';
-import { propertiesOf, requiredOf } from './schema.js';
 
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** The parameters that a schema declares, each with its own schema. */
+export function propertiesOf({ properties }: JsonObject): Map<string, JsonObject> {
+  const declared = Object.entries(isObject(properties) ? properties : {});
+  return new Map(declared.map(([name, schema]) => [name, isObject(schema) ? schema : {}]));
+}
+
+const requiredOf = ({ required }: JsonObject): unknown[] => (Array.isArray(required) ? required : []);
+
+export function withDescription(schema: JsonObject, name: string, description: string): JsonObject {
+  const properties = isObject(schema.properties) ? schema.properties : {};
+  return { ...schema, properties: { ...properties, [name]: { ...propertiesOf(schema).get(name), description } } };
+}
+
+/** Whether a call must give this parameter: it is required, and has no default. */
 export function isNeeded({ inputSchema, defaultParams }: Skill, name: string): boolean {
   const hasDefault = Object.hasOwn(defaultParams, name) || propertiesOf(inputSchema).get(name)?.default !== undefined;
   return requiredOf(inputSchema).includes(name) && !hasDefault;
 }
 
-/** A command that calls the skill, with a gap in capitals for each value that it needs. */
+/** An example command, as in `skillog run '/greet NAME tone=TONE'`. */
 export function sampleCall(skill: Skill): string {
   const names = [...propertiesOf(skill.inputSchema).keys()];
   const positional = requiredOf(skill.inputSchema)[0] ?? names[0];
-  const gaps = [
+  const values = [
     ...names.filter((name) => name === positional).map((name) => name.toUpperCase()),
     ...names
       .filter((name) => name !== positional && isNeeded(skill, name))
       .map((name) => `${name}=${name.toUpperCase()}`),
   ];
   const workspace = skill.workspaceId === null ? '' : ` --workspace ${skill.workspaceId}`;
-  return `skillog run ${shellWord([`/${skill.slug}`, ...gaps].join(' '))}${workspace}`;
+  return `skillog run ${shellWord([`/${skill.slug}`, ...values].join(' '))}${workspace}`;
 }
 
-/** Says so when a new template may not take text in the way that its author expects. */
+/** Hints for a template that takes no text, or whose braces may have been meant literally. */
 export function templateHints(skill: Skill, flags: { file?: string; plain?: boolean; schema?: string }): string[] {
   const names = [...propertiesOf(skill.inputSchema).keys()];
   const source = flags.file === undefined ? '--template TEXT' : `--file ${shellWord(flags.file)}`;
@@ -37,8 +53,8 @@ export function templateHints(skill: Skill, flags: { file?: string; plain?: bool
   return [`Parameters: ${names.join(', ')}. If the file's braces are meant as text:`, asPlain];
 }
 
-/** The server's advice on a skill, and the flag that follows it. */
-export function passOnAdvice({ slug, warnings }: SavedSkill): void {
+/** Prints the server's warnings about a saved skill, and how to add a missing description. */
+export function printWarnings({ slug, warnings }: SavedSkill): void {
   warn(warnings);
   if (warnings.some(({ code }) => code === 'missing_description')) {
     say(`To describe a parameter: skillog edit ${slug} --param NAME='What to give'`);
