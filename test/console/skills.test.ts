@@ -18,6 +18,9 @@ inBrowser('the list of skills', () => {
     await expectTexts(slugs, ['/digest', '/draft', '/note']);
     await field('Scope').selectOption('workspace');
     await expectTexts(slugs, ['/draft']);
+    await field('Search skills').fill('100%25 %41');
+    await sees('No skill matches');
+    expect(await field('Search skills').inputValue()).toBe('100%25 %41');
     await field('Search skills').fill('REPORT');
     await sees('No skill matches');
     await field('Scope').selectOption('');
