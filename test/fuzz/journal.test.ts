@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { cloudEventOf, JournalFold, viewSkill } from '#domain';
 import { BackupDecoder, BackupEncoder, hashLine, NotAnExport, parseRecord, Survey, Verifier } from '#journal';
 import { Replayer } from '../../apps/cli/src/audit/replayer.js';
-import { History } from '../../apps/registry/src/history/history.js';
+import { rowOf, SCHEMA } from '../../apps/registry/src/history/event-table.js';
+import { IndexFile } from '../../apps/registry/src/history/index-file.js';
 import { TIME } from '../support/scenario.js';
 import { tempDir } from '../support/server.js';
 import { DEEP, fuzz, mutatedJson, mutatedText, stringify } from './mutate.js';
@@ -56,7 +57,7 @@ const cache = join(tempDir(), 'history.db');
 
 /** What the registry, the projector and a backup each do with the records. */
 function foldOf(values: string[]) {
-  const [fold, survey, history] = [new JournalFold(1), new Survey(), new History(cache, console)];
+  const [fold, survey, history] = [new JournalFold(1), new Survey(), IndexFile.create(cache, SCHEMA)];
   for (const value of values) {
     const step = fold.apply(0, value);
     if (!('record' in step)) continue;
@@ -64,10 +65,14 @@ function foldOf(values: string[]) {
     survey.add(step.record);
     JSON.stringify(step.rows);
     if (step.verdict !== 'accepted') continue;
-    history.add(step.record);
+    history.insert(
+      'events',
+      commit.events.map((event) => rowOf(step.record, event, { at: 0, bytes: 0 })),
+    );
     for (const event of commit.events) JSON.stringify(cloudEventOf('j', 'acme', event, bodies.get(event.body)));
   }
-  expect(history.flush()).toBe(true);
+  const accepted = [...fold.orgs.values()].reduce((sum, { chain }) => sum + chain.head.seq, 0);
+  expect(history.query('SELECT count(*) AS count FROM events', [])).toEqual([{ count: accepted }]);
   history.close();
   const { state } = fold.org('acme');
   return { status: state.get('status'), skills: state.all('skills').map((row) => viewSkill(state, row)), state };

@@ -80,7 +80,7 @@ describeKafka('skillog serve on Kafka', () => {
     // As under a supervisor: this start makes an empty topic, which the old projector must not go on with.
     const restarting = skillog.start(['registry', 'invocation']);
     expect(await projector.exited).toBe(1);
-    expect(projector.output.stderr).toMatch(/model topic was deleted.*Restart this service/);
+    expect(projector.output.stderr).toMatch(/model was deleted.*Restart this service/);
     await skillog.start(['projector']);
     await expectSkills(admin.at((await restarting).url), ['before', 'between']);
     const { values } = await skillog.openLog();

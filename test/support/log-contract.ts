@@ -37,7 +37,10 @@ export function collect(log: Log, topic: Topic, from = Array<number>(log.partiti
 }
 
 /** What every adapter promises. `newStore` makes an empty store and returns the way to open it. */
-export function logContract(newStore: () => () => Log | Promise<Log>) {
+export function logContract(
+  newStore: () => () => Log | Promise<Log>,
+  topics: Topic[] = ['journal', 'model', 'events'],
+) {
   let open: () => Log | Promise<Log>;
   let log: Log;
   const start = () => Array<number>(log.partitions).fill(0);
@@ -61,11 +64,12 @@ export function logContract(newStore: () => () => Log | Promise<Log>) {
 
   it('keeps topics apart, and counts each from 0', async () => {
     await log.append('model', 0, records('m'));
-    await log.append('events', 0, records('e', 'f'));
     await log.append('journal', 0, []);
-    const topics = ['journal', 'model', 'events'] as const;
-    expect(await Promise.all(topics.map((topic) => log.endOffset(topic, 0)))).toEqual([0, 1, 2]);
+    expect(await Promise.all([log.endOffset('journal', 0), log.endOffset('model', 0)])).toEqual([0, 1]);
     expect(await collect(log, 'model').first(1)).toEqual(['m']);
+    if (!topics.includes('events')) return;
+    await log.append('events', 0, records('e', 'f'));
+    expect(await Promise.all(topics.map((topic) => log.endOffset(topic, 0)))).toEqual([0, 1, 2]);
     expect(await collect(log, 'events').first(2)).toEqual(['e', 'f']);
   });
 
@@ -89,7 +93,7 @@ export function logContract(newStore: () => () => Log | Promise<Log>) {
     expect(await collect(log, 'journal').first(values.length)).toEqual(values);
   });
 
-  it.each(['journal', 'model', 'events'] as const)('takes the largest value on %s, and no more', async (topic) => {
+  it.each(topics)('takes the largest value on %s, and no more', async (topic) => {
     const largest = 'é'.repeat(MAX_VALUE_BYTES[topic] / 2);
     await expect(log.append(topic, 0, records('a', `${largest}x`))).rejects.toThrow(AppendRefused);
     expect(await log.endOffset(topic, 0)).toBe(0);

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { OrgLookup } from '#auth';
+import { projectionControllers } from '#projection';
 import type { Service } from '#server';
 import { CallsController } from './calls/calls.controller.js';
 import { Calls } from './calls/calls.js';
@@ -13,12 +14,11 @@ import { WorkerPool } from './masking/worker-pool.js';
 import { ChangeNotifier } from './mcp/change-notifier.js';
 import { McpController } from './mcp/mcp.controller.js';
 import { Backlog } from './model/backlog.js';
-import { ModelController } from './model/model.controller.js';
 import { Model } from './model/model.js';
 import { ToolsController } from './calls/tools.controller.js';
 
 @Module({
-  controllers: [ModelController, CallsController, ChatController, ToolsController, McpController],
+  controllers: [...projectionControllers(Model), CallsController, ChatController, ToolsController, McpController],
   providers: [
     Model,
     Backlog,

@@ -1,130 +1,169 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { cloudEventOf, JournalFold, ModelCheckpoints, type ModelRecord, type Step } from '#domain';
-import { Barrier, type Batch, endOffsets, Journal, LogUnfit, type NewRecord, scan, type Topic } from '#log';
-import { Logger, Telemetry } from '#telemetry';
-import { fallsShort } from './falls-short.js';
+import { Injectable } from '@nestjs/common';
+import { cloudEventOf, type ModelRecord, type Row, ROWS_VERSION, type Step } from '#domain';
+import { type Batch, Journal, LogUnfit, type NewRecord, type Topic } from '#log';
+import { JournalState, type Projection, ProjectionRunner, type StateEntry } from '#projection';
+import { Lifecycle } from '#server';
+import { Logger } from '#telemetry';
+import { Erasures } from './erasures.js';
+import { ModelProgress } from './model-progress.js';
 
 const RESEND_MS = 500;
-const MODEL_CHECK_MS = 2000;
 
-export interface ProjectorOptions {
-  /** False on the embedded log, whose `events` topic nobody could read. */
-  publishes: boolean;
-  /** The projector cannot go on. */
-  onFailure: (error: unknown) => void;
-}
-
-export const OPTIONS = Symbol('ProjectorOptions');
-
-/**
- * Turns each journal record into its events and exactly one model record. There are no transactions: events go first and
- * the model record marks the work as done, so a crash can repeat events but never lose one.
- */
-@Injectable()
-export class Projector implements OnModuleInit, OnModuleDestroy {
-  private readonly fold: JournalFold;
-  private readonly barrier: Barrier;
-  private readonly stopping = new AbortController();
-  /** For each partition, the first journal offset that `model` lacked at the start. */
-  private resumeAt: Promise<number[]> | undefined;
-  /** For each partition, how many journal records `model` is known to cover. */
-  private readonly projected: number[] = [];
+/** What the projector does with the records that it folds depends on the log. */
+abstract class Projector implements Projection<StateEntry[]> {
+  readonly name = 'projector';
+  readonly version = ROWS_VERSION;
+  readonly topic = 'journal';
+  readonly role = 'projector';
+  protected readonly state: JournalState;
 
   constructor(
-    private readonly journal: Journal,
-    private readonly telemetry: Telemetry,
-    private readonly logger: Logger,
-    @Inject(OPTIONS) private readonly options: ProjectorOptions,
+    runner: ProjectionRunner,
+    protected readonly journal: Journal,
   ) {
-    this.fold = new JournalFold(journal.log.partitions);
-    this.barrier = new Barrier(journal.log);
-    telemetry.watch('projector', this.barrier);
+    this.state = new JournalState(this.role, runner);
   }
 
-  async project({ partition, offset, values }: Batch): Promise<void> {
-    const resumeAt = (await (this.resumeAt ??= this.findResumption()))[partition] ?? 0;
-    const events: NewRecord[] = [];
-    const model: NewRecord[] = [];
-    values.forEach((value, i) => {
-      const step = this.fold.apply(partition, value);
-      this.telemetry.noteStep('projector', step, partition, offset + i);
-      if (offset + i < resumeAt) return;
-      events.push(...this.eventsOf(step));
-      model.push(this.modelRecordOf(step, offset + i));
-    });
-    await this.send('events', partition, events);
-    await this.send('model', partition, model);
-    this.projected[partition] = offset + values.length;
-    this.barrier.advance(partition, offset + values.length);
+  abstract apply(batch: Batch): Promise<void>;
+
+  abstract restore(entries: StateEntry[], offsets: readonly number[]): void | Promise<void>;
+
+  snapshot(): StateEntry[] {
+    return this.state.snapshot();
   }
 
-  onModuleInit(): void {
-    this.watchModel().catch((error: unknown) => {
-      if (!this.stopping.signal.aborted) this.options.onFailure(error);
-    });
-  }
-
-  onModuleDestroy(): void {
-    this.stopping.abort();
-  }
-
-  private async findResumption(): Promise<number[]> {
-    const { log, id } = this.journal;
-    const checkpoints = new ModelCheckpoints(id, log.partitions);
-    await scan(log, 'model', await this.endsOf('model'), (partition, value) => checkpoints.admit(partition, value));
-    if (await fallsShort(() => this.endsOf('journal'), checkpoints.next, this.stopping.signal)) {
-      throw new LogUnfit(
-        'The model is ahead of the journal, so the journal has lost records or is an older copy. If that is ' +
-          'intended, delete the model topic, then restart the projectors and invocation services.',
-      );
-    }
-    return checkpoints.next;
-  }
-
-  /** A model that was made anew takes this projector's records, but no reader could use them without the earlier ones. */
-  private async watchModel(): Promise<never> {
-    const { signal } = this.stopping;
-    do await sleep(MODEL_CHECK_MS, undefined, { signal });
-    while (!(await fallsShort(() => this.endsOf('model'), [...this.projected], signal)));
-    throw new LogUnfit('The model topic was deleted or has lost records. Restart this service, which rebuilds it.');
-  }
-
-  private endsOf(topic: Topic): Promise<number[]> {
-    return this.persist(`read the ${topic}`, () => endOffsets(this.journal.log, topic));
-  }
-
-  private eventsOf(step: Step): NewRecord[] {
-    if (step.verdict !== 'accepted' || !this.options.publishes) return [];
-    const { commit, bodies } = step.record;
-    return commit.events.map((event) => ({
-      key: commit.org,
-      value: JSON.stringify(cloudEventOf(this.journal.id, commit.org, event, bodies.get(event.body ?? ''))),
-    }));
-  }
-
-  private modelRecordOf(step: Step, offset: number): NewRecord {
-    const change = 'rows' in step ? { org: step.record.commit.org, rows: step.rows } : { org: null, rows: [] };
-    const record: ModelRecord = { journalId: this.journal.id, offset, ...change };
+  protected modelRecord(change: Omit<ModelRecord, 'journalId' | 'version'>): NewRecord {
+    const record: ModelRecord = { journalId: this.journal.id, version: ROWS_VERSION, ...change };
     return { key: randomUUID(), value: JSON.stringify(record) };
   }
+}
 
-  private async send(topic: Topic, partition: number, records: NewRecord[]): Promise<void> {
-    if (records.length === 0) return;
-    await this.persist(`send to ${topic}`, () => this.journal.log.append(topic, partition, records));
+const changeOf = (step: Step) =>
+  'rows' in step ? { org: step.record.commit.org, rows: step.rows } : { org: null, rows: [] };
+
+/**
+ * Turns each journal record into its events and exactly one model record. There are no transactions:
+ * the events go first and the model record marks the work as done, so a crash can repeat events but
+ * never lose one.
+ */
+@Injectable()
+export class KafkaProjector extends Projector {
+  /** Undefined once the projector has caught up. */
+  private erasures: Erasures | undefined;
+
+  constructor(
+    runner: ProjectionRunner,
+    journal: Journal,
+    private readonly progress: ModelProgress,
+    private readonly lifecycle: Lifecycle,
+    private readonly logger: Logger,
+  ) {
+    super(runner, journal);
+    this.erasures = new Erasures(journal.log, this.state.fold, lifecycle.stopping);
+    void this.state.barrier.ready.then(() => (this.erasures = undefined));
   }
 
-  /** Tries until it works or the server stops, since nothing later may overtake this. */
-  private async persist<T>(what: string, attempt: () => Promise<T>): Promise<T> {
-    for (let isFirst = true; ; isFirst = false) {
+  async apply(batch: Batch): Promise<void> {
+    const { partition } = batch;
+    const from = await this.progress.findResumption();
+    const { erasures } = this;
+    const unsent: [Step, number][] = [];
+    this.state.apply(batch, (step, offset) => {
+      if (offset < (from.model[partition] ?? 0)) return;
+      unsent.push([step, offset]);
+      if (step.verdict === 'accepted') erasures?.add(step.record.commit);
+    });
+    if (unsent.length === 0) return;
+    await erasures?.lookAhead(partition, batch.offset + batch.values.length);
+
+    const unpublished = unsent.filter(([, offset]) => offset >= (from.events[partition] ?? 0));
+    const events = unpublished.flatMap(([step]) => this.eventsOf(step, erasures));
+    await this.send('events', partition, events);
+    const model = unsent.map(([step, offset]) =>
+      this.modelRecord({ offset, ...changeOf(withoutErased(step, erasures)) }),
+    );
+    await this.send('model', partition, model);
+  }
+
+  /** The records that `model` lacks can only be made by folding the journal from before them. */
+  async restore(entries: StateEntry[], offsets: readonly number[]): Promise<void> {
+    const { model } = await this.progress.findResumption();
+    if (offsets.some((offset, i) => offset > (model[i] ?? 0))) throw new Error('it is ahead of the model topic');
+    this.state.restore(entries);
+  }
+
+  private eventsOf(step: Step, erasures: Erasures | undefined): NewRecord[] {
+    if (step.verdict !== 'accepted') return [];
+    const { org, events } = step.record.commit;
+    return events.map((event) => {
+      const body = erasures?.has(org, event.body) ? undefined : step.record.bodies.get(event.body ?? '');
+      return { key: org, value: JSON.stringify(cloudEventOf(this.journal.id, org, event, body)) };
+    });
+  }
+
+  /** Tries until it works or the server stops, since no later record may overtake these. */
+  private async send(topic: Topic, partition: number, records: NewRecord[]): Promise<void> {
+    for (let isFirst = true; records.length > 0; isFirst = false) {
       try {
-        return await attempt();
+        await this.journal.log.append(topic, partition, records);
+        return;
       } catch (error) {
         if (error instanceof LogUnfit) throw error;
-        if (isFirst) this.logger.warn({ err: error }, `The projector cannot ${what}, and keeps trying`);
-        await sleep(RESEND_MS, undefined, { signal: this.stopping.signal });
+        if (isFirst) this.logger.warn({ err: error }, `The projector cannot send to ${topic}, and keeps trying`);
+        await sleep(RESEND_MS, undefined, { signal: this.lifecycle.stopping });
       }
     }
+  }
+}
+
+/**
+ * Turns each row whose text was erased into a deletion. Only a version that is out of use can be
+ * erased, so a later record sets or deletes that row again, and the model ends up the same.
+ */
+function withoutErased(step: Step, erasures: Erasures | undefined): Step {
+  if (!erasures || !('rows' in step)) return step;
+  const { org } = step.record.commit;
+  const erased = new Set<Row>(step.textRows.flatMap(([row, hash]) => (erasures.has(org, hash) ? row : [])));
+  return { ...step, rows: step.rows.map((row) => (erased.has(row) ? { ...row, value: null } : row)) };
+}
+
+/**
+ * On the embedded log, `model` is empty at each start and nobody can read `events`. So the projector
+ * sends nothing until it has caught up, then its whole state, and from then on each change.
+ */
+@Injectable()
+export class EmbeddedProjector extends Projector {
+  /** The offset of the first journal record that has not been folded. */
+  private next = 0;
+  private hasSentState = false;
+
+  constructor(runner: ProjectionRunner, journal: Journal, lifecycle: Lifecycle) {
+    super(runner, journal);
+    this.state.barrier.ready.then(() => this.sendState()).catch(lifecycle.fail);
+  }
+
+  async apply(batch: Batch): Promise<void> {
+    const records: NewRecord[] = [];
+    this.state.apply(batch, (step, offset) => {
+      this.next = offset + 1;
+      if (this.hasSentState) records.push(this.modelRecord({ offset, ...changeOf(step) }));
+    });
+    await this.journal.log.append('model', 0, records);
+  }
+
+  restore(entries: StateEntry[], [next = 0]: readonly number[]): void {
+    this.state.restore(entries);
+    this.next = next;
+  }
+
+  private sendState(): Promise<void> {
+    this.hasSentState = true;
+    const rows = [...this.state.fold.orgs].flatMap(([org, { state }]) =>
+      state.rows().map((row) => this.modelRecord({ offset: 0, next: 0, org, rows: [row] })),
+    );
+    const end = this.modelRecord({ offset: 0, next: this.next, org: null, rows: [] });
+    return this.journal.log.append('model', 0, [...rows, end]);
   }
 }

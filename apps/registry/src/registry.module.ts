@@ -1,20 +1,16 @@
-import { join } from 'node:path';
-import { Module, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { OrgLookup } from '#auth';
 import { Capacity } from '#domain';
-import { Journal, withReserve } from '#log';
-import { DataFolder, Lifecycle, type Service, Settings } from '#server';
-import { Logger } from '#telemetry';
+import { projectionControllers } from '#projection';
+import { type Service, Settings } from '#server';
 import { DlpController } from './dlp/dlp.controller.js';
 import { AuditController } from './audit/audit.controller.js';
 import { ClockWatch } from './journal/clock-watch.js';
 import { FeedController } from './feed/feed.controller.js';
 import { History } from './history/history.js';
 import { LabelsController } from './versions/labels.controller.js';
-import { keepRepaired } from './history/repair.js';
 import { Streams } from './audit/streams.js';
 import { VersionsController } from './versions/versions.controller.js';
-import { JournalController } from './journal/journal.controller.js';
 import { Replica } from './journal/replica.js';
 import { WriteLimit } from './journal/write-limit.js';
 import { Writer } from './journal/writer.js';
@@ -34,7 +30,8 @@ import { Startup } from './startup.js';
 
 @Module({
   controllers: [
-    JournalController,
+    // History comes first, so that it has a commit by the time that the replica wakes a request for it.
+    ...projectionControllers(History, Replica),
     SkillsController,
     PreviewController,
     OrgsController,
@@ -49,6 +46,7 @@ import { Startup } from './startup.js';
     SubscriptionsController,
   ],
   providers: [
+    History,
     Replica,
     Writer,
     Catalog,
@@ -58,13 +56,6 @@ import { Startup } from './startup.js';
     ClockWatch,
     WebConsole,
     Startup,
-    {
-      provide: History,
-      // The journal comes first, so that a start which cannot open it leaves no cache behind.
-      inject: [DataFolder, Logger, Journal],
-      useFactory: ({ path }: DataFolder, logger: Logger) =>
-        withReserve(path, () => new History(join(path, 'history.db'), logger)),
-    },
     {
       provide: Capacity,
       inject: [Settings],
@@ -79,22 +70,7 @@ import { Startup } from './startup.js';
   ],
   exports: [OrgLookup],
 })
-class RegistryModule implements OnModuleInit, OnApplicationShutdown {
-  constructor(
-    private readonly history: History,
-    private readonly journal: Journal,
-    private readonly lifecycle: Lifecycle,
-    private readonly logger: Logger,
-  ) {}
-
-  onModuleInit(): void {
-    void keepRepaired(this.history, this.journal.log, this.logger, this.lifecycle.stopping);
-  }
-
-  onApplicationShutdown(): void {
-    this.history.close();
-  }
-}
+class RegistryModule {}
 
 export const registry: Service = {
   role: 'registry',

@@ -1,5 +1,6 @@
 import {
   Chain,
+  type ChainSnapshot,
   type CommitRecord,
   erasuresOf,
   FORMAT,
@@ -11,32 +12,60 @@ import {
 import { evolve } from './evolve.js';
 import { OrgState } from './org-state.js';
 import { readEvent } from './read-event.js';
-import { type Halt, ONLY, type Row, row } from './rows.js';
+import { type Halt, hasText, ONLY, type Row, row, type TextRow } from './rows.js';
+
+/** What an org's fold knows besides its rows. */
+export interface OrgSnapshot {
+  id: string;
+  chain: ChainSnapshot;
+  hasStopped: boolean;
+  lastTime: string;
+  missing: [hash: string, seq: number][];
+}
+
+/** What one commit did. */
+interface Outcome {
+  verdict: Verdict;
+  rows: Row[];
+  /** Those of the rows that took their text from a body, each with the hash of that body. */
+  textRows: [TextRow, string][];
+}
 
 /** One org's chain, and the state that its accepted commits add up to. */
 export class OrgFold {
-  readonly chain = new Chain();
+  readonly chain: Chain;
   readonly state: OrgState;
-  private hasStopped = false;
-  private lastTime = '';
+  /** The time of the last event that was applied. */
+  lastTime: string;
+  private hasStopped: boolean;
   /** The `seq` of each event whose body is gone and not yet known to be erased, by the body's hash. */
-  private readonly missing = new Map<string, number>();
+  private readonly missing: Map<string, number>;
 
-  constructor(id: string) {
+  constructor(id: string, snapshot?: OrgSnapshot) {
     this.state = new OrgState(id);
+    this.chain = new Chain(snapshot?.chain);
+    this.lastTime = snapshot?.lastTime ?? '';
+    this.hasStopped = snapshot?.hasStopped ?? false;
+    this.missing = new Map(snapshot?.missing);
   }
 
   /** Judges the org's next record and applies it. The chain of a halted org goes on, but its rows no longer change. */
-  apply(record: CommitRecord): { verdict: Verdict; rows: Row[] } {
+  apply(record: CommitRecord): Outcome {
     const { commit, hash } = record;
     const verdict = this.chain.judge(commit, hash);
-    if (verdict === 'superseded' || this.hasStopped) return { verdict, rows: [] };
-    if (verdict === 'accepted') return { verdict, rows: this.applyEvents(record) };
+    const textRows: Outcome['textRows'] = [];
+    if (verdict === 'superseded' || this.hasStopped) return { verdict, rows: [], textRows };
+    if (verdict === 'accepted') return { verdict, rows: this.applyEvents(record, textRows), textRows };
     const reason = `commit ${commit.n} does not follow from the ${this.chain.head.n} accepted before it`;
-    return { verdict, rows: this.halt({ halt: 'broken', reason }) };
+    return { verdict, rows: this.halt({ halt: 'broken', reason }), textRows };
   }
 
-  private applyEvents({ commit, bodies }: CommitRecord): Row[] {
+  snapshot(): OrgSnapshot {
+    const { state, chain, hasStopped, lastTime, missing } = this;
+    return { id: state.id, chain: chain.snapshot(), hasStopped, lastTime, missing: [...missing] };
+  }
+
+  private applyEvents({ commit, bodies }: CommitRecord, textRows: Outcome['textRows']): Row[] {
     if (commit.format > FORMAT) {
       return this.halt({ halt: 'unsupported', reason: `commit ${commit.n} is in format ${commit.format}` });
     }
@@ -45,7 +74,10 @@ export class OrgFold {
       const body = bodies.get(stored.body ?? '');
       const event = readEvent(stored, body);
       if ('halt' in event) return [...rows, ...this.halt(event)];
-      rows.push(...this.change(evolve(this.state, event)));
+      for (const changed of this.change(evolve(this.state, event))) {
+        rows.push(changed);
+        if (stored.body && body && hasText(changed)) textRows.push([changed, stored.body]);
+      }
       const { seq, time } = stored;
       if (time < this.lastTime) rows.push(...this.change([row('timeWentBack', ONLY, { seq, time })]));
       this.lastTime = time;
@@ -75,7 +107,8 @@ export class OrgFold {
   }
 }
 
-export type Step = { verdict: Verdict; record: CommitRecord; rows: Row[] } | { verdict: 'genesis' | 'skipped' };
+/** What one journal record did. */
+export type Step = (Outcome & { record: CommitRecord }) | { verdict: 'genesis' | 'skipped' };
 
 /** The fold of a whole journal. Records go in in the order of their partition. */
 export class JournalFold {
@@ -88,8 +121,7 @@ export class JournalFold {
     return this.orgs.get(id) ?? new OrgFold(id);
   }
 
-  apply(partition: number, value: string | null): Step {
-    const record = parseRecord(value);
+  apply(partition: number, value: string | null, record = parseRecord(value)): Step {
     if (record === undefined) return { verdict: parseGenesis(value) ? 'genesis' : 'skipped' };
 
     const { org: id } = record.commit;
@@ -98,5 +130,19 @@ export class JournalFold {
     const org = this.org(id);
     this.orgs.set(id, org);
     return { record, ...org.apply(record) };
+  }
+
+  /** Each org, followed by its rows. */
+  snapshot(): (OrgSnapshot | Row)[] {
+    return [...this.orgs.values()].flatMap((org) => [org.snapshot(), ...org.state.rows()]);
+  }
+
+  /** Fills an empty fold from a snapshot. */
+  restore(entries: readonly (OrgSnapshot | Row)[]): void {
+    let org: OrgFold | undefined;
+    for (const entry of entries) {
+      if ('table' in entry) org?.state.apply([entry]);
+      else this.orgs.set(entry.id, (org = new OrgFold(entry.id, entry)));
+    }
   }
 }

@@ -40,6 +40,13 @@ export class OrgState {
     return [...this.rowsOf(table).values()];
   }
 
+  /** Every row. Applying these to an empty state gives this one. */
+  rows(): Row[] {
+    return [...this.tables].flatMap(([table, rows]) =>
+      Array.from(rows, ([key, value]) => ({ table, key, value }) as Row),
+    );
+  }
+
   keyWithHash(hash: string): KeyRow | undefined {
     return this.keysByHash.get(hash);
   }

@@ -90,6 +90,12 @@ export interface Tables {
   sharedBefore: Placement;
 }
 
+/**
+ * Raise this whenever the same journal gives other rows: for a new event type, table or field.
+ * Servers then replay instead of using older checkpoints, and the projector sends the model anew.
+ */
+export const ROWS_VERSION = 2;
+
 export type Table = keyof Tables;
 
 export const ONLY = '';
@@ -103,5 +109,10 @@ export const followedSlugKey = ({ url, org }: Pick<SkillSource, 'url' | 'org'>, 
 
 /** A change to one row; null deletes it. Values are never mutated, so they can be shared and cached by identity. */
 export type Row<T extends Table = Table> = { [K in T]: { table: K; key: string; value: Tables[K] | null } }[T];
+
+/** A row that holds the text of a skill's version. */
+export type TextRow = Row & { value: { content: SkillContent } };
+
+export const hasText = (row: Row): row is TextRow => row.value !== null && 'content' in row.value;
 
 export const row = <T extends Table>(table: T, key: string, value: Tables[T] | null): Row<T> => ({ table, key, value });

@@ -1,5 +1,5 @@
 import { Chain, type Verdict } from './chain.js';
-import { type CommitRecord, encodeRecord, erasuresOf, hashLine } from './record.js';
+import { type CommitRecord, erasuresOf, withoutBodies } from './record.js';
 
 export interface OrgFault {
   org: string;
@@ -41,11 +41,10 @@ export class Survey {
   }
 
   /** The record without the bodies that were erased in the surveyed records. */
-  withoutErased(value: string, { commit, line, bodies }: CommitRecord): string {
+  withoutErased(value: string, { commit, bodies }: CommitRecord): string {
     const erased = this.surveys.get(commit.org)?.erased;
     if (!erased || ![...bodies.keys()].some((hash) => erased.has(hash))) return value;
-    const others = value.split('\n').slice(1);
-    return encodeRecord([line, ...others.filter((body) => body !== '' && !erased.has(hashLine(body)))]);
+    return withoutBodies(value, (hash) => erased.has(hash));
   }
 
   faults(): OrgFault[] {

@@ -9,31 +9,61 @@ export interface Head {
   readonly seq: number;
 }
 
+/** A chain as a checkpoint holds it. */
+export interface ChainSnapshot {
+  head: Head;
+  isBroken: boolean;
+  prefixes: Float64Array;
+}
+
 /**
  * One org's hash chain, and the rule by which every reader judges a commit. The rule reads the envelope alone, so all
  * readers of all versions agree on which commits make up history.
  */
 export class Chain {
   head: Head = { n: 0, hash: null, seq: 0 };
-  private broken = false;
+  private isBroken = false;
 
   /**
-   * 52 bits of each accepted hash, a tenth of the memory that the hashes would take. They only tell a lost race from a
-   * break; acceptance always compares the whole hash.
+   * The first 52 bits of each accepted commit's hash, in an array that grows by doubling. They only tell a lost race
+   * from a break. To accept a commit, the whole hash is compared.
    */
-  private readonly prints: number[] = [];
+  private prefixes: Float64Array = new Float64Array(8);
+
+  /** Starts an empty chain, or goes on from a snapshot of another. */
+  constructor(snapshot?: ChainSnapshot) {
+    if (snapshot === undefined) return;
+    this.head = snapshot.head;
+    this.isBroken = snapshot.isBroken;
+    this.prefixes = snapshot.prefixes.slice();
+  }
+
+  /** This need not copy the prefixes, since later commits only add to them. */
+  snapshot(): ChainSnapshot {
+    const { head, isBroken, prefixes } = this;
+    return { head, isBroken, prefixes: prefixes.subarray(0, head.n) };
+  }
 
   /** Judges the org's next record, whose commit line has this hash. After a break, every verdict is `broken`. */
   judge(commit: Commit, hash: string): Verdict {
-    if (this.broken) return 'broken';
+    if (this.isBroken) return 'broken';
     if (this.isNext(commit)) {
       this.head = { n: commit.n, hash, seq: this.head.seq + commit.events.length };
-      this.prints.push(printOf(hash));
+      this.remember(commit.n, hash);
       return 'accepted';
     }
     if (commit.n <= this.head.n && this.followsAccepted(commit)) return 'superseded';
-    this.broken = true;
+    this.isBroken = true;
     return 'broken';
+  }
+
+  private remember(n: number, hash: string): void {
+    if (n > this.prefixes.length) {
+      const grown = new Float64Array(2 * n);
+      grown.set(this.prefixes);
+      this.prefixes = grown;
+    }
+    this.prefixes[n - 1] = hashPrefix(hash);
   }
 
   private isNext({ n, prev, events }: Commit): boolean {
@@ -42,8 +72,9 @@ export class Chain {
   }
 
   private followsAccepted({ n, prev }: Commit): boolean {
-    return prev === null ? n === 1 : printOf(prev) === this.prints[n - 2];
+    return prev === null ? n === 1 : hashPrefix(prev) === this.prefixes[n - 2];
   }
 }
 
-const printOf = (hash: string): number => Number.parseInt(hash.slice(0, 13), 16);
+/** The first 52 bits of a hash in hex, which a number holds exactly. */
+export const hashPrefix = (hash: string): number => Number.parseInt(hash.slice(0, 13), 16);

@@ -58,6 +58,14 @@ export function parseRecord(value: string | null): CommitRecord | undefined {
   return { commit, line, hash: hashLine(line), bodies };
 }
 
+/** The record without the body lines whose hashes are erased. If it has none of them, this is `value` itself. */
+export function withoutBodies(value: string, isErased: (hash: string) => boolean): string {
+  const [line = '', ...others] = value.split('\n');
+  const bodies = others.filter((body) => body !== '');
+  const kept = bodies.filter((body) => !isErased(hashLine(body)));
+  return kept.length === bodies.length ? value : encodeRecord([line, ...kept]);
+}
+
 /** Undefined unless the line is a JSON object. */
 export function parseObject(line: string): Record<string, unknown> | undefined {
   try {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { addAbortListener } from 'node:events';
 import { encodeGenesis, FORMAT, type Genesis, parseGenesis, parseRecord, partitionOf } from '#journal';
 import { type Log, LogUnfit, type Reader, type ReadOnlyLog, type Topic } from './port.js';
 import { OPEN_PATIENCE_MS, retry } from './retry.js';
@@ -85,32 +86,40 @@ export function endOffsets(log: ReadOnlyLog, topic: Topic): Promise<number[]> {
 }
 
 /**
- * Shows `visit` every record before `ends`, which lists an offset for each partition wanted, and stops early if it
- * returns false. A partition is read from its offset in `starts`, or else from 0.
+ * Calls `visit` with every record before `ends`, which lists an offset for each partition wanted, and stops early if
+ * it returns false. A partition is read from its offset in `starts`, or else from 0. It rejects when
+ * `signal` aborts, also during an outage.
  */
 export async function scan(
   log: ReadOnlyLog,
   topic: Topic,
   ends: readonly number[],
-  visit: (partition: number, value: string | null) => unknown,
+  visit: (partition: number, value: string | null, offset: number) => unknown,
   starts: readonly number[] = [],
+  signal?: AbortSignal,
 ): Promise<void> {
   let left = ends.reduce((sum, end, partition) => sum + end - (starts[partition] ?? 0), 0);
   if (left === 0) return;
+  signal?.throwIfAborted();
   let reader: Reader | undefined;
+  let aborting: Disposable | undefined;
   try {
     await new Promise<void>((resolve, reject) => {
+      aborting = signal && addAbortListener(signal, () => reject(signal.reason as Error));
       reader = log.read(topic, {
         from: Array.from({ length: log.partitions }, (_, partition) => starts[partition] ?? 0),
         onBatch: ({ partition, offset, values }) => {
           const wanted = values.slice(0, Math.max(0, (ends[partition] ?? 0) - offset));
-          for (const value of wanted) if (left > 0) left = visit(partition, value) === false ? 0 : left - 1;
+          for (const [i, value] of wanted.entries()) {
+            if (left > 0) left = visit(partition, value, offset + i) === false ? 0 : left - 1;
+          }
           if (left === 0) resolve();
         },
         onFailure: reject,
       });
     });
   } finally {
+    aborting?.[Symbol.dispose]();
     await reader?.stop();
   }
 }

@@ -32,9 +32,25 @@ export interface Subscription {
   onFailure: (error: unknown) => void;
 }
 
-/** Three append-only topics with the same number of partitions. */
+/** What can be done with the embedded journal, because it is a file that this process owns. */
+export interface JournalFile {
+  /** The value of the record at an offset before the end. */
+  valueAt(offset: number): string;
+
+  /**
+   * Replaces the values at these offsets, and then rebuilds the file so that no trace of the old
+   * ones is left in it. This takes time in proportion to the whole journal. If it throws, the values
+   * may have been replaced and traces may remain, so it should be called again later.
+   */
+  rewrite(values: Iterable<[offset: number, value: string]>): void;
+}
+
+/** Append-only topics with the same number of partitions. */
 export interface Log {
   readonly partitions: number;
+
+  /** Only the embedded log has this. Its `model` is empty at each start, and it has no `events`. */
+  readonly journalFile?: JournalFile;
 
   /**
    * Resolves once the records are durable, in order. After `AppendRefused` none was written. After any other

@@ -4,6 +4,7 @@ import { Type } from '@sinclair/typebox';
 import { Registry } from 'prom-client';
 import { Refusal } from '#api';
 import { Answers, AnswersText } from '#http';
+import { ProjectionRunner } from '#projection';
 import { Telemetry } from '#telemetry';
 import { Lifecycle } from './lifecycle.js';
 import { Settings } from './settings.js';
@@ -21,6 +22,7 @@ const DISK_FULL = {
 export class HealthController {
   constructor(
     private readonly lifecycle: Lifecycle,
+    private readonly runner: ProjectionRunner,
     private readonly settings: Settings,
     private readonly telemetry: Telemetry,
   ) {}
@@ -38,11 +40,7 @@ export class HealthController {
   @Get('readyz')
   @Answers(200, Status, 'Whether the server has caught up with the journal, and whether its disk is full')
   ready() {
-    const { maxStaleMs } = this.settings;
-    if (
-      this.lifecycle.isStarted &&
-      this.telemetry.watched.every(({ worstStalenessMs }) => worstStalenessMs <= maxStaleMs)
-    ) {
+    if (this.lifecycle.isStarted && this.runner.stalenessMs <= this.settings.maxStaleMs) {
       return this.telemetry.isDiskFull ? DISK_FULL : { status: 'ready' };
     }
     throw new Refusal('unavailable', 'This server has not caught up with the journal. Check Kafka and the projector.');

@@ -4,6 +4,7 @@ import { parseSealKeys, Sealer } from '#dlp';
 import { ReservedSlugs } from '#domain';
 import { Timeouts } from '#limits';
 import { Journal, openKafkaLog, openSqliteLog, requireJournal } from '#log';
+import { ProjectionRunner } from '#projection';
 import { createLogger, Logger, Telemetry } from '#telemetry';
 import { CREDENTIALS_FILE } from './config/index.js';
 import { Lifecycle } from './lifecycle.js';
@@ -30,7 +31,7 @@ const providers: FactoryProvider[] = [
     inject: [Settings, Output],
     useFactory: ({ logLevel }: Settings, { stderr }: Output) => createLogger(logLevel, stderr),
   },
-  { provide: Telemetry, inject: [Logger], useFactory: (logger: Logger) => new Telemetry(logger) },
+  { provide: Telemetry, useFactory: () => new Telemetry() },
   { provide: ReservedSlugs, inject: [Settings], useFactory: ({ reserved }: Settings) => reserved },
   {
     provide: DataFolder,
@@ -60,6 +61,17 @@ const providers: FactoryProvider[] = [
       telemetry.watchDisk(() => log.isDiskFull?.() === true);
       return Journal.open(log, openLogMs);
     },
+  },
+  {
+    provide: ProjectionRunner,
+    inject: [Settings, Lifecycle, Journal, Logger, Telemetry],
+    useFactory: (
+      { dataDir, replay }: Settings,
+      { fail }: Lifecycle,
+      journal: Journal,
+      logger: Logger,
+      telemetry: Telemetry,
+    ) => new ProjectionRunner({ journal, logger, telemetry, folder: dataDir, replay, onFailure: fail }),
   },
   {
     provide: Secrets,

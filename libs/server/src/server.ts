@@ -4,8 +4,9 @@ import type { DynamicModule, INestApplicationContext } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
 import { Timeouts } from '#limits';
-import { DiskFull, isLackOfSpace, Journal, LogTransport } from '#log';
-import { type Role, ROLES, Telemetry } from '#telemetry';
+import { DiskFull, isLackOfSpace } from '#log';
+import { ProjectionRunner } from '#projection';
+import { type Role, ROLES } from '#telemetry';
 import { createApplication } from './application.js';
 import { describe, messageOf } from './config/index.js';
 import { Drain } from './drain.js';
@@ -86,7 +87,7 @@ export class Server {
     this.lifecycle.stop();
     // The listener closes before the log's readers, because a write under way must be read back.
     await this.drain?.close();
-    for (const barrier of this.app?.get(Telemetry).watched ?? []) barrier.stop();
+    await this.app?.get(ProjectionRunner).close();
     await this.app?.close();
     // Nest runs no hook if it failed to create the application, and hides a hook's error.
     await this.lifecycle.onApplicationShutdown();
@@ -101,17 +102,16 @@ export class Server {
     this.app = app;
     const fastify = app.get(HttpAdapterHost).httpAdapter.getInstance<FastifyInstance>();
     const drain = new Drain(fastify, timeouts.drainIdleMs);
-    app.connectMicroservice({ strategy: new LogTransport(app.get(Journal).log, lifecycle.fail) });
+    const runner = app.get(ProjectionRunner);
+    app.connectMicroservice({ strategy: runner });
     await app.init();
     await app.startAllMicroservices();
     await this.unlessClosed();
-    const barriers = app.get(Telemetry).watched;
-    for (const barrier of barriers) barrier.start();
 
     // In a cluster, probes need an answer during a long replay. On a laptop, an open port should
     // mean that the server is ready.
     const earlyUrl = settings.kafka && (await this.listen(fastify, drain));
-    await Promise.all(barriers.map(({ ready }) => ready));
+    await runner.whenReady();
     for (const service of services) await service.prepare?.(app);
     lifecycle.isStarted = true;
     const url = earlyUrl ?? (await this.listen(fastify, drain));

@@ -7,7 +7,7 @@ import { DEFAULT_ORG, isSlug, orgOfKey, ReservedSlugs, SLUG_RULE } from '#domain
 import { LOG_LEVELS, type LogLevel, type Role, ROLES } from '#telemetry';
 import type { GivenFlags } from './config/flags.js';
 import { readOidcSettings } from './oidc-settings.js';
-import { anyText, choice, describe, listOf, SettingSource, wholeNumber } from './config/setting-source.js';
+import { anyText, choice, describe, listOf, onOrOff, SettingSource, wholeNumber } from './config/setting-source.js';
 import { readStoreSettings, type StoreSettings } from './store/index.js';
 
 export const MIN_KEY_LENGTH = 32;
@@ -42,6 +42,7 @@ export class Settings implements StoreSettings {
   readonly roles: readonly Role[];
   readonly consistency: (typeof CONSISTENCIES)[number];
   readonly maxStaleMs: number;
+  readonly replay: boolean;
   readonly rateLimit: number;
   readonly orgCapacityMib: number;
   readonly tier: Tier | undefined;
@@ -63,6 +64,7 @@ export class Settings implements StoreSettings {
     this.roles = source.optional('role', roleList) ?? ROLES;
     this.consistency = source.get('consistency', choice(CONSISTENCIES));
     this.maxStaleMs = source.get('max-stale', wholeNumber(0, 1e9)) * 1000;
+    this.replay = source.optional('replay', onOrOff) ?? false;
     this.rateLimit = source.get('rate-limit', wholeNumber(0, 1e9));
     this.orgCapacityMib = source.get('org-capacity', wholeNumber(1, 1e6));
     this.tier = source.optional('tier', choice(TIERS));

@@ -1,5 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { ROWS_VERSION } from '#domain';
 import type { Subscription } from '#log';
+import { Barrier } from '#projection';
 import { Backlog } from './backlog.js';
 import { Model } from './model.js';
 
@@ -25,13 +27,16 @@ function start() {
     },
   };
   const journal = { id: 'j', log };
-  const model = new Model(journal, { watch() {} });
+  const model = new Model({ barrierOf: () => new Barrier(log) }, journal);
   const logger = { error: vi.fn() };
   const backlog = new Backlog(model, journal, logger);
   model.barrier.start();
   function catchUp() {
-    const values = Array.from({ length: log.end }, (_, offset) => JSON.stringify({ journalId: 'j', offset, rows: [] }));
+    const values = Array.from({ length: log.end }, (_, offset) =>
+      JSON.stringify({ journalId: 'j', version: ROWS_VERSION, offset, org: null, rows: [] }),
+    );
     model.apply({ partition: 0, offset: 0, values });
+    model.barrier.advance(0, model.journalOffset(0));
   }
   return { log, readers, backlog, logger, catchUp };
 }
@@ -58,7 +63,7 @@ describe('the backlog', () => {
     expect(readers).toEqual([]);
   });
 
-  it("is read from the model's checkpoint with no request, until some time after the model has caught up", async () => {
+  it('is read from where the model stands with no request, until some time after the model has caught up', async () => {
     const { readers, backlog, catchUp } = await behind();
     const reading = backlog.readTo(0, 4, 1000);
     await readers[0].onBatch({ partition: 0, offset: 3, values: [REVOCATION] });

@@ -5,12 +5,12 @@ import { Model } from './model.js';
 import { type Lag, UnappliedCommits } from './unapplied-commits.js';
 
 /** Reading ends when no barrier has failed for this long. While the model is behind, one fails every second. */
-const LINGER_MS = 5000;
+const IDLE_MS = 5000;
 const RESTART_MS = 1000;
 
 /**
- * The journal records that the model has not applied. They are read only while barriers fail, and from the model's
- * checkpoint on. That needs no request, so what was acknowledged while only the projector was down is still known
+ * The journal records that the model has not applied. They are read only while barriers fail, and from where the model
+ * stands. That needs no request, so what was acknowledged while only the projector was down is still known
  * if Kafka goes down too.
  */
 @Injectable()
@@ -19,7 +19,7 @@ export class Backlog implements OnModuleDestroy {
   /** For each partition, the offset after the last record that was read. */
   private readonly next: number[];
   private reader: Reader | undefined;
-  private linger: NodeJS.Timeout | undefined;
+  private idleTimer: NodeJS.Timeout | undefined;
   /** Barriers also fail while a start replays the model, and reading then would mean reading the whole journal. */
   private mayReadAt = Infinity;
 
@@ -32,7 +32,7 @@ export class Backlog implements OnModuleDestroy {
     this.commits = new UnappliedCommits(partitions, model);
     this.next = Array.from({ length: partitions }, () => 0);
     void model.barrier.ready.then(() => (this.mayReadAt = 0));
-    model.onBehind(() => this.keepReading());
+    model.barrier.onFailure = () => this.keepReading();
   }
 
   /** By the records that have been read so far. */
@@ -40,12 +40,12 @@ export class Backlog implements OnModuleDestroy {
     return this.commits.lagOf(org);
   }
 
-  /** Whether every record before `end` was applied or read within the patience given. */
-  readTo(partition: number, end: number, patienceMs: number): boolean | Promise<boolean> {
+  /** Whether every record before `end` was applied or read in time. */
+  readTo(partition: number, end: number, timeoutMs: number): boolean | Promise<boolean> {
     const isRead = () => this.firstUnread(partition) >= end;
     if (isRead()) return true;
     this.keepReading();
-    return this.reader !== undefined && this.model.barrier.until(partition, isRead, patienceMs);
+    return this.reader !== undefined && this.model.barrier.until(partition, isRead, timeoutMs);
   }
 
   onModuleDestroy(): void {
@@ -54,12 +54,12 @@ export class Backlog implements OnModuleDestroy {
   }
 
   private firstUnread(partition: number): number {
-    return Math.max(this.next[partition] ?? 0, this.model.checkpoint(partition));
+    return Math.max(this.next[partition] ?? 0, this.model.journalOffset(partition));
   }
 
   private keepReading(): void {
     if (performance.now() < this.mayReadAt) return;
-    this.linger = this.linger?.refresh() ?? setTimeout(() => this.stopReading(), LINGER_MS);
+    this.idleTimer = this.idleTimer?.refresh() ?? setTimeout(() => this.stopReading(), IDLE_MS);
     this.reader ??= this.journal.log.read('journal', {
       from: this.next.map((_, partition) => this.firstUnread(partition)),
       onBatch: (batch) => this.take(batch),
@@ -72,9 +72,9 @@ export class Backlog implements OnModuleDestroy {
   }
 
   private stopReading(): void {
-    clearTimeout(this.linger);
+    clearTimeout(this.idleTimer);
     void this.reader?.stop();
-    this.linger = this.reader = undefined;
+    this.idleTimer = this.reader = undefined;
     this.commits.forgetApplied();
   }
 

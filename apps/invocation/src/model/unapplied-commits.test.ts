@@ -28,7 +28,7 @@ function commit(n: number, events: object[], { seq = n, ...fields }: Record<stri
 /** The model has the journal's first 100 records, and the first 10 events of every org. */
 function after(values: (string | null)[], { partitions = 1, partition = 0 } = {}) {
   const model = { offset: 100, seq: 10 };
-  const commits = new UnappliedCommits(partitions, { checkpoint: () => model.offset, org: () => model });
+  const commits = new UnappliedCommits(partitions, { journalOffset: () => model.offset, org: () => model });
   const blocked = commits.add({ partition, offset: 100, values });
   return { model, commits, blocked, lag: commits.lagOf('acme') };
 }

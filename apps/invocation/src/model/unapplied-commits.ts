@@ -10,7 +10,7 @@ export type Lag = 'none' | 'content' | 'blocking';
 
 /** How far the model has come. */
 export interface Applied {
-  checkpoint(partition: number): number;
+  journalOffset(partition: number): number;
   org(id: string): { seq: number };
 }
 
@@ -44,7 +44,7 @@ export class UnappliedCommits {
   add({ partition, offset, values }: Batch): Set<string> {
     const blocked = new Set<string>();
     values.forEach((value, i) => {
-      if (offset + i < this.applied.checkpoint(partition)) return;
+      if (offset + i < this.applied.journalOffset(partition)) return;
       const commit = parseRecord(value?.split('\n', 1)[0] ?? null)?.commit;
       // The projector also skips garbage, and a commit outside its org's partition.
       if (commit === undefined || partitionOf(commit.org, this.partitions) !== partition) return;
@@ -56,9 +56,9 @@ export class UnappliedCommits {
   lagOf(org: string): Lag {
     const summary = this.summaries.get(org);
     if (summary === undefined) return 'none';
-    const checkpoint = this.applied.checkpoint(summary.partition);
-    if (summary.blockingOffset >= checkpoint) return 'blocking';
-    return summary.offset >= checkpoint ? 'content' : 'none';
+    const applied = this.applied.journalOffset(summary.partition);
+    if (summary.blockingOffset >= applied) return 'blocking';
+    return summary.offset >= applied ? 'content' : 'none';
   }
 
   forgetApplied(): void {

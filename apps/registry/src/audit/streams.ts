@@ -42,7 +42,7 @@ export class Streams {
         const { bytes, hasMore } = encodedPage(source);
         if (bytes.length > 0) yield bytes;
         if (hasMore) await setImmediate();
-        else if (!(await replica.passes(ctx.org, seq, timeouts.heartbeatMs, ended))) yield ': idle\n\n';
+        else if (!(await replica.waitForChange(ctx.org, seq, timeouts.heartbeatMs, ended))) yield ': idle\n\n';
       }
     }
     // Not on a download: with this header, Node's `fetch` takes a broken connection for the body's end.
@@ -70,7 +70,7 @@ export class Streams {
     const ended = this.hold(ctx);
     const deadline = performance.now() + waitMs;
     while (!isWorthGiving(answer) && performance.now() < deadline) {
-      const changed = await this.replica.passes(ctx.org, ctx.org.seq, deadline - performance.now(), ended);
+      const changed = await this.replica.waitForChange(ctx.org, ctx.org.seq, deadline - performance.now(), ended);
       if (!changed || !ctx.isStillAllowed()) break;
       answer = ask();
     }

@@ -1,58 +1,57 @@
+import { crc32 } from 'node:zlib';
 import { concernsFollowers, knownEvent, movedFrom } from '#domain';
-import type { JournalEvent } from '#journal';
-import type { Extent } from './text-file.js';
-
-export type Value = string | number | null;
+import { type CommitRecord, hashPrefix, type JournalEvent } from '#journal';
+import type { Value } from './index-file.js';
+import type { Location } from './record-store.js';
 
 /**
- * One row for each event. `command` is set only where the client chose the id, and `shared` marks what a follower must
- * hear of. Only a tombstone has `slug`, `ownerId` and `workspaceId`. The last four columns say where the event's commit
- * line and its body are in the text file.
+ * `events` has a row for each accepted event:
+ *
+ * - `command` is set only where the client chose the command's id.
+ * - `shared` marks what the org's followers must hear of, and `moved` a change of scope.
+ * - Only a tombstone has `slug`, `ownerId` and `workspaceId`.
+ * - `at` and `bytes` say where its record is. `hash` is the prefix of its commit's hash, and `body`
+ *   that of its body's, if the record had the body.
  */
-const COLUMNS = [
-  ...['org', 'seq', 'type', 'time', 'actor', 'command', 'skill', 'version', 'label', 'shared', 'moved'],
-  ...['slug', 'ownerId', 'workspaceId'],
-  ...['lineAt', 'lineBytes', 'bodyAt', 'bodyBytes'],
-];
-
-export const TABLES = `
-  CREATE TABLE file.events (${COLUMNS.join()});
-  CREATE TABLE file.erased (org, hash, PRIMARY KEY (org, hash)) WITHOUT ROWID;`;
-
-export const INDEXES = `
+export const SCHEMA = `
+  CREATE TABLE file.events (
+    org, seq, type, time, actor, command, skill, version, label, shared, moved,
+    slug, ownerId, workspaceId, at, bytes, hash, body);
   CREATE INDEX file.by_seq ON events (org, seq);
   CREATE INDEX file.by_version ON events (org, skill, version) WHERE skill IS NOT NULL;
   CREATE INDEX file.by_skill ON events (org, skill, seq) WHERE skill IS NOT NULL;
   CREATE INDEX file.by_slug ON events (org, slug, skill) WHERE slug IS NOT NULL;
-  CREATE INDEX file.by_command ON events (command) WHERE command IS NOT NULL;`;
+  CREATE INDEX file.by_command ON events (command) WHERE command IS NOT NULL;
+  CREATE TABLE file.erased (org, hash, prefix);
+  CREATE INDEX file.by_hash ON erased (org, hash);
+  CREATE TABLE file.superseded (org, at, bytes);`;
 
-export const ROW_WIDTH = COLUMNS.length;
+export interface EventLocation extends Location {
+  org: string;
+  seq: number;
+  hash: number;
+  body: number | null;
+}
 
-export const insertOf = (rows: number): string =>
-  `INSERT INTO events VALUES ${Array.from({ length: rows }, () => `(${COLUMNS.map(() => '?').join()})`).join()}`;
+export const SELECT_LOCATIONS = 'SELECT org, seq, at, bytes, hash, body FROM events';
 
-export function rowOf(org: string, event: JournalEvent, line: Extent, body: Extent | undefined): Value[] {
+/** A short number keeps the index small. Two commands can share one, so a reader compares the ids. */
+export const commandKey = (commandId: string): number => crc32(commandId);
+
+export function rowOf({ commit, hash, bodies }: CommitRecord, event: JournalEvent, { at, bytes }: Location): Value[] {
   const { seq, type, time, actor, commandId, request } = event;
   // What the fields of an unknown event mean is not known, so it is filed under no skill.
   const known = knownEvent(event);
   const data = known ? event.data : {};
-  const command = request === undefined ? null : commandId;
+  const deleted = type === 'SkillTombstoned' ? data : {};
+  const command = request === undefined ? null : commandKey(commandId);
   const version = typeof data.version === 'number' ? data.version : null;
   const shared = Number(known !== undefined && concernsFollowers(known));
-  const [skill, label] = [textOrNull(data.skillId), textOrNull(data.label)];
-  const deleted = type === 'SkillTombstoned' ? data : {};
+  const moved = Number(known !== undefined && movedFrom(known) !== undefined);
+  const about = [textOrNull(data.skillId), version, textOrNull(data.label), shared, moved];
   const place = [deleted.slug, deleted.ownerId, deleted.workspaceId].map(textOrNull);
-  const about = [
-    skill,
-    version,
-    label,
-    shared,
-    Number(known !== undefined && movedFrom(known) !== undefined),
-    ...place,
-  ];
-  return [org, seq, type, time, actor, command, ...about, ...line, ...(body ?? NO_BODY)];
+  const body = event.body !== undefined && bodies.has(event.body) ? hashPrefix(event.body) : null;
+  return [commit.org, seq, type, time, actor, command, ...about, ...place, at, bytes, hashPrefix(hash), body];
 }
-
-const NO_BODY = [null, null];
 
 const textOrNull = (value: unknown): string | null => (typeof value === 'string' ? value : null);

@@ -1,12 +1,26 @@
-import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#api';
-import { type Commit, type CommitRecord, erasuresOf, type JournalEvent } from '#journal';
-import { SqliteFile } from '#log';
-import type { Logger } from '#telemetry';
-import { Backlog } from './backlog.js';
-import { INDEXES, insertOf, ROW_WIDTH, rowOf, TABLES, type Value } from './event-table.js';
-import { type Extent, TextFile } from './text-file.js';
+import { ROWS_VERSION } from '#domain';
+import {
+  Chain,
+  type ChainSnapshot,
+  type CommitRecord,
+  erasuresOf,
+  hashPrefix,
+  type JournalEvent,
+  parseRecord,
+  partitionOf,
+  withoutBodies,
+} from '#journal';
+import { type Batch, isDamage, Journal, LogUnfit } from '#log';
+import { commitsOf, type Projection, ProjectionRunner } from '#projection';
+import { DataFolder, Lifecycle } from '#server';
+import { Logger, Telemetry } from '#telemetry';
+import { commandKey, type EventLocation, rowOf, SCHEMA, SELECT_LOCATIONS } from './event-table.js';
+import { IndexFile, type Value } from './index-file.js';
+import { CopiedRecords, type CopiesSnapshot, JournalRecords, type Location, type RecordStore } from './record-store.js';
 
 export interface PastEvent {
   event: JournalEvent;
@@ -15,202 +29,220 @@ export interface PastEvent {
 }
 
 export interface StoredEvent extends PastEvent {
-  commit: StoredCommit;
+  record: CommitRecord;
 }
 
-interface StoredCommit {
-  line: string;
-  events: JournalEvent[];
-}
+type Entries = [
+  files: { checksum: number; copies: CopiesSnapshot | undefined; purged: number },
+  ...chains: [org: string, ChainSnapshot][],
+];
 
-interface Location {
-  org: string;
-  seq: number;
-  lineAt: number;
-  lineBytes: number;
-  bodyAt: number | null;
-  bodyBytes: number;
-}
+/** Parsed records are kept in memory up to this many characters. */
+const CACHED_CHARACTERS = 16 * 1024 * 1024;
 
-const SELECT_LOCATIONS = 'SELECT org, seq, lineAt, lineBytes, bodyAt, bodyBytes FROM events';
-
-const behind = () =>
-  new Refusal('unavailable', 'The registry cannot write to its data folder or temporary folder. Is one full?');
-
-const PARSED_COMMIT_BYTES = 4 * 1024 * 1024;
-
-/** A call into SQLite costs more than a row does. */
-const ROWS_PER_INSERT = 50;
-
-/** Bounds what a try on a full disk costs. */
-const COMMITS_PER_FLUSH = 2000;
+const rebuilding = () => new Refusal('unavailable', 'The registry is rebuilding its index of history. Try again.');
 
 /**
- * Every accepted commit, indexed, and on disk so that memory does not grow with it. It is a cache of the journal, made
- * anew at every start, so nothing that happens to the file between runs matters.
+ * An index of every accepted event, on disk so that memory does not grow with history. It holds no
+ * text: each row says where a `RecordStore` has the event's record.
  */
-export class History {
-  readonly backlog = new Backlog();
-  private readonly file: SqliteFile;
-  private readonly texts: TextFile;
-  private readonly statements = new Map<string, ReturnType<SqliteFile['db']['prepare']>>();
-  private readonly inserts;
-  private readonly commits = new LRUCache<number, StoredCommit>({ maxSize: PARSED_COMMIT_BYTES });
-  private indexes: 'unasked' | 'refused' | 'built' = 'unasked';
-  private wasFlushRefused = false;
-  private hasLoggedFailure = false;
+@Injectable()
+export class History implements Projection<Entries>, OnApplicationShutdown {
+  readonly name = 'history';
+  /** The first number counts changes to the index. Its rows also depend on the known event types. */
+  readonly version = 1000 + ROWS_VERSION;
+  readonly topic = 'journal';
+  readonly role = 'registry';
+
+  private files: { index: IndexFile; store: RecordStore } | undefined;
+  private chains = new Map<string, Chain>();
+  /** The text of the erasures up to this `rowid` has been removed from the store. */
+  private purged = 0;
+  /** Set from when damage is found until the runner has emptied this projection. */
+  private awaitsReset = false;
+  private readonly cache = new LRUCache<number, CommitRecord>({ maxSize: CACHED_CHARACTERS });
+  private readonly paths;
 
   constructor(
-    private readonly path: string,
+    private readonly runner: ProjectionRunner,
+    private readonly journal: Journal,
+    private readonly lifecycle: Lifecycle,
     private readonly logger: Logger,
+    telemetry: Telemetry,
+    folder: DataFolder,
   ) {
-    rmSync(path, { force: true });
-    this.file = new SqliteFile(path);
-    const { db } = this.file;
+    this.paths = { index: join(folder.path, 'history.db'), copies: join(folder.path, 'history.records') };
+    telemetry.watchDisk(() => this.files !== undefined && (this.files.index.isUnsaved || this.files.store.hasGaps));
+  }
+
+  apply(batch: Batch): void {
+    const { index, store } = this.open();
+    const { partition, values } = batch;
+    const rows: Record<'events' | 'erased' | 'superseded', Value[][]> = { events: [], erased: [], superseded: [] };
+    commitsOf(batch).forEach((record, i) => {
+      if (!record || partitionOf(record.commit.org, this.journal.log.partitions) !== partition) return;
+      const { org, events } = record.commit;
+      const [offset, value] = [batch.offset + i, values[i] ?? ''];
+      const chain = this.chains.get(org) ?? new Chain();
+      this.chains.set(org, chain);
+      const verdict = chain.judge(record.commit, record.hash);
+      // A repeat of a commit holds the same text, so an erasure has to reach it in the journal too.
+      if (verdict === 'superseded' && store instanceof JournalRecords) rows.superseded.push([org, offset, 0]);
+      if (verdict !== 'accepted') return;
+      const location = store.add({ partition, offset, value });
+      if (store.hasGaps) this.cache.set(location.at, record, { size: value.length });
+      for (const event of events) {
+        rows.events.push(rowOf(record, event, location));
+        for (const hash of erasuresOf(event)) rows.erased.push([org, hash, hashPrefix(hash)]);
+      }
+    });
+    this.usingIndex(() => Object.entries(rows).forEach(([table, added]) => index.insert(table, added)));
+  }
+
+  async snapshot(): Promise<Entries> {
+    this.checkFiles();
+    if (this.awaitsReset) throw rebuilding();
+    const { index, store } = this.open();
+    const { purged } = this;
+    const chains = Array.from(this.chains, ([org, chain]): Entries[1] => [org, chain.snapshot()]);
+    const [checksum, copies] = await Promise.all([index.commit(), store.snapshot()]);
+    return [{ checksum, copies, purged }, ...chains];
+  }
+
+  async restore([{ checksum, copies, purged }, ...chains]: Entries): Promise<void> {
+    const { log } = this.journal;
+    const index = await IndexFile.open(this.paths.index, checksum);
     try {
-      db.exec(`PRAGMA temp_store = FILE; PRAGMA file.journal_mode = MEMORY; PRAGMA file.synchronous = OFF;
-        PRAGMA file.locking_mode = EXCLUSIVE; ${TABLES}`);
-      this.texts = new TextFile(`${path}-texts`);
+      const store = copies && (await CopiedRecords.open(this.paths.copies, copies, log, this.lifecycle.stopping));
+      this.files = { index, store: store ?? this.newStore() };
     } catch (error) {
-      this.file.close();
+      index.close();
       throw error;
     }
-    this.inserts = { one: db.prepare(insertOf(1)), many: db.prepare(insertOf(ROWS_PER_INSERT)) };
+    this.chains = new Map(chains.map(([org, chain]) => [org, new Chain(chain)]));
+    this.purged = purged;
   }
 
-  /** Whether the cache lacks something. After a flush, that means that its disk has been full. */
-  get isBehind(): boolean {
-    return this.backlog.size > 0 || this.backlog.hasDropped || this.indexes === 'refused';
+  reset(): void {
+    this.onApplicationShutdown();
+    this.files = { index: IndexFile.create(this.paths.index, SCHEMA), store: this.newStore() };
+    this.chains.clear();
+    this.cache.clear();
+    this.purged = 0;
+    this.awaitsReset = false;
   }
 
-  /** `partition` and `offset` say where the journal has the record. */
-  add(record: CommitRecord, partition: number, offset: number): void {
-    this.backlog.add(record, partition, offset);
-  }
-
-  /** Like `flush`, but once the disk has refused one, it leaves the costly next try to a reader or to the repair. */
-  flushUnlessFull(): void {
-    if (this.wasFlushRefused) this.backlog.trim();
-    else this.flush();
-  }
-
-  /** False if the disk would not take the additions. They stay in the backlog, and the next flush tries again. */
-  flush(): boolean {
-    const { backlog } = this;
-    while (backlog.size > 0) {
-      this.wasFlushRefused = !this.transact(() => this.write(backlog.oldest(COMMITS_PER_FLUSH)));
-      if (this.wasFlushRefused) {
-        backlog.trim();
-        return false;
-      }
-      backlog.remove(COMMITS_PER_FLUSH);
+  /** Removes erased text from the store. That waits for a stop because it rebuilds journal.db. */
+  stop(): void {
+    const { index, store } = this.open();
+    try {
+      const [{ last }] = index.query('SELECT max(rowid) AS last FROM erased', []) as [{ last: number | null }];
+      if (last === null || last <= this.purged) return;
+      const sql = `SELECT org, at, bytes FROM events WHERE body IN (SELECT prefix FROM erased WHERE rowid > ?)
+        UNION SELECT org, at, bytes FROM superseded`;
+      store.rewrite(this.withoutErased(index.query(sql, [this.purged])));
+      this.purged = last;
+    } catch (error) {
+      this.logger.error({ err: error }, 'Erased text may still be in the data folder. The next stop tries again');
     }
-    return true;
   }
 
-  /** Sorting once after a replay is many times faster than keeping the indexes during it. */
-  index(): boolean {
-    if (this.indexes !== 'built') this.indexes = this.transact(() => this.file.db.exec(INDEXES)) ? 'built' : 'refused';
-    return this.indexes === 'built';
+  onApplicationShutdown(): void {
+    this.files?.index.close();
+    this.files?.store.close();
+    this.files = undefined;
+  }
+
+  /** Starts a replay if another program has changed the index. Requests then wait at the barrier. */
+  checkFiles(): void {
+    if (this.files?.index.isIntact === false) this.rebuild();
   }
 
   /** `sql` must be fixed text, with every value among the parameters. */
   rows<T>(sql: string, ...parameters: Value[]): T[] {
-    if (this.flush() && this.index() && !this.backlog.hasDropped) return this.prepared(sql).all(parameters) as T[];
-    throw behind();
+    const found = this.runner.isInStep(this) && this.usingIndex(() => this.open().index.query<T>(sql, parameters));
+    if (!found) throw rebuilding();
+    return found;
   }
 
   /** The events that `clauses` pick from the table `events`. Each is loaded only when the caller comes to it. */
   *events(clauses: string, ...parameters: Value[]): Generator<StoredEvent, undefined> {
-    yield* this.load(this.rows<Location>(`${SELECT_LOCATIONS} ${clauses}`, ...parameters));
+    for (const row of this.rows<EventLocation>(`${SELECT_LOCATIONS} ${clauses}`, ...parameters)) {
+      const record = this.recordAt(row);
+      const { events } = record.commit;
+      const event = events[row.seq - (events[0]?.seq ?? 0)];
+      if (event === undefined) throw this.damaged(row);
+      const isKept = row.body !== null && !this.isErased(row.org, event.body ?? '');
+      const bodyLine = isKept ? record.bodies.get(event.body ?? '') : undefined;
+      if (isKept && bodyLine === undefined) throw this.damaged(row);
+      yield { record, event, bodyLine };
+    }
   }
 
-  /**
-   * The events of a command whose id the client chose; none if it has not been accepted. This works on a full disk too,
-   * so that a revocation can carry an Idempotency-Key. Only an event with a body is refused then, because the body may
-   * have been erased by a commit that the cache lacks.
-   */
+  /** The events of a command whose id the client chose, or none if it has not been accepted. */
   eventsOfCommand(commandId: string): PastEvent[] {
-    const clauses = 'WHERE command = ? ORDER BY seq';
-    if (!this.isBehind && this.index()) return [...this.events(clauses, commandId)];
-    const waiting = this.backlog.eventsOfCommand(commandId);
-    if (waiting === undefined || waiting.some(({ body }) => body !== undefined)) throw behind();
-    const stored = this.prepared(`${SELECT_LOCATIONS} ${clauses}`).all([commandId]) as Location[];
-    return [...this.load(stored), ...waiting.map((event) => ({ event, bodyLine: undefined }))];
+    const found = this.events('WHERE command = ? ORDER BY seq', commandKey(commandId));
+    return [...found].filter(({ event }) => event.commandId === commandId);
   }
 
-  close(): void {
-    this.texts.close();
-    this.file.close();
-    rmSync(this.path, { force: true });
+  private recordAt(row: EventLocation): CommitRecord {
+    const cached = this.cache.get(row.at);
+    if (cached) return cached;
+    const value = this.open().store.read(row);
+    if (value === undefined) throw new Refusal('unavailable', "The disk of the registry's data folder is full.");
+    const record = parseRecord(value);
+    if (record === undefined || hashPrefix(record.hash) !== row.hash) throw this.damaged(row);
+    this.cache.set(row.at, record, { size: value.length });
+    return record;
   }
 
-  private *load(locations: Location[]): Generator<StoredEvent, undefined> {
-    for (const { org, seq, lineAt, lineBytes, bodyAt, bodyBytes } of locations) {
-      const commit = this.commitAt(lineAt, lineBytes);
-      const event = commit.events[seq - (commit.events[0]?.seq ?? 0)];
-      if (event === undefined) throw new Error(`The history cache has lost event ${seq}`);
-      const isKept = bodyAt !== null && !this.isErased(org, event.body ?? '');
-      yield { commit, event, bodyLine: isKept ? this.texts.read(bodyAt, bodyBytes) : undefined };
+  private *withoutErased(records: (Location & { org: string })[]): Generator<[Location, string]> {
+    for (const record of records) {
+      const value = this.open().store.read(record);
+      if (value === undefined) throw new Error("The data folder's disk is full.");
+      const kept = withoutBodies(value, (hash) => this.isErased(record.org, hash));
+      if (kept !== value) yield [record, kept];
     }
   }
 
   private isErased(org: string, hash: string): boolean {
-    return this.rows('SELECT 1 FROM erased WHERE org = ? AND hash = ?', org, hash).length > 0;
+    return this.open().index.query('SELECT 1 FROM erased WHERE org = ? AND hash = ?', [org, hash]).length > 0;
   }
 
-  private commitAt(at: number, bytes: number): StoredCommit {
-    const cached = this.commits.get(at);
-    if (cached) return cached;
-    const line = this.texts.read(at, bytes);
-    const commit = { line, events: (JSON.parse(line) as Commit).events };
-    this.commits.set(at, commit, { size: bytes });
-    return commit;
+  /** A record is not as it was when it was indexed. A copy can be made again, but the journal cannot. */
+  private damaged({ at }: Location): Refusal {
+    if (this.journal.log.journalFile) {
+      const remedy = 'Start Skillog again: it will replay the journal, and stop any org whose history is broken.';
+      this.runner.abandon(new LogUnfit(`Record ${at} of journal.db has been altered. ${remedy}`));
+    } else this.rebuild();
+    return rebuilding();
   }
 
-  private write(records: readonly CommitRecord[]): void {
-    const texts: string[] = [];
-    const place = (text: string | undefined) => (text === undefined ? -1 : texts.push(text) - 1);
-    const entries = records.flatMap(({ commit: { org, events }, line, bodies }) => {
-      const lineIndex = place(line);
-      return events.map((event) => ({ org, event, lineIndex, bodyIndex: place(bodies.get(event.body ?? '')) }));
-    });
-    const extents = this.texts.append(texts);
-
-    let values: Value[] = [];
-    for (const { org, event, lineIndex, bodyIndex } of entries) {
-      for (const hash of erasuresOf(event))
-        this.prepared('INSERT OR IGNORE INTO erased VALUES (?, ?)').run([org, hash]);
-      values.push(...rowOf(org, event, extents[lineIndex] as Extent, extents[bodyIndex]));
-      if (values.length < ROWS_PER_INSERT * ROW_WIDTH) continue;
-      this.inserts.many.run(values);
-      values = [];
-    }
-    for (let i = 0; i < values.length; i += ROW_WIDTH) this.inserts.one.run(values.slice(i, i + ROW_WIDTH));
-  }
-
-  private transact(work: () => void): boolean {
-    const { db } = this.file;
+  /** Undefined if SQLite finds the index damaged. It is then rebuilt. */
+  private usingIndex<T>(work: () => T): T | undefined {
     try {
-      this.texts.transact(() => {
-        db.exec('BEGIN');
-        work();
-        db.exec('COMMIT');
-      });
-      if (this.indexes !== 'refused') this.hasLoggedFailure = false;
-      return true;
+      return work();
     } catch (error) {
-      if (db.inTransaction) db.exec('ROLLBACK');
-      if (!this.hasLoggedFailure)
-        this.logger.error({ err: error }, 'Cannot write the history cache; is its disk full?');
-      this.hasLoggedFailure = true;
-      return false;
+      if (!isDamage(error)) throw error;
+      this.rebuild();
+      return undefined;
     }
   }
 
-  private prepared(sql: string) {
-    const statement = this.statements.get(sql) ?? this.file.db.prepare(sql);
-    this.statements.set(sql, statement);
-    return statement;
+  private rebuild(): void {
+    if (!this.runner.replay(this)) return;
+    this.awaitsReset = true;
+    this.logger.warn({}, 'The index of history is damaged, and is being rebuilt');
+  }
+
+  private newStore(): RecordStore {
+    const { log } = this.journal;
+    if (log.journalFile) return new JournalRecords(log.journalFile);
+    return CopiedRecords.create(this.paths.copies, log, this.lifecycle.stopping);
+  }
+
+  private open() {
+    if (this.files === undefined) throw rebuilding();
+    return this.files;
   }
 }

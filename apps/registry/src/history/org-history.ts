@@ -8,7 +8,7 @@ import {
   VERSION_EVENT_TYPES,
   type VersionEvent,
 } from '#domain';
-import { encodeRecord, hashLine } from '#journal';
+import { encodeRecord } from '#journal';
 import type { History, PastEvent } from './history.js';
 
 const IS_VERSION = `type IN ('${VERSION_EVENT_TYPES.join("', '")}')`;
@@ -118,14 +118,14 @@ export class OrgHistory implements Past {
   /** The hash of the commit that holds this event. */
   hashAt(seq: number): string | undefined {
     const [found] = this.where('seq = ?', seq);
-    return found && hashLine(found.commit.line);
+    return found?.record.hash;
   }
 
   /** The export's lines for the events after `seq`, until they make about `characters`, and the last `seq` in them. */
   exportAfter(seq: number, characters: number): { text: string; seq: number } {
     const chunk = { text: '', seq };
-    for (const { commit, event, bodyLine } of this.where('seq > ? ORDER BY seq LIMIT 200', seq)) {
-      if (event === commit.events[0]) chunk.text += encodeRecord([commit.line]);
+    for (const { record, event, bodyLine } of this.where('seq > ? ORDER BY seq LIMIT 200', seq)) {
+      if (event === record.commit.events[0]) chunk.text += encodeRecord([record.line]);
       if (bodyLine !== undefined) chunk.text += encodeRecord([bodyLine]);
       chunk.seq = event.seq;
       if (chunk.text.length >= characters) break;

@@ -15,8 +15,6 @@ export class ClockWatch {
   /** The time of each org's last commit. */
   private readonly lastTimes = new Map<string, number>();
   private readonly faults;
-  /** Faults that a replay meets were reported when they happened. */
-  private isReplaying = true;
 
   constructor(
     replica: Replica,
@@ -24,21 +22,23 @@ export class ClockWatch {
     telemetry: Telemetry,
   ) {
     this.faults = telemetry.counter('clock_faults', 'Commits dated in the future, or before the one that they follow');
-    replica.listen((step) => this.observe(step));
+    // The faults of older commits were reported when they happened, so only each org's last counts.
     void replica.ready.then(() => {
-      this.isReplaying = false;
-      for (const [org, time] of this.lastTimes) this.check(org, time, Date.now());
+      replica.listen((step) => this.observe(step));
+      for (const [org, { lastTime }] of replica.fold.orgs) this.observeTime(org, lastTime);
     });
   }
 
   private observe(step: Step): void {
     if (step.verdict !== 'accepted') return;
     const { org, events } = step.record.commit;
-    const time = Date.parse(events.at(-1)?.time ?? '');
-    if (!this.isReplaying) {
-      this.check(org, this.lastTimes.get(org) ?? time, time);
-      this.check(org, time, Date.now());
-    }
+    this.observeTime(org, events.at(-1)?.time ?? '');
+  }
+
+  private observeTime(org: string, isoTime: string): void {
+    const time = Date.parse(isoTime);
+    this.check(org, this.lastTimes.get(org) ?? time, time);
+    this.check(org, time, Date.now());
     this.lastTimes.set(org, time);
   }
 

@@ -12,12 +12,19 @@ const BYTES_PER_MS = LIMIT_BYTES / REFILL_MS;
 /** Past this many users, the idlest one's count is forgotten. */
 const MAX_USERS = 100_000;
 
+interface Bucket {
+  usedBytes: number;
+  at: number;
+}
+
+export type Buckets = [key: string, Bucket][];
+
 /**
  * Limits the bytes that each user of an org adds to the journal, with a token bucket. It counts accepted commits as they
  * are read. So a lost race or a replayed request costs nothing, and the count holds across instances and restarts.
  */
 export class WriteLimit {
-  private readonly buckets = new LRUCache<string, { usedBytes: number; at: number }>({
+  private readonly buckets = new LRUCache<string, Bucket>({
     maxSize: MAX_USERS,
     sizeCalculation: () => 1,
   });
@@ -54,6 +61,15 @@ export class WriteLimit {
       const at = Math.min(now, Math.max(time, this.buckets.get(key)?.at ?? time));
       this.buckets.set(key, { usedBytes: Math.min(LIMIT_BYTES, this.usedBytes(key, at) + bytes), at });
     }
+  }
+
+  /** The buckets that are not yet full again, the idlest first. */
+  snapshot(now = Date.now()): Buckets {
+    return [...this.buckets.entries()].filter(([key]) => this.usedBytes(key, now) > 0).reverse();
+  }
+
+  restore(buckets: Buckets): void {
+    for (const [key, bucket] of buckets) this.buckets.set(key, bucket);
   }
 
   private usedBytes(key: string, now: number): number {

@@ -7,19 +7,21 @@ import { Capacity } from '#domain';
 import { parseRecord } from '#journal';
 import { Timeouts } from '#limits';
 import { AppendRefused, DiskFull, Journal, openSqliteLog } from '#log';
-import { createLogger, Telemetry } from '#telemetry';
+import { runnerOn } from '../../../../test/support/runner.js';
 import { History } from '../history/history.js';
 import { Replica } from './replica.js';
 import { WriteLimit } from './write-limit.js';
 import { Writer } from './writer.js';
 
 let dir, log;
+const stops = [];
 beforeEach(() => {
   dir = mkdtempSync(join(tmpdir(), 'skillog-writer-'));
   log = openSqliteLog(dir);
 });
 afterEach(async () => {
   vi.useRealTimers();
+  for (const stop of stops.splice(0)) await stop();
   await log.close();
   rmSync(dir, { recursive: true });
 });
@@ -40,14 +42,14 @@ async function registry() {
     read: log.read.bind(log),
     endOffset: log.endOffset.bind(log),
   });
-  const logger = createLogger('silent');
-  const telemetry = new Telemetry(logger);
-  const history = new History(join(dir, `${crypto.randomUUID()}.db`), logger);
-  onTestFinished(() => history.close());
-  const replica = new Replica(journal, history, telemetry, new Timeouts());
+  const path = mkdtempSync(join(dir, 'registry-'));
+  const { runner, logger, telemetry, run: start } = runnerOn(journal, path);
+  const history = new History(runner, journal, { stopping: new AbortController().signal }, logger, telemetry, { path });
+  stops.push(() => runner.close().then(() => history.onApplicationShutdown()));
   const limit = new WriteLimit(true);
+  const replica = new Replica(runner, journal, history, limit, telemetry, new Timeouts());
   const writer = new Writer(journal, replica, history, new Capacity(256), limit, logger, telemetry, new Timeouts());
-  log.read('journal', { from: [0], onBatch: (batch) => replica.apply(batch), onFailure: expect.unreachable });
+  await start(history, replica);
 
   const members = async () => (await replica.current('acme')).all('members').map(({ userId }) => userId);
   async function run(command) {

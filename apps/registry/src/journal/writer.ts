@@ -80,7 +80,6 @@ export class Writer {
 
   private observe(step: Step): void {
     if (!('record' in step)) return;
-    if (step.verdict === 'accepted') this.writeLimit.count(step.record);
     const { org, n, id } = step.record.commit;
     const queue = this.queues.get(org);
     const draft = queue?.flight?.draft;

@@ -7,9 +7,9 @@ import { type Space, spaceOf } from './space.js';
 import { Table } from './table.js';
 
 /** How long a write may stay in the write-ahead log (WAL) alone, however busy or idle the server is. */
-const CHECKPOINT_MS = 1000;
+const FLUSH_MS = 1000;
 
-/** A record is stored in the WAL, in the database, in the model cache and in the history cache. */
+/** A record takes room in the WAL and in the database. As much again is left for indexes and checkpoints. */
 const COPIES = 4;
 
 /** Room for the pages around a record, which SQLite writes whole. */
@@ -25,7 +25,7 @@ export class JournalTable extends Table {
   private readonly selectSize;
   /** The size of the database, with what is still in the WAL. */
   private size: number;
-  /** The size of the database file after the last checkpoint. */
+  /** The size of the database file after the last flush of the WAL. */
   private movedSize = 0;
   private timer: NodeJS.Timeout | undefined;
   /** The size of the largest append that was refused since the disk last had room for it. */
@@ -35,11 +35,8 @@ export class JournalTable extends Table {
   /** The bytes of the records that have used the reserve since an append last fitted without it. */
   private spentBytes = 0;
 
-  constructor(
-    file: SqliteFile,
-    private readonly path: string,
-  ) {
-    super(file, 'journal');
+  constructor(file: SqliteFile, path: string) {
+    super(file, path);
     this.dir = dirname(path);
     this.inode = statSync(path).ino;
     const pageBytes = Number(file.value('PRAGMA file.page_size'));
@@ -47,7 +44,7 @@ export class JournalTable extends Table {
     this.selectSize = () => Number(pageCount.all()[0]) * pageBytes;
     this.size = this.selectSize();
     // A process that was killed has left its last writes in the WAL.
-    this.checkpoint();
+    this.flush();
     fillReserve(this.dir, spaceOf(this.dir).reserve);
   }
 
@@ -78,14 +75,28 @@ export class JournalTable extends Table {
     this.size = this.selectSize();
     this.spentBytes = fitted ? 0 : this.spentBytes + bytes;
 
-    // A checkpoint lets the WAL use its space again. It may need the reserve too, so it must never have much to move.
-    if (!fitted || this.unmovedBytes() > space.reserve / 4) this.checkpoint();
-    else this.checkpointSoon();
+    // A flush lets the WAL use its space again. It may need the reserve too, so it must never have much to move.
+    if (!fitted || this.unmovedBytes() > space.reserve / 4) this.flush();
+    else this.flushSoon();
+  }
+
+  /** See `JournalFile.rewrite`. */
+  rewrite(values: Iterable<[offset: number, value: string]>): void {
+    const { db } = this.file;
+    // Zeroing freed space removes the text even if there is no room for VACUUM, except for the
+    // stray copies that SQLite leaves when it moves rows between pages.
+    db.exec('PRAGMA file.secure_delete = ON; PRAGMA temp_store = FILE');
+    const update = db.prepare('UPDATE journal SET value = ? WHERE position = ?');
+    this.transact(() => {
+      for (const [offset, value] of values) update.run(Buffer.from(value), offset);
+    });
+    db.exec('VACUUM file');
+    if (!this.moveWal('TRUNCATE')) throw new Error(`Another program is reading ${this.path}.`);
   }
 
   /** To be called before the file is closed. */
   stop(): void {
-    this.checkpoint();
+    this.flush();
     clearTimeout(this.timer);
   }
 
@@ -109,7 +120,7 @@ export class JournalTable extends Table {
     return needed <= free && this.size + bytes + reserve <= maxFile;
   }
 
-  /** How much the database file will grow at the next checkpoint. */
+  /** How much the database file will grow at the next flush. */
   private unmovedBytes(): number {
     return Math.max(0, this.size - this.movedSize);
   }
@@ -119,22 +130,27 @@ export class JournalTable extends Table {
     return statSync(this.path, { throwIfNoEntry: false })?.ino === this.inode;
   }
 
-  private checkpointSoon(): void {
-    this.timer ??= setTimeout(() => this.checkpoint(), CHECKPOINT_MS).unref();
+  private flushSoon(): void {
+    this.timer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
   }
 
-  /** A passive checkpoint waits for no reader, such as a backup. What a reader holds up is moved by a later one. */
-  private checkpoint(): void {
+  /** A flush waits for no reader, such as a backup. What a reader holds up is moved by a later flush. */
+  private flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
     try {
-      const [result] = withReserve(this.dir, () => this.file.db.prepare('PRAGMA file.wal_checkpoint(PASSIVE)').all());
-      this.movedSize = sizeOf(this.path) ?? 0;
-      const { busy, log, checkpointed } = result as Record<'busy' | 'log' | 'checkpointed', number>;
-      if (!busy && checkpointed === log) return;
+      if (this.moveWal('PASSIVE')) return;
     } catch {
       // The writes are safe in the WAL, and the append that led here must not be reported as failed.
     }
-    this.checkpointSoon();
+    this.flushSoon();
+  }
+
+  /** Moves the WAL into the database file, and says whether all of it was moved. */
+  private moveWal(mode: 'PASSIVE' | 'TRUNCATE'): boolean {
+    const [result] = withReserve(this.dir, () => this.file.db.prepare(`PRAGMA file.wal_checkpoint(${mode})`).all());
+    this.movedSize = sizeOf(this.path) ?? 0;
+    const { busy, log, checkpointed } = result as Record<'busy' | 'log' | 'checkpointed', number>;
+    return !busy && checkpointed === log;
   }
 }

@@ -1,19 +1,23 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { LogUnfit, type Topic } from '../port.js';
+import { LogUnfit } from '../port.js';
 import { hasCode, isDamage, sizeOf, SqliteFile } from './file.js';
 import { RESERVE_FILE } from './reserve.js';
 
 export const JOURNAL_FILE = 'journal.db';
-const CACHE_FILE = 'log-cache.db';
+
+/** A folder from an earlier release may have this cache. It holds skills' text, so a start deletes it. */
+export const FORMER_CACHE_FILE = 'log-cache.db';
 
 /** The `user_version` of journal.db. Every later release must go on reading this layout. */
 const JOURNAL_VERSION = 1;
 const JOURNAL_WAIT_MS = 2000;
 
+/** A larger file is checked only as it is read, so that a start does not grow with history. */
+const MAX_CHECKED_BYTES = 64 * 1024 * 1024;
+
 /** `position` is the offset: it counts from 0 without holes. `value` is UTF-8. */
-const createTable = (topic: Topic) =>
-  `CREATE TABLE file.${topic} (position INTEGER PRIMARY KEY, key TEXT NOT NULL, value BLOB NOT NULL);`;
+const CREATE_TABLE = 'CREATE TABLE file.journal (position INTEGER PRIMARY KEY, key TEXT NOT NULL, value BLOB NOT NULL)';
 
 export function damaged(path: string, detail: string): LogUnfit {
   return new LogUnfit(`${path} is damaged (${detail}). Move its folder aside and restore a backup.`);
@@ -21,13 +25,13 @@ export function damaged(path: string, detail: string): LogUnfit {
 
 /**
  * Refuses a folder that has lost its journal. Such a folder shows itself by a file that is only ever made after the
- * journal: one of the log's, or one of the caller's `laterFiles`. The lock and the history cache prove nothing, since a
- * registry on Kafka makes them too.
+ * journal: one of the log's, or one of the caller's `laterFiles`. The lock, the history index and the checkpoints prove
+ * nothing, since services on Kafka make them too.
  */
 export function requireJournal(dir: string, laterFiles: readonly string[]): void {
   const path = join(dir, JOURNAL_FILE);
   if (existsSync(path)) return;
-  const names = [...laterFiles, `${JOURNAL_FILE}-wal`, `${JOURNAL_FILE}-shm`, CACHE_FILE, RESERVE_FILE];
+  const names = [...laterFiles, `${JOURNAL_FILE}-wal`, `${JOURNAL_FILE}-shm`, FORMER_CACHE_FILE, RESERVE_FILE];
   const left = names.filter((name) => existsSync(join(dir, name)));
   if (left.length === 0) return;
   throw new LogUnfit(
@@ -61,29 +65,13 @@ export function openJournal(path: string, access: 'read' | 'write' = 'write'): S
   }
 }
 
-/** Holds `model` and `events`. It starts empty every time, so nothing that happened to the old one matters. */
-export function openCache(dir: string): SqliteFile {
-  const path = join(dir, CACHE_FILE);
-  rmSync(path, { force: true });
-  const file = new SqliteFile(path);
-  try {
-    file.db.exec(`
-      PRAGMA file.journal_mode = MEMORY; PRAGMA file.synchronous = OFF; PRAGMA file.locking_mode = EXCLUSIVE;
-      ${createTable('model')} ${createTable('events')}`);
-    return file;
-  } catch (error) {
-    file.close();
-    throw error;
-  }
-}
-
 /** Built under another name, so that a crash here cannot leave something that looks like a damaged journal. */
 function createJournal(path: string): void {
   const draft = `${path}.new`;
   rmSync(draft, { force: true });
   const file = new SqliteFile(draft);
   try {
-    file.db.exec(`BEGIN; ${createTable('journal')} PRAGMA file.user_version = ${JOURNAL_VERSION}; COMMIT`);
+    file.db.exec(`BEGIN; ${CREATE_TABLE}; PRAGMA file.user_version = ${JOURNAL_VERSION}; COMMIT`);
   } finally {
     file.close();
   }
@@ -97,6 +85,7 @@ function check(file: SqliteFile, path: string): void {
   }
   const columns = file.value(`SELECT group_concat(name) FROM pragma_table_info('journal', 'file')`);
   if (version !== JOURNAL_VERSION || columns !== 'position,key,value') throw damaged(path, 'it holds no journal');
+  if ((sizeOf(path) ?? 0) > MAX_CHECKED_BYTES) return;
   if (file.value('PRAGMA file.quick_check(1)') !== 'ok') throw damaged(path, "it fails SQLite's integrity check");
   if (file.value('SELECT count(*) - coalesce(max(position) + 1, 0) FROM journal') !== 0) {
     throw damaged(path, 'records are missing');

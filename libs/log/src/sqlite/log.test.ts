@@ -38,7 +38,7 @@ function alter(sql: string) {
   file.close();
 }
 
-describe('the contract', () => logContract(() => () => openSqliteLog(dir)));
+describe('the contract', () => logContract(() => () => openSqliteLog(dir), ['journal', 'model']));
 
 it('knows its end at once, and runs no handler inside an append', async () => {
   const log = open();
@@ -69,9 +69,9 @@ it('keeps its files from other users, and leaves the whole journal in one file',
   const log = open();
   await log.append('journal', 0, records('a'));
   expect(statSync(dir).mode & 0o777).toBe(0o700);
-  expect(readdirSync(dir).map((name) => statSync(join(dir, name)).mode & 0o777)).toEqual(Array(5).fill(0o600));
+  expect(readdirSync(dir).map((name) => statSync(join(dir, name)).mode & 0o777)).toEqual(Array(4).fill(0o600));
   await log.close();
-  expect(readdirSync(dir)).toEqual(['journal.db', 'log-cache.db', 'reserve']);
+  expect(readdirSync(dir)).toEqual(['journal.db', 'reserve']);
 });
 
 it('stores a layout that another process can read while it runs', async () => {
@@ -90,23 +90,46 @@ it('stores a layout that another process can read while it runs', async () => {
   expect(await collect(log, 'journal').first(2)).toEqual(['a', 'b']);
 });
 
-it.each([
-  ['deleted', (path: string) => rmSync(path)],
-  ['damaged', (path: string) => writeFileSync(path, 'rubbish'.repeat(1000))],
-])('starts with the whole journal when the cache was %s', async (_, harm) => {
+it('starts with the whole journal and an empty model', async () => {
   await fill();
-  harm(join(dir, 'log-cache.db'));
   const log = open();
   expect([log.endOffset('journal', 0), log.endOffset('model', 0)]).toEqual([50, 0]);
 });
 
-it('asks for a restart when an append meets a damaged cache', async () => {
+it('drops the model records that have been read once it holds many, and no others', async () => {
   const log = open();
-  // More than SQLite keeps in memory, so that it must read the file again.
-  await log.append('model', 0, records('a'));
-  await log.append('events', 0, records(...Array(8).fill('x'.repeat(1_000_000))));
-  writeFileSync(join(dir, 'log-cache.db'), '');
-  await expect(log.append('model', 0, records('b'))).rejects.toThrow(/cache .* is damaged. Restart/);
+  const values = Array.from({ length: 8 }, (_, i) => String(i).repeat(400_000));
+  await log.append('model', 0, records(...values.slice(0, 4)));
+  const seen = collect(log, 'model');
+  await seen.first(4);
+  await log.append('model', 0, records(...values.slice(4), '8'));
+  expect((await seen.first(9)).map((value) => value[0]).join('')).toBe('012345678');
+
+  const failure = await new Promise((onFailure) => log.read('model', { from: [0], onBatch() {}, onFailure }));
+  expect(failure).toBeInstanceOf(LogUnfit);
+});
+
+it('leaves no trace of a value that it has replaced, wherever SQLite had put it', async () => {
+  const log = open();
+  // The first page is copied when it fills up, and a long value spills into further pages.
+  const values = ['Zebra', ...Array(40).fill('x'.repeat(1000)), 'Zebra'.repeat(5000), 'last'];
+  for (const value of values) await log.append('journal', 0, records(value));
+  log.journalFile.rewrite([0, 41].map((offset) => [offset, 'Horse']));
+  await log.append('journal', 0, records('later'));
+  expect([0, 41, 42, 43].map(log.journalFile.valueAt)).toEqual(['Horse', 'Horse', 'last', 'later']);
+  await log.close();
+  expect(readdirSync(dir).filter((name) => readFileSync(join(dir, name)).includes('Zebra'))).toEqual([]);
+  expect(open().endOffset('journal', 0)).toBe(44);
+});
+
+it('notices a missing record when it reads a journal that is too large to check at the start', async () => {
+  const log = open();
+  await log.append('journal', 0, records('a', 'b', 'c', ...Array(17).fill('x'.repeat(4_000_000))));
+  await log.close();
+  alter('DELETE FROM journal WHERE position = 1');
+  const seen = collect(open(), 'journal');
+  await until(() => expect(String(seen.failures)).toMatch(/damaged \(records are missing\)/));
+  expect(seen.values).toEqual([[]]);
 });
 
 const rewrite = (change: (bytes: Buffer) => Buffer | string) => () =>
@@ -217,11 +240,6 @@ describe('a copy of journal.db alone', () => {
   });
 });
 
-function passRetryTime() {
-  const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 1001);
-  onTestFinished(() => clock.mockRestore());
-}
-
 const limitFileSize = (bytes: string) => spawnSync('prlimit', [`--pid=${process.pid}`, `--fsize=${bytes}:`]);
 
 describe.runIf(limitFileSize('unlimited').status === 0).each([300_000, 3_000_000])(
@@ -238,7 +256,7 @@ describe.runIf(limitFileSize('unlimited').status === 0).each([300_000, 3_000_000
       expect(await collect(log, 'journal').first(2)).toEqual(['a', 'b']);
     });
 
-    it('serves the model from memory, and writes it out once there is room', async () => {
+    it('still serves the model', async () => {
       const log = open();
       const values = ['a', 'x'.repeat(bytes), 'b'];
       limitFileSize('200000');
@@ -247,11 +265,6 @@ describe.runIf(limitFileSize('unlimited').status === 0).each([300_000, 3_000_000
       limitFileSize('unlimited');
       await Promise.all([...appends, expect(refused).rejects.toThrow(AppendRefused)]);
       expect(await collect(log, 'model').first(3)).toEqual(values);
-
-      passRetryTime();
-      await log.append('model', 0, records('c'));
-      expect(statSync(join(dir, 'log-cache.db')).size).toBeGreaterThan(bytes);
-      expect(await collect(log, 'model').first(4)).toEqual([...values, 'c']);
     });
   },
 );
@@ -279,21 +292,5 @@ describe.runIf(limitFileSize('unlimited').status === 0)('on a full disk', () => 
     limitFileSize('unlimited');
     expect(log.isDiskFull()).toBe(false);
     await log.append('journal', 0, records('a'));
-  });
-
-  it('drops the model records that have been read once many wait, and no others', async () => {
-    const log = open();
-    const seen = collect(log, 'model');
-    const values = Array.from({ length: 8 }, (_, i) => String(i).repeat(4_000_000));
-    for (const value of values.slice(0, 2)) await log.append('model', 0, records(value));
-    await seen.first(2);
-    for (const value of values.slice(2)) await log.append('model', 0, records(value));
-    limitFileSize('unlimited');
-    passRetryTime();
-    await log.append('model', 0, records('8'));
-    expect((await seen.first(9)).map((value) => value[0]).join('')).toBe('012345678');
-
-    const failure = await new Promise((onFailure) => log.read('model', { from: [0], onBatch() {}, onFailure }));
-    expect(failure).toBeInstanceOf(LogUnfit);
   });
 });

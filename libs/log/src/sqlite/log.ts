@@ -1,7 +1,9 @@
 import { EventEmitter, once } from 'node:events';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import {
+  type JournalFile,
   LogUnfit,
   type Log,
   type NewRecord,
@@ -11,36 +13,36 @@ import {
   type Topic,
 } from '../port.js';
 import { Readers } from '../readers.js';
-import { CacheTable } from './cache-table.js';
 import { isDamage, type SqliteFile } from './file.js';
 import { JournalTable } from './journal-table.js';
-import { damaged, JOURNAL_FILE, openCache, openJournal } from './layout.js';
+import { damaged, FORMER_CACHE_FILE, JOURNAL_FILE, openJournal } from './layout.js';
+import { MemoryTable } from './memory-table.js';
 import { withReserve } from './reserve.js';
 import { Table } from './table.js';
 
 /** The embedded log, with one partition. The caller holds the folder's lock. */
 export function openSqliteLog(dir: string): Log {
-  const journal = withReserve(dir, () => openJournal(join(dir, JOURNAL_FILE)));
-  try {
-    return new SqliteLog(
-      dir,
-      journal,
-      withReserve(dir, () => openCache(dir)),
-    );
-  } catch (error) {
-    journal.close();
-    throw error;
-  }
+  const path = join(dir, JOURNAL_FILE);
+  const file = withReserve(dir, () => openJournal(path));
+  rmSync(join(dir, FORMER_CACHE_FILE), { force: true });
+  return new SqliteLog(path, file, new JournalTable(file, path));
 }
 
-/** The journal up to where it ends now. It takes no lock, so a server may go on appending. */
+/**
+ * The journal as it is now. This takes no lock, so a server may go on appending. It reads in one
+ * transaction, or a server that stops meanwhile could remove text whose erasure lies past the end.
+ */
 export function readSqliteLog(dir: string): ReadOnlyLog {
-  return new SqliteLog(dir, openJournal(join(dir, JOURNAL_FILE), 'read'));
+  const path = join(dir, JOURNAL_FILE);
+  const file = openJournal(path, 'read');
+  file.db.exec('BEGIN');
+  return new SqliteLog(path, file, new Table(file, path));
 }
 
 class SqliteLog implements Log {
   readonly partitions = 1;
-  private readonly tables: Record<Topic, Table | CacheTable | undefined>;
+  readonly journalFile: JournalFile | undefined;
+  private readonly tables: Partial<Record<Topic, Table | MemoryTable>>;
   /** Undefined in a log that is only read. */
   private readonly writable: JournalTable | undefined;
   private readonly appends = new EventEmitter().setMaxListeners(0);
@@ -48,22 +50,23 @@ class SqliteLog implements Log {
   private closing?: Promise<void>;
 
   constructor(
-    private readonly dir: string,
-    private readonly journal: SqliteFile,
-    private readonly cache?: SqliteFile,
+    private readonly path: string,
+    private readonly file: SqliteFile,
+    journal: Table,
   ) {
-    this.writable = cache && new JournalTable(journal, join(dir, JOURNAL_FILE));
-    this.tables = {
-      journal: this.writable ?? new Table(journal, 'journal'),
-      model: cache && new CacheTable(cache, 'model'),
-      events: cache && new CacheTable(cache, 'events'),
+    const writable = journal instanceof JournalTable ? journal : undefined;
+    this.writable = writable;
+    this.tables = { journal, model: writable && new MemoryTable() };
+    this.journalFile = writable && {
+      valueAt: (offset) => this.namingDamage(() => writable.valuesFrom(offset, 1).join()),
+      rewrite: (values) => this.namingDamage(() => writable.rewrite(values)),
     };
   }
 
   append(topic: Topic, partition: number, records: readonly NewRecord[], reserveShare?: number): Promise<void> {
     return new Promise((resolve) => {
       const table = this.table(topic, partition);
-      this.namingDamage(topic, () =>
+      this.namingDamage(() =>
         table instanceof JournalTable ? table.append(records, reserveShare) : table.append(records),
       );
       this.appends.emit(topic);
@@ -76,7 +79,7 @@ class SqliteLog implements Log {
   }
 
   read(topic: Topic, subscription: Subscription): Reader {
-    return this.readers.start((stopped) => this.follow(topic, subscription, stopped), subscription.onFailure);
+    return this.readers.start((stopped) => this.deliver(topic, subscription, stopped), subscription.onFailure);
   }
 
   endOffset(topic: Topic, partition: number): number {
@@ -85,26 +88,25 @@ class SqliteLog implements Log {
 
   close(): Promise<void> {
     return (this.closing ??= this.readers.stopAll().then(() => {
-      this.cache?.close();
       this.writable?.stop();
-      this.journal.close();
+      this.file.close();
     }));
   }
 
-  private table(topic: Topic, partition: number): Table | CacheTable {
+  private table(topic: Topic, partition: number): Table | MemoryTable {
     if (this.closing) throw new Error('The log is closed.');
     if (partition !== 0) throw new RangeError(`The log has no partition ${partition}.`);
     const table = this.tables[topic];
-    if (!table) throw new Error(`A log that is only read has no ${topic}.`);
+    if (!table) throw new Error(`This log has no ${topic} topic.`);
     return table;
   }
 
-  private async follow(topic: Topic, { from, onBatch }: Subscription, stopped: AbortSignal): Promise<void> {
+  private async deliver(topic: Topic, { from, onBatch }: Subscription, stopped: AbortSignal): Promise<void> {
     const table = this.table(topic, 0);
     let offset = from[0] ?? 0;
     if (offset > table.end) {
       throw new LogUnfit(
-        `The ${topic} in ${this.dir} ends at offset ${table.end}, but ${offset} is wanted. ` +
+        `The ${topic} in ${dirname(this.path)} ends at offset ${table.end}, but ${offset} is wanted. ` +
           'If it was replaced by an older copy, restart Skillog.',
       );
     }
@@ -114,20 +116,18 @@ class SqliteLog implements Log {
       await setImmediate();
       if (stopped.aborted) return;
       if (offset === table.end) continue;
-      const values = this.namingDamage(topic, () => table.valuesFrom(offset));
+      const values = this.namingDamage(() => table.valuesFrom(offset));
       const batch = { partition: 0, offset, values };
       offset += values.length;
       await onBatch(batch);
     }
   }
 
-  private namingDamage<T>(topic: Topic, work: () => T): T {
+  private namingDamage<T>(work: () => T): T {
     try {
       return work();
     } catch (error) {
-      if (!isDamage(error)) throw error;
-      if (topic === 'journal') throw damaged(join(this.dir, JOURNAL_FILE), error.message);
-      throw new LogUnfit(`The cache in ${this.dir} is damaged. Restart Skillog to rebuild it.`);
+      throw isDamage(error) ? damaged(this.path, error.message) : error;
     }
   }
 }

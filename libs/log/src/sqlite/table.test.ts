@@ -13,7 +13,7 @@ it('refuses an append when SQLite reports a full disk, and takes it once there i
     file.close();
     rmSync(dir, { recursive: true });
   });
-  const table = new Table(file, 'journal');
+  const table = new Table(file, dir);
   const records = ['a', 'x'.repeat(100_000)].map((value) => ({ key: 'key', value }));
 
   file.db.exec('PRAGMA file.max_page_count = 5');

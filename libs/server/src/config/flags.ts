@@ -10,7 +10,7 @@ interface Flag {
 
 /** Where the journal is. */
 export const STORE_FLAGS = {
-  data: { value: '<dir>', default: '.skillog', help: 'the embedded log, saved credentials and caches' },
+  data: { value: '<dir>', default: '.skillog', help: 'the embedded log, saved credentials and checkpoints' },
   kafka: { value: '<brokers>', help: 'use Kafka instead of the embedded log, as in a:9092,b:9092' },
   'topic-prefix': { value: '<prefix>', default: 'skillog', help: 'what the names of the three topics start with' },
   partitions: { value: '<count>', default: '3', help: 'of topics that are yet to be created' },
@@ -33,6 +33,7 @@ export const SERVE_FLAGS = {
   role: { value: '<role>', repeats: true, help: 'registry, projector or invocation; repeatable (default: all three)' },
   consistency: { value: '<mode>', default: 'strict', help: 'strict, or eventual to skip the barrier on each call' },
   'max-stale': { value: '<seconds>', default: '300', help: 'how long an outage may be bridged with stale answers' },
+  replay: { help: 'ignore the checkpoints, and read all history again' },
   'rate-limit': {
     value: '<count>',
     default: '6000',

@@ -91,7 +91,7 @@ describe("the journal's end, for a reader that is behind", () => {
   it('is asked for anew, with the whole patience, although barriers fail', async () => {
     const endOffset = vi.fn(answersAfter(0, 1));
     const onFailure = vi.fn();
-    const barrier = new Barrier({ partitions: 1, endOffset }, onFailure);
+    const barrier = Object.assign(barrierOver(endOffset), { onFailure });
     expect(await foundWithin(1000, barrier.pass(0, 1000))).toBe(false);
     expect(onFailure).toHaveBeenCalledOnce();
     endOffset.mockImplementation(answersAfter(900, 2));

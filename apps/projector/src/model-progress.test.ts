@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { fallsShort } from './falls-short.js';
+import { fallsShort } from './model-progress.js';
 
 vi.mock('node:timers/promises', () => ({ setTimeout: async () => {} }));
 

@@ -1,0 +1,113 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
+import { CommitDraft, hashLine, parseRecord } from '#journal';
+import { Journal, openSqliteLog } from '#log';
+import { copiesIn, HARMS } from '../../../../test/support/checkpoints.js';
+import { until } from '../../../../test/support/log-contract.js';
+import { runnerOn } from '../../../../test/support/runner.js';
+import { History } from './history.js';
+
+let dir: string, data: string, journal: Journal, head;
+beforeEach(async () => {
+  [dir, data] = [1, 2].map(() => mkdtempSync(join(tmpdir(), 'skillog-history-')));
+  const log = openSqliteLog(dir);
+  // Without its file the embedded log looks like Kafka, for which history copies the records.
+  journal = await Journal.open(Object.assign(log, { journalFile: undefined, isDiskFull: undefined }));
+  head = { n: 0, seq: 0, hash: null, time: '' };
+  return async () => {
+    await log.close();
+    for (const folder of [dir, data]) rmSync(folder, { recursive: true });
+  };
+});
+
+/** The org's next commit, of one event for the command `c<seq>`. */
+function nextCommit(text?: object, eventData = {}) {
+  const draft = new CommitDraft('acme', head, 'id', '2026-03-01T00:00:00.000Z');
+  const event = { type: 'Any', commandId: `c${head.seq + 1}`, request: 'r', actor: 'a', data: eventData, text };
+  draft.add(draft.place([event], () => 'salt'));
+  const value = draft.encode();
+  head = { n: draft.n, seq: draft.seq, hash: parseRecord(value).hash, time: draft.time };
+  return value;
+}
+
+const append = (...values: string[]) =>
+  journal.log.append(
+    'journal',
+    0,
+    values.map((value) => ({ key: 'k', value })),
+  );
+
+async function start() {
+  const { runner, logger, telemetry, run } = runnerOn(journal, data);
+  const history = new History(runner, journal, { stopping: new AbortController().signal }, logger, telemetry, {
+    path: data,
+  });
+  const stop = () => runner.close().then(() => history.onApplicationShutdown());
+  onTestFinished(stop);
+  await run(history);
+  const texts = () =>
+    Array.from(history.events('ORDER BY seq'), ({ bodyLine }) => bodyLine && JSON.parse(bodyLine).text);
+  const seqsOf = (command: string) => history.eventsOfCommand(command).map(({ event }) => event.seq);
+  return { history, telemetry, texts, seqsOf, stop, catchUp: () => runner.barrierOf('registry').pass(0, 30_000) };
+}
+
+const limitFileSize = (bytes: string) => spawnSync('prlimit', [`--pid=${process.pid}`, `--fsize=${bytes}:`]);
+
+it.runIf(limitFileSize('unlimited').status === 0)(
+  'keeps only the newest records in memory on a full disk, and reads the others again when there is room',
+  async () => {
+    await append(nextCommit());
+    const { history, telemetry, texts, seqsOf, stop } = await start();
+    const second = nextCommit();
+    const values = [second, second, ...Array.from({ length: 7 }, () => nextCommit({ text: 'x'.repeat(3_000_000) }))];
+    await append(...values, nextCommit());
+    // The journal has taken them, but history has not, since its reader runs in a later turn.
+    limitFileSize('4096');
+    onTestFinished(() => void limitFileSize('unlimited'));
+    await until(() => expect(seqsOf('c10')).toEqual([10]));
+    await expect(history.snapshot()).rejects.toThrow();
+
+    expect(telemetry.isDiskFull).toBe(true);
+    expect(['c1', 'c9', 'c10', 'new'].map(seqsOf)).toEqual([[1], [9], [10], []]);
+    for (const ask of [() => seqsOf('c3'), texts]) expect(ask).toThrow(/full/);
+
+    limitFileSize('unlimited');
+    await until(() => expect(telemetry.isDiskFull).toBe(false));
+    const lengths = [undefined, undefined, ...Array(7).fill(3_000_000), undefined];
+    expect(texts().map((text) => text?.length)).toEqual(lengths);
+    await stop();
+    expect((await start()).texts().map((text) => text?.length)).toEqual(lengths);
+  },
+);
+
+it('keeps text in any script, and removes erased text from its copies when it stops', async () => {
+  const first = nextCommit({ text: 'Zebra' });
+  await append(
+    first,
+    nextCommit({ text: 'città 😀' }),
+    nextCommit(undefined, { erases: [hashLine(first.split('\n')[1])] }),
+  );
+  const { texts, stop } = await start();
+  expect([texts(), copiesIn(data, 'Zebra')]).toEqual([[undefined, 'città 😀', undefined], 1]);
+  await stop();
+  expect(copiesIn(data, 'Zebra')).toBe(0);
+  expect((await start()).texts()).toEqual([undefined, 'città 😀', undefined]);
+});
+
+it('shows no copy that is damaged too far back for a start to check, and makes it again', async () => {
+  const written = Array.from({ length: 7 }, (_, i) => String(i).repeat(3_000_000));
+  await append(...written.map((text) => nextCommit({ text })));
+  await (await start()).stop();
+  HARMS.flipped(join(data, 'history.records'), 0.05);
+
+  const reset = vi.spyOn(History.prototype, 'reset');
+  onTestFinished(() => reset.mockRestore());
+  const { texts, catchUp } = await start();
+  expect(reset).not.toHaveBeenCalled();
+  expect(texts).toThrow(/rebuilding/);
+  expect(await catchUp()).toBe(true);
+  expect(texts().join() === written.join()).toBe(true);
+});
