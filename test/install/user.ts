@@ -1,10 +1,13 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
+import { hasBrowser } from '../../scripts/browser.js';
+import { openAs, WAIT } from '../console/tab.js';
+import { Http } from '../support/http.js';
 import { cleanEnv, tempDir } from '../support/server.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -64,4 +67,30 @@ export async function expectMainJob(cwd: string, skillog: string) {
   const { stdout } = await run(cwd, skillog, 'run', '/greet ana@example.com');
   expect(stdout).toContain('Say hi to [EMAIL_1]');
   expect(stdout).not.toContain('ana@example.com');
+}
+
+export async function expectLocalInstall(source: string) {
+  const project = tempDir();
+  writeFileSync(join(project, 'package.json'), '{ "private": true }');
+  await run(project, 'npm', 'install', '--prefer-offline', source);
+  await expectToServe(join(project, 'node_modules/.bin/skillog'));
+}
+
+export async function expectGlobalInstall(...args: string[]) {
+  const prefix = tempDir();
+  await run(tempDir(), 'npm', 'install', '--global', '--prefix', prefix, '--prefer-offline', ...args);
+  await expectToServe(join(prefix, 'bin/skillog'));
+}
+
+async function expectToServe(skillog: string) {
+  const folder = tempDir();
+  const { url } = await serve(folder, skillog, 'serve');
+  await expectMainJob(folder, skillog);
+  expect((await fetch(`${url}/docs`)).status).toBe(200);
+  // The project's set-up has said that there is no browser, or has failed if this is CI.
+  if (!hasBrowser()) return;
+  const { key } = JSON.parse(readFileSync(join(folder, '.skillog/credentials.json'), 'utf8'));
+  const { link, field } = await openAs(new Http(url, key));
+  await link('/greet').click();
+  await expect.poll(() => field('Template').innerText(), WAIT).toBe('Say hi to {{name}}');
 }
