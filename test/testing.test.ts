@@ -1,7 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { parseCall } from '#client';
 import { startSkillog } from '../apps/cli/src/testing/index.js';
-import { environmentFor, READY_PATH } from '../examples/container.js';
 import cases from './cases/invoke.json' with { type: 'json' };
 import { Http, ok } from './support/http.js';
 import { draft } from './support/org.js';
@@ -40,10 +39,11 @@ it('parses every slash case on the client as the server does', async () => {
   }
 });
 
-it("serves the default org with the container recipe's settings", async () => {
+it('serves the default org with the variables that the docs give for the image', async () => {
   const key = 'k'.repeat(32);
-  const admin = new Http((await startServer({ env: environmentFor(key) })).url, key);
-  await ok(admin.get(READY_PATH));
+  const env = { SKILLOG_ADMIN_KEY: key, SKILLOG_TIER: 'enterprise', SKILLOG_RATE_LIMIT: '0' };
+  const admin = new Http((await startServer({ env })).url, key);
+  await ok(admin.get('/readyz'));
   expect(await ok(admin.get('/api/quota'))).toMatchObject({ limit: null });
   expect(await ok(admin.invoke('/translate ciao'))).toMatchObject({ kind: 'skill' });
 });

@@ -44,6 +44,7 @@ export function readImage() {
         .map((pair) => pair.split('=')),
     ),
     entrypoint: JSON.parse(instruction('ENTRYPOINT')),
+    command: JSON.parse(instruction('CMD')),
     healthCheck: JSON.parse(instruction('HEALTHCHECK .* CMD')),
   };
 }

@@ -1,5 +1,5 @@
 import type { TestProject } from 'vitest/node';
-import { startKafkaContainer } from '../../apps/cli/src/testing/kafka-container.js';
+import { startKafkaContainer } from '../../apps/cli/src/testing/in-process.js';
 import { freePort, LocalBroker, missingTool, untilServing } from './local-broker.js';
 
 declare module 'vitest' {
