@@ -1,9 +1,9 @@
 // What this version does with a journal that a newer one has written to.
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { createOrg as orgEvents, formatKey, hashKey, OrgState } from '#domain';
+import { createOrg as orgEvents, hashKey, newKey, OrgState } from '#domain';
 import { BackupEncoder, Chain, CommitDraft } from '#journal';
 import { auditExport } from './support/backups.js';
 import { cliOf } from './support/cli.js';
@@ -13,7 +13,7 @@ import { createOrg } from './support/org.js';
 import { CONTENT, key, member, skill, TIME, workspace } from './support/scenario.js';
 import { type RunningServer, startServer, tempDir } from './support/server.js';
 
-const [adminKey, memberKey] = [1, 2].map(() => formatKey('acme', randomBytes(24)));
+const [adminKey, memberKey] = [1, 2].map(() => newKey('acme'));
 const NEW_CONTENT = { sampling: { temperature: 0.2 } };
 const NEW_DATA = { custodian: 'general' };
 

@@ -1,6 +1,16 @@
 import { expect } from 'vitest';
 import { Refusal } from '#api';
-import { authorize, createOrg, evolve, keyIssued, type NewEvent, ONLY, OrgState, row, type Situation } from '#domain';
+import {
+  authorize,
+  createOrg,
+  evolve,
+  keyIssued,
+  type NewEvent,
+  ONLY,
+  OrgState,
+  row,
+  type CommandContext,
+} from '#domain';
 
 export const TIME = '2030-01-02T03:04:05.000Z';
 
@@ -60,7 +70,7 @@ export function given(...events: NewEvent[]) {
   ]);
 }
 
-export function as(keyHash: string, org: OrgState, onBehalfOf?: string): Situation {
+export function as(keyHash: string, org: OrgState, onBehalfOf?: string): CommandContext {
   const caller = authorize(org, { org: org.id, keyHash, onBehalfOf }, { audience: 'caller', writes: false });
   return { org, caller, time: TIME };
 }

@@ -8,7 +8,6 @@ import { AuditController } from './audit/audit.controller.js';
 import { ClockWatch } from './journal/clock-watch.js';
 import { FeedController } from './feed/feed.controller.js';
 import { History } from './history/history.js';
-import { LabelsController } from './versions/labels.controller.js';
 import { Streams } from './audit/streams.js';
 import { VersionsController } from './versions/versions.controller.js';
 import { Replica } from './journal/replica.js';
@@ -18,10 +17,9 @@ import { KeysController } from './keys/keys.controller.js';
 import { MembersController } from './members/members.controller.js';
 import { DefaultOrg } from './orgs/default-org.js';
 import { OrgsController } from './orgs/orgs.controller.js';
-import { QuotaController } from './quota/quota.controller.js';
-import { Catalog } from './skills/catalog.js';
+import { SkillFinder } from './skills/skill-finder.js';
 import { PreviewController } from './skills/preview.controller.js';
-import { SkillsController } from './skills/skills.controller.js';
+import { QuotaController, SkillsController } from './skills/skills.controller.js';
 import { Followers } from './subscriptions/followers.js';
 import { SubscriptionsController } from './subscriptions/subscriptions.controller.js';
 import { WorkspacesController } from './workspaces/workspaces.controller.js';
@@ -40,7 +38,6 @@ import { Startup } from './startup.js';
     KeysController,
     DlpController,
     VersionsController,
-    LabelsController,
     AuditController,
     FeedController,
     SubscriptionsController,
@@ -49,7 +46,7 @@ import { Startup } from './startup.js';
     History,
     Replica,
     Writer,
-    Catalog,
+    SkillFinder,
     DefaultOrg,
     Streams,
     Followers,

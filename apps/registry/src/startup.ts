@@ -2,13 +2,12 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#api';
-import { DEFAULT_ORG } from '#domain';
+import { DEFAULT_ORG, newKey } from '#domain';
 import { Lifecycle, Output, Secrets, Settings } from '#server';
 import { defaultOf } from '#server/config';
 import { Logger } from '#telemetry';
 import { WebConsole } from './console/console.js';
 import { LINK_MINUTES } from './console/sign-in-link.js';
-import { newKey } from './keys/fresh-key.js';
 import { DefaultOrg } from './orgs/default-org.js';
 
 const RETRY_MS = 1000;

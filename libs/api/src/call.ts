@@ -1,8 +1,11 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { JsonObject, nullable, oneOf } from './building-blocks.js';
+import { described, JsonObject, nullable, oneOf, optional, PageQuery, Version } from './fields.js';
 import { Continuation } from './dlp.js';
 import { Warning } from './refusal.js';
-import { SCOPES } from './skill.js';
+import { SCOPES, SkillDraft } from './skill.js';
+
+/** How many JSON-RPC messages one MCP request may hold. */
+export const MAX_MCP_BATCH = 10;
 
 export const InvokeRequest = Type.Object({
   message: Type.Optional(Type.String({ description: 'The message as typed', examples: ['/translate Ciao mondo'] })),
@@ -69,8 +72,26 @@ export type PlainMessage = Static<typeof PlainMessage>;
 export const Invocation = Type.Union([SkillInvocation, PlainMessage]);
 export type Invocation = Static<typeof Invocation>;
 
+export const TestRequest = Type.Object({
+  params: optional(JsonObject),
+  version: optional(Version, 'Default: the current one'),
+});
+export type TestRequest = Static<typeof TestRequest>;
+
+export const PreviewRequest = Type.Object({
+  params: optional(JsonObject),
+  skill: described(SkillDraft, 'A skill as it would be sent to create; only `template` is required'),
+});
+export type PreviewRequest = Static<typeof PreviewRequest>;
+
 export const Preview = Type.Object({ prompt: Type.String(), context: ContextEntry, warnings: Type.Array(Warning) });
 export type Preview = Static<typeof Preview>;
+
+export const PaletteQuery = Type.Object({
+  ...PageQuery.properties,
+  q: optional(Type.String(), 'Part of the slug, name or description. Slugs that start with it come first'),
+});
+export type PaletteQuery = Static<typeof PaletteQuery>;
 
 export const PaletteItem = Type.Object({
   slug: Type.String(),

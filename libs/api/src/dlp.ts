@@ -1,5 +1,5 @@
-import { type Static, Type } from '@sinclair/typebox';
-import { nullable, oneOf } from './building-blocks.js';
+import { type Static, type TSchema, Type } from '@sinclair/typebox';
+import { described, nullable, oneOf, optional, Reason, withRule } from './fields.js';
 
 export const DLP_ACTIONS = ['mask', 'block', 'allow'] as const;
 export type DlpAction = (typeof DLP_ACTIONS)[number];
@@ -24,7 +24,20 @@ export const DlpPolicy = Type.Object({
 });
 export type DlpPolicy = Static<typeof DlpPolicy>;
 
-/** What lets a request take part in a conversation. */
+/** `checkPolicy` checks these fields, with the detectors that have to run them. */
+const checkedLater = <T extends TSchema>(schema: T) => optional(withRule(schema, 'anything', () => true));
+
+export const NewDlpPolicy = Type.Object({
+  enabled: optional(Type.Boolean(), 'Default: true'),
+  types: checkedLater(DlpPolicy.properties.types),
+  regions: checkedLater(DlpPolicy.properties.regions),
+  patterns: checkedLater(DlpPolicy.properties.patterns),
+  terms: checkedLater(DlpPolicy.properties.terms),
+  restoreInUrls: checkedLater(DlpPolicy.properties.restoreInUrls),
+});
+export type NewDlpPolicy = Static<typeof NewDlpPolicy>;
+
+/** The fields that keep the numbers of masks the same through a conversation's requests. */
 export const Continuation = Type.Object({
   sealed: Type.Optional(
     Type.Union([Type.String(), Type.Null()], {
@@ -55,11 +68,12 @@ export const MaskedText = Type.Object({
 });
 export type MaskedText = Static<typeof MaskedText>;
 
-export interface UnmaskRequest {
-  sealed: string;
-  text: string;
-  reason: string;
-}
+export const UnmaskRequest = Type.Object({
+  sealed: Type.String(),
+  text: Type.String({ description: 'Any text with masks in it' }),
+  reason: described(Reason, 'Why; it is recorded in the journal'),
+});
+export type UnmaskRequest = Static<typeof UnmaskRequest>;
 
 export const UnmaskedText = Type.Object({ text: Type.String() });
 export type UnmaskedText = Static<typeof UnmaskedText>;

@@ -1,6 +1,21 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { JsonObject, nullable, Time } from './building-blocks.js';
-import { type Scope, Skill } from './skill.js';
+import {
+  choice,
+  Count,
+  described,
+  JsonObject,
+  Note,
+  nullable,
+  optional,
+  OrderedQuery,
+  PageQuery,
+  Reason,
+  Time,
+  Version,
+  wholeNumber,
+  withRule,
+} from './fields.js';
+import { Skill, SkillContent } from './skill.js';
 
 /** A skill as one change left it. Its `labels` are those that name this version now. */
 export const SkillVersion = Type.Object({
@@ -13,6 +28,12 @@ export const SkillVersion = Type.Object({
   hidden: Type.Optional(Type.Literal(true, { description: 'From before it was shared with you; shown as empty' })),
 });
 export type SkillVersion = Static<typeof SkillVersion>;
+
+export const DiffQuery = Type.Object({
+  from: optional(Count, 'Default: the version before `to`, or `to` itself if you can see none'),
+  to: optional(Count, 'Default: the latest version'),
+});
+export type DiffQuery = Static<typeof DiffQuery>;
 
 export const SkillDiff = Type.Object({
   from: Type.Integer(),
@@ -27,13 +48,17 @@ export const SkillDiff = Type.Object({
 });
 export type SkillDiff = Static<typeof SkillDiff>;
 
-export interface Fork {
-  /** Default: the original's. */
-  slug?: string;
-  /** Default: personal. */
-  scope?: Scope;
-  workspaceId?: string | null;
-}
+export const Rollback = Type.Object({ version: Version, note: optional(Note) });
+export type Rollback = Static<typeof Rollback>;
+
+export const LabelTarget = Type.Object({ version: Version });
+export type LabelTarget = Static<typeof LabelTarget>;
+
+export const Erasure = Type.Object({
+  versions: withRule(Type.Array(Version, { minItems: 1, maxItems: 1000 }), 'a list of 1 to 1000 version numbers'),
+  reason: described(Reason, 'Why; it stays in the journal, so it must not repeat the text'),
+});
+export type Erasure = Static<typeof Erasure>;
 
 export const AuditHead = Type.Object({ n: Type.Integer(), hash: Type.String(), seq: Type.Integer() });
 export type AuditHead = Static<typeof AuditHead>;
@@ -49,13 +74,24 @@ export const AuditEvent = Type.Object({
 });
 export type AuditEvent = Static<typeof AuditEvent>;
 
-export interface EventFilter {
-  /** A `seq`: only later events. */
-  after?: number;
-  skillId?: string;
-  actor?: string;
-  type?: string;
-}
+export const EventFilter = Type.Object({
+  after: optional(Count, 'A `seq`: only later events'),
+  skillId: optional(Type.String()),
+  actor: optional(Type.String()),
+  type: optional(Type.String()),
+});
+export type EventFilter = Static<typeof EventFilter>;
+
+export const EventQuery = Type.Object({ ...OrderedQuery.properties, ...EventFilter.properties });
+export type EventQuery = Static<typeof EventQuery>;
+
+export const FeedQuery = Type.Object({
+  ...PageQuery.properties,
+  after: optional(Type.String(), 'The `cursor` of an earlier page or item'),
+  view: optional(choice(['changes', 'published']), 'published is what a following registry reads'),
+  wait: optional(wholeNumber(0, 30), 'Seconds to wait for a change, if there is none yet'),
+});
+export type FeedQuery = Static<typeof FeedQuery>;
 
 export const FeedItem = Type.Object({ ...AuditEvent.properties, cursor: Type.String() });
 export type FeedItem = Static<typeof FeedItem>;
@@ -67,22 +103,16 @@ const feedOf = <T extends typeof FeedItem | typeof Publication>(item: T) =>
     cursor: Type.String({ description: 'The `after` that continues from here, now or later' }),
   });
 
-/** What a follower gets of a global skill: the version that a bare `/slug` calls. Null when it is no longer shared. */
+const { slug, version, enabled } = Skill.properties;
+
+/**
+ * What a follower gets of a global skill: the version that a bare `/slug` calls, or null once it is
+ * not shared. A follower refuses a `skill` with a field that it does not know, so a new field that
+ * is not content belongs beside `skillId`.
+ */
 export const Publication = Type.Object({
   skillId: Type.String({ maxLength: 100 }),
-  skill: nullable(
-    Type.Pick(Skill, [
-      'slug',
-      'version',
-      'enabled',
-      'name',
-      'description',
-      'template',
-      'inputSchema',
-      'defaultParams',
-      'strict',
-    ]),
-  ),
+  skill: nullable(Type.Object({ slug, version, enabled, ...SkillContent.properties })),
 });
 export type Publication = Static<typeof Publication>;
 

@@ -1,9 +1,11 @@
-export * from './building-blocks.js';
 export * from './call.js';
 export * from './dlp.js';
+export { DEFAULT_PAGE_SIZE, JsonObject, OrderedQuery, Page, PageQuery, RULE, type Rule } from './fields.js';
 export * from './history.js';
+export * from './names.js';
 export * from './org.js';
 export * from './refusal.js';
+export * from './routes.js';
 export * from './skill.js';
 export * from './subscription.js';
 export * from './tool.js';

@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { nullable, oneOf, Time } from './building-blocks.js';
+import { choice, described, DisplayName, nullable, oneOf, optional, Slug, slugList, Time, UserId } from './fields.js';
 
 export const TIERS = ['community', 'enterprise'] as const;
 export type Tier = (typeof TIERS)[number];
@@ -13,6 +13,19 @@ export type WorkspaceRole = (typeof WORKSPACE_ROLES)[number];
 export const Org = Type.Object({ id: Type.String(), tier: oneOf(TIERS), createdAt: Time });
 export type Org = Static<typeof Org>;
 
+export const NewOrg = Type.Object({
+  id: Slug,
+  tier: optional(choice(TIERS), 'Default: community'),
+  admin: described(UserId, 'The user id of its first admin'),
+});
+export type NewOrg = Static<typeof NewOrg>;
+
+export const OrgPatch = Type.Object({ tier: choice(TIERS) });
+export type OrgPatch = Static<typeof OrgPatch>;
+
+export const NewAdminKey = Type.Object({ userId: UserId });
+export type NewAdminKey = Static<typeof NewAdminKey>;
+
 const ShownOnce = Type.Union([Type.String(), Type.Null()], { description: 'Shown once: null in answer to a retry' });
 
 export const CreatedOrg = Type.Object({ ...Org.properties, adminKey: ShownOnce });
@@ -21,8 +34,16 @@ export type CreatedOrg = Static<typeof CreatedOrg>;
 export const Member = Type.Object({ userId: Type.String(), role: oneOf(ORG_ROLES) });
 export type Member = Static<typeof Member>;
 
+export const MemberSettings = Type.Object({ role: choice(ORG_ROLES) });
+export type MemberSettings = Static<typeof MemberSettings>;
+
 export const Workspace = Type.Object({ id: Type.String(), name: Type.String() });
 export type Workspace = Static<typeof Workspace>;
+
+export const WorkspaceSettings = Type.Object({
+  name: optional(DisplayName, 'Default: the name that it has, or else its id'),
+});
+export type WorkspaceSettings = Static<typeof WorkspaceSettings>;
 
 export const WorkspaceMember = Type.Object({
   workspaceId: Type.String(),
@@ -30,6 +51,9 @@ export const WorkspaceMember = Type.Object({
   role: oneOf(WORKSPACE_ROLES),
 });
 export type WorkspaceMember = Static<typeof WorkspaceMember>;
+
+export const WorkspaceMemberSettings = Type.Object({ role: choice(WORKSPACE_ROLES) });
+export type WorkspaceMemberSettings = Static<typeof WorkspaceMemberSettings>;
 
 /** A workspace, with the caller's role in it. */
 export const OwnWorkspace = Type.Object({ ...Workspace.properties, role: oneOf(WORKSPACE_ROLES) });
@@ -58,9 +82,14 @@ export type Key = Static<typeof Key>;
 export const IssuedKey = Type.Object({ ...Key.properties, key: ShownOnce });
 export type IssuedKey = Static<typeof IssuedKey>;
 
-export type NewKey =
-  | { service?: false; /** Default: the caller. */ userId?: string; name?: string; readOnly?: boolean }
-  | { service: true; name: string; guests?: string[]; readOnly?: boolean };
+export const NewKey = Type.Object({
+  userId: optional(UserId, 'Whose key it is. Default: the caller'),
+  name: optional(DisplayName, 'Required for a service key'),
+  readOnly: optional(Type.Boolean(), 'A read-only key reads and calls'),
+  service: optional(Type.Boolean(), 'A key for a chat back end, which acts for the user in On-Behalf-Of'),
+  guests: optional(slugList(100), 'For a service key: workspaces where non-members can call skills'),
+});
+export type NewKey = Static<typeof NewKey>;
 
 export const Quota = Type.Object({
   feature: Type.Literal('max_skills'),

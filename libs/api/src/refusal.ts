@@ -45,7 +45,10 @@ export const Warning = Type.Object({
 });
 export type Warning = Static<typeof Warning>;
 
-/** RFC 9457 problem details. The fields after `errors` come with the codes that their descriptions name. */
+/**
+ * RFC 9457 problem details. The fields after `errors` come with the codes that their descriptions
+ * name.
+ */
 export const Problem = Type.Object({
   type: Type.String(),
   title: Type.String(),
@@ -70,7 +73,10 @@ export type Problem = Static<typeof Problem>;
 
 export type Particulars = Omit<Problem, 'type' | 'title' | 'status' | 'code' | 'detail'>;
 
-/** An expected "no". The message is shown to the caller: it says what to do, and never holds a parameter's value. */
+/**
+ * An error that a request is expected to meet at times, such as a taken slug. The caller reads its
+ * message, which says what to do and never holds a parameter's value.
+ */
 export class Refusal extends Error {
   constructor(
     readonly code: ErrorCode,
@@ -81,7 +87,9 @@ export class Refusal extends Error {
   }
 }
 
-/** A refusal that lists its faults, in the detail too, for readers who see nothing else. */
+/**
+ * A refusal with a list of faults. Its message repeats them, for clients that show nothing else.
+ */
 export function refusalOf(code: ErrorCode, errors: Fault[]): Refusal {
   const sentences = errors.map(({ path, message, line }) => {
     const place = line === undefined ? path : `${path}, line ${line}`;

@@ -1,5 +1,19 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { JsonObject, nullable, oneOf, Time } from './building-blocks.js';
+import {
+  choice,
+  described,
+  JsonObject,
+  nonBlankText,
+  Note,
+  nullable,
+  oneOf,
+  optional,
+  PageQuery,
+  Slug,
+  textThat,
+  Time,
+  withRule,
+} from './fields.js';
 import { Warning } from './refusal.js';
 
 export const SCOPES = ['personal', 'workspace', 'global'] as const;
@@ -8,12 +22,15 @@ export type Scope = (typeof SCOPES)[number];
 export const ORIGINS = ['custom', 'builtin', 'marketplace'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
-/** What an author writes: the part of a skill that a version fixes. */
+/**
+ * What an author writes, and a version fixes. Requests, diffs, followed skills and exported files
+ * all take their fields from this list. docs/extending.md says how to add one.
+ */
 export const SkillContent = Type.Object({
-  name: Type.String(),
+  name: Type.String({ description: 'By default, the slug' }),
   description: Type.String(),
   template: Type.String(),
-  inputSchema: JsonObject,
+  inputSchema: described(JsonObject, 'JSON Schema of the parameters'),
   defaultParams: JsonObject,
   strict: Type.Boolean(),
 });
@@ -61,35 +78,60 @@ export type Skill = Static<typeof Skill>;
 export const SavedSkill = Type.Object({ ...Skill.properties, warnings: Type.Array(Warning) });
 export type SavedSkill = Static<typeof SavedSkill>;
 
-/** Each field replaces that field of the skill whole. */
-export interface SkillPatch extends Partial<SkillContent> {
-  enabled?: boolean;
-  scope?: Scope;
-  workspaceId?: string | null;
-  /** The folder of files whose `skillog sync` manages the skill; null for none. */
-  syncSource?: string | null;
-  /** Why the change was made. */
-  note?: string;
-  /** Saves the skill even if it holds what looks like a token or a private key. */
-  allowSecrets?: boolean;
+const placement = {
+  scope: optional(choice(SCOPES), 'Default: personal'),
+  workspaceId: optional(nullable(Slug), 'Goes with the scope `workspace`'),
+};
+
+/** Each field replaces that field of the skill whole. libs/call checks the content's limits. */
+export const SkillPatch = Type.Object({
+  ...Type.Partial(SkillContent).properties,
+  enabled: optional(Type.Boolean()),
+  ...placement,
+  syncSource: optional(
+    nullable(nonBlankText(1000, 'null, or text of 1 to 1000 characters')),
+    'The folder of files whose `skillog sync` manages it',
+  ),
+  note: optional(Note, 'Why the change was made'),
+  allowSecrets: optional(Type.Boolean(), 'Save it even if it holds what looks like a token or a private key'),
+});
+export type SkillPatch = Static<typeof SkillPatch>;
+
+const { description, template } = SkillContent.properties;
+
+export const NewSkill = Type.Object({ slug: Slug, ...SkillPatch.properties, description, template });
+export type NewSkill = Static<typeof NewSkill>;
+
+/** A skill that has not been saved. */
+export const SkillDraft = Type.Object({ slug: optional(Slug), ...SkillPatch.properties, template });
+export type SkillDraft = Static<typeof SkillDraft>;
+
+export const Fork = Type.Object({ slug: optional(Slug, "Default: the original's"), ...placement });
+export type Fork = Static<typeof Fork>;
+
+/**
+ * A time must name its zone, since the server's own would be a guess. A date alone is read as UTC.
+ */
+function isSeqOrTime(text: string): boolean {
+  const date = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+ -]\d\d:\d\d))?$/.exec(text)?.[1];
+  if (date === undefined) return /^\d{1,15}$/.test(text);
+  // `Date` would take February 30 for a day in March.
+  return !Number.isNaN(Date.parse(text.replace(' ', '+'))) && new Date(date).toISOString().startsWith(date);
 }
 
-export interface NewSkill extends SkillPatch {
-  slug: string;
-  description: string;
-  template: string;
-}
+export const SkillFilter = Type.Object({
+  q: optional(Type.String(), 'Part of the slug, name or description, in any letter case'),
+  slug: optional(Type.String(), 'One, or several with commas between them'),
+  scope: optional(choice(SCOPES)),
+  origin: optional(choice(ORIGINS)),
+  workspaceId: optional(Slug),
+  asOf: optional(
+    Type.Unsafe<number | string>(textThat('a seq, or an ISO time such as 2026-03-01T09:30:00Z', isSeqOrTime)),
+    'For admins: the skills as they were then',
+  ),
+  deleted: optional(withRule(Type.Boolean(), 'one of true, false'), 'The deleted skills that the caller could restore'),
+});
+export type SkillFilter = Static<typeof SkillFilter>;
 
-export interface SkillFilter {
-  /** Part of the slug, name or description, in any letter case. */
-  q?: string;
-  /** One, or several with commas between them. */
-  slug?: string;
-  scope?: Scope;
-  origin?: Origin;
-  workspaceId?: string;
-  /** For admins: the skills as they were at a `seq`, or at an ISO time. */
-  asOf?: number | string;
-  /** The deleted skills that the caller could restore, in place of the live ones. */
-  deleted?: boolean;
-}
+export const SkillQuery = Type.Object({ ...PageQuery.properties, ...SkillFilter.properties });
+export type SkillQuery = Static<typeof SkillQuery>;

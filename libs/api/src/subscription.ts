@@ -1,19 +1,29 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { nullable, oneOf, Time } from './building-blocks.js';
+import { described, nullable, oneOf, optional, slugList, textThat, Time } from './fields.js';
 
-export interface NewSubscription {
-  /** The other registry's base URL. */
-  url: string;
-  /** A member's key there; a read-only one is enough. */
-  key: string;
-  /** Default: all of its global skills. */
-  slugs?: string[];
-}
+/** The URL goes into the journal and to every member, so it must hold no password or token. */
+const BaseUrl = textThat('an http or https URL with no user, query or fragment', (text) => {
+  const url = text.length <= 2000 ? URL.parse(text) : null;
+  return url !== null && /^https?:$/.test(url.protocol) && url.username + url.password + url.search + url.hash === '';
+});
+const BearerKey = textThat('a key', (text) => /^[!-~][ -~]{0,999}$/.test(text));
+
+export const NewSubscription = Type.Object({
+  url: described(BaseUrl, "The other registry's base URL"),
+  key: described(BearerKey, "A member's key there; a read-only one is enough"),
+  slugs: optional(slugList(1000), 'Default: all of its global skills'),
+});
+export type NewSubscription = Static<typeof NewSubscription>;
+
+export const PublisherFilter = Type.Object({ url: optional(BaseUrl, 'Only the subscriptions to this registry') });
+export type PublisherFilter = Static<typeof PublisherFilter>;
 
 const Obstacles = (description: string) =>
   Type.Array(Type.Object({ slug: Type.String(), reason: Type.String() }), { description });
 
-/** Everything after `skills` is as the instance that answers sees it. */
+/**
+ * Each registry instance follows by itself, so the fields from `state` on can differ among them.
+ */
 export const Subscription = Type.Object({
   id: Type.String(),
   url: Type.String(),

@@ -1,9 +1,22 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { JsonObject, Page } from './building-blocks.js';
+import { choice, JsonObject, optional, Page, PageQuery, withRule } from './fields.js';
 import { Warning } from './refusal.js';
 
 export const TOOL_FORMATS = ['anthropic', 'openai', 'gemini'] as const;
 export type ToolFormat = (typeof TOOL_FORMATS)[number];
+
+const NameList = Type.String({ pattern: String.raw`^(?:[\w-]{1,64}(?:,[\w-]{1,64})*)?$` });
+
+export const ToolsQuery = Type.Object({
+  ...PageQuery.properties,
+  format: optional(choice(TOOL_FORMATS), 'Default anthropic'),
+  slugs: optional(
+    withRule(NameList, 'slugs with commas between them'),
+    'Only the skills with these slugs or tool names, as in `translate,summarize`',
+  ),
+  q: optional(Type.String(), 'Only the skills that have this text in their slug, name or description'),
+});
+export type ToolsQuery = Static<typeof ToolsQuery>;
 
 const named = {
   name: Type.String({ description: 'A `skillCall` takes it as its `slug`' }),

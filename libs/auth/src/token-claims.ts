@@ -1,5 +1,5 @@
-import { WORKSPACE_ROLES, type WorkspaceRole } from '#api';
-import { higherRole, isSlug, isUserId, type Login } from '#domain';
+import { isSlug, isUserId, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
+import { higherRole, type Login } from '#domain';
 
 export interface ClaimRules {
   orgClaim: string;

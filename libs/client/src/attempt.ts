@@ -12,8 +12,8 @@ const BROKEN = new Set(['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'UND_ERR_SOCKET', 'U
 const PROXY_STATUSES = new Set([429, 502, 503, 504]);
 
 /**
- * Sends a request once. It rejects only when the caller's own signal ends it. A success of the type `streamType` is
- * answered as soon as its headers are here, with its body unread.
+ * Sends a request once. It rejects only when the caller's own signal ends it. A success of the type
+ * `streamType` is answered as soon as its headers are here, with its body unread.
  */
 export async function attempt(url: URL, init: RequestInit, timeoutMs: number, streamType?: string): Promise<Outcome> {
   const { signal } = init;
@@ -23,7 +23,8 @@ export async function attempt(url: URL, init: RequestInit, timeoutMs: number, st
   const timer = setTimeout(abort, timeoutMs);
   signal?.addEventListener('abort', abort);
   try {
-    // A redirect that was followed would send the body elsewhere, or turn a write into a read that seems to succeed.
+    // A redirect that was followed would send the body elsewhere, or turn a write into a read that
+    // seems to succeed.
     const response = await fetch(url, { ...init, redirect: 'manual', signal: controller.signal });
     const { ok, body, headers } = response;
     if (ok && streamType && headers.get('Content-Type')?.startsWith(streamType))

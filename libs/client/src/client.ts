@@ -1,16 +1,9 @@
 import type { Me, Quota } from '#api';
-import { Audit } from './areas/audit.js';
 import { Calls } from './areas/calls.js';
-import { Dlp } from './areas/dlp.js';
-import { Events } from './areas/events.js';
-import { Feed } from './areas/feed.js';
-import { Keys } from './areas/keys.js';
-import { Members } from './areas/members.js';
-import { Orgs } from './areas/orgs.js';
-import { Skills } from './areas/skills.js';
-import { Subscriptions } from './areas/subscriptions.js';
-import { Versions } from './areas/versions.js';
-import { Workspaces } from './areas/workspaces.js';
+import { Audit, Events, Feed } from './areas/history.js';
+import { Orgs, Subscriptions } from './areas/operator.js';
+import { Dlp, Keys, Members, Workspaces } from './areas/org.js';
+import { Skills, Versions } from './areas/skills.js';
 import type { ClientOptions, RequestOptions } from './options.js';
 import { type Progress, Transport } from './transport.js';
 
@@ -23,8 +16,9 @@ export interface UserClient {
 }
 
 /**
- * Skillog's HTTP API, for one key. A request rejects with `SkillogError` when the server refuses it, with
- * `SkillogConnectionError` when no answer comes, and with `TypeError` when an argument cannot be sent at all.
+ * Skillog's HTTP API, for one key. A request rejects with `SkillogError` when the server refuses
+ * it, with `SkillogConnectionError` when no answer comes, and with `TypeError` when an argument
+ * cannot be sent at all.
  */
 export class SkillogClient implements UserClient {
   readonly skills: Skills;
@@ -63,8 +57,9 @@ export class SkillogClient implements UserClient {
   }
 
   /**
-   * How far this client's writes have taken its org; every request demands an answer at least that new. Copy it to
-   * another client of the org to let that one see them too. Set it to 0 after a restore from an older backup.
+   * How far this client's writes have taken its org; every request demands an answer at least that
+   * new. Copy it to another client of the org to let that one see them too. Set it to 0 after a
+   * restore from an older backup.
    */
   get seq(): number {
     return this.#progress.seq;
@@ -74,7 +69,9 @@ export class SkillogClient implements UserClient {
     this.#progress.seq = seq;
   }
 
-  /** For a service key. It is cheap enough to call for each request, and shares this client's `seq`. */
+  /**
+   * For a service key. It is cheap enough to call for each request, and shares this client's `seq`.
+   */
   onBehalfOf(userId: string): UserClient {
     const transport = new Transport(this.#options, this.#progress, userId);
     return {
@@ -87,10 +84,10 @@ export class SkillogClient implements UserClient {
 
   /** Whose key this is. A service key is refused. */
   me(options?: RequestOptions): Promise<Me> {
-    return this.#transport.read({ method: 'GET', path: ['me'] }, options);
+    return this.#transport.read('GET /api/me', {}, options);
   }
 
   quota(options?: RequestOptions): Promise<Quota> {
-    return this.#transport.read({ method: 'GET', path: ['quota'] }, options);
+    return this.#transport.read('GET /api/quota', {}, options);
   }
 }

@@ -1,6 +1,9 @@
 import { SkillogConnectionError } from './errors.js';
 
-/** An answer's body, piece by piece. Only time spent waiting for the server counts against `timeoutMs`. */
+/**
+ * An answer's body, piece by piece. Only time spent waiting for the server counts against
+ * `timeoutMs`.
+ */
 export async function* chunksOf(
   body: ReadableStream<Uint8Array>,
   timeoutMs: number,

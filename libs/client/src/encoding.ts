@@ -1,5 +1,3 @@
-export type Query = Record<string, string | number | boolean | undefined>;
-
 /** The server's address, with no slash at its end. */
 export function baseUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -9,23 +7,31 @@ export function baseUrl(text: string): string {
   return url.origin + url.pathname.replace(/\/+$/, '');
 }
 
-export function apiUrl(base: string, path: string[], query: Query = {}): URL {
-  const url = new URL(`${base}/api/${path.map(pathSegment).join('/')}`);
-  for (const [name, value] of Object.entries(query)) {
+/** The address for a route such as `GET /api/skills/:id`, whose `:id` is taken from `input`. */
+export function apiUrl(base: string, route: string, input: Record<string, unknown>): URL {
+  const path = route
+    .slice(route.indexOf('/'))
+    .replace(/:(\w+)/g, (_, name: string) => pathSegment(String(input[name])));
+  const url = new URL(base + path);
+  for (const [name, value] of Object.entries(input.query ?? {})) {
     if (value !== undefined) url.searchParams.set(name, String(value));
   }
   return url;
 }
 
-/** URLs resolve `.` and `..` however they are encoded, which would turn the request into one for another route. */
+/**
+ * URLs resolve `.` and `..` however they are encoded, which would turn the request into one for
+ * another route.
+ */
 function pathSegment(id: string): string {
   if (/^\.{0,2}$/.test(id)) throw new TypeError(`"${id}" cannot be an id.`);
   return encodeURIComponent(id);
 }
 
 /**
- * Text as its UTF-8 bytes, which is how `fetch` takes a header. White space at the ends is refused, since HTTP would
- * drop it and so name someone else. The error never quotes the text, which may be a secret.
+ * Text as its UTF-8 bytes, which is how `fetch` takes a header. White space at the ends is refused,
+ * since HTTP would drop it and so name someone else. The error never quotes the text, which may be
+ * a secret.
  */
 export function headerValue(what: string, text: string): string {
   if (text === '' || text !== text.trim() || /[\p{Cc}\p{Cs}]/u.test(text)) {

@@ -8,7 +8,10 @@ export class SkillogError extends Error {
 
   constructor(
     readonly problem: Problem,
-    /** Set when a write may have been applied all the same. Send it again with this key to settle that. */
+    /**
+     * Set when a write may have been applied all the same. Send it again with this key to settle
+     * that.
+     */
     readonly pendingKey?: string,
   ) {
     super(problem.detail);
@@ -32,7 +35,10 @@ export class SkillogConnectionError extends Error {
   constructor(
     readonly code: ConnectionFault,
     message: string,
-    /** Set when a write may have been applied all the same. Send it again with this key to settle that. */
+    /**
+     * Set when a write may have been applied all the same. Send it again with this key to settle
+     * that.
+     */
     readonly pendingKey?: string,
     options?: ErrorOptions,
   ) {

@@ -1,5 +1,4 @@
 export type * from '#api';
-export type { SkillDraft } from './areas/skills.js';
 export { SkillogClient, type UserClient } from './client.js';
 export { type ConnectionFault, SkillogConnectionError, SkillogError } from './errors.js';
 export type { Listing } from './listing.js';

@@ -2,18 +2,24 @@ import type { Warning } from '#api';
 import type { SkillogConnectionError, SkillogError } from './errors.js';
 
 export interface ClientOptions {
-  /** Where the server is, such as `http://127.0.0.1:7400`. It may have a path, for a server behind a proxy. */
+  /**
+   * Where the server is, such as `http://127.0.0.1:7400`. It may have a path, for a server behind a
+   * proxy.
+   */
   url: string;
   key: string;
   /** How long one attempt may take, with its answer's body. Default: 30 seconds. */
   timeoutMs?: number;
   /** How often a request is sent again after a 503 or a lost connection. Default: 4. */
   retries?: number;
-  /** How long one request may wait between attempts in all, for 429s too. Default: 2 minutes; 0 never retries. */
+  /**
+   * How long one request may wait between attempts in all, for 429s too. Default: 2 minutes; 0
+   * never retries.
+   */
   maxWaitMs?: number;
   /** Called before each wait. */
   onRetry?: (retry: Retry) => void;
-  /** Called for each answer that came from a model which may be out of date. */
+  /** Called for each answer that may lack recent changes, because the server is behind. */
   onStale?: () => void;
 }
 
@@ -23,12 +29,18 @@ export interface Retry {
 }
 
 export interface RequestOptions {
-  /** Ends the request and its retries, which then rejects with the signal's reason. A write may still be applied. */
+  /**
+   * Ends the request and its retries, which then rejects with the signal's reason. A write may
+   * still be applied.
+   */
   signal?: AbortSignal;
 }
 
 export interface WriteOptions extends RequestOptions {
-  /** Default: a random one. Give your own to repeat a write safely, even after your process has restarted. */
+  /**
+   * Default: a random one. Give your own to repeat a write safely, even after your process has
+   * restarted.
+   */
   idempotencyKey?: string;
 }
 
@@ -38,7 +50,10 @@ export interface VersionedWriteOptions extends WriteOptions {
 }
 
 export interface ConditionalWriteOptions extends WriteOptions {
-  /** True changes only what exists, and false only creates. Otherwise the write is refused with `version_conflict`. */
+  /**
+   * True changes only what exists, and false only creates. Otherwise the write is refused with
+   * `version_conflict`.
+   */
   ifExists?: boolean;
 }
 
@@ -54,7 +69,10 @@ export interface ToolOptions extends RequestOptions {
   q?: string;
   /** Only the skills with these slugs or tool names. */
   slugs?: string[];
-  /** Called if the provider would refuse the list, or if the list lacks one of `slugs`. Default: `console.warn`. */
+  /**
+   * Called if the provider would refuse the list, or if the list lacks one of `slugs`. Default:
+   * `console.warn`.
+   */
   onWarning?: (warning: Warning) => void;
 }
 

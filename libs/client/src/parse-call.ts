@@ -4,8 +4,9 @@ import { bindSlashText, findByName, parseSlash } from '#template/slash';
 export type ParsedCall = { skillCall: NonNullable<InvokeRequest['skillCall']> } | { faults: Fault[] };
 
 /**
- * Reads a message as the server would, for a chat client that shows a call's parameters while it is typed. Null if it
- * calls nothing in the palette, or names a label, whose parameters the palette does not have: send that as a `message`.
+ * Reads a message as the server would, for a chat client that shows a call's parameters while it is
+ * typed. Null if it calls nothing in the palette, or names a label, whose parameters the palette
+ * does not have: send that as a `message`.
  */
 export function parseCall(message: string, palette: readonly PaletteItem[]): ParsedCall | null {
   const command = parseSlash(message);

@@ -21,7 +21,7 @@ export async function retrying(
     inDoubt = leavesDoubt(outcome, inDoubt);
     const error = errorOf(outcome, inDoubt ? idempotencyKey : undefined);
     const waitMs = Math.max(outcome.retryAfterMs ?? 0, backoffMs(attempts));
-    const worthRetrying = isRateLimit(outcome) || (isPassing(outcome, attempts) && retries-- > 0);
+    const worthRetrying = isRateLimit(outcome) || (isTransient(outcome, attempts) && retries-- > 0);
     waitedMs += waitMs;
     if (!worthRetrying || waitedMs > maxWaitMs) throw error;
 
@@ -32,10 +32,11 @@ export async function retrying(
 
 const isRateLimit = (failure: Failure) => failure.kind === 'refused' && failure.problem.status === 429;
 
-function isPassing(failure: Failure, earlierAttempts: number): boolean {
-  // A broken journal waits for an operator.
+function isTransient(failure: Failure, earlierAttempts: number): boolean {
+  // A broken journal stays broken until an operator acts.
   if (failure.kind === 'refused') return failure.problem.status === 503 && failure.problem.code !== 'journal_broken';
-  // A server that was never there is a wrong address; one that was there a moment ago is restarting.
+  // An unreachable server is taken for a wrong address, unless an earlier attempt reached it: then
+  // it is restarting.
   if (failure.kind === 'unreachable') return earlierAttempts > 0;
   return failure.kind === 'lost';
 }
@@ -60,7 +61,7 @@ function backoffMs(earlierAttempts: number): number {
   return Math.round(ceiling * (0.5 + Math.random() / 2));
 }
 
-/** Ends early on abort, which the next attempt then reports. */
+/** Waits, but resolves early if the signal aborts. The next attempt then reports the abort. */
 export function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   return new Promise((resolve) => {
     const end = () => {

@@ -1,9 +1,9 @@
-import type { Page } from '#api';
+import type { Page, PartOf, RouteName } from '#api';
 import { attempt } from './attempt.js';
 import { chunksOf } from './download.js';
-import { apiUrl, baseUrl, headerValue, type Query, randomKey } from './encoding.js';
+import { apiUrl, baseUrl, headerValue, randomKey } from './encoding.js';
+import { open, streamEvents } from './event-stream.js';
 import { Listing } from './listing.js';
-import { live, open } from './live.js';
 import type {
   ClientOptions,
   ConditionalWriteOptions,
@@ -20,17 +20,32 @@ export interface Progress {
   seq: number;
 }
 
-interface Route {
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
-  /** The segments after `/api`, not yet encoded. */
-  path: string[];
-  query?: Query;
-  body?: object;
-}
+/** The names in a path that start with a colon: `'id' | 'n'` for `/skills/:id/versions/:n`. */
+type ParamsIn<Path> = Path extends `${infer Head}/${infer Tail}`
+  ? ParamsIn<Head> | ParamsIn<Tail>
+  : Path extends `:${infer Name}`
+    ? Name
+    : never;
+
+type Params<Name extends RouteName> = Record<ParamsIn<Name>, string | number>;
+
+/** What a route is sent: the values for its path, and the query and body that it declares. */
+type Input<Name extends RouteName> = Params<Name> & { query?: PartOf<Name, 'query'>; body?: PartOf<Name, 'body'> };
+
+type Answer<Name extends RouteName> = PartOf<Name, 'answer'>;
+type Item<Name extends RouteName> = Answer<Name> extends Page<infer T> ? T : never;
 
 type SendOptions = VersionedWriteOptions & ConditionalWriteOptions;
 
-/** What all areas of the API share: headers, retries, paging and reading one's own writes. */
+/** One group of routes. To add another, extend this and give it a field in `SkillogClient`. */
+export abstract class Area {
+  constructor(protected readonly transport: Transport) {}
+}
+
+/**
+ * Sends requests, with what they all share: headers, retries, paging and reading one's own writes.
+ * It knows routes only as types, so the client loads none of the server's schemas.
+ */
 export class Transport {
   readonly #options: ClientOptions;
   readonly #url: string;
@@ -49,43 +64,50 @@ export class Transport {
   }
 
   /** For a request that changes nothing, whatever its method. */
-  async read<T>(route: Route, { signal }: RequestOptions = {}): Promise<T> {
-    return (await this.#send(route, { signal })).body as T;
+  async read<N extends RouteName>(route: N, input: Input<N>, options?: RequestOptions): Promise<Answer<N>> {
+    return (await this.readVersioned(route, input, options)).body;
   }
 
-  /** The same, with the version in the answer's ETag. */
-  async readVersioned(route: Route, { signal }: RequestOptions = {}): Promise<{ body: unknown; version: number }> {
-    const { body, headers } = await this.#send(route, { signal });
-    return { body, version: Number(/\d+/.exec(headers.get('ETag') ?? '')?.[0] ?? 0) };
+  /** Like `read`, and also gives the version in the answer's ETag. */
+  async readVersioned<N extends RouteName>(route: N, input: Input<N>, { signal }: RequestOptions = {}) {
+    const { body, headers } = await this.#send(route, input, { signal });
+    return { body: body as Answer<N>, version: Number(/\d+/.exec(headers.get('ETag') ?? '')?.[0] ?? 0) };
   }
 
-  async write<T = void>(route: Route, options: SendOptions = {}): Promise<T> {
-    return (await this.#send(route, { ...options, idempotencyKey: options.idempotencyKey ?? randomKey() })).body as T;
+  async write<N extends RouteName>(route: N, input: Input<N>, options: SendOptions = {}): Promise<Answer<N>> {
+    const idempotencyKey = options.idempotencyKey ?? randomKey();
+    return (await this.#send(route, input, { ...options, idempotencyKey })).body as Answer<N>;
   }
 
-  list<T>(path: string[], { pageSize, cursor: start, signal, ...filter }: ListOptions = {}): Listing<T> {
-    return new Listing((cursor = start) =>
-      this.read<Page<T>>({ method: 'GET', path, query: { ...filter, limit: pageSize, cursor } }, { signal }),
-    );
+  /** Any other field of `options` is sent as a filter. */
+  list<N extends RouteName>(route: N, params: Params<N>, options: ListOptions = {}): Listing<Item<N>> {
+    const { pageSize, cursor: start, signal, ...filter } = options;
+    return new Listing(async (cursor = start) => {
+      const query = { ...filter, limit: pageSize, cursor };
+      return (await this.#send(route, { ...params, query }, { signal })).body as Page<Item<N>>;
+    });
   }
 
-  follow<T>(path: string[], query: Query, { signal }: RequestOptions): AsyncGenerator<T, void> {
+  stream<T, N extends RouteName>(route: N, input: Input<N>, { signal }: RequestOptions): AsyncGenerator<T, void> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
-    return live({ url: apiUrl(this.#url, path, query), headers: this.#headers({}), timeoutMs, signal }, this.#options);
+    const request = { url: apiUrl(this.#url, route, input), headers: this.#headers({}), timeoutMs, signal };
+    return streamEvents(request, this.#options);
   }
 
-  async *download(path: string[], type: string, { signal }: RequestOptions = {}): AsyncGenerator<Uint8Array> {
+  async *download<N extends RouteName>(route: N, input: Input<N>, type: string, { signal }: RequestOptions = {}) {
     const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
-    const request = { url: apiUrl(this.#url, path), headers: this.#headers({}), timeoutMs, signal };
+    const request = { url: apiUrl(this.#url, route, input), headers: this.#headers({}), timeoutMs, signal };
     const { body } = await retrying(() => open(request, type), this.#options, { signal });
     yield* chunksOf(body as ReadableStream<Uint8Array>, timeoutMs, signal);
   }
 
-  async #send({ method, path, query, body }: Route, options: SendOptions) {
-    const url = apiUrl(this.#url, path, query);
+  async #send(route: RouteName, input: { query?: unknown; body?: unknown }, options: SendOptions) {
+    const [method] = route.split(' ');
+    const url = apiUrl(this.#url, route, input);
+    const body = input.body ? JSON.stringify(input.body) : undefined;
     const headers = this.#headers(options);
     if (body) headers.set('Content-Type', 'application/json');
-    const init = { method, headers, body: body && JSON.stringify(body), signal: options.signal };
+    const init = { method, headers, body, signal: options.signal };
     const { timeoutMs = DEFAULT_TIMEOUT_MS, onStale } = this.#options;
 
     const answer = await retrying(() => attempt(url, init, timeoutMs), this.#options, options);

@@ -8,13 +8,16 @@ export interface Login {
   userId: string;
   isAdmin: boolean;
   workspaceRoles: ReadonlyMap<string, WorkspaceRole | undefined>;
-  /** The token has the claims that the operator requires of users who are neither members nor given a role. */
+  /**
+   * The token has the claims that the operator requires of users who are neither members nor given
+   * a role.
+   */
   meetsRequirements: boolean;
   issuedAt: number | undefined;
   expiresAt: number;
 }
 
-/** What a request claims, before any state has been asked. */
+/** Who a request says that it is from, before that is checked against the org's state. */
 export interface Claim {
   org: string;
   keyHash: string;
@@ -23,30 +26,35 @@ export interface Claim {
   login?: Login;
 }
 
-/** A key's rights, or a login's in the same shape. */
+/** The rights that a request's key has. A login is given the same shape. */
 export type Credential = Pick<KeyRow, 'id' | 'userId' | 'readOnly' | 'guests'> & { login?: Login };
 
 export interface Caller {
   userId: string;
-  /** A guest is a service key's user who is no member. A service key never makes an admin. */
+  /**
+   * A guest is a user of a service key who is not a member. A service key never acts as an admin.
+   */
   role: 'admin' | 'member' | 'guest';
   key: Credential;
 }
 
 /**
- * Whom a route lets in. Each takes in those before it: `member` is a member with their own key, `author` adds a
- * service key acting for a member, and `caller` adds guests.
+ * Who may use a route. Each level includes those before it: `member` is a member with their own
+ * key, `author` adds a service key that acts for a member, and `caller` adds guests.
  */
 export type Audience = 'admin' | 'member' | 'author' | 'caller';
 
 export interface Permission {
   audience: Audience;
   writes: boolean;
-  /** The route is needed to end a leaked key's access, so it has a rate limit apart from the one that the key uses up. */
+  /**
+   * The route ends a leaked key's access, so it has a rate limit of its own, which the thief cannot
+   * use up.
+   */
   revokes?: boolean;
 }
 
-/** A halted org's rows may lack a revocation, so it answers nobody. */
+/** Refuses every request to a halted org, because its rows may lack a revocation. */
 export function requireRunning(org: OrgState): void {
   const status = org.get('status');
   if (status === undefined) return;
@@ -86,8 +94,8 @@ function isFromBeforeRemoval(org: OrgState, userId: string, { issuedAt, expiresA
   const back = org.get('timeWentBack');
   const time = Date.parse(back && back.seq > removal.seq && back.time < removal.time ? back.time : removal.time);
   if (!org.get('members', userId)) return (issuedAt ?? 0) <= time;
-  // A user who was added again gets the benefit of any doubt. A token gives its age in whole seconds, if at all, and a
-  // removal that is dated after the expiry of a good token has a wrong time.
+  // For a user who was added again, only a token that is surely older is refused. Its issue time is
+  // in whole seconds or absent, and a removal dated after a valid token's expiry has a wrong time.
   return issuedAt !== undefined && issuedAt + 1000 <= time && time < expiresAt;
 }
 

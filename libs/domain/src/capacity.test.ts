@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { given, happen, key, member, outcome, seat, skill, TIME, workspace } from '../../../test/support/scenario.js';
-import { Capacity } from './capacity.js';
+import { Capacity } from './quota.js';
 
 const big = (id: string, data = {}) => skill(id, data, { template: 'x'.repeat(500_000) });
 const full = () => given(big('a'), big('b'), big('c'));

@@ -3,10 +3,16 @@ import { Skill, type SkillDiff } from '#api';
 import { breakingChanges } from '#contract';
 import { CONTENT_FIELDS, fieldsIn, fieldsThatDiffer } from './content.js';
 
-/** The search for the shortest diff is quadratic in its length. Past this, the whole text is shown as replaced. */
+/**
+ * Finding the shortest diff takes time quadratic in its length, so a template with more changed
+ * lines than this is shown as replaced whole.
+ */
 const MAX_CHANGED_LINES = 1000;
 
-/** At worst the search reads every line for each changed one, so a template of very many lines is allowed fewer. */
+/**
+ * At worst the search reads every line for each changed one, so a template of very many lines is
+ * allowed fewer.
+ */
 const MAX_COMPARISONS = 20_000_000;
 
 export function diffSkills(before: Skill, after: Skill): SkillDiff {

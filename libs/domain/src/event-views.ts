@@ -5,7 +5,7 @@ import { isShallow, type JournalEvent, parseObject } from '#journal';
 import type { Caller } from './access.js';
 import { definitionOf, type DomainEvent, type SkillIdentity } from './events.js';
 import type { OrgState } from './org-state.js';
-import { wasInSight } from './past.js';
+import { canSeeAt } from './past.js';
 import { type Placement, scopeOf } from './placement.js';
 import { knownEvent } from './read-event.js';
 import { canSee } from './scopes.js';
@@ -36,9 +36,9 @@ export function viewEventInFeed(
       : undefined;
   }
   // The feed shows no text that the skill's history would not.
-  if (wasInSight(org, caller, data, event.seq)) return showing(dataWithText(stored, isReadable ? bodyLine : undefined));
+  if (canSeeAt(org, caller, data, event.seq)) return showing(dataWithText(stored, isReadable ? bodyLine : undefined));
   const from = movedFrom(event);
-  if (from === undefined || !wasInSight(org, caller, from, event.seq)) return undefined;
+  if (from === undefined || !canSeeAt(org, caller, from, event.seq)) return undefined;
   return { ...showing({ skillId: data.skillId, slug: data.slug }), type: 'SkillMovedAway' };
 }
 
@@ -66,7 +66,9 @@ export function cloudEventOf(journalId: string, org: string, stored: JournalEven
 export const movedFrom = (event: DomainEvent): Placement | undefined =>
   event.type === 'SkillPatched' ? event.data.from : undefined;
 
-/** Whether the event can change what a following registry gets, which is the custom global skills. */
+/**
+ * Whether the event can change what a following registry gets, which is the custom global skills.
+ */
 export function concernsFollowers(event: DomainEvent): boolean {
   if (definitionOf(event.type).seenBy !== 'place') return false;
   const data = event.data as SkillIdentity;

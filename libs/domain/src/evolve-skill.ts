@@ -32,7 +32,9 @@ export function versionRows(org: OrgState, event: DomainEvent<VersionEventType>)
   return [...skillRows(org, event, skillOf(event)), ...ownershipRows(org, event), ...followingRows(org, event)];
 }
 
-/** What the rules for deleting and moving need to know of a skill's past. Most skills have none of these rows. */
+/**
+ * The rows that the rules for deleting and moving need about a skill's past. Most skills have none.
+ */
 function ownershipRows(org: OrgState, { type, data }: DomainEvent<VersionEventType>): Row[] {
   const { skillId, ownerId, createdBy } = data;
   if (type === 'SkillCreated') {

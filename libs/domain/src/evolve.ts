@@ -5,7 +5,10 @@ import type { OrgState } from './org-state.js';
 import { labelKey, ONLY, type Row, row, workspaceMemberKey } from './rows.js';
 import { lastRemovalOf } from './users.js';
 
-/** The rows that an event changes. It judges nothing: an accepted event is a fact, whatever today's rules say. */
+/**
+ * Returns the rows that an event changes. It refuses nothing: an accepted event is a fact, whatever
+ * today's rules say.
+ */
 export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent): Row[] {
   switch (event.type) {
     case 'OrgCreated':

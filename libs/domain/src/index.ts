@@ -1,6 +1,6 @@
 export * from './access.js';
-export * from './capacity.js';
 export * from './content.js';
+export * from './decide/command.js';
 export * from './decide/dlp.js';
 export * from './decide/following.js';
 export * from './decide/keys.js';
@@ -9,7 +9,6 @@ export * from './decide/members.js';
 export * from './decide/orgs.js';
 export * from './decide/skill-rules.js';
 export * from './decide/skills.js';
-export * from './decide/starter-org.js';
 export * from './decide/subscriptions.js';
 export * from './decide/versions.js';
 export * from './decide/workspaces.js';

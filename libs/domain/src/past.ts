@@ -12,17 +12,22 @@ export type VersionEvent = DomainEvent<VersionEventType>;
 export const isVersionEvent = (event: DomainEvent | IgnoredEvent): event is VersionEvent =>
   VERSION_EVENT_TYPES.some((type) => type === event.type);
 
-/** What the rules ask of one org's history. The fold itself never needs it. */
+/** The questions that decisions ask of an org's history, which its present state cannot answer. */
 export interface Past {
   version(skillId: string, version: number): VersionEvent | undefined;
   /** The skill's latest tombstone. */
   tombstone(skillId: string): DomainEvent<'SkillTombstoned'> | undefined;
   lostLabelSince(skillId: string, seq: number): boolean;
-  /** The hashes of the bodies that still hold this version: its own event's, and its label events'. */
+  /**
+   * The hashes of the bodies that still hold this version: its own event's, and its label events'.
+   */
   bodiesOf(skillId: string, version: number): string[];
 }
 
-/** Whoever sees a skill can list its versions; once it is deleted, only admins can. Returns its last version number. */
+/**
+ * Returns a skill's last version number, if the caller may list its versions. Whoever sees a skill
+ * may; once it is deleted, only admins may.
+ */
 export function requireHistoryAccess(org: OrgState, caller: Caller, past: Past, skillId: string): number {
   if (org.get('skills', skillId) || caller.role !== 'admin') return visibleSkill(org, caller, skillId).version;
   const tombstone = past.tombstone(skillId);
@@ -36,25 +41,32 @@ export function requireVersionEvent(past: Past, skillId: string, version: number
   throw new Refusal('not_found', `The skill has no version ${version}. See its versions: skillog history SLUG`);
 }
 
-/** Whether the caller can see what happened in this place at `seq`. A removed member's past is not their successor's. */
-export function wasInSight(org: OrgState, caller: Caller, place: Placement, seq: number): boolean {
+/**
+ * Whether the caller may see what happened in this place at `seq`. A member does not see the
+ * personal skills of a removed member who had the same id.
+ */
+export function canSeeAt(org: OrgState, caller: Caller, place: Placement, seq: number): boolean {
   if (caller.role === 'admin') return true;
   return canSee(org, caller, place) && (place.ownerId === null || removedAt(org, place.ownerId) < seq);
 }
 
 /**
- * Sharing a skill must not share the drafts that led to it. So a version from a place that the caller cannot see is
- * hidden, unless its text came along with the move: as a labelled version, or as the content that was moved.
+ * Sharing a skill must not share the drafts that led to it. So a version from a place that the
+ * caller cannot see is hidden, unless its text came along with the move: as a labelled version, or
+ * as the content that was moved.
  */
 export function isHidden(org: OrgState, caller: Caller, past: Past, { data, seq }: VersionEvent): boolean {
-  if (wasInSight(org, caller, data, seq)) return false;
+  if (canSeeAt(org, caller, data, seq)) return false;
   if ([...org.labelsOf(data.skillId).values()].some(({ version }) => version === data.version)) return false;
   const next = past.version(data.skillId, data.version + 1);
   const onlyMoves = next?.type === 'SkillPatched' && next.data.changed.join() === 'scope';
-  return !(onlyMoves && wasInSight(org, caller, next.data, next.seq));
+  return !(onlyMoves && canSeeAt(org, caller, next.data, next.seq));
 }
 
-/** A version that a caller names, of a skill whose history they may list. */
+/**
+ * Returns a version unless it is erased, or hidden from the caller. Check `requireHistoryAccess`
+ * first.
+ */
 export function visibleVersion(
   { org, caller }: { org: OrgState; caller: Caller },
   past: Past,

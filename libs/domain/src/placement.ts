@@ -1,6 +1,9 @@
 import type { Scope } from '#api';
 
-/** Where a skill lives. Its scope follows from this shape, and no shape has both ids. */
+/**
+ * Where a skill lives: with its owner if it is personal, in a workspace, or, if both ids are null,
+ * in the whole org.
+ */
 export type Placement =
   | { ownerId: string; workspaceId: null }
   | { ownerId: null; workspaceId: string }
@@ -10,7 +13,7 @@ export const GLOBAL: Placement = { ownerId: null, workspaceId: null };
 export const ownedBy = (ownerId: string): Placement => ({ ownerId, workspaceId: null });
 export const inWorkspace = (workspaceId: string): Placement => ({ ownerId: null, workspaceId });
 
-/** The placement alone, out of anything that has one. */
+/** Copies the placement out of a skill or an event, without the other fields. */
 export function placementOf({ ownerId, workspaceId }: Placement): Placement {
   if (ownerId !== null) return ownedBy(ownerId);
   return workspaceId === null ? GLOBAL : inWorkspace(workspaceId);
@@ -21,7 +24,7 @@ export function scopeOf({ ownerId, workspaceId }: Placement): Scope {
   return workspaceId === null ? 'global' : 'workspace';
 }
 
-/** One text for each placement, within which a slug is unique. */
+/** A placement as a map key, such as `workspace:general`. A slug is unique within one placement. */
 export function placementKey(placement: Placement): string {
   return `${scopeOf(placement)}:${placement.ownerId ?? placement.workspaceId ?? ''}`;
 }

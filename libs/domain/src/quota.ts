@@ -1,11 +1,16 @@
+// The two limits on an org's growth: its tier's number of skills, and its size in memory.
 import { type Quota, Refusal, type Tier } from '#api';
+import { evolve } from './evolve.js';
+import type { DomainEvent } from './events.js';
 import type { Caller } from './access.js';
 import type { OrgState } from './org-state.js';
 import { isOwnToDelete } from './scopes.js';
 
 const MAX_SKILLS: Record<Tier, number | null> = { community: 3, enterprise: null };
 
-/** An org that was downgraded may have thousands. */
+/**
+ * A refusal lists at most this many skills, since an org that was downgraded may have thousands.
+ */
 const MAX_DELETABLE_LISTED = 100;
 
 export function quotaOf(org: OrgState): Quota {
@@ -13,7 +18,7 @@ export function quotaOf(org: OrgState): Quota {
   return { feature: 'max_skills', tier, current: org.get('quota')?.current ?? 0, limit: MAX_SKILLS[tier] };
 }
 
-/** Checked when a custom skill comes into being, and at no other time. */
+/** Refuses a new custom skill if the quota is used up. No other change checks the quota. */
 export function requireRoom(org: OrgState, { userId }: Caller): void {
   const { feature, tier, current, limit } = quotaOf(org);
   if (limit === null || current < limit) return;
@@ -30,4 +35,30 @@ export function requireRoom(org: OrgState, { userId }: Caller): void {
       `or have the operator lift the limit: skillog org set-tier ${org.id} enterprise`,
     { feature, tier, limit, current, deletable },
   );
+}
+
+/**
+ * Limits the size of an org's current state, whatever its tier, because every instance holds that
+ * state in memory.
+ */
+export class Capacity {
+  constructor(private readonly mib: number) {}
+
+  /**
+   * Refuses a command that would add to a full org. A journal that is already larger still opens.
+   */
+  require(org: OrgState, events: readonly DomainEvent[]): void {
+    const before = org.weight;
+    if (before < this.mib * 2 ** 20) return;
+    const after = org.tentatively(() => {
+      for (const event of events) org.apply(evolve(org, event));
+      return org.weight;
+    });
+    if (after <= before) return;
+    throw new Refusal(
+      'too_large',
+      `This org has filled its ${this.mib} MiB. Delete skills, labels or keys, ` +
+        'or ask the operator to raise --org-capacity.',
+    );
+  }
 }

@@ -2,8 +2,9 @@ import type { DlpPolicy, Member, Org, SkillContent, SkillSource, Workspace, Work
 import type { Placement } from './placement.js';
 
 /**
- * Why an org has stopped: its history was tampered with, or a newer version wrote to it. `incomplete` is a missing body.
- * That alone can pass, because the erasure that explains it comes later in the journal.
+ * Why an org is not served: its history was tampered with (`broken`), a newer version wrote to it
+ * (`unsupported`), or a body is missing (`incomplete`). Only the last can end by itself, when the
+ * fold reaches the erasure that explains it.
  */
 export interface Halt {
   halt: 'broken' | 'unsupported' | 'incomplete';
@@ -50,14 +51,14 @@ export interface LabelRow {
 export interface SubscriptionRow {
   id: string;
   url: string;
-  /** The publisher's. */
+  /** The publisher's org. */
   org: string;
   slugs: string[] | null;
   sealedKey: string;
   createdAt: string;
 }
 
-/** The present of one org. The first seven tables hold a single row, under the key `ONLY`. */
+/** One org's current state. The first seven tables hold a single row, under the key `ONLY`. */
 export interface Tables {
   org: Org;
   position: { seq: number };
@@ -82,11 +83,19 @@ export interface Tables {
   syncs: { seq: number };
   /** Followed skills that an admin deleted here, and that must not arrive again. */
   dismissals: { skillId: string };
-  /** Followed skills that an admin disabled here. A row outlasts its skill, which must be disabled if it returns. */
+  /**
+   * Followed skills that an admin disabled here. A row outlasts its skill, which must be disabled
+   * if it returns.
+   */
   disabledHere: { skillId: string };
-  /** By skill, if its creator's id had been removed before the skill was made: the last such removal. */
+  /**
+   * For a skill whose creator's id had belonged to a removed member: that removal, by the skill's
+   * id.
+   */
   creatorRemovals: { seq: number };
-  /** By skill, if it is personal and was shared before: where it was last shared. A row outlasts a delete. */
+  /**
+   * For a personal skill that was shared before: where it was shared. The row outlasts a delete.
+   */
   sharedBefore: Placement;
 }
 
@@ -103,11 +112,17 @@ export const ONLY = '';
 export const workspaceMemberKey = (workspaceId: string, userId: string): string => `${workspaceId}/${userId}`;
 export const labelKey = (skillId: string, label: string): string => `${skillId}@${label}`;
 export const dismissalKey = (subscriptionId: string, slug: string): string => `${subscriptionId}/${slug}`;
-/** By slug, not by id, so that a publisher cannot turn a skill on again by creating it anew. */
+/**
+ * The key has the slug and not the id, so that a publisher cannot enable a skill by creating it
+ * anew.
+ */
 export const followedSlugKey = ({ url, org }: Pick<SkillSource, 'url' | 'org'>, slug: string): string =>
   `${slug} ${org} ${url}`;
 
-/** A change to one row; null deletes it. Values are never mutated, so they can be shared and cached by identity. */
+/**
+ * A change to one row; null deletes it. Values are never mutated, so they can be shared and cached
+ * by identity.
+ */
 export type Row<T extends Table = Table> = { [K in T]: { table: K; key: string; value: Tables[K] | null } }[T];
 
 /** A row that holds the text of a skill's version. */

@@ -1,7 +1,7 @@
-import { Refusal } from '#api';
+import { MAX_SLUG_LENGTH, Refusal } from '#api';
 import { findByName } from '#template/slash';
 import { type Caller, requireWorkspace, roleIn } from './access.js';
-import { LIVE, MAX_SLUG_LENGTH, type ReservedSlugs } from './names.js';
+import { LIVE, type ReservedSlugs } from './names.js';
 import type { OrgState } from './org-state.js';
 import { GLOBAL, inWorkspace, ownedBy, type Placement, placementKey } from './placement.js';
 import type { SkillRow } from './rows.js';
@@ -12,7 +12,7 @@ export function canSee(org: OrgState, caller: Caller, { ownerId, workspaceId }: 
   return workspaceId === null || roleIn(org, caller, workspaceId) !== undefined;
 }
 
-/** The same answer whether the skill is hidden, deleted or was never there. */
+/** A skill that is hidden, deleted or unknown gets the same refusal, so that none is revealed. */
 export function noSuchSkill(): Refusal {
   return new Refusal('not_found', 'There is no such skill, or it is not available to you. See yours: skillog list');
 }
@@ -38,8 +38,9 @@ export function requireAuthorAt(org: OrgState, caller: Caller, { ownerId, worksp
 }
 
 /**
- * A move needs the right to write in both places. Taking a skill away from a team needs more than an editor's role,
- * and an admin can undo it: they may move anyone's personal skill back to where it was last shared.
+ * A move needs the right to write in both places. Taking a skill away from a team needs more than
+ * an editor's role, and an admin can undo it: they may move anyone's personal skill back to where
+ * it was last shared.
  */
 export function requireMover(org: OrgState, caller: Caller, skill: SkillRow, to: Placement): void {
   const before = org.get('sharedBefore', skill.id);
@@ -56,7 +57,10 @@ export function requireMover(org: OrgState, caller: Caller, skill: SkillRow, to:
   throw new Refusal('forbidden', detail);
 }
 
-/** A creator may delete a skill even where they cannot see it, unless it has become someone else's personal one. */
+/**
+ * A creator may delete a skill even where they cannot see it, unless it has become someone else's
+ * personal one.
+ */
 export function isOwnToDelete(org: OrgState, userId: string, skill: SkillRow): boolean {
   return skill.ownerId === null ? isCreatorOf(org, userId, skill) : owns(org, userId, skill.ownerId);
 }
@@ -68,9 +72,12 @@ export function calledVersion(org: OrgState, skill: SkillRow, label?: string): S
   return label === undefined ? skill : undefined;
 }
 
-/** What one caller can call in one workspace. The palette and every kind of call go through this one filter. */
+/**
+ * What one caller can call in one workspace. The palette and every kind of call go through this one
+ * filter.
+ */
 export class CallableSkills {
-  /** Nearest scope first. */
+  /** The skills of each scope by slug: personal, then the workspace's, then global. */
   private readonly scopes: ReadonlyMap<string, SkillRow>[];
 
   constructor(
@@ -84,13 +91,19 @@ export class CallableSkills {
     this.scopes = places.map((place) => org.skillsAt(place));
   }
 
-  /** The slug alone picks the skill: one that lacks the label does not let a farther one through. */
+  /**
+   * Finds the nearest skill with this slug. If it lacks the label, no skill in a wider scope is
+   * tried.
+   */
   resolve(slug: string, label?: string): SkillRow | undefined {
     const skill = this.nearest(slug);
     return skill && calledVersion(this.org, skill, label);
   }
 
-  /** For a caller who names a version by its number. Only the latest and the labelled ones are kept for calls. */
+  /**
+   * Finds a version that a call names by number. Only the latest and the labelled ones can be
+   * called.
+   */
   requireVersion(slug: string, version: number, label?: string): SkillRow {
     const skill = this.nearest(slug);
     if (skill === undefined) throw noSuchSkill();

@@ -5,8 +5,9 @@ import { ownedBy } from './placement.js';
 import type { SkillRow, Tables } from './rows.js';
 
 /**
- * The id under which the org knows the user that a token or a header names. An exact id wins. Otherwise an address
- * stands for the member who has it in another letter case or, failing that, for the owner of personal skills who does.
+ * The id under which the org knows the user that a token or a header names. An exact id wins.
+ * Otherwise `Ana@example.com` stands for the member `ana@example.com` or, if there is no such
+ * member, for whoever owns personal skills under that address.
  */
 export function knownUserId(org: OrgState, named: string): string {
   if (org.get('members', named)) return named;
@@ -20,7 +21,10 @@ export function knownUserId(org: OrgState, named: string): string {
   return member ?? [named, ...spellings.sort()].find(ownsSkills) ?? named;
 }
 
-/** Whether a personal skill with this owner is the user's. One that is stored under their address in another case is. */
+/**
+ * Whether the user owns the personal skills of `ownerId`, which may be their address in another
+ * letter case.
+ */
 export const owns = (org: OrgState, userId: string, ownerId: string): boolean =>
   ownerId === userId || (isSameUser(ownerId, userId) && !org.get('members', ownerId));
 
@@ -30,14 +34,14 @@ export function ownerIdsOf(org: OrgState, userId: string): string[] {
   return [userId, ...org.spellingsOf(userId).filter((id) => id !== userId && owns(org, userId, id))];
 }
 
-/** The user's last removal from the org. A member who is added takes over that of their address in any letter case. */
+/** The user's last removal from the org, counting their address in any letter case. */
 export function lastRemovalOf(org: OrgState, userId: string): Tables['removals'] | undefined {
   if (org.get('members', userId)) return org.get('removals', userId);
   const removals = ownerIdsOf(org, userId).flatMap((id) => org.get('removals', id) ?? []);
   return removals.sort((a, b) => a.seq - b.seq).at(-1);
 }
 
-/** The `seq` of that removal, or 0. Whoever has the id after it is a new user. */
+/** The `seq` of the user's last removal, or 0. Whoever has the id after it counts as a new user. */
 export const removedAt = (org: OrgState, userId: string): number => lastRemovalOf(org, userId)?.seq ?? 0;
 
 /** Whether this very user created the skill, and not a former member who had the same id. */

@@ -23,7 +23,9 @@ export function viewKey({ hash, ...key }: KeyRow): Key {
   return { ...key, service: key.userId === null };
 }
 
-/** Builtins come from the operator's settings, not from the journal, and look the same to everyone. */
+/**
+ * Builtins come from the operator's settings, not from the journal, and look the same to everyone.
+ */
 export function viewBuiltins({ builtins }: ReservedSlugs): Skill[] {
   const always = new Date(0).toISOString();
   return builtins.map((slug) => ({
@@ -49,7 +51,7 @@ export function viewBuiltins({ builtins }: ReservedSlugs): Skill[] {
   }));
 }
 
-/** Whether a search box's text, already in lower case, finds this skill. */
+/** Whether a search for `query`, which must be in lower case, finds this skill. */
 export function matches(slug: string, text: { name: string; description: string }, query: string): boolean {
   return slug.includes(query) || [text.name, text.description].some((field) => field.toLowerCase().includes(query));
 }

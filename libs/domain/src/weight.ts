@@ -1,13 +1,15 @@
 import type { SkillContent } from '#api';
 import type { Row, Table } from './rows.js';
 
-// Each is about what the thing takes in memory apart from its text. Without them `[{},{},…]` would count a twentieth.
+// A row's weight estimates its size in memory, which counts against the org's capacity. These
+// constants are the overhead beside the text. Without them, `[{},{},…]` would count for a twentieth
+// of what it takes.
 const ROW_BYTES = 512;
 const GUEST_BYTES = 64;
 const JSON_VALUE_BYTES = 32;
 const PLACEHOLDER_BYTES = 128;
 
-/** Those that an org's own members can grow. */
+/** The tables that an org's own members can make larger. */
 export const WEIGHED: readonly Table[] = [
   'members',
   'removals',
@@ -18,7 +20,10 @@ export const WEIGHED: readonly Table[] = [
   'labels',
 ];
 
-/** The bytes that a row counts for. A new role, scope or editor changes nothing, so that a full org can still have one. */
+/**
+ * The bytes that a row counts for. Its role, scope and editor do not count, so that a full org can
+ * still change them.
+ */
 export function weightOf({ table, value }: Row): number {
   if (value === null || !WEIGHED.includes(table)) return 0;
   if (table === 'keys') return ROW_BYTES + value.guests.length * GUEST_BYTES;

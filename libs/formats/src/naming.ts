@@ -1,4 +1,4 @@
-import { MAX_SLUG_LENGTH } from '#domain';
+import { MAX_SLUG_LENGTH } from '#api';
 import type { SkillFile } from './file-skill.js';
 import { proseOf } from './source-text.js';
 

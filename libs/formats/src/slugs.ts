@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import anyAscii from 'any-ascii';
-import { MAX_SLUG_LENGTH } from '#domain';
+import { MAX_SLUG_LENGTH } from '#api';
 import { slugOfName } from '#template';
 import {
   fileFault,

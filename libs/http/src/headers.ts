@@ -1,6 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { type Refusal, refusalOf } from '#api';
-import { isUserId, USER_ID_RULE } from '#domain';
+import { isUserId, type Refusal, refusalOf, USER_ID_RULE } from '#api';
 
 const MAX_IDEMPOTENCY_KEY_LENGTH = 255;
 

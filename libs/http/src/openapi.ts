@@ -1,60 +1,92 @@
-import { applyDecorators, HttpCode, type INestApplication } from '@nestjs/common';
+import type { Readable } from 'node:stream';
+import {
+  applyDecorators,
+  HttpCode,
+  type INestApplication,
+  RequestMapping,
+  RequestMethod,
+  UsePipes,
+} from '@nestjs/common';
 import {
   ApiBearerAuth,
+  ApiBody,
   ApiHeader,
   ApiOperation,
+  ApiParam,
+  ApiQuery,
   ApiResponse,
-  type ApiResponseOptions,
   DocumentBuilder,
   type SchemaObject,
   SwaggerModule,
 } from '@nestjs/swagger';
-import { type TSchema, Type } from '@sinclair/typebox';
-import { JsonObject, Problem } from '#api';
+import { KindGuard, type TSchema, Type } from '@sinclair/typebox';
+import { JsonObject, type PartOf, Problem, type RouteDefinition, type RouteName, ROUTES } from '#api';
 import { OpenAiFailure } from './problems.js';
+import { RequestPipe } from './validation.js';
 
 const PROBLEM = { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } };
-const TEXT = { schema: { type: 'string' } };
 
 /** TypeBox schemas are JSON Schema already, under another type. */
 export const asSchema = (schema: TSchema): SchemaObject => schema;
 
-/** Sets a route's status on success, and documents its answer. */
-export function Answers(status: number, schema: TSchema | null, summary: string): MethodDecorator {
-  return documented(summary, { status, description: 'Success', ...(schema && { schema: asSchema(schema) }) });
+/** A handler of the route `Name`. It may also return a stream, JSON as text, or no body. */
+type Handler<Name extends RouteName, Answer = PartOf<Name, 'answer'>> = (
+  ...args: never[]
+) => [Answer] extends [undefined] ? unknown : Answer | Readable | Promise<Answer | Readable | string | undefined>;
+
+/**
+ * Makes a method the handler of one of `ROUTES`, which says how its `@Body()`, `@Query()` and
+ * `@Param(name)` are checked and how /docs describes it.
+ */
+export function Route<Name extends RouteName>(name: Name) {
+  const route: RouteDefinition = ROUTES[name];
+  const { params = {}, query, body } = route;
+  const [method, path] = name.split(' ') as [keyof typeof RequestMethod, string];
+  const inPath = (path.match(/(?<=:)\w+/g) ?? []).map((param) =>
+    ApiParam({ name: param, schema: asSchema(params[param] ?? Type.String()) }),
+  );
+  const inQuery = Object.entries(query?.properties ?? {}).map(([field, schema]) => {
+    const { description, ...rest } = asSchema(schema);
+    return ApiQuery({ name: field, description, required: !KindGuard.IsOptional(schema), schema: rest });
+  });
+  const decorate = applyDecorators(
+    RequestMapping({ method: RequestMethod[method], path }),
+    UsePipes(new RequestPipe(route)),
+    Documented(route),
+    ...inPath,
+    ...inQuery,
+    ...(body ? [ApiBody({ schema: asSchema(body) })] : []),
+  );
+  return <H extends Handler<Name>>(target: object, key: string, handler: TypedPropertyDescriptor<H>): void => {
+    decorate(target, key, handler);
+  };
 }
 
-/** The same for a route that can also answer with server-sent events. */
-export function AnswersOrStreams(schema: TSchema, summary: string): MethodDecorator {
-  const content = { 'application/json': { schema: asSchema(schema) }, 'text/event-stream': TEXT };
-  return documented(summary, { status: 200, description: 'Success', content });
+/** Sets a route's status on success, and describes its answer. `@Route` includes it. */
+export function Documented({ summary, answer, produces, status }: RouteDefinition): MethodDecorator {
+  const content = {
+    ...(answer && { 'application/json': { schema: asSchema(answer) } }),
+    ...(produces && { [produces]: { schema: { type: 'string' } } }),
+  };
+  const success = (answer ?? produces) ? { status: status ?? 200, content } : { status: 204 };
+  return applyDecorators(
+    HttpCode(success.status),
+    ApiOperation({ summary }),
+    ApiResponse({ description: 'Success', ...success }),
+    ApiResponse({ status: 'default', description: 'A refusal', content: PROBLEM }),
+  );
 }
 
-/** The same for MCP, where a malformed message is refused in JSON-RPC's shape and a notification gets no answer. */
-export function AnswersAsJsonRpc(summary: string): MethodDecorator {
+/** Describes MCP's further answers: none to a notification, and JSON-RPC's to a bad message. */
+export function AnswersAsJsonRpc(): MethodDecorator {
   const content = { ...PROBLEM, 'application/json': { schema: asSchema(JsonObject) } };
   return applyDecorators(
-    AnswersOrStreams(Type.Union([JsonObject, Type.Array(JsonObject)]), summary),
     ApiResponse({ status: 202, description: 'A notification was taken' }),
     ApiResponse({ status: '4XX', description: 'A refusal, or a JSON-RPC error', content }),
   );
 }
 
-/** The same for an answer that is not JSON. */
-export function AnswersText(type: string, summary: string): MethodDecorator {
-  return documented(summary, { status: 200, description: 'Success', content: { [type]: TEXT } });
-}
-
-function documented(summary: string, success: ApiResponseOptions & { status: number }): MethodDecorator {
-  return applyDecorators(
-    HttpCode(success.status),
-    ApiOperation({ summary }),
-    ApiResponse(success),
-    ApiResponse({ status: 'default', description: 'A refusal', content: PROBLEM }),
-  );
-}
-
-/** The same for a route whose answers, refusals included, have OpenAI's shapes. */
+/** Describes a route whose answers, refusals included, have OpenAI's shapes. */
 export function AnswersAsOpenAi(summary: string): MethodDecorator {
   return applyDecorators(
     HttpCode(200),

@@ -11,7 +11,7 @@ test('an item that stays is listed exactly once, whatever comes and goes between
       let cursor;
       do {
         const items = [...new Set([...(passing.pop() ?? []), ...staying])];
-        const page = pageOf(items, { limit: String(limit), cursor }, (key) => key);
+        const page = pageOf(items, { limit, cursor }, (key) => key);
         expect(page.items.length).toBeLessThanOrEqual(limit);
         listed.push(...page.items);
         cursor = page.next;

@@ -1,56 +1,49 @@
-import { type Page, refusalOf } from '#api';
-import { digits, Optional, text } from './fields.js';
-
-const DEFAULT_LIMIT = 100;
-const MAX_LIMIT = 1000;
+import { DEFAULT_PAGE_SIZE, type Page, type PageQuery, refusalOf } from '#api';
 
 /** A page ends early once it holds this much. */
 export const PAGE_BYTES = 4 * 1024 * 1024;
 
 interface Bounds<T> {
-  limit?: number;
+  limit: number;
   /** For items that can be large. */
   bytesOf?: (item: T) => number;
   maxBytes?: number;
 }
 
-export class LimitQuery {
-  @Optional(digits(1, MAX_LIMIT), `Default ${DEFAULT_LIMIT}`)
-  limit?: string;
-}
+export const limitOf = (query: Pick<PageQuery, 'limit'>, otherwise = DEFAULT_PAGE_SIZE): number =>
+  query.limit ?? otherwise;
 
-export class PageQuery extends LimitQuery {
-  @Optional(text, 'The `next` of the page before')
-  cursor?: string;
+/** The first items that fit a page. `items` must go on past `limit` if there are more. */
+export function takePage<T>(items: Iterable<T>, { limit, bytesOf, maxBytes = PAGE_BYTES }: Bounds<T>) {
+  const taken: T[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    if (taken.length === limit || bytes >= maxBytes) return { taken, hasMore: true };
+    taken.push(item);
+    bytes += bytesOf?.(item) ?? 0;
+  }
+  return { taken, hasMore: false };
 }
-
-export const limitOf = (query: Pick<LimitQuery, 'limit'>, otherwise = DEFAULT_LIMIT): number =>
-  Number(query.limit ?? otherwise);
 
 /**
- * One page of the items, in the order of their keys, which must be unique. The cursor is the last key given, so an item
- * that stays is listed exactly once, whatever comes and goes between pages.
+ * One page of the items, in the order of their keys, which must be unique. The cursor is the last
+ * key given, so an item that stays is listed exactly once, whatever comes and goes between pages.
  */
 export function pageOf<T>(
   items: T[],
-  query: Pick<PageQuery, 'cursor' | 'limit'>,
+  query: PageQuery,
   keyOf: (item: T) => string,
-  { limit = limitOf(query), bytesOf, maxBytes = PAGE_BYTES }: Bounds<T> = {},
+  bounds?: Partial<Bounds<T>>,
 ): Page<T> {
   const after = decodeCursor(query.cursor);
   const rest = items
     .map((item) => ({ item, key: keyOf(item) }))
     .filter(({ key }) => key > after)
-    .sort((a, b) => (a.key < b.key ? -1 : 1));
-  const taken: T[] = [];
-  let bytes = 0;
-  for (const { item } of rest) {
-    if (taken.length === limit || bytes >= maxBytes) break;
-    taken.push(item);
-    bytes += bytesOf?.(item) ?? 0;
-  }
-  const last = rest.length > taken.length ? rest[taken.length - 1] : undefined;
-  return { items: taken, next: last ? encodeCursor(last.key) : null };
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ item }) => item);
+  const { taken, hasMore } = takePage(rest, { limit: limitOf(query), ...bounds });
+  const last = hasMore ? taken.at(-1) : undefined;
+  return { items: taken, next: last === undefined ? null : encodeCursor(keyOf(last)) };
 }
 
 const CURSOR_PREFIX = 'after:';

@@ -6,7 +6,6 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, OrgLookup } from '#auth';
 import {
   answerClientError,
-  DtoPipe,
   MAX_BODY_BYTES,
   MAX_HEADER_BYTES,
   parseBodiesAsJson,
@@ -66,7 +65,7 @@ export async function createApplication(imports: DynamicModule[], timeouts: Time
   // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
   const problems: ProblemFilter = new ProblemFilter(app.get(Logger), timeouts.discardBodyMs);
-  app.useGlobalFilters(problems).useGlobalPipes(new DtoPipe());
+  app.useGlobalFilters(problems);
   parseBodiesAsJson(adapter.getInstance());
   serveOpenApi(app, VERSION);
   return app;

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { Type } from '@sinclair/typebox';
 import { Registry } from 'prom-client';
 import { Refusal } from '#api';
-import { Answers, AnswersText } from '#http';
+import { Documented } from '#http';
 import { ProjectionRunner } from '#projection';
 import { Telemetry } from '#telemetry';
 import { Lifecycle } from './lifecycle.js';
@@ -28,7 +28,7 @@ export class HealthController {
   ) {}
 
   @Get('healthz')
-  @Answers(200, Status, 'Whether the process is up')
+  @Documented({ summary: 'Whether the process is up', answer: Status })
   health() {
     return { status: 'ok' };
   }
@@ -38,7 +38,10 @@ export class HealthController {
    * disk shows only in the body, because it would cut off calls and revocations, which still work.
    */
   @Get('readyz')
-  @Answers(200, Status, 'Whether the server has caught up with the journal, and whether its disk is full')
+  @Documented({
+    summary: 'Whether the server has caught up with the journal, and whether its disk is full',
+    answer: Status,
+  })
   ready() {
     if (this.lifecycle.isStarted && this.runner.stalenessMs <= this.settings.maxStaleMs) {
       return this.telemetry.isDiskFull ? DISK_FULL : { status: 'ready' };
@@ -48,7 +51,7 @@ export class HealthController {
 
   @Get('metrics')
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
-  @AnswersText('text/plain', 'Prometheus metrics')
+  @Documented({ summary: 'Prometheus metrics', produces: 'text/plain' })
   metrics(): Promise<string> {
     return this.telemetry.metrics();
   }

@@ -1,5 +1,5 @@
+import { isSlug } from '#api';
 import type { Issuer, OidcSettings } from '#auth';
-import { isSlug } from '#domain';
 import { anyText, describe, listOf, type SettingSource } from './config/setting-source.js';
 
 type NamedIssuer = Omit<Issuer, 'audiences'>;

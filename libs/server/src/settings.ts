@@ -1,9 +1,9 @@
 import { appendFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
-import { type Tier, TIERS } from '#api';
+import { isSlug, SLUG_RULE, type Tier, TIERS } from '#api';
 import type { OidcSettings } from '#auth';
 import { parseSealKeys } from '#dlp';
-import { DEFAULT_ORG, isSlug, orgOfKey, ReservedSlugs, SLUG_RULE } from '#domain';
+import { DEFAULT_ORG, orgOfKey, ReservedSlugs } from '#domain';
 import { LOG_LEVELS, type LogLevel, type Role, ROLES } from '#telemetry';
 import type { GivenFlags } from './config/flags.js';
 import { readOidcSettings } from './oidc-settings.js';

@@ -1,9 +1,9 @@
-import { Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
-import { ApiBody, ApiParam, ApiTags } from '@nestjs/swagger';
+import { Controller, Param, Query, Req, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Invocation, InvokeRequest, MaskedText, MaskRequest, Page, PaletteItem, Quota } from '#api';
+import { InvokeRequest, MaskRequest, type Page, type PaletteItem, type PaletteQuery, type Quota } from '#api';
 import { type CallableSkills, matches, quotaOf, scopeOf } from '#domain';
-import { AcceptsHeader, Answers, asSchema, kinds, limitOf, NeedsKey, Optional, pageOf, PageQuery } from '#http';
+import { AcceptsHeader, limitOf, NeedsKey, pageOf, Route } from '#http';
 import { bodyCheck } from '../body-check.js';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Calls } from './calls.js';
@@ -12,25 +12,17 @@ import { listBounds } from './listing.js';
 const invokeRequestOf = bodyCheck(InvokeRequest);
 const maskRequestOf = bodyCheck(MaskRequest);
 
-class PaletteQuery extends PageQuery {
-  @Optional(kinds.text, 'Part of the slug, name or description. Slugs that start with it come first')
-  q?: string;
-}
-
 @ApiTags('invocation')
 @NeedsKey()
 @AcceptsHeader('On-Behalf-Of', 'Skillog-Min-Seq')
-@Controller('api')
+@Controller()
 export class CallsController {
   constructor(
     private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
   ) {}
 
-  @Post('workspaces/:ws/invoke')
-  @ApiParam({ name: 'ws', type: 'string' })
-  @ApiBody({ schema: asSchema(InvokeRequest) })
-  @Answers(200, Invocation, 'Mask a chat message and, if it calls a skill, compile and wrap the prompt')
+  @Route('POST /api/workspaces/:ws/invoke')
   invoke(
     @Req() { params, body }: FastifyRequest<{ Params: { ws: string } }>,
     @Res({ passthrough: true }) reply: FastifyReply,
@@ -38,8 +30,7 @@ export class CallsController {
     return this.answerJson(reply, (ctx) => this.calls.invoke(ctx, params.ws, invokeRequestOf(body)));
   }
 
-  @Get('workspaces/:ws/palette')
-  @Answers(200, Page(PaletteItem), 'List what the caller can call here; all of it, unless a limit is given')
+  @Route('GET /api/workspaces/:ws/palette')
   palette(
     @Param('ws') ws: string,
     @Query() query: PaletteQuery,
@@ -48,15 +39,12 @@ export class CallsController {
     return this.authorizer.authorize(reply, (ctx) => paletteOf(this.calls.callableBy(ctx, ws), query));
   }
 
-  @Post('dlp/mask')
-  @ApiBody({ schema: asSchema(MaskRequest) })
-  @Answers(200, MaskedText, "Mask any text under the org's policy")
+  @Route('POST /api/dlp/mask')
   mask(@Req() { body }: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
     return this.answerJson(reply, (ctx) => this.calls.mask(ctx, maskRequestOf(body)));
   }
 
-  @Get('quota')
-  @Answers(200, Quota, "The org's use of its skill quota")
+  @Route('GET /api/quota')
   quota(@Res({ passthrough: true }) reply: FastifyReply): Promise<Quota> {
     return this.authorizer.authorize(reply, ({ org }) => quotaOf(org));
   }

@@ -1,10 +1,10 @@
-import { Controller, Get, Param, Query, Res } from '@nestjs/common';
+import { Controller, Param, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { TOOL_FORMATS, type ToolFormat, ToolPage, type Warning } from '#api';
+import type { ToolFormat, ToolPage, ToolsQuery, Warning } from '#api';
 import { slugOfTool, toolsOf } from '#contract';
 import { type CallableSkills, matches, type OrgState } from '#domain';
-import { AcceptsHeader, Answers, kinds, limitOf, NeedsKey, Optional, pageOf, PageQuery } from '#http';
+import { AcceptsHeader, limitOf, NeedsKey, pageOf, Route } from '#http';
 import { Calls } from './calls.js';
 import { CallAuthorizer } from '../access/call-authorizer.js';
 import { listBounds, listingOf } from './listing.js';
@@ -12,36 +12,17 @@ import { listBounds, listingOf } from './listing.js';
 /** How many tools each provider takes in one request. */
 const MAX_TOOLS: Record<ToolFormat, number> = { anthropic: Infinity, openai: 128, gemini: 512 };
 
-const NAME_LIST = /^(?:[\w-]{1,64}(?:,[\w-]{1,64})*)?$/;
-const nameList = kinds.kind(
-  'slugs with commas between them',
-  (value) => typeof value === 'string' && NAME_LIST.test(value),
-  { type: 'string', pattern: NAME_LIST.source },
-);
-
-class ToolsQuery extends PageQuery {
-  @Optional(kinds.choice(TOOL_FORMATS), 'Default anthropic')
-  format?: ToolFormat;
-
-  @Optional(nameList, 'Only the skills with these slugs or tool names, as in `translate,summarize`')
-  slugs?: string;
-
-  @Optional(kinds.text, 'Only the skills that have this text in their slug, name or description')
-  q?: string;
-}
-
 @ApiTags('invocation')
 @NeedsKey()
 @AcceptsHeader('On-Behalf-Of', 'Skillog-Min-Seq')
-@Controller('api/workspaces/:ws/tools')
+@Controller()
 export class ToolsController {
   constructor(
     private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
   ) {}
 
-  @Get()
-  @Answers(200, ToolPage, 'What the caller can call here, as tool definitions; all of it, unless a limit is given')
+  @Route('GET /api/workspaces/:ws/tools')
   tools(
     @Param('ws') ws: string,
     @Query() query: ToolsQuery,

@@ -1,39 +1,25 @@
 import { Readable } from 'node:stream';
-import { Controller, Get, Post, Req, Res } from '@nestjs/common';
-import { ApiBody, ApiParam, ApiQuery, ApiTags } from '@nestjs/swagger';
-import { Type } from '@sinclair/typebox';
+import { Controller, Req, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { JsonObject, Refusal } from '#api';
+import { MAX_MCP_BATCH, Refusal } from '#api';
 import { isList, isObject } from '#contract';
-import {
-  AcceptsHeader,
-  AnswersAsJsonRpc,
-  AnswersText,
-  asksForEvents,
-  asSchema,
-  lastEventIdOf,
-  NeedsKey,
-  prepareStream,
-} from '#http';
+import { AcceptsHeader, AnswersAsJsonRpc, asksForEvents, lastEventIdOf, NeedsKey, prepareStream, Route } from '#http';
 import { Timeouts } from '#limits';
 import { Logger } from '#telemetry';
 import { Calls } from '../calls/calls.js';
 import { CallAuthorizer } from '../access/call-authorizer.js';
-import { changeStream, ChangeNotifier } from './change-notifier.js';
+import { ChangeNotifier, changeStream } from './change-notifier.js';
 import { Prompts } from './prompts.js';
 import type { Protocol } from './protocol.js';
 import { refuseRebinding } from './rebinding.js';
-
-/** Only MCP 2025-03-26 has batches. A batch counts as one request against the rate limit. */
-const MAX_BATCH = 10;
 
 type McpRequest = FastifyRequest<{ Params: { ws: string }; Querystring: { after?: unknown } }>;
 
 @ApiTags('mcp')
 @NeedsKey()
-@ApiParam({ name: 'ws', type: 'string' })
 @AcceptsHeader('On-Behalf-Of', 'Skillog-Min-Seq')
-@Controller('api/workspaces/:ws/mcp')
+@Controller()
 export class McpController {
   private protocol: Protocol | undefined;
 
@@ -45,17 +31,16 @@ export class McpController {
     private readonly timeouts: Timeouts,
   ) {}
 
-  @Post()
-  @ApiBody({ schema: asSchema(Type.Union([JsonObject, Type.Array(JsonObject, { maxItems: MAX_BATCH })])) })
-  @AnswersAsJsonRpc("MCP over Streamable HTTP: the caller's skills as prompts")
-  async message(@Req() request: McpRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<unknown> {
+  @Route('POST /api/workspaces/:ws/mcp')
+  @AnswersAsJsonRpc()
+  async message(@Req() request: McpRequest, @Res({ passthrough: true }) reply: FastifyReply) {
     refuseRebinding(request);
     const protocol = this.protocol ?? (await this.load(reply));
     const { body: message, params } = request;
     return this.authorizer.authorize(reply, async (ctx) => {
       const prompts = new Prompts(this.calls, ctx, params.ws);
-      if (message === undefined || (isList(message) && message.length > MAX_BATCH)) {
-        throw new Refusal('invalid_request', `Send one JSON-RPC message, or a batch of at most ${MAX_BATCH}.`);
+      if (message === undefined || (isList(message) && message.length > MAX_MCP_BATCH)) {
+        throw new Refusal('invalid_request', `Send one JSON-RPC message, or a batch of at most ${MAX_MCP_BATCH}.`);
       }
       const incoming = { request: webRequestOf(request), message, prompts };
       if (!isObject(message) || message.method !== 'subscriptions/listen') {
@@ -69,10 +54,8 @@ export class McpController {
     });
   }
 
-  @Get()
+  @Route('GET /api/workspaces/:ws/mcp')
   @AcceptsHeader('Last-Event-ID')
-  @ApiQuery({ name: 'after', required: false, type: 'string', description: 'Stands in for a first Last-Event-ID' })
-  @AnswersText('text/event-stream', "Notifications that the caller's prompts changed, for MCP before 2026-07-28")
   listen(@Req() request: McpRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<Readable> {
     refuseRebinding(request);
     const { params, query } = request;

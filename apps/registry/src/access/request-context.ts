@@ -5,12 +5,12 @@ import {
   authorize,
   type Caller,
   type Claim,
+  type CommandContext,
   type DomainEvent,
   type NewEvent,
   type OrgState,
   type Permission,
   removedAt,
-  type Situation,
 } from '#domain';
 import { idempotencyKeyOf, rawBodyOf } from '#http';
 import type { OrgHistory } from '../history/org-history.js';
@@ -39,8 +39,8 @@ abstract class RequestContext {
   }
 }
 
-type Decide = (situation: Situation) => NewEvent[];
-type Answer<R> = (events: DomainEvent[], situation: Situation) => R;
+type Decide = (context: CommandContext) => NewEvent[];
+type Answer<R> = (events: DomainEvent[], context: CommandContext) => R;
 
 export class MemberContext extends RequestContext {
   private readsPast = false;
@@ -113,13 +113,13 @@ export class MemberContext extends RequestContext {
       needsCapacity: true,
       authorize: (org, time) => {
         const caller = authorize(org, this.claim, this.permission);
-        const situation = { org, caller, time };
+        const context = { org, caller, time };
         return {
           actor: caller.userId,
           via: caller.key.login ? 'oidc' : `key:${caller.key.id}`,
           removedAt: removedAt(org, caller.userId),
-          decide: () => decide(situation),
-          answer: (events) => answer(events, situation),
+          decide: () => decide(context),
+          answer: (events) => answer(events, context),
         };
       },
     };

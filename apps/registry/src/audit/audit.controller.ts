@@ -1,83 +1,64 @@
 import type { Readable } from 'node:stream';
-import { Controller, Get, Query } from '@nestjs/common';
+import { Controller, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { AuditEvent, AuditHead, Page, refusalOf } from '#api';
+import { type AuditEvent, type AuditHead, type EventQuery, type Page, refusalOf } from '#api';
 import { viewEvent } from '#domain';
-import { Answers, AnswersOrStreams, AnswersText, AcceptsHeader, kinds, limitOf, Optional } from '#http';
+import { AcceptsHeader, limitOf, Route, takePage } from '#http';
 import { Authorized, Reads } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
 import { Replica } from '../journal/replica.js';
-import { STREAM_PAGE_BYTES, takePage } from './event-page.js';
-import { OrderedQuery } from '../history/ordered-query.js';
-import { lastEventId, Streams, wantsStream } from './streams.js';
+import { bodyLength, lastEventId, STREAM_PAGE_BYTES, Streams, wantsStream } from './streams.js';
 
 const EXPORT_CHUNK_CHARACTERS = 256 * 1024;
 const STREAM_PAGE = 100;
 
-class EventQuery extends OrderedQuery {
-  @Optional(kinds.count, 'A `seq`: only later events')
-  after?: string;
-
-  @Optional(kinds.text)
-  skillId?: string;
-
-  @Optional(kinds.text)
-  actor?: string;
-
-  @Optional(kinds.text)
-  type?: string;
-}
-
 @ApiTags('history')
-@Controller('api')
+@Controller()
 export class AuditController {
   constructor(
     private readonly replica: Replica,
     private readonly streams: Streams,
   ) {}
 
-  @Get('events')
+  @Route('GET /api/events')
   @Reads('admin')
   @AcceptsHeader('Last-Event-ID')
-  @AnswersOrStreams(Page(AuditEvent), "List the org's events; with Accept: text/event-stream, follow them live")
   events(@Authorized() ctx: MemberContext, @Query() query: EventQuery): Page<AuditEvent> | Readable {
-    if (wantsStream(ctx)) return this.follow(ctx, query);
-    const { skillId, actor, type } = query;
-    const [after, limit, newestFirst] = [Number(query.after ?? 0), limitOf(query), query.order === 'desc'];
-    const cursor = query.cursor === undefined ? undefined : Number(query.cursor);
+    if (wantsStream(ctx)) return this.stream(ctx, query);
+    const { after = 0, cursor, skillId, actor, type } = query;
+    const [limit, newestFirst] = [limitOf(query), query.order === 'desc'];
     const range = newestFirst ? { after, before: cursor } : { after: Math.max(after, cursor ?? 0) };
     const found = ctx.past.search({ ...range, newestFirst, limit: limit + 1, skillId, actor, type });
-    const { taken, hasMore } = takePage(found, limit);
+    const { taken, hasMore } = takePage(found, { limit, bytesOf: bodyLength });
     return {
       items: taken.map(({ event, bodyLine }) => viewEvent(event, bodyLine)),
       next: hasMore ? String(taken.at(-1)?.event.seq) : null,
     };
   }
 
-  @Get('audit/head')
+  @Route('GET /api/audit/head')
   @Reads('admin')
-  @Answers(200, AuditHead, "The org's latest commit. Kept elsewhere, its hash proves all history up to it")
   head(@Authorized() { org }: MemberContext): AuditHead {
     const { n, hash, seq } = this.replica.fold.org(org.id).chain.head;
     return { n, hash: hash ?? '', seq };
   }
 
-  @Get('audit/export')
+  @Route('GET /api/audit/export')
   @Reads('admin')
-  @AnswersText('application/jsonl', "The org's accepted records, byte for byte, without erased lines")
   export(@Authorized() ctx: MemberContext): Readable {
     return this.streams.download(ctx, 'application/jsonl', exportChunks(ctx));
   }
 
-  private follow(ctx: MemberContext, { after: start, cursor, order, skillId, actor, type }: EventQuery): Readable {
-    const position = lastEventId(ctx) ?? cursor ?? start ?? '0';
+  private stream(ctx: MemberContext, { after: start, cursor, order, skillId, actor, type }: EventQuery): Readable {
+    const position = lastEventId(ctx) ?? String(cursor ?? start ?? 0);
     if (!/^\d{1,15}$/.test(position))
       throw refusalOf('invalid_request', [{ path: 'Last-Event-ID', message: 'must be a seq' }]);
     if (order === 'desc') throw refusalOf('invalid_request', [{ path: 'order', message: 'must be asc in a stream' }]);
     let after = Number(position);
+    const bounds = { limit: STREAM_PAGE, bytesOf: bodyLength, maxBytes: STREAM_PAGE_BYTES };
     return this.streams.events(ctx, () => {
       const found = ctx.past.search({ after, limit: STREAM_PAGE + 1, skillId, actor, type });
-      const { taken, hasMore } = takePage(found, STREAM_PAGE, STREAM_PAGE_BYTES);
+      const { taken, hasMore } = takePage(found, bounds);
       after = hasMore ? (taken.at(-1)?.event.seq ?? after) : Math.max(after, ctx.org.seq);
       return {
         messages: taken.map(({ event, bodyLine }) => ({ id: String(event.seq), data: viewEvent(event, bodyLine) })),
@@ -87,7 +68,10 @@ export class AuditController {
   }
 }
 
-/** It runs to the head as it is at the end, not the start, so that it holds the erasure of every line that it left out. */
+/**
+ * An export also takes in the commits that are written while it runs. Otherwise it could lack a
+ * body that was erased meanwhile, without holding the event that excuses the gap.
+ */
 function* exportChunks(ctx: MemberContext): Generator<string> {
   for (let seq = 0; seq < ctx.org.seq;) {
     const chunk = ctx.past.exportAfter(seq, EXPORT_CHUNK_CHARACTERS);

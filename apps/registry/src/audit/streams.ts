@@ -7,17 +7,24 @@ import { Lifecycle } from '#server';
 import type { MemberContext } from '../access/request-context.js';
 import { Replica } from '../journal/replica.js';
 
+/** A stream's pages are small, since a slow reader keeps one or two of them in memory. */
+export const STREAM_PAGE_BYTES = 64 * 1024;
+
+/** What an event counts against the size of a page. */
+export const bodyLength = ({ bodyLine }: { bodyLine: string | undefined }): number => bodyLine?.length ?? 0;
+
 export interface Message {
   id: string;
   data: object;
 }
 
-/** Gives the messages after those that it gave before. It is called again at once while it says that there are more. */
+/** Returns the next messages of a stream. It is called again at once while `hasMore` is true. */
 export type Source = () => { messages: Message[]; hasMore: boolean };
 
 /**
- * Answers that stay open. They pull from history as fast as the reader takes it, so nothing is queued for a slow one, and
- * the switch from old events to new ones can have no gap.
+ * Serves the answers that stay open: event streams, downloads and long polls. They read history
+ * only as fast as the client takes it, so nothing is queued for a slow client, and there is no gap
+ * between old events and new ones.
  */
 @Injectable()
 export class Streams {
@@ -45,12 +52,16 @@ export class Streams {
         else if (!(await replica.waitForChange(ctx.org, seq, timeouts.heartbeatMs, ended))) yield ': idle\n\n';
       }
     }
-    // Not on a download: with this header, Node's `fetch` takes a broken connection for the body's end.
+    // A download must not have this header: with it, Node's `fetch` takes a broken connection for
+    // the body's end.
     ctx.exchange.reply.header('connection', 'close');
     return this.send(ctx, 'text/event-stream', pump());
   }
 
-  /** A download. If it has to end early the connection is broken, so that the reader cannot take it for whole. */
+  /**
+   * A download. If it has to end early the connection is broken, so that the reader cannot take it
+   * for whole.
+   */
   download(ctx: MemberContext, type: string, chunks: Iterable<string>): Readable {
     const ended = this.hold(ctx);
     async function* pump() {
@@ -63,7 +74,10 @@ export class Streams {
     return this.send(ctx, type, pump());
   }
 
-  /** Asks again at each change of the org, until the answer is worth giving or the time is up. */
+  /**
+   * Long-polls: calls `ask` again at each change of the org, until its answer is worth giving or
+   * the time is up.
+   */
   async poll<T>(ctx: MemberContext, waitMs: number, ask: () => T, isWorthGiving: (answer: T) => boolean): Promise<T> {
     let answer = ask();
     if (waitMs === 0 || isWorthGiving(answer)) return answer;
@@ -87,7 +101,10 @@ export class Streams {
   }
 }
 
-/** While a page waits for its reader, only these bytes are kept, outside the heap. */
+/**
+ * Encodes a page at once, so that only its bytes are kept, outside the heap, while a slow client
+ * reads it.
+ */
 function encodedPage(source: Source) {
   const { messages, hasMore } = source();
   const text = messages.map(({ id, data }) => `id: ${id}\ndata: ${JSON.stringify(data)}\n\n`).join('');

@@ -3,10 +3,10 @@ import { calledVersion, type OrgState, scopeOf, viewEventInFeed } from '#domain'
 import { PAGE_BYTES } from '#http';
 import type { MemberContext } from '../access/request-context.js';
 
-/** A page may come back empty with a `next`, rather than search on for what the caller can see. */
+/** One page searches at most this many events, so it can be empty and still have a `next`. */
 const MAX_SEARCHED = 2000;
 
-/** The feed of one caller, from a position that moves on with each page. */
+/** Reads one caller's feed, page by page. */
 export class FeedReader {
   private after: number;
 
@@ -18,7 +18,7 @@ export class FeedReader {
     this.after = cursor === undefined ? 0 : this.seqOf(cursor);
   }
 
-  /** Each event of a skill that was then in a place which the caller can see now. */
+  /** The events that the caller may see, oldest first. */
   changes(limit: number, maxBytes = PAGE_BYTES): Feed {
     const items: FeedItem[] = [];
     let bytes = 0;
@@ -33,7 +33,10 @@ export class FeedReader {
     return { items, ...this.position() };
   }
 
-  /** For followers: the present of each global skill that has changed. Old versions and drafts are not in it. */
+  /**
+   * For a following registry: the current state of each global skill that has changed, without old
+   * versions or drafts.
+   */
   publications(limit: number): PublishedFeed {
     const { org, past } = this.ctx;
     const changed = past.latestShared(this.after, limit);
@@ -55,7 +58,10 @@ export class FeedReader {
     return { next: this.after < this.ctx.org.seq ? cursor : null, cursor };
   }
 
-  /** The commit's hash is in it because a journal that was put back from an older copy of its files keeps its id. */
+  /**
+   * A cursor includes its commit's hash, because a journal that is restored from an older copy of
+   * its files keeps its id but has other commits.
+   */
   private cursorAt(seq: number): string {
     return `${this.journalId}.${seq}.${this.ctx.past.hashAt(seq)?.slice(0, 12) ?? ''}`;
   }
@@ -74,7 +80,10 @@ export class FeedReader {
   }
 }
 
-/** Marketplace skills are never passed on, which is why registries that follow each other cannot loop. */
+/**
+ * Marketplace skills are never passed on, which is why registries that follow each other cannot
+ * loop.
+ */
 function published(org: OrgState, skillId: string): Publication['skill'] {
   const skill = org.get('skills', skillId);
   if (skill?.origin !== 'custom' || scopeOf(skill) !== 'global') return null;

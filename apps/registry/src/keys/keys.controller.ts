@@ -1,69 +1,44 @@
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { IssuedKey, Key, type NewKey, Page, refusalOf } from '#api';
-import { canManageKey, issueKey, revokeKey, viewKey } from '#domain';
-import { Answers, kinds, Optional, pageOf, PageQuery } from '#http';
+import { type IssuedKey, type Key, type NewKey, type Page, type PageQuery, refusalOf } from '#api';
+import { canManageKey, FreshKey, issueKey, newKey, revokeKey, viewKey } from '#domain';
+import { pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
-import { FreshKey, newKey } from './fresh-key.js';
-
-const MAX_GUEST_WORKSPACES = 100;
-
-class NewKeyBody {
-  @Optional(kinds.userId, 'Whose key it is. Default: the caller')
-  userId?: string;
-
-  @Optional(kinds.displayName, 'Required for a service key')
-  name?: string;
-
-  @Optional(kinds.flag, 'A read-only key reads and calls')
-  readOnly?: boolean;
-
-  @Optional(kinds.flag, 'A key for a chat back end, which acts for the user in On-Behalf-Of')
-  service?: boolean;
-
-  @Optional(kinds.slugs(MAX_GUEST_WORKSPACES), 'For a service key: workspaces where non-members can call skills')
-  guests?: string[];
-}
 
 @ApiTags('keys')
-@Controller('api/keys')
+@Controller()
 export class KeysController {
-  @Post()
+  @Route('POST /api/keys')
   @Writes('member')
-  @Answers(201, IssuedKey, 'Make a key; it is shown once')
-  create(@Authorized() ctx: MemberContext, @Body() body: NewKeyBody): Promise<IssuedKey> {
-    const asked = keyAskedFor(body);
+  create(@Authorized() ctx: MemberContext, @Body() body: NewKey): Promise<IssuedKey> {
+    requireOneKind(body);
     const key = new FreshKey(newKey(ctx.org.id));
     return ctx.write(
-      (situation) => issueKey(situation, key.digest, asked),
+      (context) => issueKey(context, key.digest, body),
       (events) => key.issuedBy(events),
     );
   }
 
-  @Get()
+  @Route('GET /api/keys')
   @Reads('member', { revokes: true })
-  @Answers(200, Page(Key), "List the caller's keys, or all of them for an admin")
   list(@Authorized() { org, caller }: MemberContext, @Query() query: PageQuery): Page<Key> {
     const keys = org.all('keys').filter((key) => canManageKey(caller, key));
     return pageOf(keys.map(viewKey), query, ({ createdAt, id }) => createdAt + id);
   }
 
-  @Delete(':id')
+  @Route('DELETE /api/keys/:id')
   @Writes('member', { revokes: true })
-  @Answers(204, null, 'Revoke a key')
   revoke(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<void> {
-    return ctx.write((situation) => revokeKey(situation, id));
+    return ctx.write((context) => revokeKey(context, id));
   }
 }
 
-function keyAskedFor({ service, userId, name, readOnly, guests }: NewKeyBody): NewKey {
+/** A key is either a member's or a service's, and some fields go with only one of the two. */
+function requireOneKind({ service, userId, name, guests }: NewKey): void {
   const refuse = (path: string, message: string) => refusalOf('invalid_request', [{ path, message }]);
-  if (!service) {
-    if (guests !== undefined) throw refuse('guests', 'is for a service key only');
-    return { userId, name, readOnly };
-  }
+  if (!service && guests !== undefined) throw refuse('guests', 'is for a service key only');
+  if (!service) return;
   if (userId !== undefined) throw refuse('userId', 'is not for a service key, which names a user in each request');
   if (!name) throw refuse('name', 'is required for a service key');
-  return { service, name, readOnly, guests };
 }

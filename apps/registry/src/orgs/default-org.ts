@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Tier } from '#api';
-import { DEFAULT_ORG, ensureStarterOrg } from '#domain';
+import { DEFAULT_ORG, ensureStarterOrg, FreshKey } from '#domain';
 import { systemCommand } from '../journal/command.js';
 import { Replica } from '../journal/replica.js';
 import { Writer } from '../journal/writer.js';
-import { FreshKey } from '../keys/fresh-key.js';
 
-/** The org that a server makes for itself at a start. */
+/** Creates the org `default` when a server starts. */
 @Injectable()
 export class DefaultOrg {
   constructor(
@@ -20,8 +19,9 @@ export class DefaultOrg {
   }
 
   /**
-   * Makes the org if there is a key for it and it does not exist, and sets its tier if one is given. It never adds a key
-   * to an existing org, or a restart would bring a revoked one back. Says whether the key works.
+   * Creates the org if it does not exist and there is a key for it, and sets its tier if one is
+   * given. It never adds a key to an existing org, or a restart would bring a revoked one back.
+   * Returns whether the key works.
    */
   async ensure(adminKey: string | undefined, tier: Tier | undefined): Promise<boolean> {
     // A halted org takes no command, and must not keep the others from being served.

@@ -1,43 +1,17 @@
-import { Body, Controller, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { CreatedOrg, IssuedKey, Org, Page, type Tier, TIERS } from '#api';
-import { changeTier, createOrg, issueAdminKey, requireOrg } from '#domain';
-import { Answers, kinds, Optional, pageOf, PageQuery, Required } from '#http';
+import type { CreatedOrg, IssuedKey, NewAdminKey, NewOrg, Org, OrgPatch, Page, PageQuery } from '#api';
+import { changeTier, createOrg, FreshKey, issueAdminKey, newKey, requireOrg } from '#domain';
+import { pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { OperatorContext } from '../access/request-context.js';
-import { FreshKey, newKey } from '../keys/fresh-key.js';
-
-class NewOrgBody {
-  @Required(kinds.slug)
-  id!: string;
-
-  @Optional(kinds.choice(TIERS), 'Default: community')
-  tier?: Tier;
-
-  @Required(kinds.userId, 'The user id of its first admin')
-  admin!: string;
-}
-
-class TierBody {
-  @Required(kinds.choice(TIERS))
-  tier!: Tier;
-}
-
-class AdminKeyBody {
-  @Required(kinds.userId)
-  userId!: string;
-}
 
 @ApiTags('orgs')
-@Controller('api/orgs')
+@Controller()
 export class OrgsController {
-  @Post()
+  @Route('POST /api/orgs')
   @Writes('operator')
-  @Answers(201, CreatedOrg, 'Create an org with its first admin')
-  create(
-    @Authorized() ctx: OperatorContext,
-    @Body() { id, tier = 'community', admin }: NewOrgBody,
-  ): Promise<CreatedOrg> {
+  create(@Authorized() ctx: OperatorContext, @Body() { id, tier = 'community', admin }: NewOrg): Promise<CreatedOrg> {
     const key = new FreshKey(newKey(id));
     return ctx.write(
       id,
@@ -46,18 +20,16 @@ export class OrgsController {
     );
   }
 
-  @Get()
+  @Route('GET /api/orgs')
   @Reads('operator')
-  @Answers(200, Page(Org), 'List the orgs')
   async list(@Authorized() { replica }: OperatorContext, @Query() query: PageQuery): Promise<Page<Org>> {
     const orgs = (await replica.everyOrg()).flatMap((org) => org.get('org') ?? []);
     return pageOf(orgs, query, ({ id }) => id);
   }
 
-  @Patch(':id')
+  @Route('PATCH /api/orgs/:id')
   @Writes('operator')
-  @Answers(200, Org, "Set an org's tier")
-  setTier(@Authorized() ctx: OperatorContext, @Param('id') id: string, @Body() { tier }: TierBody): Promise<Org> {
+  setTier(@Authorized() ctx: OperatorContext, @Param('id') id: string, @Body() { tier }: OrgPatch): Promise<Org> {
     return ctx.write(
       id,
       (org) => changeTier(org, tier),
@@ -65,14 +37,9 @@ export class OrgsController {
     );
   }
 
-  @Post(':id/admin-keys')
+  @Route('POST /api/orgs/:id/admin-keys')
   @Writes('operator')
-  @Answers(201, IssuedKey, 'Make a user an admin and give them a key: the way back in after a lost one')
-  adminKey(
-    @Authorized() ctx: OperatorContext,
-    @Param('id') id: string,
-    @Body() body: AdminKeyBody,
-  ): Promise<IssuedKey> {
+  adminKey(@Authorized() ctx: OperatorContext, @Param('id') id: string, @Body() body: NewAdminKey): Promise<IssuedKey> {
     const key = new FreshKey(newKey(id));
     return ctx.write(
       id,

@@ -1,37 +1,37 @@
-import { Body, Controller, Param, Post } from '@nestjs/common';
+import { Body, Controller, Param } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Preview } from '#api';
+import type { Preview, PreviewRequest, TestRequest } from '#api';
 import { adviseOn, checkContent, previewCall } from '#call';
 import { contentOfDraft, skillOf, visibleSkill, visibleVersion } from '#domain';
-import { Answers, checked } from '#http';
+import { Route } from '#http';
 import { Authorized, Reads } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
-import { Catalog } from './catalog.js';
-import { PreviewBody, SkillDraft, TestBody } from './skill.dto.js';
+import { SkillFinder } from './skill-finder.js';
 
 @ApiTags('skills')
-@Controller('api')
+@Controller()
 export class PreviewController {
-  constructor(private readonly catalog: Catalog) {}
+  constructor(private readonly finder: SkillFinder) {}
 
-  @Post('skills/:id/test')
+  @Route('POST /api/skills/:id/test')
   @Reads('author')
-  @Answers(200, Preview, 'Compile a skill with these parameters, masking nothing')
-  test(@Authorized() { org, caller, past }: MemberContext, @Param('id') id: string, @Body() body: TestBody): Preview {
-    this.catalog.requireNotBuiltin(id);
+  test(
+    @Authorized() { org, caller, past }: MemberContext,
+    @Param('id') id: string,
+    @Body() body: TestRequest,
+  ): Preview {
+    this.finder.requireNotBuiltin(id);
     const skill = visibleSkill(org, caller, id);
     const version =
       body.version === undefined ? skill : skillOf(visibleVersion({ org, caller }, past, id, body.version));
     return previewCall(version, body.params ?? {});
   }
 
-  @Post('preview')
+  @Route('POST /api/preview')
   @Reads('author')
-  @Answers(200, Preview, 'Check and compile an unsaved skill, masking nothing')
-  preview(@Body() body: PreviewBody): Preview {
-    const draft = checked(SkillDraft, body.skill, 'skill.');
-    const { slug = 'draft' } = draft;
-    const content = contentOfDraft(slug, draft);
+  preview(@Body() body: PreviewRequest): Preview {
+    const { slug = 'draft' } = body.skill;
+    const content = contentOfDraft(slug, body.skill);
     checkContent(content);
     const preview = previewCall({ slug, content }, body.params ?? {});
     return { ...preview, warnings: [...adviseOn(content), ...preview.warnings] };

@@ -1,21 +1,23 @@
 import type { SavedSkill, Skill } from '#api';
 import { adviseOn } from '#call';
 import {
+  type CommandContext,
   isVersionEvent,
   type NewEvent,
   requireUnerased,
-  type Situation,
   skillOf,
   viewSkill,
   visibleSkill,
 } from '#domain';
 import type { MemberContext } from '../access/request-context.js';
 
-/** Answers with the version that the command wrote, or with the skill as it stands if it wrote none. */
+/**
+ * Answers with the version that the command wrote, or with the skill as it stands if it wrote none.
+ */
 export async function save(
   ctx: MemberContext,
   id: string,
-  decide: (situation: Situation) => NewEvent[],
+  decide: (context: CommandContext) => NewEvent[],
 ): Promise<SavedSkill> {
   const { view, content } = await ctx.write(decide, (events, { org, caller }) => {
     const written = events.find(isVersionEvent);

@@ -1,77 +1,90 @@
 import { randomUUID } from 'node:crypto';
-import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Page, SavedSkill, Skill } from '#api';
-import { createSkill, deleteSkill, forkSkill, type NewEvent, patchSkill, ReservedSlugs, type Situation } from '#domain';
-import { Answers, AcceptsHeader } from '#http';
+import type { Fork, NewSkill, Page, Quota, SavedSkill, Skill, SkillPatch, SkillQuery } from '#api';
+import {
+  type CommandContext,
+  createSkill,
+  deleteSkill,
+  forkSkill,
+  type NewEvent,
+  patchSkill,
+  quotaOf,
+  ReservedSlugs,
+} from '#domain';
+import { AcceptsHeader, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
-import { Catalog } from './catalog.js';
+import { SkillFinder } from './skill-finder.js';
 import { save, tagged } from './save.js';
-import { ForkBody, NewSkillBody, SkillPatchBody, SkillQuery } from './skill.dto.js';
 
 @ApiTags('skills')
-@Controller('api/skills')
+@Controller()
 export class SkillsController {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly finder: SkillFinder,
     private readonly reserved: ReservedSlugs,
   ) {}
 
-  @Post()
+  @Route('POST /api/skills')
   @Writes('author')
-  @Answers(201, SavedSkill, 'Create a skill')
-  create(@Authorized() ctx: MemberContext, @Body() body: NewSkillBody): Promise<SavedSkill> {
-    return saveNew(ctx, (situation, id) => createSkill(situation, id, body, this.reserved));
+  create(@Authorized() ctx: MemberContext, @Body() body: NewSkill): Promise<SavedSkill> {
+    return saveNew(ctx, (context, id) => createSkill(context, id, body, this.reserved));
   }
 
-  @Get()
+  @Route('GET /api/skills')
   @Reads('author')
-  @Answers(200, Page(Skill), 'List the skills that the caller can see, by slug')
   list(@Authorized() ctx: MemberContext, @Query() query: SkillQuery): Page<Skill> {
-    return this.catalog.list(ctx, query);
+    return this.finder.list(ctx, query);
   }
 
-  @Get(':id')
+  @Route('GET /api/skills/:id')
   @Reads('author')
-  @Answers(200, Skill, 'Read a skill')
   read(@Authorized() ctx: MemberContext, @Param('id') id: string): Skill {
-    return tagged(ctx, this.catalog.find(ctx, id));
+    return tagged(ctx, this.finder.find(ctx, id));
   }
 
-  @Patch(':id')
+  @Route('PATCH /api/skills/:id')
   @Writes('author')
   @AcceptsHeader('If-Match')
-  @Answers(200, SavedSkill, 'Change a skill; each field given replaces that field whole')
-  patch(@Authorized() ctx: MemberContext, @Param('id') id: string, @Body() body: SkillPatchBody): Promise<SavedSkill> {
-    const target = this.catalog.targetOf(ctx, id);
-    return save(ctx, id, (situation) => patchSkill(situation, target, body));
+  patch(@Authorized() ctx: MemberContext, @Param('id') id: string, @Body() body: SkillPatch): Promise<SavedSkill> {
+    const target = this.finder.targetOf(ctx, id);
+    return save(ctx, id, (context) => patchSkill(context, target, body));
   }
 
-  @Delete(':id')
+  @Route('DELETE /api/skills/:id')
   @Writes('author')
   @AcceptsHeader('If-Match')
-  @Answers(204, null, 'Delete a skill; its history stays and its slug is free')
   delete(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<void> {
-    const target = this.catalog.targetOf(ctx, id);
-    return ctx.write((situation) => deleteSkill(situation, target));
+    const target = this.finder.targetOf(ctx, id);
+    return ctx.write((context) => deleteSkill(context, target));
   }
 
-  @Post(':id/fork')
+  @Route('POST /api/skills/:id/fork')
   @Writes('author')
-  @Answers(201, SavedSkill, 'Make an editable copy of a marketplace skill')
-  fork(@Authorized() ctx: MemberContext, @Param('id') original: string, @Body() body: ForkBody): Promise<SavedSkill> {
-    this.catalog.requireNotBuiltin(original);
-    return saveNew(ctx, (situation, id) => forkSkill(situation, id, original, body, this.reserved));
+  fork(@Authorized() ctx: MemberContext, @Param('id') original: string, @Body() body: Fork): Promise<SavedSkill> {
+    this.finder.requireNotBuiltin(original);
+    return saveNew(ctx, (context, id) => forkSkill(context, id, original, body, this.reserved));
+  }
+}
+
+/** This controller is left out where an invocation service on the same port serves its route. */
+@ApiTags('skills')
+@Controller()
+export class QuotaController {
+  @Route('GET /api/quota')
+  @Reads('caller')
+  quota(@Authorized() { org }: MemberContext): Quota {
+    return quotaOf(org);
   }
 }
 
 async function saveNew(
   ctx: MemberContext,
-  decide: (situation: Situation, id: string) => NewEvent[],
+  decide: (context: CommandContext, id: string) => NewEvent[],
 ): Promise<SavedSkill> {
   const id = randomUUID();
-  const skill = await save(ctx, id, (situation) => decide(situation, id));
+  const skill = await save(ctx, id, (context) => decide(context, id));
   ctx.exchange.reply.header('location', `/api/skills/${skill.id}`);
   return skill;
 }

@@ -9,7 +9,10 @@ import type { Mirror } from './mirror.js';
 
 const WAIT_SECONDS = 20;
 
-/** Gathers a burst of changes into one commit, and stays far below the publisher's rate limit. */
+/**
+ * The pause between rounds gathers a burst of changes into one commit, and stays far below the
+ * publisher's rate limit.
+ */
 const PAUSE_MS = 50;
 const RETRY_MS = { first: 200, longest: 2000 };
 const MAX_LISTED = 100;
@@ -24,8 +27,9 @@ export interface Assignment {
 }
 
 /**
- * Keeps one subscription's skills in step. Every registry instance runs one, with no election. A follower writes only
- * if no other has written since before it asked the publisher, so a slow one can never put an older state back.
+ * Keeps one subscription's skills equal to the publisher's. Every registry instance runs one, with
+ * no election. A follower writes only if no other has written since it asked the publisher, so a
+ * slow one cannot put an older state back.
  */
 export class Follower {
   private readonly stopping = new AbortController();
@@ -35,7 +39,10 @@ export class Follower {
   private lastError: string | null = null;
   private clashes: string[] = [];
   private refusedHere: Subscription['refused'] = [];
-  /** Aborted when something here has changed, so that the wait for news from the publisher should end. */
+  /**
+   * Aborted when something here has changed, so that the wait for news from the publisher should
+   * end.
+   */
   private nudged = new AbortController();
 
   constructor(
@@ -48,8 +55,8 @@ export class Follower {
 
   get status(): FollowerStatus {
     const { state, syncedAt, lastError } = this;
-    const refused = [...this.assignment.mirror.shared.values()].flatMap((arrival) =>
-      'refusal' in arrival ? { slug: arrival.slug, reason: arrival.refusal } : [],
+    const refused = [...this.assignment.mirror.shared.values()].flatMap((remote) =>
+      'refusal' in remote ? { slug: remote.slug, reason: remote.refusal } : [],
     );
     return {
       state,
@@ -63,7 +70,10 @@ export class Follower {
     };
   }
 
-  /** Looks again at once if a slug that clashed is free, or a deleted skill is wanted again. */
+  /**
+   * Starts the next round at once if these rows free a slug that clashed, or restore a deleted
+   * skill.
+   */
   notice(rows: readonly Row[]): void {
     const taken = this.assignment.org.skillsAt(GLOBAL);
     const isWanted = ({ table, value }: Row) => table === 'dismissals' && value === null;
@@ -114,7 +124,10 @@ export class Follower {
     }
   }
 
-  /** Only a wait is ever cut short by a nudge, so a run of them cannot keep a page from arriving. */
+  /**
+   * Reads one page from the publisher. A local change aborts only a long poll, so that a run of
+   * such changes cannot keep a page from arriving.
+   */
   private async pull(): Promise<boolean> {
     const { mirror, openKey } = this.assignment;
     const waits = this.state === 'following' && !this.nudged.signal.aborted;

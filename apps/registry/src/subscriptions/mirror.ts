@@ -1,9 +1,9 @@
 import { TypeCompiler } from '@sinclair/typebox/compiler';
 import { PublishedFeed } from '#api';
-import { type Arrival, judgeArrival, type ReservedSlugs, type SubscriptionRow } from '#domain';
+import { checkRemoteSkill, type RemoteSkill, type ReservedSlugs, type SubscriptionRow } from '#domain';
 import { parseObject } from '#journal';
 
-/** What one subscription may make this registry hold. */
+/** The most that one subscription may make this registry hold. */
 const MAX_SKILLS = 10_000;
 const MAX_MIB = 256;
 
@@ -13,10 +13,13 @@ const MAX_DETAIL_SHOWN = 300;
 
 const feedShape = TypeCompiler.Compile(PublishedFeed);
 
-/** One instance's copy of what a publisher shares. It lives in memory, and is read from the start after a restart. */
+/**
+ * One instance's copy of what a publisher shares. It lives in memory, and is read from the start
+ * after a restart.
+ */
 export class Mirror {
   /** By the publisher's ids. */
-  readonly shared = new Map<string, Arrival>();
+  readonly shared = new Map<string, RemoteSkill>();
   private cursor: string | undefined;
   private bytes = 0;
 
@@ -44,7 +47,7 @@ export class Mirror {
     for (const { skillId, skill } of body.items) {
       this.bytes -= bytesOf(this.shared.get(skillId));
       if (skill === null || slugs?.includes(skill.slug) === false) this.shared.delete(skillId);
-      else this.shared.set(skillId, judgeArrival(skill, this.reserved));
+      else this.shared.set(skillId, checkRemoteSkill(skill, this.reserved));
       this.bytes += bytesOf(this.shared.get(skillId));
     }
     if (this.shared.size > MAX_SKILLS || this.bytes > MAX_MIB * 2 ** 20) {
@@ -64,14 +67,15 @@ export class Mirror {
   private async ask(key: string, waitSeconds: number, stopped: AbortSignal) {
     const query = new URLSearchParams({ view: 'published', limit: String(PAGE_SIZE), wait: String(waitSeconds) });
     if (this.cursor !== undefined) query.set('after', this.cursor);
-    // Not AbortSignal.any: on Node 20 it leaks for as long as `stopped` lives, and may lose a time-out to the collector.
+    // Not AbortSignal.any: on Node 20 it leaks for as long as `stopped` lives, and may lose a
+    // time-out to the collector.
     const request = new AbortController();
     stopped.addEventListener('abort', () => request.abort(), { signal: request.signal });
     const timer = setTimeout(() => request.abort(new Error('it took too long')), waitSeconds * 1000 + this.answerMs);
     try {
       const response = await fetch(`${this.subscription.url}/api/feed?${query.toString()}`, {
         headers: { authorization: `Bearer ${key}` },
-        // The key is for this address alone.
+        // A redirect is not followed, because it would send the key to another address.
         redirect: 'manual',
         signal: request.signal,
       });
@@ -86,7 +90,7 @@ export class Mirror {
   }
 }
 
-const bytesOf = (arrival: Arrival | undefined): number => (arrival && 'bytes' in arrival ? arrival.bytes : 0);
+const bytesOf = (remote: RemoteSkill | undefined): number => (remote && 'bytes' in remote ? remote.bytes : 0);
 
 async function boundedText({ body }: Response): Promise<string> {
   const chunks: Uint8Array[] = [];

@@ -1,139 +1,138 @@
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Page, SavedSkill, SkillDiff, SkillVersion } from '#api';
+import type {
+  DiffQuery,
+  Erasure,
+  LabelTarget,
+  OrderedQuery,
+  Page,
+  Rollback,
+  SavedSkill,
+  Skill,
+  SkillDiff,
+  SkillVersion,
+} from '#api';
 import {
+  canSeeAt,
   diffSkills,
   eraseVersions,
   isHidden,
   labelsOf,
   missingLabels,
   NO_TEXT,
+  removeLabel,
   requireHistoryAccess,
   ReservedSlugs,
   restoreSkill,
   rollBack,
+  setLabel,
   skillOf,
   type VersionEvent,
   viewSkill,
+  visibleSkill,
   visibleVersion,
-  wasInSight,
 } from '#domain';
-import { Answers, AcceptsHeader, kinds, limitOf, Optional, Required } from '#http';
+import { AcceptsHeader, limitOf, Route, takePage } from '#http';
+import { bodyLength } from '../audit/streams.js';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
-import { Catalog } from '../skills/catalog.js';
+import { SkillFinder } from '../skills/skill-finder.js';
 import { save } from '../skills/save.js';
-import { takePage } from '../audit/event-page.js';
-import { OrderedQuery } from '../history/ordered-query.js';
 import { typed } from '../history/org-history.js';
 
-const MAX_ERASED_AT_ONCE = 1000;
-
-class VersionPath {
-  @Required(kinds.text)
-  id!: string;
-
-  @Required(kinds.count)
-  n!: string;
-}
-
-class DiffQuery {
-  @Optional(kinds.count, 'Default: the version before `to`, or `to` itself if you can see none')
-  from?: string;
-
-  @Optional(kinds.count, 'Default: the latest version')
-  to?: string;
-}
-
-class RollbackBody {
-  @Required(kinds.version)
-  version!: number;
-
-  @Optional(kinds.note)
-  note?: string;
-}
-
-class EraseBody {
-  @Required(kinds.versions(MAX_ERASED_AT_ONCE))
-  versions!: number[];
-
-  @Required(kinds.reason, 'Why; it stays in the journal, so it must not repeat the text')
-  reason!: string;
-}
-
 @ApiTags('history')
-@Controller('api/skills/:id')
+@Controller()
 export class VersionsController {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly finder: SkillFinder,
     private readonly reserved: ReservedSlugs,
   ) {}
 
-  @Get('versions')
+  @Route('GET /api/skills/:id/versions')
   @Reads('author')
-  @Answers(200, Page(SkillVersion), "List a skill's versions")
   list(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: OrderedQuery): Page<SkillVersion> {
     this.lastVersion(ctx, id);
-    const [limit, after] = [limitOf(query), query.cursor === undefined ? undefined : Number(query.cursor)];
-    const { taken, hasMore } = takePage(ctx.past.versions(id, after, query.order === 'desc', limit + 1), limit);
+    const limit = limitOf(query);
+    const found = ctx.past.versions(id, query.cursor, query.order === 'desc', limit + 1);
+    const { taken, hasMore } = takePage(found, { limit, bytesOf: bodyLength });
     const items = taken.map((past) => viewVersion(ctx, typed(past) as VersionEvent));
     return { items, next: hasMore ? String(items.at(-1)?.version) : null };
   }
 
-  @Get('versions/:n')
+  @Route('GET /api/skills/:id/versions/:n')
   @Reads('author')
-  @Answers(200, SkillVersion, 'Read one version')
-  read(@Authorized() ctx: MemberContext, @Param() { id, n }: VersionPath): SkillVersion {
+  read(@Authorized() ctx: MemberContext, @Param('id') id: string, @Param('n') n: number): SkillVersion {
     this.lastVersion(ctx, id);
-    return viewVersion(ctx, visibleVersion(ctx, ctx.past, id, Number(n)));
+    return viewVersion(ctx, visibleVersion(ctx, ctx.past, id, n));
   }
 
-  @Get('diff')
+  @Route('GET /api/skills/:id/diff')
   @Reads('author')
-  @Answers(200, SkillDiff, 'Compare two versions')
   diff(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: DiffQuery): SkillDiff {
     const last = this.lastVersion(ctx, id);
-    const to = Number(query.to ?? last);
+    const to = query.to ?? last;
     const at = (version: number) => viewSkill(ctx.org, skillOf(visibleVersion(ctx, ctx.past, id, version)));
-    return diffSkills(at(Number(query.from ?? defaultFrom(ctx, id, to))), at(to));
+    return diffSkills(at(query.from ?? defaultFrom(ctx, id, to)), at(to));
   }
 
-  @Post('rollback')
+  @Route('POST /api/skills/:id/rollback')
   @Writes('author')
   @AcceptsHeader('If-Match')
-  @Answers(200, SavedSkill, "Make a new version with an old one's content, and move `live` to it")
-  rollback(@Authorized() ctx: MemberContext, @Param('id') id: string, @Body() body: RollbackBody): Promise<SavedSkill> {
-    const target = this.catalog.targetOf(ctx, id);
-    return save(ctx.withPast(), id, (situation) => rollBack(situation, ctx.past, target, body.version, body.note));
+  rollback(@Authorized() ctx: MemberContext, @Param('id') id: string, @Body() body: Rollback): Promise<SavedSkill> {
+    const target = this.finder.targetOf(ctx, id);
+    return save(ctx.withPast(), id, (context) => rollBack(context, ctx.past, target, body.version, body.note));
   }
 
-  @Post('restore')
+  @Route('POST /api/skills/:id/restore')
   @Writes('author')
-  @Answers(200, SavedSkill, 'Undo a delete, if the slug is free and the quota allows')
   async restore(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<SavedSkill> {
-    this.catalog.requireNotBuiltin(id);
-    const skill = await save(ctx.withPast(), id, (situation) => restoreSkill(situation, ctx.past, id, this.reserved));
-    // Labels that did not fit into the restore's commit follow it. A repeated request finishes that work.
+    this.finder.requireNotBuiltin(id);
+    const skill = await save(ctx.withPast(), id, (context) => restoreSkill(context, ctx.past, id, this.reserved));
+    // Labels that did not fit into the restore's commit go into further ones. If that is cut short,
+    // a retry of the request finishes it.
     while (await ctx.writePart(({ org }) => missingLabels(org, ctx.past, skill))) {
       skill.labels = labelsOf(ctx.org, id);
     }
     return skill;
   }
 
-  @Post('erase')
+  @Route('POST /api/skills/:id/erase')
   @Writes('admin')
-  @Answers(204, null, 'Remove the text of these versions from every answer, export and backup')
   erase(
     @Authorized() ctx: MemberContext,
     @Param('id') id: string,
-    @Body() { versions, reason }: EraseBody,
+    @Body() { versions, reason }: Erasure,
   ): Promise<void> {
-    this.catalog.requireNotBuiltin(id);
-    return ctx.withPast().write((situation) => eraseVersions(situation, ctx.past, id, versions, reason));
+    this.finder.requireNotBuiltin(id);
+    return ctx.withPast().write((context) => eraseVersions(context, ctx.past, id, versions, reason));
+  }
+
+  @Route('PUT /api/skills/:id/labels/:label')
+  @Writes('author')
+  @AcceptsHeader('If-Match')
+  setLabel(
+    @Authorized() ctx: MemberContext,
+    @Param('id') id: string,
+    @Param('label') label: string,
+    @Body() { version }: LabelTarget,
+  ): Promise<Skill> {
+    const target = this.finder.targetOf(ctx, id);
+    return ctx.withPast().write(
+      (context) => setLabel(context, ctx.past, target, label, version),
+      (_, { org, caller }) => viewSkill(org, visibleSkill(org, caller, id)),
+    );
+  }
+
+  @Route('DELETE /api/skills/:id/labels/:label')
+  @Writes('author')
+  @AcceptsHeader('If-Match')
+  removeLabel(@Authorized() ctx: MemberContext, @Param('id') id: string, @Param('label') label: string): Promise<void> {
+    const target = this.finder.targetOf(ctx, id);
+    return ctx.write((context) => removeLabel(context, target, label));
   }
 
   private lastVersion({ org, caller, past }: MemberContext, id: string): number {
-    this.catalog.requireNotBuiltin(id);
+    this.finder.requireNotBuiltin(id);
     return requireHistoryAccess(org, caller, past, id);
   }
 }
@@ -144,7 +143,7 @@ function viewVersion({ org, caller, past }: MemberContext, event: VersionEvent):
   const labels = Object.fromEntries(Object.entries(skill.labels).filter(([, version]) => version === skill.version));
   const { seq, actor, time, text } = event;
   const changed = event.type === 'SkillPatched' ? event.data.changed : [];
-  const note = wasInSight(org, caller, event.data, seq) ? text.note : undefined;
+  const note = canSeeAt(org, caller, event.data, seq) ? text.note : undefined;
   return { ...skill, labels, seq, actor, time, note: note ?? null, changed, ...(hidden && { hidden }) };
 }
 

@@ -10,45 +10,58 @@ import type {
 } from '#api';
 import { Listing } from '../listing.js';
 import type { ListOptions, RequestOptions, ToolOptions } from '../options.js';
-import { Area } from './area.js';
+import { Area } from '../transport.js';
 
 type McpAnswer = { result: object } | { error: { code: number; message: string; data?: unknown } };
 
 export class Calls extends Area {
   /** Text that calls no skill is not an error: it comes back masked, with `kind: 'message'`. */
   invoke(workspaceId: string, request: InvokeRequest, options?: RequestOptions): Promise<Invocation> {
-    return this.transport.read({ method: 'POST', path: ['workspaces', workspaceId, 'invoke'], body: request }, options);
+    return this.transport.read('POST /api/workspaces/:ws/invoke', { ws: workspaceId, body: request }, options);
   }
 
   mask(request: MaskRequest, options?: RequestOptions): Promise<MaskedText> {
-    return this.transport.read({ method: 'POST', path: ['dlp', 'mask'], body: request }, options);
+    return this.transport.read('POST /api/dlp/mask', { body: request }, options);
   }
 
   /** What the caller can call in a workspace. */
   palette(workspaceId: string, options?: { q?: string } & ListOptions): Listing<PaletteItem> {
-    return this.transport.list(['workspaces', workspaceId, 'palette'], options);
+    return this.transport.list('GET /api/workspaces/:ws/palette', { ws: workspaceId }, options);
   }
 
-  /** The palette as one provider's tool definitions. To run one, send its name and input as a `skillCall`. */
+  /**
+   * The palette as one provider's tool definitions. To run one, send its name and input as a
+   * `skillCall`.
+   */
   tools<F extends ToolFormat>(workspaceId: string, format: F, options: ToolOptions = {}): Promise<Tools[F][]> {
     const { q, slugs, onWarning = ({ message }) => console.warn(`Skillog: ${message}`) } = options;
-    const path = ['workspaces', workspaceId, 'tools'];
     return new Listing(async (cursor) => {
       const query = { format, q, slugs: slugs?.join(), cursor };
-      const page = await this.transport.read<ToolPage<Tools[F]>>({ method: 'GET', path, query }, options);
+      const page = await this.transport.read('GET /api/workspaces/:ws/tools', { ws: workspaceId, query }, options);
       if (cursor === undefined) for (const warning of page.warnings) onWarning(warning);
-      return page;
+      return page as ToolPage<Tools[F]>;
     }).all();
   }
 
-  /** Yields once when it is listening, and again whenever the palette has changed, also while the connection was down. */
+  /**
+   * Yields once when it is listening, and again whenever the palette has changed, also while the
+   * connection was down.
+   */
   changes(workspaceId: string, options: RequestOptions = {}): AsyncGenerator<unknown, void> {
-    return this.transport.follow(['workspaces', workspaceId, 'mcp'], { after: 'start' }, options);
+    return this.transport.stream(
+      'GET /api/workspaces/:ws/mcp',
+      { ws: workspaceId, query: { after: 'start' } },
+      options,
+    );
   }
 
-  /** One MCP request, for a program that passes MCP on. A JSON-RPC error is an answer, and does not reject. */
+  /**
+   * One MCP request, for a program that passes MCP on. A JSON-RPC error is an answer, and does not
+   * reject.
+   */
   mcp(workspaceId: string, request: { method: string; params: object }, options?: RequestOptions): Promise<McpAnswer> {
     const body = { jsonrpc: '2.0', id: 1, ...request };
-    return this.transport.read({ method: 'POST', path: ['workspaces', workspaceId, 'mcp'], body }, options);
+    const answer = this.transport.read('POST /api/workspaces/:ws/mcp', { ws: workspaceId, body }, options);
+    return answer as Promise<McpAnswer>;
   }
 }

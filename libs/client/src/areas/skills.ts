@@ -1,60 +1,116 @@
 import type {
+  DiffQuery,
+  Erasure,
   Fork,
-  JsonObject,
   NewSkill,
   Preview,
+  PreviewRequest,
+  Rollback,
   SavedSkill,
   Skill,
-  SkillContent,
+  SkillDiff,
   SkillFilter,
   SkillPatch,
+  SkillVersion,
+  TestRequest,
 } from '#api';
 import type { Listing } from '../listing.js';
-import type { ListOptions, RequestOptions, VersionedWriteOptions, WriteOptions } from '../options.js';
-import { Area } from './area.js';
-
-/** A skill that has not been saved. */
-export type SkillDraft = Partial<SkillContent> & { slug?: string; template: string };
+import type {
+  ListOptions,
+  OrderedListOptions,
+  RequestOptions,
+  VersionedWriteOptions,
+  WriteOptions,
+} from '../options.js';
+import { Area } from '../transport.js';
 
 export class Skills extends Area {
   create(skill: NewSkill, options?: WriteOptions): Promise<SavedSkill> {
-    return this.transport.write({ method: 'POST', path: ['skills'], body: skill }, options);
+    return this.transport.write('POST /api/skills', { body: skill }, options);
   }
 
   /** The skills that the caller can see, builtins included. */
   list(options?: SkillFilter & ListOptions): Listing<Skill> {
-    return this.transport.list(['skills'], options);
+    return this.transport.list('GET /api/skills', {}, options);
   }
 
   get(id: string, options?: RequestOptions): Promise<Skill> {
-    return this.transport.read({ method: 'GET', path: ['skills', id] }, options);
+    return this.transport.read('GET /api/skills/:id', { id }, options);
   }
 
   update(id: string, patch: SkillPatch, options?: VersionedWriteOptions): Promise<SavedSkill> {
-    return this.transport.write({ method: 'PATCH', path: ['skills', id], body: patch }, options);
+    return this.transport.write('PATCH /api/skills/:id', { id, body: patch }, options);
   }
 
   delete(id: string, options?: VersionedWriteOptions): Promise<void> {
-    return this.transport.write({ method: 'DELETE', path: ['skills', id] }, options);
+    return this.transport.write('DELETE /api/skills/:id', { id }, options);
   }
 
-  /** Undoes a delete, at a new version and with the labels that it had. `list({ deleted: true })` finds the ids. */
+  /**
+   * Undoes a delete, at a new version and with the labels that it had. `list({ deleted: true })`
+   * finds the ids.
+   */
   restore(id: string, options?: WriteOptions): Promise<SavedSkill> {
-    return this.transport.write({ method: 'POST', path: ['skills', id, 'restore'] }, options);
+    return this.transport.write('POST /api/skills/:id/restore', { id }, options);
   }
 
   /** An editable copy of a marketplace skill. */
   fork(id: string, fork: Fork = {}, options?: WriteOptions): Promise<SavedSkill> {
-    return this.transport.write({ method: 'POST', path: ['skills', id, 'fork'], body: fork }, options);
+    return this.transport.write('POST /api/skills/:id/fork', { id, body: fork }, options);
   }
 
-  /** Compiles a saved skill, by default its latest version. Nothing is masked, so the result is not fit to send to a model. */
-  test(id: string, request: { params: JsonObject; version?: number }, options?: RequestOptions): Promise<Preview> {
-    return this.transport.read({ method: 'POST', path: ['skills', id, 'test'], body: request }, options);
+  /**
+   * Compiles a saved skill, by default its latest version. Nothing is masked, so the result is not
+   * fit to send to an LLM.
+   */
+  test(id: string, request: TestRequest, options?: RequestOptions): Promise<Preview> {
+    return this.transport.read('POST /api/skills/:id/test', { id, body: request }, options);
   }
 
   /** The same as `test`, for a draft. */
-  preview(request: { skill: SkillDraft; params: JsonObject }, options?: RequestOptions): Promise<Preview> {
-    return this.transport.read({ method: 'POST', path: ['preview'], body: request }, options);
+  preview(request: PreviewRequest, options?: RequestOptions): Promise<Preview> {
+    return this.transport.read('POST /api/preview', { body: request }, options);
+  }
+}
+
+/**
+ * One skill's history. Each method takes the skill's id; admins can also read and erase that of a
+ * deleted skill.
+ */
+export class Versions extends Area {
+  /** An erased version is listed with `erased: true` and empty text. */
+  list(id: string, options?: OrderedListOptions): Listing<SkillVersion> {
+    return this.transport.list('GET /api/skills/:id/versions', { id }, options);
+  }
+
+  get(id: string, version: number, options?: RequestOptions): Promise<SkillVersion> {
+    return this.transport.read('GET /api/skills/:id/versions/:n', { id, n: version }, options);
+  }
+
+  /** `to` defaults to the latest version, and `from` to the one before `to`. */
+  diff(id: string, { from, to, signal }: DiffQuery & RequestOptions = {}): Promise<SkillDiff> {
+    return this.transport.read('GET /api/skills/:id/diff', { id, query: { from, to } }, { signal });
+  }
+
+  /**
+   * Makes a new version with this one's content, and moves `live` to it if the skill has that
+   * label.
+   */
+  rollback(id: string, to: Rollback, options?: VersionedWriteOptions): Promise<SavedSkill> {
+    return this.transport.write('POST /api/skills/:id/rollback', { id, body: to }, options);
+  }
+
+  /** While the label `live` exists, a bare `/slug` calls its version, and edits are drafts. */
+  setLabel(id: string, label: string, version: number, options?: VersionedWriteOptions): Promise<Skill> {
+    return this.transport.write('PUT /api/skills/:id/labels/:label', { id, label, body: { version } }, options);
+  }
+
+  removeLabel(id: string, label: string, options?: VersionedWriteOptions): Promise<void> {
+    return this.transport.write('DELETE /api/skills/:id/labels/:label', { id, label }, options);
+  }
+
+  /** For admins. It cannot be undone, and `reason` stays in the journal. */
+  erase(id: string, erasure: Erasure, options?: WriteOptions): Promise<void> {
+    return this.transport.write('POST /api/skills/:id/erase', { id, body: erasure }, options);
   }
 }

@@ -3,7 +3,7 @@ import { checkSecrets } from '#call';
 import { DEFAULT_POLICY } from '#dlp';
 import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';
-import { requireVersionOf } from './preconditions.js';
+import { requireVersionOf } from './command.js';
 
 export const policyOf = (org: OrgState): DlpPolicy => ({ ...DEFAULT_POLICY, ...org.get('dlpPolicy') });
 
@@ -16,13 +16,18 @@ export function setPolicy(org: OrgState, policy: DlpPolicy, ifVersion?: readonly
   return JSON.stringify(data) === JSON.stringify(dataOf(policyOf(org))) ? [] : [{ type: 'DlpPolicySet', data }];
 }
 
-/** `sealedFor` is the user whose values were shown, and `masks` says which. The values are never recorded. */
+/**
+ * Records that an admin read the values behind these masks of the user `sealedFor`. The values are
+ * not recorded.
+ */
 export function recordUnmasking(sealedFor: string, masks: string[], reason: string): NewEvent[] {
   checkSecrets({ reason });
   return [{ type: 'TextUnmasked', data: { sealedFor, masks, reason } }];
 }
 
-/** An org's patterns and terms are what it wants hidden, so they are not published. */
+/**
+ * An org's patterns and terms are the very things that it wants hidden, so they go under `secret`.
+ */
 function dataOf({ enabled, types, regions, patterns, terms, restoreInUrls = [] }: DlpPolicy) {
   return { enabled, types, regions, ...(restoreInUrls.length > 0 && { restoreInUrls }), secret: { patterns, terms } };
 }

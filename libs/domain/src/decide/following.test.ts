@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { CONTENT, given, skill, TIME } from '../../../../test/support/scenario.js';
 import { ReservedSlugs } from '../names.js';
-import { judgeArrival, reconcile } from './following.js';
+import { checkRemoteSkill, reconcile } from './following.js';
 
 const subscription = { id: 'sub', url: 'https://publisher.example', org: 'theirs', slugs: null };
 const source = {
@@ -13,7 +13,7 @@ const source = {
 function after(published: object, data: object = {}, text: object = {}) {
   const org = given(skill('s', { origin: 'marketplace', source, ...data }, text));
   const sent = { slug: 's', version: 2, enabled: true, ...CONTENT, ...published };
-  const shared = new Map([['remote', judgeArrival(sent, new ReservedSlugs([], []))]]);
+  const shared = new Map([['remote', checkRemoteSkill(sent, new ReservedSlugs([], []))]]);
   return reconcile(org, subscription, shared, { time: TIME, newId: () => 'new' });
 }
 

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { type Publication, Refusal, refusalOf, type SkillContent } from '#api';
+import { isSlug, MAX_SLUG_LENGTH, type Publication, Refusal, refusalOf, type SkillContent, SLUG_RULE } from '#api';
 import { checkContent, checkSecrets } from '#call';
 import { CONTENT_FIELDS, fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
 import type { NewEvent } from '../events.js';
-import { isSlug, MAX_SLUG_LENGTH, type ReservedSlugs, SLUG_RULE } from '../names.js';
+import type { ReservedSlugs } from '../names.js';
 import type { OrgState } from '../org-state.js';
 import { GLOBAL } from '../placement.js';
 import { dismissalKey, followedSlugKey, type SkillRow, type SubscriptionRow } from '../rows.js';
@@ -11,21 +11,22 @@ import { SYSTEM } from '../views.js';
 import { needsUpgrade, requireKnownFields, requireUnreserved, tombstone, wholeSkill } from './skill-rules.js';
 import { followedSkills } from './subscriptions.js';
 
-/** One commit's worth. A single skill may go past the bytes. */
+/** How much one commit takes. Its last skill may take it past the bytes. */
 const BATCH = { events: 500, bytes: 256 * 1024 };
 
-/** A publisher's skill as it arrived, judged by the rules of a local create. */
-export type Arrival =
+/** A skill as its publisher sent it, or the reason why this registry's rules refuse it. */
+export type RemoteSkill =
   | { slug: string; enabled: boolean; refusal: string }
   | { slug: string; version: number; enabled: boolean; content: SkillContent; digest: string; bytes: number };
 
-type Acceptable = Exclude<Arrival, { refusal: string }>;
+type AcceptedSkill = Exclude<RemoteSkill, { refusal: string }>;
 
-export function judgeArrival(skill: NonNullable<Publication['skill']>, reserved: ReservedSlugs): Arrival {
+export function checkRemoteSkill(skill: NonNullable<Publication['skill']>, reserved: ReservedSlugs): RemoteSkill {
   const { slug, version, enabled, ...sent } = skill;
   const content = pickContent(sent);
   try {
-    // Fields that no rule here can check must not enter the journal, and the rest is half a skill.
+    // Unknown fields cannot be checked, so they must not enter the journal. Nor may the skill
+    // arrive without them.
     requireKnownFields(fieldsIn(sent).slice(CONTENT_FIELDS.length));
     if (!isSlug(slug)) throw refusalOf('invalid_request', [{ path: 'slug', message: `must be ${SLUG_RULE}` }]);
     requireUnreserved(reserved, slug);
@@ -38,7 +39,7 @@ export function judgeArrival(skill: NonNullable<Publication['skill']>, reserved:
   return acceptable(slug, version, enabled, content);
 }
 
-function acceptable(slug: string, version: number, enabled: boolean, content: SkillContent): Acceptable {
+function acceptable(slug: string, version: number, enabled: boolean, content: SkillContent): AcceptedSkill {
   const text = JSON.stringify(content);
   return { slug, version, enabled, content, digest: hash('sha256', text), bytes: Buffer.byteLength(text) };
 }
@@ -46,20 +47,25 @@ function acceptable(slug: string, version: number, enabled: boolean, content: Sk
 export interface Reconciliation {
   /** Some of the changes that are due. There are no more once this is empty. */
   events: NewEvent[];
-  /** Slugs that cannot arrive because another skill has them. Complete only when `events` is empty. */
+  /**
+   * Slugs that cannot arrive because another skill has them. Complete only when `events` is empty.
+   */
   clashes: string[];
-  /** Skills whose copy here only a newer version can update. Complete only when `events` is empty. */
+  /**
+   * Skills whose copy here only a newer version can update. Complete only when `events` is empty.
+   */
   refused: { slug: string; reason: string }[];
 }
 
 /**
- * The events that bring a subscription's skills to match everything that its publisher shares, given by the
- * publisher's ids. It compares states and replays no changes, so it gives the same result after any outage or restore.
+ * Returns the events that make a subscription's skills match `shared`, which is all that the
+ * publisher shares, by the publisher's ids. It compares states instead of replaying changes, so it
+ * gives the same result after any outage or restore.
  */
 export function reconcile(
   org: OrgState,
   subscription: SubscriptionRow,
-  shared: ReadonlyMap<string, Arrival>,
+  shared: ReadonlyMap<string, RemoteSkill>,
   { time, newId }: { time: string; newId: () => string },
 ): Reconciliation {
   const local = new Map(
@@ -83,14 +89,14 @@ export function reconcile(
   for (const [skillId, sent] of shared) {
     if (org.get('dismissals', dismissalKey(subscription.id, sent.slug))) continue;
     const skill = local.get(skillId);
-    const arrival = 'refusal' in sent ? keptVersion(skill, sent.enabled) : sent;
-    if (arrival === undefined) continue;
-    const { slug, version, enabled } = arrival;
+    const remote = 'refusal' in sent ? keptVersion(skill, sent.enabled) : sent;
+    if (remote === undefined) continue;
+    const { slug, version, enabled } = remote;
     if (skill === undefined && (org.skillsAt(GLOBAL).has(slug) || claimed.has(slug))) {
       clashes.push(slug);
       continue;
     }
-    if (skill && isCopyOf(skill, arrival)) continue;
+    if (skill && isCopyOf(skill, remote)) continue;
     if (skill?.unknownFields) {
       refused.push({ slug, reason: needsUpgrade(skill.unknownFields) });
       continue;
@@ -100,33 +106,36 @@ export function reconcile(
     const { id: subscriptionId, url, org: publisher } = subscription;
     const disabledHere = org.get('disabledHere', followedSlugKey(subscription, slug)) !== undefined;
     const source = { subscriptionId, url, org: publisher, skillId, version, enabled, disabledHere };
-    events.push(skill ? updated(skill, arrival, source) : created(newId(), time, arrival, source));
-    bytes += arrival.bytes;
+    events.push(skill ? updated(skill, remote, source) : created(newId(), time, remote, source));
+    bytes += remote.bytes;
     if (events.length >= BATCH.events || bytes >= BATCH.bytes) break;
   }
   return { events, clashes, refused };
 }
 
-/** A refused version leaves the one before it in place, but the publisher can still disable and enable that. */
-function keptVersion(skill: SkillRow | undefined, enabled: boolean): Acceptable | undefined {
+/**
+ * When a new version is refused, the one before it stays, and is still disabled and enabled with
+ * the publisher's.
+ */
+function keptVersion(skill: SkillRow | undefined, enabled: boolean): AcceptedSkill | undefined {
   if (skill?.source === undefined || skill.source.enabled === enabled) return undefined;
   return acceptable(skill.slug, skill.source.version, enabled, skill.content);
 }
 
-/** Content is immutable, so its digest is worked out once, not in each of the comparisons that every change brings. */
+/** Every change at the publisher compares all skills again, so each content's digest is cached. */
 const digests = new WeakMap<SkillContent, string>();
 
-function isCopyOf({ content, source }: SkillRow, arrival: Acceptable): boolean {
+function isCopyOf({ content, source }: SkillRow, remote: AcceptedSkill): boolean {
   const digest = digests.get(content) ?? hash('sha256', JSON.stringify(content));
   digests.set(content, digest);
-  return digest === arrival.digest && source?.version === arrival.version && source.enabled === arrival.enabled;
+  return digest === remote.digest && source?.version === remote.version && source.enabled === remote.enabled;
 }
 
 type Source = NonNullable<SkillRow['source']>;
 
 const isEnabled = ({ enabled, disabledHere }: Source): boolean => enabled && !disabledHere;
 
-function created(skillId: string, time: string, { slug, content }: Acceptable, source: Source): NewEvent {
+function created(skillId: string, time: string, { slug, content }: AcceptedSkill, source: Source): NewEvent {
   const identity = { skillId, slug, version: 1, origin: 'marketplace' as const, ...GLOBAL };
   return {
     type: 'SkillCreated',
@@ -135,7 +144,7 @@ function created(skillId: string, time: string, { slug, content }: Acceptable, s
   };
 }
 
-function updated(skill: SkillRow, { content }: Acceptable, source: Source): NewEvent {
+function updated(skill: SkillRow, { content }: AcceptedSkill, source: Source): NewEvent {
   const enabled = isEnabled(source);
   const changed = [
     ...fieldsThatDiffer(content, skill.content, fieldsIn(content, skill.content)),

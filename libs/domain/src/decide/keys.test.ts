@@ -27,6 +27,6 @@ test.each([
   ['owner', 'service', false],
   ['admin', 'none', false],
 ])('revokeKey: %s revokes the key %s: %s', (who, keyId, revokes) => {
-  const situation = as(who, given(key('service', { userId: null })));
-  expectOutcome(() => revokeKey(situation, keyId), revokes ? [{ type: 'KeyRevoked', data: { keyId } }] : 'not_found');
+  const context = as(who, given(key('service', { userId: null })));
+  expectOutcome(() => revokeKey(context, keyId), revokes ? [{ type: 'KeyRevoked', data: { keyId } }] : 'not_found');
 });

@@ -1,9 +1,9 @@
 import { type NewKey, Refusal } from '#api';
+import type { CommandContext } from './command.js';
 import { type Caller, requireWorkspace } from '../access.js';
 import type { NewEvent } from '../events.js';
 import type { KeyRow } from '../rows.js';
 import { requireMember } from './members.js';
-import type { Situation } from './skill-rules.js';
 
 /** A new key as the journal knows it. The key itself goes to the caller and nowhere else. */
 export interface KeyDigest {
@@ -14,7 +14,7 @@ export interface KeyDigest {
 export const canManageKey = (caller: Caller, { userId }: Pick<KeyRow, 'userId'>): boolean =>
   caller.role === 'admin' || userId === caller.userId;
 
-export function issueKey({ org, caller }: Situation, digest: KeyDigest, asked: NewKey): NewEvent[] {
+export function issueKey({ org, caller }: CommandContext, digest: KeyDigest, asked: NewKey): NewEvent[] {
   const userId = asked.service ? null : (asked.userId ?? caller.userId);
   if (!canManageKey(caller, { userId })) {
     throw new Refusal('forbidden', 'Only an org admin can make a service key, or a key for another user.');
@@ -25,7 +25,7 @@ export function issueKey({ org, caller }: Situation, digest: KeyDigest, asked: N
   return [keyIssued(digest, { name: asked.name ?? '', userId, readOnly: asked.readOnly ?? false, guests })];
 }
 
-export function revokeKey({ org, caller }: Situation, keyId: string): NewEvent[] {
+export function revokeKey({ org, caller }: CommandContext, keyId: string): NewEvent[] {
   const key = org.get('keys', keyId);
   if (key === undefined || !canManageKey(caller, key)) {
     throw new Refusal('not_found', 'There is no such key, or it is not yours. See yours: skillog key list');

@@ -3,10 +3,10 @@ import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';
 import { ownedBy } from '../placement.js';
 import { ownerIdsOf } from '../users.js';
-import { requireExistence } from './preconditions.js';
+import { requireExistence } from './command.js';
 import { tombstone } from './skill-rules.js';
 
-/** Keeps a removal well within the size of a journal record. */
+/** How many events one commit of a removal holds, to stay well within a journal record's size. */
 const MAX_ENDED_AT_ONCE = 1000;
 
 export function setMember(org: OrgState, userId: string, role: OrgRole, ifExists?: boolean): NewEvent[] {
@@ -19,17 +19,18 @@ export function setMember(org: OrgState, userId: string, role: OrgRole, ifExists
 }
 
 /**
- * Ends everything that the member holds, so that a later member with the same id inherits nothing. Yields nothing while
- * that is too much for one commit: then `prepareRemoval`, and try again.
+ * Removes a member with their personal skills, workspace roles and keys, so that a later member
+ * with the same id inherits nothing. Returns no events if that is too much for one commit: call
+ * `prepareRemoval`, and try again.
  */
 export function removeMember(org: OrgState, userId: string): NewEvent[] {
-  const events = endings(org, userId);
+  const events = revocationsFor(org, userId);
   return events.length > MAX_ENDED_AT_ONCE ? [] : [...events, { type: 'MemberRemoved', data: { userId } }];
 }
 
-/** For a member who holds too much to end in one commit: ends a part of it. */
+/** Ends a part of what a member holds, if all of it is too much for one commit. */
 export function prepareRemoval(org: OrgState, userId: string): NewEvent[] {
-  const events = org.get('members', userId) ? endings(org, userId) : [];
+  const events = org.get('members', userId) ? revocationsFor(org, userId) : [];
   return events.length > MAX_ENDED_AT_ONCE ? events.slice(0, MAX_ENDED_AT_ONCE) : [];
 }
 
@@ -39,7 +40,7 @@ export function requireMember(org: OrgState, userId: string): void {
 }
 
 /** Keys come last, so that admins who remove themselves keep their access to the end. */
-function endings(org: OrgState, userId: string): NewEvent[] {
+function revocationsFor(org: OrgState, userId: string): NewEvent[] {
   requireMember(org, userId);
   requireAnotherAdmin(org, userId);
   const personal = ownerIdsOf(org, userId).flatMap((id) => [...org.skillsAt(ownedBy(id)).values()]);

@@ -1,21 +1,15 @@
 import { Refusal, refusalOf } from '#api';
-import type { Caller } from '../access.js';
 import type { NewEvent, WholeSkill } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
 import type { OrgState } from '../org-state.js';
 import { type Placement, placementOf, scopeOf } from '../placement.js';
 import type { SkillRow } from '../rows.js';
 import { labelsOf } from '../views.js';
-import { requireVersionOf } from './preconditions.js';
+import { requireVersionOf } from './command.js';
 
-/** What a member's command is decided on. */
-export interface Situation {
-  org: OrgState;
-  caller: Caller;
-  time: string;
-}
-
-/** A skill, and the versions of it that the caller is willing to change; any, if none are named. */
+/**
+ * The skill that a command is for. With `ifVersion`, the skill must be at one of those versions.
+ */
 export interface Target {
   id: string;
   ifVersion?: readonly number[];
@@ -34,7 +28,8 @@ export function wholeSkill(skill: SkillRow): WholeSkill {
 
 /**
  * An unknown field of an event's data may describe the skill, as `syncSource` does, or only that
- * one change, as `rollbackTo` does. Neither copying nor dropping it is safe, so the write is refused.
+ * one change, as `rollbackTo` does. Neither copying nor dropping it is safe, so the write is
+ * refused.
  */
 export function requireKnownFields(unknown: readonly string[] = []): void {
   if (unknown.length === 0) return;
@@ -45,7 +40,7 @@ export const needsUpgrade = (unknown: readonly string[]): string =>
   `This skill needs a newer Skillog, because this one would lose its ${unknown.join(', ').slice(0, 200)}. ` +
   'Ask the operator to upgrade.';
 
-/** It names the labels, so that a restore can bring them back. */
+/** The event that deletes a skill. It names the labels, so that a restore can bring them back. */
 export function tombstone(org: OrgState, skill: SkillRow, cause?: 'subscription'): NewEvent {
   const labels = org.labelsOf(skill.id).size > 0 ? labelsOf(org, skill.id) : undefined;
   return { type: 'SkillTombstoned', data: { ...identityOf(skill), labels, source: skill.source, cause } };

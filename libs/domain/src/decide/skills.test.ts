@@ -143,11 +143,8 @@ describe('deleteSkill', () => {
 });
 
 test('a change that names versions is made to those alone, even if it changes nothing', () => {
-  const situation = as('admin', given(skill('s', { version: 2 })));
-  expectOutcome(() => patchSkill(situation, { id: 's', ifVersion: [1] }, {}), 'version_conflict');
-  expectOutcome(() => deleteSkill(situation, { id: 's', ifVersion: [] }), 'version_conflict');
-  expectOutcome(
-    () => patchSkill(situation, { id: 's', ifVersion: [1, 2] }, { name: 'New' }),
-    [{ data: { version: 3 } }],
-  );
+  const context = as('admin', given(skill('s', { version: 2 })));
+  expectOutcome(() => patchSkill(context, { id: 's', ifVersion: [1] }, {}), 'version_conflict');
+  expectOutcome(() => deleteSkill(context, { id: 's', ifVersion: [] }), 'version_conflict');
+  expectOutcome(() => patchSkill(context, { id: 's', ifVersion: [1, 2] }, { name: 'New' }), [{ data: { version: 3 } }]);
 });

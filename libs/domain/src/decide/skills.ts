@@ -1,5 +1,6 @@
 import { type Fork, type NewSkill, refusalOf, type SkillContent, type SkillPatch } from '#api';
 import { checkContent, checkSecrets } from '#call';
+import type { CommandContext } from './command.js';
 import type { Caller } from '../access.js';
 import { fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
 import type { NewEvent } from '../events.js';
@@ -14,7 +15,6 @@ import {
   requireFreeSlug,
   requireUnreserved,
   requireVersion,
-  type Situation,
   type Target,
   tombstone,
   wholeSkill,
@@ -28,7 +28,7 @@ export function contentOfDraft(slug: string, draft: Partial<SkillContent>): Skil
 }
 
 export function createSkill(
-  { org, caller, time }: Situation,
+  { org, caller, time }: CommandContext,
   skillId: string,
   draft: NewSkill,
   reserved: ReservedSlugs,
@@ -50,20 +50,20 @@ export function createSkill(
 }
 
 export function forkSkill(
-  situation: Situation,
+  context: CommandContext,
   skillId: string,
   originalId: string,
   fork: Fork,
   reserved: ReservedSlugs,
 ): NewEvent[] {
-  const original = visibleSkill(situation.org, situation.caller, originalId);
+  const original = visibleSkill(context.org, context.caller, originalId);
   if (original.origin !== 'marketplace') {
     throw refusalOf('invalid_request', [{ path: '', message: 'Only a marketplace skill can be forked.' }]);
   }
   const { slug = original.slug, scope, workspaceId } = fork;
   const forkedFrom = { skillId: originalId, version: original.version };
   const draft = { ...original.content, slug, scope, workspaceId };
-  return createSkill(situation, skillId, draft, reserved).map((made) => ({
+  return createSkill(context, skillId, draft, reserved).map((made) => ({
     ...made,
     data: { ...made.data, forkedFrom },
     text: original.content,
@@ -72,7 +72,7 @@ export function forkSkill(
 
 /** A rollback gives a `replacement`, which takes the place of all the content. */
 export function patchSkill(
-  { org, caller }: Situation,
+  { org, caller }: CommandContext,
   target: Target,
   patch: SkillPatch,
   replacement?: SkillContent,
@@ -90,7 +90,8 @@ export function patchSkill(
   requireVersion(skill, target);
 
   const content = replacement ?? { ...skill.content, ...edits };
-  // Content that the patch leaves alone is not judged again, so a skill that today's rules refuse can still be disabled.
+  // Untouched content is not checked again, so a skill that today's rules refuse can still be
+  // disabled.
   if (touchesContent) checkContent(content);
   if (moves) requireFreeSlug(org, placement, skill.slug);
 
@@ -119,7 +120,7 @@ export function patchSkill(
   return [{ type: 'SkillPatched', data, text: { ...content, note } }];
 }
 
-export function deleteSkill({ org, caller }: Situation, target: Target): NewEvent[] {
+export function deleteSkill({ org, caller }: CommandContext, target: Target): NewEvent[] {
   const found = org.get('skills', target.id);
   const isOwn = found !== undefined && isOwnToDelete(org, caller.userId, found);
   const skill = isOwn ? found : visibleSkill(org, caller, target.id);
@@ -128,7 +129,10 @@ export function deleteSkill({ org, caller }: Situation, target: Target): NewEven
   return [tombstone(org, skill)];
 }
 
-/** A followed skill is enabled only if both registries want it so, and each one's choice outlasts the other's changes. */
+/**
+ * A followed skill is enabled only if both the publisher and this org want that, so the org's
+ * choice is stored beside the publisher's.
+ */
 function sourceAfter({ source }: SkillRow, enabled: boolean | undefined): SkillRow['source'] {
   if (source === undefined || enabled === undefined) return source;
   if (enabled && !source.enabled) throw readOnly('Its publisher has disabled this skill. Fork it to go on using it.');

@@ -5,7 +5,7 @@ import { ReservedSlugs } from '../names.js';
 import { OrgState } from '../org-state.js';
 import { quotaOf } from '../quota.js';
 import { CallableSkills } from '../scopes.js';
-import { ensureStarterOrg } from './starter-org.js';
+import { ensureStarterOrg } from './orgs.js';
 
 const STARTER = { tier: undefined, key: { id: 'id', hash: 'hash' }, exampleId: 'example' };
 

@@ -1,5 +1,6 @@
 import { Refusal } from '#api';
 import { checkSecrets } from '#call';
+import type { CommandContext } from './command.js';
 import { contentOf } from '../content.js';
 import { skillOf } from '../evolve-skill.js';
 import type { NewEvent } from '../events.js';
@@ -18,22 +19,30 @@ import {
   requireFreeSlug,
   requireKnownFields,
   requireUnreserved,
-  type Situation,
   type Target,
   wholeSkill,
 } from './skill-rules.js';
 import { patchSkill } from './skills.js';
 
-/** Each label that a restore brings back repeats its version's text. One commit takes this much of that. */
+/**
+ * Each label that a restore brings back repeats its version's text. One commit holds at most this
+ * much text.
+ */
 const MAX_RESTORED_LABEL_BYTES = 2 * 1024 * 1024;
 
-/** Only the content goes back: the scope and `enabled` belong to all versions at once. */
-export function rollBack(situation: Situation, past: Past, target: Target, version: number, note?: string): NewEvent[] {
-  const { org, caller } = situation;
+/** Writes an old version's content as a new version. The scope and `enabled` stay as they are. */
+export function rollBack(
+  context: CommandContext,
+  past: Past,
+  target: Target,
+  version: number,
+  note?: string,
+): NewEvent[] {
+  const { org, caller } = context;
   const skill = visibleSkill(org, caller, target.id);
-  const content = contentOf(visibleVersion(situation, past, skill.id, version).text);
+  const content = contentOf(visibleVersion(context, past, skill.id, version).text);
   checkSecrets({ note });
-  const events: NewEvent[] = patchSkill(situation, target, { note, allowSecrets: true }, content).map((patched) => ({
+  const events: NewEvent[] = patchSkill(context, target, { note, allowSecrets: true }, content).map((patched) => ({
     ...patched,
     data: { ...patched.data, rollbackTo: version },
   }));
@@ -42,20 +51,23 @@ export function rollBack(situation: Situation, past: Past, target: Target, versi
   return live && live.version !== current ? [...events, labelSet(skill, LIVE, current, content)] : events;
 }
 
-export function restoreSkill(situation: Situation, past: Past, id: string, reserved: ReservedSlugs): NewEvent[] {
-  const { org, caller } = situation;
-  const { data, placement } = restorable(situation, past, id);
+export function restoreSkill(context: CommandContext, past: Past, id: string, reserved: ReservedSlugs): NewEvent[] {
+  const { org, caller } = context;
+  const { data, placement } = restorable(context, past, id);
   const deleted = { ...skillOf(readableVersion(past, id, data.version)), ...placement };
   requireKnownFields(unknownFieldsOf({ type: 'SkillTombstoned', data }));
   requireUnreserved(reserved, deleted.slug);
   requireFreeSlug(org, deleted, deleted.slug);
   if (deleted.origin === 'custom') requireRoom(org, caller);
   const restored = { ...wholeSkill(deleted), version: deleted.version + 1 };
-  const labels = labelsAgain(past, deleted, data.labels ?? {}, bytesOf(deleted.content));
+  const labels = restoredLabels(past, deleted, data.labels ?? {}, bytesOf(deleted.content));
   return [{ type: 'SkillRestored', data: restored, text: deleted.content }, ...labels];
 }
 
-/** Some of the labels that a skill had when it was deleted and still lacks, unless it has changed since its restore. */
+/**
+ * Returns the next batch of the labels that did not fit into a restore's commit. There are none
+ * once the skill was edited or lost a label after the restore.
+ */
 export function missingLabels(org: OrgState, past: Past, restored: { id: string; version: number }): NewEvent[] {
   const skill = org.get('skills', restored.id);
   if (skill?.version !== restored.version) return [];
@@ -63,11 +75,11 @@ export function missingLabels(org: OrgState, past: Past, restored: { id: string;
   if (past.lostLabelSince(skill.id, tombstone?.seq ?? 0)) return [];
   const had = Object.entries(tombstone?.data.labels ?? {});
   const missing = had.filter(([label]) => label !== LIVE && !org.labelsOf(skill.id).has(label));
-  return labelsAgain(past, skill, Object.fromEntries(missing), 0);
+  return restoredLabels(past, skill, Object.fromEntries(missing), 0);
 }
 
 export function eraseVersions(
-  { org, caller }: Situation,
+  { org, caller }: CommandContext,
   past: Past,
   skillId: string,
   asked: readonly number[],
@@ -87,7 +99,7 @@ export function eraseVersions(
   return [{ type: 'SkillErased', data: { skillId, versions, reason, erases } }];
 }
 
-export function canRestore(who: Pick<Situation, 'org' | 'caller'>, past: Past, id: string): boolean {
+export function canRestore(who: Pick<CommandContext, 'org' | 'caller'>, past: Past, id: string): boolean {
   try {
     const { version, labels } = restorable(who, past, id).data;
     for (const needed of [version, labels?.[LIVE] ?? version]) readableVersion(past, id, needed);
@@ -99,8 +111,9 @@ export function canRestore(who: Pick<Situation, 'org' | 'caller'>, past: Past, i
 }
 
 /**
- * Where a restore puts a skill that was deleted from `place` at `seq`. A team must not lose its skill for good because
- * the member who had taken it was removed, so such a skill returns to the team.
+ * Where a restore puts a skill that was deleted from `place` at `seq`. A team must not lose its
+ * skill for good because the member who had taken it was removed, so such a skill returns to the
+ * team.
  */
 export function placeOfReturn(org: OrgState, id: string, place: Placement, seq: number): Placement {
   return (isOwnerRemovedSince(org, place, seq) ? org.get('sharedBefore', id) : undefined) ?? placementOf(place);
@@ -110,10 +123,10 @@ const isOwnerRemovedSince = (org: OrgState, { ownerId }: Placement, seq: number)
   ownerId !== null && removedAt(org, ownerId) > seq;
 
 /**
- * The data of a skill's tombstone, and where the skill would return. An admin may undo any delete, as they may make
- * any. Others need the right to create the skill where it was.
+ * Returns the data of a skill's tombstone and where the skill would return, if the caller may
+ * restore it. An admin may undo any delete. Others need the right to create the skill where it was.
  */
-function restorable({ org, caller }: Pick<Situation, 'org' | 'caller'>, past: Past, id: string) {
+function restorable({ org, caller }: Pick<CommandContext, 'org' | 'caller'>, past: Past, id: string) {
   if (org.get('skills', id)) {
     visibleSkill(org, caller, id);
     throw new Refusal('already_exists', 'This skill is not deleted.');
@@ -138,10 +151,10 @@ function restorable({ org, caller }: Pick<Situation, 'org' | 'caller'>, past: Pa
 const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 /**
- * The labels that fit into a commit which holds `used` bytes already. `live` comes back whatever its size, or the
- * restore is refused: without it, a draft would be called.
+ * The labels that fit into a commit which holds `used` bytes already. `live` comes back whatever
+ * its size, or the restore is refused: without it, a draft would be called.
  */
-function labelsAgain(past: Past, skill: SkillRow, labels: Record<string, number>, used: number): NewEvent[] {
+function restoredLabels(past: Past, skill: SkillRow, labels: Record<string, number>, used: number): NewEvent[] {
   const { [LIVE]: live, ...others } = labels;
   const events = live === undefined ? [] : [labelSet(skill, LIVE, live, readableVersion(past, skill.id, live).text)];
   let bytes = used + bytesOf(events);

@@ -4,8 +4,7 @@ import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';
 import { workspaceMemberKey } from '../rows.js';
 import { requireMember } from './members.js';
-import { requireExistence } from './preconditions.js';
-import type { Situation } from './skill-rules.js';
+import { type CommandContext, requireExistence } from './command.js';
 
 export function setWorkspace(
   org: OrgState,
@@ -20,26 +19,26 @@ export function setWorkspace(
 }
 
 export function setWorkspaceMember(
-  situation: Situation,
+  context: CommandContext,
   workspaceId: string,
   userId: string,
   role: WorkspaceRole,
   ifExists?: boolean,
 ): NewEvent[] {
-  const current = roleToChange(situation, workspaceId, userId);
+  const current = roleToChange(context, workspaceId, userId);
   requireExistence(`The member ${userId} of ${workspaceId}`, current !== undefined, ifExists);
-  requireMember(situation.org, userId);
+  requireMember(context.org, userId);
   return current === role ? [] : [{ type: 'WorkspaceMemberSet', data: { workspaceId, userId, role } }];
 }
 
-export function removeWorkspaceMember(situation: Situation, workspaceId: string, userId: string): NewEvent[] {
-  if (roleToChange(situation, workspaceId, userId) === undefined) {
+export function removeWorkspaceMember(context: CommandContext, workspaceId: string, userId: string): NewEvent[] {
+  if (roleToChange(context, workspaceId, userId) === undefined) {
     throw new Refusal('not_found', 'That user is not in this workspace.');
   }
   return [{ type: 'WorkspaceMemberRemoved', data: { workspaceId, userId } }];
 }
 
-function roleToChange({ org, caller }: Situation, workspaceId: string, userId: string): WorkspaceRole | undefined {
+function roleToChange({ org, caller }: CommandContext, workspaceId: string, userId: string): WorkspaceRole | undefined {
   if (requireWorkspace(org, caller, workspaceId) !== 'owner') {
     throw new Refusal('forbidden', "Only a workspace's owners and org admins can change its members.");
   }

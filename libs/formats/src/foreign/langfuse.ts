@@ -1,5 +1,6 @@
+import { isLabel } from '#api';
 import { isList, isObject } from '#contract';
-import { fieldsThatDiffer, isLabel, LIVE, MAX_LABELS } from '#domain';
+import { fieldsThatDiffer, LIVE, MAX_LABELS } from '#domain';
 import { warnOfSettings } from '../common-fields.js';
 import {
   catchRefusal,

@@ -3,12 +3,15 @@ import { SkillogError } from './errors.js';
 import type { ClientOptions } from './options.js';
 import { pause, retrying } from './retrying.js';
 
-/** The server sends a comment every 15 seconds, so a connection that is silent for this long is dead. */
+/**
+ * The server sends a comment every 15 seconds, so a connection that is silent for this long is
+ * dead.
+ */
 const SILENCE_MS = 45_000;
 const REOPEN_MS = 500;
 const EVENT_STREAM = 'text/event-stream';
 
-export interface LiveRequest {
+export interface StreamRequest {
   url: URL;
   headers: Headers;
   timeoutMs: number;
@@ -16,10 +19,11 @@ export interface LiveRequest {
 }
 
 /**
- * The messages of a stream of server-sent events, over as many connections as it takes. The first connection fails as
- * any request does. After that, only the signal (quietly) or a 4xx other than 429 (by throwing) ends it.
+ * The messages of a stream of server-sent events, over as many connections as it takes. The first
+ * connection fails as any request does. After that, only the signal (quietly) or a 4xx other than
+ * 429 (by throwing) ends it.
  */
-export async function* live<T>(request: LiveRequest, options: ClientOptions): AsyncGenerator<T, void> {
+export async function* streamEvents<T>(request: StreamRequest, options: ClientOptions): AsyncGenerator<T, void> {
   const { headers, signal } = request;
   headers.set('Accept', EVENT_STREAM);
   for (let hasOpened = false; !signal?.aborted;) {
@@ -40,14 +44,17 @@ export async function* live<T>(request: LiveRequest, options: ClientOptions): As
   }
 }
 
-/** Answers with the unread body of a stream of this media type. */
-export async function open({ url, headers, timeoutMs, signal }: LiveRequest, type: string): Promise<Outcome> {
+/** Opens a stream of this media type, and returns its body unread. */
+export async function open({ url, headers, timeoutMs, signal }: StreamRequest, type: string): Promise<Outcome> {
   const outcome = await attempt(url, { headers, signal }, timeoutMs, type);
   if (outcome.kind !== 'answered' || outcome.body instanceof ReadableStream) return outcome;
   return { kind: 'unexpected_answer', message: `${url.origin}${url.pathname} did not answer with a stream.` };
 }
 
-/** Reads the form that Skillog writes. A message that a break cuts short is dropped, and comes again after it. */
+/**
+ * Parses server-sent events as Skillog writes them. A message that is cut short is dropped, and
+ * comes again after the reconnect.
+ */
 async function* messagesOf(body: ReadableStream<Uint8Array>, signal: AbortSignal | undefined) {
   const reader = body.getReader();
   const decoder = new TextDecoder();

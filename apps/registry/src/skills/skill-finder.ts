@@ -1,0 +1,134 @@
+import { Injectable } from '@nestjs/common';
+import { type Page, Refusal, refusalOf, type Skill, type SkillQuery } from '#api';
+import {
+  canRestore,
+  canSee,
+  matches,
+  type Placement,
+  placeOfReturn,
+  readableVersion,
+  readOnly,
+  requireWorkspace,
+  ReservedSlugs,
+  scopeOf,
+  skillOf,
+  type Target,
+  viewBuiltins,
+  viewSkill,
+  visibleSkill,
+} from '#domain';
+import { decodeCursor, encodeCursor, ifMatchOf, limitOf, PAGE_BYTES, pageOf } from '#http';
+import type { MemberContext } from '../access/request-context.js';
+
+/** Times are compared as text, and a year after 9999 would start with "+" and sort first. */
+const LAST_SORTABLE_TIME = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** Lists and finds the skills that a caller can see: their part of the org's, and the builtins. */
+@Injectable()
+export class SkillFinder {
+  private readonly builtins: Skill[];
+
+  constructor(reserved: ReservedSlugs) {
+    this.builtins = viewBuiltins(reserved);
+  }
+
+  list(ctx: MemberContext, query: SkillQuery): Page<Skill> {
+    if (query.workspaceId !== undefined) requireWorkspace(ctx.org, ctx.caller, query.workspaceId);
+    if (query.deleted) {
+      if (query.asOf === undefined) return deletedSkills(ctx, query);
+      throw refusalOf('invalid_request', [{ path: 'deleted', message: 'does not go with asOf' }]);
+    }
+    const filter = new SkillFilter(query);
+    const found = this.candidates(ctx, query).filter((skill) => filter.allows(skill));
+    return pageOf(found, query, ({ slug, id }) => `${slug} ${id}`, {
+      bytesOf: (skill) => JSON.stringify(skill).length,
+    });
+  }
+
+  find({ org, caller }: MemberContext, id: string): Skill {
+    return this.builtins.find((builtin) => builtin.id === id) ?? viewSkill(org, visibleSkill(org, caller, id));
+  }
+
+  /** The skill that a write is meant for. */
+  targetOf(ctx: MemberContext, id: string): Target {
+    this.requireNotBuiltin(id);
+    return { id, ifVersion: ifMatchOf(ctx.exchange.request) };
+  }
+
+  requireNotBuiltin(id: string): void {
+    if (!this.builtins.some((builtin) => builtin.id === id)) return;
+    throw readOnly('A builtin skill is run by the host chat. It has no history, and cannot be changed or compiled.');
+  }
+
+  private candidates(ctx: MemberContext, { asOf }: SkillQuery): Skill[] {
+    const { org, caller } = ctx;
+    const state = asOf === undefined ? org : stateAt(ctx, String(asOf));
+    const skills = state.all('skills').filter((skill) => canSee(org, caller, skill));
+    return [...skills.map((skill) => viewSkill(state, skill)), ...this.builtins];
+  }
+}
+
+function stateAt({ org, caller, past }: MemberContext, asOf: string) {
+  if (caller.role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can look at the past registry.');
+  const seq = /^\d+$/.test(asOf) ? Number(asOf) : past.seqAt(inUtc(asOf));
+  return seq >= org.seq ? org : past.skillsAt(seq);
+}
+
+function inUtc(time: string): string {
+  // A "+" that was not percent-encoded arrives as a space.
+  return new Date(Math.min(Date.parse(time.replace(' ', '+')), LAST_SORTABLE_TIME)).toISOString();
+}
+
+/** A page ends early, perhaps empty, once this many skills have been read from history for it. */
+const MAX_READ = 2000;
+
+/**
+ * One page of the deleted skills that the caller could restore. It reads history only as far as the
+ * page needs.
+ */
+function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery): Page<Skill> {
+  const filter = new SkillFilter(query);
+  let after = decodeCursor(query.cursor);
+  const [slug = '', id = ''] = after.split(' ');
+  const items: Skill[] = [];
+  const read = { skills: 0, bytes: 0 };
+  for (const deleted of past.everDeleted(slug, id)) {
+    if (org.get('skills', deleted.id) || !canSee(org, caller, deleted)) continue;
+    const place = placeOfReturn(org, deleted.id, deleted, deleted.seq);
+    if (!filter.allowsPlace({ ...place, slug: deleted.slug })) continue;
+    if (read.skills++ === MAX_READ || read.bytes >= PAGE_BYTES) return { items, next: encodeCursor(after) };
+    if (canRestore({ org, caller }, past, deleted.id)) {
+      const skill = viewSkill(org, { ...skillOf(readableVersion(past, deleted.id, deleted.version)), ...place });
+      read.bytes += JSON.stringify(skill).length;
+      if (filter.allows(skill)) {
+        if (items.length === limitOf(query)) return { items, next: encodeCursor(after) };
+        items.push(skill);
+      }
+    }
+    after = `${deleted.slug} ${deleted.id}`;
+  }
+  return { items, next: null };
+}
+
+/** The conditions that a list's query puts on each skill. */
+class SkillFilter {
+  private readonly slugs: ReadonlySet<string> | undefined;
+  private readonly q: string | undefined;
+
+  constructor(private readonly query: SkillQuery) {
+    this.slugs = query.slug === undefined ? undefined : new Set(query.slug.split(','));
+    this.q = query.q?.toLowerCase();
+  }
+
+  /** The conditions that can be checked without reading the skill's text. */
+  allowsPlace(skill: Placement & { slug: string }): boolean {
+    const { scope = scopeOf(skill), workspaceId = skill.workspaceId } = this.query;
+    return scope === scopeOf(skill) && workspaceId === skill.workspaceId && (this.slugs?.has(skill.slug) ?? true);
+  }
+
+  allows(skill: Skill): boolean {
+    const { origin = skill.origin } = this.query;
+    if (origin !== skill.origin || !this.allowsPlace(skill as Skill & Placement)) return false;
+    return !this.q || matches(skill.slug, skill, this.q);
+  }
+}
