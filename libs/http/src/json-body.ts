@@ -24,7 +24,8 @@ export const rawBodyOf = (request: FastifyRequest): Buffer | undefined => rawBod
  */
 export function parseBodiesAsJson(fastify: FastifyInstance): void {
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser<Buffer>('*', { parseAs: 'buffer' }, (request, bytes, done) => {
+  // The usual type is named too, because Fastify caches its look-up only for a named type.
+  fastify.addContentTypeParser<Buffer>(['application/json', '*'], { parseAs: 'buffer' }, (request, bytes, done) => {
     if (request.headers['idempotency-key'] !== undefined) rawBodies.set(request, bytes);
     let body: unknown;
     try {

@@ -25,9 +25,9 @@ export class CallsController {
   @Route('POST /api/workspaces/:ws/invoke')
   invoke(
     @Req() { params, body }: FastifyRequest<{ Params: { ws: string } }>,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<string> {
-    return this.answerJson(reply, (ctx) => this.calls.invoke(ctx, params.ws, invokeRequestOf(body)));
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.sendJson(reply, (ctx) => this.calls.invoke(ctx, params.ws, invokeRequestOf(body)));
   }
 
   @Route('GET /api/workspaces/:ws/palette')
@@ -40,8 +40,8 @@ export class CallsController {
   }
 
   @Route('POST /api/dlp/mask')
-  mask(@Req() { body }: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
-    return this.answerJson(reply, (ctx) => this.calls.mask(ctx, maskRequestOf(body)));
+  mask(@Req() { body }: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    return this.sendJson(reply, (ctx) => this.calls.mask(ctx, maskRequestOf(body)));
   }
 
   @Route('GET /api/quota')
@@ -49,10 +49,13 @@ export class CallsController {
     return this.authorizer.authorize(reply, ({ org }) => quotaOf(org));
   }
 
-  private async answerJson(reply: FastifyReply, work: (ctx: CallContext) => Promise<string>): Promise<string> {
+  /**
+   * These routes send their own responses. When Nest sends one, it puts the request in a `WeakMap`,
+   * which keeps it from the garbage collector's cheap pass and costs a tenth of a call's CPU.
+   */
+  private async sendJson(reply: FastifyReply, work: (ctx: CallContext) => Promise<string>): Promise<void> {
     const json = await this.authorizer.authorize(reply, work);
-    reply.type('application/json; charset=utf-8');
-    return json;
+    reply.type('application/json; charset=utf-8').send(json);
   }
 }
 
