@@ -25,8 +25,8 @@ export function cluster(address = brokers, topicPrefix = freshPrefix()) {
   }
 
   /** The topics, for a test to read, or to write what no service would. */
-  async function openLog() {
-    const log = await openKafkaLog({ brokers: [address], topicPrefix, partitions: 3, logger: { warn() {} } });
+  async function openLog(partitions = 3) {
+    const log = await openKafkaLog({ brokers: [address], topicPrefix, partitions, logger: { warn() {} } });
     onTestFinished(() => log.close());
     async function values(topic: Topic) {
       const ends = await Promise.all(Array.from({ length: log.partitions }, (_, p) => log.endOffset(topic, p)));
