@@ -10,7 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 const START_PATIENCE_MS = 300_000;
-const STOP_PATIENCE_MS = 5000;
+const STOP_PATIENCE_MS = 30_000;
 const KEPT_OUTPUT_LENGTH = 8000;
 const TICKS_PER_SECOND = 100;
 
@@ -55,9 +55,9 @@ export async function start(command, args, readiness, env = {}) {
   }
   const started = {
     pid: child.pid,
-    async stop() {
+    async stop(signal = 'SIGTERM') {
       if (!running.has(started)) return;
-      signalGroup(child.pid, 'SIGTERM');
+      signalGroup(child.pid, signal);
       await Promise.race([exit, sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
       signalGroup(child.pid, 'SIGKILL');
       await exit;

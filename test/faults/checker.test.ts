@@ -160,6 +160,7 @@ it.each<[string, (recording: Recording) => unknown, Step[]?]>([
   ['model/differs from the fold', ({ topics }) => rewrite(topics.model[0], 3, '"current":2', '"current":1')],
   ['model/ends before the journal', ({ topics }) => topics.model[0].splice(3, 1)],
   ['model/an instance differs', ({ views }) => views[0].skills.pop()],
+  ["model/a registry's history differs", ({ views }) => (views[0].events = [])],
   ['events/skips an event', ({ topics }) => topics.events[0].splice(3, 1)],
   ['events/lacks the last event', ({ topics }) => topics.events[0].pop()],
   ['events/not in the journal', ({ topics }) => rewrite(topics.events[0], 2, 'write 1', 'a lost race')],

@@ -181,6 +181,10 @@ function* checkModel({ topics, views }: Recording, histories: Histories) {
     if (view.quota !== skills.length || !isDeepStrictEqual(byId(view.skills), byId(expected))) {
       yield about('an instance differs from the fold', view);
     }
+    const events = histories.get(view.org)?.map(({ seq, type, template }) => [seq, type, template]);
+    if (view.events && !isDeepStrictEqual(view.events, events)) {
+      yield about("a registry's history differs from the journal", { instance: view.instance, org: view.org });
+    }
   }
 }
 

@@ -1,28 +1,60 @@
+import { mkdirSync, watch } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { endOffsets, openKafkaLog, scan, type Topic } from '#log';
-import { type RunningServer, startServer } from '../support/server.js';
+import { derivedFiles, HARMS, startOf } from '../support/checkpoints.js';
+import { type RunningServer, startServer, tempDir } from '../support/server.js';
 import { startBrokers } from './brokers.js';
 import type { Topics } from './recording.js';
-import { type Fault, type Role, ROLES } from './schedule.js';
+import { type Fault, randomOf, type Role, ROLES } from './schedule.js';
 
 const TOPIC_PREFIX = 'faults';
 export const PARTITIONS = 3;
 
-/** One instance of a role, at one URL through all its restarts. */
+/** A service that gets no write, as during a stall, has no checkpoint to write either. */
+const CHECKPOINT_WAIT_MS = 5000;
+
+/** One instance of a role, with one URL and one data folder through all its restarts. */
 class Service {
   url: string;
   server: RunningServer;
   /** What each of its processes said that ended unasked, or did not end cleanly when asked. */
   readonly crashes: string[] = [];
 
-  constructor(private readonly args: string[]) {}
+  /** For each restart, whether it used all of its checkpoints. */
+  readonly restarts: ('resumed' | 'replayed')[] = [];
+  private readonly data = join(tempDir(), 'data');
+
+  constructor(private readonly args: string[]) {
+    mkdirSync(this.data);
+  }
 
   async start() {
-    const server = (this.server = await startServer({ args: this.args, ownProcess: true }));
+    const isRestart = this.server !== undefined;
+    const server = (this.server = await startServer({ args: [...this.args, '--data', this.data], ownProcess: true }));
+    if (isRestart) this.restarts.push((await startOf(server)).replayed.length > 0 ? 'replayed' : 'resumed');
     void server.exited.then((code) => {
       const isAsAsked = server.child.signalCode === 'SIGKILL' || (server.child.killed && code === 0);
       if (!isAsAsked) this.crashes.push(`${this.args.join(' ')} ended with ${code}: ${server.output.stderr}`);
     });
+  }
+
+  /** Resolves as soon as the service begins to write a checkpoint, or commits its index of history. */
+  async untilSaving() {
+    const watcher = watch(this.data);
+    const saving = new Promise((resolve) =>
+      watcher.on('change', (_, name) => /\.new$|\.db$/.test(String(name)) && resolve(name)),
+    );
+    await Promise.race([saving, sleep(CHECKPOINT_WAIT_MS)]);
+    watcher.close();
+  }
+
+  /** Harms the first of the files, and each of the others with an even chance. */
+  damage(random: () => number) {
+    const [harms, files] = [Object.values(HARMS), derivedFiles(this.data).sort(() => random() - 0.5)];
+    for (const name of files.filter((_, i) => i === 0 || random() < 0.5)) {
+      harms[Math.floor(random() * harms.length)](join(this.data, name), random());
+    }
   }
 
   stop = (signal: NodeJS.Signals) => this.server.stop(signal);
@@ -63,7 +95,9 @@ export async function deploy() {
       await sleep(fault.holdMs);
       victim.resume();
     } else {
-      await victim.stop(fault.action === 'kill' ? 'SIGKILL' : 'SIGTERM');
+      if (fault.action === 'interrupt') await victim.untilSaving();
+      await victim.stop(fault.action === 'restart' ? 'SIGTERM' : 'SIGKILL');
+      if (fault.action === 'damage') victim.damage(randomOf(fault.atMs));
       await sleep(fault.holdMs);
       await victim.start();
     }
@@ -87,5 +121,6 @@ export async function deploy() {
   }
 
   const urlsOf = (role: Role) => services[role].map(({ url }) => url);
-  return { inflict, readTopics, urlsOf, crashes: () => everyService.flatMap(({ crashes }) => crashes) };
+  const ofAll = (list: 'crashes' | 'restarts') => () => everyService.flatMap((service) => service[list]);
+  return { inflict, readTopics, urlsOf, crashes: ofAll('crashes'), restarts: ofAll('restarts') };
 }

@@ -55,6 +55,8 @@ export interface View {
   org: string;
   skills: Skill[];
   quota: number;
+  /** A registry's audit log: the `seq`, the type and the template of each event. */
+  events?: [number, string, string | undefined][];
 }
 
 /** Each topic's values, by partition. */

@@ -70,7 +70,7 @@ function expectPlantedFaultsCaught(recording: Recording) {
 
 describeOwnBroker('three brokers and two instances of each service', () => {
   it(`keep every promise through ${count} faults of seed ${seed}`, { timeout }, async () => {
-    const { inflict, readTopics, urlsOf, crashes } = await deploy();
+    const { inflict, readTopics, urlsOf, crashes, restarts } = await deploy();
     const workload = new Workload(urlsOf('registry'), urlsOf('invocation'), seed);
     onTestFinished(() => workload.stop());
     await workload.start();
@@ -95,7 +95,7 @@ describeOwnBroker('three brokers and two instances of each service', () => {
       topics: await readTopics(),
     };
     const findings = check(recording);
-    const summary = summaryOf(faults, recording, findings);
+    const summary = summaryOf(faults, restarts(), recording, findings);
     process.stdout.write(`${JSON.stringify({ seed, seconds, ...summary }, null, 2)}\n`);
     if (findings.length > 0) {
       const file = join(mkdtempSync(join(tmpdir(), 'skillog-faults-')), 'recording.json');
@@ -109,6 +109,7 @@ describeOwnBroker('three brokers and two instances of each service', () => {
       expect(ok).toBeGreaterThan(count);
     }
     for (const kind of ['revocation', 'term']) expect(summary.restrictions[kind]).toBeGreaterThan(count);
+    if (count >= FAULTS_PER_ROUND) expect(Object.keys(summary.restarts)).toEqual(['replayed', 'resumed']);
     expectPlantedFaultsCaught(recording);
   });
 });

@@ -7,6 +7,6 @@ it('depends on the seed alone', () => {
   expect(scheduleOf(1, 200)).not.toEqual(scheduleOf(2, 200));
 });
 
-it.each([1, 2, 3])('has all 21 kinds of fault in one round of seed %i', (seed) => {
-  expect(new Set(scheduleOf(seed, FAULTS_PER_ROUND).map(nameOf)).size).toBe(21);
+it.each([1, 2, 3])('has all 27 kinds of fault in one round of seed %i', (seed) => {
+  expect(new Set(scheduleOf(seed, FAULTS_PER_ROUND).map(nameOf)).size).toBe(27);
 });

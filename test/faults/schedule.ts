@@ -9,11 +9,12 @@ export type Role = (typeof ROLES)[number];
 
 /**
  * `restart` is orderly. `isolate` parts a broker from the other two, while the services still reach it. `stall` keeps
- * both projectors from writing to the model.
+ * both projectors from writing to the model. `interrupt` kills a service while it writes a checkpoint, and `damage`
+ * kills it and then deletes or damages some of the files in its data folder.
  */
 type Kind =
   | { target: 'broker'; action: 'kill' | 'restart' | 'pause' | 'isolate' }
-  | { target: Role; action: 'kill' | 'restart' | 'pause' }
+  | { target: Role; action: 'kill' | 'restart' | 'pause' | 'interrupt' | 'damage' }
   | { target: 'model'; action: 'stall' }
   | { target: Cut; action: 'cut' };
 
@@ -25,13 +26,14 @@ export const nameOf = ({ action, target }: Kind) => `${action} ${target}`;
 export const trackOf = ({ target }: Kind) => (target === 'model' ? 'broker' : target);
 
 const ON_A_PROCESS = ['kill', 'restart', 'pause'] as const;
+const ON_A_SERVICE = [...ON_A_PROCESS, 'interrupt', 'damage'] as const;
 const MORE_CUTS = ['write', 'write', 'write', 'journal send', 'journal send', 'journal send'] as const;
 
 /** Dealt whole and shuffled for each round, so that even one round has every kind. */
 const DECK: Kind[] = [
   ...[...ON_A_PROCESS, 'isolate' as const].map((action) => ({ target: 'broker' as const, action })),
   { target: 'model', action: 'stall' },
-  ...ROLES.flatMap((target) => ON_A_PROCESS.map((action) => ({ target, action }))),
+  ...ROLES.flatMap((target) => ON_A_SERVICE.map((action) => ({ target, action }))),
   ...[...CUTS, ...MORE_CUTS].map((target) => ({ target, action: 'cut' as const })),
 ];
 
@@ -42,6 +44,8 @@ export const ROUND_MS = 70_000;
 const HOLD_MS = {
   kill: [0, 3000],
   restart: [0, 0],
+  interrupt: [0, 0],
+  damage: [0, 0],
   pause: [500, 12_000],
   isolate: [15_000, 20_000],
   stall: [6000, 8000],

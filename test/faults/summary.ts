@@ -11,6 +11,7 @@ function tally(names: string[]) {
 
 export function summaryOf(
   faults: Fault[],
+  restarts: string[],
   { writes, calls, restrictions, probes, topics }: Recording,
   findings: Finding[],
 ) {
@@ -23,6 +24,7 @@ export function summaryOf(
     );
   return {
     faults: tally(faults.map(nameOf)),
+    restarts: tally(restarts),
     writes: tally(writes.map(({ outcomes }) => outcomes.at(-1))),
     retriesAfter: tally(writes.flatMap(({ outcomes }) => outcomes.slice(0, -1))),
     callsWithMinSeq: callsWhere(true),

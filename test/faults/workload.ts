@@ -103,7 +103,9 @@ export class Workload {
         const skillsAt = this.registries.includes(instance) ? listedSkills : callableSkills;
         await eventually(async () => {
           const skills = (await skillsAt(http)).map(({ id, slug, version }) => ({ id, slug, version }));
-          views.push({ instance, org, skills, quota: (await ok(http.get('/api/quota'))).current });
+          const log = this.registries.includes(instance) ? await listAll(http, '/api/events') : undefined;
+          const events = log?.map(({ seq, type, data }) => [seq, type, data.template]);
+          views.push({ instance, org, skills, quota: (await ok(http.get('/api/quota'))).current, events });
         });
       }
     }
