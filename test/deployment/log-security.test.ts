@@ -115,11 +115,11 @@ describeOwnBroker('a hosted Kafka, with TLS, SASL and a policy for topics', () =
 
   it('does not trust an unknown certificate, and points at TLS or SASL when one is left out', async () => {
     const sasl = { mechanism: 'plain', username: 'app', password: 'right' } as const;
-    const openPatienceMs = 3000;
+    const openTimeoutMs = 3000;
     await Promise.all([
-      expect(open({ tls: true, sasl, openPatienceMs })).rejects.toThrow(/self.signed certificate/),
-      expect(open({ sasl, openPatienceMs })).rejects.toThrow(/TLS/),
-      expect(open({ tls, openPatienceMs })).rejects.toThrow(/SASL/),
+      expect(open({ tls: true, sasl, openTimeoutMs })).rejects.toThrow(/self.signed certificate/),
+      expect(open({ sasl, openTimeoutMs })).rejects.toThrow(/TLS/),
+      expect(open({ tls, openTimeoutMs })).rejects.toThrow(/SASL/),
     ]);
   });
 

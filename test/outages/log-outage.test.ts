@@ -27,7 +27,7 @@ describeOwnBroker('the Kafka log, when its broker fails', () => {
   afterAll(() => broker.remove());
 
   it('waits for a broker that is still booting', async () => {
-    const opening = open([broker.address], { openPatienceMs: 170_000 });
+    const opening = open([broker.address], { openTimeoutMs: 170_000 });
     await broker.start();
     const { warnings } = await opening;
     expect(warnings).toContainEqual(expect.stringMatching(/replication factor 1/));
@@ -82,7 +82,7 @@ describeOwnBroker('the Kafka log, when its broker fails', () => {
 
   it('names the address and the likely causes when no broker answers', async () => {
     await broker.stop();
-    await expect(open([broker.address], { openPatienceMs: 500 })).rejects.toThrow(
+    await expect(open([broker.address], { openTimeoutMs: 500 })).rejects.toThrow(
       /Cannot use Kafka at 127.*ECONNREFUSED.*brokers are running/,
     );
   });

@@ -13,7 +13,7 @@ export interface PlacedEvents {
   bytes: number;
 }
 
-/** A commit being put together on top of a head. */
+/** A commit that is being put together, to follow the last accepted commit of its org. */
 export class CommitDraft {
   readonly n: number;
   bytes = 0;
@@ -24,7 +24,7 @@ export class CommitDraft {
     private readonly org: string,
     private readonly head: Head,
     readonly id: string,
-    /** Of every event in it. It may be earlier than the head's, or one wrong clock would date all later events. */
+    /** The time of all its events. It may be before the last commit's, so that one wrong clock dates no later event. */
     readonly time: string,
   ) {
     this.n = head.n + 1;

@@ -4,9 +4,9 @@ import { encodeRecord, FORMAT, isCount, parseObject } from './record.js';
 export interface Load {
   /** The backup's digest. */
   sha256: string;
-  /** How many of its records belong in partition 0. The mark of a finished load lies after at least so many. */
+  /** How many of its records belong in partition 0. The record that ends the load comes after them. */
   records: number;
-  /** True in that mark, which is a repeat of the genesis. */
+  /** A load ends by appending the genesis again with this set to true. */
   finished: boolean;
 }
 

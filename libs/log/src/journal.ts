@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import { encodeGenesis, FORMAT, type Genesis, parseGenesis, parseRecord, partitionOf } from '#journal';
 import { type Log, LogUnfit, type Reader, type ReadOnlyLog, type Topic } from './port.js';
-import { OPEN_PATIENCE_MS, retry } from './retry.js';
+import { OPEN_TIMEOUT_MS, retry } from './retry.js';
 
-/** A log whose genesis record has been read and found fit. */
+/** A log whose first record, the genesis, has been read and checked. That record gives the journal its id. */
 export class Journal {
   private constructor(
     readonly log: Log,
@@ -15,8 +15,8 @@ export class Journal {
    * Writes the genesis record if there is none. Any number of services may do so at once: the first one holds. A short
    * outage of the log, such as the election of a leader, is waited out.
    */
-  static open(log: Log, patienceMs = OPEN_PATIENCE_MS): Promise<Journal> {
-    return retry(patienceMs, undefined, () => Journal.tryToOpen(log));
+  static open(log: Log, timeoutMs = OPEN_TIMEOUT_MS): Promise<Journal> {
+    return retry(timeoutMs, undefined, () => Journal.tryToOpen(log));
   }
 
   private static async tryToOpen(log: Log): Promise<Journal> {

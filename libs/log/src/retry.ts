@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { AppendRefused, LogUnfit } from './port.js';
 
 /** Lets a service start beside a broker that is still booting, or is electing a leader. */
-export const OPEN_PATIENCE_MS = 30_000;
+export const OPEN_TIMEOUT_MS = 30_000;
 
 const FIRST_PAUSE_MS = 20;
 const LONGEST_PAUSE_MS = 500;
@@ -19,13 +19,13 @@ export async function pause(failures: number, cancelled?: AbortSignal): Promise<
   await setTimeout(ms * (0.5 + Math.random() / 2), undefined, { signal: cancelled }).catch(() => undefined);
 }
 
-/** Starts no attempt after `patienceMs`; each attempt must bring its own deadline. */
+/** Repeats `attempt` until it works, but starts none after `timeoutMs`. Each must have its own deadline. */
 export async function retry<T>(
-  patienceMs: number,
+  timeoutMs: number,
   cancelled: AbortSignal | undefined,
   attempt: (failures: number) => Promise<T>,
 ): Promise<T> {
-  const deadline = performance.now() + patienceMs;
+  const deadline = performance.now() + timeoutMs;
   for (let failures = 0; ; failures++) {
     cancelled?.throwIfAborted();
     try {

@@ -55,7 +55,7 @@ const providers: FactoryProvider[] = [
     ) {
       const warn = (message: string) => logger.warn({}, message);
       const log = kafka
-        ? await openKafkaLog({ ...kafka, logger: { warn }, openPatienceMs: openLogMs })
+        ? await openKafkaLog({ ...kafka, logger: { warn }, openTimeoutMs: openLogMs })
         : openSqliteLog(dataDir);
       await lifecycle.onRelease(() => log.close());
       telemetry.watchDisk(() => log.isDiskFull?.() === true);

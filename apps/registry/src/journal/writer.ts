@@ -8,7 +8,7 @@ import { Logger, Telemetry } from '#telemetry';
 import { History } from '../history/history.js';
 import type { Command, Outcome } from './command.js';
 import { type CommitOutcome, PendingCommit } from './pending-commit.js';
-import { Group } from './group.js';
+import { CommandBatch } from './command-batch.js';
 import { Replica } from './replica.js';
 import { WriteLimit } from './write-limit.js';
 
@@ -18,30 +18,33 @@ const MAX_JITTER_MS = 20;
 /** A line for each refused write would flood a log that may be on the full disk itself. */
 const DISK_FULL_LOG_MS = 60_000;
 
-interface Waiting {
+interface QueuedCommand {
   command: Command;
   deadline: number;
   racesLost: number;
   /** Set once the journal has refused a commit that this command shared. Its next commit holds no other command. */
-  goesAlone?: boolean;
+  needsOwnCommit?: boolean;
   resolve(outcome: Outcome): void;
   reject(error: unknown): void;
 }
 
 /** A decision that holds only if the commit that it was made for is accepted. */
-interface Provisional {
-  waiting: Waiting;
+interface Decision {
+  waiting: QueuedCommand;
   settle(): void;
 }
 
 interface OrgQueue {
-  waiting: Waiting[];
-  flight?: PendingCommit;
+  waiting: QueuedCommand[];
+  pending?: PendingCommit;
   /** Another instance has lost a race for this org since this one last gave way. */
   hasRival: boolean;
 }
 
-/** Writes without a leader: decide, append, and answer only on reading the commit back as accepted. */
+/**
+ * Writes commands to the journal. No registry is a leader: each decides on its own state, appends a
+ * commit, and answers only once it has read that commit back as accepted.
+ */
 @Injectable()
 export class Writer {
   private readonly queues = new Map<string, OrgQueue>();
@@ -82,20 +85,20 @@ export class Writer {
     if (!('record' in step)) return;
     const { org, n, id } = step.record.commit;
     const queue = this.queues.get(org);
-    const draft = queue?.flight?.draft;
+    const draft = queue?.pending?.draft;
     if (queue === undefined || draft === undefined) return;
     if (step.verdict === 'superseded') queue.hasRival ||= id !== draft.id;
-    else if (step.verdict === 'broken') queue.flight?.land('superseded');
-    else if (n === draft.n) queue.flight?.land(id === draft.id ? 'accepted' : 'superseded');
+    else if (step.verdict === 'broken') queue.pending?.settle('superseded');
+    else if (n === draft.n) queue.pending?.settle(id === draft.id ? 'accepted' : 'superseded');
   }
 
-  /** One commit in flight for each org. Commands that arrive meanwhile share the next. */
+  /** Each org has one commit under way at a time. Commands that arrive meanwhile share the next. */
   private async drain(org: string, queue: OrgQueue): Promise<void> {
     this.queues.set(org, queue);
     while (queue.waiting.length > 0) {
-      // Lets the requests of this turn of the event loop join the group.
+      // Lets the requests of this turn of the event loop join the batch.
       await setImmediate();
-      const { draft, reserveShares, provisional } = this.decideGroup(org, queue);
+      const { draft, reserveShares, decisions } = this.decideBatch(org, queue);
       if (draft.size === 0) continue;
 
       const sentAt = performance.now();
@@ -103,15 +106,15 @@ export class Writer {
       const share = Math.min(...reserveShares.values());
       const append = (key: string, value: string) =>
         this.journal.log.append('journal', partition, [{ key, value }], share);
-      const flight = (queue.flight = new PendingCommit(draft, append, this.timeouts.writeVerdictMs));
-      const landing = await flight.landing;
-      if (landing === 'accepted') for (const decision of provisional) decision.settle();
-      else if (landing === 'superseded') await this.retry(queue, provisional);
-      else if (landing === 'refused') this.giveUp(separate(queue, provisional, reserveShares), landing, flight.error);
-      else this.giveUp(provisional, landing, flight.error);
+      const pending = (queue.pending = new PendingCommit(draft, append, this.timeouts.writeVerdictMs));
+      const outcome = await pending.outcome;
+      if (outcome === 'accepted') for (const decision of decisions) decision.settle();
+      else if (outcome === 'superseded') await this.retry(queue, decisions);
+      else if (outcome === 'refused') this.giveUp(separate(queue, decisions, reserveShares), outcome, pending.error);
+      else this.giveUp(decisions, outcome, pending.error);
 
-      // A busy winner always has the next commit under way, and would starve a slower instance unless it gave way.
-      if (landing === 'accepted' && queue.hasRival) {
+      // An instance that keeps winning races pauses, or a slower one would never get a commit accepted.
+      if (outcome === 'accepted' && queue.hasRival) {
         queue.hasRival = false;
         await sleep(Math.random() * Math.min(2 * (performance.now() - sentAt), MAX_JITTER_MS));
       }
@@ -119,24 +122,24 @@ export class Writer {
     this.queues.delete(org);
   }
 
-  private decideGroup(id: string, queue: OrgQueue) {
+  private decideBatch(id: string, queue: OrgQueue) {
     const org = this.replica.fold.org(id);
-    const group = new Group(org, this.history, this.capacity, this.writeLimit);
-    const provisional: Provisional[] = [];
+    const batch = new CommandBatch(org, this.history, this.capacity, this.writeLimit);
+    const decisions: Decision[] = [];
     org.state.tentatively(() => {
-      for (let next = queue.waiting[0]; next && group.hasRoomFor(next.command); next = queue.waiting[0]) {
+      for (let next = queue.waiting[0]; next && batch.hasRoomFor(next.command); next = queue.waiting[0]) {
         queue.waiting.shift();
-        const settle = decide(group, next);
-        // Until the group holds an event, an answer rests on accepted history alone.
-        if (group.draft.size === 0) settle();
-        else provisional.push({ waiting: next, settle });
-        if (next.goesAlone) break;
+        const settle = decide(batch, next);
+        // While the batch holds no event, this answer depends on no other command and can go out at once.
+        if (batch.draft.size === 0) settle();
+        else decisions.push({ waiting: next, settle });
+        if (next.needsOwnCommit) break;
       }
     });
-    return { draft: group.draft, reserveShares: group.reserveShares, provisional };
+    return { draft: batch.draft, reserveShares: batch.reserveShares, decisions };
   }
 
-  private async retry(queue: OrgQueue, lost: Provisional[]): Promise<void> {
+  private async retry(queue: OrgQueue, lost: Decision[]): Promise<void> {
     this.lostRaces.inc();
     const waiting = lost.map((decision) => decision.waiting);
     for (const each of waiting) each.racesLost++;
@@ -144,14 +147,14 @@ export class Writer {
     await sleep(Math.random() * Math.min(waiting[0]?.racesLost ?? 0, MAX_JITTER_MS));
   }
 
-  private giveUp(provisional: Provisional[], landing: CommitOutcome, error: unknown): void {
-    const isDiskFull = landing === 'refused' && error instanceof DiskFull;
+  private giveUp(decisions: Decision[], outcome: CommitOutcome, error: unknown): void {
+    const isDiskFull = outcome === 'refused' && error instanceof DiskFull;
     if (!isDiskFull || performance.now() - this.diskFullLoggedAt > DISK_FULL_LOG_MS) {
-      this.logger.error({ err: error }, `A commit's outcome is "${landing}"`);
+      this.logger.error({ err: error }, `A commit's outcome is "${outcome}"`);
       if (isDiskFull) this.diskFullLoggedAt = performance.now();
     }
-    const refusal = refusalOf(landing, error);
-    for (const { waiting } of provisional) waiting.reject(refusal);
+    const refusal = refusalOf(outcome, error);
+    for (const { waiting } of decisions) waiting.reject(refusal);
   }
 }
 
@@ -159,15 +162,15 @@ export class Writer {
  * A revocation must not fail because it shared a refused commit with an ordinary write. This puts each command that may
  * use the reserve back at the head of the queue, to go alone, and returns the other commands.
  */
-function separate(queue: OrgQueue, refused: Provisional[], reserveShares: Map<Command, number>): Provisional[] {
+function separate(queue: OrgQueue, refused: Decision[], reserveShares: Map<Command, number>): Decision[] {
   if (reserveShares.size === 1) return refused;
-  const mayUseReserve = ({ waiting }: Provisional) => (reserveShares.get(waiting.command) ?? 0) > 0;
-  queue.waiting.unshift(...refused.filter(mayUseReserve).map(({ waiting }) => ({ ...waiting, goesAlone: true })));
+  const mayUseReserve = ({ waiting }: Decision) => (reserveShares.get(waiting.command) ?? 0) > 0;
+  queue.waiting.unshift(...refused.filter(mayUseReserve).map(({ waiting }) => ({ ...waiting, needsOwnCommit: true })));
   return refused.filter((each) => !mayUseReserve(each));
 }
 
-function refusalOf(landing: CommitOutcome, error: unknown): Refusal {
-  if (landing !== 'refused') {
+function refusalOf(outcome: CommitOutcome, error: unknown): Refusal {
+  if (outcome !== 'refused') {
     return new Refusal(
       'outcome_unknown',
       'The journal did not answer in time, and the change may still be made. ' +
@@ -182,12 +185,12 @@ function refusalOf(landing: CommitOutcome, error: unknown): Refusal {
   );
 }
 
-function decide(group: Group, waiting: Waiting): () => void {
+function decide(batch: CommandBatch, waiting: QueuedCommand): () => void {
   try {
     if (waiting.racesLost >= MAX_RACES || performance.now() > waiting.deadline) {
       throw new Refusal('unavailable', 'This org has too many writes under way, and nothing changed. Try again.');
     }
-    const outcome = group.decide(waiting.command);
+    const outcome = batch.decide(waiting.command);
     return () => waiting.resolve(outcome);
   } catch (error) {
     return () => waiting.reject(error);

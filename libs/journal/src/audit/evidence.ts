@@ -1,7 +1,7 @@
 import type { CommitLine } from './findings.js';
 
-/** A line that is neither a commit nor a body that was due. */
-export interface Stray {
+/** A line that is neither a commit nor a body that was expected. */
+export interface UnexpectedLine {
   text: string;
   hash: string;
   line: number;
@@ -23,12 +23,12 @@ export class Evidence {
     /** The last commit that passed. */
     readonly last: CommitLine | undefined,
     /** The line of the break, unless that is `next`. */
-    readonly stray: Stray | undefined,
+    readonly unexpected: UnexpectedLine | undefined,
     readonly head: string | undefined,
   ) {}
 
-  /** The `n` that was due. */
-  get due(): number {
+  /** The `n` that was expected. */
+  get expected(): number {
     return (this.last?.commit.n ?? 0) + 1;
   }
 
@@ -39,8 +39,8 @@ export class Evidence {
       this.afterNext ??= found;
       this.nextIsRepeated ||= found.hash === this.next.hash;
     }
-    if (found !== this.next || this.stray) {
-      if (found.commit.n === this.due && this.followsLast(found)) this.successor ??= found;
+    if (found !== this.next || this.unexpected) {
+      if (found.commit.n === this.expected && this.followsLast(found)) this.successor ??= found;
     }
   }
 
@@ -49,7 +49,7 @@ export class Evidence {
   }
 
   /** Whether the head, or the commit after `next`, names this hash. */
-  vouchesFor(hash: string): boolean {
+  confirms(hash: string): boolean {
     return hash === this.head || hash === this.afterNext?.commit.prev;
   }
 }

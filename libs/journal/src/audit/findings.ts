@@ -23,7 +23,7 @@ export interface Verified {
   org: string;
   commits: number;
   events: number;
-  /** Of the last commit. */
+  /** The hash of the last commit. */
   hash: string;
   /** The `n` of the commit that has the head's hash; 0 without a head. */
   proved: number;

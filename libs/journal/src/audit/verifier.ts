@@ -1,23 +1,23 @@
 import { Chain } from '../chain.js';
 import { type Commit, hashLine, isCommit, parseObject } from '../record.js';
 import { diagnose } from './diagnose.js';
-import { Evidence, type Stray } from './evidence.js';
+import { Evidence, type UnexpectedLine } from './evidence.js';
 import type { AuditResult, CommitLine } from './findings.js';
-import { Gaps, tamperingOf } from './gaps.js';
+import { MissingBodies, tamperingOf } from './missing-bodies.js';
 import { Lines, NotAnExport } from './lines.js';
 
 /** A file with no commit in so many lines is something else, and is not read on. */
 const MAX_LINES_BEFORE_A_COMMIT = 1000;
 const NO_COMMIT = 'it holds no commit. An export is JSON Lines ended by LF, just as `skillog audit export` wrote it.';
 
-/** `bodies[i]` belongs to `commit.events[i]`. What it was told counts only if the result is `ok`. */
+/** `bodies[i]` belongs to `commit.events[i]`. A listener may trust what it got only if the result is `ok`. */
 export type RecordListener = (commit: Commit, bodies: (Buffer | undefined)[]) => void;
 
 /** Checks an audit export as it streams by. It throws `NotAnExport`, and reports tampering in its result. */
 export class Verifier {
   private readonly lines = new Lines((bytes, line) => this.read(bytes, line));
   private readonly chain = new Chain();
-  private readonly gaps = new Gaps();
+  private readonly missingBodies = new MissingBodies();
   private last: CommitLine | undefined;
   /** The bodies of `last` so far, or undefined once its record has ended. */
   private bodies: (Buffer | undefined)[] | undefined;
@@ -42,12 +42,12 @@ export class Verifier {
     this.lines.end();
     this.endRecord();
     const { last, evidence, head, proved, erased, erasedAfterHead } = this;
-    const gap = this.gaps.first;
+    const missing = this.missingBodies.first;
     const lacksHead = head !== undefined && proved === 0;
-    if (evidence && (last ?? evidence.next)) return { ok: false, ...diagnose(evidence, gap, lacksHead) };
+    if (evidence && (last ?? evidence.next)) return { ok: false, ...diagnose(evidence, missing, lacksHead) };
     if (last === undefined) throw new NotAnExport(evidence ? NO_COMMIT : 'it is empty. Did the export fail?');
-    if (lacksHead) return { ok: false, ...diagnose(new Evidence(last, undefined, head), gap, true) };
-    if (gap) return { ok: false, ...tamperingOf(gap) };
+    if (lacksHead) return { ok: false, ...diagnose(new Evidence(last, undefined, head), missing, true) };
+    if (missing) return { ok: false, ...tamperingOf(missing) };
     const { n: commits, seq: events } = this.chain.head;
     return { ok: true, org: last.commit.org, commits, events, hash: last.hash, proved, erased, erasedAfterHead };
   }
@@ -63,7 +63,7 @@ export class Verifier {
     if (isCommit(value)) this.readCommit({ commit: value, text, hash, line });
     else if (this.linesRead === 1 && value && 'skillogBackup' in value) {
       throw new NotAnExport("it is a backup, which holds every org. Make one org's with `skillog audit export`.");
-    } else this.readStray({ text, hash, line });
+    } else this.readUnexpected({ text, hash, line });
   }
 
   private takeBody(bytes: Buffer, hash: string): boolean {
@@ -84,11 +84,11 @@ export class Verifier {
     this.bodies = undefined;
     const { commit, line } = last;
     commit.events.forEach(({ body, seq }, i) => {
-      if (body !== undefined && bodies[i] === undefined) this.gaps.open(body, { n: commit.n, line, seq });
+      if (body !== undefined && bodies[i] === undefined) this.missingBodies.open(body, { n: commit.n, line, seq });
     });
-    const excused = this.gaps.excuse(commit);
-    this.erased += excused;
-    if (this.proved > 0 && commit.n > this.proved) this.erasedAfterHead += excused;
+    const explained = this.missingBodies.applyErasures(commit);
+    this.erased += explained;
+    if (this.proved > 0 && commit.n > this.proved) this.erasedAfterHead += explained;
     this.onRecord?.(commit, bodies);
   }
 
@@ -103,16 +103,17 @@ export class Verifier {
     }
     this.evidence ??= new Evidence(this.last, undefined, this.head);
     this.evidence.add(found);
-    this.gaps.excuse(commit);
+    this.missingBodies.applyErasures(commit);
   }
 
-  private readStray(stray: Stray): void {
-    const evidence = (this.evidence ??= new Evidence(this.last, stray, this.head));
+  private readUnexpected(unexpected: UnexpectedLine): void {
+    const evidence = (this.evidence ??= new Evidence(this.last, unexpected, this.head));
     if (!this.last && !evidence.next && this.linesRead > MAX_LINES_BEFORE_A_COMMIT) throw new NotAnExport(NO_COMMIT);
-    const gap = this.gaps.get(stray.hash);
-    if (gap === undefined) return;
-    const isInItsRecord = gap.n === this.last?.commit.n && evidence.next === undefined && stray !== evidence.stray;
-    if (isInItsRecord) this.gaps.close(stray.hash);
-    else gap.foundAt ??= stray.line;
+    const missing = this.missingBodies.get(unexpected.hash);
+    if (missing === undefined) return;
+    const isInItsRecord =
+      missing.n === this.last?.commit.n && evidence.next === undefined && unexpected !== evidence.unexpected;
+    if (isInItsRecord) this.missingBodies.close(unexpected.hash);
+    else missing.foundAt ??= unexpected.line;
   }
 }

@@ -2,7 +2,7 @@ import type { EncodedRecord } from '../encode.js';
 import { AppendRefused } from '../port.js';
 import { retry } from '../retry.js';
 import type { Cluster } from './cluster.js';
-import { isAnswer } from './errors.js';
+import { isBrokerError } from './errors.js';
 
 /** A send holds this much, or one larger record alone. */
 const SEND_BYTES = 512 * 1024;
@@ -10,10 +10,13 @@ const SEND_BYTES = 512 * 1024;
 const RECORD_OVERHEAD_BYTES = 128;
 const REPLICATION_TIMEOUT_MS = 5000;
 const SEND_TIMEOUT_MS = 10_000;
-/** Outlasts the 9 s that a cluster takes by default to replace a leader that died. */
-const SEND_PATIENCE_MS = 15_000;
+/** A send is retried for this long, which outlasts the 9 s that a cluster takes by default to replace a leader that died. */
+const SEND_RETRY_MS = 15_000;
 
-/** Sends to one partition, each send acknowledged by every in-sync replica before the next. No idempotence. */
+/**
+ * Sends records to one partition. Every in-sync replica acknowledges a send before the next one
+ * starts, which keeps the order. The producer is not idempotent, so a retry can repeat records.
+ */
 export async function append(
   cluster: Cluster,
   topic: string,
@@ -23,7 +26,7 @@ export async function append(
   let sent = 0;
   for (const messages of split(records)) {
     try {
-      await retry(SEND_PATIENCE_MS, cluster.closed, () =>
+      await retry(SEND_RETRY_MS, cluster.closed, () =>
         cluster.askLeader({ topic, partition }, topic, SEND_TIMEOUT_MS, (broker) => {
           sent++;
           const topicData = [{ topic, partitions: [{ partition, messages }] }];
@@ -31,7 +34,7 @@ export async function append(
         }),
       );
     } catch (error) {
-      if (!isAnswer(error, 'MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE')) throw error;
+      if (!isBrokerError(error, 'MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE')) throw error;
       // Only when the very first request is turned down is it certain that nothing was written.
       const Failure = sent === 1 ? AppendRefused : Error;
       throw new Failure(`Kafka finds a record too large. Raise max.message.bytes and segment.bytes of ${topic}.`, {

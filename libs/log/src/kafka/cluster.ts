@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { LogUnfit } from '../port.js';
-import { agreed } from './agreed.js';
+import { firstAgreed } from './quorum.js';
 import { TopicMissing } from './errors.js';
 import type { Broker, Metadata, Security } from './kafkajs.js';
-import { Link } from './link.js';
+import { Connection } from './connection.js';
 import { parseAddress, type Address, type KafkaOptions } from './options.js';
 import { saslOf } from './sasl.js';
 
@@ -13,7 +13,7 @@ export const QUERY_TIMEOUT_MS = 2000;
 /** How often a leader that is in use is looked up again. One that is cut off never says that it was replaced. */
 export const LEADER_CHECK_MS = 2000;
 
-/** Enough to outvote one broker that is cut off. */
+/** This many brokers are asked for the leaders, which is enough to outvote one that is cut off. */
 const VOTERS = 3;
 
 const UNKNOWN_TOPIC = 3;
@@ -27,7 +27,7 @@ export interface TopicState {
 
 export const nameOf = ({ host, port }: Address) => `${host}:${port}`;
 
-/** Knows the brokers and who leads what, and keeps connections to them. It makes one attempt at everything. */
+/** Knows the brokers and the leader of each partition, and keeps connections. Retrying is up to the caller. */
 export class Cluster {
   private readonly closing = new AbortController();
   readonly closed: AbortSignal = this.closing.signal;
@@ -35,7 +35,7 @@ export class Cluster {
   private readonly seeds: Address[];
   private brokers: Address[] = [];
   private readonly turns = { seeds: 0, brokers: 0 };
-  private readonly links = new Map<string, Link>();
+  private readonly connections = new Map<string, Connection>();
   private readonly known = new Map<string, { state: Promise<TopicState>; checkedAt: number }>();
 
   constructor(readonly options: KafkaOptions) {
@@ -44,31 +44,32 @@ export class Cluster {
     setMaxListeners(0, this.closed);
   }
 
-  /** Requests wait for earlier ones in the same `lane`, and for no others. */
-  async ask<T>(address: Address, lane: string, timeoutMs: number, send: (broker: Broker) => Promise<T>): Promise<T> {
+  /** Each `channel` has its own connection, so a request waits only for earlier ones of its channel. */
+  async ask<T>(address: Address, channel: string, timeoutMs: number, send: (broker: Broker) => Promise<T>): Promise<T> {
     this.closed.throwIfAborted();
-    const key = `${nameOf(address)} ${lane}`;
-    let link = this.links.get(key);
-    if (!link || link.closed) this.links.set(key, (link = new Link(address, this.security)));
-    return link.request(timeoutMs, send);
+    const key = `${nameOf(address)} ${channel}`;
+    let connection = this.connections.get(key);
+    if (!connection || connection.closed)
+      this.connections.set(key, (connection = new Connection(address, this.security)));
+    return connection.request(timeoutMs, send);
   }
 
   /** Asks the last known leader. After a failure, the next call looks the leader up again. */
   async askLeader<T>(
     { topic, partition }: { topic: string; partition: number },
-    lane: string,
+    channel: string,
     timeoutMs: number,
     send: (broker: Broker) => Promise<T>,
   ): Promise<T> {
     try {
-      return await this.ask(leaderOf(await this.lastKnown(topic), topic, partition), lane, timeoutMs, send);
+      return await this.ask(leaderOf(await this.lastKnown(topic), topic, partition), channel, timeoutMs, send);
     } catch (error) {
       this.known.delete(topic);
       throw error;
     }
   }
 
-  /** What the brokers agree on. The seeds serve only to find them, at first and whenever a vote fails. */
+  /** The metadata that the brokers agree on. The seeds, which are the configured addresses, only find them. */
   async metadata(topic: string): Promise<Metadata> {
     const metadata = await this.vote(topic).catch(async () => {
       const seed = this.seeds[this.turns.seeds++ % this.seeds.length];
@@ -97,10 +98,10 @@ export class Cluster {
 
   close(): void {
     this.closing.abort(new Error('The log is closed.'));
-    for (const link of this.links.values()) link.close('the log is closed');
+    for (const connection of this.connections.values()) connection.close('the log is closed');
   }
 
-  /** An old answer is renewed in the background, so that no request waits for that. One that cannot be is dropped. */
+  /** The cached leaders. An old entry is renewed in the background, and is dropped if that fails. */
   private lastKnown(topic: string): Promise<TopicState> {
     const now = performance.now();
     const known = this.known.get(topic) ?? { state: this.describe(topic), checkedAt: now };
@@ -117,7 +118,7 @@ export class Cluster {
     if (brokers.length === 0) throw new Error('The cluster has no broker yet.');
     const first = this.turns.brokers++ % brokers.length;
     const voters = [...brokers.slice(first), ...brokers.slice(0, first)].slice(0, VOTERS);
-    return agreed(
+    return firstAgreed(
       voters.map((address) => this.metadataAt(address, topic)),
       leadersIn,
     );

@@ -1,4 +1,4 @@
-/** The brokers know no such topic or partition. For a moment after its creation, that can be old news. */
+/** The brokers know no such topic or partition. A broker may also say so just after its creation. */
 export class TopicMissing extends Error {}
 
 /** A broker or an OAuth token endpoint refuses the credentials. The message says which settings to check. */
@@ -7,7 +7,7 @@ export class LoginFailed extends Error {
 }
 
 /** Whether a broker answered with one of these error codes, by KafkaJS's names for them. */
-export function isAnswer(error: unknown, ...types: string[]): error is Error & { type: unknown } {
+export function isBrokerError(error: unknown, ...types: string[]): error is Error & { type: unknown } {
   return error instanceof Error && 'type' in error && types.includes(String(error.type));
 }
 

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { LogUnfit, type Batch } from '../port.js';
-import { isAnswer } from './errors.js';
+import { isBrokerError } from './errors.js';
 import { READ_UNCOMMITTED, type Message } from './kafkajs.js';
-import type { Link } from './link.js';
+import type { Connection } from './connection.js';
 
 /** How long a broker holds an empty fetch. A new record, or stopping the reader, ends the wait at once. */
 const POLL_MS = 500;
@@ -10,7 +10,7 @@ const FETCH_TIMEOUT_MS = 10_000;
 /** Soft limits: a broker always sends the first batch that it finds whole, however large. */
 const PARTITION_BYTES = 1024 * 1024;
 const FETCH_BYTES = 4 * 1024 * 1024;
-/** Deleting a topic, making it again and filling it takes longer than this. */
+/** A shorter gap between two fetches is too short for anyone to delete the topic and fill a new one. */
 const UNWATCHED_MS = 20;
 
 /** A reader's place in one partition. */
@@ -28,13 +28,13 @@ export function replaced(topic: string, detail: string): LogUnfit {
   );
 }
 
-/** Reads some partitions from their leader, over one link. */
+/** Reads some partitions from their leader, over one connection. */
 export class Fetcher {
-  /** Until when a fetch was certainly at the broker, where it would have met a deletion. */
+  /** Until this time a fetch was waiting at the broker, and would have failed if the topic was deleted. */
   private watchedUntil?: number;
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: Connection,
     private readonly topic: string,
     private readonly cursors: readonly Cursor[],
   ) {}
@@ -44,18 +44,18 @@ export class Fetcher {
     const sentAt = performance.now();
     const wanted = this.cursors.map(({ partition, next }) => ({ partition, fetchOffset: next }));
     const fetched = await this.fetch(wanted, POLL_MS, FETCH_BYTES).catch((error: unknown) => {
-      if (!isAnswer(error, 'OFFSET_OUT_OF_RANGE')) throw error;
+      if (!isBrokerError(error, 'OFFSET_OUT_OF_RANGE')) throw error;
       const cursor = this.cursors.find(({ partition }) => 'partition' in error && error.partition === partition);
       throw replaced(this.topic, `partition ${String(cursor?.partition)} has no offset ${String(cursor?.next)}`);
     });
-    const doubtful = this.doubtful(sentAt);
+    const toConfirm = this.toConfirm(sentAt);
     this.watchedUntil = Math.min(performance.now(), sentAt + 2 * POLL_MS);
-    for (const cursor of doubtful) await this.confirm(cursor);
+    for (const cursor of toConfirm) await this.confirm(cursor);
     return this.cursors.flatMap((cursor) => advance(cursor, fetched.get(cursor.partition) ?? []));
   }
 
-  /** On a new link any partition may have changed. After a mere gap, one partition speaks for the whole topic. */
-  private doubtful(sentAt: number): readonly Cursor[] {
+  /** The cursors to `confirm`: all on a new connection, and one after a gap, since a topic is deleted whole. */
+  private toConfirm(sentAt: number): readonly Cursor[] {
     if (this.watchedUntil === undefined) return this.cursors;
     return sentAt - this.watchedUntil > UNWATCHED_MS ? this.cursors.filter(({ last }) => last).slice(0, 1) : [];
   }
@@ -72,7 +72,7 @@ export class Fetcher {
       fetched = await this.fetch([{ partition, fetchOffset: next - 1 }], 0, 1);
     } catch (error) {
       // Retention has taken that record, and no more: the fetch from `next` was in range.
-      if (isAnswer(error, 'OFFSET_OUT_OF_RANGE')) return;
+      if (isBrokerError(error, 'OFFSET_OUT_OF_RANGE')) return;
       throw error;
     }
     const again = fetched.get(partition)?.find(({ offset }) => Number(offset) >= next - 1);
@@ -86,7 +86,7 @@ export class Fetcher {
   private async fetch(wanted: { partition: number; fetchOffset: number }[], maxWaitTime: number, maxBytes: number) {
     const partitions = wanted.map((place) => ({ ...place, maxBytes: PARTITION_BYTES }));
     const topics = [{ topic: this.topic, partitions }];
-    const { responses } = await this.link.request(FETCH_TIMEOUT_MS, (broker) =>
+    const { responses } = await this.connection.request(FETCH_TIMEOUT_MS, (broker) =>
       broker.fetch({ isolationLevel: READ_UNCOMMITTED, maxWaitTime, maxBytes, topics }),
     );
     return new Map(responses.flatMap((topic) => topic.partitions).map((one) => [one.partition, one.messages]));

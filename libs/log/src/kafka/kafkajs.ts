@@ -61,7 +61,7 @@ export interface Broker {
   }): Promise<{ resources: { configEntries: { configName: string; configValue: string }[] }[] }>;
 }
 
-/** Skillog writes no transactions, and one that a stranger leaves open must not hide what follows it. */
+/** Skillog writes no transactions, and one that another producer leaves open must not hide what follows it. */
 export const READ_UNCOMMITTED = 0;
 
 interface Exchange {
@@ -100,7 +100,7 @@ export const errorOfCode = (code: number): Error => load('protocol/error').creat
  */
 const UNCHECKED_REQUESTS = new Set(['Metadata', 'CreateTopics']);
 
-/** Longer than any deadline of ours, so that ours decide. */
+/** KafkaJS's own time-out is longer than any of Skillog's, so that it never fires first. */
 const CONNECT_TIMEOUT_MS = 60_000;
 
 const LOGIN_LEAD_MS = 10_000;

@@ -9,19 +9,18 @@ import {
   type Topic,
 } from '../port.js';
 import { Readers } from '../readers.js';
-import { isFinal, OPEN_PATIENCE_MS, retry } from '../retry.js';
+import { isFinal, OPEN_TIMEOUT_MS, retry } from '../retry.js';
 import { append } from './append.js';
 import { Cluster } from './cluster.js';
-import { asSentence, isAnswer, reasonOf } from './errors.js';
-import { queryOffset } from './offsets.js';
+import { asSentence, isBrokerError, reasonOf } from './errors.js';
+import { coalesce, queryOffset } from './offsets.js';
 import { checkPrefix, type KafkaOptions } from './options.js';
 import { TopicReader } from './reader.js';
-import { share } from './share.js';
 import { findJournal, prepareTopics, topicName } from './topics.js';
 
-/** By this attempt, more is wrong than a new topic being slow to appear. */
+/** A start warns after this many failed attempts. A new topic that is slow to appear needs fewer. */
 const OPEN_WARNING_FAILURES = 10;
-const END_OFFSET_PATIENCE_MS = 2500;
+const END_OFFSET_RETRY_MS = 2500;
 
 /** Connects, creates the topics that are missing, and throws `LogUnfit` if those that exist could lose data. */
 export const openKafkaLog = (options: KafkaOptions): Promise<Log> => connect(options, prepareTopics);
@@ -32,10 +31,10 @@ export const readKafkaLog = (options: KafkaOptions): Promise<ReadOnlyLog> => con
 async function connect(options: KafkaOptions, countPartitions: (cluster: Cluster) => Promise<number>): Promise<Log> {
   checkPrefix(options.topicPrefix);
   const cluster = new Cluster(options);
-  const { openPatienceMs = OPEN_PATIENCE_MS } = options;
+  const { openTimeoutMs = OPEN_TIMEOUT_MS } = options;
   const where = `Kafka at ${options.brokers.join(', ')}`;
   try {
-    const partitions = await retry(openPatienceMs, cluster.closed, (failures) => {
+    const partitions = await retry(openTimeoutMs, cluster.closed, (failures) => {
       if (failures === OPEN_WARNING_FAILURES) options.logger.warn(`Waiting for ${where}.`);
       return countPartitions(cluster);
     });
@@ -43,20 +42,20 @@ async function connect(options: KafkaOptions, countPartitions: (cluster: Cluster
   } catch (error) {
     cluster.close();
     if (error instanceof LogUnfit) throw error;
-    throw new Error(`Cannot use ${where}. ${asSentence(reasonOf(error))}${adviceOn(error, openPatienceMs)}`, {
+    throw new Error(`Cannot use ${where}. ${asSentence(reasonOf(error))}${adviceOn(error, openTimeoutMs)}`, {
       cause: error,
     });
   }
 }
 
-function adviceOn(error: unknown, patienceMs: number): string {
+function adviceOn(error: unknown, timeoutMs: number): string {
   const isSasl = error instanceof Error && error.name === 'KafkaJSSASLAuthenticationError';
-  if (isSasl || isAnswer(error, 'UNSUPPORTED_SASL_MECHANISM', 'ILLEGAL_SASL_STATE')) {
+  if (isSasl || isBrokerError(error, 'UNSUPPORTED_SASL_MECHANISM', 'ILLEGAL_SASL_STATE')) {
     return ' Check the SASL mechanism, user name and password.';
   }
   if (isFinal(error)) return '';
   return (
-    ` Gave up after ${patienceMs / 1000} s. Check that the brokers are running, that their advertised ` +
+    ` Gave up after ${timeoutMs / 1000} s. Check that the brokers are running, that their advertised ` +
     'listeners can be reached from here, and that the TLS and SASL settings match theirs.'
   );
 }
@@ -84,15 +83,15 @@ class KafkaLog implements Log {
     this.check(partition);
     const name = topicName(this.cluster, topic);
     const key = `${topic} ${partition}`;
-    const query = this.endQueries.get(key) ?? share(() => queryOffset(this.cluster, name, partition, 'end'));
+    const query = this.endQueries.get(key) ?? coalesce(() => queryOffset(this.cluster, name, partition, 'end'));
     this.endQueries.set(key, query);
     // Attempts are shared, not whole series of them, so that nobody waits out another caller's retries.
-    return retry(END_OFFSET_PATIENCE_MS, this.cluster.closed, query);
+    return retry(END_OFFSET_RETRY_MS, this.cluster.closed, query);
   }
 
   async close(): Promise<void> {
     const stopped = this.readers.stopAll();
-    // At once, since a handler may be waiting for an append that only this will end.
+    // The connections close before the readers are awaited, since a handler may be stuck in an append.
     this.cluster.close();
     await stopped;
   }

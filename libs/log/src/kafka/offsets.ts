@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { QUERY_TIMEOUT_MS, type Cluster } from './cluster.js';
 import { READ_UNCOMMITTED } from './kafkajs.js';
 
@@ -20,4 +21,23 @@ export async function queryOffset(
   const offset = Number(responses[0]?.partitions[0]?.offset);
   if (!(offset >= 0)) throw new Error(`Kafka gave no offset for partition ${partition} of ${topic}.`);
   return offset;
+}
+
+/**
+ * Runs one `query` at a time. Calls that arrive while it runs share the next run, never the current one, so every
+ * caller gets an answer that was asked for after its call. A run starts at the end of a turn of the event loop, so
+ * that all the requests which were read in it share one.
+ */
+export function coalesce<T>(query: () => Promise<T>): () => Promise<T> {
+  let current: Promise<unknown> = Promise.resolve();
+  let next: Promise<T> | undefined;
+  const start = async () => {
+    await setImmediate();
+    next = undefined;
+    return query();
+  };
+  return () => {
+    if (!next) current = next = current.then(start, start);
+    return next;
+  };
 }

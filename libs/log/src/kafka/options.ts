@@ -8,7 +8,7 @@ export interface KafkaOptions {
   tls?: true | { ca?: string | Buffer; cert?: string | Buffer; key?: string | Buffer };
   sasl?: PasswordLogin | TokenLogin;
   /** How long to wait for the brokers at the start. */
-  openPatienceMs?: number;
+  openTimeoutMs?: number;
   logger: { warn(message: string): void };
 }
 

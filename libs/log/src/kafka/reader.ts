@@ -4,12 +4,12 @@ import { pause } from '../retry.js';
 import { LEADER_CHECK_MS, leaderOf, nameOf, type Cluster } from './cluster.js';
 import { reasonOf, TopicMissing } from './errors.js';
 import { Fetcher, replaced, type Cursor } from './fetcher.js';
-import { Link } from './link.js';
+import { Connection } from './connection.js';
 import type { Address } from './options.js';
 
 /** How long the brokers must deny that a topic exists before a reader believes them. */
-const MISSING_PATIENCE_MS = 5000;
-/** A leader that merely moves is found again in fewer attempts than this, and is not worth a warning. */
+const MISSING_FOR_MS = 5000;
+/** A reader warns after this many failures in a row. A leader that has only moved is found in fewer. */
 const QUIET_FAILURES = 3;
 
 /**
@@ -19,7 +19,7 @@ const QUIET_FAILURES = 3;
 export class TopicReader {
   private readonly ending = new AbortController();
   private readonly ended = this.ending.signal;
-  private readonly links = new Set<Link>();
+  private readonly connections = new Set<Connection>();
   private failure?: { error: unknown };
   private handling = Promise.resolve();
 
@@ -37,7 +37,9 @@ export class TopicReader {
     const ended = once(this.ended, 'abort');
     stopped.addEventListener('abort', () => this.end());
     const { from } = this.subscription;
-    void this.follow(Array.from({ length: partitions }, (_, partition) => ({ partition, next: from[partition] ?? 0 })));
+    void this.readPartitions(
+      Array.from({ length: partitions }, (_, partition) => ({ partition, next: from[partition] ?? 0 })),
+    );
     await ended;
     await this.handling;
     if (this.failure) throw this.failure.error;
@@ -46,11 +48,11 @@ export class TopicReader {
   private end(failure?: { error: unknown }): void {
     this.failure ??= failure;
     this.ending.abort();
-    for (const link of this.links) link.close();
+    for (const connection of this.connections) connection.close();
   }
 
-  /** Follows partitions for as long as they share a leader; when they no longer do, each group goes its own way. */
-  private async follow(cursors: Cursor[]): Promise<void> {
+  /** Reads partitions over one connection while they share a leader, and splits them up when they do not. */
+  private async readPartitions(cursors: Cursor[]): Promise<void> {
     let failures = 0;
     let existedAt = performance.now();
     while (!this.ended.aborted) {
@@ -58,14 +60,14 @@ export class TopicReader {
         const state = await this.cluster.describe(this.topic);
         const groups = groupByLeader(cursors, state.leaders);
         if (groups.length > 1) {
-          for (const group of groups) void this.follow(group);
+          for (const group of groups) void this.readPartitions(group);
           return;
         }
         const leader = leaderOf(state, this.topic, Math.max(...cursors.map(({ partition }) => partition)));
         await this.poll(leader, cursors, () => (failures = 0));
       } catch (error) {
         if (!(error instanceof TopicMissing)) existedAt = performance.now();
-        const fatal = this.verdictOn(error, performance.now() - existedAt);
+        const fatal = this.fatalErrorOf(error, performance.now() - existedAt);
         if (fatal) this.end({ error: fatal });
         else if (++failures === QUIET_FAILURES) this.warn(error);
         await pause(failures, this.ended);
@@ -74,11 +76,11 @@ export class TopicReader {
   }
 
   private async poll(leader: Address, cursors: Cursor[], onAnswer: () => void): Promise<void> {
-    const link = new Link(leader, this.cluster.security);
-    this.links.add(link);
-    const check = setInterval(() => void this.closeIfDeposed(link, leader, cursors), LEADER_CHECK_MS);
+    const connection = new Connection(leader, this.cluster.security);
+    this.connections.add(connection);
+    const check = setInterval(() => void this.closeIfDeposed(connection, leader, cursors), LEADER_CHECK_MS);
     try {
-      const fetcher = new Fetcher(link, this.topic, cursors);
+      const fetcher = new Fetcher(connection, this.topic, cursors);
       while (!this.ended.aborted) {
         const batches = await fetcher.poll();
         onAnswer();
@@ -86,16 +88,16 @@ export class TopicReader {
       }
     } finally {
       clearInterval(check);
-      link.close();
-      this.links.delete(link);
+      connection.close();
+      this.connections.delete(connection);
     }
   }
 
   /** A leader that is cut off from its cluster never hears that it was replaced, and answers "nothing new" for ever. */
-  private async closeIfDeposed(link: Link, leader: Address, cursors: Cursor[]): Promise<void> {
+  private async closeIfDeposed(connection: Connection, leader: Address, cursors: Cursor[]): Promise<void> {
     const state = await this.cluster.describe(this.topic).catch(() => undefined);
     const moved = cursors.some(({ partition }) => nameOf(state?.leaders[partition] ?? leader) !== nameOf(leader));
-    if (moved) link.close('it is no longer the leader');
+    if (moved) connection.close('it is no longer the leader');
   }
 
   private deliver(batch: Batch): Promise<void> {
@@ -105,9 +107,9 @@ export class TopicReader {
   }
 
   /** The reason to stop for good, if this is more than an outage. */
-  private verdictOn(error: unknown, missingMs: number): LogUnfit | undefined {
+  private fatalErrorOf(error: unknown, missingMs: number): LogUnfit | undefined {
     if (error instanceof LogUnfit) return error;
-    if (missingMs > MISSING_PATIENCE_MS) return replaced(this.topic, 'it, or one of its partitions, is gone');
+    if (missingMs > MISSING_FOR_MS) return replaced(this.topic, 'it, or one of its partitions, is gone');
     if (!(error instanceof Error && error.name === 'KafkaJSNotImplemented')) return undefined;
     return new LogUnfit(
       `The topic ${this.topic} holds records that Skillog cannot unpack (${error.message}). ` +

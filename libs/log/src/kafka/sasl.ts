@@ -1,5 +1,5 @@
 import type { AuthenticationProviderArgs, Mechanism } from 'kafkajs';
-import { asSentence, isAnswer, LoginFailed } from './errors.js';
+import { asSentence, isBrokerError, LoginFailed } from './errors.js';
 import { TokenEndpoint, tokenFile, type TokenSource } from './oauth-tokens.js';
 import type { KafkaOptions, PasswordLogin } from './options.js';
 
@@ -37,7 +37,7 @@ async function logIn(
     request: { encode: () => Buffer.concat([length, message]) },
     response: { decode: (bytes) => bytes.subarray(LENGTH_BYTES), parse: String },
   }).catch((error: unknown) => {
-    if (isAnswer(error, 'SASL_AUTHENTICATION_FAILED')) return error.message;
+    if (isBrokerError(error, 'SASL_AUTHENTICATION_FAILED')) return error.message;
     throw error;
   });
   if (!refusal) return;

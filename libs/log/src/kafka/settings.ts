@@ -9,19 +9,19 @@ export type Settings = Partial<Record<string, string>>;
 const messageBytes = (topic: Topic) => MAX_VALUE_BYTES[topic] + FRAMING_BYTES;
 const FOR_EVER = { 'cleanup.policy': 'delete', 'retention.ms': '-1', 'retention.bytes': '-1' };
 
-/** What a new topic is given. How long `events` is kept is left to the cluster's operator. */
+/** The settings of a new topic. How long `events` is kept is left to the cluster's operator. */
 export function settingsFor(topic: Topic, replicas: number): Record<string, string> {
   return {
     ...(topic === 'events' ? {} : FOR_EVER),
     'max.message.bytes': String(messageBytes(topic)),
-    // The broker then unpacks whatever a stranger sends in a codec that KafkaJS lacks.
+    // The broker then unpacks whatever another producer sends in a codec that KafkaJS lacks.
     'compression.type': 'uncompressed',
     'min.insync.replicas': String(Math.min(IN_SYNC_REPLICAS, replicas)),
     'unclean.leader.election.enable': 'false',
   };
 }
 
-/** What must change before it is safe to run, each with its reason and remedy. */
+/** The settings that must change before it is safe to run, each with its reason and remedy. */
 export function faultsOf(topic: Topic, settings: Settings): string[] {
   const faults: string[] = [];
   const demand = (name: string, holds: (value: string) => boolean, wanted: string, harm: string) => {
@@ -38,7 +38,7 @@ export function faultsOf(topic: Topic, settings: Settings): string[] {
   return faults;
 }
 
-/** What lets the loss of one broker take acknowledged records with it. */
+/** The settings that let the loss of one broker take acknowledged records with it. */
 export function risksOf(settings: Settings, replicas: number): string[] {
   const inSync = Number(settings['min.insync.replicas']);
   return [

@@ -1,7 +1,7 @@
 import { LogUnfit, type Topic } from '../port.js';
 import { isFinal } from '../retry.js';
 import { forbidden, leaderOf, QUERY_TIMEOUT_MS, type Cluster, type TopicState } from './cluster.js';
-import { asSentence, isAnswer, TopicMissing } from './errors.js';
+import { asSentence, isBrokerError, TopicMissing } from './errors.js';
 import { errorOfCode } from './kafkajs.js';
 import { queryOffset } from './offsets.js';
 import { faultsOf, REPLICAS, risksOf, settingsFor, type Settings } from './settings.js';
@@ -39,7 +39,7 @@ export async function prepareTopics(cluster: Cluster): Promise<number> {
   return partitions;
 }
 
-/** One attempt to find the journal, whole; returns its partition count. */
+/** Makes one attempt to find the journal with none of its records deleted, and returns its partition count. */
 export async function findJournal(cluster: Cluster): Promise<number> {
   const state = await cluster.describe(topicName(cluster, 'journal')).catch((error: unknown) => {
     throw error instanceof TopicMissing ? new LogUnfit(`${error.message} Check --kafka and --topic-prefix.`) : error;
@@ -62,7 +62,7 @@ async function prepare(cluster: Cluster, topic: Topic, partitionsIfNew: number) 
     if (topic !== 'events') await checkStart(cluster, topic, state);
     return { name, partitions: state.leaders.length, risks: risksOf(settings, state.replicas) };
   } catch (error) {
-    throw isAnswer(error, 'TOPIC_AUTHORIZATION_FAILED') ? forbidden(name) : error;
+    throw isBrokerError(error, 'TOPIC_AUTHORIZATION_FAILED') ? forbidden(name) : error;
   }
 }
 
@@ -82,8 +82,8 @@ async function create(cluster: Cluster, topic: Topic, numPartitions: number): Pr
   if (!refusal) return;
   const error = errorOfCode(refusal.errorCode);
   const reason = refusal.errorMessage || error.message;
-  if (isAnswer(error, 'TOPIC_ALREADY_EXISTS')) return;
-  if (!isFinal(error) || isAnswer(error, 'TOPIC_AUTHORIZATION_FAILED')) throw error;
+  if (isBrokerError(error, 'TOPIC_ALREADY_EXISTS')) return;
+  if (!isFinal(error) || isBrokerError(error, 'TOPIC_AUTHORIZATION_FAILED')) throw error;
   // A policy words its own reason, which need not name a setting. So the whole request is spelled out too.
   throw new LogUnfit(
     `Kafka refuses to create the topic ${name}: ${asSentence(reason)} ` +

@@ -2,8 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { AppendRefused, DiskFull, type NewRecord } from '../port.js';
 import { sizeOf, type SqliteFile } from './file.js';
-import { fillReserve, reserveBytes, withReserve } from './reserve.js';
-import { type Space, spaceOf } from './space.js';
+import { fillReserve, reserveBytes, type Space, spaceOf, withReserve } from './reserve.js';
 import { Table } from './table.js';
 
 /** How long a write may stay in the write-ahead log (WAL) alone, however busy or idle the server is. */

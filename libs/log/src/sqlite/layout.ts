@@ -65,7 +65,7 @@ export function openJournal(path: string, access: 'read' | 'write' = 'write'): S
   }
 }
 
-/** Built under another name, so that a crash here cannot leave something that looks like a damaged journal. */
+/** The file is built under another name, so that a crash here cannot leave something that looks like a damaged journal. */
 function createJournal(path: string): void {
   const draft = `${path}.new`;
   rmSync(draft, { force: true });

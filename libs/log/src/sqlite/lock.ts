@@ -5,7 +5,7 @@ import { hasCode, SqliteFile } from './file.js';
 
 const LOCK_FILE = 'lock';
 
-/** Long enough for one of two servers that start together to win. */
+/** If two servers start together, this wait lets one of them get the lock instead of neither. */
 const LOCK_WAIT_MS = 250;
 
 /** Keeps each lock from the garbage collector, even if its owner drops the function that releases it. */
@@ -18,7 +18,7 @@ export function lockFolder(dir: string): () => void {
     lock = take(dir);
   } catch (error) {
     if (!hasCode(error, /^SQLITE_(CORRUPT|NOTADB|ERROR|READONLY)/)) throw error;
-    // Emptied in place: a new file would let two servers lock one file each.
+    // A damaged lock file is emptied in place. With a new file, two servers could lock one file each.
     truncateSync(join(dir, LOCK_FILE));
     lock = take(dir);
   }
@@ -32,7 +32,7 @@ function take(dir: string): SqliteFile {
   let file: SqliteFile | undefined;
   try {
     file = new SqliteFile(join(dir, LOCK_FILE), LOCK_WAIT_MS);
-    // The write is never committed. It shows up a file that SQLite takes for read-only, and so would not lock.
+    // The write is never committed. It fails on a file that SQLite takes for read-only, and would not lock.
     file.db.exec('PRAGMA file.journal_mode = MEMORY; BEGIN EXCLUSIVE; PRAGMA file.user_version = 1');
     return file;
   } catch (error) {

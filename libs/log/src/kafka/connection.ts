@@ -4,10 +4,10 @@ import { createBroker, type Broker, type Security } from './kafkajs.js';
 import type { Address } from './options.js';
 
 /**
- * One connection to one broker, which answers requests in turn. A link that breaks or misses a deadline is closed for
- * good and its owner makes another, so that nothing half-read or hung carries over.
+ * One connection to one broker, which answers requests in turn. After an error or a missed deadline it stays
+ * closed and its owner makes another, so that no half-read answer can reach a later request.
  */
-export class Link {
+export class Connection {
   closed = false;
   private readonly broker: Broker;
   private readonly waiting = new Set<(error: Error) => void>();

@@ -1,7 +1,7 @@
 import { type Commit, erasuresOf } from '../record.js';
 import type { Tampering } from './findings.js';
 
-export interface Gap {
+export interface MissingBody {
   n: number;
   line: number;
   seq: number;
@@ -10,41 +10,41 @@ export interface Gap {
 }
 
 /** The bodies that were not where they belong, until an erasure accounts for them. */
-export class Gaps {
-  private readonly byHash = new Map<string, Gap>();
+export class MissingBodies {
+  private readonly byHash = new Map<string, MissingBody>();
 
-  get first(): Gap | undefined {
-    const [gap] = this.byHash.values();
-    return gap;
+  get first(): MissingBody | undefined {
+    const [missing] = this.byHash.values();
+    return missing;
   }
 
-  get(hash: string): Gap | undefined {
+  get(hash: string): MissingBody | undefined {
     return this.byHash.get(hash);
   }
 
-  open(hash: string, gap: Gap): void {
-    this.byHash.set(hash, gap);
+  open(hash: string, missing: MissingBody): void {
+    this.byHash.set(hash, missing);
   }
 
   close(hash: string): boolean {
     return this.byHash.delete(hash);
   }
 
-  /** Returns how many gaps the commit's erasures explain. An event only erases what came before it. */
-  excuse({ events }: Commit): number {
-    let excused = 0;
+  /** Returns how many missing bodies the commit's erasures explain. An event only erases what came before it. */
+  applyErasures({ events }: Commit): number {
+    let explained = 0;
     for (const event of events) {
       if (event.data.erases === undefined) continue;
       for (const hash of erasuresOf(event)) {
-        const gap = this.byHash.get(hash);
-        if (gap && gap.seq < event.seq && gap.foundAt === undefined && this.close(hash)) excused++;
+        const missing = this.byHash.get(hash);
+        if (missing && missing.seq < event.seq && missing.foundAt === undefined && this.close(hash)) explained++;
       }
     }
-    return excused;
+    return explained;
   }
 }
 
-export function tamperingOf({ n, line, seq, foundAt }: Gap): Tampering {
+export function tamperingOf({ n, line, seq, foundAt }: MissingBody): Tampering {
   const body = `Commit ${n} (line ${line}): the body of event ${seq}`;
   return foundAt === undefined
     ? { kind: 'removed', n, line, certain: true, message: `${body} was removed, and no later event erases it.` }

@@ -9,17 +9,17 @@ import type { Command, Outcome } from './command.js';
 import { reserveShareOf } from './reserve-share.js';
 import type { WriteLimit } from './write-limit.js';
 
-/** A group takes no further command past any of these. The last keeps a long queue from blocking reads. */
+/** A batch is full at any of these limits. The time limit keeps a long queue from blocking reads. */
 const FULL = { bytes: 1024 * 1024, events: 500, decidingMs: 50 };
 
-/** What is left of a record for the command that joins a group which is all but full. */
+/** The largest command. It must still fit into a record when it joins a batch that is almost full. */
 const MAX_COMMAND_BYTES = MAX_VALUE_BYTES.journal - FULL.bytes - 1024;
 
 const SALT_BYTES = 16;
 const newSalt = () => randomBytes(SALT_BYTES).toString('base64url');
 
 /** The commands that share one commit. Each is decided on the state that those before it would leave. */
-export class Group {
+export class CommandBatch {
   readonly draft: CommitDraft;
   /** For each command that added events, the part of a full disk's reserve that it may use. */
   readonly reserveShares = new Map<Command, number>();
@@ -36,7 +36,7 @@ export class Group {
     this.draft = new CommitDraft(org.state.id, org.chain.head, randomUUID(), new Date().toISOString());
   }
 
-  /** A retry of a command that is in the group waits for the next, where it finds the first attempt in history. */
+  /** A retry of a command that is in the batch waits for the next, where it finds the first attempt in history. */
   hasRoomFor({ retryable, readsPast }: Command): boolean {
     if (this.draft.size === 0) return true;
     if (readsPast || (retryable && this.commandIds.has(retryable.commandId))) return false;
@@ -66,13 +66,13 @@ export class Group {
     if (placed.bytes > MAX_COMMAND_BYTES)
       throw new Refusal('too_large', 'This change is too large to store. Send less.');
 
-    // Read back as every reader will, so that nothing is written that would stop the org.
+    // The events are parsed here as every reader will parse them, so that none is written that halts the org.
     const events = placed.events.map((event) => typed({ event, bodyLine: placed.bodies.get(event.body ?? '') }));
     const reserveShare = reserveShareOf(state, actor, events);
     const actorBytes = (this.bytesByActor.get(actor) ?? 0) + placed.bytes;
     if (command.needsCapacity && events.length > 0) {
       this.capacity.require(state, events);
-      // What may use the reserve only takes away, and so cannot be repeated without writes that are limited.
+      // Deletions and revocations are exempt. They cannot go on for long without writes that are limited.
       if (reserveShare === 0) this.writeLimit.require(state.id, actor, actorBytes);
     }
     for (const event of events) state.apply(evolve(state, event));

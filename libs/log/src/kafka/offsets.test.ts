@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, it, vi } from 'vitest';
-import { share } from './share.js';
+import { coalesce } from './offsets.js';
 
 it('shares a query only among calls made before it started, and outlives a failed one', async () => {
   const queries: { resolve: (value: number) => void; reject: (error: Error) => void }[] = [];
-  const ask = share(() => new Promise<number>((resolve, reject) => queries.push({ resolve, reject })));
+  const ask = coalesce(() => new Promise<number>((resolve, reject) => queries.push({ resolve, reject })));
   const early = Promise.allSettled([ask(), new Promise(process.nextTick).then(ask)]);
   await vi.waitUntil(() => queries.length === 1);
   const late = Promise.all([ask(), ask()]);

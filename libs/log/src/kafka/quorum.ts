@@ -1,11 +1,12 @@
 /**
- * The first answer whose `gist` another has given too. Among three, a lone one is not believed, since the other two may
- * have gone on without it. Among fewer they cannot have, so the first in the list that came at all will do.
+ * Resolves to the first answer that a second broker confirms, which means that `keyOf` gives the same
+ * for both. Of three brokers, one alone is not believed: it may be cut off, and the other two may
+ * have elected new leaders. Fewer than three cannot do that, so any one answer is enough then.
  */
-export function agreed<T>(answers: readonly Promise<T>[], gist: (answer: T) => string): Promise<T> {
+export function firstAgreed<T>(answers: readonly Promise<T>[], keyOf: (answer: T) => string): Promise<T> {
   return new Promise((resolve, reject) => {
     const heard = new Set<string>();
-    const hear = (answer: T) => (heard.has(gist(answer)) ? resolve(answer) : heard.add(gist(answer)));
+    const hear = (answer: T) => (heard.has(keyOf(answer)) ? resolve(answer) : heard.add(keyOf(answer)));
     Promise.allSettled(answers.map((answer) => answer.then(hear)))
       .then(() => (answers.length < 3 ? anyOf(answers) : noneOf(answers)))
       .then(resolve, reject);
