@@ -34,8 +34,9 @@ export class HealthController {
   }
 
   /**
-   * An outage does not fail this at once, because a load balancer would then cut off the stale answers too. A full
-   * disk shows only in the body, because it would cut off calls and revocations, which still work.
+   * An outage fails this check only after `--max-stale`, because a load balancer would otherwise
+   * cut off the stale answers too. A full disk shows only in the body, because calls and
+   * revocations still work.
    */
   @Get('readyz')
   @Documented({

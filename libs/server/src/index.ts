@@ -3,4 +3,4 @@ export { DataFolder, Output } from './platform.module.js';
 export { runRole, runServer } from './run.js';
 export { Secrets } from './secrets.js';
 export { Server, type ServerOptions, type Service, type Started } from './server.js';
-export { type LlmSettings, readSettings, type RecognizerSettings, Settings } from './settings.js';
+export { type LlmSettings, readSettings, type RecognizerSettings, Settings, urlUnder } from './settings.js';

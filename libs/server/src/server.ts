@@ -87,10 +87,13 @@ export class Server {
     this.lifecycle.stop();
     // The listener closes before the log's readers, because a write under way must be read back.
     await this.drain?.close();
-    await this.app?.get(ProjectionRunner).close();
-    await this.app?.close();
-    // Nest runs no hook if it failed to create the application, and hides a hook's error.
-    await this.lifecycle.onApplicationShutdown();
+    try {
+      await this.app?.get(ProjectionRunner).close();
+    } finally {
+      await this.app?.close();
+      // Nest runs no hook if it failed to create the application, and hides a hook's error.
+      await this.lifecycle.onApplicationShutdown();
+    }
   }
 
   private async boot(): Promise<Started> {

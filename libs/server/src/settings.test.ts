@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { addFlags, SERVE_FLAGS } from './config/flags.js';
-import { readSettings } from './settings.js';
+import { readSettings, urlUnder } from './settings.js';
 
 const KEY = 'k'.repeat(32);
 const SECRETS = { SKILLOG_OPERATOR_KEY: KEY, SKILLOG_SEAL_KEY: Buffer.alloc(32).toString('base64') };
@@ -62,4 +62,15 @@ test.each([
   ['', { SKILLOG_OPERATOR_KEY: 'é'.repeat(32) }, 'SKILLOG_OPERATOR_KEY'],
 ])('a bad setting is named: %s (%#)', (line, env, name) => {
   expect(() => read(line, env)).toThrow(name);
+});
+
+test.each([
+  ['http://127.0.0.1:8080', 'http://127.0.0.1:8080/models'],
+  ['http://[::1]:8080/v1', 'http://[::1]:8080/v1/models'],
+  ['https://example.com/v1beta/openai/', 'https://example.com/v1beta/openai/models'],
+  ['https://example.com/ai//?api-version=2024-10-21', 'https://example.com/ai/models?api-version=2024-10-21'],
+  ['https://example.com/a%2Fb?key=a%2Bb+c/==&flag', 'https://example.com/a%2Fb/models?key=a%2Bb+c/==&flag'],
+  ['https://example.com//other.example', 'https://example.com//other.example/models'],
+])('a route under %s', (base, expected) => {
+  expect(urlUnder(base, 'models').href).toBe(expected);
 });

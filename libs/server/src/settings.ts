@@ -99,11 +99,11 @@ function readRecognizer(source: SettingSource): RecognizerSettings | undefined {
   const url = source.optional('recognizer-url', baseUrl);
   const language = source.get('recognizer-language', anyText);
   const timeoutMs = source.get('recognizer-timeout', wholeNumber(1, 300)) * 1000;
-  // The route's own URL is as good as the base URL.
+  // The URL of the `/analyze` route itself is accepted in place of the base URL.
   return url === undefined ? undefined : { url: url.replace(/\/analyze\/?(?=\?|$)/, '/'), language, timeoutMs };
 }
 
-/** An outside service's URL, with any path and query. Errors never quote it, since it may hold a key. */
+/** Reads an outside service's URL. Errors never quote it, since its query may hold a key. */
 function baseUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error('must be a URL that starts with http:// or https://.');
@@ -170,4 +170,15 @@ function adminKey(key: string): string {
 export function urlOf(host: string, port: number): string {
   if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+/**
+ * The URL of a route of an outside service. The base's query is kept: `https://host/ai/?v=1` and
+ * `models` give `https://host/ai/models?v=1`. A query can hold a key, so neither URL may reach a
+ * log or an error.
+ */
+export function urlUnder(baseUrl: string, route: string): URL {
+  const url = new URL(baseUrl);
+  url.pathname = `${url.pathname.replace(/\/+$/, '')}/${route}`;
+  return url;
 }

@@ -1,2 +1,1 @@
-export { createLogger, LOG_LEVELS, Logger, type LogLevel } from './logger.js';
-export { type Role, ROLES, Telemetry } from './telemetry.js';
+export * from './telemetry.js';

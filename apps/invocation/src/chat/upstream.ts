@@ -1,9 +1,8 @@
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { Injectable } from '@nestjs/common';
-import { type LlmSettings, Settings } from '#server';
+import { type LlmSettings, Settings, urlUnder } from '#server';
 import { Logger } from '#telemetry';
-import { urlUnder } from '../base-url.js';
 import { KeyRedactor } from './key-redactor.js';
 import { gatewayError, type UpstreamError } from './upstream-error.js';
 import { UpstreamReply } from './upstream-reply.js';

@@ -3,9 +3,8 @@ import { Type } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
 import { type DlpPolicy, Refusal } from '#api';
 import { type Finding, type Recognized, recognizedTypesOf, type Unrecognized } from '#dlp';
-import { type RecognizerSettings, Settings } from '#server';
+import { type RecognizerSettings, Settings, urlUnder } from '#server';
 import { Logger } from '#telemetry';
-import { urlUnder } from '../base-url.js';
 import { batchesOf, findingsByText } from './recognizer-batches.js';
 
 /** Presidio's answer. Its offsets count code points, as Python's do. */

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 
 interface Flag {
-  /** Absent for a switch. */
+  /** The value's placeholder in the help, such as `<port>`. A switch has none. */
   value?: string;
   help: string;
   default?: string;
@@ -47,8 +47,8 @@ export const SERVE_FLAGS = {
     default: 'rag-search,memory-search,web-search',
     help: 'abilities that the host chat runs itself',
   },
-  'llm-url': { value: '<url>', help: "base URL of the chat gateway's OpenAI-compatible model server" },
-  'llm-timeout': { value: '<seconds>', default: '300', help: 'how long the model server may stay silent' },
+  'llm-url': { value: '<url>', help: "base URL of the chat gateway's OpenAI-compatible LLM server" },
+  'llm-timeout': { value: '<seconds>', default: '300', help: 'how long the LLM server may stay silent' },
   'recognizer-url': { value: '<url>', help: 'base URL of a Presidio analyzer, to mask names and places' },
   'recognizer-language': { value: '<code>', default: 'en', help: 'the language that the recognizer is told' },
   'recognizer-timeout': {
@@ -84,7 +84,9 @@ Example:
 
 export type FlagName = keyof typeof SERVE_FLAGS;
 
-/** Flags by their names on the command line. A switch is "true", and repeats are joined with commas. */
+/**
+ * Flags by their names on the command line. A switch is "true", and repeats are joined with commas.
+ */
 export type GivenFlags = Partial<Record<FlagName, string>>;
 
 export const defaultOf = (name: FlagName): string | undefined => (SERVE_FLAGS[name] as Flag).default;
