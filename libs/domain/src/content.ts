@@ -1,31 +1,62 @@
-// A skill's content is what an author writes and a version fixes. It can hold fields that a newer
-// version added. Those are copied from version to version unchanged, so that an edit loses none.
+// A skill's content is what an author writes and a version fixes. Its fields are listed once, in
+// `SkillContent`. It can also hold fields that a newer version added, which are copied unchanged.
+import { isDeepStrictEqual } from 'node:util';
+import { KindGuard } from '@sinclair/typebox';
+import { Value } from '@sinclair/typebox/value';
 import { SkillContent } from '#api';
 import type { VersionText } from './events.js';
 
-/** The fields of content that this version knows. */
-export const CONTENT_FIELDS = Object.keys(SkillContent.properties) as (keyof SkillContent)[];
+export type ContentField = keyof SkillContent;
+
+/** The fields that this version knows. */
+export const CONTENT_FIELDS = Object.keys(SkillContent.properties) as ContentField[];
+
+const OPTIONAL_FIELDS = CONTENT_FIELDS.filter((field) => KindGuard.IsOptional(SkillContent.properties[field]));
+
+/** The empty value of a field's type: `''`, `false`, `0`, `[]` or `{}`. */
+export const emptyValueOf = (field: ContentField): unknown => Value.Create(SkillContent.properties[field]);
 
 /** The content in a stored body, which is all of it but the salt and the note. */
 export function contentOf({ salt, note, ...content }: VersionText & { salt?: string }): SkillContent {
   return content;
 }
 
-/** The known content fields that are set in a request or a skill, in the order of their list. */
-export function pickContent(from: SkillContent): SkillContent;
-export function pickContent(from: Partial<SkillContent>): Partial<SkillContent>;
+/** The known content fields that are set in a request or a skill. */
 export function pickContent(from: Partial<SkillContent>): Partial<SkillContent> {
-  return Object.fromEntries(
-    CONTENT_FIELDS.flatMap((field) => (from[field] === undefined ? [] : [[field, from[field]]])),
-  );
+  const given = CONTENT_FIELDS.filter((field) => from[field] !== undefined);
+  return Object.fromEntries(given.map((field) => [field, from[field]]));
+}
+
+/** A new skill's content, with the defaults for what its draft leaves out. */
+export function contentOfDraft(slug: string, draft: Partial<SkillContent>): SkillContent {
+  const defaults = { name: slug, inputSchema: { type: 'object', properties: {} } };
+  return applyPatch({ ...Value.Create(SkillContent), ...defaults }, draft);
+}
+
+/**
+ * Replaces the fields that the patch has. An optional field is removed if it is empty, so that a
+ * skill which does not use it can still be followed by a registry that does not know it.
+ */
+export function applyPatch(base: SkillContent, patch: Partial<SkillContent>): SkillContent {
+  const content = { ...base, ...pickContent(patch) };
+  for (const field of OPTIONAL_FIELDS) {
+    if (isDeepStrictEqual(content[field], emptyValueOf(field))) Reflect.deleteProperty(content, field);
+  }
+  return content;
+}
+
+/** A patch that turns `from` into `to`. It empties the optional fields that only `from` has. */
+export function patchBetween(from: SkillContent, to: SkillContent): Partial<SkillContent> {
+  const used = OPTIONAL_FIELDS.filter((field) => field in from);
+  return { ...Object.fromEntries(used.map((field) => [field, emptyValueOf(field)])), ...to };
 }
 
 /** Values are compared as text, because the order of a schema's properties affects a call. */
-export function fieldsThatDiffer(a: SkillContent, b: SkillContent, fields = CONTENT_FIELDS): (keyof SkillContent)[] {
+export function fieldsThatDiffer(a: SkillContent, b: SkillContent, fields = CONTENT_FIELDS): ContentField[] {
   return fields.filter((name) => a[name] !== b[name] && JSON.stringify(a[name]) !== JSON.stringify(b[name]));
 }
 
 /** The known fields, and then those that a newer version put into any of these contents. */
-export function fieldsIn(...contents: SkillContent[]): (keyof SkillContent)[] {
-  return [...new Set([...CONTENT_FIELDS, ...contents.flatMap(Object.keys)])] as (keyof SkillContent)[];
+export function fieldsIn(...contents: SkillContent[]): ContentField[] {
+  return [...new Set([...CONTENT_FIELDS, ...contents.flatMap(Object.keys)])] as ContentField[];
 }

@@ -1,8 +1,10 @@
+import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { CONTENT_FIELDS } from './content.js';
 import { EVENT_SCHEMAS, VersionText } from './events.js';
+import { ROWS_VERSION } from './rows.js';
 
 const FOLDER = fileURLToPath(new URL('../../../schemas/events/', import.meta.url));
 
@@ -35,6 +37,17 @@ it.each(Object.entries(EVENT_SCHEMAS))('keeps the released schema of %s', async 
 it('keeps every released type', () => {
   const released = readdirSync(FOLDER).map((name) => name.replace('.json', ''));
   expect(Object.keys(EVENT_SCHEMAS)).toEqual(expect.arrayContaining(released));
+});
+
+/** A digest of all types and their data, by the `ROWS_VERSION` that first read them. */
+const DIGESTS = new Map([[2, '7baaabbd']]);
+
+// A checkpoint from before a type or a field of `data` was known lacks its effects, and must not be used.
+it('raises ROWS_VERSION with each new type or field of data', () => {
+  const schemas = Object.entries(EVENT_SCHEMAS).map(([type, { data }]) => [type, data]);
+  const text = JSON.stringify(schemas, (key, value) => (key === 'description' && !value?.type ? undefined : value));
+  const [, expected] = [...DIGESTS].findLast(([version]) => version <= ROWS_VERSION);
+  expect(hash('sha256', text).slice(0, 8), 'Raise ROWS_VERSION, and add its digest to DIGESTS').toBe(expected);
 });
 
 it('stores every content field of the API', () => {

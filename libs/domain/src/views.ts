@@ -1,4 +1,5 @@
 import type { Key, Skill } from '#api';
+import { contentOfDraft } from './content.js';
 import type { ReservedSlugs } from './names.js';
 import type { OrgState } from './org-state.js';
 import { scopeOf } from './placement.js';
@@ -31,12 +32,7 @@ export function viewBuiltins({ builtins }: ReservedSlugs): Skill[] {
   return builtins.map((slug) => ({
     id: `builtin-${slug}`,
     slug,
-    name: slug,
-    description: 'An ability that the host chat runs itself.',
-    template: '',
-    inputSchema: { type: 'object', properties: {} },
-    defaultParams: {},
-    strict: false,
+    ...contentOfDraft(slug, { description: 'An ability that the host chat runs itself.' }),
     enabled: true,
     scope: 'global',
     ownerId: null,

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { type Skill, SkillogError } from '#client';
+import { patchBetween } from '#domain';
 import { reservedFault } from '#formats';
 import type { Session } from '../session/session.js';
 import type { SyncOptions } from './options.js';
@@ -70,10 +71,10 @@ export class ServerApplier implements Applier {
     const { source: syncSource, allowSecrets } = this.options;
     let { skill } = step;
     for (const { content, labels } of step.saves) {
-      const fields = { ...content, enabled: step.file.enabled, syncSource, note, allowSecrets };
+      const fields = { enabled: step.file.enabled, syncSource, note, allowSecrets };
       skill = await (skill
-        ? skills.update(skill.id, fields, { ifVersion: skill.version })
-        : skills.create({ slug: step.slug, scope, workspaceId, ...fields }));
+        ? skills.update(skill.id, { ...patchBetween(skill, content), ...fields }, { ifVersion: skill.version })
+        : skills.create({ slug: step.slug, scope, workspaceId, ...content, ...fields }));
       for (const label of labels) await versions.setLabel(skill.id, label, skill.version, { ifVersion: skill.version });
     }
     if (skill && syncSource !== undefined && skill.syncSource !== syncSource) {

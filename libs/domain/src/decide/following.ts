@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { isSlug, MAX_SLUG_LENGTH, type Publication, Refusal, refusalOf, type SkillContent, SLUG_RULE } from '#api';
 import { checkContent, checkSecrets } from '#call';
-import { CONTENT_FIELDS, fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
+import { CONTENT_FIELDS, contentOfDraft, fieldsIn, fieldsThatDiffer } from '../content.js';
 import type { NewEvent } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
 import type { OrgState } from '../org-state.js';
@@ -23,7 +23,7 @@ type AcceptedSkill = Exclude<RemoteSkill, { refusal: string }>;
 
 export function checkRemoteSkill(skill: NonNullable<Publication['skill']>, reserved: ReservedSlugs): RemoteSkill {
   const { slug, version, enabled, ...sent } = skill;
-  const content = pickContent(sent);
+  const content = contentOfDraft(slug, sent);
   try {
     // Unknown fields cannot be checked, so they must not enter the journal. Nor may the skill
     // arrive without them.

@@ -2,7 +2,7 @@ import { type Fork, type NewSkill, refusalOf, type SkillContent, type SkillPatch
 import { checkContent, checkSecrets } from '#call';
 import type { CommandContext } from './command.js';
 import type { Caller } from '../access.js';
-import { fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
+import { applyPatch, contentOfDraft, fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
 import type { NewEvent } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
 import { GLOBAL, inWorkspace, ownedBy, type Placement, placementKey, placementOf, scopeOf } from '../placement.js';
@@ -19,13 +19,6 @@ import {
   tombstone,
   wholeSkill,
 } from './skill-rules.js';
-
-/** A draft's content, with the defaults for what it leaves out. */
-export function contentOfDraft(slug: string, draft: Partial<SkillContent>): SkillContent {
-  const inputSchema = { type: 'object', properties: {} };
-  const blank = { name: slug, description: '', template: '', inputSchema, defaultParams: {}, strict: false };
-  return { ...blank, ...pickContent(draft) };
-}
 
 export function createSkill(
   { org, caller, time }: CommandContext,
@@ -78,8 +71,7 @@ export function patchSkill(
   replacement?: SkillContent,
 ): NewEvent<'SkillPatched'>[] {
   const skill = visibleSkill(org, caller, target.id);
-  const edits = pickContent(patch);
-  const touchesContent = replacement !== undefined || Object.keys(edits).length > 0;
+  const touchesContent = replacement !== undefined || Object.keys(pickContent(patch)).length > 0;
   const placement = placementAskedFor(caller, patch, placementOf(skill));
   const moves = placementKey(placement) !== placementKey(skill);
   const syncSource = patch.syncSource === undefined ? skill.syncSource : (patch.syncSource ?? undefined);
@@ -89,7 +81,7 @@ export function patchSkill(
   else requireAuthorAt(org, caller, skill);
   requireVersion(skill, target);
 
-  const content = replacement ?? { ...skill.content, ...edits };
+  const content = replacement ?? applyPatch(skill.content, patch);
   // Untouched content is not checked again, so a skill that today's rules refuse can still be
   // disabled.
   if (touchesContent) checkContent(content);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { SkillContent } from '#api';
-import { CONTENT_FIELDS } from '#domain';
+import { CONTENT_FIELDS, pickContent } from '#domain';
 import { truncate } from '../naming.js';
 import { splitPadding } from '../source-text.js';
 
@@ -8,22 +8,18 @@ import { splitPadding } from '../source-text.js';
 export const METADATA_KEY = 'skillog';
 export const FORMAT_VERSION = '1';
 
+/** The key of a content field under `metadata`, after its prefix: `default-params`. */
+export const keyOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+/** The content fields that a file keeps only under `metadata`. */
+export const METADATA_FIELDS = CONTENT_FIELDS.filter((field) => !['name', 'description', 'template'].includes(field));
+
 /** What a SKILL.md has no field for. Each is stored under `metadata`, as in `skillog-strict`. */
 export const EXTRAS = [
-  'name',
-  'description',
-  'input-schema',
-  'default-params',
-  'strict',
-  'enabled',
-  'before',
-  'after',
-  'line-ends',
-  'template',
-  'base',
-] as const;
-export type Extra = (typeof EXTRAS)[number];
-export type Extras = Partial<Record<Extra, string>>;
+  ...['name', 'description', ...METADATA_FIELDS.map(keyOf)],
+  ...['enabled', 'before', 'after', 'line-ends', 'template', 'base'],
+];
+export type Extras = Partial<Record<string, string>>;
 
 export type ContentAndEnabled = SkillContent & { enabled: boolean };
 
@@ -49,7 +45,8 @@ export function templateOf(body: string, extras: Extras): string {
   return extras['line-ends'] === 'crlf' ? text.replaceAll('\n', '\r\n') : text;
 }
 
+/** Exported files hold this digest, so a field that a skill does not use must not change it. */
 export function digestOf(skill: ContentAndEnabled): string {
-  const fields = [...CONTENT_FIELDS.map((field) => skill[field]), skill.enabled];
+  const fields = [...Object.values(pickContent(skill)), skill.enabled];
   return createHash('sha256').update(JSON.stringify(fields)).digest('hex').slice(0, 16);
 }

@@ -1,5 +1,7 @@
-import type { JsonObject } from '#api';
+import { Value } from '@sinclair/typebox/value';
+import { type JsonObject, SkillContent } from '#api';
 import { isObject } from '#contract';
+import { CONTENT_FIELDS, type ContentField, contentOfDraft } from '#domain';
 import { placeholdersOf } from '#template';
 import { slugOriginOf, warnOfComments } from '../common-fields.js';
 import type { Document } from '../document.js';
@@ -8,11 +10,12 @@ import type { Field } from '../front-matter.js';
 import { nameFromPath } from '../naming.js';
 import { chooseSlug } from '../slugs.js';
 import {
-  type Extra,
   EXTRAS,
   type Extras,
   FORMAT_VERSION,
+  keyOf,
   listedDescription,
+  METADATA_FIELDS,
   METADATA_KEY,
   templateOf,
 } from './layout.js';
@@ -32,22 +35,20 @@ export function readSkillogFile(file: SkillFile, { fields, body }: Document): Fi
   const listed = fields.get('description')?.text ?? '';
   const isUnedited = extras.description !== undefined && listedDescription(slug, extras.description) === listed;
   const template = templateOf(body.text, extras);
-  const content = {
-    name: extras.name ?? slug,
+  const content = contentOfDraft(slug, {
+    name: extras.name,
     description: isUnedited ? (extras.description ?? '') : listed,
     template,
-    inputSchema: metadata.object('input-schema') ?? schemaFor(template),
-    defaultParams: metadata.object('default-params') ?? {},
-    strict: metadata.flag('strict') ?? false,
-  };
+    ...Object.fromEntries(METADATA_FIELDS.map((field) => [field, metadata.read(field)])),
+    ...(extras['input-schema'] === undefined && { inputSchema: schemaFor(template) }),
+  });
 
   const linesBefore = (extras.before ?? '').split('\n').length - 1;
   const lineOf = (path: string, line = 1) => {
     if (path === 'template') return body.fileLine(Math.max(1, line - linesBefore));
     if (path === 'description') return fields.get('description')?.line ?? 1;
-    return metadata.lineOf(
-      path === 'name' ? 'name' : path.startsWith('defaultParams') ? 'default-params' : 'input-schema',
-    );
+    const field = CONTENT_FIELDS.find((it) => path.startsWith(it));
+    return metadata.lineOf(keyOf(field ?? 'inputSchema'));
   };
   const enabled = metadata.flag('enabled') ?? true;
   const warnings = warnOfComments(fields);
@@ -94,29 +95,28 @@ class Metadata {
     return (this.field?.line ?? 1) + Math.max(0, index);
   }
 
-  flag(name: Extra): boolean | undefined {
+  flag(name: string): boolean | undefined {
     const text = this.extras[name]?.toLowerCase();
     if (text === undefined) return undefined;
     if (text === 'true' || text === 'false') return text === 'true';
     throw fileFault(this.lineOf(name), `${METADATA_KEY}-${name} must be "true" or "false"`);
   }
 
-  object(name: Extra): JsonObject | undefined {
+  /** A content field's value. Texts and flags are stored as they are, and the rest as JSON. */
+  read(field: ContentField): unknown {
+    const [name, schema] = [keyOf(field), SkillContent.properties[field]];
     const text = this.extras[name];
-    if (text === undefined) return undefined;
-    const fault = fileFault(
-      this.lineOf(name),
-      `${METADATA_KEY}-${name} is not a JSON object. Check its commas and quotes`,
-    );
-    let value: unknown;
+    if (text === undefined || schema.type === 'string') return text;
+    if (schema.type === 'boolean') return this.flag(name);
     try {
-      value = JSON.parse(text);
+      const value: unknown = JSON.parse(text);
       // `JSON.parse` accepts nesting so deep that `stringify`, which is needed later, throws.
       JSON.stringify(value);
+      if (Value.Check(schema, value)) return value;
     } catch {
-      throw fault;
+      // Text that does not parse gets the same fault as a value of the wrong type.
     }
-    if (!isObject(value)) throw fault;
-    return value;
+    const fault = `${METADATA_KEY}-${name} is not a JSON ${schema.type}. Check its commas and quotes`;
+    throw fileFault(this.lineOf(name), fault);
   }
 }

@@ -1,11 +1,14 @@
-import type { JsonObject } from '#api';
+import { isDeepStrictEqual } from 'node:util';
+import { emptyValueOf } from '#domain';
 import {
   bodyOf,
   digestOf,
   EXTRAS,
   type Extras,
   FORMAT_VERSION,
+  keyOf,
   listedDescription,
+  METADATA_FIELDS,
   METADATA_KEY,
   type ContentAndEnabled,
   templateOf,
@@ -30,12 +33,14 @@ export function writeSkillFile(skill: ContentAndEnabled & { slug: string }): str
     after: after || undefined,
     'line-ends': template.includes('\r\n') ? 'crlf' : undefined,
   };
-  const extras: Extras = {
+  const used = METADATA_FIELDS.filter(
+    // A file without a schema would be given an inferred one.
+    (field) => field === 'inputSchema' || !isDeepStrictEqual(skill[field], emptyValueOf(field)),
+  );
+  const extras: Partial<Record<string, string | number | boolean | object>> = {
     name: skill.name === slug ? undefined : skill.name,
     description: skill.description === description ? undefined : skill.description,
-    'input-schema': jsonOf(skill.inputSchema),
-    'default-params': Object.keys(skill.defaultParams).length > 0 ? jsonOf(skill.defaultParams) : undefined,
-    strict: skill.strict ? 'true' : undefined,
+    ...Object.fromEntries(used.map((field) => [keyOf(field), skill[field]])),
     enabled: skill.enabled ? undefined : 'false',
     ...(templateOf(body, spacing) === template ? spacing : { template }),
     base: digestOf(skill),
@@ -43,8 +48,8 @@ export function writeSkillFile(skill: ContentAndEnabled & { slug: string }): str
   const metadata = EXTRAS.flatMap((key) => {
     const value = extras[key];
     if (value === undefined) return [];
-    const isJson = key === 'input-schema' || key === 'default-params';
-    return [`  ${METADATA_KEY}-${key}: ${isJson ? `|-\n${value.replace(/^/gm, '    ')}` : quoted(value)}`];
+    const text = typeof value === 'object' ? `|-\n${jsonOf(value).replace(/^/gm, '    ')}` : quoted(String(value));
+    return [`  ${METADATA_KEY}-${key}: ${text}`];
   });
   const isPlain = /^[a-z]/.test(slug) && !/^(y|n|yes|no|on|off|true|false|null|e-?\d+)$/.test(slug);
   const head = [`name: ${isPlain ? slug : quoted(slug)}`, `description: ${quoted(description)}`, 'metadata:'];
@@ -53,7 +58,7 @@ export function writeSkillFile(skill: ContentAndEnabled & { slug: string }): str
   );
 }
 
-function jsonOf(value: JsonObject): string {
+function jsonOf(value: object): string {
   const pretty = JSON.stringify(value, null, 2);
   return escaped(pretty.split('\n').length > MAX_PRETTY_LINES ? JSON.stringify(value) : pretty);
 }
