@@ -1,9 +1,10 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Database from 'libsql';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { EVENT_SCHEMAS } from '#domain';
+import { parseRecord } from '#journal';
 import { auditExport } from './support/backups.js';
 import { cliOf } from './support/cli.js';
 import { Http, listAll, ok } from './support/http.js';
@@ -14,6 +15,15 @@ const read = (name) => readFileSync(stored(name), 'utf8');
 /** What the people who used that server were given, and would still hold. */
 const held = JSON.parse(read('held.json'));
 const cli = cliOf({ cwd: tempDir() });
+
+const typesIn = (backup: string) =>
+  backup.split('\n').flatMap((line) => parseRecord(line)?.commit.events.map(({ type }) => type) ?? []);
+
+test('some stored backup has each event type', () => {
+  const backups = readdirSync(stored('..')).map((folder) => stored(`../${folder}/backup.jsonl`));
+  const types = backups.filter(existsSync).flatMap((file) => typesIn(readFileSync(file, 'utf8')));
+  expect(new Set(types)).toEqual(new Set(Object.keys(EVENT_SCHEMAS)));
+});
 
 /** As the docs describe the file, by no code of the product. */
 function layOutJournal(data: string) {
@@ -39,11 +49,11 @@ describe.each([
     admin = new Http((await startServer({ args: ['--data', data], env })).url, held.adminKey);
   });
 
-  test('is accepted whole, and has every event type', async () => {
+  test('is accepted whole, and serves each of its event types', async () => {
     expect(await ok(admin.get('/api/audit/head'))).toEqual(held.head);
     expect(await auditExport(admin)).toBe(read('audit.jsonl'));
     const types = new Set((await listAll(admin, '/api/events')).map(({ type }) => type));
-    expect(types).toEqual(new Set(Object.keys(EVENT_SCHEMAS)));
+    expect(types).toEqual(new Set(typesIn(read('backup.jsonl'))));
   });
 
   test.each([

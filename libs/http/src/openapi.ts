@@ -29,10 +29,12 @@ const PROBLEM = { 'application/problem+json': { schema: { $ref: '#/components/sc
 /** TypeBox schemas are JSON Schema already, under another type. */
 export const asSchema = (schema: TSchema): SchemaObject => schema;
 
-/** A handler of the route `Name`. It may also return a stream, JSON as text, or no body. */
+/** A handler of the route `Name`. It may also return a stream or text, or send the answer itself. */
 type Handler<Name extends RouteName, Answer = PartOf<Name, 'answer'>> = (
   ...args: never[]
-) => [Answer] extends [undefined] ? unknown : Answer | Readable | Promise<Answer | Readable | string | undefined>;
+) => [Answer] extends [undefined]
+  ? unknown
+  : Answer | Readable | Promise<Answer | Readable | string | undefined> | Promise<void>;
 
 /**
  * Makes a method the handler of one of `ROUTES`, which says how its `@Body()`, `@Query()` and
