@@ -34,6 +34,7 @@ const project = (name, test) => ({
 const SLOW = [
   project('console', { globalSetup: 'test/console/setup.ts' }),
   project('outages', { globalSetup: 'test/kafka/setup.ts' }),
+  project('limits'),
   project('deployment'),
   project('docker', { globalSetup: 'test/docker/setup.ts', testTimeout: 900_000 }),
   project('install', { globalSetup: 'test/console/setup.ts', testTimeout: 600_000, hookTimeout: 600_000 }),

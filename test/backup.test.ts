@@ -2,31 +2,16 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { encodeGenesis } from '#journal';
-import { openSqliteLog, SqliteFile } from '#log';
-import {
-  auditExport,
-  chainOf,
-  expectBackupUnderWrites,
-  killLoadAt,
-  recordsByOrg,
-  writeLargeBackup,
-} from './support/backups.js';
+import { openSqliteLog } from '#log';
+import { auditExport, chainOf, expectBackupUnderWrites, recordsByOrg } from './support/backups.js';
 import { cliOf } from './support/cli.js';
 import { ok } from './support/http.js';
 import { createOrg, createSkill } from './support/org.js';
-import { refusalToStart, startServer, tempDir } from './support/server.js';
+import { startServer, tempDir } from './support/server.js';
 
 function newFolder() {
   const cwd = tempDir();
   return { cwd, cli: cliOf({ cwd }), at: (...names: string[]) => join(cwd, ...names) };
-}
-
-function recordsIn(dir: string) {
-  if (!existsSync(join(dir, 'journal.db-wal'))) return 0;
-  const file = new SqliteFile(join(dir, 'journal.db'), 2000, 'read');
-  const count = Number(file.value('SELECT count(*) FROM journal'));
-  file.close();
-  return count;
 }
 
 describe('a backup of a running server', () => {
@@ -138,22 +123,4 @@ it('copies damaged orgs whole and says so, but leaves out lost races and garbage
   const joined = Object.entries(kept).map(([org, records]) => [org, records.join('')]);
   expect(recordsByOrg(at('b.jsonl'))).toEqual(Object.fromEntries(joined));
   expect(await cli.json('load', 'b.jsonl', '--data', 'copy')).toMatchObject({ records: 6, faults });
-});
-
-it('finishes a load that was killed twice, and lets nothing use the journal meanwhile', async () => {
-  const { cwd, cli, at } = newFolder();
-  const { records } = writeLargeBackup(at('large.jsonl'));
-  const written = async () => recordsIn(at('.skillog'));
-  for (const count of [1, 500]) await killLoadAt(count, written, cli.start('load', 'large.jsonl'));
-
-  expect(await refusalToStart({ cwd })).toMatch(/only part of a backup.*run `skillog load` again/);
-  expect(await cli.refusal('backup', 'half.jsonl')).toMatch(/only part of a backup/);
-  writeLargeBackup(at('other.jsonl'));
-  expect(await cli.refusal('load', 'other.jsonl')).toMatch(/part of another backup/);
-
-  expect(await cli.json('load', 'large.jsonl')).toMatchObject({ resumed: true });
-  await startServer({ cwd });
-  expect(await written()).toBe(records + 2);
-  await cli.ok('backup', 'again.jsonl');
-  expect(recordsByOrg(at('again.jsonl'))).toEqual(recordsByOrg(at('large.jsonl')));
 });

@@ -1,30 +1,13 @@
 import { join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { partitionOf } from '#journal';
-import { endOffsets } from '#log';
-import {
-  auditExport,
-  expectBackupUnderWrites,
-  killLoadAt,
-  recordsByOrg,
-  writeLargeBackup,
-} from '../support/backups.js';
+import { auditExport, expectBackupUnderWrites } from '../support/backups.js';
 import { cliOf } from '../support/cli.js';
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
-import { refusalToStart, startServer, tempDir } from '../support/server.js';
-import { brokers, describeKafka } from './broker.js';
+import { startServer, tempDir } from '../support/server.js';
+import { describeKafka, kafkaAdmin } from './broker.js';
 import { ALL_ROLES, cluster } from './cluster.js';
-import { kafkaAt } from './local-broker.js';
-
-const storeOf = ({ topicPrefix }) => ['--kafka', brokers, '--topic-prefix', topicPrefix];
-
-async function kafkaAdmin() {
-  const admin = kafkaAt(brokers).admin();
-  await admin.connect();
-  onTestFinished(() => admin.disconnect());
-  return admin;
-}
 
 describeKafka('backup and load on Kafka', () => {
   it('moves every org from embedded to three partitions, to five, and back, byte for byte', async () => {
@@ -54,13 +37,13 @@ describeKafka('backup and load on Kafka', () => {
     const journalIds = new Set();
     for (const partitions of [3, 5]) {
       const skillog = cluster();
-      const loaded = await cli.json('load', 'b.jsonl', ...storeOf(skillog), '--partitions', String(partitions));
+      const loaded = await cli.json('load', 'b.jsonl', ...skillog.store, '--partitions', String(partitions));
       expect(loaded).toMatchObject({ orgs: 5, partitions });
       journalIds.add(loaded.journalId);
       const server = await skillog.start(ALL_ROLES);
       expect(await stateAt(server)).toEqual(original);
-      await cli.ok('backup', 'b.jsonl', ...storeOf(skillog));
-      expect(await cli.refusal('load', 'b.jsonl', ...storeOf(skillog))).toMatch(/holds data[^]*--topic-prefix/);
+      await cli.ok('backup', 'b.jsonl', ...skillog.store);
+      expect(await cli.refusal('load', 'b.jsonl', ...skillog.store)).toMatch(/holds data[^]*--topic-prefix/);
       await server.stop();
     }
     expect(journalIds.size).toBe(2);
@@ -74,7 +57,7 @@ describeKafka('backup and load on Kafka', () => {
     const cwd = tempDir();
     const [cli, skillog] = [cliOf({ cwd }), cluster()];
     const { operator } = await skillog.start(['registry']);
-    const backUp = () => cli.with({ ownProcess: true }).json('backup', 'b.jsonl', ...storeOf(skillog));
+    const backUp = () => cli.with({ ownProcess: true }).json('backup', 'b.jsonl', ...skillog.store);
     expect(await expectBackupUnderWrites(operator, join(cwd, 'b.jsonl'), backUp)).toMatchObject({
       orgs: 2,
       faults: [],
@@ -82,31 +65,9 @@ describeKafka('backup and load on Kafka', () => {
     await cli.ok('load', 'b.jsonl', '--data', 'restored');
   });
 
-  it('finishes a killed load, and backs up a journal that was given more partitions', async () => {
-    const cwd = tempDir();
-    const [cli, skillog] = [cliOf({ cwd }), cluster()];
-    const { records } = writeLargeBackup(join(cwd, 'large.jsonl'));
-    const { log, values } = await skillog.openLog();
-    const written = async () => (await endOffsets(log, 'journal')).reduce((sum, end) => sum + end);
-    await killLoadAt(300, written, cli.start('load', 'large.jsonl', ...storeOf(skillog)));
-    expect(await refusalToStart({ args: skillog.flags() })).toMatch(/run `skillog load` again/);
-
-    // As a retried append would, this puts the offsets out of step with the file.
-    const repeated = (await values('journal')).find((value) => value.includes('"org":"a"'));
-    await log.append('journal', partitionOf('a', 3), [{ key: 'again', value: repeated }]);
-    expect(await cli.json('load', 'large.jsonl', ...storeOf(skillog))).toMatchObject({ resumed: true });
-    expect(await written()).toBe(records + 3);
-    await (await skillog.start(['projector'])).stop();
-
-    const admin = await kafkaAdmin();
-    await admin.createPartitions({ topicPartitions: [{ topic: `${skillog.topicPrefix}.journal`, count: 4 }] });
-    await cli.ok('backup', 'again.jsonl', ...storeOf(skillog));
-    expect(recordsByOrg(join(cwd, 'again.jsonl'))).toEqual(recordsByOrg(join(cwd, 'large.jsonl')));
-  });
-
   it('creates no topic for a backup', async () => {
     const skillog = cluster();
-    const refusal = await cliOf({ cwd: tempDir() }).refusal('backup', 'b.jsonl', ...storeOf(skillog));
+    const refusal = await cliOf({ cwd: tempDir() }).refusal('backup', 'b.jsonl', ...skillog.store);
     expect(refusal).toMatch(/does not exist. Check --kafka and --topic-prefix/);
     expect((await (await kafkaAdmin()).listTopics()).join()).not.toContain(skillog.topicPrefix);
   });

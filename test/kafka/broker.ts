@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { describe, inject } from 'vitest';
-import { missingTool } from './local-broker.js';
+import { describe, inject, onTestFinished } from 'vitest';
+import { kafkaAt, missingTool } from './local-broker.js';
 
 /** The `host:port` of the broker that all test files share, or null if there is none. Never stop this one. */
 export const brokers = inject('kafka');
@@ -16,3 +16,11 @@ export function describeOwnBroker(name: string, suite: () => void) {
 }
 
 export const freshPrefix = () => `test-${randomUUID()}`;
+
+/** A client of the shared broker, which is closed when the test ends. */
+export async function kafkaAdmin() {
+  const admin = kafkaAt(brokers).admin();
+  await admin.connect();
+  onTestFinished(() => admin.disconnect());
+  return admin;
+}

@@ -5,15 +5,9 @@ import { brokers, freshPrefix } from './broker.js';
 
 /** One Skillog on a broker: its topics, and as many servers as a test starts. They end with the test. */
 export function cluster(address = brokers, topicPrefix = freshPrefix()) {
-  const flags = (...args: string[]) => [
-    '--kafka',
-    address,
-    '--topic-prefix',
-    topicPrefix,
-    '--rate-limit',
-    '0',
-    ...args,
-  ];
+  /** The flags that name these topics, as `backup` and `load` take them. */
+  const store = ['--kafka', address, '--topic-prefix', topicPrefix];
+  const flags = (...args: string[]) => [...store, '--rate-limit', '0', ...args];
 
   async function start(roles: string[], { args = [], ...options }: ServerOptions = {}) {
     const server = await startServer({
@@ -37,7 +31,7 @@ export function cluster(address = brokers, topicPrefix = freshPrefix()) {
     return { log, values };
   }
 
-  return { topicPrefix, flags, start, openLog };
+  return { topicPrefix, store, flags, start, openLog };
 }
 
 export const ALL_ROLES = ['registry', 'projector', 'invocation'];

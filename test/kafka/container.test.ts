@@ -1,4 +1,4 @@
-// These tests need no Docker engine, because a process stands in for the container.
+// These tests need no Docker engine, because a local server stands in for the container.
 // test/docker has the tests with a real one.
 import { GenericContainer } from 'testcontainers';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -10,7 +10,7 @@ import { startServer, tempDir } from '../support/server.js';
 import { brokers, describeKafka } from './broker.js';
 
 /** Runs the image's command with the variables that Docker would be given, and checks what Testcontainers would wait for. */
-function standInForDocker() {
+function standInForDocker({ ownProcess = false } = {}) {
   const seen = { stdout: '', stop: vi.fn() };
   const spy = vi.spyOn(GenericContainer.prototype, 'start').mockImplementation(async function () {
     const { createOpts, exposedPorts, waitStrategy } = this;
@@ -21,7 +21,7 @@ function standInForDocker() {
     expect([exposedPorts, waitStrategy.port]).toEqual([[port], port]);
 
     const env = { ...image.env, ...given, SKILLOG_HOST: '127.0.0.1', SKILLOG_DATA: tempDir() };
-    const { url, output } = await startServer({ env, ownProcess: true });
+    const { url, output } = await startServer({ env, ownProcess });
     expect((await fetch(url + waitStrategy.path)).status).toBe(200);
     seen.stdout = output.stdout;
     const getMappedPort = (inside: number) => (inside === port ? Number(new URL(url).port) : 0);
@@ -32,7 +32,7 @@ function standInForDocker() {
 }
 
 it('gives a server on the embedded log an org, keys and a client', async () => {
-  const seen = standInForDocker();
+  const seen = standInForDocker({ ownProcess: true });
   const container = new SkillogContainer('skillog').withTier('community').withFlags({ 'reserved-commands': 'quit' });
   const skillog = await container.start();
   const client = skillog.getClient();

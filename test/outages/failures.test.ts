@@ -7,18 +7,11 @@ import { countStatuses, ok } from '../support/http.js';
 import { expectSkills, startLoad } from '../support/load.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import { refusalToStart } from '../support/server.js';
-import { brokers, describeKafka, describeOwnBroker } from '../kafka/broker.js';
+import { describeKafka, describeOwnBroker, kafkaAdmin } from '../kafka/broker.js';
 import { ALL_ROLES, cluster } from '../kafka/cluster.js';
-import { freePort, kafkaAt, LocalBroker } from '../kafka/local-broker.js';
+import { freePort, LocalBroker } from '../kafka/local-broker.js';
 
 const eventually = <T>(check: () => Promise<T>) => vi.waitFor(check, { timeout: 90_000, interval: 50 });
-
-async function kafkaAdmin() {
-  const admin = kafkaAt(brokers).admin();
-  await admin.connect();
-  onTestFinished(() => admin.disconnect());
-  return admin;
-}
 
 describeKafka('skillog serve on Kafka', () => {
   it('gives a slug to one of three instances that race for it, while one of them is paused', async () => {

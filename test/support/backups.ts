@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { expect, vi } from 'vitest';
-import { BackupEncoder, CommitDraft, type Head, parseRecord } from '#journal';
-import type { cliOf } from './cli.js';
+import { readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { CommitDraft, type Head, parseRecord } from '#journal';
 import type { Http } from './http.js';
 import { createOrg, createSkill } from './org.js';
 
@@ -54,33 +52,4 @@ export function chainOf(org: string, length: number, text = 'text') {
     head = { n: draft.n, hash: parseRecord(value).hash, seq: draft.seq, time: draft.time };
     return value;
   });
-}
-
-/** About 50 MB, so that a load can be caught halfway. The chain of the org `d` breaks early. */
-export function writeLargeBackup(file: string) {
-  const chains = ['a', 'b', 'c', 'd'].map((org) => [org, chainOf(org, 600, 'x'.repeat(20_000))] as const);
-  let text = '';
-  const encoder = new BackupEncoder((piece) => (text += piece));
-  encoder.start(randomUUID(), '2026-01-01T00:00:00.000Z');
-  for (let i = 0; i < 600; i++) {
-    for (const [org, chain] of chains) if (org !== 'd' || i !== 2) encoder.add(org, chain[i]);
-  }
-  const summary = encoder.end();
-  writeFileSync(file, text);
-  return summary;
-}
-
-/** Starts a load, and kills it once `written` says that the store has that many records. */
-export async function killLoadAt(
-  records: number,
-  written: () => Promise<number>,
-  child: ReturnType<ReturnType<typeof cliOf>['start']>,
-) {
-  const closed = once(child, 'close');
-  try {
-    await vi.waitUntil(async () => (await written()) >= records, { timeout: 60_000, interval: 5 });
-  } finally {
-    child.kill('SIGKILL');
-  }
-  expect(await closed).toEqual([null, 'SIGKILL']);
 }

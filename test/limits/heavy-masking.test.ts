@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from 'vitest';
-import { ok } from './support/http.js';
-import { type ModelServer, openAiAs, says, startModelServer } from './support/model-server.js';
-import { createOrg, createSkill } from './support/org.js';
-import { refused } from './support/problem.js';
-import { type RunningServer, SECRETS, startServer } from './support/server.js';
+import { ok } from '../support/http.js';
+import { type ModelServer, openAiAs, says, startModelServer } from '../support/model-server.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { refused } from '../support/problem.js';
+import { type RunningServer, SECRETS, startServer } from '../support/server.js';
 
 const MIB = 2 ** 20;
 
