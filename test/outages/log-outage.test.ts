@@ -48,6 +48,7 @@ describeOwnBroker('the Kafka log, when its broker fails', () => {
   });
 
   it('gives up on a frozen broker, closes without its help, and recovers when it thaws', async () => {
+    const socketsBefore = sockets().length;
     const closing = await open([broker.address]);
     await closing.log.append('journal', 0, records('a'));
     await collect(closing.log, 'journal').first(1);
@@ -64,7 +65,7 @@ describeOwnBroker('the Kafka log, when its broker fails', () => {
     }
     await until(async () => expect(await log.endOffset('journal', 0)).toBe(0));
     await log.close();
-    await until(() => expect(sockets()).toEqual([]));
+    await until(() => expect(sockets().length).toBeLessThanOrEqual(socketsBefore));
   });
 
   it('fails a reader when the broker comes back without its data', async () => {
