@@ -64,8 +64,8 @@ test('SIGTERM waits for a request that is half sent, but not for its connection,
   const [response] = await once(sending.end(JSON.stringify(draft('late'))), 'response');
   expect(response.resume()).toMatchObject({ statusCode: 201, headers: { connection: 'close' } });
   expect(await exited).toBe(0);
-  // Only a server that has closed in order removes this; one that ran out of time leaves it.
-  expect(readdirSync(join(server.cwd, '.skillog'))).not.toContainEqual(expect.stringMatching(/^history|-wal$/));
+  // Only a server that has closed in order removes SQLite's write-ahead logs.
+  expect(readdirSync(join(server.cwd, '.skillog'))).not.toContainEqual(expect.stringMatching(/-wal$/));
 });
 
 test('SIGTERM waits for an answer that is being read slowly', async () => {
