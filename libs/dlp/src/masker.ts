@@ -100,7 +100,7 @@ export class Masker {
       );
       return text;
     });
-    if (!this.isInReply) this.refuseBlocked(inMessage.concat(inParams.flat()));
+    if (!this.isInReply && rules.blocked.size > 0) this.refuseBlocked(inMessage.concat(inParams.flat()));
 
     let next = 0;
     return {

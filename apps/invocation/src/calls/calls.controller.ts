@@ -51,7 +51,7 @@ export class CallsController {
 
   /**
    * These routes send their own responses. When Nest sends one, it puts the request in a `WeakMap`,
-   * which keeps it from the garbage collector's cheap pass and costs a tenth of a call's CPU.
+   * which keeps it from the garbage collector's cheap pass and costs about a tenth of a call's CPU.
    */
   private async sendJson(reply: FastifyReply, work: (ctx: CallContext) => Promise<string>): Promise<void> {
     const json = await this.authorizer.authorize(reply, work);
