@@ -52,7 +52,8 @@ export class Telemetry {
   /** Roles in one process that ask for the same name share one counter. */
   counter<Label extends string>(name: string, help: string, labelNames: Label[] = []): Counter<Label> {
     const options = { name: `skillog_${name}_total`, help, labelNames, registers: [this.registry] };
-    return (this.registry.getSingleMetric(options.name) as Counter<Label> | undefined) ?? new Counter(options);
+    const existing = this.registry.getSingleMetric(options.name);
+    return existing instanceof Counter ? existing : new Counter(options);
   }
 
   /** Adds a role's value to a gauge. `read` is called whenever the metrics are. */
