@@ -5,9 +5,7 @@ import * as names from './names.js';
 
 export const RULE = Symbol('rule');
 
-/**
- * What a request field needs beyond JSON Schema. It is kept under `RULE`, which JSON leaves out.
- */
+/** What a request field needs beyond JSON Schema. Its key is a symbol, which JSON leaves out. */
 export interface Rule {
   /** Completes the error message "must be …". */
   expected: string;

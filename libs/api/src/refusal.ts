@@ -45,10 +45,7 @@ export const Warning = Type.Object({
 });
 export type Warning = Static<typeof Warning>;
 
-/**
- * RFC 9457 problem details. The fields after `errors` come with the codes that their descriptions
- * name.
- */
+/** RFC 9457 problem details. Each optional field's description names the codes that have it. */
 export const Problem = Type.Object({
   type: Type.String(),
   title: Type.String(),
@@ -71,7 +68,8 @@ export const Problem = Type.Object({
 });
 export type Problem = Static<typeof Problem>;
 
-export type Particulars = Omit<Problem, 'type' | 'title' | 'status' | 'code' | 'detail'>;
+/** The fields that RFC 9457 calls extension members, but for `code`. */
+export type ProblemExtensions = Omit<Problem, 'type' | 'title' | 'status' | 'code' | 'detail'>;
 
 /**
  * An error that a request is expected to meet at times, such as a taken slug. The caller reads its
@@ -81,15 +79,13 @@ export class Refusal extends Error {
   constructor(
     readonly code: ErrorCode,
     detail: string,
-    readonly particulars: Particulars = {},
+    readonly extensions: ProblemExtensions = {},
   ) {
     super(detail);
   }
 }
 
-/**
- * A refusal with a list of faults. Its message repeats them, for clients that show nothing else.
- */
+/** A refusal with a list of faults. Its message repeats them, for clients that show only it. */
 export function refusalOf(code: ErrorCode, errors: Fault[]): Refusal {
   const sentences = errors.map(({ path, message, line }) => {
     const place = line === undefined ? path : `${path}, line ${line}`;

@@ -109,9 +109,7 @@ export type SkillDraft = Static<typeof SkillDraft>;
 export const Fork = Type.Object({ slug: optional(Slug, "Default: the original's"), ...placement });
 export type Fork = Static<typeof Fork>;
 
-/**
- * A time must name its zone, since the server's own would be a guess. A date alone is read as UTC.
- */
+/** A time must name its zone, since the server's would be a guess. A date alone is read as UTC. */
 function isSeqOrTime(text: string): boolean {
   const date = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+ -]\d\d:\d\d))?$/.exec(text)?.[1];
   if (date === undefined) return /^\d{1,15}$/.test(text);

@@ -21,9 +21,7 @@ export type PublisherFilter = Static<typeof PublisherFilter>;
 const Obstacles = (description: string) =>
   Type.Array(Type.Object({ slug: Type.String(), reason: Type.String() }), { description });
 
-/**
- * Each registry instance follows by itself, so the fields from `state` on can differ among them.
- */
+/** Each registry instance follows by itself, so the fields from `state` on can differ. */
 export const Subscription = Type.Object({
   id: Type.String(),
   url: Type.String(),

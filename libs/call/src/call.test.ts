@@ -22,7 +22,7 @@ const mail = skillOf('From desk@example.net to {{to}}: {{body}}', { body: text, 
 const count = skillOf('{{n}}', { n: { type: 'integer' } }, ['n'], { strict: true });
 
 const call = (skill, args, more = {}) => runCall(skill, { message: undefined, args, ...more }, new Masker());
-const refusal = (code, particulars = expect.anything()) => expect.objectContaining({ code, particulars });
+const refusal = (code, extensions = expect.anything()) => expect.objectContaining({ code, extensions });
 
 test("masks the message, values and defaults with one numbering, but not the template's text", () => {
   const result = call(mail, { text: 'ask ana@example.com' }, { message: '/demo ask ana@example.com' });

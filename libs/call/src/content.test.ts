@@ -24,7 +24,7 @@ function refusalFor(fields) {
     checkContent(contentOf(fields));
     return undefined;
   } catch (refusal) {
-    return { code: refusal.code, ...refusal.particulars };
+    return { code: refusal.code, ...refusal.extensions };
   }
 }
 

@@ -37,8 +37,8 @@ export function checkContent(content: SkillContent): void {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const redact = redactorFor(content);
-    const errors = (error.particulars.errors ?? []).map(redact);
-    throw new Refusal(error.code, redact({ message: error.message }).message, { ...error.particulars, errors });
+    const errors = (error.extensions.errors ?? []).map(redact);
+    throw new Refusal(error.code, redact({ message: error.message }).message, { ...error.extensions, errors });
   }
 }
 

@@ -20,7 +20,7 @@ function refusalOf(work) {
   try {
     work();
   } catch (error) {
-    return { code: error.code, message: error.message, ...error.particulars };
+    return { code: error.code, message: error.message, ...error.extensions };
   }
   throw new Error('It was not refused');
 }

@@ -69,9 +69,7 @@ export class SkillogClient implements UserClient {
     this.#progress.seq = seq;
   }
 
-  /**
-   * For a service key. It is cheap enough to call for each request, and shares this client's `seq`.
-   */
+  /** For a service key. It is cheap enough for each request, and shares this client's `seq`. */
   onBehalfOf(userId: string): UserClient {
     const transport = new Transport(this.#options, this.#progress, userId);
     return {

@@ -1,9 +1,6 @@
 import { SkillogConnectionError } from './errors.js';
 
-/**
- * An answer's body, piece by piece. Only time spent waiting for the server counts against
- * `timeoutMs`.
- */
+/** Yields an answer's body in pieces. Only waiting for the server counts against `timeoutMs`. */
 export async function* chunksOf(
   body: ReadableStream<Uint8Array>,
   timeoutMs: number,

@@ -19,10 +19,7 @@ export function apiUrl(base: string, route: string, input: Record<string, unknow
   return url;
 }
 
-/**
- * URLs resolve `.` and `..` however they are encoded, which would turn the request into one for
- * another route.
- */
+/** URLs resolve `.` and `..` however they are encoded, which would lead to another route. */
 function pathSegment(id: string): string {
   if (/^\.{0,2}$/.test(id)) throw new TypeError(`"${id}" cannot be an id.`);
   return encodeURIComponent(id);

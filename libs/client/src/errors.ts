@@ -8,10 +8,7 @@ export class SkillogError extends Error {
 
   constructor(
     readonly problem: Problem,
-    /**
-     * Set when a write may have been applied all the same. Send it again with this key to settle
-     * that.
-     */
+    /** Set if a write may have been applied anyway. Resend it with this key to find out. */
     readonly pendingKey?: string,
   ) {
     super(problem.detail);
@@ -35,10 +32,7 @@ export class SkillogConnectionError extends Error {
   constructor(
     readonly code: ConnectionFault,
     message: string,
-    /**
-     * Set when a write may have been applied all the same. Send it again with this key to settle
-     * that.
-     */
+    /** Set if a write may have been applied anyway. Resend it with this key to find out. */
     readonly pendingKey?: string,
     options?: ErrorOptions,
   ) {

@@ -3,10 +3,7 @@ import { SkillogError } from './errors.js';
 import type { ClientOptions } from './options.js';
 import { pause, retrying } from './retrying.js';
 
-/**
- * The server sends a comment every 15 seconds, so a connection that is silent for this long is
- * dead.
- */
+/** The server sends a comment every 15 seconds, so a connection silent for this long is dead. */
 const SILENCE_MS = 45_000;
 const REOPEN_MS = 500;
 const EVENT_STREAM = 'text/event-stream';

@@ -2,20 +2,14 @@ import type { Warning } from '#api';
 import type { SkillogConnectionError, SkillogError } from './errors.js';
 
 export interface ClientOptions {
-  /**
-   * Where the server is, such as `http://127.0.0.1:7400`. It may have a path, for a server behind a
-   * proxy.
-   */
+  /** The server's address, such as `http://127.0.0.1:7400`. Behind a proxy it may have a path. */
   url: string;
   key: string;
   /** How long one attempt may take, with its answer's body. Default: 30 seconds. */
   timeoutMs?: number;
   /** How often a request is sent again after a 503 or a lost connection. Default: 4. */
   retries?: number;
-  /**
-   * How long one request may wait between attempts in all, for 429s too. Default: 2 minutes; 0
-   * never retries.
-   */
+  /** The total wait between attempts, for 429s too. Default: 2 minutes; 0 never retries. */
   maxWaitMs?: number;
   /** Called before each wait. */
   onRetry?: (retry: Retry) => void;
@@ -37,10 +31,7 @@ export interface RequestOptions {
 }
 
 export interface WriteOptions extends RequestOptions {
-  /**
-   * Default: a random one. Give your own to repeat a write safely, even after your process has
-   * restarted.
-   */
+  /** Default: a random one. Give your own to repeat a write safely, even after a restart. */
   idempotencyKey?: string;
 }
 
@@ -50,10 +41,7 @@ export interface VersionedWriteOptions extends WriteOptions {
 }
 
 export interface ConditionalWriteOptions extends WriteOptions {
-  /**
-   * True changes only what exists, and false only creates. Otherwise the write is refused with
-   * `version_conflict`.
-   */
+  /** True only changes what exists, and false only creates; else it is `version_conflict`. */
   ifExists?: boolean;
 }
 

@@ -7,7 +7,7 @@ function faultsOf(inputSchema, defaultParams = {}, strict = false) {
     return [];
   } catch (error) {
     expect(error.code).toBe('invalid_schema');
-    return error.particulars.errors.map(({ path, message }) => `${path}: ${message}`);
+    return error.extensions.errors.map(({ path, message }) => `${path}: ${message}`);
   }
 }
 const withX = (x, rest = {}) => ({ type: 'object', properties: { x }, ...rest });

@@ -10,7 +10,7 @@ function call(inputSchema, params, { defaultParams = {}, strict = false, typed =
     return { values: Object.fromEntries(resolveParams(contract, params, typed)) };
   } catch (error) {
     expect(error.code).toBe('invalid_params');
-    return { faults: error.particulars.errors.map(({ path, message }) => `${path}: ${message}`) };
+    return { faults: error.extensions.errors.map(({ path, message }) => `${path}: ${message}`) };
   }
 }
 const closed = (properties) => ({ properties, required: Object.keys(properties), additionalProperties: false });

@@ -50,8 +50,8 @@ describe('checkPolicy', () => {
     [{ terms: Array(2).fill({ type: 'A', terms: Array(MAX_TERMS).fill('a') }) }, ['terms']],
     [withTerms(Array(6000).fill('a'.repeat(MAX_TERM_LENGTH))), ['terms']],
   ])('names each fault (%#)', (asked, paths) => {
-    const { code, particulars } = refusalOf(() => checkPolicy(asked));
-    expect([code, particulars.errors.map(({ path }) => path)]).toEqual(['invalid_request', paths]);
+    const { code, extensions } = refusalOf(() => checkPolicy(asked));
+    expect([code, extensions.errors.map(({ path }) => path)]).toEqual(['invalid_request', paths]);
   });
 
   it.each(['', 'a*', '\\b', '^|a', '(', '(a)\\1', '(?=a)a', '(a{100}){100}'])('refuses the pattern %j', (pattern) => {
@@ -83,7 +83,7 @@ describe('an action', () => {
     const refusal = refusalOf(() =>
       masker.mask({ message: '4111111111111111@example.com', params: new Map([['a', ['192.0.2.7']]]) }),
     );
-    expect(refusal).toMatchObject({ code: 'dlp_blocked', particulars: { types: ['CARD', 'IP'] } });
+    expect(refusal).toMatchObject({ code: 'dlp_blocked', extensions: { types: ['CARD', 'IP'] } });
     expect(refusal.message).not.toMatch(/\d/);
   });
 });

@@ -8,10 +8,7 @@ export interface Login {
   userId: string;
   isAdmin: boolean;
   workspaceRoles: ReadonlyMap<string, WorkspaceRole | undefined>;
-  /**
-   * The token has the claims that the operator requires of users who are neither members nor given
-   * a role.
-   */
+  /** The token has the claims that the operator requires of users without membership or role. */
   meetsRequirements: boolean;
   issuedAt: number | undefined;
   expiresAt: number;
@@ -31,9 +28,7 @@ export type Credential = Pick<KeyRow, 'id' | 'userId' | 'readOnly' | 'guests'> &
 
 export interface Caller {
   userId: string;
-  /**
-   * A guest is a user of a service key who is not a member. A service key never acts as an admin.
-   */
+  /** A guest is a service key's user who is not a member. A service key never acts as an admin. */
   role: 'admin' | 'member' | 'guest';
   key: Credential;
 }
@@ -47,10 +42,7 @@ export type Audience = 'admin' | 'member' | 'author' | 'caller';
 export interface Permission {
   audience: Audience;
   writes: boolean;
-  /**
-   * The route ends a leaked key's access, so it has a rate limit of its own, which the thief cannot
-   * use up.
-   */
+  /** The route ends a leaked key's access, so it has a rate limit that the key cannot use up. */
   revokes?: boolean;
 }
 

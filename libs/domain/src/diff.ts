@@ -9,10 +9,7 @@ import { CONTENT_FIELDS, fieldsIn, fieldsThatDiffer } from './content.js';
  */
 const MAX_CHANGED_LINES = 1000;
 
-/**
- * At worst the search reads every line for each changed one, so a template of very many lines is
- * allowed fewer.
- */
+/** The search may read every line for each changed one, so a long template is allowed fewer. */
 const MAX_COMPARISONS = 20_000_000;
 
 export function diffSkills(before: Skill, after: Skill): SkillDiff {

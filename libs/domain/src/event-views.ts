@@ -66,9 +66,7 @@ export function cloudEventOf(journalId: string, org: string, stored: JournalEven
 export const movedFrom = (event: DomainEvent): Placement | undefined =>
   event.type === 'SkillPatched' ? event.data.from : undefined;
 
-/**
- * Whether the event can change what a following registry gets, which is the custom global skills.
- */
+/** Whether the event can change what a following registry gets: the custom global skills. */
 export function concernsFollowers(event: DomainEvent): boolean {
   if (definitionOf(event.type).seenBy !== 'place') return false;
   const data = event.data as SkillIdentity;

@@ -32,9 +32,7 @@ export function versionRows(org: OrgState, event: DomainEvent<VersionEventType>)
   return [...skillRows(org, event, skillOf(event)), ...ownershipRows(org, event), ...followingRows(org, event)];
 }
 
-/**
- * The rows that the rules for deleting and moving need about a skill's past. Most skills have none.
- */
+/** The rows that the rules for deleting and moving need of a skill's past. Most have none. */
 function ownershipRows(org: OrgState, { type, data }: DomainEvent<VersionEventType>): Row[] {
   const { skillId, ownerId, createdBy } = data;
   if (type === 'SkillCreated') {

@@ -5,10 +5,7 @@ import type { OrgState } from './org-state.js';
 import { labelKey, ONLY, type Row, row, workspaceMemberKey } from './rows.js';
 import { lastRemovalOf } from './users.js';
 
-/**
- * Returns the rows that an event changes. It refuses nothing: an accepted event is a fact, whatever
- * today's rules say.
- */
+/** The rows that an event changes. An accepted event is a fact, so no rule is checked here. */
 export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent): Row[] {
   switch (event.type) {
     case 'OrgCreated':

@@ -15,10 +15,7 @@ export function caseless(userId: string): string {
   });
 }
 
-/**
- * An e-mail address names one user in any letter case. Other ids, such as a token's `sub`, must
- * match exactly.
- */
+/** An e-mail address matches in any letter case. Other ids, such as a `sub`, must match exactly. */
 export const isSameUser = (a: string, b: string): boolean =>
   a === b || (a.includes('@') && caseless(a) === caseless(b));
 

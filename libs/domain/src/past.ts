@@ -18,9 +18,7 @@ export interface Past {
   /** The skill's latest tombstone. */
   tombstone(skillId: string): DomainEvent<'SkillTombstoned'> | undefined;
   lostLabelSince(skillId: string, seq: number): boolean;
-  /**
-   * The hashes of the bodies that still hold this version: its own event's, and its label events'.
-   */
+  /** The hashes of the bodies that still hold this version, in its own and its labels' events. */
   bodiesOf(skillId: string, version: number): string[];
 }
 
@@ -63,10 +61,7 @@ export function isHidden(org: OrgState, caller: Caller, past: Past, { data, seq 
   return !(onlyMoves && canSeeAt(org, caller, next.data, next.seq));
 }
 
-/**
- * Returns a version unless it is erased, or hidden from the caller. Check `requireHistoryAccess`
- * first.
- */
+/** A version that is neither erased nor hidden. Check `requireHistoryAccess` first. */
 export function visibleVersion(
   { org, caller }: { org: OrgState; caller: Caller },
   past: Past,

@@ -1,9 +1,6 @@
 import type { Scope } from '#api';
 
-/**
- * Where a skill lives: with its owner if it is personal, in a workspace, or, if both ids are null,
- * in the whole org.
- */
+/** Where a skill lives: with its owner, in a workspace or, if both ids are null, globally. */
 export type Placement =
   | { ownerId: string; workspaceId: null }
   | { ownerId: null; workspaceId: string }

@@ -22,6 +22,6 @@ test("a refusal offers at most 100 skills to delete, all of them the caller's ow
   const { org, caller } = as('editor', given(custom, skill('theirs', { ownerId: 'owner' }), ...own));
   const deletable = own.slice(0, 100).map((_, i) => ({ id: `own-${i}`, slug: `own-${i}` }));
   expect(() => requireRoom(org, caller)).toThrow(
-    expect.objectContaining({ particulars: expect.objectContaining({ current: 152, deletable }) }),
+    expect.objectContaining({ extensions: expect.objectContaining({ current: 152, deletable }) }),
   );
 });

@@ -8,9 +8,7 @@ import { isOwnToDelete } from './scopes.js';
 
 const MAX_SKILLS: Record<Tier, number | null> = { community: 3, enterprise: null };
 
-/**
- * A refusal lists at most this many skills, since an org that was downgraded may have thousands.
- */
+/** A refusal lists at most this many skills, since a downgraded org may have thousands. */
 const MAX_DELETABLE_LISTED = 100;
 
 export function quotaOf(org: OrgState): Quota {
@@ -37,16 +35,11 @@ export function requireRoom(org: OrgState, { userId }: Caller): void {
   );
 }
 
-/**
- * Limits the size of an org's current state, whatever its tier, because every instance holds that
- * state in memory.
- */
+/** Limits an org's current state, whatever its tier, because every instance holds it in memory. */
 export class Capacity {
   constructor(private readonly mib: number) {}
 
-  /**
-   * Refuses a command that would add to a full org. A journal that is already larger still opens.
-   */
+  /** Refuses a command that would add to a full org. A larger journal still opens. */
   require(org: OrgState, events: readonly DomainEvent[]): void {
     const before = org.weight;
     if (before < this.mib * 2 ** 20) return;

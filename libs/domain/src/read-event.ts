@@ -53,9 +53,7 @@ export function readEvent(stored: JournalEvent, bodyLine: string | undefined): D
   return { seq, type, time, actor, data, text } as DomainEvent;
 }
 
-/**
- * The event, if this version knows its type and its shape. Without `bodyLine`, its text is empty.
- */
+/** The event, if this version knows its type and shape. Without `bodyLine`, its text is empty. */
 export function knownEvent(stored: JournalEvent, bodyLine?: string): DomainEvent | undefined {
   const event = readEvent(stored, bodyLine);
   return 'halt' in event || event.type === 'Ignored' ? undefined : event;

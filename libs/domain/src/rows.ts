@@ -83,19 +83,11 @@ export interface Tables {
   syncs: { seq: number };
   /** Followed skills that an admin deleted here, and that must not arrive again. */
   dismissals: { skillId: string };
-  /**
-   * Followed skills that an admin disabled here. A row outlasts its skill, which must be disabled
-   * if it returns.
-   */
+  /** Followed skills that an admin disabled here. A row outlasts its skill, which may return. */
   disabledHere: { skillId: string };
-  /**
-   * For a skill whose creator's id had belonged to a removed member: that removal, by the skill's
-   * id.
-   */
+  /** By skill: the last removal of an earlier member who had the same id as its creator. */
   creatorRemovals: { seq: number };
-  /**
-   * For a personal skill that was shared before: where it was shared. The row outlasts a delete.
-   */
+  /** By skill: where a personal skill was last shared. The row outlasts a delete. */
   sharedBefore: Placement;
 }
 
@@ -112,17 +104,11 @@ export const ONLY = '';
 export const workspaceMemberKey = (workspaceId: string, userId: string): string => `${workspaceId}/${userId}`;
 export const labelKey = (skillId: string, label: string): string => `${skillId}@${label}`;
 export const dismissalKey = (subscriptionId: string, slug: string): string => `${subscriptionId}/${slug}`;
-/**
- * The key has the slug and not the id, so that a publisher cannot enable a skill by creating it
- * anew.
- */
+/** The key has the slug, not the id, so that a publisher cannot enable a skill by recreating it. */
 export const followedSlugKey = ({ url, org }: Pick<SkillSource, 'url' | 'org'>, slug: string): string =>
   `${slug} ${org} ${url}`;
 
-/**
- * A change to one row; null deletes it. Values are never mutated, so they can be shared and cached
- * by identity.
- */
+/** A change to one row; null deletes it. Values are never mutated, so caches can key on them. */
 export type Row<T extends Table = Table> = { [K in T]: { table: K; key: string; value: Tables[K] | null } }[T];
 
 /** A row that holds the text of a skill's version. */

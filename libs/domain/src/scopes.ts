@@ -57,10 +57,7 @@ export function requireMover(org: OrgState, caller: Caller, skill: SkillRow, to:
   throw new Refusal('forbidden', detail);
 }
 
-/**
- * A creator may delete a skill even where they cannot see it, unless it has become someone else's
- * personal one.
- */
+/** A creator may delete a skill even out of their sight, unless it is someone's personal one. */
 export function isOwnToDelete(org: OrgState, userId: string, skill: SkillRow): boolean {
   return skill.ownerId === null ? isCreatorOf(org, userId, skill) : owns(org, userId, skill.ownerId);
 }
@@ -72,10 +69,7 @@ export function calledVersion(org: OrgState, skill: SkillRow, label?: string): S
   return label === undefined ? skill : undefined;
 }
 
-/**
- * What one caller can call in one workspace. The palette and every kind of call go through this one
- * filter.
- */
+/** What one caller can call in one workspace. The palette and every kind of call use this. */
 export class CallableSkills {
   /** The skills of each scope by slug: personal, then the workspace's, then global. */
   private readonly scopes: ReadonlyMap<string, SkillRow>[];
@@ -91,19 +85,13 @@ export class CallableSkills {
     this.scopes = places.map((place) => org.skillsAt(place));
   }
 
-  /**
-   * Finds the nearest skill with this slug. If it lacks the label, no skill in a wider scope is
-   * tried.
-   */
+  /** Finds the nearest skill with this slug. If it lacks the label, no wider scope is tried. */
   resolve(slug: string, label?: string): SkillRow | undefined {
     const skill = this.nearest(slug);
     return skill && calledVersion(this.org, skill, label);
   }
 
-  /**
-   * Finds a version that a call names by number. Only the latest and the labelled ones can be
-   * called.
-   */
+  /** Finds a version by number. Only the latest and the labelled ones can be called. */
   requireVersion(slug: string, version: number, label?: string): SkillRow {
     const skill = this.nearest(slug);
     if (skill === undefined) throw noSuchSkill();

@@ -21,10 +21,7 @@ export function knownUserId(org: OrgState, named: string): string {
   return member ?? [named, ...spellings.sort()].find(ownsSkills) ?? named;
 }
 
-/**
- * Whether the user owns the personal skills of `ownerId`, which may be their address in another
- * letter case.
- */
+/** Whether `ownerId`'s personal skills are the user's, as under their address in another case. */
 export const owns = (org: OrgState, userId: string, ownerId: string): boolean =>
   ownerId === userId || (isSameUser(ownerId, userId) && !org.get('members', ownerId));
 

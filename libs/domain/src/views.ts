@@ -24,9 +24,7 @@ export function viewKey({ hash, ...key }: KeyRow): Key {
   return { ...key, service: key.userId === null };
 }
 
-/**
- * Builtins come from the operator's settings, not from the journal, and look the same to everyone.
- */
+/** Builtins come from the operator's settings, not the journal, and look the same to everyone. */
 export function viewBuiltins({ builtins }: ReservedSlugs): Skill[] {
   const always = new Date(0).toISOString();
   return builtins.map((slug) => ({

@@ -20,10 +20,7 @@ export const WEIGHED: readonly Table[] = [
   'labels',
 ];
 
-/**
- * The bytes that a row counts for. Its role, scope and editor do not count, so that a full org can
- * still change them.
- */
+/** A row's size. Its role, scope and editor do not count, so that a full org can change them. */
 export function weightOf({ table, value }: Row): number {
   if (value === null || !WEIGHED.includes(table)) return 0;
   if (table === 'keys') return ROW_BYTES + value.guests.length * GUEST_BYTES;

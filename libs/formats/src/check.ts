@@ -48,7 +48,7 @@ function refusalsOf({ lineOf }: FileVersion, check: () => void): Diagnostic[] {
     return [];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const faults: Fault[] = error.particulars.errors ?? [{ path: '', message: error.message }];
+    const faults: Fault[] = error.extensions.errors ?? [{ path: '', message: error.message }];
     return faults.map(({ path, line, message }) => ({
       code: error.code,
       line: lineOf(path, line),

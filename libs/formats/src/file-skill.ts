@@ -73,7 +73,7 @@ export function catchRefusal(slug: string | null, read: () => ReadResult[]): Rea
       return [{ slug, faults: [{ code: 'too_large', line: 1, message: 'It is too large to read. Shorten it' }] }];
     }
     if (!(error instanceof Refusal)) throw error;
-    const faults = (error.particulars.errors ?? []).map(({ message, line = 1 }) => ({
+    const faults = (error.extensions.errors ?? []).map(({ message, line = 1 }) => ({
       code: error.code,
       message,
       line,

@@ -39,7 +39,7 @@ const STATUS: Record<ErrorCode, number> = {
   journal_broken: 503,
 };
 
-export function problemOf({ code, message, particulars }: Refusal): Problem {
+export function problemOf({ code, message, extensions }: Refusal): Problem {
   const status = STATUS[code];
   return {
     type: 'about:blank',
@@ -49,7 +49,7 @@ export function problemOf({ code, message, particulars }: Refusal): Problem {
     detail: message,
     ...(status === 400 && { errors: [{ path: '', message }] }),
     ...(status === 503 && { retryAfter: 1 }),
-    ...particulars,
+    ...extensions,
   };
 }
 

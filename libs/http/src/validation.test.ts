@@ -10,7 +10,7 @@ function faultsOf(check: () => unknown) {
     check();
     return [];
   } catch (error) {
-    return error.particulars.errors.map(({ path, message }) => `${path} ${message}`);
+    return error.extensions.errors.map(({ path, message }) => `${path} ${message}`);
   }
 }
 

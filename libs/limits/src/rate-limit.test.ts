@@ -7,7 +7,7 @@ function attempt(limit: RateLimit, caller: string, ms: number) {
     limit.consume(caller, ms);
     return 'ok';
   } catch (refusal) {
-    return refusal.particulars.retryAfter;
+    return refusal.extensions.retryAfter;
   }
 }
 

@@ -38,7 +38,7 @@ export class WorkerPool implements OnApplicationShutdown {
       beforeStart();
       const result = await this.runOnThread(job, signal);
       if (!('refusal' in result)) return result;
-      throw new Refusal(result.refusal.code, result.refusal.detail, result.refusal.particulars);
+      throw new Refusal(result.refusal.code, result.refusal.detail, result.refusal.extensions);
     });
   }
 

@@ -1,7 +1,7 @@
 // The entry point of a masking thread. It loads no framework, so that it starts quickly.
 import { isDeepStrictEqual } from 'node:util';
 import { workerData } from 'piscina';
-import { type DlpPolicy, type ErrorCode, type Particulars, Refusal } from '#api';
+import { type DlpPolicy, type ErrorCode, type ProblemExtensions, Refusal } from '#api';
 import { REQUEST_LIMITS, Sealer } from '#dlp';
 import { type Job, type JobName, type JobResult, runJob } from './jobs.js';
 
@@ -16,7 +16,7 @@ export interface WorkerData {
  * data.
  */
 export type WorkerResult<N extends JobName> =
-  JobResult<N> | { refusal: { code: ErrorCode; detail: string; particulars: Particulars } };
+  JobResult<N> | { refusal: { code: ErrorCode; detail: string; extensions: ProblemExtensions } };
 
 const sealer = new Sealer((workerData as WorkerData).sealKeys);
 
@@ -38,6 +38,6 @@ export default function work(job: Job): WorkerResult<JobName> {
     return runJob({ ...job, context: { ...job.context, policy: policy && intern(policy) } }, sealer, REQUEST_LIMITS);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { refusal: { code: error.code, detail: error.message, particulars: error.particulars } };
+    return { refusal: { code: error.code, detail: error.message, extensions: error.extensions } };
   }
 }

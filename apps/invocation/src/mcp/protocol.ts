@@ -83,7 +83,7 @@ export class Protocol {
       return await work();
     } catch (error) {
       if (error instanceof Refusal && problemOf(error).status < 500) {
-        throw new ProtocolError(INVALID_PARAMS, error.message, { code: error.code, ...error.particulars });
+        throw new ProtocolError(INVALID_PARAMS, error.message, { code: error.code, ...error.extensions });
       }
       if (error instanceof Refusal) throw new ProtocolError(INTERNAL_ERROR, error.message, { code: error.code });
       // The SDK would pass the error's own message on.

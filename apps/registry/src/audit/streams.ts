@@ -58,10 +58,7 @@ export class Streams {
     return this.send(ctx, 'text/event-stream', pump());
   }
 
-  /**
-   * A download. If it has to end early the connection is broken, so that the reader cannot take it
-   * for whole.
-   */
+  /** A download that ends early breaks its connection, so that nobody takes it for whole. */
   download(ctx: MemberContext, type: string, chunks: Iterable<string>): Readable {
     const ended = this.hold(ctx);
     async function* pump() {
@@ -74,10 +71,7 @@ export class Streams {
     return this.send(ctx, type, pump());
   }
 
-  /**
-   * Long-polls: calls `ask` again at each change of the org, until its answer is worth giving or
-   * the time is up.
-   */
+  /** Calls `ask` at each change of the org, until its answer is worth giving or time is up. */
   async poll<T>(ctx: MemberContext, waitMs: number, ask: () => T, isWorthGiving: (answer: T) => boolean): Promise<T> {
     let answer = ask();
     if (waitMs === 0 || isWorthGiving(answer)) return answer;
@@ -101,10 +95,7 @@ export class Streams {
   }
 }
 
-/**
- * Encodes a page at once, so that only its bytes are kept, outside the heap, while a slow client
- * reads it.
- */
+/** Encodes a page at once, so that it waits for a slow client as bytes outside the heap. */
 function encodedPage(source: Source) {
   const { messages, hasMore } = source();
   const text = messages.map(({ id, data }) => `id: ${id}\ndata: ${JSON.stringify(data)}\n\n`).join('');

@@ -33,10 +33,7 @@ export class FeedReader {
     return { items, ...this.position() };
   }
 
-  /**
-   * For a following registry: the current state of each global skill that has changed, without old
-   * versions or drafts.
-   */
+  /** Gives a follower each changed global skill as it is now, without old versions or drafts. */
   publications(limit: number): PublishedFeed {
     const { org, past } = this.ctx;
     const changed = past.latestShared(this.after, limit);
@@ -80,10 +77,7 @@ export class FeedReader {
   }
 }
 
-/**
- * Marketplace skills are never passed on, which is why registries that follow each other cannot
- * loop.
- */
+/** Followed skills are never passed on, so registries that follow each other cannot loop. */
 function published(org: OrgState, skillId: string): Publication['skill'] {
   const skill = org.get('skills', skillId);
   if (skill?.origin !== 'custom' || scopeOf(skill) !== 'global') return null;

@@ -18,7 +18,7 @@ function waitFor(limit: WriteLimit, mib: number, { org = 'acme', user = 'ana', n
     limit.require(org, user, mib * MIB, now);
     return 0;
   } catch (error) {
-    return error.particulars.retryAfter;
+    return error.extensions.retryAfter;
   }
 }
 

@@ -11,9 +11,7 @@ import {
 } from '#domain';
 import type { MemberContext } from '../access/request-context.js';
 
-/**
- * Answers with the version that the command wrote, or with the skill as it stands if it wrote none.
- */
+/** Answers with the version that the command wrote, or with the current one if it wrote none. */
 export async function save(
   ctx: MemberContext,
   id: string,

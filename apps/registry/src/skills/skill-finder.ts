@@ -82,10 +82,7 @@ function inUtc(time: string): string {
 /** A page ends early, perhaps empty, once this many skills have been read from history for it. */
 const MAX_READ = 2000;
 
-/**
- * One page of the deleted skills that the caller could restore. It reads history only as far as the
- * page needs.
- */
+/** One page of the deleted skills that the caller could restore, read from history as needed. */
 function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery): Page<Skill> {
   const filter = new SkillFilter(query);
   let after = decodeCursor(query.cursor);

@@ -9,10 +9,7 @@ import type { Mirror } from './mirror.js';
 
 const WAIT_SECONDS = 20;
 
-/**
- * The pause between rounds gathers a burst of changes into one commit, and stays far below the
- * publisher's rate limit.
- */
+/** This pause gathers a burst of changes into one commit, and spares the publisher's rate limit. */
 const PAUSE_MS = 50;
 const RETRY_MS = { first: 200, longest: 2000 };
 const MAX_LISTED = 100;
@@ -39,10 +36,7 @@ export class Follower {
   private lastError: string | null = null;
   private clashes: string[] = [];
   private refusedHere: Subscription['refused'] = [];
-  /**
-   * Aborted when something here has changed, so that the wait for news from the publisher should
-   * end.
-   */
+  /** Aborted to end the wait for the publisher's news, when something here has changed. */
   private nudged = new AbortController();
 
   constructor(
@@ -70,10 +64,7 @@ export class Follower {
     };
   }
 
-  /**
-   * Starts the next round at once if these rows free a slug that clashed, or restore a deleted
-   * skill.
-   */
+  /** Starts a round at once if these rows free a slug that clashed, or restore a skill. */
   notice(rows: readonly Row[]): void {
     const taken = this.assignment.org.skillsAt(GLOBAL);
     const isWanted = ({ table, value }: Row) => table === 'dismissals' && value === null;

@@ -20,16 +20,10 @@ const NOT_STARTED: FollowerStatus = {
   refused: [],
 };
 
-/**
- * No org has this id, so a sealed key from an audit export cannot be opened through the unmask
- * route.
- */
+/** No org has this id, so the unmask route cannot open a sealed key from an audit export. */
 const sealingRealm = (org: string) => `${org}/subscriptions`;
 
-/**
- * Runs a follower for each subscription in the journal, from when the registry has caught up until
- * it stops.
- */
+/** Runs a follower for each subscription, once the registry has caught up with the journal. */
 @Injectable()
 export class Followers {
   private readonly running = new Map<string, Follower>();

@@ -13,10 +13,7 @@ const MAX_DETAIL_SHOWN = 300;
 
 const feedShape = TypeCompiler.Compile(PublishedFeed);
 
-/**
- * One instance's copy of what a publisher shares. It lives in memory, and is read from the start
- * after a restart.
- */
+/** One instance's copy, in memory, of what a publisher shares. A restart reads it anew. */
 export class Mirror {
   /** By the publisher's ids. */
   readonly shared = new Map<string, RemoteSkill>();

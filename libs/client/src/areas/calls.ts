@@ -55,10 +55,7 @@ export class Calls extends Area {
     );
   }
 
-  /**
-   * One MCP request, for a program that passes MCP on. A JSON-RPC error is an answer, and does not
-   * reject.
-   */
+  /** Sends one MCP request. A JSON-RPC error is returned as an answer, and does not reject. */
   mcp(workspaceId: string, request: { method: string; params: object }, options?: RequestOptions): Promise<McpAnswer> {
     const body = { jsonrpc: '2.0', id: 1, ...request };
     const answer = this.transport.read('POST /api/workspaces/:ws/mcp', { ws: workspaceId, body }, options);

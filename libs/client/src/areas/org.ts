@@ -94,10 +94,7 @@ export class Dlp extends Area {
     return this.transport.read('GET /api/dlp/policy', {}, options);
   }
 
-  /**
-   * The policy with its version. Give that to `setPolicy` as `ifVersion`, so that no other admin's
-   * save is erased.
-   */
+  /** The policy with its version. Pass that to `setPolicy` as `ifVersion` to detect conflicts. */
   async versionedPolicy(options?: RequestOptions): Promise<{ policy: DlpPolicy; version: number }> {
     const { body, version } = await this.transport.readVersioned('GET /api/dlp/policy', {}, options);
     return { policy: body, version };

@@ -92,10 +92,7 @@ export class Versions extends Area {
     return this.transport.read('GET /api/skills/:id/diff', { id, query: { from, to } }, { signal });
   }
 
-  /**
-   * Makes a new version with this one's content, and moves `live` to it if the skill has that
-   * label.
-   */
+  /** Makes a new version with this one's content, and moves `live` to it if that label exists. */
   rollback(id: string, to: Rollback, options?: VersionedWriteOptions): Promise<SavedSkill> {
     return this.transport.write('POST /api/skills/:id/rollback', { id, body: to }, options);
   }

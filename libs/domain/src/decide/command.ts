@@ -21,9 +21,7 @@ export function requireVersionOf(what: string, version: number, ifVersion: reado
   );
 }
 
-/**
- * `ifExists` is true to change only what is there, false to create only, and undefined for either.
- */
+/** `ifExists` is true to change only what exists, false to create only, or undefined for either. */
 export function requireExistence(what: string, exists: boolean, ifExists: boolean | undefined): void {
   if (ifExists === undefined || ifExists === exists) return;
   const state = exists ? 'exists already' : 'does not exist, and may have been removed';

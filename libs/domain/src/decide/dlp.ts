@@ -16,18 +16,13 @@ export function setPolicy(org: OrgState, policy: DlpPolicy, ifVersion?: readonly
   return JSON.stringify(data) === JSON.stringify(dataOf(policyOf(org))) ? [] : [{ type: 'DlpPolicySet', data }];
 }
 
-/**
- * Records that an admin read the values behind these masks of the user `sealedFor`. The values are
- * not recorded.
- */
+/** Records that an admin unmasked the user `sealedFor`'s text. The values are not recorded. */
 export function recordUnmasking(sealedFor: string, masks: string[], reason: string): NewEvent[] {
   checkSecrets({ reason });
   return [{ type: 'TextUnmasked', data: { sealedFor, masks, reason } }];
 }
 
-/**
- * An org's patterns and terms are the very things that it wants hidden, so they go under `secret`.
- */
+/** An org's patterns and terms are the very things that it hides, so they go under `secret`. */
 function dataOf({ enabled, types, regions, patterns, terms, restoreInUrls = [] }: DlpPolicy) {
   return { enabled, types, regions, ...(restoreInUrls.length > 0 && { restoreInUrls }), secret: { patterns, terms } };
 }

@@ -47,13 +47,9 @@ function acceptable(slug: string, version: number, enabled: boolean, content: Sk
 export interface Reconciliation {
   /** Some of the changes that are due. There are no more once this is empty. */
   events: NewEvent[];
-  /**
-   * Slugs that cannot arrive because another skill has them. Complete only when `events` is empty.
-   */
+  /** Slugs that another skill here already has. The list is complete once `events` is empty. */
   clashes: string[];
-  /**
-   * Skills whose copy here only a newer version can update. Complete only when `events` is empty.
-   */
+  /** Skills whose copy only a newer version can update. Complete once `events` is empty. */
   refused: { slug: string; reason: string }[];
 }
 
@@ -113,10 +109,7 @@ export function reconcile(
   return { events, clashes, refused };
 }
 
-/**
- * When a new version is refused, the one before it stays, and is still disabled and enabled with
- * the publisher's.
- */
+/** A refused version leaves the one before it, which the publisher can still disable or enable. */
 function keptVersion(skill: SkillRow | undefined, enabled: boolean): AcceptedSkill | undefined {
   if (skill?.source === undefined || skill.source.enabled === enabled) return undefined;
   return acceptable(skill.slug, skill.source.version, enabled, skill.content);

@@ -15,10 +15,7 @@ export function changeTier(org: OrgState, tier: Tier): NewEvent[] {
   return requireOrg(org).tier === tier ? [] : [{ type: 'TierChanged', data: { tier } }];
 }
 
-/**
- * Lets the operator give an org an admin again after a lost key. The user becomes an admin if they
- * are not one.
- */
+/** Gives a user a key and the admin role, so that the operator can help after a lost key. */
 export function issueAdminKey(org: OrgState, userId: string, key: KeyDigest): NewEvent[] {
   requireOrg(org);
   return adminWithKey(org, userId, key);

@@ -7,9 +7,7 @@ import type { SkillRow } from '../rows.js';
 import { labelsOf } from '../views.js';
 import { requireVersionOf } from './command.js';
 
-/**
- * The skill that a command is for. With `ifVersion`, the skill must be at one of those versions.
- */
+/** The skill that a command is for. With `ifVersion`, it must be at one of those versions. */
 export interface Target {
   id: string;
   ifVersion?: readonly number[];

@@ -13,10 +13,7 @@ const MAX_ENDED_AT_ONCE = 1000;
 
 export type WantedSubscription = Pick<SubscriptionRow, 'id' | 'url' | 'org' | 'slugs' | 'sealedKey'>;
 
-/**
- * Subscribing again to the same org at the same URL replaces the key and the slugs, and keeps what
- * has arrived.
- */
+/** Subscribing again to the same org and URL replaces the key and slugs, and keeps the skills. */
 export function subscribe(org: OrgState, wanted: WantedSubscription): NewEvent[] {
   requireOrg(org);
   const all = org.all('subscriptions');
@@ -29,10 +26,7 @@ export function subscribe(org: OrgState, wanted: WantedSubscription): NewEvent[]
   return [{ type: 'SubscriptionSet', data: { subscriptionId: same?.id ?? id, ...rest, secret: { sealedKey } } }];
 }
 
-/**
- * Ends the subscriptions first, so that nothing arrives again while `dropOrphans` deals with the
- * rest.
- */
+/** Ends the subscriptions first, so that no skill returns while `dropOrphans` deletes the rest. */
 export function unsubscribe(org: OrgState, isMeant: (subscription: SubscriptionRow) => boolean): NewEvent[] {
   requireOrg(org);
   const ids = org
@@ -45,10 +39,7 @@ export function unsubscribe(org: OrgState, isMeant: (subscription: SubscriptionR
   return [...ended, ...dropOrphans(org, ids)];
 }
 
-/**
- * Deletes some of the skills whose subscription has ended, or is `ending`. Repeat until it yields
- * nothing.
- */
+/** Deletes a batch of the skills whose subscription is over or `ending`. Repeat until none. */
 export function dropOrphans(org: OrgState, ending: string[] = []): NewEvent[] {
   const isOver = (id: string) => ending.includes(id) || !org.get('subscriptions', id);
   return followedSkills(org, isOver)

@@ -24,10 +24,7 @@ import {
 } from './skill-rules.js';
 import { patchSkill } from './skills.js';
 
-/**
- * Each label that a restore brings back repeats its version's text. One commit holds at most this
- * much text.
- */
+/** A restored label repeats its version's text. One commit holds at most this much text. */
 const MAX_RESTORED_LABEL_BYTES = 2 * 1024 * 1024;
 
 /** Writes an old version's content as a new version. The scope and `enabled` stay as they are. */

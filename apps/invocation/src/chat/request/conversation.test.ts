@@ -26,7 +26,7 @@ const refusal = (code, path?) =>
   expect.objectContaining({
     code,
     ...(path !== undefined && {
-      particulars: expect.objectContaining({ errors: [expect.objectContaining({ path })] }),
+      extensions: expect.objectContaining({ errors: [expect.objectContaining({ path })] }),
     }),
   });
 

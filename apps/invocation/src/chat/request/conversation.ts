@@ -173,6 +173,6 @@ function withBlockedLocation<T>(path: string, advice: string, mask: () => T): T 
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'dlp_blocked') throw error;
     const errors = [{ path, message: error.message }];
-    throw new Refusal(error.code, error.message + advice, { ...error.particulars, errors });
+    throw new Refusal(error.code, error.message + advice, { ...error.extensions, errors });
   }
 }
