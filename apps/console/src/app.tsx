@@ -1,7 +1,15 @@
 import { QueryClient, QueryClientProvider, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { forgetKey, redeemCode, replaceKey, savedKey, saveKey, takeSignInCode } from './session/credentials.js';
-import { clientFor, SessionContext } from './session/session.js';
+import {
+  clientFor,
+  forgetKey,
+  redeemCode,
+  replaceKey,
+  savedKey,
+  saveKey,
+  SessionContext,
+  takeSignInCode,
+} from './session/session.js';
 import { SignIn, SignInAgain } from './session/sign-in.js';
 import { mayLeave } from './shell/navigation.js';
 import { Shell } from './shell/shell.js';

@@ -2,7 +2,7 @@ import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
 import { App } from './app.js';
 import { guardNavigation } from './shell/navigation.js';
-import { applySavedTheme } from './shell/theme.js';
+import { applySavedTheme } from './shell/shell.js';
 import './styles/tokens.css';
 import './styles/base.css';
 import './styles/controls.css';

@@ -1,6 +1,6 @@
 import { type Fault, Refusal } from '#api';
 import { adviseOn, checkContent, checkSecrets } from '#call';
-import { type FileSkill, type FileVersion, latestOf, type Diagnostic } from './file-skill.js';
+import { type Diagnostic, type FileSkill, type FileVersion, latestOf } from './file-skill.js';
 
 /** The errors that the server would give for these versions, located at lines of the file. */
 export function faultsOf(slug: string, versions: FileVersion[], allowSecrets: boolean): Diagnostic[] {

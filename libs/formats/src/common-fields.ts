@@ -5,11 +5,11 @@ import { truncate } from './naming.js';
 import { abbreviateList } from './source-text.js';
 
 /** Reads `name` and `description`, which all formats with front matter share. */
-export function nameAndDescriptionOf(fields: FrontMatter, otherName?: string) {
+export function nameAndDescriptionOf(fields: FrontMatter) {
   const name = fields.get('name');
   const description = fields.get('description');
   return {
-    name: name?.text || otherName,
+    name: name?.text,
     description: description?.text,
     lines: { name: name?.line, description: description?.line },
   };
@@ -49,7 +49,7 @@ export function warnOfSettings(keys: string[], line: number): Diagnostic[] {
   return [{ code: 'settings_left_out', line, message }];
 }
 
-/** In YAML without quotes, ` #` starts a comment, so `description: Post to #releases` ends after "to". */
+/** Warns of unquoted YAML such as `description: Post to #releases`, where ` #` starts a comment. */
 export function warnOfComments(fields: FrontMatter): Diagnostic[] {
   return ['name', 'description', 'argument-hint'].flatMap((key) => {
     const { source = [], text = '', line = 1 } = fields.get(key) ?? {};

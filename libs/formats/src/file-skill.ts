@@ -22,9 +22,7 @@ export interface FileVersion {
   lineOf: (path: string, line?: number) => number;
 }
 
-/**
- * Where a slug comes from, and what the user can change to get another, as in "rename the file".
- */
+/** Where a slug comes from, and how the user can get another, as in "rename the file". */
 export interface SlugOrigin {
   line: number;
   advice: string;
@@ -40,9 +38,7 @@ export interface FileSkill {
   versions: FileVersion[];
   /** Undefined if the format cannot say whether a skill is enabled. */
   enabled?: boolean;
-  /**
-   * The `digestOf` the skill when it was exported. It shows whether the server's copy has changed.
-   */
+  /** The skill's `digestOf` at export, which shows whether the server's copy has changed. */
   base?: string;
   warnings: Diagnostic[];
 }

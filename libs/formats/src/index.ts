@@ -1,10 +1,10 @@
 export { duplicateFault, faultsOf, reservedFault, warningsOf } from './check.js';
 export {
+  type Diagnostic,
   type FileSkill,
   type FileVersion,
   latestOf,
   type ReadResult,
-  type Diagnostic,
   type SkillFile,
 } from './file-skill.js';
 export { isCommandsFolder, isPartial, isSkillMd } from './naming.js';

@@ -3,14 +3,14 @@ import anyAscii from 'any-ascii';
 import { MAX_SLUG_LENGTH } from '#api';
 import { slugOfName } from '#template';
 import {
+  type Diagnostic,
   fileFault,
   type FileSkill,
-  type SlugOrigin,
   type ReadResult,
-  type Diagnostic,
   type SkillFile,
+  type SlugOrigin,
 } from './file-skill.js';
-import { isCommandsFolder, isSkillMd, truncate, slugify } from './naming.js';
+import { isCommandsFolder, isSkillMd, slugify, truncate } from './naming.js';
 
 const DIGEST_LENGTH = 6;
 const MAX_QUOTED = 80;
@@ -55,8 +55,8 @@ export function chooseSlug(
 }
 
 /**
- * Slugs for a name in another script: its transliteration, and then that with a digest, for names that sound alike.
- * Chinese characters are read as Mandarin, so `PDF合并` is `pdf-he-bing`.
+ * Slugs for a name in another script: its transliteration, and then that with a digest, for names
+ * that sound alike. Chinese characters are read as Mandarin, so `PDF合并` is `pdf-he-bing`.
  */
 function transliterationsOf(name: string): string[] {
   const syllables = truncate(name, MAX_QUOTED)

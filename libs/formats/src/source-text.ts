@@ -35,7 +35,9 @@ export interface Span {
   end: number;
 }
 
-/** The fenced code blocks of Markdown, fences included. One that is never closed runs to the end. */
+export const spanOf = ({ index, 0: text }: RegExpExecArray): Span => ({ start: index, end: index + text.length });
+
+/** Markdown's fenced code blocks, fences included. One that is never closed runs to the end. */
 export function codeBlocksOf(text: string): (Span & { language: string })[] {
   const blocks = [];
   let open: { fence: string; start: number; language: string } | undefined;
@@ -62,19 +64,13 @@ export function proseOf(text: string): string {
 
 /** One warning that names the lines where `pattern` matches, or none. */
 export function warnAt(source: SourceText, pattern: RegExp, code: string, message: string): Diagnostic[] {
-  const offsets = Array.from(source.text.matchAll(pattern), ({ index }) => index);
-  return warnAtOffsets(source, offsets, code, message);
+  return warnAtSpans(source, Array.from(source.text.matchAll(pattern), spanOf), code, message);
 }
 
-/** One warning that names the lines of `offsets`, which must be in ascending order, or none. */
-export function warnAtOffsets(
-  { text, fileLine }: SourceText,
-  offsets: number[],
-  code: string,
-  message: string,
-): Diagnostic[] {
+/** One warning that names the lines of `spans`, which must be in the text's order, or none. */
+export function warnAtSpans({ text, fileLine }: SourceText, spans: Span[], code: string, message: string) {
   const lineAt = lineCounter(text);
-  const lines = offsets.map((offset) => fileLine(lineAt(offset)));
+  const lines = spans.map(({ start }) => fileLine(lineAt(start)));
   return warnAtLines(lines, code, message);
 }
 

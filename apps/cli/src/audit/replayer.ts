@@ -40,9 +40,7 @@ export class Replayer {
     else if (event.type === 'SkillTombstoned') this.versions.delete(event.data.skillId);
   }
 
-  /**
-   * An export taken during an erasure can still hold the erased text. It is hidden all the same.
-   */
+  /** Hides erased text, which an export taken during the erasure can still hold. */
   private applyErasure(state: OrgState, event: JournalEvent): void {
     const version = this.versions.get(event.data.skillId);
     if (version?.body !== undefined && erasuresOf(event).includes(version.body)) this.fold(state, version, undefined);

@@ -4,7 +4,7 @@ import { escapeTemplate } from '#template';
 import { readText } from '../files/read-text.js';
 import { Failure, messageOf } from '../terminal/failure.js';
 import type { ContentFlags } from './flags.js';
-import { type TemplateFields, hasInferredSchema, inferSchema } from './infer-schema.js';
+import { hasInferredSchema, inferSchema, type TemplateFields } from './infer-schema.js';
 import { isObject, propertiesOf, withDescription } from './parameters.js';
 
 const PLAIN_INPUT_DESCRIPTION = 'The text typed after the command';

@@ -27,9 +27,7 @@ export function inferSchema({ template, inputSchema, defaultParams, strict }: Te
   };
 }
 
-/**
- * Whether the schema is just what `inferSchema` gives, so that inferring it again loses nothing.
- */
+/** Whether the schema equals what `inferSchema` gives, so inferring it again loses nothing. */
 export function hasInferredSchema(skill: TemplateFields): boolean {
   return isDeepStrictEqual({ type: 'object', properties: {}, required: [], ...skill.inputSchema }, inferSchema(skill));
 }

@@ -1,10 +1,18 @@
 import type { Command } from 'commander';
-import { addFlags, STORE_FLAGS } from '#server/config';
+import { addFlags, type GivenFlags, STORE_FLAGS } from '#server/config';
 import { clientCommand } from '../arguments/declare.js';
 
 const MORE_HELP = '\nNo key is needed. As with `serve`, each flag is also a variable: --data is SKILLOG_DATA.';
 
-// The actions are imported on use, so that other commands start without loading Kafka or SQLite.
+type Action = (file: string, flags: GivenFlags, options: { json?: boolean }) => Promise<void>;
+
+/** The action is imported on use, so that other commands start without Kafka or SQLite. */
+function withStoreAction(command: Command, importAction: () => Promise<Action>): Command {
+  const flags = addFlags(command, STORE_FLAGS);
+  return command
+    .addHelpText('after', MORE_HELP)
+    .action(async (file: string, options: { json?: boolean }) => (await importAction())(file, flags, options));
+}
 
 export function backupCommand(): Command {
   const command = clientCommand(
@@ -13,12 +21,7 @@ export function backupCommand(): Command {
     'skillog backup skillog.backup.jsonl',
     'skillog backup skillog.backup.jsonl --kafka localhost:9092',
   ).argument('<file>', 'a new file, or an older backup to replace');
-  const flags = addFlags(command, STORE_FLAGS);
-  return command
-    .addHelpText('after', MORE_HELP)
-    .action(async (file: string, options: { json?: boolean }) =>
-      (await import('./backup.js')).backup(file, flags, options),
-    );
+  return withStoreAction(command, async () => (await import('./backup.js')).backup);
 }
 
 export function loadCommand(): Command {
@@ -28,10 +31,5 @@ export function loadCommand(): Command {
     'skillog load skillog.backup.jsonl --data restored',
     'skillog load skillog.backup.jsonl --kafka localhost:9092 --partitions 6',
   ).argument('<file>', 'what `skillog backup` wrote');
-  const flags = addFlags(command, STORE_FLAGS);
-  return command
-    .addHelpText('after', MORE_HELP)
-    .action(async (file: string, options: { json?: boolean }) =>
-      (await import('./load.js')).load(file, flags, options),
-    );
+  return withStoreAction(command, async () => (await import('./load.js')).load);
 }

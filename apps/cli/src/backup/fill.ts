@@ -89,9 +89,7 @@ class LoadedRecords {
     return loaded;
   }
 
-  /**
-   * Whether a record is stored. It counts, so call it once for each record of the backup, in order.
-   */
+  /** Whether a record is stored. Call it once for each record of the backup, in order. */
   includes({ value, record }: BackupRecord): boolean {
     const { org } = record.commit;
     const stored = this.stored.orgs.get(org);

@@ -10,9 +10,7 @@ export interface BackupRecord {
   record: CommitRecord;
 }
 
-/**
- * Streams a backup's records in batches. A damaged file may be rejected only after the last one.
- */
+/** Streams a backup's records in batches. Damage may be reported only after the last batch. */
 export async function readBackup(
   file: string,
   label: string,

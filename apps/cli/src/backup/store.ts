@@ -45,9 +45,7 @@ export class StoredCommits {
     private readonly ends: readonly number[],
   ) {}
 
-  /**
-   * Returns how many records were skipped, as not being a commit or lying in the wrong partition.
-   */
+  /** Returns how many records it skipped: those that are no commit, or in the wrong partition. */
   async forEach(label: string, visit: (value: string, record: CommitRecord) => void): Promise<number> {
     const total = this.ends.reduce((sum, end) => sum + end, 0);
     const progress = startProgress(label, total);

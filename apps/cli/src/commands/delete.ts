@@ -1,7 +1,8 @@
+import { hash } from 'node:crypto';
 import type { Command } from 'commander';
-import { clientCommand } from '../arguments/declare.js';
-import { findSkill, withSkillArgument, placeOf, type SkillSelector } from '../lookup/find-skill.js';
-import { asMember } from '../session/session.js';
+import { clientCommand, versionNumber } from '../arguments/declare.js';
+import { findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
+import { asMember, type Session } from '../session/session.js';
 import { report } from '../terminal/output.js';
 
 export function deleteCommand(): Command {
@@ -26,3 +27,53 @@ export function restoreCommand(): Command {
     }),
   );
 }
+
+interface EraseOptions extends SkillSelector {
+  reason: string;
+}
+
+const versionNumbers = (text: string, earlier: number[] = []) => [...earlier, versionNumber(text)];
+
+export function eraseCommand(): Command {
+  const command = clientCommand(
+    'erase',
+    "Remove the text of a skill's versions from its history, for good",
+    "skillog erase greet 1 2 --reason 'Held personal data'",
+  );
+  return withSkillArgument(command)
+    .argument('<versions...>', 'those to erase', versionNumbers)
+    .requiredOption('--reason <text>', 'why; it stays in the journal, so it must not repeat the text')
+    .action((named: string, versions: number[], options: EraseOptions) =>
+      asMember(options, (session) => erase(session, named, [...new Set(versions)], options)),
+    );
+}
+
+async function erase(session: Session, named: string, versions: number[], options: EraseOptions): Promise<void> {
+  const { id, slug } = await findSkill(session, named, options, 'ever');
+  const sameTemplate = await othersWithTemplatesOf(session, id, versions);
+  await session.user.versions.erase(id, { versions, reason: options.reason });
+  const remaining = [
+    `warning: The same template is still in ${formatVersions(sameTemplate)}. To erase that too:`,
+    `  skillog erase ${id} ${sameTemplate.join(' ')} --reason TEXT`,
+  ];
+  report(
+    options,
+    { id, slug, versions, sameTemplate },
+    `Erased ${formatVersions(versions)} of /${slug}. The text stays in the store until a backup is loaded into a fresh one.`,
+    ...(sameTemplate.length > 0 ? remaining : []),
+  );
+}
+
+/** Finds other versions with the same template. It must run before the erasure removes the text. */
+async function othersWithTemplatesOf({ user }: Session, id: string, versions: number[]): Promise<number[]> {
+  const digests = new Map<number, string>();
+  for await (const { version, template, erased } of user.versions.list(id)) {
+    if (!erased) digests.set(version, hash('sha256', template));
+  }
+  const erasing = new Set(versions.map((version) => digests.get(version)));
+  return [...digests].flatMap(([version, digest]) =>
+    erasing.has(digest) && !versions.includes(version) ? version : [],
+  );
+}
+
+const formatVersions = (versions: number[]) => `version${versions.length > 1 ? 's' : ''} ${versions.join(', ')}`;

@@ -5,7 +5,7 @@ import { clientCommand, repeated } from '../arguments/declare.js';
 import { editTemplate } from '../authoring/editor.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { printWarnings, templateHints } from '../authoring/parameters.js';
-import { findSkill, withSkillArgument, placeOf, type SkillSelector, argumentsNaming } from '../lookup/find-skill.js';
+import { argumentsNaming, findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
 import { type Destination, destinationOf, withDestination } from '../lookup/placement.js';
 import { asMember, type Session } from '../session/session.js';
 import { Failure } from '../terminal/failure.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { FeedItem } from '#client';
 import { clientCommand, onBehalfOf, seqNumber } from '../arguments/declare.js';
-import { findSkill, withSkillFilters, type SkillSelector } from '../lookup/find-skill.js';
+import { findSkill, type SkillSelector, withSkillFilters } from '../lookup/find-skill.js';
 import { asMember, type CommonOptions, type Session } from '../session/session.js';
 import { printEvents } from '../terminal/events.js';
 import { printJson, say } from '../terminal/output.js';

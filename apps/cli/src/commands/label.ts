@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Skill } from '#client';
 import { clientCommand, commandGroup, versionNumber } from '../arguments/declare.js';
-import { findSkill, withSkillArgument, type SkillSelector } from '../lookup/find-skill.js';
+import { findSkill, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
 import { asMember } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Skill } from '#client';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { isNeeded, propertiesOf } from '../authoring/parameters.js';
-import { findSkill, withSkillArgument, placeOf, type SkillSelector } from '../lookup/find-skill.js';
+import { findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
 import { asMember, type Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { printTable } from '../terminal/list.js';

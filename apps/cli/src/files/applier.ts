@@ -61,9 +61,7 @@ export class ServerApplier implements Applier {
     }
   }
 
-  /**
-   * Each write requires the planned version, so it fails if anyone has edited or adopted the skill.
-   */
+  /** Each write requires the planned version, so it fails if someone else has saved since. */
   private async save(step: Save): Promise<Skill | undefined> {
     const { skills, versions } = this.session.client;
     const { scope, workspaceId } = this.target;

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { parseDocument } from 'yaml';
 import type { Skill } from '#client';
 import { isObject } from '#contract';
-import { type FileSkill, isSkillMd, latestOf, type Diagnostic, writeSkillFile } from '#formats';
+import { type Diagnostic, type FileSkill, isSkillMd, latestOf, writeSkillFile } from '#formats';
 import type { Session } from '../session/session.js';
 import { Failure, messageOf } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
@@ -14,7 +14,7 @@ import { decodeText } from './decode-text.js';
 import { type LoadedSkill, loadSkills } from './load.js';
 import type { ExportOptions, FileOptions } from './options.js';
 import { sameContent } from './provenance.js';
-import { printResults, type Result, showSteps, countByStatus } from './results.js';
+import { countByStatus, printResults, type Result, showSteps } from './results.js';
 import { sourceFor } from './source.js';
 import { refused } from './step.js';
 import { isOwnOrShared, readTarget } from './target.js';
@@ -119,9 +119,7 @@ async function exportOne(
 const matches = (file: FileSkill, skill: Skill) =>
   sameContent(latestOf(file).content, skill) && (file.enabled ?? skill.enabled) === skill.enabled;
 
-/**
- * Whether some version of the skill has the file's content, so overwriting the file loses nothing.
- */
+/** Whether a version of the skill has the file's content, so that overwriting loses nothing. */
 async function isOnServer({ client }: Session, file: FileSkill, skill: Skill): Promise<boolean> {
   if (matches(file, skill)) return true;
   return (await client.versions.list(skill.id).all()).some((version) => matches(file, version));

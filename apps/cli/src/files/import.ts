@@ -7,7 +7,7 @@ import { dryRunApplier, ServerApplier } from './applier.js';
 import { type LoadedSkill, requireSkills } from './load.js';
 import type { ImportOptions } from './options.js';
 import { Planner } from './planner.js';
-import { printResults, sayQuota, showSteps, countByStatus } from './results.js';
+import { countByStatus, printResults, sayQuota, showSteps } from './results.js';
 import { isOverQuota, refused, type Step } from './step.js';
 import { readTarget } from './target.js';
 

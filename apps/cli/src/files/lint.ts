@@ -1,4 +1,4 @@
-import { duplicateFault, faultsOf, type FileSkill, type Diagnostic, reservedFault, warningsOf } from '#formats';
+import { type Diagnostic, duplicateFault, faultsOf, type FileSkill, reservedFault, warningsOf } from '#formats';
 import type { GivenFlags } from '#server/config';
 import { inertLine } from '../terminal/escape.js';
 import { io } from '../terminal/io.js';

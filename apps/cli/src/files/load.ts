@@ -2,12 +2,12 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import {
   abbreviateList,
+  type Diagnostic,
   type Format,
   formatByName,
   looksLikePrompts,
   type ReadResult,
   readSkillFile,
-  type Diagnostic,
   resolveSlugConflicts,
 } from '#formats';
 import { Failure, messageOf } from '../terminal/failure.js';
@@ -56,12 +56,11 @@ function parseFile({ path, depth, siblings, problem }: FoundFile, format: Format
   );
 }
 
-const kindOf = (format: Format | undefined) =>
-  format === 'gemini' || format === 'dotprompt'
-    ? format
-    : format === 'langfuse' || format === 'open-webui'
-      ? 'json'
-      : 'markdown';
+/** Groups the formats that a file's name cannot tell apart. */
+function kindOf(format: Format | undefined): string {
+  if (format === 'gemini' || format === 'dotprompt') return format;
+  return format === 'langfuse' || format === 'open-webui' ? 'json' : 'markdown';
+}
 
 /** The text of a file, or the result that says why it has none. */
 function textOf(path: string): string | ReadResult[] {

@@ -5,7 +5,8 @@ import type { SyncOptions } from './options.js';
 import { checkoutFileIdOf, fileIdOf, markOf, sameContent, unseenEdit } from './provenance.js';
 import type { Fault } from './step.js';
 
-// These rules say whether a file may replace the skill that has its slug, and whether a sync may prune a skill.
+// These rules say whether a file may replace the skill that has its slug, and whether a sync may
+// prune a skill.
 
 /** A file, and the skill on the server that has its slug. */
 export interface FileMatch {

@@ -1,11 +1,11 @@
 import type { Skill, SkillVersion } from '#client';
 import { LIVE } from '#domain';
-import { faultsOf, type FileSkill, latestOf, type Diagnostic, reservedFault, warningsOf } from '#formats';
+import { type Diagnostic, faultsOf, type FileSkill, latestOf, reservedFault, warningsOf } from '#formats';
 import type { Session } from '../session/session.js';
 import { type Changes, changesFor, withLiveLabel } from './changes.js';
 import { reservedSlugs, type SyncOptions } from './options.js';
 import { importConflict, pruneConflict, syncConflict } from './ownership.js';
-import { fileIdOf, sameContent, type Operation } from './provenance.js';
+import { fileIdOf, type Operation, sameContent } from './provenance.js';
 import { DRAFT, type Fault, refused, type Step } from './step.js';
 import type { Target } from './target.js';
 
@@ -88,9 +88,7 @@ export class Planner {
     return faults.length === 0 && denial ? [{ code: 'forbidden', message: denial }] : faults;
   }
 
-  /**
-   * Whether `live` points to other content than the file's. False if the file sets `live` itself.
-   */
+  /** Whether `live` points to other content than the file's, unless the file sets `live`. */
   private async isLiveBehind(file: FileSkill, skill: Skill): Promise<boolean> {
     const live = skill.labels[LIVE];
     if (live === undefined || file.versions.some(({ labels }) => labels.includes(LIVE))) return false;

@@ -3,28 +3,29 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
 const URL_FORM = /^[a-z][a-z\d+.-]*:\/\//i;
-/** As in `git@github.com:acme/prompts.git`. Git takes it for a local path if a slash comes before the colon. */
+/** As in `git@github.com:acme/prompts.git`. A slash before the colon makes it a local path. */
 const SCP_FORM = /^(?:[^/]*@)?(\[[^\]]+\]|[^/:]+):(.*)$/;
-/** As in `gcrypt::https://example.com/prompts`, where the first word names a program that git runs. */
+/** As in `gcrypt::https://example.com/prompts`, where `gcrypt` is a program that git runs. */
 const TRANSPORT_HELPER = /^[a-z][a-z\d+.-]*::/i;
 const ORIGIN_URL = /^\s*\[remote\s+"origin"\][^[]*?^\s*url\s*=\s*(?:"([^"\n]*)"|([^#;\n]*))/im;
 
 const origins = new Map<string, string | undefined>();
 
-/** The top folder of the checkout or worktree that holds this absolute path, or else the file system's root. */
+/** The top folder of the git checkout that holds `path`, or else the file system's root. */
 export function rootOf(path: string): string {
   return existsSync(join(path, '.git')) || path === dirname(path) ? path : rootOf(dirname(path));
 }
 
-/** The host and path of the remote `origin`, such as `github.com/acme/prompts`. Undefined if there is none. */
+/** The host and path of the remote `origin`, such as `github.com/acme/prompts`, if it exists. */
 export function originOf(root: string): string | undefined {
   if (!origins.has(root)) origins.set(root, readOrigin(root));
   return origins.get(root);
 }
 
 /**
- * The config file is read directly, because a CI image often has no git, or one that distrusts a mounted checkout.
- * Git is asked only for what the file leaves open: an alias such as `gh:acme/prompts`, or an included file.
+ * The config file is read directly, because a CI image often has no git, or one that distrusts a
+ * mounted checkout. Git is asked only for what the file leaves open: an alias such as
+ * `gh:acme/prompts`, or an included file.
  */
 function readOrigin(root: string): string | undefined {
   const gitDir = gitDirOf(root);
@@ -36,7 +37,7 @@ function readOrigin(root: string): string | undefined {
   return git.status === 0 ? hostAndPathOf(git.stdout, root) : written;
 }
 
-/** In a worktree or a submodule, `.git` is a file that names the real folder. Worktrees share one config. */
+/** Finds the folder with git's config. In a worktree or submodule, `.git` is a file naming it. */
 function gitDirOf(root: string): string | undefined {
   const dotGit = join(root, '.git');
   if (statSync(dotGit, { throwIfNoEntry: false })?.isDirectory()) return dotGit;

@@ -5,15 +5,14 @@ import { basename, relative, sep } from 'node:path';
 import { Failure } from '../terminal/failure.js';
 import { originOf, rootOf } from './repository.js';
 
-// A source is the name of a folder of skill files. A skill's `syncSource` says which folder's sync manages it.
+// A source is the name of a folder of skill files. A skill's `syncSource` says which folder's sync
+// manages it.
 
 const MAX_SOURCE_CHARACTERS = 1000;
 
 export interface Source {
   name: string;
-  /**
-   * True if the name is valid only for this path on this machine, because there is no git origin.
-   */
+  /** True if there is no git origin, so the name holds only for this path on this machine. */
   isLocal: boolean;
 }
 

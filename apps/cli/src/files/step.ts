@@ -1,5 +1,5 @@
 import type { Skill } from '#client';
-import type { FileSkill, Diagnostic } from '#formats';
+import type { Diagnostic, FileSkill } from '#formats';
 import type { Changes } from './changes.js';
 
 interface Subject {

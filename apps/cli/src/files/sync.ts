@@ -11,10 +11,10 @@ import { type LoadedSkill, requireSkills } from './load.js';
 import type { SyncOptions } from './options.js';
 import { Planner } from './planner.js';
 import { fileIdOf } from './provenance.js';
-import { printResults, sayQuota, showSteps, countByStatus } from './results.js';
+import { countByStatus, printResults, sayQuota, showSteps } from './results.js';
 import { type Source, sourceFor } from './source.js';
-import { isDraft, kept, isOverQuota, refused, type Step } from './step.js';
-import { type Target, readTarget } from './target.js';
+import { isDraft, isOverQuota, kept, refused, type Step } from './step.js';
+import { readTarget, type Target } from './target.js';
 import { findFiles } from './walk.js';
 
 /** The server allows 2,000 characters. The rest is left for the mark that `noteFor` appends. */
@@ -46,20 +46,15 @@ export async function sync(session: Session, dir: string, given: SyncOptions): P
 
   const dryRun = await dryRunApplier(session);
   const planned = await applyPlan(plan, dryRun);
-  if (!options.json)
-    showSteps(
-      planned.filter((step) => step.status !== 'unchanged' || isDraft(step)),
-      true,
-    );
+  const noteworthy = planned.filter((step) => step.status !== 'unchanged' || isDraft(step));
+  if (!options.json) showSteps(noteworthy, true);
   const applier = check ? dryRun : new ServerApplier(session, target, 'sync', options);
   const steps = check ? planned : await applyPlan(plan, applier);
 
   if (options.json) printResults(steps);
   else {
-    showSteps(
-      steps.filter(({ status }, index) => status !== planned[index]?.status),
-      false,
-    );
+    const unexpected = steps.filter(({ status }, index) => status !== planned[index]?.status);
+    showSteps(unexpected, false);
     const counts = countByStatus(steps.map(({ status }) => status));
     say(check && steps.some(differs) ? `The server differs from the files. Without --check: ${counts}.` : `${counts}.`);
   }
@@ -124,8 +119,8 @@ async function planOrphans(
 }
 
 /**
- * Files are saved before anything is pruned, because a file that the server refuses may be a renamed skill.
- * The files that lacked room under the quota get a second try after the deletions.
+ * Files are saved before anything is pruned, because a file that the server refuses may be a
+ * renamed skill. The files that lacked room under the quota get a second try after the deletions.
  */
 async function applyPlan({ files, orphans }: Plan, applier: Applier): Promise<Step[]> {
   const outcomes = new Map<Step, Step>();

@@ -15,7 +15,7 @@ const PROJECT_DOCUMENT =
 
 export interface FoundFile {
   path: string;
-  /** The number of folders between the one that was named and the file. Undefined if the file itself was named. */
+  /** How deep the file lies in the folder that was named. Undefined if it was named itself. */
   depth?: number;
   /** For a SKILL.md, the names of the other entries in its folder. */
   siblings: string[];
@@ -71,9 +71,7 @@ export function findFiles(paths: string[]): FoundFile[] {
   return found;
 }
 
-/**
- * Sorts links last, so that a file which is also reached by a link is found under its real path.
- */
+/** Sorts links last, so that a file which also has a link is found under its real path. */
 function byName(a: Dirent, b: Dirent): number {
   return Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || (a.name < b.name ? -1 : 1);
 }

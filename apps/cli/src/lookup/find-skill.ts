@@ -93,9 +93,7 @@ function candidateLine(skill: Skill): string {
 
 const SKILL_ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|builtin-.+)$/;
 
-/**
- * Which skills to search. `deleted` means restorable. `ever` tries live skills, then all deleted.
- */
+/** Which skills to search. `deleted` means restorable. `ever` tries live ones, then deleted. */
 type SkillState = 'live' | 'deleted' | 'ever';
 
 /** The skills that have this slug or id. */

@@ -1,5 +1,5 @@
 import { Input } from '../ui/form.js';
-import { Icon, IconButton } from '../ui/icon.js';
+import { IconButton, PlusButton } from '../ui/icon.js';
 import type { Rule } from './policy-fields.js';
 
 interface Props {
@@ -20,10 +20,7 @@ export function CustomRules({ noun, hint, example, isMultiline, rules, onChange 
           <h3>Your own {noun}s</h3>
           <p className="small muted">{hint}</p>
         </div>
-        <button type="button" onClick={() => onChange([...rules, { type: '', text: '' }])}>
-          <Icon name="plus" />
-          Add {noun}
-        </button>
+        <PlusButton text={`Add ${noun}`} onClick={() => onChange([...rules, { type: '', text: '' }])} />
       </div>
       {rules.map((rule, index) => (
         <div key={index} className="rule">

@@ -4,7 +4,7 @@ import { useSession } from '../session/session.js';
 import { Field, useDebounced } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
 import { QueryResult } from '../ui/queries.js';
-import { CopyButton, pluralize, CodeBlock } from '../ui/text.js';
+import { CodeBlock, pluralize, SealedOriginals } from '../ui/text.js';
 import { PolicyForm } from './policy-form.js';
 
 export function Masking() {
@@ -50,14 +50,9 @@ function MaskingTest() {
               query.isSuccess && (
                 <section className="stack tight" aria-label="Masked text">
                   <CodeBlock text={text} masks={findings} />
-                  <div className="row spread small muted">
-                    {pluralize(findings.length, 'finding')}
-                    {sealed !== null && (
-                      <span className="row">
-                        Sealed originals
-                        <CopyButton text={sealed} label="Copy the sealed originals" />
-                      </span>
-                    )}
+                  <div className="row spread">
+                    <span className="small muted">{pluralize(findings.length, 'finding')}</span>
+                    <SealedOriginals sealed={sealed} />
                   </div>
                 </section>
               )

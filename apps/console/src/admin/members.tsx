@@ -4,7 +4,7 @@ import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Field, Input, Select } from '../ui/form.js';
-import { Icon, IconButton } from '../ui/icon.js';
+import { IconButton, PlusButton } from '../ui/icon.js';
 import { Card, Empty } from '../ui/layout.js';
 import { ErrorNotice, Paged, useWrite } from '../ui/queries.js';
 
@@ -38,17 +38,8 @@ interface Props<Role extends string> {
 }
 
 /** Lists and edits the members of an org or a workspace. */
-export function MemberList<Role extends string>({
-  title,
-  roles,
-  rolesHint,
-  removalWarning,
-  isEditable,
-  actions,
-  list,
-  set,
-  remove,
-}: Props<Role>) {
+export function MemberList<Role extends string>(props: Props<Role>) {
+  const { title, roles, rolesHint, removalWarning, isEditable, actions, list, set, remove } = props;
   const { me } = useSession();
   const [newId, setNewId] = useState('');
   const [newRole, setNewRole] = useState(roles[0]);
@@ -62,12 +53,7 @@ export function MemberList<Role extends string>({
       title="Add a member"
       submitLabel="Add"
       write={add}
-      trigger={(open) => (
-        <button className="primary" onClick={open}>
-          <Icon name="plus" />
-          Add member
-        </button>
-      )}
+      trigger={(open) => <PlusButton className="primary" text="Add member" onClick={open} />}
     >
       <Field label="User id">
         <Input required placeholder="An e-mail address, or any short text" value={newId} onChange={setNewId} />

@@ -4,9 +4,9 @@ import { isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { ActionDialog, Dialog } from '../ui/dialog.js';
 import { Checkbox, Field, Input, splitList } from '../ui/form.js';
-import { Icon } from '../ui/icon.js';
+import { PlusButton } from '../ui/icon.js';
 import { Notice } from '../ui/layout.js';
-import { CopyButton, CodeBlock } from '../ui/text.js';
+import { CodeBlock, CopyButton } from '../ui/text.js';
 
 export function NewKey() {
   const { api, me } = useSession();
@@ -25,12 +25,7 @@ export function NewKey() {
         title="New key"
         submitLabel="Create key"
         write={create}
-        trigger={(open) => (
-          <button className="primary" onClick={open}>
-            <Icon name="plus" />
-            New key
-          </button>
-        )}
+        trigger={(open) => <PlusButton className="primary" text="New key" onClick={open} />}
       >
         <Field label="Name">
           <Input required placeholder="What it is for" value={name} onChange={(name) => setForm({ ...form, name })} />

@@ -6,7 +6,7 @@ import { Checkbox, Field, Form, Input, Select, splitList } from '../ui/form.js';
 import { Card, Notice } from '../ui/layout.js';
 import { ErrorNotice, isRefusal, useWrite } from '../ui/queries.js';
 import { CustomRules } from './custom-rules.js';
-import { mergePolicies, fieldsOf, type PolicyFields } from './policy-fields.js';
+import { fieldsOf, mergePolicies, type PolicyFields } from './policy-fields.js';
 
 const ACTIONS: DlpAction[] = ['mask', 'block', 'allow'];
 

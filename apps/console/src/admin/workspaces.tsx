@@ -6,7 +6,7 @@ import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Field, Input } from '../ui/form.js';
-import { Icon } from '../ui/icon.js';
+import { PlusButton } from '../ui/icon.js';
 import { Card, Empty } from '../ui/layout.js';
 import { MemberList } from './members.js';
 import './admin.css';
@@ -56,12 +56,7 @@ function NewWorkspace() {
       title="New workspace"
       submitLabel="Create"
       write={create}
-      trigger={(open) => (
-        <button aria-label="New workspace" onClick={open}>
-          <Icon name="plus" />
-          New
-        </button>
-      )}
+      trigger={(open) => <PlusButton aria-label="New workspace" text="New" onClick={open} />}
     >
       <Field label="Id" hint="Lower-case letters, digits and hyphens. It is part of URLs, and never changes.">
         <Input required value={id} onChange={setId} />

@@ -8,7 +8,7 @@ import { LabelBadges, ScopeBadge } from '../skills/badges.js';
 import { DEBOUNCE_MS, Field, Input, SearchBox, useDebounced } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
-import { Time, CodeBlock } from '../ui/text.js';
+import { CodeBlock, Time } from '../ui/text.js';
 import { describe } from './describe.js';
 
 export function TimeTravel({ lastSeq }: { lastSeq: number }) {

@@ -6,7 +6,7 @@ import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
 import { SearchBox, Select, useDebounced } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
-import { Time, CodeBlock } from '../ui/text.js';
+import { CodeBlock, Time } from '../ui/text.js';
 import { describe, EVENT_TYPES } from './describe.js';
 
 export function Timeline() {

@@ -6,7 +6,7 @@ import { Dialog } from '../ui/dialog.js';
 import { Notice } from '../ui/layout.js';
 import { isRefusal, QueryResult } from '../ui/queries.js';
 import { Time } from '../ui/text.js';
-import { mergeDrafts, type Draft } from './draft.js';
+import { type Draft, mergeDrafts } from './draft.js';
 
 interface Props {
   base: Skill;

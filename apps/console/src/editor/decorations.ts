@@ -44,11 +44,8 @@ export const inlineDiagnostics = StateField.define<DecorationSet>({
     if (diagnostics === undefined) return shown.map(changes);
     const widgets = diagnostics.flatMap((diagnostic): Range<Decoration>[] => {
       if (diagnostic.line === undefined || diagnostic.line > newDoc.lines) return [];
-      return [
-        Decoration.widget({ widget: new DiagnosticWidget(diagnostic), block: true, side: 1 }).range(
-          newDoc.line(diagnostic.line).to,
-        ),
-      ];
+      const widget = new DiagnosticWidget(diagnostic);
+      return [Decoration.widget({ widget, block: true, side: 1 }).range(newDoc.line(diagnostic.line).to)];
     });
     return Decoration.set(widgets, true);
   },

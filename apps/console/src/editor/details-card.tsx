@@ -5,12 +5,10 @@ import type { Draft } from './draft.js';
 
 const idOf = ({ scope, workspaceId }: Placement) => (workspaceId === null ? scope : `workspace:${workspaceId}`);
 
-const titleOf = ({ scope, workspaceId }: Placement) =>
-  workspaceId === null
-    ? scope === 'global'
-      ? 'Global: the whole org'
-      : 'Personal: its author only'
-    : `Workspace: ${workspaceId}`;
+function titleOf({ scope, workspaceId }: Placement): string {
+  if (workspaceId !== null) return `Workspace: ${workspaceId}`;
+  return scope === 'global' ? 'Global: the whole org' : 'Personal: its author only';
+}
 
 interface Props {
   draft: Draft;

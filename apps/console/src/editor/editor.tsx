@@ -11,7 +11,7 @@ import { ConflictDialog } from './conflict-dialog.js';
 import { DetailsCard } from './details-card.js';
 import { BLANK, contentOf, patchOf } from './draft.js';
 import { ParametersCard, type RawSchema } from './parameters-card.js';
-import { PreviewCard, Diagnostics } from './preview-card.js';
+import { Diagnostics, PreviewCard } from './preview-card.js';
 import { TemplateEditor } from './template-editor.js';
 import { useDraft } from './use-draft.js';
 import { usePreview } from './use-preview.js';

@@ -50,9 +50,7 @@ export function sampleValueFor({ name, type, schema }: Parameter): unknown {
   return listed?.[0] ?? byType[type] ?? `‹${name}›`;
 }
 
-/**
- * Copies `object` with `key` set, keeping the order of keys. An undefined value removes the key.
- */
+/** Copies `object` with `key` set in place. An undefined value removes the key. */
 const withKey = (object: JsonObject, key: string, value: unknown): JsonObject =>
   Object.fromEntries(Object.entries({ ...object, [key]: value }).filter(([, each]) => each !== undefined));
 

@@ -1,7 +1,7 @@
 import { Field, Select } from '../ui/form.js';
 import { Card, Notice } from '../ui/layout.js';
 import { QueryResult } from '../ui/queries.js';
-import { CopyButton, pluralize, CodeBlock } from '../ui/text.js';
+import { CodeBlock, CopyButton, pluralize } from '../ui/text.js';
 import type { Diagnostic } from './decorations.js';
 import { type Parameter, textOf } from './parameters.js';
 import type { usePreview } from './use-preview.js';
@@ -50,15 +50,13 @@ export function PreviewCard({ query, parameters, texts, setText }: ReturnType<ty
   );
 }
 
-function TestField({
-  parameter,
-  text,
-  onChange,
-}: {
+interface TestFieldProps {
   parameter: Parameter;
   text: string;
   onChange: (text: string) => void;
-}) {
+}
+
+function TestField({ parameter, text, onChange }: TestFieldProps) {
   const { name, type, schema, description, defaultValue, isRequired } = parameter;
   const choices = Array.isArray(schema.enum) ? schema.enum.map(textOf) : type === 'boolean' && ['true', 'false'];
   const hint = textOf(defaultValue) || (['array', 'object'].includes(type) ? `A JSON ${type}` : '');

@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { EditorState } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { useEffect, useEffectEvent, useRef } from 'react';
-import { placeholders, type Diagnostic, inlineDiagnostics, setDiagnostics, theme } from './decorations.js';
+import { type Diagnostic, inlineDiagnostics, placeholders, setDiagnostics, theme } from './decorations.js';
 
 interface Props {
   text: string;
@@ -17,9 +17,7 @@ export function TemplateEditor({ text, diagnostics, onChange }: Props) {
   const isReadOnly = onChange === undefined;
   const currentText = useEffectEvent(() => text);
   const emit = useEffectEvent((typed: string) => onChange?.(typed));
-  /**
-   * Texts passed to `onChange`. One may come back as `text` late, and must not undo newer typing.
-   */
+  /** Texts passed to `onChange`. One may return as `text` late, and must not undo new typing. */
   const emitted = useRef(new Set<string>());
 
   useEffect(() => {

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Skill } from '#client';
-import { BLANK, changedFields, withInferredParameters, type Draft } from './draft.js';
+import { BLANK, changedFields, type Draft, withInferredParameters } from './draft.js';
 
 /**
  * Holds a draft and `base`, the saved version that it started from. It moves on to a newer version

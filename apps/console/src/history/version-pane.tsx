@@ -7,7 +7,7 @@ import { LabelBadges } from '../skills/badges.js';
 import { Select } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
 import { QueryResult } from '../ui/queries.js';
-import { CopyButton, Time, CodeBlock } from '../ui/text.js';
+import { CodeBlock, CopyButton, Time } from '../ui/text.js';
 import { Changes } from './changes.js';
 import { VersionActions } from './version-actions.js';
 

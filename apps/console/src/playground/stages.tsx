@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import { ScopeBadge } from '../skills/badges.js';
 import { Notice } from '../ui/layout.js';
 import { ErrorNotice } from '../ui/queries.js';
-import { CopyButton, pluralize, CodeBlock } from '../ui/text.js';
+import { CodeBlock, pluralize, SealedOriginals } from '../ui/text.js';
 import type { Turn } from './use-conversation.js';
 
 export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Turn; isReplying: boolean }) {
@@ -24,12 +24,7 @@ export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Tur
             An ordinary message <span className="badge">no skill was called</span>
           </h2>
         )}
-        {sealed !== null && (
-          <span className="row small muted">
-            Sealed originals
-            <CopyButton text={sealed} label="Copy the sealed originals" />
-          </span>
-        )}
+        <SealedOriginals sealed={sealed} />
       </div>
       <div className="padded stack">
         <div className="columns">

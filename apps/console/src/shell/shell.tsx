@@ -6,7 +6,6 @@ import { SkillsView } from '../skills/skills-view.js';
 import { IconButton } from '../ui/icon.js';
 import { Empty, Loading, NotFound } from '../ui/layout.js';
 import logo from './logo.svg';
-import { switchTheme } from './theme.js';
 
 export function Shell() {
   const { me, signOut } = useSession();
@@ -96,4 +95,22 @@ class ErrorBoundary extends Component<{ children: ReactNode }> {
       </Empty>
     );
   }
+}
+
+const THEME_KEY = 'skillog.theme';
+const root = document.documentElement;
+
+export function applySavedTheme(): void {
+  const theme = localStorage.getItem(THEME_KEY);
+  if (theme === null) delete root.dataset.theme;
+  else root.dataset.theme = theme;
+}
+
+/** Toggles light and dark. Choosing the system's theme clears the saved choice. */
+function switchTheme(): void {
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+  const next = (root.dataset.theme ?? system) === 'dark' ? 'light' : 'dark';
+  if (next === system) localStorage.removeItem(THEME_KEY);
+  else localStorage.setItem(THEME_KEY, next);
+  applySavedTheme();
 }

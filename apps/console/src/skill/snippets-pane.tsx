@@ -6,7 +6,7 @@ import { setQuery, useQueryParams } from '../shell/navigation.js';
 import { Field, Select } from '../ui/form.js';
 import { Card, Empty } from '../ui/layout.js';
 import { QueryResult } from '../ui/queries.js';
-import { CopyButton, CodeBlock } from '../ui/text.js';
+import { CodeBlock, CopyButton } from '../ui/text.js';
 
 export function SnippetsPane({ skill }: { skill: Skill }) {
   const { api, me } = useSession();

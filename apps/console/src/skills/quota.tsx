@@ -30,16 +30,14 @@ export function QuotaMeter() {
   );
 }
 
-/** Offers to delete a skill when the quota is full, and then calls `onRetry`. */
-export function QuotaDialog({
-  problem,
-  onRetry,
-  onClose,
-}: {
+interface QuotaDialogProps {
   problem: Problem;
   onRetry: () => void;
   onClose: () => void;
-}) {
+}
+
+/** Offers to delete a skill when the quota is full, and then calls `onRetry`. */
+export function QuotaDialog({ problem, onRetry, onClose }: QuotaDialogProps) {
   const { api, me } = useSession();
   const { tier, limit = 0, current, deletable = [] } = problem;
   const removal = useWrite((id: string) => api.skills.delete(id), onRetry);

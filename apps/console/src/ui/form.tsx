@@ -21,15 +21,13 @@ export function Form({ onSubmit, ...rest }: { onSubmit: () => void } & Omit<Comp
   );
 }
 
-export function Field({
-  label,
-  hint,
-  children,
-}: {
+interface FieldProps {
   label: string;
   hint?: ReactNode;
   children: ReactElement<ComponentProps<'input'>>;
-}) {
+}
+
+export function Field({ label, hint, children }: FieldProps) {
   const id = useId();
   return (
     <div className="field">

@@ -30,6 +30,15 @@ export function Icon({ name }: { name: IconName }) {
   );
 }
 
+export function PlusButton({ text, ...rest }: { text: string } & ComponentProps<'button'>) {
+  return (
+    <button type="button" {...rest}>
+      <Icon name="plus" />
+      {text}
+    </button>
+  );
+}
+
 export function IconButton({ icon, label, ...rest }: { icon: IconName; label: string } & ComponentProps<'button'>) {
   return (
     <button type="button" className="quiet square" aria-label={label} title={label} {...rest}>

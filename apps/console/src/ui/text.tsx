@@ -39,6 +39,17 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
   );
 }
 
+/** Offers the encrypted originals of a masked text for copying, if anything was masked. */
+export function SealedOriginals({ sealed }: { sealed: string | null }) {
+  if (sealed === null) return null;
+  return (
+    <span className="row small muted">
+      Sealed originals
+      <CopyButton text={sealed} label="Copy the sealed originals" />
+    </span>
+  );
+}
+
 /** Preformatted text with `masks` highlighted. It is focusable so that a keyboard can scroll it. */
 export function CodeBlock({ text, masks = [] }: { text: string; masks?: { mask: string }[] }) {
   const marked = new Set(masks.map(({ mask }) => mask));

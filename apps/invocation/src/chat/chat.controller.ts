@@ -117,9 +117,7 @@ export class ChatController {
   }
 }
 
-/**
- * The called skills as a masking job needs them. The size is limited because a worker gets a copy.
- */
+/** The called skills for a masking job. Their size is limited, because a worker gets a copy. */
 function contentsOf(skills: Map<string, SkillRow>): Map<string, CalledSkill> {
   const size = [...skills.values()].reduce((sum, skill) => sum + bytesOf(skill) + skill.content.template.length, 0);
   if (size > REQUEST_LIMITS.compiled) {

@@ -12,11 +12,9 @@ const MIN_MATCH_IN_ERROR = 6;
 /** The characters at each end of an abbreviated key, as in `sk-a***wxyz`. */
 const ABBREVIATED_END = 4;
 
-/** Names of query parameters that carry a key, such as `api-key`, `access_token` and Azure's `code`. */
+/** Query parameters that carry a key, such as `api-key`, `access_token` and Azure's `code`. */
 const KEY_PARAMETER = /key|token|secret|pass|auth|sig|code/i;
-/**
- * Other query values are hidden from this length on. Hiding the `1` of `?v=1` would garble text.
- */
+/** Shorter query values stay visible, because hiding the `1` of `?v=1` would garble errors. */
 const MIN_QUERY_VALUE = 8;
 
 /**
@@ -57,7 +55,7 @@ export function mapTexts(value: unknown, map: (text: string) => string): unknown
   return Object.fromEntries(Object.entries(value).map(([name, field]) => [map(name), mapTexts(field, map)]));
 }
 
-/** Lists each parameter twice if it has escapes, because a server may echo it as sent or decoded. */
+/** Lists each parameter both as sent and decoded, because a server may echo either. */
 function parametersOf(query: string): { name: string; value: string }[] {
   return query
     .slice(1)
@@ -74,7 +72,8 @@ function echoInReply(key: string): string {
 }
 
 function echoInError(key: string): string {
-  // A key may be made of words that an error uses too, so a short piece needs more than lower-case letters.
+  // A key may be made of words that an error uses too, so a short piece needs more than lower-case
+  // letters.
   const shortPieces = substringsOf(key, MIN_MATCH_IN_ERROR).filter((piece) => /[^a-z]/.test(piece));
   const pieces = [key, ...substringsOf(key, MIN_MATCH_IN_REPLY), ...shortPieces].map(escapeRegExp);
   const headBeforeEllipsis = `${escapeRegExp(key.slice(0, ABBREVIATED_END))}(?=\\S{0,2}(?:[*…]|\\.\\.))`;

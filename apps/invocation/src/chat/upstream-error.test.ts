@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { KeyRedactor } from './key-redactor.js';
-import { upstreamErrorOf, upstreamErrorIn } from './upstream-error.js';
+import { upstreamErrorIn, upstreamErrorOf } from './upstream-error.js';
 
 const KEY = ['sk', 'Zq7Lm2Xv9Rt4Kp8Wn3Hy6Bd5'].join('-');
 const redactor = new KeyRedactor({ url: 'http://127.0.0.1/v1', key: KEY });

@@ -44,8 +44,8 @@ interface ErrorDetails {
 }
 
 /**
- * The error for a reply whose HTTP status is not a success. A refused key becomes a 502 in Skillog's own words, because
- * the caller would take a 401 or 403 to be about their own key.
+ * The error for a reply whose HTTP status is not a success. A refused key becomes a 502 in
+ * Skillog's own words, because the caller would take a 401 or 403 to be about their own key.
  */
 export function upstreamErrorOf(status: number, body: unknown, redactor: KeyRedactor, retryAfter = ''): UpstreamError {
   const details = detailsOf(body, redactor);
@@ -74,7 +74,7 @@ export function upstreamErrorIn(body: unknown, redactor: KeyRedactor): UpstreamE
   return upstreamErrorOf(isStatus ? code : 502, body, redactor);
 }
 
-/** Servers send `{"error": {…}}`, `{"error": "text"}`, the fields with no wrapper, or a list of one of these. */
+/** Servers send `{"error": {…}}`, `{"error": "text"}`, bare fields, or a list of one of these. */
 function errorFieldsOf(body: unknown): JsonObject {
   const outer = isList(body) ? body[0] : body;
   const inner = isObject(outer) ? (outer.error ?? outer) : outer;
@@ -83,7 +83,8 @@ function errorFieldsOf(body: unknown): JsonObject {
 
 function detailsOf(body: unknown, redactor: KeyRedactor): ErrorDetails {
   const { message, detail, type, param, code, metadata } = errorFieldsOf(body);
-  // Redacting comes first, because a cut could leave a piece of a key that is too short to recognize.
+  // Redacting comes first, because a cut could leave a piece of a key that is too short to
+  // recognize.
   const clean = (text: string) => redactor.inError(text).slice(0, MAX_TEXT_CHARACTERS);
   const textOf = (value: unknown) => (isText(value) && value !== '' ? clean(value) : undefined);
   const cleanMetadata = mapTexts(metadata, clean);

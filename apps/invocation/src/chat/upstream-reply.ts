@@ -19,7 +19,7 @@ interface Frame {
 
 const tooLong = () => badReply(`is over ${MAX_REPLY_CHARACTERS} characters long`);
 
-/** Servers report errors inside a 200 too: as `error`, as vLLM's `"object": "error"`, or on one choice. */
+/** Finds an error inside a 200: as `error`, as vLLM's `"object": "error"`, or on one choice. */
 function errorIn(body: unknown): unknown {
   if (!isObject(body)) return undefined;
   if (body.error || body.object === 'error') return body;
@@ -77,7 +77,8 @@ export class UpstreamReply {
       onEvent: ({ event, data }) => frames.push({ kind: event === 'error' ? 'error' : 'data', text: data.trim() }),
       onError: ({ type, field, value = '', line = '' }) => {
         if (type === 'max-buffer-size-exceeded') throw tooLong();
-        // Neither is valid in an event stream: llama.cpp writes `error: {…}`, and some proxies a bare JSON error.
+        // Neither is valid in an event stream: llama.cpp writes `error: {…}`, and some proxies a
+        // bare JSON error.
         if (field === 'error') frames.push({ kind: 'error', text: value });
         else if (field === '{"error"') frames.push({ kind: 'error', text: line });
       },

@@ -2,20 +2,19 @@ import { MAX_TEMPLATE_BYTES } from '#call';
 import { isList } from '#contract';
 import type { Document } from '../document.js';
 import type { Diagnostic } from '../file-skill.js';
-import { type SourceText, type Span, warnAtOffsets } from '../source-text.js';
+import { type SourceText, type Span, spanOf, warnAtSpans } from '../source-text.js';
 import { type CodeContext, codeContextsOf } from './code-context.js';
 import { type Numbering, numberingOf } from './numbered-arguments.js';
-import { INPUT, INPUT_PARAMETER, type Parameter, spanOf, type Substitution, textParameter } from './parameters.js';
+import { INPUT, INPUT_PARAMETER, type Parameter, type Substitution, textParameter } from './parameters.js';
 
-// Claude Code and Codex both mark arguments with `$`. Claude Code has `$ARGUMENTS`, `$ARGUMENTS[N]`, `$N` from 0 and
-// `$name` for a name in `arguments`. Codex has `$ARGUMENTS`, `$N` from 1 and `$NAME` in capitals.
+// Claude Code and Codex both mark arguments with `$`. Claude Code has `$ARGUMENTS`,
+// `$ARGUMENTS[N]`, `$N` from 0 and `$name` for a name in `arguments`. Codex has `$ARGUMENTS`, `$N`
+// from 1 and `$NAME` in capitals.
 
 export const ARGUMENT_KEYS = ['argument-hint', 'argument_hint', 'arguments'];
 
 const SIMPLE_NAME = /^[A-Za-z][\w-]{0,39}$/;
-/**
- * Substitution shrinks a text to a third at most, so a longer one is refused for its size anyway.
- */
+/** Substitution shrinks a text to a third at most, so a longer one is refused anyway. */
 const MAX_SEARCHED = 3 * MAX_TEMPLATE_BYTES;
 const MAX_DECLARED = 100;
 const HINT_WORD = /<([^<>]*)>|\[([^[\]]*)\]|(\S+)/g;
@@ -97,7 +96,7 @@ function declaredNames(value: unknown): string[] {
   return simple.slice(0, MAX_DECLARED);
 }
 
-/** A pattern for the words that Claude Code replaces after a `$`. The longest is first, so `$pr-id` is not `$pr`. */
+/** The words that Claude Code replaces after a `$`, longest first so that `$pr-id` is not `$pr`. */
 const namesOf = (declared: string[]) =>
   ['ARGUMENTS', ...declared.toSorted((a, b) => b.length - a.length).map((name) => String.raw`${name}(?!\w)`)].join('|');
 
@@ -112,9 +111,7 @@ function explicitUses(text: string, declared: string[], isCodex: boolean): Use[]
   });
 }
 
-/**
- * Lists the arguments of a hint. Of alternatives, as in `<id> <note> | --list`, the first counts.
- */
+/** Lists a hint's arguments. In `<id> <note> | --list`, only the first alternative counts. */
 function listedArguments(hint: string, declared: string[]): ListedArgument[] {
   const hinted = Array.from(hint.matchAll(HINT_WORD), ([, angled, bracketed, bare]) => ({
     word: angled ?? bracketed ?? bare ?? '',
@@ -161,7 +158,7 @@ function namedArguments(
   const inProse = all.filter(({ start, name }) => isCodex && contextAt(start) === 'prose' && !ENVIRONMENT.test(name));
   const names = new Set(declared.length > 0 ? [] : [...isOptional.keys(), ...inProse.map(({ name }) => name)]);
   const substitutions = all.filter(({ name }) => names.has(name));
-  const skipped = all.filter(({ name }) => isCodex && !names.has(name)).map(({ start }) => start);
+  const skipped = all.filter(({ name }) => isCodex && !names.has(name));
   const message =
     "This $NAME is taken for the shell's, and stays text. To make it a parameter, add NAME= to `argument-hint`";
   return {
@@ -169,7 +166,7 @@ function namedArguments(
     parameters: new Map(
       substitutions.map(({ name }) => [name, { ...textParameter(name), required: !isOptional.get(name) }]),
     ),
-    warnings: warnAtOffsets(body, skipped, 'kept_as_text', message),
+    warnings: warnAtSpans(body, skipped, 'kept_as_text', message),
   };
 }
 
@@ -179,14 +176,13 @@ function warnOfNumbering(
   isGuess: boolean,
   hasHint: boolean,
 ): Diagnostic[] {
-  const startsOf = (spans: Span[]) => spans.map(({ start }) => start);
   const guess =
     isGuess && first === 1
       ? '$1 is taken for the first argument, though Claude Code counts from $0. Write $ARGUMENTS[N] to leave no doubt'
       : !hasHint && 'With no `argument-hint`, this $N is taken for an argument and not for a price';
   const kept = "This $N is taken for a price or a script's own, and stays text. Write $ARGUMENTS[N] for an argument";
   return [
-    ...(guess ? warnAtOffsets(body, startsOf(accepted), 'argument_guessed', guess) : []),
-    ...warnAtOffsets(body, startsOf(skipped), 'kept_as_text', kept),
+    ...(guess ? warnAtSpans(body, accepted, 'argument_guessed', guess) : []),
+    ...warnAtSpans(body, skipped, 'kept_as_text', kept),
   ];
 }

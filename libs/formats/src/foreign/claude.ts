@@ -1,10 +1,10 @@
 import { parseSlash } from '#template';
 import { nameAndDescriptionOf, slugOriginOf, warnOfFields } from '../common-fields.js';
 import type { Document } from '../document.js';
-import type { FileSkill, Diagnostic, SkillFile } from '../file-skill.js';
-import { namespaceOf, nameFromPath, slugify } from '../naming.js';
-import { type SlugChoice, chooseSlug, qualifiersOf } from '../slugs.js';
-import { type SourceText, proseOf, warnAt } from '../source-text.js';
+import type { Diagnostic, FileSkill, SkillFile } from '../file-skill.js';
+import { nameFromPath, namespaceOf, slugify } from '../naming.js';
+import { chooseSlug, qualifiersOf, type SlugChoice } from '../slugs.js';
+import { proseOf, type SourceText, warnAt } from '../source-text.js';
 import { ARGUMENT_KEYS, argumentsOf, type Dialect } from './arguments.js';
 import { convert } from './conversion.js';
 
@@ -51,21 +51,11 @@ export function readClaudeCommand(file: SkillFile, document: Document): FileSkil
   return readBody(choice, document, isCodex ? 'codex' : 'command');
 }
 
-function readBody({ name, ...choice }: SlugChoice, document: Document, dialect: Dialect): FileSkill {
+function readBody(choice: SlugChoice, document: Document, dialect: Dialect): FileSkill {
   const { fields, body } = document;
   const { warnings: guesses, ...found } = argumentsOf(document, dialect);
-  const { version, warnings } = convert({ slug: choice.slug, ...nameAndDescriptionOf(fields, name), body, ...found });
-  return {
-    ...choice,
-    versions: [version],
-    warnings: [
-      ...choice.warnings,
-      ...warnOfFields(fields, ARGUMENT_KEYS),
-      ...warnOfUnsupportedSyntax(body),
-      ...guesses,
-      ...warnings,
-    ],
-  };
+  const warnings = [...warnOfFields(fields, ARGUMENT_KEYS), ...warnOfUnsupportedSyntax(body), ...guesses];
+  return convert(choice, { ...nameAndDescriptionOf(fields), body, ...found }, warnings);
 }
 
 function warnOfUnsupportedSyntax(body: SourceText): Diagnostic[] {

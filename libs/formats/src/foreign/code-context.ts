@@ -23,13 +23,15 @@ const SHELL_OPTION = `${SHELL_GAP}-${SHELL_WORD}(?:${SHELL_GAP}(?!-)${SHELL_WORD
 
 /** Patterns for code, inside or outside a fence. Their bounded repeats keep the search linear. */
 const SCRIPT_PATTERNS = [
-  // A quoted program, as in awk -F',' '$1 > 3'. Only options may come before it, so "use awk on $1, it's big" is prose.
+  // A quoted program, as in awk -F',' '$1 > 3'. Only options may come before it, so "use awk on $1,
+  // it's big" is prose.
   new RegExp(`${PROGRAM_RUNNER}(?:${SHELL_OPTION}){0,8}${SHELL_GAP}(?:-\\w{1,8})?'[^']{0,4000}'`, 'g'),
   /\{ ?print[^{}\n]{0,200}\}/g,
   // A shell function, on one line or up to the brace at its own indentation.
   /(?:\w ?\(\)|\bfunction [\w-]{1,80}) ?\{[^\n]{0,400}[; ]\}/g,
   /^([ \t]{0,40})(?:function [\w-]{1,80}(?: ?\(\))?|[\w-]{1,80} ?\(\))\s?\{[ \t]*\n[^]{0,4000}?\n\1\}/gm,
-  // SQL. AND and SET are also written in capitals for emphasis, so they need a comparison or an assignment.
+  // SQL. AND and SET are also written in capitals for emphasis, so they need a comparison or an
+  // assignment.
   /\b(?:WHERE|VALUES)\b[^`\n]{0,200}(?:[=<>(,] ?|LIKE )\$\d/g,
   /\b(?:AND|SET) [\w.()"]{1,80}(?: ?[=<>!]| I?LIKE | IN ?\()[^`\n]{0,200}\$\d/g,
   /\b(?:where \w{1,80} ?=|values ?\(|LIMIT|OFFSET) ?\$\d(?:, ?\$\d)*/g,

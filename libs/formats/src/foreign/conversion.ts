@@ -1,9 +1,10 @@
 import type { JsonObject } from '#api';
 import { MAX_DESCRIPTION_CHARACTERS, MAX_NAME_CHARACTERS } from '#call';
 import { lineCounter, type Piece, writeTemplate } from '#template';
-import { fileFault, type FileVersion, type Diagnostic } from '../file-skill.js';
+import { type Diagnostic, fileFault, type FileSkill, type FileVersion } from '../file-skill.js';
 import { descriptionFrom, truncate } from '../naming.js';
-import { type SourceText, warnAtOffsets } from '../source-text.js';
+import type { SlugChoice } from '../slugs.js';
+import { type SourceText, spanOf, warnAtSpans } from '../source-text.js';
 import {
   INPUT,
   INPUT_PARAMETER,
@@ -23,7 +24,7 @@ export interface Conversion {
   substitutions: Substitution[];
   /** Has an entry for every name in `substitutions`. */
   parameters: ReadonlyMap<string, Parameter>;
-  /** The parameter for the text after the command, if the source says which. Otherwise it is guessed. */
+  /** The parameter that the text after the command fills. It is guessed if not given. */
   main?: string;
   /** The line in the file of each other field of the skill, such as `description`. */
   lines: Partial<Record<string, number>>;
@@ -33,10 +34,19 @@ export interface Conversion {
 
 const MAX_LIST_CHARACTERS = 200;
 
-/**
- * Builds a skill from a prompt. Whatever is not substituted stays literal text, braces included.
- */
-export function convert(conversion: Conversion): { version: FileVersion; warnings: Diagnostic[] } {
+/** Builds a skill of one version. `warnings` are those that the format's reader has found. */
+export function convert(
+  { name, ...choice }: SlugChoice,
+  source: Omit<Conversion, 'slug'>,
+  warnings: Diagnostic[],
+): FileSkill {
+  const converted = convertVersion({ ...source, slug: choice.slug, name: source.name || name });
+  const all = [...choice.warnings, ...warnings, ...converted.warnings];
+  return { ...choice, versions: [converted.version], warnings: all };
+}
+
+/** Builds a version from a prompt. What is not substituted stays text, braces included. */
+export function convertVersion(conversion: Conversion): { version: FileVersion; warnings: Diagnostic[] } {
   const { slug, name, description, body, substitutions, lines } = conversion;
   const { pieces, sourceLines } = splitIntoPieces(body.text, substitutions);
   const parameters = new Map(conversion.parameters);
@@ -50,7 +60,8 @@ export function convert(conversion: Conversion): { version: FileVersion; warning
 
   const ordered = withMainParameterFirst(parameters, body.text, substitutions, conversion.main);
   const [first] = ordered;
-  // Typed text goes to the first required parameter, so the main one must be required if any other is.
+  // Typed text goes to the first required parameter, so the main one must be required if any other
+  // is.
   const mustRequireMain = first !== undefined && ordered.some(([, it]) => isNeeded(it)) && !isNeeded(first[1]);
   if (mustRequireMain && isAnyText(first[1])) first[1] = { ...first[1], default: first[1].default ?? '' };
   const defaults = ordered.filter(([, it]) => it.default !== undefined);
@@ -79,14 +90,10 @@ export function convert(conversion: Conversion): { version: FileVersion; warning
 /** Warns of each `{{…}}` that looks like a variable but was not substituted. */
 export function warnOfBraces(body: SourceText, substitutions: Substitution[]): Diagnostic[] {
   const taken = new Set(substitutions.map(({ start }) => start));
-  const offsets = Array.from(body.text.matchAll(/\{\{[ \t]*[\p{L}\p{N}_#][^{}]*\}\}/gu), ({ index }) => index);
+  const braces = Array.from(body.text.matchAll(/\{\{[ \t]*[\p{L}\p{N}_#][^{}]*\}\}/gu), spanOf);
+  const unknown = braces.filter(({ start }) => !taken.has(start));
   const message = 'These double braces hold no variable that the import knows, so they stay text';
-  return warnAtOffsets(
-    body,
-    offsets.filter((offset) => !taken.has(offset)),
-    'inert_variable',
-    message,
-  );
+  return warnAtSpans(body, unknown, 'inert_variable', message);
 }
 
 const isNeeded = ({ required = false, default: fallback }: Parameter) => required && fallback === undefined;
@@ -103,9 +110,7 @@ function warnOfChoice([first, ...rest]: [string, Parameter][], { main, body }: C
   return [{ code: 'named_arguments', line: body.fileLine(1), message }];
 }
 
-/**
- * Splits `text` at the substitutions. `sourceLines` maps each line of the result to one of `text`.
- */
+/** Splits `text` at the substitutions, and maps each line of the result to a line of `text`. */
 function splitIntoPieces(text: string, substitutions: Substitution[]): { pieces: Piece[]; sourceLines: number[] } {
   const lineAt = lineCounter(text);
   const pieces: Piece[] = [];

@@ -1,11 +1,11 @@
 import { nameAndDescriptionOf, slugOriginOf, warnOfFields } from '../common-fields.js';
 import type { Document } from '../document.js';
 import type { FileSkill, SkillFile } from '../file-skill.js';
-import { parameterName, nameFromPath } from '../naming.js';
+import { nameFromPath, parameterName } from '../naming.js';
 import { chooseSlug } from '../slugs.js';
-import { proseOf, warnAt, warnAtOffsets } from '../source-text.js';
+import { proseOf, spanOf, warnAt, warnAtSpans } from '../source-text.js';
 import { convert } from './conversion.js';
-import { type Parameter, requiredText, spanOf } from './parameters.js';
+import { type Parameter, requiredText } from './parameters.js';
 
 /** Matches `${input:name}` and `${input:name:hint}`, but not the shell's `${input:-default}`. */
 const INPUT_VARIABLE = /\$\{input: ?([\p{L}_][^:|{}\n]*)(?:[:|]((?:[^{}\n]|\{[^{}\n]*\})*))?\}/gu;
@@ -14,7 +14,7 @@ const EDITOR_VARIABLE =
 const INCLUDE = /#file:\S|\]\(\.{1,2}\//g;
 
 export function readCopilotPrompt(file: SkillFile, { fields, body }: Document): FileSkill {
-  const { name, ...choice } = chooseSlug([fields.get('name')?.text, nameFromPath(file)], slugOriginOf(fields, 'file'));
+  const choice = chooseSlug([fields.get('name')?.text, nameFromPath(file)], slugOriginOf(fields, 'file'));
   const hints = new Map<string, string | undefined>();
   const inputs = Array.from(body.text.matchAll(INPUT_VARIABLE), (match) => {
     const name = parameterName(match[1] ?? '');
@@ -32,33 +32,14 @@ export function readCopilotPrompt(file: SkillFile, { fields, body }: Document): 
       parameters.set(name, { ...requiredText(name), byNameOnly: name.startsWith('workspace') });
   }
   const substitutions = [...inputs, ...fromEditor].sort((a, b) => a.start - b.start);
-  const { slug } = choice;
-  const { version, warnings } = convert({
-    slug,
-    ...nameAndDescriptionOf(fields, name),
-    body,
-    substitutions,
-    parameters,
-  });
   const unfilled = [...new Set(fromEditor.map(({ name }) => name))].join(', ');
   const message = `No editor fills ${unfilled}: each is a parameter that the caller must give`;
-  return {
-    ...choice,
-    versions: [version],
-    warnings: [
-      ...choice.warnings,
-      ...warnings,
-      ...warnOfFields(fields),
-      ...warnAtOffsets(
-        body,
-        fromEditor.map(({ start }) => start),
-        'system_variable',
-        message,
-      ),
-      ...warnAtOffsets(body, inCode, 'kept_as_text', "This variable is taken for the code's own, and stays text"),
-      ...warnAt(body, INCLUDE, 'inert_include', 'A reference to a file stays text; the file is not read'),
-    ],
-  };
+  return convert(choice, { ...nameAndDescriptionOf(fields), body, substitutions, parameters }, [
+    ...warnOfFields(fields),
+    ...warnAtSpans(body, fromEditor, 'system_variable', message),
+    ...warnAtSpans(body, inCode, 'kept_as_text', "This variable is taken for the code's own, and stays text"),
+    ...warnAt(body, INCLUDE, 'inert_include', 'A reference to a file stays text; the file is not read'),
+  ]);
 }
 
 /**
@@ -75,5 +56,5 @@ function editorVariablesOf(source: string) {
   const all = Array.from(text.matchAll(EDITOR_VARIABLE), (match) => ({ ...spanOf(match), name: match[1] ?? '' }));
   const counts = ({ start, name }: (typeof all)[number]) =>
     prose[start] === '$' || name.startsWith('select') || alone.has(start);
-  return { fromEditor: all.filter(counts), inCode: all.filter((it) => !counts(it)).map(({ start }) => start) };
+  return { fromEditor: all.filter(counts), inCode: all.filter((it) => !counts(it)) };
 }

@@ -25,10 +25,7 @@ export function readDotprompt(file: SkillFile): FileSkill {
   const slugOrigin = slugOriginOf(fields, 'file');
   const name = fields.get('name')?.text;
   const variant = fields.get('variant')?.text;
-  const { name: original, ...choice } = chooseSlug(
-    [name && variant ? `${name}.${variant}` : name, stemOf(file)],
-    slugOrigin,
-  );
+  const choice = chooseSlug([name && variant ? `${name}.${variant}` : name, stemOf(file)], slugOrigin);
   const { substitutions, paths, dividers } = readExpressions(body);
 
   const input = fields.get('input');
@@ -39,30 +36,14 @@ export function readDotprompt(file: SkillFile): FileSkill {
   const parameters = parametersOf(schema, defaults, paths);
   const { properties, required, ...keywords } = schema;
 
-  const described = nameAndDescriptionOf(fields, original);
+  const described = nameAndDescriptionOf(fields);
   const lines = { ...described.lines, inputSchema: line, defaultParams: line };
   const unknown = `These types are defined outside the file, so any value is taken for them: ${unknownTypes.join(', ')}`;
-  const { slug } = choice;
-  const { version, warnings } = convert({
-    slug,
-    ...described,
-    lines,
-    body,
-    substitutions,
-    parameters,
-    schema: keywords,
-  });
-  return {
-    ...choice,
-    versions: [version],
-    warnings: [
-      ...choice.warnings,
-      ...warnings,
-      ...warnOfFields(fields, ['input', 'variant']),
-      ...warnAtLines(unknownTypes.length > 0 ? [line] : [], 'unknown_type', unknown),
-      ...warnAtLines(dividers, 'roles_dropped', 'A role or section marker is dropped: a skill is one user message'),
-    ],
-  };
+  return convert(choice, { ...described, lines, body, substitutions, parameters, schema: keywords }, [
+    ...warnOfFields(fields, ['input', 'variant']),
+    ...warnAtLines(unknownTypes.length > 0 ? [line] : [], 'unknown_type', unknown),
+    ...warnAtLines(dividers, 'roles_dropped', 'A role or section marker is dropped: a skill is one user message'),
+  ]);
 }
 
 /** The schema's parameters in order, then undeclared variables. An unused one is never required. */

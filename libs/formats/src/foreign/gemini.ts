@@ -4,9 +4,9 @@ import { warnOfLength, warnOfSettings } from '../common-fields.js';
 import { fileFault, type FileSkill, type SkillFile } from '../file-skill.js';
 import { namespaceOf, stemOf } from '../naming.js';
 import { chooseSlug, qualifiersOf } from '../slugs.js';
-import { warnAt } from '../source-text.js';
+import { spanOf, warnAt } from '../source-text.js';
 import { convert, warnOfBraces } from './conversion.js';
-import { INPUT, INPUT_PARAMETER, spanOf } from './parameters.js';
+import { INPUT, INPUT_PARAMETER } from './parameters.js';
 
 const PROMPT_KEY = /^[ \t]*["']?prompt["']?[ \t]*=[ \t]*(?:("|')(?:\1\1\n?)?)?/m;
 const DESCRIPTION_KEY = /^[ \t]*["']?description["']?[ \t]*=/m;
@@ -19,7 +19,7 @@ export function readGeminiCommand(file: SkillFile): FileSkill {
   // The name starts at `commands`, so the slug does not depend on which folder the user named.
   const folders = namespaceOf(file) ?? file.segments.slice(-1 - file.depth, -1);
   const owners = qualifiersOf(file).slice(folders.length);
-  const { name, ...choice } = chooseSlug([[...folders, stemOf(file)].join(':')], slugOrigin, owners);
+  const choice = chooseSlug([[...folders, stemOf(file)].join(':')], slugOrigin, owners);
   const { prompt, description: given, ...settings } = tableOf(text);
   if (typeof prompt !== 'string') {
     const message =
@@ -33,19 +33,13 @@ export function readGeminiCommand(file: SkillFile): FileSkill {
   const parameters = new Map(substitutions.length > 0 ? [[INPUT, INPUT_PARAMETER]] : []);
   const description = typeof given === 'string' ? given : '';
   const lines = { description: lineOf(text, DESCRIPTION_KEY) };
-  const { version } = convert({ slug: choice.slug, name, description, body, substitutions, parameters, lines });
-  return {
-    ...choice,
-    versions: [version],
-    warnings: [
-      ...choice.warnings,
-      ...warnOfSettings(Object.keys(settings), 1),
-      ...warnOfLength(description, lines.description ?? 1),
-      ...warnOfBraces(body, substitutions),
-      ...warnAt(body, /!\{/g, 'inert_shell', 'A shell command stays text, and is never run'),
-      ...warnAt(body, /@\{/g, 'inert_include', 'An @{file} include stays text; the file is not read'),
-    ],
-  };
+  return convert(choice, { description, body, substitutions, parameters, lines }, [
+    ...warnOfSettings(Object.keys(settings), 1),
+    ...warnOfLength(description, lines.description ?? 1),
+    ...warnOfBraces(body, substitutions),
+    ...warnAt(body, /!\{/g, 'inert_shell', 'A shell command stays text, and is never run'),
+    ...warnAt(body, /@\{/g, 'inert_include', 'An @{file} include stays text; the file is not read'),
+  ]);
 }
 
 function tableOf(text: string) {

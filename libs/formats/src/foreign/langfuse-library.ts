@@ -32,7 +32,7 @@ export function libraryOf(entries: Entry[]): Library {
 export const typedLabelsOf = ({ fields: { labels } }: Entry): string[] =>
   (isList(labels) ? labels : []).map((label) => (typeof label === 'string' ? label : JSON.stringify(label)));
 
-/** Replaces each `@@@langfusePrompt:name=rules|label=production@@@` with that prompt's text, as Langfuse does. */
+/** Replaces each `@@@langfusePrompt:name=rules|label=production@@@` with that prompt's text. */
 export function expandReferences(prompt: string, library: Library, line: number): string {
   let references = 0;
   let copied = 0;

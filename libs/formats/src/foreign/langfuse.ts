@@ -12,11 +12,11 @@ import {
 } from '../file-skill.js';
 import { parameterName, slugify } from '../naming.js';
 import { chooseSlug } from '../slugs.js';
-import { warnAtLines } from '../source-text.js';
-import { convert, warnOfBraces } from './conversion.js';
+import { spanOf, warnAtLines } from '../source-text.js';
+import { convertVersion, warnOfBraces } from './conversion.js';
 import { type Entry, keysInUse } from './json-entries.js';
-import { type Library, libraryOf, PRODUCTION, typedLabelsOf, expandReferences } from './langfuse-library.js';
-import { namesUserText, type Parameter, requiredText, spanOf, textParameter } from './parameters.js';
+import { expandReferences, type Library, libraryOf, PRODUCTION, typedLabelsOf } from './langfuse-library.js';
+import { namesUserText, type Parameter, requiredText, textParameter } from './parameters.js';
 
 const VARIABLE = /\{\{\s*([\p{L}_][\p{L}\p{M}\p{Nd}_-]*)\s*\}\}/gu;
 
@@ -90,7 +90,7 @@ function readVersion(slug: string, name: string, { fields, lineOf }: Entry, libr
       : { ...requiredText(name), byNameOnly: lacksUserTurn && !namesUserText(name) };
   const parameters = new Map(substitutions.map(({ name }) => [name, parameterOf(name)]));
   const lines = { name: lineOf('name') };
-  const { version, warnings } = convert({ slug, name, body, substitutions, parameters, lines });
+  const { version, warnings } = convertVersion({ slug, name, body, substitutions, parameters, lines });
 
   const warnIf = (applies: boolean, code: string, message: string) => warnAtLines(applies ? [line] : [], code, message);
   const unfilled = `Nothing fills the placeholder ${[...placeholders].join(', ')}: it is empty unless a call names it`;
@@ -111,9 +111,7 @@ function readVersion(slug: string, name: string, { fields, lineOf }: Entry, libr
 const hasUserMessage = (prompt: unknown) =>
   isList(prompt) && prompt.some((message) => isObject(message) && message.role === 'user');
 
-/**
- * Joins a chat's messages. A placeholder, which stands for a list of messages, becomes a variable.
- */
+/** Joins a chat's messages. A placeholder for a list of messages becomes a variable. */
 function textOf(prompt: unknown, line: number): { text: string; placeholders: Set<string> } {
   const placeholders = new Set<string>();
   if (typeof prompt === 'string') return { text: prompt, placeholders };

@@ -1,19 +1,18 @@
-import type { Span } from '../source-text.js';
+import { type Span, spanOf } from '../source-text.js';
 import type { CodeContext } from './code-context.js';
-import { spanOf } from './parameters.js';
 
 // Claude Code replaces `$N` only if the call has that many words, even in a price or a script. A
 // template must decide once for all calls, so this file guesses which `$N` are arguments.
 
-/** What follows the first digit of a price: more digits, a magnitude, a range, a rate or a currency. */
+/** What comes after a price's first digit: digits, a magnitude, a range, a rate or a currency. */
 const REST_OF_PRICE = String.raw`\w|[.,]\d|\+|[-–]\$?\d{2}|[-–]\d|\/(?:mo|month|day|week|hour|hr|year|yr|seat|user|[GT]B|\d\w*)\b| (?:million|billion|trillion|USD|dollars?)\b`;
-/** What makes a `$` literal: another `$`, a single backslash, a spreadsheet's column as in `$B$3`, or a country. */
+/** What makes the next `$` literal, as in `$$1`, `\$1`, the cell `$B$3` and the price `US$5`. */
 const BEFORE_LITERAL = String.raw`\$[A-Z]{0,3}|(?<!\\)\\|\b(?:US|CA|AU|NZ|HK|[ACRS])`;
 /** A `$N` that is neither literal nor written as a price. */
 const NUMBERED = new RegExp(String.raw`\$(?<!(?:${BEFORE_LITERAL})\$)(\d)(?!${REST_OF_PRICE})`, 'g');
 const PRICE = /\$\d[.,]?\d/g;
 
-/** Words that make an amount of the `$N` after them, as in "a fee of $2", or of the one before, as in "$1 a day". */
+/** Words around a `$N` that make it an amount of money, as in "a fee of $2" or "$1 a day". */
 const MONEY_BEFORE =
   /\b(?:costs?|priced?|fees?|budget|pays?|paid|charged?|charges|worth|spen[dt]|tip|free|revenue|[AM]RR)(?: (?:of|is|at|only|just|about|under|over|you|tier|plan))*[\s:*(~]*$/i;
 const MONEY_AFTER = /^(?: (?:cost|fees?|budget|per|each|an? (?:day|week|month|year))\b|\$(?!\d))/i;
@@ -67,7 +66,8 @@ export function numberingOf(text: string, contextAt: (offset: number) => CodeCon
   const evidence = inProse.length > 0 || usesWhole ? inProse : elsewhere;
   const first = clues.first ?? (evidence.some(({ digit }) => digit === 0) ? 0 : 1);
 
-  // Past the listed arguments, the numbers must go on without a gap: a lone $5 beside $1 is a price.
+  // Past the listed arguments, the numbers must go on without a gap: a lone $5 beside $1 is a
+  // price.
   const seen = new Set(evidence.map(({ digit }) => digit));
   let end = first + listed;
   while (seen.has(end)) end++;

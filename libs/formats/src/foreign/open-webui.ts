@@ -4,10 +4,10 @@ import { warnOfSettings } from '../common-fields.js';
 import { catchRefusal, fileFault, type FileSkill, type ReadResult } from '../file-skill.js';
 import { parameterName, slugify } from '../naming.js';
 import { chooseSlug } from '../slugs.js';
-import { warnAtLines } from '../source-text.js';
+import { spanOf, warnAtLines } from '../source-text.js';
 import { convert, warnOfBraces } from './conversion.js';
 import { type Entry, keysInUse } from './json-entries.js';
-import { type Parameter, requiredText, spanOf } from './parameters.js';
+import { type Parameter, requiredText } from './parameters.js';
 
 const VARIABLE = /\{\{\s*([\p{L}\p{Nd}_][\p{L}\p{M}\p{Nd}_.-]*)\s*(?:\|([^{}]*))?\}\}/gu;
 /** The variables that Open WebUI fills in by itself. */
@@ -24,7 +24,7 @@ export const readOpenWebUi = (entries: Entry[]): ReadResult[] =>
 function readPrompt({ fields, lineOf }: Entry): FileSkill {
   const slugOrigin = { line: lineOf('command'), advice: 'change `command`' };
   const title = textOr(fields.title) ?? textOr(fields.name);
-  const { name: original, ...choice } = chooseSlug([textOr(fields.command)?.replace(/^\//, ''), title], slugOrigin);
+  const choice = chooseSlug([textOr(fields.command)?.replace(/^\//, ''), title], slugOrigin);
   const line = lineOf('content');
   if (typeof fields.content !== 'string')
     throw fileFault(line, 'This entry has no `content`. Give it the prompt as text');
@@ -46,20 +46,12 @@ function readPrompt({ fields, lineOf }: Entry): FileSkill {
   const lines = { name: lineOf('title'), description: lineOf('title') };
   const unfilled = [...parameters.keys()].filter((name) => SYSTEM.test(name) || name === 'CLIPBOARD');
   const message = `Nothing fills ${unfilled.join(', ')} by itself: each is a parameter that the caller must give`;
-  const described = { slug: choice.slug, name: title ?? original, description: title };
-  const { version, warnings } = convert({ ...described, body, substitutions, parameters, lines });
-  return {
-    ...choice,
-    versions: [version],
-    ...(fields.is_active === false && { enabled: false }),
-    warnings: [
-      ...choice.warnings,
-      ...warnings,
-      ...warnAtLines(unfilled.length > 0 ? [line] : [], 'system_variable', message),
-      ...warnOfBraces(body, substitutions),
-      ...warnOfSettings(keysInUse(fields, ['tags', 'access_control', 'access_grants']), line),
-    ],
-  };
+  const skill = convert(choice, { name: title, description: title, body, substitutions, parameters, lines }, [
+    ...warnAtLines(unfilled.length > 0 ? [line] : [], 'system_variable', message),
+    ...warnOfBraces(body, substitutions),
+    ...warnOfSettings(keysInUse(fields, ['tags', 'access_control', 'access_grants']), line),
+  ]);
+  return fields.is_active === false ? { ...skill, enabled: false } : skill;
 }
 
 const TEXT_TYPES = [

@@ -1,9 +1,7 @@
 import type { JsonObject } from '#api';
 import type { Span } from '../source-text.js';
 
-/**
- * A span of the source's syntax, and the placeholder that replaces it. With no name, it is removed.
- */
+/** A span of the source's syntax, and its placeholder. With no name, the span is removed. */
 export interface Substitution extends Span {
   name?: string;
 }
@@ -26,8 +24,6 @@ export const textParameter = (description: string): Parameter => ({ schema: { ty
 export const requiredText = (description: string): Parameter => ({ ...textParameter(description), required: true });
 
 export const INPUT_PARAMETER = textParameter('The text typed after the command');
-
-export const spanOf = ({ index, 0: spelling }: RegExpExecArray) => ({ start: index, end: index + spelling.length });
 
 // The main parameter is the one that the text after a command fills. Most tools fill variables from
 // a form or from code, so their files do not name one. The rest of this file guesses it from each
@@ -97,7 +93,7 @@ function scoreByName(name: string, { isLong }: Parameter): number {
   return isLong ? 3 : 1;
 }
 
-/** Whether the variable stands apart from its sentence: after a colon, on a line of its own, or in quotes or tags. */
+/** Whether the variable is after a colon, on a line of its own, or in quotes or tags. */
 function standsApart(text: string, { start, end }: Substitution): boolean {
   const before = `\n${text.slice(Math.max(0, start - CONTEXT_CHARACTERS), start)}`;
   return /[\n:："“>] *$/.test(before) && /^ *($|[\n"”<])/.test(text.slice(end, end + CONTEXT_CHARACTERS));

@@ -33,9 +33,7 @@ const storable = (text: string) => text.replace(/[\0\p{Cs}]/gu, '\uFFFD');
 export const listedDescription = (slug: string, description: string): string =>
   truncate(storable(description).trim(), MAX_LISTED_DESCRIPTION) || `The /${slug} skill`;
 
-/**
- * The file's body. Padding and line endings go in `metadata`, since editors and git change them.
- */
+/** The file's body. Padding and line endings go in `metadata`, as editors and git change them. */
 export const bodyOf = (template: string) => splitPadding(storable(template).replace(/\r\n?/g, '\n'));
 
 /** Rebuilds the template. An exact copy in `metadata` is used only if the body was not edited. */

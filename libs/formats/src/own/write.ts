@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { emptyValueOf } from '#domain';
 import {
   bodyOf,
+  type ContentAndEnabled,
   digestOf,
   EXTRAS,
   type Extras,
@@ -10,14 +11,11 @@ import {
   listedDescription,
   METADATA_FIELDS,
   METADATA_KEY,
-  type ContentAndEnabled,
   templateOf,
 } from './layout.js';
 
 const MAX_PRETTY_LINES = 1000;
-/**
- * Characters that some YAML parsers reject, and `---`, where simple readers end the front matter.
- */
+/** Characters that some YAML parsers reject, and `---`, which ends front matter for some tools. */
 const UNSAFE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-/g;
 
 const escaped = (json: string) => json.replace(UNSAFE, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`);

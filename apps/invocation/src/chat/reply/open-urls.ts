@@ -52,7 +52,8 @@ const SYNTAXES: Syntax[] = [
   { opener: IN_PARENTHESES, body: body(String.raw`[^ \n\0(]*?(?<!\\)(?=\))|[^ \n\0]*`) },
   // `[name]: URL`.
   { opener: DEFINITION + URL_LIKE, body: body(String.raw`[^ \n\0]*`) },
-  // HTML's `src="URL"`, `data="URL"` and `content="0;url=URL"`. A browser drops the line breaks in them.
+  // HTML's `src="URL"`, `data="URL"` and `content="0;url=URL"`. A browser drops the line breaks in
+  // them.
   ...QUOTES.map((quote) => ({
     opener: [
       String.raw`${URL_ATTRIBUTE}\\?${quote}`,
@@ -108,9 +109,7 @@ const collapseSpace = (text: string) =>
 
 /** Reads one text piece by piece, and tracks which URLs are open at the current position. */
 export class UrlTracker {
-  /**
-   * The text read so far, from the first open URL on, or else its last `OPENER_LENGTH` characters.
-   */
+  /** The text from the first open URL on, or else the last `OPENER_LENGTH` characters read. */
   private tail = '';
   private hasGivenUp = false;
 

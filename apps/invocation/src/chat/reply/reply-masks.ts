@@ -1,7 +1,7 @@
 import { LITERAL, maskShapesIn, typeOf } from '#dlp';
 import type { WrittenMask } from './mask-forms.js';
 import { normalize, type OpenUrl } from './open-urls.js';
-import { numberOf, maskHostKey, type RestoreContext } from './restore-context.js';
+import { maskHostKey, numberOf, type RestoreContext } from './restore-context.js';
 import { hostOf, isWholeHost, LOOK_AHEAD, partsOf, type UrlParts } from './url-parts.js';
 
 /** Matches text that turns the mask before it into a host, as in `[SECRET_1].example.com/`. */
@@ -81,9 +81,7 @@ export class ReplyMasks {
     return host !== undefined && this.request.callerUrls.has(maskHostKey(mask, host));
   }
 
-  /**
-   * Restores the masks in a look-ahead, since the host may be one: `db://app:[SECRET_1]@[IP_1]/`.
-   */
+  /** Restores masks ahead, because the host may be one, as in `db://app:[SECRET_1]@[IP_1]/`. */
   private withOriginals(text: string): string {
     return maskShapesIn(text).reduceRight((result, { start, end }) => {
       const mask = text.slice(start, end);

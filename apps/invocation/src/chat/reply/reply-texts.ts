@@ -14,9 +14,7 @@ export interface TextLocation {
   isWhole?: true;
   /** Whether the text is reasoning that the LLM may have signed. */
   isSigned?: boolean;
-  /**
-   * Identifies the text across the deltas of a stream, as in `.tool_calls.0.function.arguments`.
-   */
+  /** Identifies the text across a stream's deltas, as in `.tool_calls.0.function.arguments`. */
   path: string;
   /** Builds a delta that holds only `value`, at this location. */
   deltaOf: (value: unknown) => unknown;

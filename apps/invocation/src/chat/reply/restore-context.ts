@@ -17,9 +17,7 @@ export interface CallerText {
 export interface RestoreContext {
   /** The originals by type and number. Arrays cross threads several times faster than a map. */
   values: Map<string, (string | undefined)[]>;
-  /**
-   * Forms such as `EMAIL_1` that the request had as text, and that stay so. Undefined means all.
-   */
+  /** Forms such as `EMAIL_1` that the request held as text. Undefined stands for all forms. */
   literalForms: Set<string> | undefined;
   /** The pairs of mask and host (`maskHostKey`) that the caller's own URLs already had. */
   callerUrls: Set<string>;

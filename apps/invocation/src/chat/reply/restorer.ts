@@ -3,7 +3,7 @@ import type { JsonObject } from '#api';
 import { isList, isObject } from '#contract';
 import { badReply } from '../upstream-error.js';
 import { ReplyMasks } from './reply-masks.js';
-import { type TextLocation, type Rewrite, rewriteMessage } from './reply-texts.js';
+import { type Rewrite, rewriteMessage, type TextLocation } from './reply-texts.js';
 import type { RestoreContext } from './restore-context.js';
 import { TextRestorer } from './text-restorer.js';
 
@@ -12,7 +12,7 @@ const MAX_RESTORED_CHARACTERS = 32 * 1024 * 1024;
 /** Limits a stream's text, which is kept in memory until the next mask to find open URLs. */
 const MAX_STREAMED_CHARACTERS = 32 * 1024 * 1024;
 export const MAX_STREAMED_TEXTS = 16_384;
-/** Restoring runs on the main thread, so other requests get a turn after each slice of a long reply. */
+/** Restoring runs on the main thread, so it yields to other requests after each slice. */
 const SLICE_LENGTH = 2048;
 
 /** A text of a stream, such as a choice's content or the arguments of one tool call. */
@@ -105,9 +105,7 @@ export class Restorer {
     return streamed.text.next(piece, isLast);
   }
 
-  /**
-   * Sends held-back text. The state stays, in case a server continues a choice after its finish.
-   */
+  /** Sends held-back text, but keeps the state, since a server may continue a finished choice. */
   private flush(choices: number[]): JsonObject[] {
     const { id, object, created, model } = this.lastChunk;
     return choices.flatMap((index) =>

@@ -17,7 +17,7 @@ export class TextRestorer {
   /** The URLs that are open at the last mask. */
   private open: OpenUrl[] | undefined = [];
 
-  /** `count` is told the length of each original, and throws to stop a reply that grows too long. */
+  /** `count` gets the length of each original, and throws if the reply grows too long. */
   constructor(
     private readonly masks: ReplyMasks,
     private readonly isJson: boolean,

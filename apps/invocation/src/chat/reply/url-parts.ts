@@ -14,7 +14,7 @@ const PUNCTUATION_AT_END = /[.,;:!?*_~)\]}>"'`|\\\u3001\u3002\uff09\uff0c]{1,8}$
 const SCHEME = /^(?:(?:[a-z][a-z\d+.:-]*:)?\/\/)?/i;
 /** What may follow a host: a port, then the path. `](http:/` ends a Markdown link's text. */
 const AFTER_HOST = String.raw`(?::[\w$\{}]*)?(?:[/?#]|$|\]\(\w+:/)`;
-/** Parsers disagree on a backslash or an entity before the `@`, so a URL with one has no certain host. */
+/** Captures the host. It rejects a `\` or an entity before the `@`, on which parsers disagree. */
 const AUTHORITY = new RegExp(String.raw`^(?:[^/?#\\&]*@)?(\[[\da-f:.]+\]|[\w.-]*)${AFTER_HOST}`, 'i');
 const ENDS_HOST = new RegExp(String.raw`^\]?${AFTER_HOST}`);
 
@@ -27,11 +27,12 @@ export function partsOf(url: OpenUrl, following: string, isTextEnd: boolean): Ur
   return { before: url.text, after: after.replace(PUNCTUATION_AT_END, '') };
 }
 
-/** The host in lower case, empty for a relative URL such as `/users?id=`, or undefined if it is not certain. */
+/** The host in lower case. It is '' for a relative URL, and undefined if it is not certain. */
 export function hostOf({ before, after }: UrlParts, value: string): string | undefined {
   const url = (before + value + after).replace(SCHEME, '');
   const host = AUTHORITY.exec(url)?.[1]?.toLowerCase();
-  // A browser reads `/\host` as `//host`, and so does a renderer that decodes the entity in `/&sol;host`.
+  // A browser reads `/\host` as `//host`, and so does a renderer that decodes the entity in
+  // `/&sol;host`.
   return host === '' && !/^[/?#]\w/.test(url) ? undefined : host;
 }
 

@@ -10,7 +10,7 @@ const copy = (words) => `<user_query>\n${words}\n</user_query>\n\n`;
 const documents = (file) => `Attached document(s):\n\`\`\`md# "a.txt"\n${file}\n\n\`\`\``;
 const TASK = '### Task:\nAnswer.\n\n';
 
-/** Each gives what a client puts before the user's words. `file` stands for a file's text and for its name. */
+/** What each client puts before the user's words. `file` is both a file's text and its name. */
 const WRAPPERS = Object.entries({
   "Open WebUI's template": (file) => TASK + context(file),
   "Open WebUI's list of files": files,

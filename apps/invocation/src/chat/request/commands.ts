@@ -4,26 +4,28 @@ import { parseSlash, type SlashCommand } from '#template';
 import { isText } from '../exact-json.js';
 
 /**
- * What chat clients put before the user's own words when files are attached. Clients do not escape a file's text, so a
- * file can imitate any wrapper. Each pattern therefore starts where the text starts and runs to the last closer, and
- * what follows a match never comes from a file.
+ * What chat clients put before the user's own words when files are attached. Clients do not escape
+ * a file's text, so a file can imitate any wrapper. Each pattern therefore starts where the text
+ * starts and runs to the last closer, and what follows a match never comes from a file.
  */
 const WRAPPERS = [
-  // Open WebUI quotes retrieved passages in a template that an admin can edit, and then lists the files.
+  // Open WebUI quotes retrieved passages in a template that an admin can edit, and then lists the
+  // files.
   /^(?:### Task:|You are given a user query|<context>|<attached_files>).*<\/(?:source|context|attached_files)>/s,
   // LibreChat quotes whole files in one code block.
   /^Attached document\(s\):\n```md.*\n\n```(?=\n|$)/s,
 ];
 
 /**
- * Open WebUI's older templates end in a copy of the user's message. The copy may itself list the files, so the
- * wrapper's last closer can lie inside it.
+ * Open WebUI's older templates end in a copy of the user's message. The copy may itself list the
+ * files, so the wrapper's last closer can lie inside it.
  */
 const COPY_OF_MESSAGE = /^\s*(?=<rules>|<\/?user_query>).*<\/user_query>/s;
 
 /**
- * The line that opens the first quotation in a prompt of Open WebUI. Its background tasks, such as titles, also start
- * with `### Task:`, but they quote the chat (the captured group), where a command is not a new call.
+ * The line that opens the first quotation in a prompt of Open WebUI. Its background tasks, such as
+ * titles, also start with `### Task:`, but they quote the chat (the captured group), where a
+ * command is not a new call.
  */
 const FIRST_QUOTATION = /^(?:<context>|<source |<attached_files>|(<chat_history>|### Previous Summary:))/m;
 

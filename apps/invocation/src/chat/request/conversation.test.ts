@@ -30,7 +30,7 @@ const refusal = (code, path?) =>
     }),
   });
 
-/** A request with every kind of field, and no value to mask. Some of its protocol names hold the term `Max`. */
+/** A request with every kind of field and nothing to mask. Some protocol names hold `Max`. */
 const FULL = {
   model: 'max-1',
   max_tokens: 2125550142,

@@ -1,7 +1,7 @@
 import { type JsonObject, Refusal } from '#api';
 import { type CalledSkill, runCall } from '#call';
 import { isList, isObject } from '#contract';
-import { type Masker, masksIn, OverLimit, type KeyContext, NO_KEY } from '#dlp';
+import { type KeyContext, type Masker, masksIn, NO_KEY, OverLimit } from '#dlp';
 import { digitsOf, stringifyExactly } from '../exact-json.js';
 import { type RestoreContext, restoreContextOf } from '../reply/restore-context.js';
 import { type Command, commandsIn, nameOf, partsOf } from './commands.js';
@@ -10,9 +10,7 @@ import { fieldOfMessage, isToolResult, PART, REQUEST } from './protocol-fields.j
 import type { ChatRequest } from './request.js';
 import { type MaskedPart, withoutStaleReasoning } from './signed-reasoning.js';
 
-/**
- * Fields that are the same in every turn. They are masked first so their masks keep their numbers.
- */
+/** Fields that are the same in every turn. Masking them first keeps their masks' numbers. */
 const PREAMBLE = ['system', 'instructions', 'tools', 'functions'];
 
 /** Fields outside the messages hold settings and tool definitions, so they are scanned as code. */
@@ -135,7 +133,8 @@ export class Conversation {
 function maskField(fieldMasker: FieldMasker, request: ChatRequest, name: string): [string, unknown] {
   const value = request[name];
   const isListed = Object.hasOwn(REQUEST.fields, name);
-  // Every server has sampling settings of its own, and a mask in place of a number would fail the request.
+  // Every server has sampling settings of its own, and a mask in place of a number would fail the
+  // request.
   const isSetting = typeof value === 'boolean' || value === null || digitsOf(value) !== undefined;
   if (!isListed && isSetting && /^[a-z_]+$/.test(name)) return [name, value];
   // An unknown name could itself be the blocked value, so only a listed one is shown.

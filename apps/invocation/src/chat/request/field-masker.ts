@@ -1,6 +1,6 @@
 import { type JsonObject, Refusal } from '#api';
 import { isList, isObject } from '#contract';
-import { type Masker, type KeyContext, contextOfKey, contextUnder, secretKindOfKey, NO_KEY } from '#dlp';
+import { contextOfKey, contextUnder, type KeyContext, type Masker, NO_KEY, secretKindOfKey } from '#dlp';
 import { digitsOf, isText, parseExactly } from '../exact-json.js';
 import type { CallerText } from '../reply/restore-context.js';
 import { isBase64, isDataUrl, maskBase64File, maskDataUrl, maskDataUrlsIn } from './inline-files.js';
@@ -18,7 +18,7 @@ const MIN_SENSITIVE_DIGITS = 7;
 const REMOTE_URL = /^(?:https?|gs|s3|file):\/\/.+$/i;
 const UNLISTED: ObjectField = { fields: {} };
 
-/** Copies the parts of a chat request with their values masked, as `protocol-fields.ts` prescribes. */
+/** Copies the parts of a chat request, masked by the rules in `protocol-fields.ts`. */
 export class FieldMasker {
   /** The masked texts of the caller and their tools, which decide what a reply may restore. */
   readonly callerTexts: CallerText[] = [];
@@ -94,9 +94,7 @@ export class FieldMasker {
     }
   }
 
-  /**
-   * `file` is the object that describes the attachment. It is undefined for images and other media.
-   */
+  /** `file` is the object that describes the attachment, or undefined for media such as images. */
   private maskAttachment(text: string, file: JsonObject | undefined): string {
     if (isDataUrl(text)) return maskDataUrl(text, this.maskFile, file);
     if (isBase64(text)) return file ? maskBase64File(text, this.maskFile, file) : text;

@@ -13,7 +13,7 @@ const CHARSET = /(?<=;\s*charset=)"?([\w-]+)"?/i;
 
 const TEXT_TYPE = /^(?:text|message)\/|[/+-](?:json[l5]?|ndjson|xml|yaml|toml|csv|sql|sh|javascript)\s*(?:;|$)/i;
 const TEXT_FILE_NAME = /\.(?:txt|text|md|csv|tsv|log|jsonl?|xml|html?|ya?ml|toml|ini|conf|env|sql|eml|vcf)$/i;
-/** Browsers give a TypeScript file the type of an MPEG transport stream, since both end in `.ts`. */
+/** Excludes MPEG transport streams, because browsers give that type to TypeScript's `.ts` files. */
 const BINARY_TYPE = /^(?:image|audio|video|font)\/(?!mp2t|vnd\.dlna\.mpeg-tts)|^application\/pdf/i;
 
 /** Accepts standard and URL-safe base64, with line breaks and percent escapes. */
@@ -25,7 +25,7 @@ export function isDataUrl(text: string): boolean {
   return head !== undefined && isBase64(text.slice(head.length));
 }
 
-/** Masks a data URL's file, if that is text. `file` is the object around the URL, which may give the file's name. */
+/** Masks a data URL's file if it is text. `file` is the enclosing object, which may name it. */
 export function maskDataUrl(url: string, mask: Mask, file: JsonObject = {}): string {
   const comma = url.indexOf(',');
   const [type, data] = [url.slice('data:'.length, comma), url.slice(comma + 1)];
@@ -43,7 +43,7 @@ export function maskDataUrlsIn(text: string, mask: Mask): string {
   });
 }
 
-/** Masks a file, if it is text. A file that changes is encoded as UTF-8, and any other comes back as it is. */
+/** Masks a base64 file if it is text. A file that changes is encoded again as UTF-8. */
 export function maskBase64File(data: string, mask: Mask, file: JsonObject): string {
   const type = [file.media_type, file.mediaType, file.mime_type, file.mimeType, file.format].find(isText) ?? '';
   const isDeclaredText = TEXT_TYPE.test(type) || (isText(file.filename) && TEXT_FILE_NAME.test(file.filename));

@@ -2,15 +2,19 @@ import { isList, isObject } from '#contract';
 import { isText } from '../exact-json.js';
 
 /**
- * How a string or a number of a chat request is treated. An object or a list in its place is `data`.
+ * How a string or a number of a chat request is treated. An object or a list in its place is
+ * `data`.
  *
- * - `data` is scanned with the keys above it as context. So is everything that this file does not list.
+ * - `data` is scanned with the keys above it as context. So is everything that this file does not
+ *   list.
  * - `text` is scanned without context, and `json` as the JSON that it holds.
  * - `keep` is passed on unscanned.
- * - `identifier` is kept if it reads as a name in code, such as `max_results`, and is `text` otherwise.
+ * - `identifier` is kept if it reads as a name in code, such as `max_results`, and is `text`
+ *   otherwise.
  * - `participant` is masked without brackets, which servers do not allow there.
  * - `userId` becomes a keyed hash if it holds a value.
- * - `media` is a URL or base64 of an image, audio or video. `file` is the same for a file that may be text.
+ * - `media` is a URL or base64 of an image, audio or video. `file` is the same for a file that may
+ *   be text.
  */
 export type Treatment = 'data' | 'text' | 'json' | 'keep' | 'identifier' | 'participant' | 'userId' | 'media' | 'file';
 
@@ -45,7 +49,7 @@ function byType(types: Record<string, Record<string, Field>>, common: Record<str
   return (value) => (isObject(value) && isText(value.type) ? objects.get(value.type) : undefined) ?? 'data';
 }
 
-/** A JSON Schema. A property's name is context for its example values, but not for its type or description. */
+/** A JSON Schema. A property's name is context for its examples, but not for its description. */
 const schema: Field = () => SCHEMA;
 const SCHEMA = object({
   type: oneOrMany('keep'),
@@ -75,7 +79,7 @@ const TOOL = object({
 });
 const TOOL_CHOICE = object({ ...TOOL.fields, allowed_tools: object({ mode: 'keep', tools: [TOOL] }) });
 
-/** Gemini signs its reasoning in these, and refuses a tool call that comes back without the signature. */
+/** Gemini signs its reasoning in these, and refuses a tool call that returns without them. */
 const THOUGHT_SIGNATURES = {
   thought_signature: 'keep',
   extra_content: object({ google: object(kept('thought_signature')) }),
@@ -104,7 +108,7 @@ const attachment = (treatment: 'file' | 'media') => ({
   ...kept('file_id detail source_type media_type mediaType mime_type mimeType'),
   filename: 'text' as const,
 });
-/** The parts of OpenAI's APIs, and those of Anthropic, Mistral, MCP and LangChain, which many servers take as well. */
+/** The content parts of OpenAI's APIs, and those of Anthropic, Mistral, MCP and LangChain. */
 export const PART = byType(
   {
     text: { text: 'text' },

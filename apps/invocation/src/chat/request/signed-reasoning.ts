@@ -19,9 +19,7 @@ export interface MaskedPart {
   masksSoFar: number;
 }
 
-/**
- * Only Anthropic's encrypted reasoning counts. Others sign no text, and Gemini needs its own back.
- */
+/** Of encrypted reasoning only Anthropic's counts, because no other kind covers the text. */
 function isReasoning(block: unknown): block is JsonObject {
   if (!isObject(block)) return false;
   const { type, format } = block;
