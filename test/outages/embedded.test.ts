@@ -34,7 +34,7 @@ describe('the embedded log across crashes', () => {
       await vi.waitUntil(() => acknowledged.length >= target, { timeout: 60_000, interval: 1 });
       await server.stop('SIGKILL');
       await Promise.all(writing);
-      server = await startServer(options);
+      server = await startServer({ ...options, ownProcess: kills < 5 });
       admin = admin.at(server.url);
     }
 

@@ -12,7 +12,6 @@ async function registry() {
     server = await startServer({
       cwd: server.cwd,
       args: ['--rate-limit', '0', '--port', new URL(server.url).port],
-      ownProcess: true,
     });
   }
   return { ...org, url: server.url, operator: server.operator, crash };

@@ -26,7 +26,7 @@ test('SIGTERM under load fails no request, and the next start has exactly the ac
     expect(await server.stop('SIGTERM')).toBe(0);
     await load.ended;
     expect(load.failures).toEqual([]);
-    server = await startServer(options);
+    server = await startServer({ ...options, ownProcess: round < 2 });
     await expectSkills(admin.at(server.url), load.acknowledged);
   }
 });
