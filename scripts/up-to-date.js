@@ -16,6 +16,7 @@ const BUILD_INPUTS = [
   'package-lock.json',
   'tsconfig.json',
   'tsconfig.build.json',
+  'tsconfig.emit.json',
 ];
 /** Each is the arguments of one `node` command. */
 const BUILD_STEPS = [

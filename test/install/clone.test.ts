@@ -54,7 +54,7 @@ describe('a fresh clone, with NODE_ENV=production', () => {
   });
 
   it('shows why a build failed, and does not serve the old one', async () => {
-    appendFileSync(join(clone, 'libs/api/src/pulled.ts'), 'export const broken: number = "text";\n');
+    appendFileSync(join(clone, 'libs/api/src/pulled.ts'), 'export const broken = ;\n');
     await expect(start()).rejects.toThrow(/pulled\.ts[^]*The build failed/);
   });
 });
