@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from 'commander';
-import { VERSION } from '#server/config';
+import { messageOf, VERSION } from '#server/config';
 import { auditCommand } from './audit/command.js';
 import { backupCommand, loadCommand } from './backup/commands.js';
 import { createCommand, forkCommand } from './commands/create.js';
@@ -21,10 +21,8 @@ import { workspaceCommand } from './commands/workspace.js';
 import { commandGroup } from './arguments/declare.js';
 import { exportCommand, importCommand, lintCommand, syncCommand } from './files/commands.js';
 import { serveCommand } from './serve.js';
-import { inertText } from './terminal/escape.js';
-import { Failure, messageOf } from './terminal/failure.js';
 import { type Io, io, withIo } from './terminal/io.js';
-import { say } from './terminal/output.js';
+import { Failure, inertText, say } from './terminal/output.js';
 
 const COMMANDS = [
   serveCommand,

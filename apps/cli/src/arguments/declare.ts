@@ -1,6 +1,15 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type * as api from '#api';
 
-/** A command with what all client commands have: examples in its help, and `--json`. */
+// These lists are copies, because loading `#api` would double the time that a command takes to
+// start. Their types make the compiler keep them equal to the originals.
+export const SCOPES: typeof api.SCOPES = ['personal', 'workspace', 'global'];
+export const ORIGINS: typeof api.ORIGINS = ['custom', 'builtin', 'marketplace'];
+export const TIERS: typeof api.TIERS = ['community', 'enterprise'];
+export const ORG_ROLES: typeof api.ORG_ROLES = ['admin', 'member'];
+export const WORKSPACE_ROLES: typeof api.WORKSPACE_ROLES = ['viewer', 'editor', 'owner'];
+
+/** Declares a command that prints a result. It has examples in its help, and takes `--json`. */
 export function clientCommand(name: string, description: string, ...examples: [string, ...string[]]): Command {
   return withExamples(new Command(name).description(description), examples).option(
     '--json',
@@ -8,7 +17,7 @@ export function clientCommand(name: string, description: string, ...examples: [s
   );
 }
 
-/** A command that only holds others. */
+/** Declares a command that only has subcommands, such as `skillog org`. */
 export function commandGroup(name: string, description: string, example: string, commands: Command[]): Command {
   const group = withExamples(new Command(name).description(description), [example]);
   for (const command of commands) group.addCommand(command);

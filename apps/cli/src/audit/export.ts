@@ -1,8 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { SkillogClient } from '#client';
 import { NotAnExport, Verifier } from '#journal';
-import { inertText } from '../terminal/escape.js';
-import { Failure } from '../terminal/failure.js';
+import { Failure, inertText } from '../terminal/output.js';
 import { io } from '../terminal/io.js';
 import { startProgress } from '../terminal/progress.js';
 

@@ -1,10 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Skill } from '#api';
 import { formatLabels } from '../commands/list.js';
-import { Failure } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
 import { printTable } from '../terminal/list.js';
-import { printJson, say } from '../terminal/output.js';
+import { Failure, printJson, say } from '../terminal/output.js';
 import { Replayer } from './replayer.js';
 import { describeProof, verifyFile, type VerifyOptions } from './verify.js';
 

@@ -1,9 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import { type AuditResult, NotAnExport, type RecordListener, type Verified, Verifier } from '#journal';
-import { inertLine } from '../terminal/escape.js';
-import { Failure } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
-import { printJson, say } from '../terminal/output.js';
+import { Failure, inertLine, printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
 
 const CHUNK_BYTES = 256 * 1024;

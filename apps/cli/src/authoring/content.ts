@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject, SkillPatch } from '#client';
 import { escapeTemplate } from '#template';
+import { messageOf } from '#server/config';
 import { readText } from '../files/read-text.js';
-import { Failure, messageOf } from '../terminal/failure.js';
+import { Failure } from '../terminal/output.js';
 import type { ContentFlags } from './flags.js';
 import { hasInferredSchema, inferSchema, type TemplateFields } from './infer-schema.js';
 import { isObject, propertiesOf, withDescription } from './parameters.js';

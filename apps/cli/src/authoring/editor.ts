@@ -5,9 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Skill } from '#client';
 import { readText } from '../files/read-text.js';
-import { shellWord } from '../terminal/escape.js';
-import { Failure } from '../terminal/failure.js';
-import { say } from '../terminal/output.js';
+import { Failure, say, shellWord } from '../terminal/output.js';
 
 /** Opens the template in the user's editor and saves the result. On failure the file is kept. */
 export async function editTemplate(skill: Skill, save: (template: string) => Promise<void>): Promise<void> {

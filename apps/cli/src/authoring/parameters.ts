@@ -1,6 +1,5 @@
 import type { JsonObject, SavedSkill, Skill } from '#client';
-import { shellWord } from '../terminal/escape.js';
-import { say, warn } from '../terminal/output.js';
+import { say, shellWord, warn } from '../terminal/output.js';
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,8 +1,7 @@
 import { BackupEncoder, type BackupSummary, type OrgFault, Survey } from '#journal';
 import { checkGenesis, endOffsets, readGenesis, type ReadOnlyLog } from '#log';
 import { credentialsFile, type GivenFlags } from '#server/config';
-import { Failure } from '../terminal/failure.js';
-import { report, say } from '../terminal/output.js';
+import { Failure, report, say } from '../terminal/output.js';
 import { Store, StoredCommits } from './store.js';
 import { writeBackup } from './write-backup.js';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { encodeGenesis, hashLine, partitionOf, Survey } from '#journal';
 import { endOffsets, isHalfLoaded, type Log, type NewRecord, readGenesis } from '#log';
-import { Failure } from '../terminal/failure.js';
+import { Failure } from '../terminal/output.js';
 import { type BackupRecord, readBackup } from './read-backup.js';
 import { type Store, StoredCommits } from './store.js';
 

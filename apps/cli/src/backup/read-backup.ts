@@ -1,6 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import { BackupDecoder, type BackupSummary, type CommitRecord } from '#journal';
-import { Failure, messageOf } from '../terminal/failure.js';
+import { messageOf } from '#server/config';
+import { Failure } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
 
 const CHUNK_BYTES = 1024 * 1024;

@@ -12,7 +12,8 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { isBackupStart } from '#journal';
-import { Failure, messageOf } from '../terminal/failure.js';
+import { messageOf } from '#server/config';
+import { Failure } from '../terminal/output.js';
 
 const BUFFER_CHARACTERS = 256 * 1024;
 const FIRST_LINE_BYTES = 4096;

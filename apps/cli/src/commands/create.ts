@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { Scope } from '#client';
-import { SCOPES } from '../arguments/choices.js';
-import { choice, clientCommand, onBehalfOf } from '../arguments/declare.js';
+import { choice, clientCommand, onBehalfOf, SCOPES } from '../arguments/declare.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { printWarnings, sampleCall, templateHints } from '../authoring/parameters.js';
 import {
@@ -14,8 +13,7 @@ import {
 } from '../lookup/find-skill.js';
 import { type Destination, destinationOf, placementOf, withDestination } from '../lookup/placement.js';
 import { asMember, type CommonOptions, type Session } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
-import { report } from '../terminal/output.js';
+import { Failure, report } from '../terminal/output.js';
 
 interface Options extends CommonOptions, ContentFlags {
   scope?: Scope;

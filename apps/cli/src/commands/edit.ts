@@ -8,8 +8,7 @@ import { printWarnings, templateHints } from '../authoring/parameters.js';
 import { argumentsNaming, findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
 import { type Destination, destinationOf, withDestination } from '../lookup/placement.js';
 import { asMember, type Session } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
-import { report } from '../terminal/output.js';
+import { Failure, report } from '../terminal/output.js';
 
 interface Options extends SkillSelector, ContentFlags, Destination {
   enabled?: boolean;

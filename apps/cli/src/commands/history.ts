@@ -3,10 +3,8 @@ import type { SkillDiff, SkillVersion } from '#client';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
 import { asMember } from '../session/session.js';
-import { inertLine } from '../terminal/escape.js';
 import { type ListView, printList } from '../terminal/list.js';
-import { printJson, printText, report, say } from '../terminal/output.js';
-import { printPatch } from '../terminal/patch.js';
+import { inertLine, printJson, printPatch, printText, report, say } from '../terminal/output.js';
 
 const VERSIONS: ListView<SkillVersion> = {
   columns: {

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
 import type { Key, NewKey } from '#client';
 import { clientCommand, commandGroup, repeated } from '../arguments/declare.js';
-import { Failure } from '../terminal/failure.js';
 import { asMember, type CommonOptions } from '../session/session.js';
 import { printList } from '../terminal/list.js';
-import { report } from '../terminal/output.js';
-import { printSecret } from '../terminal/secret.js';
+import { Failure, printSecret, report } from '../terminal/output.js';
 
 interface CreateOptions extends CommonOptions {
   name?: string;

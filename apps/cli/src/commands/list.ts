@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Origin, Scope, Skill } from '#client';
-import { ORIGINS, SCOPES } from '../arguments/choices.js';
-import { choice, clientCommand, onBehalfOf } from '../arguments/declare.js';
+import { choice, clientCommand, onBehalfOf, ORIGINS, SCOPES } from '../arguments/declare.js';
 import { asMember, type CommonOptions } from '../session/session.js';
 import { type ListView, printList } from '../terminal/list.js';
 

@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import { clientCommand, onBehalfOf } from '../arguments/declare.js';
 import { readText } from '../files/read-text.js';
 import { asMember, type CommonOptions } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
-import { printJson, printText, say } from '../terminal/output.js';
+import { Failure, printJson, printText, say } from '../terminal/output.js';
 
 interface TextOptions extends CommonOptions {
   file?: string;

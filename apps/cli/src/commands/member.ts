@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { type OrgRole, SkillogError } from '#client';
-import { ORG_ROLES } from '../arguments/choices.js';
-import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
+import { choice, clientCommand, commandGroup, ORG_ROLES } from '../arguments/declare.js';
 import { asMember, type CommonOptions } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';

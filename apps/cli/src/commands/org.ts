@@ -1,12 +1,9 @@
 import { Argument, type Command } from 'commander';
 import type { Tier } from '#client';
-import { TIERS } from '../arguments/choices.js';
-import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
+import { choice, clientCommand, commandGroup, TIERS } from '../arguments/declare.js';
 import { asMember, asOperator, type CommonOptions } from '../session/session.js';
-import { shellWord } from '../terminal/escape.js';
 import { printList } from '../terminal/list.js';
-import { printJson, printText, report } from '../terminal/output.js';
-import { printSecret } from '../terminal/secret.js';
+import { printJson, printSecret, printText, report, shellWord } from '../terminal/output.js';
 
 export function orgCommand(): Command {
   const commands = [create(), list(), setTier(), adminKey()];

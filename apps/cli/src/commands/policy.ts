@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import type { DlpPolicy, SkillogClient } from '#client';
+import { messageOf } from '#server/config';
 import { clientCommand, commandGroup, type Pair, pairs, repeated, versionNumber } from '../arguments/declare.js';
 import { readText } from '../files/read-text.js';
 import { asMember, type CommonOptions } from '../session/session.js';
-import { Failure, messageOf } from '../terminal/failure.js';
 import { printTable } from '../terminal/list.js';
-import { printJson, say } from '../terminal/output.js';
+import { Failure, printJson, say } from '../terminal/output.js';
 import { isConflict } from './member.js';
 
 const MAX_TRIES = 20;

@@ -3,8 +3,7 @@ import { clientCommand, onBehalfOf, withExamples } from '../arguments/declare.js
 import { readText } from '../files/read-text.js';
 import { pickWorkspace } from '../lookup/placement.js';
 import { asMember, type CommonOptions, type Session } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
-import { printJson, printText, say, warn } from '../terminal/output.js';
+import { Failure, printJson, printText, say, warn } from '../terminal/output.js';
 
 interface Options extends CommonOptions {
   workspace?: string;

@@ -6,10 +6,9 @@ import { readText } from '../files/read-text.js';
 import { slugOf } from '../lookup/find-skill.js';
 import { normalUrl } from '../session/connection.js';
 import { asOperator, type CommonOptions, type Session } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
 import { type ListView, printList } from '../terminal/list.js';
-import { printJson, report, say } from '../terminal/output.js';
+import { Failure, printJson, report, say } from '../terminal/output.js';
 
 const FIRST_SYNC_MS = 5000;
 const POLL_MS = 100;

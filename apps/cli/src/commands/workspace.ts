@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
 import type { Workspace, WorkspaceRole } from '#client';
-import { WORKSPACE_ROLES } from '../arguments/choices.js';
-import { choice, clientCommand, commandGroup } from '../arguments/declare.js';
+import { choice, clientCommand, commandGroup, WORKSPACE_ROLES } from '../arguments/declare.js';
 import { asMember, type CommonOptions } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
 import { printList } from '../terminal/list.js';
-import { report } from '../terminal/output.js';
+import { Failure, report } from '../terminal/output.js';
 import { findOrCreate } from './member.js';
 
 export function workspaceCommand(): Command {

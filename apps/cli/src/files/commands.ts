@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { addFlags, SERVE_FLAGS } from '#server/config';
-import { SCOPES } from '../arguments/choices.js';
-import { choice, clientCommand, repeated } from '../arguments/declare.js';
+import { choice, clientCommand, repeated, SCOPES } from '../arguments/declare.js';
 import { asMember } from '../session/session.js';
 import type { ExportOptions, FileOptions, ImportOptions, SyncOptions } from './options.js';
 import type * as formats from '#formats';

@@ -1,8 +1,7 @@
 import { type Diagnostic, duplicateFault, faultsOf, type FileSkill, reservedFault, warningsOf } from '#formats';
 import type { GivenFlags } from '#server/config';
-import { inertLine } from '../terminal/escape.js';
 import { io } from '../terminal/io.js';
-import { printJson, say } from '../terminal/output.js';
+import { inertLine, printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
 import { requireSkills } from './load.js';
 import { type FileOptions, reservedSlugs } from './options.js';

@@ -10,7 +10,8 @@ import {
   readSkillFile,
   resolveSlugConflicts,
 } from '#formats';
-import { Failure, messageOf } from '../terminal/failure.js';
+import { messageOf } from '#server/config';
+import { Failure } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
 import { decodeText } from './decode-text.js';
 import { reservedSlugs } from './options.js';

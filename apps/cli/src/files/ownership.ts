@@ -1,6 +1,6 @@
 import type { Skill, SkillVersion } from '#client';
 import { digestOf, type FileSkill, latestOf } from '#formats';
-import { shellWord } from '../terminal/escape.js';
+import { shellWord } from '../terminal/output.js';
 import type { SyncOptions } from './options.js';
 import { checkoutFileIdOf, fileIdOf, markOf, sameContent, unseenEdit } from './provenance.js';
 import type { Fault } from './step.js';

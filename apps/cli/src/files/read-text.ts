@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { Failure, messageOf } from '../terminal/failure.js';
+import { messageOf } from '#server/config';
 import { io } from '../terminal/io.js';
-import { say } from '../terminal/output.js';
+import { Failure, say } from '../terminal/output.js';
 
 /** The server accepts no larger request, so reading stops here. */
 const MAX_INPUT_MIB = 2;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, relative, sep } from 'node:path';
-import { Failure } from '../terminal/failure.js';
+import { Failure } from '../terminal/output.js';
 import { originOf, rootOf } from './repository.js';
 
 // A source is the name of a folder of skill files. A skill's `syncSource` says which folder's sync

@@ -1,7 +1,7 @@
 import type { Me, Scope, Skill } from '#client';
 import { placementOf } from '../lookup/placement.js';
 import type { Session } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
+import { Failure } from '../terminal/output.js';
 import type { FileOptions } from './options.js';
 
 /** The scope that a command imports into or exports from, as it was when the command began. */

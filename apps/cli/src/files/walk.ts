@@ -1,7 +1,7 @@
+import { messageOf } from '#server/config';
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { formatByName, isCommandsFolder, isPartial, isSkillMd } from '#formats';
-import { messageOf } from '../terminal/failure.js';
 
 /** In a tool's folder, such as `.claude`, only the subfolders that hold prompts are read. */
 const TOOL_FOLDER = /^\.(claude|github|gemini|agents|codex|cursor)$/i;

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { type Scope, type Skill, SkillogError } from '#client';
-import { SCOPES } from '../arguments/choices.js';
-import { choice, onBehalfOf } from '../arguments/declare.js';
+import { choice, onBehalfOf, SCOPES } from '../arguments/declare.js';
 import type { CommonOptions, Session } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
+import { Failure } from '../terminal/output.js';
 
 const NOT_FOUND: Record<SkillState, (typed: string) => Failure> = {
   live: (typed) => new Failure(`You have no skill "${typed}".`, '`skillog list` shows those that you have.'),

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import type { Scope, SkillPatch } from '#client';
-import { SCOPES } from '../arguments/choices.js';
-import { choice } from '../arguments/declare.js';
+import { choice, SCOPES } from '../arguments/declare.js';
 import type { CommonOptions, Session } from '../session/session.js';
-import { Failure } from '../terminal/failure.js';
+import { Failure } from '../terminal/output.js';
 
 const DEFAULT_WORKSPACE = 'general';
 

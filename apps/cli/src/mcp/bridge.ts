@@ -10,8 +10,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { UserClient } from '#client';
-import { VERSION } from '#server/config';
-import { messageOf } from '../terminal/failure.js';
+import { messageOf, VERSION } from '#server/config';
 import { say } from '../terminal/output.js';
 
 /** How long to wait before listening for changes again after a failure. */

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { type Credentials, credentialsFile, readCredentials } from '#server/config';
-import { Failure } from '../terminal/failure.js';
+import { Failure } from '../terminal/output.js';
 
 const DEFAULT_URL = 'http://127.0.0.1:7400';
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
@@ -10,14 +10,14 @@ export type Caller = 'member' | 'operator';
 export interface Connection {
   url: string;
   key: string;
-  /** The variable or file that each came from, for messages. */
+  /** Error messages name the variable or the file that the URL and the key came from. */
   urlSource: string;
   keySource: string;
 }
 
 const KEY_VARIABLES = { member: ['SKILLOG_KEY'], operator: ['SKILLOG_OPERATOR_KEY', 'SKILLOG_KEY'] };
 
-/** Which server to talk to, and with which key: from the environment, or else from what `serve` saved. */
+/** Finds the server and the key in the environment, or else in the file that `serve` saved. */
 export function findConnection(caller: Caller, env: NodeJS.ProcessEnv, folder: string): Connection {
   const setting = (name: string) => env[name]?.trim() ?? '';
   const url = setting('SKILLOG_URL');
@@ -32,7 +32,8 @@ export function findConnection(caller: Caller, env: NodeJS.ProcessEnv, folder: s
   const saved = dataDir ? savedIn(resolve(folder, dataDir)) : savedAtOrAbove(folder);
   if (givenKey) {
     if (!saved) return { url: DEFAULT_URL, urlSource: 'the default, as SKILLOG_URL is not set', ...givenKey };
-    // The file may have come with someone else's folder, so it cannot send the user's own key off this machine.
+    // The file may have come with someone else's folder, so it is not trusted to send the user's
+    // own key to another machine.
     if (isLocal(saved.url)) return { url: saved.url, urlSource: saved.file, ...givenKey };
     throw new Failure(`${saved.file} names ${saved.url}. Set SKILLOG_URL to say where ${variable} may be sent.`);
   }

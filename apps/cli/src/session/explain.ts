@@ -1,13 +1,12 @@
 import { type Problem, SkillogConnectionError, SkillogError } from '#client';
 import type { Caller, Connection } from './connection.js';
-import { Failure } from '../terminal/failure.js';
-import { located } from '../terminal/output.js';
+import { Failure, located } from '../terminal/output.js';
 
 const DELETABLE_SHOWN = 10;
 const OPERATOR_ONLY =
   "This command needs the operator's key, which the server was started with: set SKILLOG_OPERATOR_KEY.";
 
-/** Words an error of the client for someone at a terminal, with what to do next. */
+/** Turns an error of the client into a message that says what to do next. */
 export function explain(error: SkillogError | SkillogConnectionError, connection: Connection, caller: Caller): Failure {
   const failure =
     error instanceof SkillogError ? refused(error.problem, connection, caller) : unanswered(error, connection);

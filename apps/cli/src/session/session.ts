@@ -1,9 +1,9 @@
 import { type Retry, SkillogClient, SkillogConnectionError, SkillogError, type UserClient } from '#client';
+import { messageOf } from '#server/config';
 import { type Caller, type Connection, findConnection } from './connection.js';
 import { explain } from './explain.js';
-import { Failure, messageOf } from '../terminal/failure.js';
 import { io } from '../terminal/io.js';
-import { printJson, say } from '../terminal/output.js';
+import { Failure, printJson, say } from '../terminal/output.js';
 
 export interface CommonOptions {
   json?: boolean;
@@ -12,7 +12,7 @@ export interface CommonOptions {
 
 export interface Session {
   client: SkillogClient;
-  /** Skills and calls, as the key's own user or as the one in `--on-behalf-of`. */
+  /** This client acts as the user that `--on-behalf-of` names, or else as the key's own user. */
   user: UserClient;
 }
 

@@ -1,11 +1,10 @@
 import type { AuditEvent } from '#client';
-import { inertLine } from './escape.js';
 import { io } from './io.js';
-import { printText } from './output.js';
+import { inertLine, printText } from './output.js';
 
 const SUBJECT_FIELDS = ['label', 'userId', 'role', 'workspaceId', 'tier', 'keyId', 'url', 'versions', 'changed'];
 
-/** Prints each event as it comes, on one line, and stops when nobody reads any more. Returns how many it printed. */
+/** Prints a line for each event, until the source ends or the pipe closes, and returns the count. */
 export async function printEvents(
   { json }: { json?: boolean },
   source: (signal: AbortSignal) => AsyncIterable<AuditEvent>,

@@ -28,7 +28,7 @@ export async function printList<T>(
 }
 
 export async function printTable(rows: string[][], width?: number): Promise<void> {
-  // Its Unicode data is slow to load, and most commands print no table.
+  // The table's Unicode data is slow to load, and most commands print no table.
   const { table } = await import('./table.js');
   printText(table(rows, width));
 }

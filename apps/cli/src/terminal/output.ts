@@ -1,6 +1,35 @@
+// What a command prints. Text from users and servers is escaped, so that it cannot drive a terminal.
+import { styleText } from 'node:util';
 import type { Fault, Warning } from '#client';
-import { inertLine, inertText } from './escape.js';
 import { io } from './io.js';
+
+/** An error that ends a command. Each line of `advice` is printed after the message. */
+export class Failure extends Error {
+  readonly advice: string[];
+
+  constructor(message: string, ...advice: string[]) {
+    super(message);
+    this.advice = advice;
+  }
+}
+
+/** A terminal obeys these characters: controls, line separators, and bidi overrides and isolates. */
+const ACTIVE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+
+const spelled = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Spells out each character that a terminal would obey, so that a line break becomes `\u000a`. */
+export const inertLine = (text: string): string => text.replace(ACTIVE, spelled);
+
+/** Like `inertLine`, but keeps line breaks and tabs. JSON keeps its value when it is escaped. */
+export const inertText = (text: string): string =>
+  text
+    .replaceAll('\r\n', '\n')
+    .replace(ACTIVE, (character) => ('\n\t'.includes(character) ? character : spelled(character)));
+
+/** Quotes one word of a command that the user may paste into a shell. */
+export const shellWord = (text: string): string =>
+  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** Tells the user something, on standard error. Each argument is one line, whatever it holds. */
 export function say(...lines: string[]): void {
@@ -26,13 +55,13 @@ export function printJson(value: object): void {
   io.stdout.write(`${inertText(JSON.stringify(value, null, 2))}\n`);
 }
 
-/** The outcome of a change: its JSON if that was asked for, or else a message. */
+/** Prints the result of a change as JSON if `--json` was given, and otherwise says `lines`. */
 export function report({ json }: { json?: boolean }, result: object, ...lines: string[]): void {
   if (json) printJson(result);
   else say(...lines);
 }
 
-/** A reader that has seen enough, such as `head`, is not a fault. */
+/** Keeps a command from failing when its reader closes the pipe early, as `head` does. */
 export function ignoreClosedPipes(): void {
   for (const stream of [io.stdout, io.stderr]) {
     stream.on('error', (error: NodeJS.ErrnoException) => {
@@ -41,4 +70,40 @@ export function ignoreClosedPipes(): void {
       if (stream === io.stdout) say(`error: Cannot write the output: ${error.message}`);
     });
   }
+}
+
+interface NewSecret {
+  /** The key is null if the first answer was lost, because a retry does not repeat it. */
+  key: string | null;
+  done: string;
+  remedy: string;
+}
+
+/** Prints a new key alone on standard output, so that `KEY=$(skillog key create)` works. */
+export function printSecret({ json }: { json?: boolean }, result: object, { key, done, remedy }: NewSecret): void {
+  if (json) printJson(result);
+  if (key === null) throw new Failure(`${done} But the answer that held the key was lost on the way.`, remedy);
+  if (json) return;
+  say(`${done} The key is shown only this once:`);
+  printText(key);
+}
+
+const COLOURS = { '-': 'red', '+': 'green', '@': 'cyan' } as const;
+const HEADER_LINES = 2;
+
+/** Prints a unified diff. A pipe or a file gets it unchanged, so that it can be applied. */
+export function printPatch(patch: string): void {
+  if (io.stdout.hasColors?.()) io.stdout.write(coloured(patch));
+  else printText(patch);
+}
+
+/** Colours a diff. The text is escaped first, so the colours are its only escape sequences. */
+export function coloured(patch: string): string {
+  const lines = inertText(patch).split('\n');
+  const styled = lines.map((line, index) => {
+    const colour = Object.entries(COLOURS).find(([sign]) => line.startsWith(sign))?.[1];
+    const style = index < HEADER_LINES ? 'bold' : colour;
+    return style === undefined ? line : styleText(style, line, { validateStream: false });
+  });
+  return styled.join('\n');
 }

@@ -1,4 +1,4 @@
-import { inertLine } from './escape.js';
+import { inertLine } from './output.js';
 import { io } from './io.js';
 
 const REDRAW_MS = 100;
@@ -11,7 +11,7 @@ interface Progress {
   finish(): void;
 }
 
-/** One line on standard error, if that is a terminal: a percentage with `total`, else a count. */
+/** Shows progress if standard error is a terminal: a percentage if `total` is given, or a count. */
 export function startProgress(label: string, total?: number): Progress {
   const { stderr } = io;
   // Work that ends before the first redraw shows nothing.

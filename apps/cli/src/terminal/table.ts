@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { inertLine } from './escape.js';
+import { inertLine } from './output.js';
 
 const GAP = '  ';
 const NARROWEST_LAST_COLUMN = 20;
