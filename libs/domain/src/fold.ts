@@ -23,6 +23,9 @@ export interface OrgSnapshot {
   missing: [hash: string, seq: number][];
 }
 
+/** The first fold that applies a record leaves its events on it, so that no other reads them again. */
+type ReadRecord = CommitRecord & { events?: ReturnType<typeof readEvent>[] };
+
 /** What one commit did. */
 interface Outcome {
   verdict: Verdict;
@@ -65,14 +68,16 @@ export class OrgFold {
     return { id: state.id, chain: chain.snapshot(), hasStopped, lastTime, missing: [...missing] };
   }
 
-  private applyEvents({ commit, bodies }: CommitRecord, textRows: Outcome['textRows']): Row[] {
+  private applyEvents(record: ReadRecord, textRows: Outcome['textRows']): Row[] {
+    const { commit, bodies } = record;
     if (commit.format > FORMAT) {
       return this.halt({ halt: 'unsupported', reason: `commit ${commit.n} is in format ${commit.format}` });
     }
     const rows: Row[] = [];
-    for (const stored of commit.events) {
+    const events = (record.events ??= []);
+    for (const [i, stored] of commit.events.entries()) {
       const body = bodies.get(stored.body ?? '');
-      const event = readEvent(stored, body);
+      const event = (events[i] ??= readEvent(stored, body));
       if ('halt' in event) return [...rows, ...this.halt(event)];
       for (const changed of this.change(evolve(this.state, event))) {
         rows.push(changed);

@@ -23,14 +23,15 @@ interface TextSource {
 /** An org, followed by its rows. A row with a `source` is saved without its text. */
 export type StateEntry = OrgSnapshot | (Row & { source?: TextSource });
 
-const parsed = new WeakMap<Batch, (CommitRecord | undefined)[]>();
+let last: { batch: Batch; commits: (CommitRecord | undefined)[] } | undefined;
 
 /** The commit in each of a batch's records. Projections that share a reader parse them only once. */
 export function commitsOf(batch: Batch): (CommitRecord | undefined)[] {
-  const commits = parsed.get(batch) ?? batch.values.map(parseRecord);
-  parsed.set(batch, commits);
-  return commits;
+  if (last?.batch !== batch) last = { batch, commits: batch.values.map(parseRecord) };
+  return last.commits;
 }
+
+const rowId = (org: string, { table, key }: Row) => `${org} ${table} ${key}`;
 
 /**
  * Every org's present state, folded from the journal. The registry and the projector each keep one.
@@ -42,7 +43,7 @@ export class JournalState {
   private readonly journalFile: JournalFile | undefined;
   private readonly logger: Logger;
   /** Filled only on the embedded log, where a checkpoint must not store a text a second time. */
-  private readonly sources = new WeakMap<object, TextSource>();
+  private sources = new Map<string, { content: object; source: TextSource }>();
   private readonly records;
 
   constructor(
@@ -76,26 +77,35 @@ export class JournalState {
   }
 
   snapshot(): StateEntry[] {
+    const known = this.sources;
+    // Only the sources of rows that still exist are kept.
+    this.sources = new Map();
+    let org = '';
     return this.fold.snapshot().map((entry) => {
-      if (!('table' in entry) || !hasText(entry)) return entry;
-      const source = this.sources.get(entry.value.content);
-      return source ? Object.assign({}, entry, { value: { ...entry.value, content: null }, source }) : entry;
+      if (!('table' in entry)) return ((org = entry.id), entry);
+      const found = hasText(entry) && known.get(rowId(org, entry));
+      if (!found || found.content !== entry.value.content) return entry;
+      this.sources.set(rowId(org, entry), found);
+      return Object.assign({}, entry, { value: { ...entry.value, content: null }, source: found.source });
     });
   }
 
   /** Throws if the journal lacks a text that the entries point to. */
   restore(entries: StateEntry[]): void {
-    const rows = entries.filter((entry): entry is TextRow & { source: TextSource } => 'source' in entry);
-    let last: { offset: number; record: CommitRecord | undefined } | undefined;
-    for (const { value, source } of rows.sort((a, b) => a.source.offset - b.source.offset)) {
+    let org = '';
+    const rows = entries.flatMap((entry) => {
+      if (!('table' in entry)) org = entry.id;
+      return 'source' in entry ? { org, row: entry as TextRow, source: entry.source as TextSource } : [];
+    });
+    let read: { offset: number; record: CommitRecord | undefined } | undefined;
+    // In this order, a record that holds many texts is read once.
+    for (const { org, row, source } of rows.sort((a, b) => a.source.offset - b.source.offset)) {
       const { offset, hash } = source;
-      if (last?.offset !== offset) {
-        last = { offset, record: parseRecord(this.journalFile?.valueAt(offset) ?? null) };
-      }
-      const body = last.record?.bodies.get(hash);
+      if (read?.offset !== offset) read = { offset, record: parseRecord(this.journalFile?.valueAt(offset) ?? null) };
+      const body = read.record?.bodies.get(hash);
       if (body === undefined) throw new Error(`the journal lacks a text of its record ${offset}`);
-      value.content = contentOf(JSON.parse(body) as VersionText);
-      this.sources.set(value.content, source);
+      row.value.content = contentOf(JSON.parse(body) as VersionText);
+      this.sources.set(rowId(org, row), { content: row.value.content, source });
     }
     this.fold.restore(entries);
   }
@@ -106,10 +116,11 @@ export class JournalState {
       this.logger.warn(where, 'Skipped a journal record that is not a commit of its partition');
     }
     if (!('rows' in step)) return;
-    if (this.journalFile) {
-      for (const [{ value }, hash] of step.textRows) this.sources.set(value.content, { offset, hash });
+    const { org } = step.record.commit;
+    for (const [row, hash] of this.journalFile ? step.textRows : []) {
+      this.sources.set(rowId(org, row), { content: row.value.content, source: { offset, hash } });
     }
-    if (this.barrier.isReady && step.rows.at(-1)?.table === 'status') this.reportHalt(step.record.commit.org);
+    if (this.barrier.isReady && step.rows.at(-1)?.table === 'status') this.reportHalt(org);
   }
 
   private haltedOrgs(): string[] {

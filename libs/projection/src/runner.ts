@@ -1,11 +1,12 @@
 import { Catch, Controller, Inject, type RpcExceptionFilter, type Type, UseFilters } from '@nestjs/common';
 import { type CustomTransportStrategy, EventPattern, Server } from '@nestjs/microservices';
 import { lastValueFrom, type Observable, throwError } from 'rxjs';
-import type { Batch, Reader } from '#log';
+import type { Batch } from '#log';
 import type { Role, Telemetry } from '#telemetry';
 import { Barrier } from './barrier.js';
 import type { Projection } from './projection.js';
 import { type Environment, RunningProjection } from './running-projection.js';
+import { SharedReader } from './shared-reader.js';
 
 /** How often an idle runner looks whether a checkpoint is due. */
 const TICK_MS = 500;
@@ -18,15 +19,6 @@ export interface RunnerOptions extends Environment {
   onFailure: (error: unknown) => void;
 }
 
-/** Projections that share a reader. They get each batch one after the other, in this order. */
-interface Group {
-  topic: Projection['topic'];
-  members: RunningProjection[];
-  barrier: Barrier | undefined;
-  /** Undefined while the members are being restored or reset. */
-  reader?: Reader;
-}
-
 /**
  * Runs a server's projections: it restores each from its checkpoint, reads its topic from there,
  * moves its role's barrier, and writes new checkpoints.
@@ -36,10 +28,10 @@ interface Group {
  */
 export class ProjectionRunner extends Server implements CustomTransportStrategy {
   private readonly projections = new Map<string, Projection>();
-  private readonly groups = new Map<string, Group>();
+  private readonly readers = new Map<string, SharedReader>();
+  private readonly running = new Map<Projection, { member: RunningProjection; reader: SharedReader }>();
   private readonly barriers = new Map<Role, Barrier>();
   private readonly stopping = new AbortController();
-  private readonly partitions: number[];
   private readonly replays;
   private timer: NodeJS.Timeout | undefined;
   private restarting: Promise<void> | undefined;
@@ -47,7 +39,6 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
 
   constructor(readonly options: RunnerOptions) {
     super();
-    this.partitions = Array.from({ length: options.journal.log.partitions }, (_, partition) => partition);
     const help = 'Projections built from the start of their topic';
     this.replays = options.telemetry.counter('replays', help, ['projection']);
   }
@@ -79,28 +70,24 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
    * Builds a projection again while the server runs, and its role's requests wait at the barrier.
    * Returns false, and does nothing, if the role's reader is starting or stopping.
    */
-  replay({ name, role }: Projection): boolean {
-    const group = this.groups.get(role ?? name);
-    const member = group?.members.find(({ projection }) => projection.name === name);
-    if (!group?.reader || !member || this.stopping.signal.aborted) return false;
-    const stopped = group.reader.stop();
-    group.reader = undefined;
-    for (const partition of this.partitions) group.barrier?.advance(partition, 0);
-    this.restarting = stopped
+  replay(projection: Projection): boolean {
+    const { member, reader } = this.running.get(projection) ?? {};
+    if (!member || !reader?.isRunning) return false;
+    for (let i = 0; i < this.options.journal.log.partitions; i++) member.barrier?.advance(i, 0);
+    this.restarting = reader
+      .stop()
       .then(() => {
         this.reset(member);
-        this.read(group);
+        if (!this.stopping.signal.aborted) reader.start();
       })
-      .catch((error: unknown) => this.fail(error));
+      .catch(this.fail);
     return true;
   }
 
-  /** False while the projection lacks records that another of its role has, as during `replay`. */
-  isInStep({ name, role }: Projection): boolean {
-    const { members = [], reader } = this.groups.get(role ?? name) ?? {};
-    const own = members.find(({ projection }) => projection.name === name);
-    const isAhead = (other: RunningProjection) => this.partitions.some((i) => other.offset(i) > (own?.offset(i) ?? 0));
-    return reader !== undefined && !members.some(isAhead);
+  /** False while the projection lacks records that others of its reader have, as during `replay`. */
+  isInStep(projection: Projection): boolean {
+    const { member, reader } = this.running.get(projection) ?? {};
+    return member !== undefined && reader?.isRunning === true && !reader.isBehind(member);
   }
 
   /** Deletes every checkpoint and stops the server, for when the journal itself is in doubt. */
@@ -121,13 +108,18 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
       // A Nest handler reports its failure through the Observable that it resolves to.
       const handle = async (batch: Batch) =>
         lastValueFrom(this.transformToObservable(await handler(batch)), { defaultValue: undefined });
-      const { name, topic, role } = projection;
-      const group = this.groups.get(role ?? name) ?? { topic, members: [], barrier: role && this.barrierOf(role) };
-      group.members.push(new RunningProjection(projection, handle, this.options));
-      this.groups.set(role ?? name, group);
+      const member = new RunningProjection(
+        projection,
+        handle,
+        projection.role && this.barrierOf(projection.role),
+        this.options,
+      );
+      const reader = this.readerFor(projection);
+      reader.members.push(member);
+      this.running.set(projection, { member, reader });
     }
-    for (const group of this.groups.values()) this.start(group).catch((error: unknown) => this.fail(error));
-    this.timer = setInterval(() => this.groups.forEach(saveIfDue), TICK_MS);
+    for (const reader of this.readers.values()) this.start(reader).catch(this.fail);
+    this.timer = setInterval(() => this.members.forEach((member) => member.saveIfDue()), TICK_MS);
     callback();
   }
 
@@ -145,18 +137,31 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
   }
 
   private get members(): RunningProjection[] {
-    return [...this.groups.values()].flatMap(({ members }) => members);
+    return Array.from(this.running.values(), ({ member }) => member);
   }
 
-  private async start(group: Group): Promise<void> {
+  /**
+   * On Kafka each role has its own reader, so that a projector which cannot send holds up no other
+   * role. Nothing waits on the embedded log, so there all roles share the cost of reading and parsing.
+   */
+  private readerFor({ name, topic, role }: Projection): SharedReader {
+    const { log } = this.options.journal;
+    const key = log.journalFile ? topic : (role ?? name);
+    const reader = this.readers.get(key) ?? new SharedReader(log, topic, this.fail);
+    this.readers.set(key, reader);
+    return reader;
+  }
+
+  private async start(reader: SharedReader): Promise<void> {
     const { signal } = this.stopping;
     await Promise.all(
-      group.members.map(async (member) => {
+      reader.members.map(async (member) => {
         if (this.options.replay || !(await member.resume(signal))) this.reset(member);
       }),
     );
-    this.read(group);
-    group.barrier?.start();
+    signal.throwIfAborted();
+    reader.start();
+    for (const barrier of new Set(reader.members.map((member) => member.barrier))) barrier?.start();
   }
 
   private reset(member: RunningProjection): void {
@@ -164,42 +169,17 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
     member.reset();
   }
 
-  /** Starts the group's reader at the first record that any member lacks. */
-  private read(group: Group): void {
-    this.stopping.signal.throwIfAborted();
-    const { topic, members, barrier } = group;
-    const advance = (partition: number) => {
-      const offsets = members.map((each) => each.projection.journalOffset?.(partition) ?? each.offset(partition));
-      if (group.reader) barrier?.advance(partition, Math.min(...offsets));
-    };
-    group.reader = this.options.journal.log.read(topic, {
-      from: this.partitions.map((partition) => Math.min(...members.map((each) => each.offset(partition)))),
-      async onBatch(batch) {
-        for (const member of members) await member.apply(batch);
-        advance(batch.partition);
-        saveIfDue(group);
-      },
-      onFailure: (error) => this.fail(error),
-    });
-    this.partitions.forEach(advance);
-  }
-
-  private fail(error: unknown): void {
+  private readonly fail = (error: unknown): void => {
     if (!this.stopping.signal.aborted) this.options.onFailure(error);
-  }
+  };
 
   private async stop(): Promise<void> {
     this.stopping.abort();
     clearInterval(this.timer);
     for (const barrier of this.barriers.values()) barrier.stop();
-    await this.restarting;
-    await Promise.all([...this.groups.values()].map(async ({ reader }) => reader?.stop()));
+    await Promise.all([this.restarting, ...Array.from(this.readers.values(), (reader) => reader.stop())]);
     await Promise.all(this.members.map((member) => member.stop()));
   }
-}
-
-function saveIfDue({ members, barrier }: Group): void {
-  for (const member of members) member.saveIfDue(barrier?.isReady === false);
 }
 
 /** Nest would replace a handler's error with "Internal server error", and its remedy would be lost. */

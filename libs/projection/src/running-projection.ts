@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { hashLine } from '#journal';
 import { type Batch, endOffsets, type Journal, retry, scan } from '#log';
 import type { Logger } from '#telemetry';
+import type { Barrier } from './barrier.js';
 import { type Position, readCheckpoint, writeCheckpoint } from './checkpoint-file.js';
 import type { Projection } from './projection.js';
 
@@ -46,6 +47,7 @@ export class RunningProjection {
   constructor(
     readonly projection: Projection,
     private readonly handler: (batch: Batch) => Promise<unknown>,
+    readonly barrier: Barrier | undefined,
     { journal, logger, folder }: Environment,
   ) {
     this.journal = journal;
@@ -103,7 +105,8 @@ export class RunningProjection {
   }
 
   /** Starts to write a checkpoint in the background, if one is due. */
-  saveIfDue(isReplaying: boolean): void {
+  saveIfDue(): void {
+    const isReplaying = this.barrier?.isReady === false;
     const isDue = isReplaying
       ? this.unsavedCharacters > MAX_UNSAVED.replay
       : this.unsavedCharacters > MAX_UNSAVED.live || performance.now() >= this.nextSaveAt;

@@ -61,7 +61,10 @@ export class IndexFile {
     const columns = rows[0]?.map((_, i) => `value ->> ${i}`).join();
     if (columns === undefined) return;
     const json = JSON.stringify(rows);
-    this.change(() => this.prepared(`INSERT INTO ${table} SELECT ${columns} FROM json_each(?)`).run([json]));
+    // Each row is converted to binary JSON first, or SQLite would parse it again for each column.
+    const sql = `WITH rows AS MATERIALIZED (SELECT jsonb(value) AS value FROM json_each(?))
+      INSERT INTO ${table} SELECT ${columns} FROM rows`;
+    this.change(() => this.prepared(sql).run([json]));
   }
 
   /** `sql` must be fixed text, with every value among the parameters. */
