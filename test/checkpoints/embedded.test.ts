@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { copyFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openSqliteLog, readSqliteLog, scan, SqliteFile } from '#log';
@@ -139,6 +140,37 @@ test('erased text leaves the folder at the next clean stop, also after a crash',
   await (await start()).stop();
   expect(copiesIn(data, word)).toBe(0);
   expect(await answersOf(admin.at((await start({}, '--replay')).url))).toEqual(answers);
+});
+
+test('erased text leaves the folder although a client never finishes its request', async () => {
+  const { data, server, admin, word, erase } = await serverWithSkill({ timeouts: { drainMs: 100 } });
+  await erase();
+  const slow = connect(Number(new URL(server.url).port), '127.0.0.1').on('error', () => undefined);
+  slow.write('GET /healthz HTTP/1.1\r\n');
+  await ok(admin.get('/api/me'));
+  await server.stop();
+  expect(copiesIn(data, word)).toBe(0);
+});
+
+test('erased text leaves a copy of journal.db that is put back, and the files of other runs', async () => {
+  const { data, start, server, word, erase } = await serverWithSkill();
+  await erase();
+  const copy = join(tempDir(), 'journal.db');
+  const file = new SqliteFile(join(data, 'journal.db'), 0, 'read');
+  file.db.prepare('VACUUM file INTO ?').run([copy]);
+  file.close();
+  await server.stop();
+  const again = await start();
+  await again.stop();
+  expect([server, again].map(({ output }) => output.stderr.includes('Rebuilding'))).toEqual([true, false]);
+
+  copyFileSync(copy, join(data, 'journal.db'));
+  for (const name of ['history.records', 'model.checkpoint', 'registry.checkpoint.1.new']) {
+    writeFileSync(join(data, name), word);
+  }
+  expect(copiesIn(data, word)).toBe(4);
+  await (await start()).stop();
+  expect(copiesIn(data, word)).toBe(0);
 });
 
 test('a backup that runs while the server stops keeps the text, and the next stop removes it', async () => {

@@ -9,9 +9,11 @@ import { endOffsets, type ReadOnlyLog, retry, scan } from '#log';
 export class Erasures {
   /** Each is an org's id, a space, and the hash of a body. */
   private readonly erased = new Set<string>();
-  /** The chains as they are where the look ahead has come. Only an accepted commit erases anything. */
-  private readonly chains = new Map<string, Chain>();
-  private readonly readUpTo: number[] = [];
+  /**
+   * For each partition, how far it has been read, and its orgs' chains at that point. The chains are
+   * needed because only an accepted commit erases anything.
+   */
+  private readonly ahead = new Map<number, { end: number; chains: Map<string, Chain> }>();
 
   constructor(
     private readonly log: ReadOnlyLog,
@@ -32,24 +34,20 @@ export class Erasures {
   async lookAhead(partition: number, folded: number): Promise<void> {
     const { log, fold, stopping } = this;
     const ends = await retry(Infinity, stopping, () => endOffsets(log, 'journal'));
-    const [start, end] = [Math.max(folded, this.readUpTo[partition] ?? 0), ends[partition] ?? 0];
+    const earlier = this.ahead.get(partition);
+    const { end: start, chains } =
+      earlier && earlier.end > folded ? earlier : { end: folded, chains: new Map<string, Chain>() };
+    const end = ends[partition] ?? 0;
     if (end <= start) return;
-    if (start === folded) {
-      for (const org of this.chains.keys()) if (this.isIn(partition, org)) this.chains.delete(org);
-    }
     const judge = (_: number, value: string | null) => {
       const record = parseRecord(value?.split('\n', 1)[0] ?? null);
-      if (!record || !this.isIn(partition, record.commit.org)) return;
+      if (!record || partitionOf(record.commit.org, log.partitions) !== partition) return;
       const { org } = record.commit;
-      const chain = this.chains.get(org) ?? new Chain(fold.org(org).chain.snapshot());
-      this.chains.set(org, chain);
+      const chain = chains.get(org) ?? new Chain(fold.org(org).chain.snapshot());
+      chains.set(org, chain);
       if (chain.judge(record.commit, record.hash) === 'accepted') this.add(record.commit);
     };
     await scan(log, 'journal', ends, judge, ends.with(partition, start), stopping);
-    this.readUpTo[partition] = end;
-  }
-
-  private isIn(partition: number, org: string): boolean {
-    return partitionOf(org, this.log.partitions) === partition;
+    this.ahead.set(partition, { end, chains });
   }
 }

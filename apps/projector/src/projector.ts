@@ -160,6 +160,7 @@ export class EmbeddedProjector extends Projector {
 
   private sendState(): Promise<void> {
     this.hasSentState = true;
+    // Each row has `next: 0`, so that the model passes no barrier until it has the last record.
     const rows = [...this.state.fold.orgs].flatMap(([org, { state }]) =>
       state.rows().map((row) => this.modelRecord({ offset: 0, next: 0, org, rows: [row] })),
     );

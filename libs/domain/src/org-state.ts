@@ -61,9 +61,9 @@ export class OrgState {
     return this.labelsBySkill.get(skillId) ?? NONE;
   }
 
-  /** The ids of members, former members and owners of personal skills that equal this one, letter case aside. */
+  /** The ids of members, former members and owners of personal skills that equal this one, letter case aside, sorted. */
   spellingsOf(userId: string): string[] {
-    return [...(this.userIdsByCaseless.get(caseless(userId)) ?? NONE).keys()];
+    return [...(this.userIdsByCaseless.get(caseless(userId)) ?? NONE).keys()].sort();
   }
 
   apply(rows: readonly Row[]): void {
@@ -112,7 +112,8 @@ export class OrgState {
   }
 
   private indexSkill(before: SkillRow | undefined, after: SkillRow | null): void {
-    if (before) unfile(this.skillsByPlacement, placementKey(before), before.slug);
+    const staysPut = before && after?.slug === before.slug && placementKey(after) === placementKey(before);
+    if (before && !staysPut) unfile(this.skillsByPlacement, placementKey(before), before.slug);
     if (after) file(this.skillsByPlacement, placementKey(after), after.slug, after);
     if (before?.ownerId === after?.ownerId) return;
     for (const ownerId of [before?.ownerId, after?.ownerId]) if (ownerId != null) this.indexUser(ownerId);
@@ -125,7 +126,7 @@ export class OrgState {
   }
 
   private indexLabel(before: LabelRow | undefined, after: LabelRow | null): void {
-    if (before) unfile(this.labelsBySkill, before.skillId, before.label);
+    if (before && !after) unfile(this.labelsBySkill, before.skillId, before.label);
     if (after) file(this.labelsBySkill, after.skillId, after.label, after);
   }
 }

@@ -18,7 +18,7 @@ export function knownUserId(org: OrgState, named: string): string {
     throw new Refusal('forbidden', detail);
   }
   const ownsSkills = (id: string) => org.skillsAt(ownedBy(id)).size > 0;
-  return member ?? [named, ...spellings.sort()].find(ownsSkills) ?? named;
+  return member ?? [named, ...spellings].find(ownsSkills) ?? named;
 }
 
 /** Whether `ownerId`'s personal skills are the user's, as under their address in another case. */

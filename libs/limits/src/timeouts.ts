@@ -32,6 +32,8 @@ export class Timeouts {
   readonly tokenCacheMs: number = 30_000;
   /** A stopping server keeps idle connections this long, since a request may be on its way. */
   readonly drainIdleMs: number = 1000;
+  /** A stopping server cuts off the requests that are still under way after this long. */
+  readonly drainMs: number = 25_000;
 
   constructor(overrides: Partial<Timeouts> = {}) {
     Object.assign(this, overrides);

@@ -39,10 +39,10 @@ export interface JournalFile {
 
   /**
    * Replaces the values at these offsets, and then rebuilds the file so that no trace of the old
-   * ones is left in it. This takes time in proportion to the whole journal. If it throws, the values
-   * may have been replaced and traces may remain, so it should be called again later.
+   * ones is left in it. That takes time in proportion to the whole journal, so `onRebuild` hears of
+   * it first. If a rebuild fails or is cut short, the next call does it, even with no values.
    */
-  rewrite(values: Iterable<[offset: number, value: string]>): void;
+  rewrite(values: Iterable<[offset: number, value: string]>, onRebuild: () => void): void;
 }
 
 /** Append-only topics with the same number of partitions. */

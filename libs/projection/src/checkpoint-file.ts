@@ -1,5 +1,6 @@
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
 import { crc32 } from 'node:zlib';
@@ -41,7 +42,8 @@ export async function writeCheckpoint(path: string, { entries, ...header }: Chec
   const checksum = Buffer.alloc(CHECKSUM_BYTES);
   checksum.writeUInt32BE(crc32(content));
 
-  const draft = `${path}.new`;
+  // Instances may share a folder, so each draft has a name of its own.
+  const draft = `${path}.${randomUUID()}.new`;
   try {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     await writeFile(draft, [checksum, content], { mode: 0o600 });
@@ -49,6 +51,13 @@ export async function writeCheckpoint(path: string, { entries, ...header }: Chec
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+/** Deletes the drafts of this checkpoint that were never finished, as far as the folder allows. */
+export async function removeDrafts(path: string): Promise<void> {
+  const names = await readdir(dirname(path)).catch(() => []);
+  const drafts = names.filter((name) => name.startsWith(`${basename(path)}.`) && name.endsWith('.new'));
+  await Promise.allSettled(drafts.map((name) => rm(join(dirname(path), name))));
 }
 
 /** Throws if the file is missing, or is not as it was written. */

@@ -36,8 +36,8 @@ export interface Projection<Entries extends unknown[] = unknown[]> {
   /** Runs before a replay. A projection that keeps files of its own empties them here. */
   reset?(): void;
 
-  /** Runs at a clean stop, after the last record and before the last checkpoint. */
-  stop?(): void;
+  /** Runs at a clean stop, after the last record has been applied. */
+  beforeLastCheckpoint?(): void;
 
   /** For a projection of `model`: the offset of the first journal record that it lacks. */
   journalOffset?(partition: number): number;

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, expect, it, vi } from 'vitest';
@@ -106,7 +106,7 @@ it('goes on without checkpoints when it cannot write them, and says so once', as
   await until(() => expect(projection.state).toBe('{a'));
   await runner.close();
   expect(output.filter((line) => line.includes('Cannot write'))).toHaveLength(1);
-  expect([failures, existsSync(join(dir, 'letters.checkpoint.new'))]).toEqual([[], false]);
+  expect([failures, readdirSync(dir).filter((name) => name.endsWith('.new'))]).toEqual([[], []]);
 });
 
 it('holds the barrier while one projection of a role is replayed', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Catch, Controller, Inject, type RpcExceptionFilter, type Type, UseFilters } from '@nestjs/common';
 import { type CustomTransportStrategy, EventPattern, Server } from '@nestjs/microservices';
 import { lastValueFrom, type Observable, throwError } from 'rxjs';
@@ -10,6 +11,9 @@ import { SharedReader } from './shared-reader.js';
 
 /** How often an idle runner looks whether a checkpoint is due. */
 const TICK_MS = 500;
+
+/** A stop waits this long for a batch, such as one that cannot be sent. Its projection is then not saved. */
+const LAST_BATCH_MS = 2000;
 
 export interface RunnerOptions extends Environment {
   telemetry: Telemetry;
@@ -156,7 +160,7 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
     const { signal } = this.stopping;
     await Promise.all(
       reader.members.map(async (member) => {
-        if (this.options.replay || !(await member.resume(signal))) this.reset(member);
+        if (!(await member.resume(this.options.replay, signal))) this.reset(member);
       }),
     );
     signal.throwIfAborted();
@@ -177,7 +181,8 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
     this.stopping.abort();
     clearInterval(this.timer);
     for (const barrier of this.barriers.values()) barrier.stop();
-    await Promise.all([this.restarting, ...Array.from(this.readers.values(), (reader) => reader.stop())]);
+    const stopped = Promise.all([this.restarting, ...Array.from(this.readers.values(), (reader) => reader.stop())]);
+    await Promise.race([stopped, sleep(LAST_BATCH_MS, undefined, { ref: false })]);
     await Promise.all(this.members.map((member) => member.stop()));
   }
 }

@@ -4,7 +4,7 @@ import { hashLine } from '#journal';
 import { type Batch, endOffsets, type Journal, retry, scan } from '#log';
 import type { Logger } from '#telemetry';
 import type { Barrier } from './barrier.js';
-import { type Position, readCheckpoint, writeCheckpoint } from './checkpoint-file.js';
+import { type Position, readCheckpoint, removeDrafts, writeCheckpoint } from './checkpoint-file.js';
 import type { Projection } from './projection.js';
 
 /**
@@ -13,8 +13,9 @@ import type { Projection } from './projection.js';
  */
 const MAX_UNSAVED = { live: 16 * 2 ** 20, replay: 128 * 2 ** 20 };
 
-/** Fewer records are saved after a pause: at least this long, and N times as long as a save takes. */
+/** Fewer records are saved after a pause of at least this long. */
 const MIN_PAUSE_MS = 2000;
+/** The pause is also this many times as long as the last save took, which bounds the cost of saving. */
 const PAUSE_PER_SAVE = 50;
 
 const START: Position = { offset: 0, digest: '' };
@@ -63,9 +64,12 @@ export class RunningProjection {
     return this.positions[partition]?.offset ?? 0;
   }
 
-  /** Restores the checkpoint, and says whether there was one that could be used. */
-  async resume(stopping: AbortSignal): Promise<boolean> {
-    if (!this.keepsCheckpoint || !existsSync(this.path)) return false;
+  /** Restores the checkpoint, unless `replay` is set, and says whether it did. */
+  async resume(replay: boolean, stopping: AbortSignal): Promise<boolean> {
+    // What a crash or a run on Kafka has left here can hold text that will be erased.
+    await removeDrafts(this.path);
+    if (!this.keepsCheckpoint) await this.discardCheckpoint();
+    if (replay || !existsSync(this.path)) return false;
     const { name, version } = this.projection;
     try {
       const saved = await readCheckpoint(this.path);
@@ -81,7 +85,8 @@ export class RunningProjection {
       this.logger.warn({ projection: name, reason }, 'A checkpoint cannot be used, so its topic is replayed');
       return false;
     }
-    return (this.matchesPositions = true);
+    this.matchesPositions = true;
+    return true;
   }
 
   /** Empties the projection, so that its topic can be replayed. */
@@ -100,7 +105,8 @@ export class RunningProjection {
     this.matchesPositions = false;
     await this.handler(known === 0 ? batch : { partition, offset: offset + known, values });
     this.positions[partition] = { offset: offset + batch.values.length, digest: digestOf(values.at(-1)) };
-    this.matchesPositions = this.hasUnsaved = true;
+    this.matchesPositions = true;
+    this.hasUnsaved = true;
     for (const value of values) this.unsavedCharacters += value?.length ?? 0;
   }
 
@@ -116,7 +122,7 @@ export class RunningProjection {
   /** To be called once its reader has stopped. */
   async stop(): Promise<void> {
     await this.saving;
-    if (this.matchesPositions) this.projection.stop?.();
+    if (this.matchesPositions) this.projection.beforeLastCheckpoint?.();
     await this.save();
   }
 
@@ -155,7 +161,8 @@ export class RunningProjection {
       this.hasWarned = false;
     } catch (error) {
       if (!this.hasWarned) this.logger.warn({ projection: name, err: error }, 'Cannot write a checkpoint');
-      this.hasUnsaved = this.hasWarned = true;
+      this.hasWarned = true;
+      this.hasUnsaved = true;
     } finally {
       const now = performance.now();
       this.nextSaveAt = now + Math.max(MIN_PAUSE_MS, PAUSE_PER_SAVE * (now - startedAt));

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { Server as Listener, type Socket } from 'node:net';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
+import type { Timeouts } from '#limits';
 
 /**
  * Closes an HTTP server without failing a request. Fastify's own `close` resets connections that
@@ -16,7 +17,7 @@ export class Drain {
   /** It adds a hook, so it must be created before the server listens. */
   constructor(
     private readonly fastify: FastifyInstance,
-    private readonly idleMs: number,
+    private readonly timeouts: Timeouts,
   ) {
     fastify.server.on('connection', (socket) => {
       this.hasAccepted = true;
@@ -38,13 +39,17 @@ export class Drain {
     const closed = once(server, 'close');
     // The HTTP server's own method would also close the idle connections.
     Listener.prototype.close.call(server);
-    while (!(await Promise.race([closed, sleep(this.idleMs, undefined, { ref: false })]))) await this.closeIdle();
+    const { drainMs, drainIdleMs } = this.timeouts;
+    // One slow client must not keep the server from saving its checkpoints and removing erased text.
+    const cutOff = setTimeout(() => this.sockets.forEach((socket) => socket.destroy()), drainMs);
+    while (!(await Promise.race([closed, sleep(drainIdleMs, undefined, { ref: false })]))) await this.closeIdle();
+    clearTimeout(cutOff);
     await this.fastify.close();
   }
 
   /** Accepts the connections that are queued. Node takes one in each event loop iteration. */
   private async acceptWaiting(): Promise<void> {
-    const deadline = performance.now() + this.idleMs;
+    const deadline = performance.now() + this.timeouts.drainIdleMs;
     await setImmediate();
     do {
       this.hasAccepted = false;

@@ -3,9 +3,6 @@ import { addFlags, type GivenFlags, messageOf, SERVE_FLAGS, SERVE_HELP } from '.
 import { Server, type Service } from './server.js';
 import { readSettings } from './settings.js';
 
-/** How long a stop may take. It is longer than a write may wait for its turn and its verdict. */
-const GRACE_MS = 25_000;
-
 /** Runs a server as the whole process, until a signal or a failure ends both. */
 export async function runServer(flags: GivenFlags, services: readonly Service[]): Promise<never> {
   const server = new Server(readSettings(flags, process.env), services);
@@ -16,7 +13,6 @@ export async function runServer(flags: GivenFlags, services: readonly Service[])
     return server.failure;
   });
   await Promise.race([signal, running]).catch(reportFailure);
-  setTimeout(() => process.exit(), GRACE_MS);
   await server.close().catch(reportFailure);
   // A start that was cut short may still be waiting for a broker.
   process.exit();

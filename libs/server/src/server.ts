@@ -104,7 +104,7 @@ export class Server {
     await this.unlessClosed(() => app.close());
     this.app = app;
     const fastify = app.get(HttpAdapterHost).httpAdapter.getInstance<FastifyInstance>();
-    const drain = new Drain(fastify, timeouts.drainIdleMs);
+    const drain = new Drain(fastify, timeouts);
     const runner = app.get(ProjectionRunner);
     app.connectMicroservice({ strategy: runner });
     await app.init();

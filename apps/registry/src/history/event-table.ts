@@ -11,12 +11,14 @@ import type { Location } from './record-store.js';
  * - `shared` marks what the org's followers must hear of, and `moved` a change of scope.
  * - Only a tombstone has `slug`, `ownerId` and `workspaceId`.
  * - `at` and `bytes` say where its record is. `hash` is the prefix of its commit's hash, and `body`
- *   that of its body's, if the record had the body.
+ *   that of its body's. `hadBody` is 0 if the record lacked that body when it was indexed.
+ *
+ * `superseded` has the offsets of repeated commits in journal.db, which hold the same text again.
  */
 export const SCHEMA = `
   CREATE TABLE file.events (
     org, seq, type, time, actor, command, skill, version, label, shared, moved,
-    slug, ownerId, workspaceId, at, bytes, hash, body);
+    slug, ownerId, workspaceId, at, bytes, hash, body, hadBody);
   CREATE INDEX file.by_seq ON events (org, seq);
   CREATE INDEX file.by_version ON events (org, skill, version) WHERE skill IS NOT NULL;
   CREATE INDEX file.by_skill ON events (org, skill, seq) WHERE skill IS NOT NULL;
@@ -24,16 +26,16 @@ export const SCHEMA = `
   CREATE INDEX file.by_command ON events (command) WHERE command IS NOT NULL;
   CREATE TABLE file.erased (org, hash, prefix);
   CREATE INDEX file.by_hash ON erased (org, hash);
-  CREATE TABLE file.superseded (org, at, bytes);`;
+  CREATE TABLE file.superseded (org, at);`;
 
 export interface EventLocation extends Location {
   org: string;
   seq: number;
   hash: number;
-  body: number | null;
+  hadBody: number;
 }
 
-export const SELECT_LOCATIONS = 'SELECT org, seq, at, bytes, hash, body FROM events';
+export const SELECT_LOCATIONS = 'SELECT org, seq, at, bytes, hash, hadBody FROM events';
 
 /** A short number keeps the index small. Two commands can share one, so a reader compares the ids. */
 export const commandKey = (commandId: string): number => crc32(commandId);
@@ -50,8 +52,8 @@ export function rowOf({ commit, hash, bodies }: CommitRecord, event: JournalEven
   const moved = Number(known !== undefined && movedFrom(known) !== undefined);
   const about = [textOrNull(data.skillId), version, textOrNull(data.label), shared, moved];
   const place = [deleted.slug, deleted.ownerId, deleted.workspaceId].map(textOrNull);
-  const body = event.body !== undefined && bodies.has(event.body) ? hashPrefix(event.body) : null;
-  return [commit.org, seq, type, time, actor, command, ...about, ...place, at, bytes, hashPrefix(hash), body];
+  const body = event.body === undefined ? [null, 0] : [hashPrefix(event.body), Number(bodies.has(event.body))];
+  return [commit.org, seq, type, time, actor, command, ...about, ...place, at, bytes, hashPrefix(hash), ...body];
 }
 
 const textOrNull = (value: unknown): string | null => (typeof value === 'string' ? value : null);

@@ -111,3 +111,12 @@ it('shows no copy that is damaged too far back for a start to check, and makes i
   expect(await catchUp()).toBe(true);
   expect(texts().join() === written.join()).toBe(true);
 });
+
+it('makes its copies again when their file is deleted under it', async () => {
+  await append(nextCommit({ text: 'Zebra' }));
+  const { history, texts, catchUp } = await start();
+  rmSync(join(data, 'history.records'));
+  history.checkFiles();
+  expect(await catchUp()).toBe(true);
+  expect([texts(), copiesIn(data, 'Zebra')]).toEqual([['Zebra'], 1]);
+});

@@ -1,3 +1,4 @@
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -33,9 +34,12 @@ export interface StoredEvent extends PastEvent {
 }
 
 type Entries = [
-  files: { checksum: number; copies: CopiesSnapshot | undefined; purged: number },
+  files: { checksum: number; copies: CopiesSnapshot | undefined },
   ...chains: [org: string, ChainSnapshot][],
 ];
+
+/** Raise this when the tables or their rows change. */
+const INDEX_VERSION = 1;
 
 /** Parsed records are kept in memory up to this many characters. */
 const CACHED_CHARACTERS = 16 * 1024 * 1024;
@@ -49,15 +53,13 @@ const rebuilding = () => new Refusal('unavailable', 'The registry is rebuilding 
 @Injectable()
 export class History implements Projection<Entries>, OnApplicationShutdown {
   readonly name = 'history';
-  /** The first number counts changes to the index. Its rows also depend on the known event types. */
-  readonly version = 1000 + ROWS_VERSION;
+  /** The index depends on the known event types too, which `ROWS_VERSION` stands for. */
+  readonly version = INDEX_VERSION * 1000 + ROWS_VERSION;
   readonly topic = 'journal';
   readonly role = 'registry';
 
   private files: { index: IndexFile; store: RecordStore } | undefined;
   private chains = new Map<string, Chain>();
-  /** The text of the erasures up to this `rowid` has been removed from the store. */
-  private purged = 0;
   /** Set from when damage is found until the runner has emptied this projection. */
   private awaitsReset = false;
   private readonly cache = new LRUCache<number, CommitRecord>({ maxSize: CACHED_CHARACTERS });
@@ -76,7 +78,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   }
 
   apply(batch: Batch): void {
-    const { index, store } = this.open();
+    const { index, store } = this.requireFiles();
     const { partition, values } = batch;
     const rows: Record<'events' | 'erased' | 'superseded', Value[][]> = { events: [], erased: [], superseded: [] };
     commitsOf(batch).forEach((record, i) => {
@@ -87,7 +89,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
       this.chains.set(org, chain);
       const verdict = chain.judge(record.commit, record.hash);
       // A repeat of a commit holds the same text, so an erasure has to reach it in the journal too.
-      if (verdict === 'superseded' && store instanceof JournalRecords) rows.superseded.push([org, offset, 0]);
+      if (verdict === 'superseded' && store instanceof JournalRecords) rows.superseded.push([org, offset]);
       if (verdict !== 'accepted') return;
       const location = store.add({ partition, offset, value });
       if (store.hasGaps) this.cache.set(location.at, record, { size: value.length });
@@ -102,14 +104,13 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   async snapshot(): Promise<Entries> {
     this.checkFiles();
     if (this.awaitsReset) throw rebuilding();
-    const { index, store } = this.open();
-    const { purged } = this;
+    const { index, store } = this.requireFiles();
     const chains = Array.from(this.chains, ([org, chain]): Entries[1] => [org, chain.snapshot()]);
     const [checksum, copies] = await Promise.all([index.commit(), store.snapshot()]);
-    return [{ checksum, copies, purged }, ...chains];
+    return [{ checksum, copies }, ...chains];
   }
 
-  async restore([{ checksum, copies, purged }, ...chains]: Entries): Promise<void> {
+  async restore([{ checksum, copies }, ...chains]: Entries): Promise<void> {
     const { log } = this.journal;
     const index = await IndexFile.open(this.paths.index, checksum);
     try {
@@ -120,47 +121,47 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
       throw error;
     }
     this.chains = new Map(chains.map(([org, chain]) => [org, new Chain(chain)]));
-    this.purged = purged;
   }
 
   reset(): void {
-    this.onApplicationShutdown();
+    this.closeFiles();
     this.files = { index: IndexFile.create(this.paths.index, SCHEMA), store: this.newStore() };
     this.chains.clear();
     this.cache.clear();
-    this.purged = 0;
     this.awaitsReset = false;
   }
 
   /** Removes erased text from the store. That waits for a stop because it rebuilds journal.db. */
-  stop(): void {
-    const { index, store } = this.open();
+  beforeLastCheckpoint(): void {
+    const { index, store } = this.requireFiles();
+    if (!this.runner.barrierOf(this.role).isReady) {
+      this.logger.warn({}, 'The server stops before it has read every erasure. The next stop removes their text');
+    }
     try {
-      const [{ last }] = index.query('SELECT max(rowid) AS last FROM erased', []) as [{ last: number | null }];
-      if (last === null || last <= this.purged) return;
-      const sql = `SELECT org, at, bytes FROM events WHERE body IN (SELECT prefix FROM erased WHERE rowid > ?)
-        UNION SELECT org, at, bytes FROM superseded`;
-      store.rewrite(this.withoutErased(index.query(sql, [this.purged])));
-      this.purged = last;
+      if (index.query('SELECT 1 FROM erased LIMIT 1', []).length === 0) return;
+      const sql = `SELECT org, at, bytes FROM events WHERE body IN (SELECT prefix FROM erased)
+        UNION SELECT org, at, 0 FROM superseded`;
+      const announce = () => this.logger.info({}, 'Rebuilding journal.db without the erased text. Let it finish');
+      store.rewrite(this.withoutErased(index.query(sql, [])), announce);
     } catch (error) {
       this.logger.error({ err: error }, 'Erased text may still be in the data folder. The next stop tries again');
     }
   }
 
   onApplicationShutdown(): void {
-    this.files?.index.close();
-    this.files?.store.close();
-    this.files = undefined;
+    this.closeFiles();
   }
 
-  /** Starts a replay if another program has changed the index. Requests then wait at the barrier. */
+  /** Starts a replay if another program has changed the files. Requests then wait at the barrier. */
   checkFiles(): void {
-    if (this.files?.index.isIntact === false) this.rebuild();
+    const lacksCopies = this.files?.store instanceof CopiedRecords && !existsSync(this.paths.copies);
+    if (this.files?.index.isIntact === false || lacksCopies) this.rebuild();
   }
 
   /** `sql` must be fixed text, with every value among the parameters. */
   rows<T>(sql: string, ...parameters: Value[]): T[] {
-    const found = this.runner.isInStep(this) && this.usingIndex(() => this.open().index.query<T>(sql, parameters));
+    const found =
+      this.runner.isInStep(this) && this.usingIndex(() => this.requireFiles().index.query<T>(sql, parameters));
     if (!found) throw rebuilding();
     return found;
   }
@@ -172,7 +173,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
       const { events } = record.commit;
       const event = events[row.seq - (events[0]?.seq ?? 0)];
       if (event === undefined) throw this.damaged(row);
-      const isKept = row.body !== null && !this.isErased(row.org, event.body ?? '');
+      const isKept = row.hadBody === 1 && !this.isErased(row.org, event.body ?? '');
       const bodyLine = isKept ? record.bodies.get(event.body ?? '') : undefined;
       if (isKept && bodyLine === undefined) throw this.damaged(row);
       yield { record, event, bodyLine };
@@ -188,7 +189,12 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   private recordAt(row: EventLocation): CommitRecord {
     const cached = this.cache.get(row.at);
     if (cached) return cached;
-    const value = this.open().store.read(row);
+    let value;
+    try {
+      value = this.requireFiles().store.read(row);
+    } catch (error) {
+      throw error instanceof LogUnfit ? this.damaged(row) : error;
+    }
     if (value === undefined) throw new Refusal('unavailable', "The disk of the registry's data folder is full.");
     const record = parseRecord(value);
     if (record === undefined || hashPrefix(record.hash) !== row.hash) throw this.damaged(row);
@@ -198,7 +204,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
 
   private *withoutErased(records: (Location & { org: string })[]): Generator<[Location, string]> {
     for (const record of records) {
-      const value = this.open().store.read(record);
+      const value = this.requireFiles().store.read(record);
       if (value === undefined) throw new Error("The data folder's disk is full.");
       const kept = withoutBodies(value, (hash) => this.isErased(record.org, hash));
       if (kept !== value) yield [record, kept];
@@ -206,7 +212,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   }
 
   private isErased(org: string, hash: string): boolean {
-    return this.open().index.query('SELECT 1 FROM erased WHERE org = ? AND hash = ?', [org, hash]).length > 0;
+    return this.requireFiles().index.query('SELECT 1 FROM erased WHERE org = ? AND hash = ?', [org, hash]).length > 0;
   }
 
   /** A record is not as it was when it was indexed. A copy can be made again, but the journal cannot. */
@@ -230,18 +236,25 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   }
 
   private rebuild(): void {
-    if (!this.runner.replay(this)) return;
     this.awaitsReset = true;
-    this.logger.warn({}, 'The index of history is damaged, and is being rebuilt');
+    if (this.runner.replay(this)) this.logger.warn({}, 'The index of history is damaged, and is being rebuilt');
   }
 
   private newStore(): RecordStore {
     const { log } = this.journal;
+    // Also on the embedded log, because copies from an earlier run on Kafka hold text.
+    rmSync(this.paths.copies, { force: true });
     if (log.journalFile) return new JournalRecords(log.journalFile);
     return CopiedRecords.create(this.paths.copies, log, this.lifecycle.stopping);
   }
 
-  private open() {
+  private closeFiles(): void {
+    this.files?.index.close();
+    this.files?.store.close();
+    this.files = undefined;
+  }
+
+  private requireFiles() {
     if (this.files === undefined) throw rebuilding();
     return this.files;
   }

@@ -47,7 +47,7 @@ export class IndexFile {
   private constructor(private readonly path: string) {
     this.file = new SqliteFile(path);
     this.file.db.exec(`PRAGMA file.journal_mode = MEMORY; PRAGMA file.synchronous = OFF;
-      PRAGMA file.locking_mode = EXCLUSIVE; PRAGMA cache_spill = OFF; BEGIN`);
+      PRAGMA cache_spill = OFF; BEGIN`);
     this.stamp = this.currentStamp();
   }
 

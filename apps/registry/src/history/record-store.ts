@@ -1,4 +1,4 @@
-import { closeSync, ftruncateSync, openSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
+import { closeSync, ftruncateSync, openSync, readSync, statSync, writeSync } from 'node:fs';
 import { endOffsets, isLackOfSpace, type JournalFile, type ReadOnlyLog, scan } from '#log';
 import { checksumOf } from './index-file.js';
 
@@ -22,7 +22,7 @@ export interface RecordStore {
   /** Undefined if a full disk has kept the record out. */
   read(location: Location): string | undefined;
   /** Replaces records with shorter ones, and leaves no trace of the old. */
-  rewrite(records: Iterable<[Location, string]>): void;
+  rewrite(records: Iterable<[Location, string]>, onRebuild: () => void): void;
   /** Resolves to what a checkpoint must hold to open the store again as it is now. */
   snapshot(): Promise<CopiesSnapshot | undefined>;
   close(): void;
@@ -39,12 +39,11 @@ export class JournalRecords implements RecordStore {
   snapshot = () => Promise.resolve(undefined);
   close = () => undefined;
 
-  rewrite(records: Iterable<[Location, string]>): void {
-    this.journal.rewrite(
-      (function* () {
-        for (const [{ at }, value] of records) yield [at, value];
-      })(),
-    );
+  rewrite(records: Iterable<[Location, string]>, onRebuild: () => void): void {
+    function* byOffset(): Generator<[number, string]> {
+      for (const [{ at }, value] of records) yield [at, value];
+    }
+    this.journal.rewrite(byOffset(), onRebuild);
   }
 }
 
@@ -65,7 +64,6 @@ export class CopiedRecords implements RecordStore {
   private isClosed = false;
 
   static create(path: string, log: ReadOnlyLog, stopping: AbortSignal): CopiedRecords {
-    rmSync(path, { force: true });
     return new CopiedRecords(path, openSync(path, 'w+', 0o600), 0, log, stopping);
   }
 

@@ -11,6 +11,9 @@ const FLUSH_MS = 1000;
 /** A record takes room in the WAL and in the database. As much again is left for indexes and checkpoints. */
 const COPIES = 4;
 
+/** The file's `application_id` from the replacing of a value until the rebuild after it has ended. */
+const NEEDS_REBUILD = 1;
+
 /** Room for the pages around a record, which SQLite writes whole. */
 const SLACK_BYTES = 32 * 1024;
 
@@ -80,17 +83,23 @@ export class JournalTable extends Table {
   }
 
   /** See `JournalFile.rewrite`. */
-  rewrite(values: Iterable<[offset: number, value: string]>): void {
+  rewrite(values: Iterable<[offset: number, value: string]>, onRebuild: () => void): void {
     const { db } = this.file;
     // Zeroing freed space removes the text even if there is no room for VACUUM, except for the
     // stray copies that SQLite leaves when it moves rows between pages.
     db.exec('PRAGMA file.secure_delete = ON; PRAGMA temp_store = FILE');
     const update = db.prepare('UPDATE journal SET value = ? WHERE position = ?');
     this.transact(() => {
-      for (const [offset, value] of values) update.run(Buffer.from(value), offset);
+      for (const [offset, value] of values) {
+        update.run(Buffer.from(value), offset);
+        db.exec(`PRAGMA file.application_id = ${NEEDS_REBUILD}`);
+      }
     });
+    if (this.file.value('PRAGMA file.application_id') !== NEEDS_REBUILD) return;
+    onRebuild();
     db.exec('VACUUM file');
     if (!this.moveWal('TRUNCATE')) throw new Error(`Another program is reading ${this.path}.`);
+    db.exec('PRAGMA file.application_id = 0');
   }
 
   /** To be called before the file is closed. */

@@ -114,7 +114,13 @@ it('leaves no trace of a value that it has replaced, wherever SQLite had put it'
   // The first page is copied when it fills up, and a long value spills into further pages.
   const values = ['Zebra', ...Array(40).fill('x'.repeat(1000)), 'Zebra'.repeat(5000), 'last'];
   for (const value of values) await log.append('journal', 0, records(value));
-  log.journalFile.rewrite([0, 41].map((offset) => [offset, 'Horse']));
+  const onRebuild = vi.fn();
+  for (const offsets of [[0, 41], []])
+    log.journalFile.rewrite(
+      offsets.map((offset) => [offset, 'Horse']),
+      onRebuild,
+    );
+  expect(onRebuild).toHaveBeenCalledOnce();
   await log.append('journal', 0, records('later'));
   expect([0, 41, 42, 43].map(log.journalFile.valueAt)).toEqual(['Horse', 'Horse', 'last', 'later']);
   await log.close();

@@ -59,7 +59,7 @@ class SqliteLog implements Log {
     this.tables = { journal, model: writable && new MemoryTable() };
     this.journalFile = writable && {
       valueAt: (offset) => this.namingDamage(() => writable.valuesFrom(offset, 1).join()),
-      rewrite: (values) => this.namingDamage(() => writable.rewrite(values)),
+      rewrite: (...args) => this.namingDamage(() => writable.rewrite(...args)),
     };
   }
 

@@ -21,7 +21,7 @@ export class MemoryTable {
 
   append(records: readonly NewRecord[]): void {
     // This refuses what Kafka would refuse, so that a laptop behaves as a cluster does.
-    encode('model', records);
+    for (const record of records) encode('model', [record]);
     for (const { value } of records) {
       this.values.push(value);
       this.characters += value.length;
