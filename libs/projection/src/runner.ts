@@ -110,7 +110,7 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
       const projection = this.projections.get(pattern);
       if (!projection) throw new Error(`No projection handles ${pattern}.`);
       // A Nest handler reports its failure through the Observable that it resolves to.
-      const handle = async (batch: Batch) =>
+      const handle = async (batch: Batch): Promise<unknown> =>
         lastValueFrom(this.transformToObservable(await handler(batch)), { defaultValue: undefined });
       const member = new RunningProjection(
         projection,
