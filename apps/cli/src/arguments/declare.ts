@@ -1,5 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type * as api from '#api';
+import type { Caller } from '../session/connection.js';
+import { inSession, type Session } from '../session/session.js';
 
 // These lists are copies, because loading `#api` would double the time that a command takes to
 // start. Their types make the compiler keep them equal to the originals.
@@ -9,30 +11,65 @@ export const TIERS: typeof api.TIERS = ['community', 'enterprise'];
 export const ORG_ROLES: typeof api.ORG_ROLES = ['admin', 'member'];
 export const WORKSPACE_ROLES: typeof api.WORKSPACE_ROLES = ['viewer', 'editor', 'owner'];
 
-/** Declares a command that prints a result. It has examples in its help, and takes `--json`. */
-export function clientCommand(name: string, description: string, ...examples: [string, ...string[]]): Command {
-  return withExamples(new Command(name).description(description), examples).option(
-    '--json',
-    'print the result as JSON',
-  );
+/** A command's action. After the session, it gets the command's arguments and then its options. */
+type Action<Args extends unknown[]> = (session: Session, ...args: Args) => Promise<void>;
+
+/** Commander's `Command`, with the declarations that many of Skillog's commands share. */
+export class SkillogCommand extends Command {
+  private readonly examples: string[] = [];
+
+  /** Adds a command line to the examples at the end of the help. */
+  example(line: string): this {
+    const { examples } = this;
+    const text = () => `\n${examples.length > 1 ? 'Examples' : 'Example'}:\n  ${examples.join('\n  ')}`;
+    if (examples.length === 0) this.addHelpText('after', text);
+    examples.push(line);
+    return this;
+  }
+
+  choice(flags: string, description: string, values: readonly string[]): this {
+    return this.addOption(new Option(flags, description).choices(values));
+  }
+
+  onBehalfOf(): this {
+    return this.option('--on-behalf-of <user>', 'the user that a service key acts as');
+  }
+
+  /** Adds the argument and the flags that `findSkill` reads. */
+  skillArgument(): this {
+    return this.argument('<skill>', 'its slug or id').skillFilters().onBehalfOf();
+  }
+
+  /** Adds the flags that choose between skills of one slug. */
+  skillFilters(): this {
+    this.choice('--scope <scope>', 'where the skill is, if several have this slug', SCOPES);
+    return this.option('--workspace <id>', 'the workspace that the skill is in, if several have this slug');
+  }
+
+  /** Sets an action that talks to the server with a member's key. */
+  asMember<Args extends unknown[]>(action: Action<Args>): this {
+    return this.actionAs('member', action);
+  }
+
+  asOperator<Args extends unknown[]>(action: Action<Args>): this {
+    return this.actionAs('operator', action);
+  }
+
+  private actionAs<Args extends unknown[]>(caller: Caller, action: Action<Args>): this {
+    return this.action((...args) => inSession(caller, this.opts(), (session) => action(session, ...(args as Args))));
+  }
 }
 
+/** Declares a command that prints a result, and so takes `--json`. */
+export const clientCommand = (name: string, description: string): SkillogCommand =>
+  new SkillogCommand(name).description(description).option('--json', 'print the result as JSON');
+
 /** Declares a command that only has subcommands, such as `skillog org`. */
-export function commandGroup(name: string, description: string, example: string, commands: Command[]): Command {
-  const group = withExamples(new Command(name).description(description), [example]);
+export function commandGroup(name: string, description: string, example: string, commands: Command[] = []): Command {
+  const group = new SkillogCommand(name).description(description).example(example);
   for (const command of commands) group.addCommand(command);
   return group;
 }
-
-export function withExamples(command: Command, examples: string[]): Command {
-  const heading = examples.length > 1 ? 'Examples:' : 'Example:';
-  return command.addHelpText('after', ['', heading, ...examples].join('\n  ').replace('\n  ', '\n'));
-}
-
-export const choice = (flags: string, description: string, values: readonly string[]): Option =>
-  new Option(flags, description).choices(values);
-
-export const onBehalfOf = (): Option => new Option('--on-behalf-of <user>', 'the user that a service key acts as');
 
 /** Collects a flag that may be given several times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,5 +1,5 @@
-import { type Command, Option } from 'commander';
-import { type Pair, pairs } from '../arguments/declare.js';
+import { Option } from 'commander';
+import { type Pair, pairs, type SkillogCommand } from '../arguments/declare.js';
 
 /** The flags of `create` and `edit` that set a skill's text and parameters. */
 export interface ContentFlags {
@@ -17,7 +17,7 @@ export interface ContentFlags {
   allowSecrets?: boolean;
 }
 
-export const withContentFlags = (command: Command): Command =>
+export const withContentFlags = (command: SkillogCommand): SkillogCommand =>
   command
     .addOption(
       new Option('--template <text>', 'the template, with a {{placeholder}} for each parameter').conflicts('file'),

@@ -15,21 +15,17 @@ function withStoreAction(command: Command, importAction: () => Promise<Action>):
 }
 
 export function backupCommand(): Command {
-  const command = clientCommand(
-    'backup',
-    'Copy every org to a file, also beside a running server',
-    'skillog backup skillog.backup.jsonl',
-    'skillog backup skillog.backup.jsonl --kafka localhost:9092',
-  ).argument('<file>', 'a new file, or an older backup to replace');
+  const command = clientCommand('backup', 'Copy every org to a file, also beside a running server')
+    .example('skillog backup skillog.backup.jsonl')
+    .example('skillog backup skillog.backup.jsonl --kafka localhost:9092')
+    .argument('<file>', 'a new file, or an older backup to replace');
   return withStoreAction(command, async () => (await import('./backup.js')).backup);
 }
 
 export function loadCommand(): Command {
-  const command = clientCommand(
-    'load',
-    'Fill a new store from a backup, before any server runs on it',
-    'skillog load skillog.backup.jsonl --data restored',
-    'skillog load skillog.backup.jsonl --kafka localhost:9092 --partitions 6',
-  ).argument('<file>', 'what `skillog backup` wrote');
+  const command = clientCommand('load', 'Fill a new store from a backup, before any server runs on it')
+    .example('skillog load skillog.backup.jsonl --data restored')
+    .example('skillog load skillog.backup.jsonl --kafka localhost:9092 --partitions 6')
+    .argument('<file>', 'what `skillog backup` wrote');
   return withStoreAction(command, async () => (await import('./load.js')).load);
 }

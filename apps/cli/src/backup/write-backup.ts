@@ -1,15 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import {
-  closeSync,
-  fsyncSync,
-  openSync,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { isBackupStart } from '#journal';
 import { messageOf } from '#server/config';
@@ -31,16 +21,16 @@ export async function writeBackup<T>(file: string, produce: (write: (text: strin
   };
   const target = onDisk(() => replaceablePath(file));
   const temporary = `${target}.${randomUUID().slice(0, 8)}.part`;
-  const descriptor = onDisk(() => openSync(temporary, 'wx', 0o600));
+  const descriptor = onDisk(() => fs.openSync(temporary, 'wx', 0o600));
   const cleanUpAndExit = (signal: NodeJS.Signals) => {
-    rmSync(temporary, { force: true });
+    fs.rmSync(temporary, { force: true });
     process.kill(process.pid, signal);
   };
   for (const signal of SIGNALS) process.once(signal, cleanUpAndExit);
 
   let buffered = '';
   const flush = () => {
-    onDisk(() => writeFileSync(descriptor, buffered));
+    onDisk(() => fs.writeFileSync(descriptor, buffered));
     buffered = '';
   };
   try {
@@ -49,34 +39,34 @@ export async function writeBackup<T>(file: string, produce: (write: (text: strin
     });
     flush();
     onDisk(() => {
-      fsyncSync(descriptor);
-      renameSync(temporary, replaceablePath(target));
+      fs.fsyncSync(descriptor);
+      fs.renameSync(temporary, replaceablePath(target));
       // Syncing the folder makes the rename survive a power cut. Windows cannot do that.
-      if (process.platform !== 'win32') withFile(dirname(target), fsyncSync);
+      if (process.platform !== 'win32') withFile(dirname(target), fs.fsyncSync);
     });
     return result;
   } finally {
     for (const signal of SIGNALS) process.off(signal, cleanUpAndExit);
-    closeSync(descriptor);
-    rmSync(temporary, { force: true });
+    fs.closeSync(descriptor);
+    fs.rmSync(temporary, { force: true });
   }
 }
 
 /** Returns the real path of `file`. It throws if something other than a backup is there. */
 function replaceablePath(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats) return file;
   const start = Buffer.alloc(FIRST_LINE_BYTES);
-  const length = stats.isFile() ? withFile(file, (descriptor) => readSync(descriptor, start)) : 0;
-  if (isBackupStart(start.toString('utf8', 0, length))) return realpathSync(file);
+  const length = stats.isFile() ? withFile(file, (descriptor) => fs.readSync(descriptor, start)) : 0;
+  if (isBackupStart(start.toString('utf8', 0, length))) return fs.realpathSync(file);
   throw new Error('it exists and is not a backup, so it is not replaced. Choose another name.');
 }
 
 function withFile<T>(path: string, use: (descriptor: number) => T): T {
-  const descriptor = openSync(path, 'r');
+  const descriptor = fs.openSync(path, 'r');
   try {
     return use(descriptor);
   } finally {
-    closeSync(descriptor);
+    fs.closeSync(descriptor);
   }
 }

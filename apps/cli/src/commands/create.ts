@@ -1,18 +1,11 @@
 import type { Command } from 'commander';
 import type { Scope } from '#client';
-import { choice, clientCommand, onBehalfOf, SCOPES } from '../arguments/declare.js';
+import { clientCommand, SCOPES } from '../arguments/declare.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { printWarnings, sampleCall, templateHints } from '../authoring/parameters.js';
-import {
-  argumentsNaming,
-  findSkill,
-  placeOf,
-  type SkillSelector,
-  slugOf,
-  withSkillArgument,
-} from '../lookup/find-skill.js';
+import { argumentsNaming, findSkill, placeOf, type SkillSelector, slugOf } from '../lookup/find-skill.js';
 import { type Destination, destinationOf, placementOf, withDestination } from '../lookup/placement.js';
-import { asMember, type CommonOptions, type Session } from '../session/session.js';
+import type { CommonOptions, Session } from '../session/session.js';
 import { Failure, report } from '../terminal/output.js';
 
 interface Options extends CommonOptions, ContentFlags {
@@ -22,20 +15,17 @@ interface Options extends CommonOptions, ContentFlags {
 }
 
 export function createCommand(): Command {
-  const command = clientCommand(
-    'create',
-    'Create a skill',
-    "skillog create greet --template 'Say hi to {{name}}'",
-    "skillog create reword --template 'Make this {{tone}}: {{input}}' --default tone=polite --scope global",
-    'skillog create review --plain --file prompts/review.md',
-  );
+  const command = clientCommand('create', 'Create a skill')
+    .example("skillog create greet --template 'Say hi to {{name}}'")
+    .example("skillog create reword --template 'Make this {{tone}}: {{input}}' --default tone=polite --scope global")
+    .example('skillog create review --plain --file prompts/review.md');
   return withContentFlags(command)
     .argument('<slug>', 'what callers type after the slash')
-    .addOption(choice('--scope <scope>', 'who can call it; personal unless --workspace is given', SCOPES))
+    .choice('--scope <scope>', 'who can call it; personal unless --workspace is given', SCOPES)
     .option('--workspace <id>', 'the workspace whose members can call it')
     .option('--disabled', 'save it, but let nobody call it yet')
-    .addOption(onBehalfOf())
-    .action((slug: string, options: Options) => asMember(options, (session) => create(session, slug, options)));
+    .onBehalfOf()
+    .asMember(create);
 }
 
 async function create(session: Session, slug: string, options: Options): Promise<void> {
@@ -60,18 +50,16 @@ export function forkCommand(): Command {
   const command = clientCommand(
     'fork',
     'Make an editable copy of a marketplace skill; it is personal unless you say where',
-    'skillog fork translate',
-    'skillog fork translate --slug translate-legal --to-scope global',
-  );
-  return withDestination(withSkillArgument(command), 'put the copy in')
+  )
+    .example('skillog fork translate')
+    .example('skillog fork translate --slug translate-legal --to-scope global');
+  return withDestination(command.skillArgument(), 'put the copy in')
     .option('--slug <slug>', "the copy's slug; otherwise the original's", slugOf)
-    .action((named: string, options: SkillSelector & Destination & { slug?: string }) =>
-      asMember(options, async (session) => {
-        const original = await findSkill(session, named, options);
-        const fork = { slug: options.slug, ...(await destinationOf(session, options)) };
-        const copy = await session.user.skills.fork(original.id, fork);
-        const edit = `skillog edit ${argumentsNaming(copy, copy.slug === original.slug)}`;
-        report(options, copy, `Forked /${original.slug} as /${copy.slug} (${placeOf(copy)}). Change it: ${edit}`);
-      }),
-    );
+    .asMember(async (session, named: string, options: SkillSelector & Destination & { slug?: string }) => {
+      const original = await findSkill(session, named, options);
+      const fork = { slug: options.slug, ...(await destinationOf(session, options)) };
+      const copy = await session.user.skills.fork(original.id, fork);
+      const edit = `skillog edit ${argumentsNaming(copy, copy.slug === original.slug)}`;
+      report(options, copy, `Forked /${original.slug} as /${copy.slug} (${placeOf(copy)}). Change it: ${edit}`);
+    });
 }

@@ -1,51 +1,46 @@
 import { hash } from 'node:crypto';
 import type { Command } from 'commander';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
-import { findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
-import { asMember, type Session } from '../session/session.js';
+import { findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
+import type { Session } from '../session/session.js';
 import { report } from '../terminal/output.js';
 
 export function deleteCommand(): Command {
-  const command = clientCommand('delete', 'Delete a skill and free its slug', 'skillog delete greet');
-  return withSkillArgument(command).action((named: string, options: SkillSelector) =>
-    asMember(options, async (session) => {
+  return clientCommand('delete', 'Delete a skill and free its slug')
+    .example('skillog delete greet')
+    .skillArgument()
+    .asMember(async (session, named: string, options: SkillSelector) => {
       const skill = await findSkill(session, named, options);
       const { id, slug, version } = skill;
       await session.user.skills.delete(id, { ifVersion: version });
       report(options, { id, slug }, `Deleted /${slug} (${placeOf(skill)}).`);
-    }),
-  );
+    });
 }
 
 export function restoreCommand(): Command {
-  const command = clientCommand('restore', 'Undo the deletion of a skill', 'skillog restore greet');
-  return withSkillArgument(command).action((named: string, options: SkillSelector) =>
-    asMember(options, async (session) => {
+  return clientCommand('restore', 'Undo the deletion of a skill')
+    .example('skillog restore greet')
+    .skillArgument()
+    .asMember(async (session, named: string, options: SkillSelector) => {
       const { id } = await findSkill(session, named, options, 'deleted');
       const skill = await session.user.skills.restore(id);
       report(options, skill, `Restored /${skill.slug} (${placeOf(skill)}), as version ${skill.version}.`);
-    }),
-  );
+    });
 }
 
 interface EraseOptions extends SkillSelector {
   reason: string;
 }
 
-const versionNumbers = (text: string, earlier: number[] = []) => [...earlier, versionNumber(text)];
+const versionNumbers = (text: string, earlier: number[] = []) => [...new Set([...earlier, versionNumber(text)])];
 
 export function eraseCommand(): Command {
-  const command = clientCommand(
-    'erase',
-    "Remove the text of a skill's versions from its history, for good",
-    "skillog erase greet 1 2 --reason 'Held personal data'",
-  );
-  return withSkillArgument(command)
+  return clientCommand('erase', "Remove the text of a skill's versions from its history, for good")
+    .example("skillog erase greet 1 2 --reason 'Held personal data'")
+    .skillArgument()
     .argument('<versions...>', 'those to erase', versionNumbers)
     .requiredOption('--reason <text>', 'why; it stays in the journal, so it must not repeat the text')
-    .action((named: string, versions: number[], options: EraseOptions) =>
-      asMember(options, (session) => erase(session, named, [...new Set(versions)], options)),
-    );
+    .asMember(erase);
 }
 
 async function erase(session: Session, named: string, versions: number[], options: EraseOptions): Promise<void> {

@@ -5,9 +5,9 @@ import { clientCommand, repeated } from '../arguments/declare.js';
 import { editTemplate } from '../authoring/editor.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { printWarnings, templateHints } from '../authoring/parameters.js';
-import { argumentsNaming, findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
+import { argumentsNaming, findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
 import { type Destination, destinationOf, withDestination } from '../lookup/placement.js';
-import { asMember, type Session } from '../session/session.js';
+import type { Session } from '../session/session.js';
 import { Failure, report } from '../terminal/output.js';
 
 interface Options extends SkillSelector, ContentFlags, Destination {
@@ -25,19 +25,16 @@ const NON_EDITING_FLAGS = new Set<string>([
 ] satisfies (keyof Options)[]);
 
 export function editCommand(): Command {
-  const command = clientCommand(
-    'edit',
-    'Change a skill; with no change given, open its template in $EDITOR',
-    'skillog edit greet',
-    "skillog edit greet --template 'Say hi to {{name}} in {{language}}' --default language=Czech",
-    'skillog edit greet --to-scope global',
-  );
-  return withDestination(withSkillArgument(withContentFlags(command)), 'move it to')
+  const command = clientCommand('edit', 'Change a skill; with no change given, open its template in $EDITOR')
+    .example('skillog edit greet')
+    .example("skillog edit greet --template 'Say hi to {{name}} in {{language}}' --default language=Czech")
+    .example('skillog edit greet --to-scope global');
+  return withDestination(withContentFlags(command).skillArgument(), 'move it to')
     .option('--no-strict', 'undo --strict')
     .option('--unset-default <name>', "remove a parameter's default; repeatable", repeated)
     .addOption(new Option('--enabled', 'let it be called').conflicts('disabled'))
     .option('--disabled', 'let nobody call it')
-    .action((named: string, options: Options) => asMember(options, (session) => edit(session, named, options)));
+    .asMember(edit);
 }
 
 async function edit(session: Session, named: string, options: Options): Promise<void> {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { FeedItem } from '#client';
-import { clientCommand, onBehalfOf, seqNumber } from '../arguments/declare.js';
-import { findSkill, type SkillSelector, withSkillFilters } from '../lookup/find-skill.js';
-import { asMember, type CommonOptions, type Session } from '../session/session.js';
+import { clientCommand, seqNumber } from '../arguments/declare.js';
+import { findSkill, type SkillSelector } from '../lookup/find-skill.js';
+import type { CommonOptions, Session } from '../session/session.js';
 import { printEvents } from '../terminal/events.js';
 import { printJson, say } from '../terminal/output.js';
 
@@ -15,20 +15,16 @@ interface EventOptions extends SkillSelector {
 }
 
 export function eventsCommand(): Command {
-  const command = clientCommand(
-    'events',
-    'List everything that happened in the org, oldest first; for admins',
-    'skillog events --skill greet',
-    'skillog events --type KeyIssued --after 120 --follow',
-  )
+  return clientCommand('events', 'List everything that happened in the org, oldest first; for admins')
+    .example('skillog events --skill greet')
+    .example('skillog events --type KeyIssued --after 120 --follow')
     .option('--skill <skill>', 'only the events of this skill, by slug or id')
     .option('--actor <user>', 'only what this user did')
     .option('--type <type>', 'only events of this type, such as SkillPatched')
     .option('--after <seq>', 'only events after this one', seqNumber)
-    .option('--follow', 'go on with new events until interrupted; with --json, one object a line');
-  return withSkillFilters(command).action((options: EventOptions) =>
-    asMember(options, (session) => listEvents(session, options)),
-  );
+    .option('--follow', 'go on with new events until interrupted; with --json, one object a line')
+    .skillFilters()
+    .asMember(listEvents);
 }
 
 async function listEvents(session: Session, options: EventOptions): Promise<void> {
@@ -47,16 +43,13 @@ interface FeedOptions extends CommonOptions {
 }
 
 export function feedCommand(): Command {
-  return clientCommand(
-    'feed',
-    'List the changes to the skills that you can see',
-    'skillog feed',
-    'skillog feed --follow',
-  )
+  return clientCommand('feed', 'List the changes to the skills that you can see')
+    .example('skillog feed')
+    .example('skillog feed --follow')
     .option('--after <cursor>', 'only changes after this cursor, or this seq')
     .option('--follow', 'go on with new changes until interrupted; with --json, one object a line')
-    .addOption(onBehalfOf())
-    .action((options: FeedOptions) => asMember(options, (session) => listFeed(session, options)));
+    .onBehalfOf()
+    .asMember(listFeed);
 }
 
 async function listFeed({ user: { feed } }: Session, options: FeedOptions): Promise<void> {

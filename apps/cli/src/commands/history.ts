@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import type { SkillDiff, SkillVersion } from '#client';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
-import { findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
-import { asMember } from '../session/session.js';
+import { findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
 import { type ListView, printList } from '../terminal/list.js';
 import { inertLine, printJson, printPatch, printText, report, say } from '../terminal/output.js';
 
@@ -20,32 +19,29 @@ const VERSIONS: ListView<SkillVersion> = {
 };
 
 export function historyCommand(): Command {
-  const command = clientCommand('history', "List a skill's versions, oldest first", 'skillog history greet');
-  return withSkillArgument(command).action((named: string, options: SkillSelector) =>
-    asMember(options, async (session) => {
+  return clientCommand('history', "List a skill's versions, oldest first")
+    .example('skillog history greet')
+    .skillArgument()
+    .asMember(async (session, named: string, options: SkillSelector) => {
       const { id } = await findSkill(session, named, options, 'ever');
       await printList(options, session.user.versions.list(id), VERSIONS);
-    }),
-  );
+    });
 }
 
 export function diffCommand(): Command {
-  const command = clientCommand(
-    'diff',
-    'Compare two versions of a skill, and say whether the change can break callers',
-    'skillog diff greet',
-    'skillog diff greet 2 5',
-  );
-  return withSkillArgument(command)
+  return clientCommand('diff', 'Compare two versions of a skill, and say whether the change can break callers')
+    .example('skillog diff greet')
+    .example('skillog diff greet 2 5')
+    .skillArgument()
     .argument('[from]', 'a version; otherwise the one before the latest', versionNumber)
     .argument('[to]', 'a version; otherwise the latest', versionNumber)
-    .action((named: string, from: number | undefined, to: number | undefined, options: SkillSelector) =>
-      asMember(options, async (session) => {
+    .asMember(
+      async (session, named: string, from: number | undefined, to: number | undefined, options: SkillSelector) => {
         const { id } = await findSkill(session, named, options, 'ever');
         const diff = await session.user.versions.diff(id, { from, to });
         if (options.json) printJson(diff);
         else printDiff(diff);
-      }),
+      },
     );
 }
 
@@ -61,26 +57,21 @@ function printDiff({ from, to, changed, changes, diff, breaking, reasons }: Skil
 }
 
 export function rollbackCommand(): Command {
-  const command = clientCommand(
-    'rollback',
-    "Give a skill an earlier version's content, as a new version",
-    "skillog rollback greet 2 --note 'Version 3 was too curt'",
-  );
-  return withSkillArgument(command)
+  return clientCommand('rollback', "Give a skill an earlier version's content, as a new version")
+    .example("skillog rollback greet 2 --note 'Version 3 was too curt'")
+    .skillArgument()
     .argument('<version>', 'the version to go back to', versionNumber)
     .option('--note <text>', 'why, for the journal')
-    .action((named: string, version: number, options: SkillSelector & { note?: string }) =>
-      asMember(options, async (session) => {
-        const skill = await findSkill(session, named, options);
-        const to = { version, note: options.note };
-        const saved = await session.user.versions.rollback(skill.id, to, { ifVersion: skill.version });
-        const outcome = saved.version === skill.version ? 'stays at' : 'is now at';
-        report(
-          options,
-          saved,
-          `/${saved.slug} (${placeOf(saved)}) ${outcome} version ${saved.version}, with the content of version ${version}.`,
-          ...(saved.labels.live === skill.labels.live ? [] : ['The label live has moved to it.']),
-        );
-      }),
-    );
+    .asMember(async (session, named: string, version: number, options: SkillSelector & { note?: string }) => {
+      const skill = await findSkill(session, named, options);
+      const to = { version, note: options.note };
+      const saved = await session.user.versions.rollback(skill.id, to, { ifVersion: skill.version });
+      const outcome = saved.version === skill.version ? 'stays at' : 'is now at';
+      report(
+        options,
+        saved,
+        `/${saved.slug} (${placeOf(saved)}) ${outcome} version ${saved.version}, with the content of version ${version}.`,
+        ...(saved.labels.live === skill.labels.live ? [] : ['The label live has moved to it.']),
+      );
+    });
 }

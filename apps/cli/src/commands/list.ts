@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Origin, Scope, Skill } from '#client';
-import { choice, clientCommand, onBehalfOf, ORIGINS, SCOPES } from '../arguments/declare.js';
-import { asMember, type CommonOptions } from '../session/session.js';
+import { clientCommand, ORIGINS, SCOPES } from '../arguments/declare.js';
+import type { CommonOptions } from '../session/session.js';
 import { type ListView, printList } from '../terminal/list.js';
 
 interface Options extends CommonOptions {
@@ -29,24 +29,21 @@ export const formatLabels = (labels: Skill['labels']): string[] =>
   Object.entries(labels).map(([label, version]) => `${label}=${version}`);
 
 export function listCommand(): Command {
-  return clientCommand(
-    'list',
-    'List the skills that you can see',
-    'skillog list',
-    'skillog list review --scope global',
-    'skillog list --as-of 2026-03-01T09:30:00Z',
-  )
+  return clientCommand('list', 'List the skills that you can see')
+    .example('skillog list')
+    .example('skillog list review --scope global')
+    .example('skillog list --as-of 2026-03-01T09:30:00Z')
     .argument('[text]', 'only skills with this in their slug, name or description')
-    .addOption(choice('--scope <scope>', 'only skills of this scope', SCOPES))
-    .addOption(choice('--origin <origin>', 'only skills of this origin', ORIGINS))
+    .choice('--scope <scope>', 'only skills of this scope', SCOPES)
+    .choice('--origin <origin>', 'only skills of this origin', ORIGINS)
     .option('--workspace <id>', 'only skills of this workspace')
     .option('--as-of <seq|time>', 'for admins: the skills as they were after this event, or at this ISO time')
     .addOption(new Option('--deleted', 'the deleted skills that you could restore').conflicts('asOf'))
-    .addOption(onBehalfOf())
-    .action((q: string | undefined, options: Options) => {
+    .onBehalfOf()
+    .asMember(({ user }, q: string | undefined, options: Options) => {
       const { scope, origin, workspace, asOf, deleted } = options;
       const filter = { q, scope, origin, workspaceId: workspace, asOf, deleted };
       const view = deleted ? { ...SKILLS, whenEmpty: 'No deleted skills match.' } : SKILLS;
-      return asMember(options, ({ user }) => printList(options, user.skills.list(filter), view));
+      return printList(options, user.skills.list(filter), view);
     });
 }

@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
-import { clientCommand, onBehalfOf } from '../arguments/declare.js';
+import { clientCommand, type SkillogCommand } from '../arguments/declare.js';
 import { readText } from '../files/read-text.js';
-import { asMember, type CommonOptions } from '../session/session.js';
+import type { CommonOptions } from '../session/session.js';
 import { Failure, printJson, printText, say } from '../terminal/output.js';
 
 interface TextOptions extends CommonOptions {
   file?: string;
 }
 
-const withTextArgument = (command: Command): Command =>
-  command
+const textCommand = (name: string, description: string): SkillogCommand =>
+  clientCommand(name, description)
     .argument('[text...]', 'the text; without it, standard input')
     .option('--file <path>', 'read the text from a UTF-8 file');
 
@@ -20,43 +20,29 @@ async function textOf(words: string[], { file }: TextOptions): Promise<string> {
 }
 
 export const maskCommand = (): Command =>
-  withTextArgument(
-    clientCommand(
-      'mask',
-      "Mask a text under the org's policy",
-      'skillog mask "Write to ana@example.com"',
-      'skillog mask --file ticket.txt --json',
-    ),
-  )
+  textCommand('mask', "Mask a text under the org's policy")
+    .example('skillog mask "Write to ana@example.com"')
+    .example('skillog mask --file ticket.txt --json')
     .option('--sealed <sealed>', 'continue the numbering of an earlier answer')
-    .addOption(onBehalfOf())
-    .action((words: string[], options: TextOptions & { sealed?: string }) =>
-      asMember(options, async ({ user }) => {
-        const result = await user.calls.mask({ text: await textOf(words, options), sealed: options.sealed });
-        if (options.json) {
-          printJson(result);
-          return;
-        }
-        printText(result.text);
-        say(result.sealed === null ? 'Nothing was masked.' : `An admin can unmask it with --sealed ${result.sealed}`);
-      }),
-    );
+    .onBehalfOf()
+    .asMember(async ({ user }, words: string[], options: TextOptions & { sealed?: string }) => {
+      const result = await user.calls.mask({ text: await textOf(words, options), sealed: options.sealed });
+      if (options.json) {
+        printJson(result);
+        return;
+      }
+      printText(result.text);
+      say(result.sealed === null ? 'Nothing was masked.' : `An admin can unmask it with --sealed ${result.sealed}`);
+    });
 
 export const unmaskCommand = (): Command =>
-  withTextArgument(
-    clientCommand(
-      'unmask',
-      'Put the originals back into a masked text; for admins, and recorded',
-      'skillog unmask "Write to [EMAIL_1]" --sealed v1.… --reason "Abuse report"',
-    ),
-  )
+  textCommand('unmask', 'Put the originals back into a masked text; for admins, and recorded')
+    .example('skillog unmask "Write to [EMAIL_1]" --sealed v1.… --reason "Abuse report"')
     .requiredOption('--sealed <sealed>', 'from the answer that masked it')
     .requiredOption('--reason <text>', 'why, for the journal')
-    .action((words: string[], options: TextOptions & { sealed: string; reason: string }) =>
-      asMember(options, async ({ client }) => {
-        const { sealed, reason } = options;
-        const result = await client.dlp.unmask({ text: await textOf(words, options), sealed, reason });
-        if (options.json) printJson(result);
-        else printText(result.text);
-      }),
-    );
+    .asMember(async ({ client }, words: string[], options: TextOptions & { sealed: string; reason: string }) => {
+      const { sealed, reason } = options;
+      const result = await client.dlp.unmask({ text: await textOf(words, options), sealed, reason });
+      if (options.json) printJson(result);
+      else printText(result.text);
+    });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type OrgRole, SkillogError } from '#client';
-import { choice, clientCommand, commandGroup, ORG_ROLES } from '../arguments/declare.js';
-import { asMember, type CommonOptions } from '../session/session.js';
+import { clientCommand, commandGroup, ORG_ROLES } from '../arguments/declare.js';
+import type { CommonOptions } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';
 
@@ -11,44 +11,38 @@ export function memberCommand(): Command {
 }
 
 const add = () =>
-  clientCommand('add', 'Add a member, or change their role', 'skillog member add user@example.com --role admin')
+  clientCommand('add', 'Add a member, or change their role')
+    .example('skillog member add user@example.com --role admin')
     .alias('set')
     .argument('<user>', 'their user id, such as an e-mail address')
-    .addOption(choice('--role <role>', 'without it, a newcomer is a member and others keep theirs', ORG_ROLES))
-    .action((userId: string, options: CommonOptions & { role?: OrgRole }) =>
-      asMember(options, async ({ client: { members } }) => {
-        const { role } = options;
-        const create = () => members.set(userId, { role: 'member' }, { ifExists: false });
-        const member = role
-          ? await members.set(userId, { role })
-          : await findOrCreate(members.list(), (each) => each.userId === userId, create);
-        report(options, member, `${member.userId} is in the org as ${member.role}.`);
-      }),
-    );
+    .choice('--role <role>', 'without it, a newcomer is a member and others keep theirs', ORG_ROLES)
+    .asMember(async ({ client: { members } }, userId: string, options: CommonOptions & { role?: OrgRole }) => {
+      const { role } = options;
+      const create = () => members.set(userId, { role: 'member' }, { ifExists: false });
+      const member = role
+        ? await members.set(userId, { role })
+        : await findOrCreate(members.list(), (each) => each.userId === userId, create);
+      report(options, member, `${member.userId} is in the org as ${member.role}.`);
+    });
 
 const list = () =>
-  clientCommand('list', 'List the members', 'skillog member list').action((options: CommonOptions) =>
-    asMember(options, ({ client }) =>
+  clientCommand('list', 'List the members')
+    .example('skillog member list')
+    .asMember(({ client }, options: CommonOptions) =>
       printList(options, client.members.list(), {
         columns: { USER: ({ userId }) => userId, ROLE: ({ role }) => role },
         whenEmpty: 'There are no members.',
       }),
-    ),
-  );
+    );
 
 const remove = () =>
-  clientCommand(
-    'remove',
-    'Remove a member, with their keys and personal skills',
-    'skillog member remove user@example.com',
-  )
+  clientCommand('remove', 'Remove a member, with their keys and personal skills')
+    .example('skillog member remove user@example.com')
     .argument('<user>', 'their user id')
-    .action((userId: string, options: CommonOptions) =>
-      asMember(options, async ({ client }) => {
-        await client.members.remove(userId);
-        report(options, { userId }, `Removed ${userId}, with their keys and personal skills.`);
-      }),
-    );
+    .asMember(async ({ client }, userId: string, options: CommonOptions) => {
+      await client.members.remove(userId);
+      report(options, { userId }, `Removed ${userId}, with their keys and personal skills.`);
+    });
 
 export const isConflict = (error: unknown): boolean =>
   error instanceof SkillogError && error.code === 'version_conflict';

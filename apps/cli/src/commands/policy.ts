@@ -3,7 +3,7 @@ import type { DlpPolicy, SkillogClient } from '#client';
 import { messageOf } from '#server/config';
 import { clientCommand, commandGroup, type Pair, pairs, repeated, versionNumber } from '../arguments/declare.js';
 import { readText } from '../files/read-text.js';
-import { asMember, type CommonOptions } from '../session/session.js';
+import type { CommonOptions } from '../session/session.js';
 import { printTable } from '../terminal/list.js';
 import { Failure, printJson, say } from '../terminal/output.js';
 import { isConflict } from './member.js';
@@ -28,32 +28,24 @@ interface Changes extends CommonOptions {
 }
 
 export function policyCommand(): Command {
-  const group = commandGroup(
-    'policy',
-    "Show or change the org's masking policy",
-    'skillog policy set --block CARD',
-    [],
-  );
+  const description = "Show or change the org's masking policy";
+  const group = commandGroup('policy', description, 'skillog policy set --block CARD');
   return group.addCommand(show(), { isDefault: true }).addCommand(set());
 }
 
 const show = () =>
-  clientCommand('show', 'Show the policy', 'skillog policy show --json > policy.json').action(
-    (options: CommonOptions) =>
-      asMember(options, async ({ client }) => {
-        const { policy, version } = await client.dlp.versionedPolicy();
-        await print(policy, options);
-        say(`To save an edited copy: skillog policy set --file FILE --if-version ${version}`);
-      }),
-  );
+  clientCommand('show', 'Show the policy')
+    .example('skillog policy show --json > policy.json')
+    .asMember(async ({ client }, options: CommonOptions) => {
+      const { policy, version } = await client.dlp.versionedPolicy();
+      await print(policy, options);
+      say(`To save an edited copy: skillog policy set --file FILE --if-version ${version}`);
+    });
 
 const set = () =>
-  clientCommand(
-    'set',
-    'Change what the flags name, and keep the rest',
-    'skillog policy set --block CARD --allow IP',
-    "skillog policy set --pattern 'TICKET=TCK-\\d{6}' --terms CUSTOMER=customers.txt",
-  )
+  clientCommand('set', 'Change what the flags name, and keep the rest')
+    .example('skillog policy set --block CARD --allow IP')
+    .example("skillog policy set --pattern 'TICKET=TCK-\\d{6}' --terms CUSTOMER=customers.txt")
     .option('--file <path>', 'replace the whole policy with this JSON file, then apply the other flags')
     .option('--if-version <version>', 'refuse unless the policy is at the version that `show` named', versionNumber)
     .addOption(new Option('--on', 'turn masking on').conflicts('off'))
@@ -69,17 +61,15 @@ const set = () =>
     .option('--pattern <type=regex>', "add or replace a type of the org's own; repeatable", pairs)
     .option('--terms <type=path>', 'the same, from a file with one term on each line; repeatable', pairs)
     .option('--remove <type>', "remove a type of the org's own; repeatable", repeated)
-    .action((changes: Changes) =>
-      asMember(changes, async ({ client: { dlp } }) => {
-        const terms = await termsIn(changes.terms ?? []);
-        const change = (base: Partial<DlpPolicy>) => changed(base, changes, terms);
-        const { file, ifVersion } = changes;
-        if (file === undefined && ifVersion === undefined) return print(await update(dlp, change), changes);
-        // The server fills in what the file leaves out, and validates the result.
-        const base = file === undefined ? await dlp.policy() : await policyIn(file);
-        return print(await dlp.setPolicy(change(base), { ifVersion }), changes);
-      }),
-    );
+    .asMember(async ({ client: { dlp } }, changes: Changes) => {
+      const terms = await termsIn(changes.terms ?? []);
+      const change = (base: Partial<DlpPolicy>) => changed(base, changes, terms);
+      const { file, ifVersion } = changes;
+      if (file === undefined && ifVersion === undefined) return print(await update(dlp, change), changes);
+      // The server fills in what the file leaves out, and validates the result.
+      const base = file === undefined ? await dlp.policy() : await policyIn(file);
+      return print(await dlp.setPolicy(change(base), { ifVersion }), changes);
+    });
 
 /** If another admin saves first, the change is made again on top of theirs. */
 async function update(dlp: SkillogClient['dlp'], change: (base: DlpPolicy) => Partial<DlpPolicy>): Promise<DlpPolicy> {

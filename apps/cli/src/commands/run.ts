@@ -1,8 +1,8 @@
-import { Command, Option } from 'commander';
-import { clientCommand, onBehalfOf, withExamples } from '../arguments/declare.js';
+import { type Command, Option } from 'commander';
+import { clientCommand, SkillogCommand } from '../arguments/declare.js';
 import { readText } from '../files/read-text.js';
 import { pickWorkspace } from '../lookup/placement.js';
-import { asMember, type CommonOptions, type Session } from '../session/session.js';
+import type { CommonOptions, Session } from '../session/session.js';
 import { Failure, printJson, printText, say, warn } from '../terminal/output.js';
 
 interface Options extends CommonOptions {
@@ -11,18 +11,15 @@ interface Options extends CommonOptions {
 }
 
 export function runCommand(): Command {
-  return clientCommand(
-    'run',
-    'Call a skill and print its masked, compiled prompt',
-    'skillog run "/translate Ciao mondo"',
-    `skillog run '/translate Ciao targetLang="Old Norse"' --context`,
-    'git diff | skillog run /review -',
-  )
+  return clientCommand('run', 'Call a skill and print its masked, compiled prompt')
+    .example('skillog run "/translate Ciao mondo"')
+    .example(`skillog run '/translate Ciao targetLang="Old Norse"' --context`)
+    .example('git diff | skillog run /review -')
     .argument('[message...]', 'the call, as typed in a chat; standard input gives all of it, or the part marked -')
     .option('--workspace <id>', 'where to call it; otherwise your only workspace, or general')
     .addOption(new Option('--context', 'print the prompt inside its envelope, as an LLM gets it').conflicts('json'))
-    .addOption(onBehalfOf())
-    .action((words: string[], options: Options) => asMember(options, (session) => run(session, words, options)));
+    .onBehalfOf()
+    .asMember(run);
 }
 
 async function run(session: Session, words: string[], options: Options): Promise<void> {
@@ -65,18 +62,13 @@ function whyNoCall(message: string, workspace: string): string[] {
 }
 
 export function mcpCommand(): Command {
-  const command = new Command('mcp')
+  return new SkillogCommand('mcp')
     .description('Serve your skills as MCP prompts on standard input and output, for an editor to start')
+    .example('skillog mcp --workspace general')
     .option('--workspace <id>', 'where to call them; otherwise your only workspace, or general')
-    .addOption(onBehalfOf())
-    .action((options: { workspace?: string; onBehalfOf?: string }) =>
-      asMember(options, async (session) => {
-        const [{ bridge }, workspace] = await Promise.all([
-          import('../mcp/bridge.js'),
-          pickWorkspace(session, options),
-        ]);
-        await bridge(session.user, workspace);
-      }),
-    );
-  return withExamples(command, ['skillog mcp --workspace general']);
+    .onBehalfOf()
+    .asMember(async (session, options: { workspace?: string; onBehalfOf?: string }) => {
+      const [{ bridge }, workspace] = await Promise.all([import('../mcp/bridge.js'), pickWorkspace(session, options)]);
+      await bridge(session.user, workspace);
+    });
 }

@@ -2,8 +2,8 @@ import { type Command, Option } from 'commander';
 import type { Skill } from '#client';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { isNeeded, propertiesOf } from '../authoring/parameters.js';
-import { findSkill, placeOf, type SkillSelector, withSkillArgument } from '../lookup/find-skill.js';
-import { asMember, type Session } from '../session/session.js';
+import { findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
+import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { printTable } from '../terminal/list.js';
 import { printJson, printText } from '../terminal/output.js';
@@ -15,25 +15,20 @@ interface Options extends SkillSelector {
 }
 
 export function showCommand(): Command {
-  const command = clientCommand(
-    'show',
-    'Show a skill, with its parameters and template',
-    'skillog show translate',
-    'skillog show translate --version 2',
-    'skillog show translate --template > translate.md',
-  );
-  return withSkillArgument(command)
+  return clientCommand('show', 'Show a skill, with its parameters and template')
+    .example('skillog show translate')
+    .example('skillog show translate --version 2')
+    .example('skillog show translate --template > translate.md')
+    .skillArgument()
     .addOption(new Option('--template', 'print only the template, as it is stored').conflicts('json'))
     .option('--version <version>', 'this version, not the latest', versionNumber)
-    .action((named: string, options: Options) =>
-      asMember(options, async (session) => {
-        const skill = await versionAskedFor(session, named, options);
-        if (options.json) printJson(skill);
-        else if (!options.template) await describe(skill);
-        else if (io.stdout.isTTY) printText(skill.template);
-        else io.stdout.write(skill.template);
-      }),
-    );
+    .asMember(async (session, named: string, options: Options) => {
+      const skill = await versionAskedFor(session, named, options);
+      if (options.json) printJson(skill);
+      else if (!options.template) await describe(skill);
+      else if (io.stdout.isTTY) printText(skill.template);
+      else io.stdout.write(skill.template);
+    });
 }
 
 async function versionAskedFor(session: Session, named: string, options: Options): Promise<Skill> {

@@ -5,7 +5,7 @@ import { clientCommand, commandGroup } from '../arguments/declare.js';
 import { readText } from '../files/read-text.js';
 import { slugOf } from '../lookup/find-skill.js';
 import { normalUrl } from '../session/connection.js';
-import { asOperator, type CommonOptions, type Session } from '../session/session.js';
+import type { CommonOptions, Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { type ListView, printList } from '../terminal/list.js';
 import { Failure, printJson, report, say } from '../terminal/output.js';
@@ -20,17 +20,14 @@ interface Options extends CommonOptions {
 }
 
 export function subscribeCommand(): Command {
-  return clientCommand(
-    'subscribe',
-    "Follow another registry's global skills, with the operator's key",
-    'skillog subscribe https://skills.example.com < publisher.key',
-    'skillog subscribe https://skills.example.com --org acme --slug translate review --key "$KEY"',
-  )
+  return clientCommand('subscribe', "Follow another registry's global skills, with the operator's key")
+    .example('skillog subscribe https://skills.example.com < publisher.key')
+    .example('skillog subscribe https://skills.example.com --org acme --slug translate review --key "$KEY"')
     .argument('<url>', "the other registry's address")
     .option('--org <org>', 'the org here that gets the skills', DEFAULT_ORG)
     .option('--slug <slugs...>', 'only these skills')
     .option('--key <key>', "a member's key at the other registry; otherwise SKILLOG_PUBLISHER_KEY, or standard input")
-    .action((url: string, options: Options) => asOperator(options, (session) => subscribe(session, url, options)));
+    .asOperator(subscribe);
 }
 
 async function subscribe(session: Session, url: string, options: Options): Promise<void> {
@@ -102,15 +99,14 @@ function warningsAbout({ url, lastError, clashes, refused }: Subscription): stri
 }
 
 const list = () =>
-  clientCommand('list', "List an org's subscriptions with their status", 'skillog subscription list --org acme')
+  clientCommand('list', "List an org's subscriptions with their status")
+    .example('skillog subscription list --org acme')
     .option('--org <org>', `for the operator; otherwise ${DEFAULT_ORG}, or an admin's own org`)
-    .action((options: CommonOptions & { org?: string }) =>
-      asOperator(options, async (session) => {
-        const subscriptions = await subscriptionsOf(session, options.org);
-        await printList(options, subscriptions, SUBSCRIPTIONS);
-        if (!options.json) say(...subscriptions.flatMap(warningsAbout));
-      }),
-    );
+    .asOperator(async (session, options: CommonOptions & { org?: string }) => {
+      const subscriptions = await subscriptionsOf(session, options.org);
+      await printList(options, subscriptions, SUBSCRIPTIONS);
+      if (!options.json) say(...subscriptions.flatMap(warningsAbout));
+    });
 
 async function subscriptionsOf({ client }: Session, org: string | undefined): Promise<Subscription[]> {
   try {
@@ -122,25 +118,20 @@ async function subscriptionsOf({ client }: Session, org: string | undefined): Pr
 }
 
 const remove = () =>
-  clientCommand(
-    'remove',
-    "End a subscription and delete its skills, with the operator's key",
-    'skillog subscription remove https://skills.example.com',
-  )
+  clientCommand('remove', "End a subscription and delete its skills, with the operator's key")
+    .example('skillog subscription remove https://skills.example.com')
     .argument('<subscription>', 'its id or URL')
     .option('--org <org>', 'the org that has it', DEFAULT_ORG)
-    .action((named: string, options: CommonOptions & { org: string }) =>
-      asOperator(options, async ({ client }) => {
-        const all = await client.subscriptions.list(options.org).all();
-        const [found, ...others] = all.filter(({ id, url }) => id === named || url === normalUrl(named));
-        if (found === undefined || others.length > 0) {
-          throw new Failure(
-            `The org ${options.org} has ${found ? 'several subscriptions to' : 'no subscription'} "${named}".`,
-            ...all.map(({ id, url, org }) => `  ${id}  ${url}, org ${org}`),
-          );
-        }
-        const { id, url, skills } = found;
-        await client.subscriptions.remove(options.org, id);
-        report(options, { id, url }, `Ended the subscription to ${url}, and deleted its skills (${skills}).`);
-      }),
-    );
+    .asOperator(async ({ client }, named: string, options: CommonOptions & { org: string }) => {
+      const all = await client.subscriptions.list(options.org).all();
+      const [found, ...others] = all.filter(({ id, url }) => id === named || url === normalUrl(named));
+      if (found === undefined || others.length > 0) {
+        throw new Failure(
+          `The org ${options.org} has ${found ? 'several subscriptions to' : 'no subscription'} "${named}".`,
+          ...all.map(({ id, url, org }) => `  ${id}  ${url}, org ${org}`),
+        );
+      }
+      const { id, url, skills } = found;
+      await client.subscriptions.remove(options.org, id);
+      report(options, { id, url }, `Ended the subscription to ${url}, and deleted its skills (${skills}).`);
+    });

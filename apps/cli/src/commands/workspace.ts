@@ -1,34 +1,28 @@
 import type { Command } from 'commander';
 import type { Workspace, WorkspaceRole } from '#client';
-import { choice, clientCommand, commandGroup, WORKSPACE_ROLES } from '../arguments/declare.js';
-import { asMember, type CommonOptions } from '../session/session.js';
+import { clientCommand, commandGroup, WORKSPACE_ROLES } from '../arguments/declare.js';
+import type { CommonOptions } from '../session/session.js';
 import { printList } from '../terminal/list.js';
 import { Failure, report } from '../terminal/output.js';
 import { findOrCreate } from './member.js';
 
 export function workspaceCommand(): Command {
   const commands = [create(), set(), list(), members(), addMember(), removeMember()];
-  return commandGroup(
-    'workspace',
-    'Manage workspaces and who is in them',
-    'skillog workspace create support',
-    commands,
-  );
+  const description = 'Manage workspaces and who is in them';
+  return commandGroup('workspace', description, 'skillog workspace create support', commands);
 }
 
 type NameOptions = CommonOptions & { name?: string };
-
-const withNameArguments = (command: Command) =>
-  command.argument('<workspace>', 'its id: a slug').option('--name <text>', 'the name that people see');
 
 const reportReady = (options: NameOptions, { id, name }: Workspace) =>
   report(options, { id, name }, `The workspace ${id} is ready, named "${name}".`);
 
 const create = () =>
-  withNameArguments(
-    clientCommand('create', 'Create a workspace', "skillog workspace create support --name 'Help desk'"),
-  ).action((id: string, options: NameOptions) =>
-    asMember(options, async ({ client: { workspaces } }) => {
+  clientCommand('create', 'Create a workspace')
+    .example("skillog workspace create support --name 'Help desk'")
+    .argument('<workspace>', 'its id: a slug')
+    .option('--name <text>', 'the name that people see')
+    .asMember(async ({ client: { workspaces } }, id: string, options: NameOptions) => {
       const { name } = options;
       const createOnly = () => workspaces.set(id, { name }, { ifExists: false });
       const workspace = await findOrCreate(workspaces.list(), (each) => each.id === id, createOnly);
@@ -39,71 +33,60 @@ const create = () =>
         );
       }
       reportReady(options, workspace);
-    }),
-  );
+    });
 
 const set = () =>
-  withNameArguments(
-    clientCommand('set', 'Rename a workspace, or create it', "skillog workspace set support --name 'Help desk'"),
-  ).action((id: string, options: NameOptions) =>
-    asMember(options, async ({ client }) =>
+  clientCommand('set', 'Rename a workspace, or create it')
+    .example("skillog workspace set support --name 'Help desk'")
+    .argument('<workspace>', 'its id: a slug')
+    .option('--name <text>', 'the name that people see')
+    .asMember(async ({ client }, id: string, options: NameOptions) =>
       reportReady(options, await client.workspaces.set(id, { name: options.name })),
-    ),
-  );
+    );
 
 const list = () =>
-  clientCommand('list', 'List your workspaces', 'skillog workspace list').action((options: CommonOptions) =>
-    asMember(options, ({ client }) =>
+  clientCommand('list', 'List your workspaces')
+    .example('skillog workspace list')
+    .asMember(({ client }, options: CommonOptions) =>
       printList(options, client.workspaces.list(), {
         columns: { WORKSPACE: ({ id }) => id, 'YOUR ROLE': ({ role }) => role, NAME: ({ name }) => name },
         whenEmpty: 'You are in no workspace. An admin can make one with `skillog workspace create ID`.',
       }),
-    ),
-  );
+    );
 
 const members = () =>
-  clientCommand('members', "List a workspace's members", 'skillog workspace members support')
+  clientCommand('members', "List a workspace's members")
+    .example('skillog workspace members support')
     .argument('<workspace>', 'its id')
-    .action((id: string, options: CommonOptions) =>
-      asMember(options, ({ client }) =>
-        printList(options, client.workspaces.listMembers(id), {
-          columns: { USER: ({ userId }) => userId, ROLE: ({ role }) => role },
-          whenEmpty: `Only the org's admins are in it. Add others with \`skillog workspace add-member ${id} USER\`.`,
-        }),
-      ),
+    .asMember(({ client }, id: string, options: CommonOptions) =>
+      printList(options, client.workspaces.listMembers(id), {
+        columns: { USER: ({ userId }) => userId, ROLE: ({ role }) => role },
+        whenEmpty: `Only the org's admins are in it. Add others with \`skillog workspace add-member ${id} USER\`.`,
+      }),
     );
 
 const addMember = () =>
-  clientCommand(
-    'add-member',
-    'Add a member of the org to a workspace, or change their role in it',
-    'skillog workspace add-member support user@example.com --role editor',
-  )
+  clientCommand('add-member', 'Add a member of the org to a workspace, or change their role in it')
+    .example('skillog workspace add-member support user@example.com --role editor')
     .argument('<workspace>', 'its id')
     .argument('<user>', 'their user id')
-    .addOption(choice('--role <role>', 'without it, a newcomer is a viewer and others keep theirs', WORKSPACE_ROLES))
-    .action((id: string, userId: string, options: CommonOptions & { role?: WorkspaceRole }) =>
-      asMember(options, async ({ client: { workspaces } }) => {
-        const { role } = options;
-        const create = () => workspaces.setMember(id, userId, { role: 'viewer' }, { ifExists: false });
-        const member = role
-          ? await workspaces.setMember(id, userId, { role })
-          : await findOrCreate(workspaces.listMembers(id), (each) => each.userId === userId, create);
-        report(options, member, `${member.userId} is in ${member.workspaceId} as ${member.role}.`);
-      }),
-    );
+    .choice('--role <role>', 'without it, a newcomer is a viewer and others keep theirs', WORKSPACE_ROLES)
+    .asMember(async ({ client }, id: string, userId: string, options: CommonOptions & { role?: WorkspaceRole }) => {
+      const { workspaces } = client;
+      const { role } = options;
+      const create = () => workspaces.setMember(id, userId, { role: 'viewer' }, { ifExists: false });
+      const member = role
+        ? await workspaces.setMember(id, userId, { role })
+        : await findOrCreate(workspaces.listMembers(id), (each) => each.userId === userId, create);
+      report(options, member, `${member.userId} is in ${member.workspaceId} as ${member.role}.`);
+    });
 
 const removeMember = () =>
-  clientCommand(
-    'remove-member',
-    'Take a member out of a workspace',
-    'skillog workspace remove-member support user@example.com',
-  )
+  clientCommand('remove-member', 'Take a member out of a workspace')
+    .example('skillog workspace remove-member support user@example.com')
     .argument('<workspace>', 'its id')
     .argument('<user>', 'their user id')
-    .action((workspaceId: string, userId: string, options: CommonOptions) =>
-      asMember(options, async ({ client }) => {
-        await client.workspaces.removeMember(workspaceId, userId);
-        report(options, { workspaceId, userId }, `Removed ${userId} from ${workspaceId}.`);
-      }),
-    );
+    .asMember(async ({ client }, workspaceId: string, userId: string, options: CommonOptions) => {
+      await client.workspaces.removeMember(workspaceId, userId);
+      report(options, { workspaceId, userId }, `Removed ${userId} from ${workspaceId}.`);
+    });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { addFlags, SERVE_FLAGS } from '#server/config';
-import { choice, clientCommand, repeated, SCOPES } from '../arguments/declare.js';
-import { asMember } from '../session/session.js';
+import { clientCommand, repeated, SCOPES, type SkillogCommand } from '../arguments/declare.js';
+import { slugOf } from '../lookup/find-skill.js';
 import type { ExportOptions, FileOptions, ImportOptions, SyncOptions } from './options.js';
 import type * as formats from '#formats';
 
@@ -19,56 +19,48 @@ const FORMATS: typeof formats.FORMATS = [
   'open-webui',
 ];
 
-const withReadFlags = (command: Command): Command =>
+const withReadFlags = (command: SkillogCommand) =>
   command
-    .addOption(choice('--format <format>', "the files' format, if their names do not tell", FORMATS))
+    .choice('--format <format>', "the files' format, if their names do not tell", FORMATS)
     .option('--allow-secrets', 'accept what looks like a token or a private key');
 
 /** Collects slugs, which may be written with their slash. */
-const slugs = (text: string, earlier?: string[]) => repeated(text.replace(/^\//, '').toLowerCase(), earlier);
+const slugs = (text: string, earlier?: string[]) => repeated(slugOf(text), earlier);
 
-const withScopeFlags = (command: Command, scopeHelp: string): Command =>
-  command
-    .addOption(choice('--scope <scope>', scopeHelp, SCOPES))
-    .option('--workspace <id>', 'the workspace of the skills');
+const withScopeFlags = (command: SkillogCommand, scopeHelp: string) =>
+  command.choice('--scope <scope>', scopeHelp, SCOPES).option('--workspace <id>', 'the workspace of the skills');
 
 export function importCommand(): Command {
-  const command = clientCommand(
-    'import',
-    'Make skills of prompt files, and of the prompt files in folders',
-    'skillog import .claude/commands --dry-run',
-    'skillog import prompts/ langfuse.json --workspace general',
-  ).argument('<paths...>', 'files and folders');
+  const command = clientCommand('import', 'Make skills of prompt files, and of the prompt files in folders')
+    .example('skillog import .claude/commands --dry-run')
+    .example('skillog import prompts/ langfuse.json --workspace general')
+    .argument('<paths...>', 'files and folders');
   return withReadFlags(withScopeFlags(command, 'who can call the skills; personal unless --workspace is given'))
     .option('--dry-run', 'say what would happen, and write nothing')
     .option('--overwrite', 'also update a skill that came from elsewhere, or was edited on the server')
-    .action((paths: string[], options: ImportOptions) =>
-      asMember(options, async (session) => (await import('./import.js')).importFiles(session, paths, options)),
+    .asMember(async (session, paths: string[], options: ImportOptions) =>
+      (await import('./import.js')).importFiles(session, paths, options),
     );
 }
 
 export function exportCommand(): Command {
-  const command = clientCommand(
-    'export',
-    'Write each skill to DIR/SLUG/SKILL.md',
-    'skillog export skills --scope global',
-  ).argument('<dir>', 'the folder, which is made if it is missing');
+  const command = clientCommand('export', 'Write each skill to DIR/SLUG/SKILL.md')
+    .example('skillog export skills --scope global')
+    .argument('<dir>', 'the folder, which is made if it is missing');
   return withScopeFlags(command, 'only the skills of this scope')
     .option('--slug <slug>', 'only this skill; repeatable', slugs)
     .option('--source <name>', 'the name that sync is given for this folder')
     .option('--overwrite', 'also replace a file that has changes which the server lacks')
-    .action((dir: string, options: ExportOptions) =>
-      asMember(options, async (session) => (await import('./export.js')).exportSkills(session, dir, options)),
+    .asMember(async (session, dir: string, options: ExportOptions) =>
+      (await import('./export.js')).exportSkills(session, dir, options),
     );
 }
 
 export function syncCommand(): Command {
-  const command = clientCommand(
-    'sync',
-    "Make a folder's skills in one scope match its files",
-    'skillog sync skills --scope global --check',
-    'skillog sync skills --workspace general --prune --publish --note "Release 12"',
-  ).argument('<dir>', 'the folder of skill files');
+  const command = clientCommand('sync', "Make a folder's skills in one scope match its files")
+    .example('skillog sync skills --scope global --check')
+    .example('skillog sync skills --workspace general --prune --publish --note "Release 12"')
+    .argument('<dir>', 'the folder of skill files');
   return withReadFlags(withScopeFlags(command, 'the scope to change; required unless --workspace is given'))
     .option('--source <name>', "whose skills these are; otherwise git's origin and the folder")
     .option('--prune', "delete this source's skills that have no file")
@@ -78,17 +70,15 @@ export function syncCommand(): Command {
     .option('--overwrite', "also replace or prune this source's skills that were edited on the server")
     .option('--adopt <slug>', "take over a skill that is hand-made or another source's; repeatable", slugs)
     .option('--adopt-from <source>', "take over that source's skills that have a file here, as after a rename")
-    .action((dir: string, options: SyncOptions) =>
-      asMember(options, async (session) => (await import('./sync.js')).sync(session, dir, options)),
+    .asMember(async (session, dir: string, options: SyncOptions) =>
+      (await import('./sync.js')).sync(session, dir, options),
     );
 }
 
 export function lintCommand(): Command {
-  const command = clientCommand(
-    'lint',
-    "Check skill files by the server's rules, with no server",
-    'skillog lint skills',
-  ).argument('<paths...>', 'files and folders');
+  const command = clientCommand('lint', "Check skill files by the server's rules, with no server")
+    .example('skillog lint skills')
+    .argument('<paths...>', 'files and folders');
   const { builtins, 'reserved-commands': commands } = SERVE_FLAGS;
   const flags = addFlags(command, { 'reserved-commands': commands, builtins });
   return withReadFlags(command).action(async (paths: string[], options: FileOptions) =>

@@ -50,9 +50,7 @@ export async function exportSkills(session: Session, dir: string, options: Expor
   if (options.json) printResults(results);
   else {
     showSteps(results, false);
-    say(
-      results.length > 0 ? `${countByStatus(results.map(({ status }) => status))}.` : 'There are no skills to export.',
-    );
+    say(results.length > 0 ? `${countByStatus(results)}.` : 'There are no skills to export.');
   }
   if (shared.size > 0)
     say(

@@ -42,7 +42,7 @@ export async function importFiles(session: Session, paths: string[], options: Im
   if (options.json) printResults(steps);
   else {
     showSteps(steps, dryRun);
-    const counts = countByStatus(steps.map(({ status }) => status));
+    const counts = countByStatus(steps);
     say(dryRun ? `Nothing was written. Without --dry-run: ${counts}.` : `${counts}.`);
   }
   sayQuota(steps, applier.quotaAdvice);

@@ -17,8 +17,6 @@ const PLANNED = {
 
 const atLine = ({ line, message }: Fault) => (line === undefined ? message : `line ${line}: ${message}`);
 
-const wordFor = (status: Step['status'], isPlan: boolean): string => (isPlan ? PLANNED[status] : status);
-
 export function printResults(steps: Result[]): void {
   printJson(
     steps.map((step) => ({
@@ -36,7 +34,7 @@ export function printResults(steps: Result[]): void {
 export function showSteps(steps: Result[], isPlan: boolean): void {
   for (const step of steps) {
     const what = [step.slug === null ? '' : `/${step.slug}`, step.path ?? '(no file)'].filter(Boolean).join('  ');
-    say(`${wordFor(step.status, isPlan).padEnd(STATUS_WIDTH)}  ${what}`);
+    say(`${(isPlan ? PLANNED[step.status] : step.status).padEnd(STATUS_WIDTH)}  ${what}`);
     if (step.status === 'refused' && !isOverQuota(step)) say(...step.faults.map((fault) => `  ${atLine(fault)}`));
     // The warnings about an unchanged file were shown when its skill was saved.
     const warnings = step.warnings.filter(({ code }) => step.status !== 'unchanged' || code === DRAFT);
@@ -44,9 +42,9 @@ export function showSteps(steps: Result[], isPlan: boolean): void {
   }
 }
 
-export function countByStatus(statuses: string[]): string {
+export function countByStatus(steps: Result[]): string {
   const counts = new Map<string, number>();
-  for (const status of statuses) counts.set(status, (counts.get(status) ?? 0) + 1);
+  for (const { status } of steps) counts.set(status, (counts.get(status) ?? 0) + 1);
   return [...counts].map(([status, count]) => `${count} ${status}`).join(', ');
 }
 

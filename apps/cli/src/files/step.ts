@@ -25,12 +25,11 @@ export interface Refused extends Omit<Subject, 'path'> {
 }
 
 /** A step for a skill of this source that has no file. `kept` means that it is not pruned. */
-export interface Orphan {
+export interface Orphan extends Omit<Subject, 'path'> {
   status: 'deleted' | 'kept';
   path: null;
   slug: string;
   skill: Skill;
-  warnings: Diagnostic[];
 }
 
 /** The plan for one skill, or its outcome once applied. */

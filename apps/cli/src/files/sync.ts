@@ -54,7 +54,7 @@ export async function sync(session: Session, dir: string, given: SyncOptions): P
   else {
     const unexpected = steps.filter(({ status }, index) => status !== planned[index]?.status);
     showSteps(unexpected, false);
-    const counts = countByStatus(steps.map(({ status }) => status));
+    const counts = countByStatus(steps);
     say(check && steps.some(differs) ? `The server differs from the files. Without --check: ${counts}.` : `${counts}.`);
   }
   say(...adviceAfter(steps, target, source, options));

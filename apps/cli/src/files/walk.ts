@@ -38,8 +38,7 @@ export function findFiles(paths: string[]): FoundFile[] {
       else if (stats.isFile()) found.push({ path, depth, siblings: siblingsOf(path) });
       else if (depth === undefined) found.push({ path, siblings: [], problem: 'it is neither a file nor a folder' });
     } catch (error) {
-      // A broken link is reported only if it is named like a prompt. An unreadable folder always
-      // is.
+      // An unreadable folder is always reported, but a broken link only if named like a prompt.
       const isBrokenLink = /ENOENT|ELOOP/.test(messageOf(error));
       if (!isBrokenLink || accepts(false)) found.push({ path, depth, siblings: [], problem: messageOf(error) });
     }

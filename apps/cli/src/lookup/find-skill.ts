@@ -1,37 +1,11 @@
-import type { Command } from 'commander';
 import { type Scope, type Skill, SkillogError } from '#client';
-import { choice, onBehalfOf, SCOPES } from '../arguments/declare.js';
 import type { CommonOptions, Session } from '../session/session.js';
 import { Failure } from '../terminal/output.js';
-
-const NOT_FOUND: Record<SkillState, (typed: string) => Failure> = {
-  live: (typed) => new Failure(`You have no skill "${typed}".`, '`skillog list` shows those that you have.'),
-  deleted: (typed) =>
-    new Failure(
-      `You have no deleted skill "${typed}" to restore.`,
-      '`skillog list --deleted` shows those that you have.',
-    ),
-  ever: (typed) =>
-    new Failure(
-      `You have no skill "${typed}".`,
-      "`skillog list` shows those that you have. Only an admin can see a deleted skill's history.",
-    ),
-};
 
 export interface SkillSelector extends CommonOptions {
   scope?: Scope;
   workspace?: string;
 }
-
-/** Gives a command the argument and the flags that `findSkill` reads. */
-export const withSkillArgument = (command: Command): Command =>
-  withSkillFilters(command.argument('<skill>', 'its slug or id')).addOption(onBehalfOf());
-
-/** Adds the flags that choose between skills of one slug. */
-export const withSkillFilters = (command: Command): Command =>
-  command
-    .addOption(choice('--scope <scope>', 'where the skill is, if several have this slug', SCOPES))
-    .option('--workspace <id>', 'the workspace that the skill is in, if several have this slug');
 
 export const slugOf = (typed: string): string => typed.replace(/^\//, '').toLowerCase();
 
@@ -55,7 +29,7 @@ export async function findSkill(
   const slug = slugOf(typed);
   if (slug === '') throw new Failure('Name the skill by its slug or its id.');
   const named = await findCandidates(session, slug, state);
-  if (named.length === 0) throw NOT_FOUND[state](typed);
+  if (named.length === 0) throw notFound(typed, state);
   const byId = named.some(({ id }) => id === slug);
 
   const placed = named.filter(
@@ -77,6 +51,13 @@ export async function findSkill(
     `Several skills are called /${slug}. Choose one with --scope or --workspace, or by its id:`,
     ...[skill, ...others].map(candidateLine),
   );
+}
+
+function notFound(typed: string, state: SkillState): Failure {
+  const [what, list] =
+    state === 'deleted' ? [`deleted skill "${typed}" to restore`, 'list --deleted'] : [`skill "${typed}"`, 'list'];
+  const history = state === 'ever' ? " Only an admin can see a deleted skill's history." : '';
+  return new Failure(`You have no ${what}.`, `\`skillog ${list}\` shows those that you have.${history}`);
 }
 
 /** An admin sees everyone's personal skills, and a mistyped slug must not delete one of those. */

@@ -1,6 +1,5 @@
-import type { Command } from 'commander';
 import type { Scope, SkillPatch } from '#client';
-import { choice, SCOPES } from '../arguments/declare.js';
+import { SCOPES, type SkillogCommand } from '../arguments/declare.js';
 import type { CommonOptions, Session } from '../session/session.js';
 import { Failure } from '../terminal/output.js';
 
@@ -42,9 +41,9 @@ export interface Destination extends CommonOptions {
   toWorkspace?: string;
 }
 
-export const withDestination = (command: Command, verb: string): Command =>
+export const withDestination = (command: SkillogCommand, verb: string): SkillogCommand =>
   command
-    .addOption(choice('--to-scope <scope>', `${verb} this scope`, SCOPES))
+    .choice('--to-scope <scope>', `${verb} this scope`, SCOPES)
     .option('--to-workspace <id>', `${verb} this workspace`);
 
 export async function destinationOf(

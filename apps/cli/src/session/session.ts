@@ -18,11 +18,8 @@ export interface Session {
 
 type Work = (session: Session) => Promise<void>;
 
-export const asMember = (options: CommonOptions, work: Work): Promise<void> => inSession('member', options, work);
-
-export const asOperator = (options: CommonOptions, work: Work): Promise<void> => inSession('operator', options, work);
-
-async function inSession(caller: Caller, { json, onBehalfOf }: CommonOptions, work: Work): Promise<void> {
+/** Runs `work` with a client for the caller, and turns the client's errors into advice. */
+export async function inSession(caller: Caller, { json, onBehalfOf }: CommonOptions, work: Work): Promise<void> {
   const connection = findConnection(caller, io.env, process.cwd());
   const client = clientFor(connection);
   try {
