@@ -1,15 +1,6 @@
 import { QueryClient, QueryClientProvider, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import {
-  clientFor,
-  forgetKey,
-  redeemCode,
-  replaceKey,
-  savedKey,
-  saveKey,
-  SessionContext,
-  takeSignInCode,
-} from './session/session.js';
+import * as session from './session/session.js';
 import { SignIn, SignInAgain } from './session/sign-in.js';
 import { mayLeave } from './shell/navigation.js';
 import { Shell } from './shell/shell.js';
@@ -20,22 +11,22 @@ import { ErrorNotice, isRefusal } from './ui/queries.js';
 type AuthState = { key: string } | { refusal: Error | null } | 'redeeming';
 
 function restoreAuth(refusal: Error | null = null): AuthState {
-  const key = savedKey();
+  const key = session.savedKey();
   return key === null ? { refusal } : { key };
 }
 
 export function App() {
   const [auth, setAuth] = useState(() => (location.hash.includes('code=') ? 'redeeming' : restoreAuth()));
   function signIn(key: string, isRemembered: boolean) {
-    saveKey(key, isRemembered);
+    session.saveKey(key, isRemembered);
     setAuth({ key });
   }
 
   useEffect(() => {
     function redeemLink() {
-      const code = takeSignInCode();
+      const code = session.takeSignInCode();
       if (code === null) return;
-      redeemCode(code).then(
+      session.redeemCode(code).then(
         (key) => signIn(key, false),
         (error: unknown) => setAuth(restoreAuth(error as Error)),
       );
@@ -48,7 +39,7 @@ export function App() {
   if (auth === 'redeeming') return <Loading />;
   if ('refusal' in auth) return <SignIn refusal={auth.refusal} onKey={signIn} />;
   function signOut(refusal: Error | null) {
-    forgetKey();
+    session.forgetKey();
     setAuth({ refusal });
   }
   return <SignedIn key={auth.key} apiKey={auth.key} onSignOut={signOut} />;
@@ -56,7 +47,7 @@ export function App() {
 
 /** Each sign-in gets its own cache, so nothing that one user loaded is shown to the next. */
 function SignedIn({ apiKey, onSignOut }: { apiKey: string; onSignOut: (refusal: Error | null) => void }) {
-  const [{ key, api }, setAccess] = useState(() => ({ key: apiKey, api: clientFor(apiKey) }));
+  const [{ key, api }, setAccess] = useState(() => ({ key: apiKey, api: session.clientFor(apiKey) }));
   const [isReauthenticating, setReauthenticating] = useState(false);
   const [cache] = useState(() => {
     // The client does its own retries, and a server on localhost is reachable while offline.
@@ -74,7 +65,7 @@ function SignedIn({ apiKey, onSignOut }: { apiKey: string; onSignOut: (refusal: 
 
   if (me === undefined) {
     return (
-      <main className="page">
+      <main className="page stack">
         {error ? (
           <div className="stack">
             <ErrorNotice error={error} onRetry={() => void refetch()} />
@@ -89,8 +80,8 @@ function SignedIn({ apiKey, onSignOut }: { apiKey: string; onSignOut: (refusal: 
     );
   }
   function switchKey(newKey: string) {
-    replaceKey(key, newKey);
-    setAccess({ key: newKey, api: clientFor(newKey) });
+    session.replaceKey(key, newKey);
+    setAccess({ key: newKey, api: session.clientFor(newKey) });
     setReauthenticating(false);
   }
   const signOut = () => {
@@ -98,10 +89,10 @@ function SignedIn({ apiKey, onSignOut }: { apiKey: string; onSignOut: (refusal: 
   };
   return (
     <QueryClientProvider client={cache}>
-      <SessionContext value={{ key, api, me, signOut, signInAgain: () => setReauthenticating(true) }}>
+      <session.SessionContext value={{ key, api, me, signOut, signInAgain: () => setReauthenticating(true) }}>
         <Shell />
         {isReauthenticating && <SignInAgain onKey={switchKey} onClose={() => setReauthenticating(false)} />}
-      </SessionContext>
+      </session.SessionContext>
     </QueryClientProvider>
   );
 }

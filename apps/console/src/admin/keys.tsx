@@ -25,11 +25,7 @@ export function Keys() {
                 <div className="grow">
                   <div className="row">
                     <strong>{name || 'Unnamed'}</strong>
-                    {userId === null ? (
-                      <span className="badge info">service</span>
-                    ) : (
-                      <span className="badge">{userId}</span>
-                    )}
+                    <span className={userId === null ? 'badge info' : 'badge'}>{userId ?? 'service'}</span>
                     {readOnly && <span className="badge">read-only</span>}
                   </div>
                   <p className="small muted">

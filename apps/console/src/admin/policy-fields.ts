@@ -14,20 +14,13 @@ export interface PolicyFields extends Pick<DlpPolicy, 'enabled' | 'types'> {
   terms: Rule[];
 }
 
-export const fieldsOf = ({
-  enabled,
-  types,
-  regions,
-  patterns,
-  terms,
-  restoreInUrls = [],
-}: DlpPolicy): PolicyFields => ({
-  enabled,
-  types,
-  regions: regions.join(', '),
-  restoreInUrls: restoreInUrls.join(', '),
-  patterns: patterns.map(({ type, pattern }) => ({ type, text: pattern })),
-  terms: terms.map(({ type, terms }) => ({ type, text: terms.join('\n') })),
+export const fieldsOf = (policy: DlpPolicy): PolicyFields => ({
+  enabled: policy.enabled,
+  types: policy.types,
+  regions: policy.regions.join(', '),
+  restoreInUrls: policy.restoreInUrls?.join(', ') ?? '',
+  patterns: policy.patterns.map(({ type, pattern }) => ({ type, text: pattern })),
+  terms: policy.terms.map(({ type, terms }) => ({ type, text: terms.join('\n') })),
 });
 
 /**

@@ -48,7 +48,7 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
         </Field>
       </div>
       <div className="card">
-        <div className="toolbar" role="search">
+        <div className="toolbar row" role="search">
           <SearchBox name="q" label="Search skills" placeholder="Search the skills of that moment…" />
         </div>
         <Paged
@@ -91,7 +91,7 @@ function PastSkill({ skill }: { skill: Skill }) {
   return (
     <li>
       <details>
-        <summary>
+        <summary className="row">
           <span className="slug">/{slug}</span>
           <span className="grow muted clipped">{description}</span>
           <LabelBadges labels={skill.labels} />

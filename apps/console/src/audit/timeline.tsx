@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { AuditEvent } from '#client';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
-import { SearchBox, Select, useDebounced } from '../ui/form.js';
+import { Filter, SearchBox, useDebounced } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { CodeBlock, Time } from '../ui/text.js';
@@ -28,15 +28,10 @@ export function Timeline() {
   );
   return (
     <div className="card">
-      <div className="toolbar" role="search">
+      <div className="toolbar row" role="search">
         <SearchBox name="actor" label="Actor" placeholder="Actor’s user id" />
         <SearchBox name="skill" label="Skill id" placeholder="Skill id" />
-        <Select
-          aria-label="Event type"
-          value={query('type')}
-          options={[['', 'All events'], ...EVENT_TYPES]}
-          onChange={(type) => setQuery({ type })}
-        />
+        <Filter name="type" label="Event type" all="All events" options={EVENT_TYPES} />
       </div>
       <Paged
         name={['events', filter]}
@@ -68,7 +63,7 @@ function Entry({ event }: { event: AuditEvent }) {
   return (
     <li>
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>
+        <summary className="row">
           <span className="mono muted seq">#{seq}</span>
           <span className="grow">
             <strong>{actor}</strong> {describe(event)}

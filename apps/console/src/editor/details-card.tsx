@@ -1,4 +1,5 @@
-import { type Placement, writablePlacements } from '../session/permissions.js';
+import type { Skill } from '#client';
+import { canMove, type Placement, writablePlacements } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { Field, Input, Select } from '../ui/form.js';
 import type { Draft } from './draft.js';
@@ -12,19 +13,20 @@ function titleOf({ scope, workspaceId }: Placement): string {
 
 interface Props {
   draft: Draft;
-  isNew: boolean;
+  /** The saved skill, unless the draft is a new one. */
+  base: Skill | undefined;
   isReadOnly: boolean;
-  isMovable: boolean;
   onChange: (fields: Partial<Draft>) => void;
 }
 
-export function DetailsCard({ draft, isNew, isReadOnly, isMovable, onChange }: Props) {
+export function DetailsCard({ draft, base, isReadOnly, onChange }: Props) {
   const { me } = useSession();
+  const isMovable = !base || (!isReadOnly && canMove(me, base));
   const placements = isMovable ? writablePlacements(me) : [draft];
   return (
     <fieldset className="card padded stack" disabled={isReadOnly}>
       <div className="columns">
-        {isNew && (
+        {!base && (
           <Field label="Slug" hint="It cannot be changed later.">
             <Input
               className="mono"

@@ -1,6 +1,5 @@
 import { useState } from 'react';
 import type { SavedSkill, Skill } from '#client';
-import { canMove } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate, useLeaveGuard } from '../shell/navigation.js';
 import { QuotaDialog } from '../skills/quota.js';
@@ -19,7 +18,7 @@ import './editor.css';
 
 /** Edits `skill`, or creates a new skill if none is given. */
 export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnly?: boolean }) {
-  const { api, me } = useSession();
+  const { api } = useSession();
   const [raw, setRaw] = useState<RawSchema | null>(null);
   const hasInvalidSchema = raw?.fault !== undefined;
   const { base, draft, isChanged, edit, replace, rebase, markSaved } = useDraft(skill, hasInvalidSchema);
@@ -45,6 +44,8 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
   const isConflict = isRefusal(error, 'version_conflict');
   const isOverQuota = isRefusal(error, 'quota_exceeded');
 
+  const details = <DetailsCard draft={draft} base={base} isReadOnly={isReadOnly} onChange={edit} />;
+
   function discard() {
     if (!confirm('Discard your unsaved changes?')) return;
     replace(base ?? BLANK);
@@ -57,7 +58,7 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
       <Form className="stack" onSubmit={() => save.mutate(false)}>
         <div className="split">
           <div className="stack">
-            {!base && <DetailsCard draft={draft} isNew isReadOnly={false} isMovable onChange={edit} />}
+            {!base && details}
             <Card
               title="Template"
               actions={
@@ -73,15 +74,7 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
               />
             </Card>
             <ParametersCard draft={draft} raw={raw} isReadOnly={isReadOnly} onChange={replace} onRaw={setRaw} />
-            {base && (
-              <DetailsCard
-                draft={draft}
-                isNew={false}
-                isReadOnly={isReadOnly}
-                isMovable={!isReadOnly && canMove(me, base)}
-                onChange={edit}
-              />
-            )}
+            {base && details}
           </div>
           <div className="stack">
             <PreviewCard {...preview} />

@@ -21,9 +21,9 @@ interface Props {
   onChange: (draft: Draft) => void;
 }
 
-export function ParameterTable({ draft, onChange }: Props) {
-  const parameters = parametersOf(draft);
-  const used = new Set(placeholdersOf(draft.template));
+export function ParameterTable(props: Props) {
+  const parameters = parametersOf(props.draft);
+  const used = new Set(placeholdersOf(props.draft.template));
   if (parameters.length === 0) {
     return (
       <p className="padded muted">
@@ -42,13 +42,7 @@ export function ParameterTable({ draft, onChange }: Props) {
       </thead>
       <tbody>
         {parameters.map((parameter) => (
-          <Row
-            key={parameter.name}
-            draft={draft}
-            onChange={onChange}
-            parameter={parameter}
-            isUsed={used.has(parameter.name)}
-          />
+          <Row key={parameter.name} {...props} parameter={parameter} isUsed={used.has(parameter.name)} />
         ))}
       </tbody>
     </table>

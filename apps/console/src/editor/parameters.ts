@@ -11,10 +11,8 @@ export interface Parameter {
   defaultValue: unknown;
 }
 
-export function parametersOf({
-  inputSchema,
-  defaultParams,
-}: Pick<SkillContent, 'inputSchema' | 'defaultParams'>): Parameter[] {
+export function parametersOf(skill: Pick<SkillContent, 'inputSchema' | 'defaultParams'>): Parameter[] {
+  const { inputSchema, defaultParams } = skill;
   return Object.entries(propertiesOf(inputSchema)).map(([name, value]) => {
     const schema = isObject(value) ? value : {};
     return {

@@ -6,17 +6,14 @@ import type { Diagnostic } from './decorations.js';
 import { type Parameter, textOf } from './parameters.js';
 import type { usePreview } from './use-preview.js';
 
-export function PreviewCard({ query, parameters, texts, setText }: ReturnType<typeof usePreview>) {
+type PreviewState = ReturnType<typeof usePreview>;
+
+export function PreviewCard({ query, parameters, ...form }: PreviewState) {
   return (
     <Card title="Test" actions={<span className="small muted">Live, and not masked</span>}>
       <div className="padded stack">
         {parameters.map((parameter) => (
-          <TestField
-            key={parameter.name}
-            parameter={parameter}
-            text={texts.get(parameter.name) ?? ''}
-            onChange={(text) => setText(parameter.name, text)}
-          />
+          <TestField key={parameter.name} parameter={parameter} {...form} />
         ))}
         <QueryResult query={query}>
           {({ preview, diagnostics, faults }) => (
@@ -50,14 +47,9 @@ export function PreviewCard({ query, parameters, texts, setText }: ReturnType<ty
   );
 }
 
-interface TestFieldProps {
-  parameter: Parameter;
-  text: string;
-  onChange: (text: string) => void;
-}
-
-function TestField({ parameter, text, onChange }: TestFieldProps) {
+function TestField({ parameter, texts, setText }: { parameter: Parameter } & Pick<PreviewState, 'texts' | 'setText'>) {
   const { name, type, schema, description, defaultValue, isRequired } = parameter;
+  const text = texts.get(name) ?? '';
   const choices = Array.isArray(schema.enum) ? schema.enum.map(textOf) : type === 'boolean' && ['true', 'false'];
   const hint = textOf(defaultValue) || (['array', 'object'].includes(type) ? `A JSON ${type}` : '');
   const isNumber = type === 'number' || type === 'integer';
@@ -67,7 +59,7 @@ function TestField({ parameter, text, onChange }: TestFieldProps) {
         <Select
           value={text}
           options={[['', hint ? `Default (${hint})` : 'Choose…'], ...choices.filter(Boolean)]}
-          onChange={onChange}
+          onChange={(text) => setText(name, text)}
         />
       ) : (
         <textarea
@@ -75,7 +67,7 @@ function TestField({ parameter, text, onChange }: TestFieldProps) {
           inputMode={isNumber ? 'decimal' : 'text'}
           placeholder={hint}
           value={text}
-          onChange={(event) => onChange(event.target.value)}
+          onChange={(event) => setText(name, event.target.value)}
         />
       )}
     </Field>

@@ -31,8 +31,7 @@ export function TemplateEditor({ text, diagnostics, onChange }: Props) {
       EditorView.contentAttributes.of({ 'aria-label': 'Template', tabindex: '0' }),
       EditorView.updateListener.of(({ transactions, state }) => {
         if (!transactions.some((change) => change.docChanged && !change.isUserEvent('load'))) return;
-        // CodeMirror normalizes line endings, so a template that used CRLF is written back with
-        // CRLF.
+        // CodeMirror normalizes line endings, so a template that used CRLF must get them back.
         const typed = state.doc.sliceString(0, undefined, currentText().includes('\r\n') ? '\r\n' : '\n');
         emitted.current.add(typed);
         emit(typed);

@@ -65,10 +65,8 @@ function hunksOf(patch: string): DiffLine[][] {
         if (sign !== '-') newStart++;
         return { sign, number, pieces: [{ text: line.slice(1), isChanged: false }] };
       });
-    for (const { 1: removed = '', 2: added = '', index } of shown
-      .map(({ sign }) => sign)
-      .join('')
-      .matchAll(/(-+)(\+*)/g)) {
+    const signs = shown.map(({ sign }) => sign).join('');
+    for (const { 1: removed = '', 2: added = '', index } of signs.matchAll(/(-+)(\+*)/g)) {
       for (let i = index; i < index + Math.min(removed.length, added.length); i++)
         markWords(shown[i], shown[i + removed.length]);
     }

@@ -37,6 +37,7 @@ function Playground({ workspaceId }: { workspaceId: string }) {
     refetchOnWindowFocus: false,
   });
   const llm = query('model') || (llms.data?.[0] ?? '');
+  const chooseLlm = (name: string) => setQuery({ model: name });
   const { turns, sending, isReplying, stop, clear } = useConversation(workspaceId, gateway, llm);
   const isBusy = sending.isPending || isReplying;
   useEffect(() => {
@@ -56,20 +57,10 @@ function Playground({ workspaceId }: { workspaceId: string }) {
           onChange={(workspace) => setQuery({ workspace })}
         />
         {llms.data?.length ? (
-          <Select
-            aria-label="Model"
-            value={llm}
-            options={[...new Set([...llms.data, llm])]}
-            onChange={(llm) => setQuery({ model: llm })}
-          />
+          <Select aria-label="Model" value={llm} options={[...new Set([...llms.data, llm])]} onChange={chooseLlm} />
         ) : (
           (llms.data ?? llms.error) && (
-            <Input
-              aria-label="Model"
-              placeholder="Model name"
-              value={llm}
-              onChange={(llm) => setQuery({ model: llm })}
-            />
+            <Input aria-label="Model" placeholder="Model name" value={llm} onChange={chooseLlm} />
           )
         )}
         <button disabled={isBusy || turns.length === 0} onClick={clear}>

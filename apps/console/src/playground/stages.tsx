@@ -10,7 +10,7 @@ export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Tur
   const { masks, sealed, warnings } = call;
   return (
     <article className="card turn">
-      <div className="card-head">
+      <div className="card-head row spread">
         {call.kind === 'skill' ? (
           <h2 className="row">
             <Link className="slug" to={`/skills/${call.skill.id}/versions/${call.skill.version}`}>

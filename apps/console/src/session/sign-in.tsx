@@ -31,21 +31,21 @@ export function SignIn({ refusal, onKey }: Props) {
   }
 
   return (
-    <main className="sign-in">
+    <main className="sign-in stack tight">
       <title>Sign in · Skillog</title>
       <img src={logo} alt="" width="44" height="44" />
       <h1>Sign in to Skillog</h1>
       <p className="muted">Your team’s prompts, as slash commands.</p>
       <Form className="card padded stack" onSubmit={() => void submit()}>
         <Field label="Key">
-          <input
+          <Input
             type="password"
             required
             autoFocus
             placeholder="skl_…"
             autoComplete="current-password"
             value={key}
-            onChange={(event) => setKey(event.target.value)}
+            onChange={setKey}
           />
         </Field>
         <Checkbox label="Remember me on this device" checked={isRemembered} onChange={setRemembered} />

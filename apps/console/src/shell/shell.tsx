@@ -42,7 +42,7 @@ export function Shell() {
           <IconButton icon="leave" label="Sign out" onClick={signOut} />
         </div>
       </header>
-      <main id="view" className="page">
+      <main id="view" className="page stack">
         <ErrorBoundary key={section}>
           <Suspense fallback={<Loading />}>
             <Routes />

@@ -2,7 +2,7 @@ import { Link } from 'wouter';
 import type { Origin, Scope, SkillFilter } from '#client';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
-import { Checkbox, SearchBox, Select, useDebounced } from '../ui/form.js';
+import { Checkbox, Filter, SearchBox, useDebounced } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
 import { Empty, PageHeader } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
@@ -55,26 +55,11 @@ export function SkillsView() {
         )}
       </PageHeader>
       <div className="card">
-        <div className="toolbar" role="search">
+        <div className="toolbar row" role="search">
           <SearchBox name="q" label="Search skills" placeholder="Search skills…" />
-          <Select
-            aria-label="Scope"
-            value={query('scope')}
-            options={[['', 'All scopes'], ...SCOPES]}
-            onChange={(scope) => setQuery({ scope })}
-          />
-          <Select
-            aria-label="Origin"
-            value={query('origin')}
-            options={[['', 'All origins'], ...ORIGINS]}
-            onChange={(origin) => setQuery({ origin })}
-          />
-          <Select
-            aria-label="Workspace"
-            value={query('workspace')}
-            options={[['', 'All workspaces'], ...workspaces]}
-            onChange={(workspace) => setQuery({ workspace })}
-          />
+          <Filter name="scope" label="Scope" all="All scopes" options={SCOPES} />
+          <Filter name="origin" label="Origin" all="All origins" options={ORIGINS} />
+          <Filter name="workspace" label="Workspace" all="All workspaces" options={workspaces} />
           <Checkbox
             label="Deleted"
             checked={areDeleted}

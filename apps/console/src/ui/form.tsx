@@ -48,12 +48,11 @@ export function Input({ onChange, ...rest }: Control<'input', { onChange: (text:
   return <input autoComplete="off" {...rest} onChange={(event) => onChange(event.target.value)} />;
 }
 
-/** Each of `options` is a value, or a pair of a value and its label. */
-export function Select<T extends string>({
-  options,
-  onChange,
-  ...rest
-}: Control<'select', { options: readonly (T | readonly [T, string])[]; onChange: (value: T) => void }>) {
+/** A value, or a pair of a value and its label. */
+type Option<T extends string = string> = T | readonly [T, string];
+type SelectProps<T extends string> = Control<'select', { options: readonly Option<T>[]; onChange: (value: T) => void }>;
+
+export function Select<T extends string>({ options, onChange, ...rest }: SelectProps<T>) {
   return (
     <select {...rest} onChange={(event) => onChange(event.target.value as T)}>
       {options.map((option) => {
@@ -68,11 +67,9 @@ export function Select<T extends string>({
   );
 }
 
-export function Checkbox({
-  label,
-  onChange,
-  ...rest
-}: Control<'input', { label?: string; onChange: (isOn: boolean) => void }>) {
+type CheckboxProps = Control<'input', { label?: string; onChange: (isOn: boolean) => void }>;
+
+export function Checkbox({ label, onChange, ...rest }: CheckboxProps) {
   return (
     <label className="checkbox">
       <input type="checkbox" {...rest} onChange={(event) => onChange(event.target.checked)} />
@@ -94,6 +91,14 @@ export function SearchBox({ name, label, placeholder }: { name: string; label: s
       onChange={(text) => setQuery({ [name]: text })}
     />
   );
+}
+
+/** A menu whose choice is kept in the URL, as the parameter `name`. `all` is the empty choice. */
+export function Filter(props: { name: string; label: string; all: string; options: readonly Option[] }) {
+  const { name, label, all, options } = props;
+  const query = useQueryParams();
+  const choose = (value: string) => setQuery({ [name]: value });
+  return <Select aria-label={label} value={query(name)} options={[['', all], ...options]} onChange={choose} />;
 }
 
 export const DEBOUNCE_MS = 200;

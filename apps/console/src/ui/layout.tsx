@@ -4,7 +4,7 @@ import { Icon, type IconName } from './icon.js';
 
 export function PageHeader({ title, lead, children }: { title: string; lead?: ReactNode; children?: ReactNode }) {
   return (
-    <div className="page-head">
+    <div className="page-head row spread">
       <title>{`${title} · Skillog`}</title>
       <div className="stack tight">
         <h1>{title}</h1>
@@ -18,7 +18,7 @@ export function PageHeader({ title, lead, children }: { title: string; lead?: Re
 export function Card({ title, actions, children }: { title: string; actions?: ReactNode; children: ReactNode }) {
   return (
     <section className="card">
-      <div className="card-head">
+      <div className="card-head row spread">
         <h2>{title}</h2>
         <div className="row">{actions}</div>
       </div>
@@ -39,7 +39,7 @@ export function Loading() {
 
 export function Empty(props: { icon: IconName; title: string; action?: ReactNode; children: ReactNode }) {
   return (
-    <div className="empty">
+    <div className="empty stack tight">
       <Icon name={props.icon} />
       <h2>{props.title}</h2>
       <p className="muted">{props.children}</p>
@@ -54,7 +54,7 @@ export function Notice(props: {
   children: ReactNode;
 }) {
   return (
-    <div className={`notice ${props.tone}`} role={props.tone === 'danger' ? 'alert' : 'status'}>
+    <div className={`notice row ${props.tone}`} role={props.tone === 'danger' ? 'alert' : 'status'}>
       <div>{props.children}</div>
       {props.action}
     </div>

@@ -87,7 +87,7 @@ export function Paged<T>({ name, list, empty, children }: Props<T>) {
         <>
           {items.length === 0 ? empty : children(items)}
           {(next !== null || cursor !== undefined) && (
-            <div className="pager">
+            <div className="pager row">
               <span className="muted">Page {cursors.length + 1}</span>
               <button disabled={cursor === undefined} onClick={() => goToPage(cursors.slice(0, -1))}>
                 Previous
