@@ -93,3 +93,7 @@ export function refusalOf(code: ErrorCode, errors: Fault[]): Refusal {
   });
   return new Refusal(code, sentences.join('; '), { errors });
 }
+
+/** Refuses a request for one fault. `path` names the field, or is empty for the whole request. */
+export const invalidRequest = (path: string, message: string): Refusal =>
+  refusalOf('invalid_request', [{ path, message }]);

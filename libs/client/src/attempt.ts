@@ -23,8 +23,7 @@ export async function attempt(url: URL, init: RequestInit, timeoutMs: number, st
   const timer = setTimeout(abort, timeoutMs);
   signal?.addEventListener('abort', abort);
   try {
-    // A redirect that was followed would send the body elsewhere, or turn a write into a read that
-    // seems to succeed.
+    // Obeying a redirect could send the body elsewhere, or turn a write into a successful read.
     const response = await fetch(url, { ...init, redirect: 'manual', signal: controller.signal });
     const { ok, body, headers } = response;
     if (ok && streamType && headers.get('Content-Type')?.startsWith(streamType))

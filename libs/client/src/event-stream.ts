@@ -1,4 +1,5 @@
 import { attempt, type Outcome } from './attempt.js';
+import { chunksOf } from './download.js';
 import { SkillogError } from './errors.js';
 import type { ClientOptions } from './options.js';
 import { pause, retrying } from './retrying.js';
@@ -53,24 +54,14 @@ export async function open({ url, headers, timeoutMs, signal }: StreamRequest, t
  * comes again after the reconnect.
  */
 async function* messagesOf(body: ReadableStream<Uint8Array>, signal: AbortSignal | undefined) {
-  const reader = body.getReader();
   const decoder = new TextDecoder();
-  const cancel = () => void reader.cancel().catch(() => undefined);
-  signal?.addEventListener('abort', cancel);
-  try {
-    for (let unfinished = ''; !signal?.aborted;) {
-      const timer = setTimeout(cancel, SILENCE_MS);
-      const { done, value } = await reader.read().finally(() => clearTimeout(timer));
-      if (done) return;
-      const blocks = (unfinished + decoder.decode(value, { stream: true })).split('\n\n');
-      unfinished = blocks.pop() ?? '';
-      for (const block of blocks) {
-        const [, id, data] = /^id: ([^\n]*)\ndata: ([^\n]*)$/.exec(block) ?? [];
-        if (id !== undefined && data !== undefined) yield { id, data };
-      }
+  let unfinished = '';
+  for await (const chunk of chunksOf(body, SILENCE_MS, signal)) {
+    const blocks = (unfinished + decoder.decode(chunk, { stream: true })).split('\n\n');
+    unfinished = blocks.pop() ?? '';
+    for (const block of blocks) {
+      const [, id, data] = /^id: ([^\n]*)\ndata: ([^\n]*)$/.exec(block) ?? [];
+      if (id !== undefined && data !== undefined) yield { id, data };
     }
-  } finally {
-    signal?.removeEventListener('abort', cancel);
-    cancel();
   }
 }

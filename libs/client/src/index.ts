@@ -2,16 +2,6 @@ export type * from '#api';
 export { SkillogClient, type UserClient } from './client.js';
 export { type ConnectionFault, SkillogConnectionError, SkillogError } from './errors.js';
 export type { Listing } from './listing.js';
-export type {
-  ClientOptions,
-  ConditionalWriteOptions,
-  ListOptions,
-  OrderedListOptions,
-  Retry,
-  RequestOptions,
-  ToolOptions,
-  VersionedWriteOptions,
-  WriteOptions,
-} from './options.js';
+export type * from './options.js';
 export { parseCall, type ParsedCall } from './parse-call.js';
 export { parseSlash, type SlashCommand } from '#template/slash';

@@ -1,9 +1,6 @@
 import type { Page } from '#api';
 
-/**
- * A list that fetches its pages as they are needed: `for await (const item of listing)`. Each use
- * starts afresh.
- */
+/** A list that fetches pages as `for await` needs them. Each use starts from the first page. */
 export class Listing<T> implements AsyncIterable<T> {
   readonly #fetchPage: (cursor?: string) => Promise<Page<T>>;
 

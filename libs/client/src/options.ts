@@ -23,10 +23,7 @@ export interface Retry {
 }
 
 export interface RequestOptions {
-  /**
-   * Ends the request and its retries, which then rejects with the signal's reason. A write may
-   * still be applied.
-   */
+  /** Ends the request and its retries with the signal's reason. A write may still be applied. */
   signal?: AbortSignal;
 }
 
@@ -57,10 +54,7 @@ export interface ToolOptions extends RequestOptions {
   q?: string;
   /** Only the skills with these slugs or tool names. */
   slugs?: string[];
-  /**
-   * Called if the provider would refuse the list, or if the list lacks one of `slugs`. Default:
-   * `console.warn`.
-   */
+  /** Called if a provider would refuse the list, or it lacks a slug. Default: `console.warn`. */
   onWarning?: (warning: Warning) => void;
 }
 

@@ -35,8 +35,7 @@ const isRateLimit = (failure: Failure) => failure.kind === 'refused' && failure.
 function isTransient(failure: Failure, earlierAttempts: number): boolean {
   // A broken journal stays broken until an operator acts.
   if (failure.kind === 'refused') return failure.problem.status === 503 && failure.problem.code !== 'journal_broken';
-  // An unreachable server is taken for a wrong address, unless an earlier attempt reached it: then
-  // it is restarting.
+  // An unreachable server is restarting if an earlier attempt reached it, or else a wrong address.
   if (failure.kind === 'unreachable') return earlierAttempts > 0;
   return failure.kind === 'lost';
 }

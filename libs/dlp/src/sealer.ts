@@ -1,13 +1,5 @@
-import {
-  createCipheriv,
-  createDecipheriv,
-  createHmac,
-  createSecretKey,
-  hkdfSync,
-  type KeyObject,
-  randomBytes,
-} from 'node:crypto';
-import { refusalOf } from '#api';
+import * as crypto from 'node:crypto';
+import { invalidRequest } from '#api';
 import type { Originals } from './mask.js';
 
 /*
@@ -46,14 +38,14 @@ export function parseSealKeys(text: string): Buffer[] {
 }
 
 export class Sealer {
-  private readonly sealingKey: KeyObject;
+  private readonly sealingKey: crypto.KeyObject;
   /** The keys are exposed so that a worker thread can build a sealer of its own. */
-  readonly keys: KeyObject[];
+  readonly keys: crypto.KeyObject[];
   private nonces = Buffer.alloc(0);
 
   /** The first key seals, and every key can open, so a new key goes in front. */
   constructor(keys: Uint8Array[]) {
-    this.keys = keys.map((key) => createSecretKey(key));
+    this.keys = keys.map((key) => crypto.createSecretKey(key));
     const [first] = this.keys;
     if (first === undefined || keys.some((key) => key.length !== KEY_BYTES)) {
       throw new Error(`Sealing needs at least one key, and each must be ${KEY_BYTES} bytes`);
@@ -63,7 +55,7 @@ export class Sealer {
 
   seal({ org, userId, seq }: { org: string; userId: string; seq?: number }, originals: Originals): string {
     const nonce = this.nextNonce();
-    const cipher = createCipheriv(CIPHER, this.sealingKey, nonce).setAAD(Buffer.from(VERSION + org));
+    const cipher = crypto.createCipheriv(CIPHER, this.sealingKey, nonce).setAAD(Buffer.from(VERSION + org));
     const ciphertext = cipher.update(JSON.stringify([userId, [...originals], seq] satisfies Plaintext), 'utf8');
     return VERSION + Buffer.concat([nonce, ciphertext, cipher.final(), cipher.getAuthTag()]).toString('base64url');
   }
@@ -80,25 +72,25 @@ export class Sealer {
       }
     }
     const message = 'must be exactly as Skillog gave it to this org, and sealed with a key that the server still has';
-    throw refusalOf('invalid_request', [{ path: 'sealed', message }]);
+    throw invalidRequest('sealed', message);
   }
 
   /** Hashes an id irreversibly. The result is stable for an org until the sealing key changes. */
   pseudonymOf(org: string, id: string): string {
-    const key = hkdfSync('sha256', this.sealingKey, org, 'skillog pseudonym', KEY_BYTES);
-    return createHmac('sha256', Buffer.from(key)).update(id).digest('hex');
+    const key = crypto.hkdfSync('sha256', this.sealingKey, org, 'skillog pseudonym', KEY_BYTES);
+    return crypto.createHmac('sha256', Buffer.from(key)).update(id).digest('hex');
   }
 
   private nextNonce(): Buffer {
-    if (this.nonces.length === 0) this.nonces = randomBytes(NONCE_BYTES * POOLED_NONCES);
+    if (this.nonces.length === 0) this.nonces = crypto.randomBytes(NONCE_BYTES * POOLED_NONCES);
     const nonce = this.nonces.subarray(0, NONCE_BYTES);
     this.nonces = this.nonces.subarray(NONCE_BYTES);
     return nonce;
   }
 }
 
-function decrypt(key: KeyObject, org: string, bytes: Buffer): string | undefined {
-  const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+function decrypt(key: crypto.KeyObject, org: string, bytes: Buffer): string | undefined {
+  const decipher = crypto.createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
   decipher.setAAD(Buffer.from(VERSION + org)).setAuthTag(bytes.subarray(-TAG_BYTES));
   const plaintext = decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES));
   try {

@@ -1,4 +1,4 @@
-import { type OwnWorkspace, Refusal, refusalOf, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
+import { invalidRequest, type OwnWorkspace, Refusal, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
 import type { OrgState } from './org-state.js';
 import { type KeyRow, workspaceMemberKey } from './rows.js';
 import { knownUserId, lastRemovalOf } from './users.js';
@@ -55,16 +55,12 @@ export function requireRunning(org: OrgState): void {
     : new Refusal('journal_broken', `This org's journal is broken: ${status.reason}. Tell the operator.`);
 }
 
-function unknownKey(): Refusal {
-  return new Refusal('unauthenticated', 'This key is unknown or revoked. An admin can make one: skillog key create');
-}
-
 export function requireKey(org: OrgState, claim: Claim): Credential {
   requireRunning(org);
   if (claim.login) return credentialOf(org, claim.login);
   const key = org.keyWithHash(claim.keyHash);
-  if (key === undefined) throw unknownKey();
-  return key;
+  if (key !== undefined) return key;
+  throw new Refusal('unauthenticated', 'This key is unknown or revoked. An admin can make one: skillog key create');
 }
 
 function credentialOf(org: OrgState, login: Login): Credential {
@@ -114,9 +110,7 @@ function actFor(org: OrgState, key: Credential, named: string | undefined, audie
     throw new Refusal('forbidden', "A service key works on skill and invocation routes only. Use a member's key.");
   }
   if (named === undefined) {
-    throw refusalOf('invalid_request', [
-      { path: 'On-Behalf-Of', message: 'a service key must name the user that it acts for in this header' },
-    ]);
+    throw invalidRequest('On-Behalf-Of', 'a service key must name the user that it acts for in this header');
   }
   const userId = knownUserId(org, named);
   if (org.get('members', userId)) return { userId, role: 'member', key };

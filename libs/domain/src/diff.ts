@@ -3,10 +3,7 @@ import { Skill, type SkillDiff } from '#api';
 import { breakingChanges } from '#contract';
 import { CONTENT_FIELDS, fieldsIn, fieldsThatDiffer } from './content.js';
 
-/**
- * Finding the shortest diff takes time quadratic in its length, so a template with more changed
- * lines than this is shown as replaced whole.
- */
+/** Diffing takes quadratic time, so a template with more changed lines shows as replaced whole. */
 const MAX_CHANGED_LINES = 1000;
 
 /** The search may read every line for each changed one, so a long template is allowed fewer. */

@@ -4,9 +4,8 @@ export const MAX_LABELS = 20;
 export const LIVE = 'live';
 
 /**
- * A user id with its letter case taken out. A character that is not the capital of its own lower
- * case stays as it is, so that an address with the Kelvin sign (U+212A) cannot pass for one with a
- * "k".
+ * Takes the letter case out of a user id. A character that is not the capital of its own lower case
+ * stays, so that an address with the Kelvin sign (U+212A) cannot pass for one with a "k".
  */
 export function caseless(userId: string): string {
   return userId.replaceAll(/\p{Lu}/gu, (letter) => {

@@ -22,10 +22,7 @@ export interface Past {
   bodiesOf(skillId: string, version: number): string[];
 }
 
-/**
- * Returns a skill's last version number, if the caller may list its versions. Whoever sees a skill
- * may; once it is deleted, only admins may.
- */
+/** Returns a skill's last version to whoever sees the skill or, once it is deleted, to admins. */
 export function requireHistoryAccess(org: OrgState, caller: Caller, past: Past, skillId: string): number {
   if (org.get('skills', skillId) || caller.role !== 'admin') return visibleSkill(org, caller, skillId).version;
   const tombstone = past.tombstone(skillId);

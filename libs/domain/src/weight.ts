@@ -1,9 +1,8 @@
 import type { SkillContent } from '#api';
 import type { Row, Table } from './rows.js';
 
-// A row's weight estimates its size in memory, which counts against the org's capacity. These
-// constants are the overhead beside the text. Without them, `[{},{},…]` would count for a twentieth
-// of what it takes.
+// A row's weight estimates its size in memory, which counts against the org's capacity. These are
+// the overhead beside the text, without which `[{},{},…]` would count for a twentieth of its size.
 const ROW_BYTES = 512;
 const GUEST_BYTES = 64;
 const JSON_VALUE_BYTES = 32;

@@ -18,29 +18,20 @@ export function warningsOf(skill: FileSkill): Diagnostic[] {
     code === 'required_with_default' && Object.values(latest.content.defaultParams).includes('');
   const advice = adviseOn(latest.content)
     .filter(({ code }) => !isIntended(code))
-    .map(({ code, message, path = '', line }) => ({
-      code,
-      message,
-      line: latest.lineOf(path, line),
-    }));
+    .map(({ code, message, path = '', line }) => ({ code, message, line: latest.lineOf(path, line) }));
   return [...skill.warnings, ...advice].sort((a, b) => a.line - b.line);
 }
 
-export function reservedFault({ slug, slugOrigin }: FileSkill): Diagnostic {
-  return {
-    code: 'reserved_slug',
-    line: slugOrigin.line,
-    message: `/${slug} is reserved for the host chat: ${slugOrigin.advice}`,
-  };
+/** A diagnostic at the line that gives a skill its slug. */
+export function atSlug({ slugOrigin }: FileSkill, code: string, message: string): Diagnostic {
+  return { code, line: slugOrigin.line, message };
 }
 
-export function duplicateFault({ slug, slugOrigin }: FileSkill, otherPlace: string): Diagnostic {
-  return {
-    code: 'slug_taken',
-    line: slugOrigin.line,
-    message: `${otherPlace} also wants the slug /${slug}: ${slugOrigin.advice}`,
-  };
-}
+export const reservedFault = (skill: FileSkill): Diagnostic =>
+  atSlug(skill, 'reserved_slug', `/${skill.slug} is reserved for the host chat: ${skill.slugOrigin.advice}`);
+
+export const duplicateFault = (skill: FileSkill, otherPlace: string): Diagnostic =>
+  atSlug(skill, 'slug_taken', `${otherPlace} also wants the slug /${skill.slug}: ${skill.slugOrigin.advice}`);
 
 function refusalsOf({ lineOf }: FileVersion, check: () => void): Diagnostic[] {
   try {

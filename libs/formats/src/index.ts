@@ -1,4 +1,4 @@
-export { duplicateFault, faultsOf, reservedFault, warningsOf } from './check.js';
+export { atSlug, duplicateFault, faultsOf, reservedFault, warningsOf } from './check.js';
 export {
   type Diagnostic,
   type FileSkill,

@@ -2,14 +2,8 @@ import { createHash } from 'node:crypto';
 import anyAscii from 'any-ascii';
 import { MAX_SLUG_LENGTH } from '#api';
 import { slugOfName } from '#template';
-import {
-  type Diagnostic,
-  fileFault,
-  type FileSkill,
-  type ReadResult,
-  type SkillFile,
-  type SlugOrigin,
-} from './file-skill.js';
+import { atSlug } from './check.js';
+import { fileFault, type FileSkill, type ReadResult, type SkillFile, type SlugOrigin } from './file-skill.js';
 import { isCommandsFolder, isSkillMd, slugify, truncate } from './naming.js';
 
 const DIGEST_LENGTH = 6;
@@ -26,9 +20,8 @@ const isCollection = (folder: string) => isCommandsFolder(folder) || /^skills$/i
 const losesLetters = (name: string) => /(?![a-zß\d])[\p{L}\p{N}]/u.test(name.normalize('NFKD').toLowerCase());
 
 /**
- * Makes a slug of the first of `names` that has a Latin letter or digit, or else of the first with
- * a letter of any script. Each of `qualifiers` gives a fallback slug, such as `git-push` for
- * `push`.
+ * Makes a slug of the first of `names` with a Latin letter or digit, or else of the first with a
+ * letter of any script. Each of `qualifiers` gives a fallback slug, such as `git-push` for `push`.
  */
 export function chooseSlug(
   names: (string | undefined)[],
@@ -89,20 +82,18 @@ export function qualifiersOf({ segments, depth }: SkillFile): string[] {
  */
 export function resolveSlugConflicts<T extends { parsed: ReadResult }>(items: T[], reserved: ReadonlySet<string>): T[] {
   const choices = items.map(({ parsed }) => ('faults' in parsed ? [] : [parsed.slug, ...(parsed.fallbackSlugs ?? [])]));
-  for (
-    let conflicts = conflictsAmong(choices, reserved);
-    conflicts.length > 0;
-    conflicts = conflictsAmong(choices, reserved)
-  ) {
+  let conflicts: string[][];
+  do {
+    conflicts = conflictsAmong(choices, reserved);
     for (const slugs of conflicts) slugs.shift();
-  }
+  } while (conflicts.length > 0);
   return items.map((item, index) => {
     const { parsed } = item;
     const slug = choices[index]?.[0];
     if ('faults' in parsed || slug === undefined || slug === parsed.slug) return item;
     const cause = reserved.has(parsed.slug) ? 'is reserved for the host chat' : 'is the slug of another file too';
     const message = `/${parsed.slug} ${cause}, so this is /${slug}`;
-    const warning: Diagnostic = { code: 'slug_changed', line: parsed.slugOrigin.line, message };
+    const warning = atSlug(parsed, 'slug_changed', message);
     const others = parsed.warnings.filter(({ code }) => code !== warning.code);
     return { ...item, parsed: { ...parsed, slug, warnings: [warning, ...others] } };
   });

@@ -4,16 +4,5 @@
 export { type Compiled, Compiler, MAX_PROMPT_BYTES } from './compiler.js';
 export { wrap } from './envelope.js';
 export { defusedForm, findMarkers, type Marker } from './markers.js';
-export {
-  escapeTemplate,
-  isPlaceholderName,
-  lineCounter,
-  parseTemplate,
-  type Part,
-  type Piece,
-  placeholdersOf,
-  staticTextOf,
-  writeTemplate,
-} from './syntax.js';
-
+export * from './syntax.js';
 export * from './slash/index.js';

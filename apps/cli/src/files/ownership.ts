@@ -1,12 +1,11 @@
 import type { Skill, SkillVersion } from '#client';
-import { digestOf, type FileSkill, latestOf } from '#formats';
+import { atSlug, digestOf, type FileSkill, latestOf } from '#formats';
 import { shellWord } from '../terminal/output.js';
 import type { SyncOptions } from './options.js';
 import { checkoutFileIdOf, fileIdOf, markOf, sameContent, unseenEdit } from './provenance.js';
 import type { Fault } from './step.js';
 
-// These rules say whether a file may replace the skill that has its slug, and whether a sync may
-// prune a skill.
+// These rules say whether a file may replace the skill of its slug, and what a sync may prune.
 
 /** A file, and the skill on the server that has its slug. */
 export interface FileMatch {
@@ -114,14 +113,9 @@ function ownerOf({ skill, history }: FileMatch): string {
 
 const whenOf = ({ version, actor, time }: SkillVersion) => `(version ${version}, by ${actor} at ${time})`;
 
-const taken = ({ file }: FileMatch, reason: string): Fault => ({
-  code: 'slug_taken',
-  line: file.slugOrigin.line,
-  message: `/${file.slug} ${reason}`,
-});
+const taken = ({ file }: FileMatch, reason: string): Fault => atSlug(file, 'slug_taken', `/${file.slug} ${reason}`);
 
-function edited({ file: { slug, slugOrigin } }: FileMatch, edit: SkillVersion): Fault {
-  const advice = `Bring the edit into the files with \`skillog export\` and --slug ${slug}, or discard it with --overwrite`;
-  const message = `/${slug} was edited on the server ${whenOf(edit)}. ${advice}`;
-  return { code: 'version_conflict', line: slugOrigin.line, message };
+function edited({ file }: FileMatch, edit: SkillVersion): Fault {
+  const advice = `Bring the edit into the files with \`skillog export\` and --slug ${file.slug}, or discard it with --overwrite`;
+  return atSlug(file, 'version_conflict', `/${file.slug} was edited on the server ${whenOf(edit)}. ${advice}`);
 }

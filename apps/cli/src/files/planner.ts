@@ -1,6 +1,6 @@
 import type { Skill, SkillVersion } from '#client';
 import { LIVE } from '#domain';
-import { type Diagnostic, faultsOf, type FileSkill, latestOf, reservedFault, warningsOf } from '#formats';
+import { atSlug, type Diagnostic, faultsOf, type FileSkill, latestOf, reservedFault, warningsOf } from '#formats';
 import type { Session } from '../session/session.js';
 import { type Changes, changesFor, withLiveLabel } from './changes.js';
 import { reservedSlugs, type SyncOptions } from './options.js';
@@ -102,30 +102,21 @@ export class Planner {
   }
 }
 
-const marketplaceFault = ({ slug, slugOrigin }: FileSkill): Diagnostic => ({
-  code: 'read_only_skill',
-  line: slugOrigin.line,
-  message: `/${slug} is a marketplace skill here: delete it, or ${slugOrigin.advice}`,
-});
+const marketplaceFault = (file: FileSkill): Diagnostic =>
+  atSlug(file, 'read_only_skill', `/${file.slug} is a marketplace skill here: delete it, or ${file.slugOrigin.advice}`);
 
-const draftWarning = ({ slug, slugOrigin }: FileSkill, { labels }: Skill): Diagnostic => ({
-  code: DRAFT,
-  line: slugOrigin.line,
-  message: `This is a draft: /${slug} calls version ${labels[LIVE] ?? ''} until the label ${LIVE} is moved`,
-});
+function draftWarning(file: FileSkill, { labels }: Skill): Diagnostic {
+  const message = `This is a draft: /${file.slug} calls version ${labels[LIVE] ?? ''} until the label ${LIVE} is moved`;
+  return atSlug(file, DRAFT, message);
+}
 
-const adoptionWarning = ({ slugOrigin }: FileSkill, { version, updatedBy }: Skill): Diagnostic => ({
-  code: 'adopted',
-  line: slugOrigin.line,
-  message: `This source adopts the skill, and replaces version ${version} by ${updatedBy}, which stays in the history`,
-});
+function adoptionWarning(file: FileSkill, { version, updatedBy }: Skill): Diagnostic {
+  const message = `This source adopts the skill, and replaces version ${version} by ${updatedBy}, which stays in the history`;
+  return atSlug(file, 'adopted', message);
+}
 
-function movedLabels({ slugOrigin: { line } }: FileSkill, { labels }: Skill, changes: Changes): Diagnostic[] {
+function movedLabels(file: FileSkill, { labels }: Skill, changes: Changes): Diagnostic[] {
   return [...changes.labels.map(([label]) => label), ...changes.saves.flatMap((it) => it.labels)]
     .filter((label) => Object.hasOwn(labels, label))
-    .map((label) => ({
-      code: 'label_moved',
-      line,
-      message: `The label ${label} moves from version ${labels[label] ?? ''}`,
-    }));
+    .map((label) => atSlug(file, 'label_moved', `The label ${label} moves from version ${labels[label] ?? ''}`));
 }

@@ -5,8 +5,7 @@ import { basename, relative, sep } from 'node:path';
 import { Failure } from '../terminal/output.js';
 import { originOf, rootOf } from './repository.js';
 
-// A source is the name of a folder of skill files. A skill's `syncSource` says which folder's sync
-// manages it.
+// A source names a folder of skill files. A skill's `syncSource` is the source that manages it.
 
 const MAX_SOURCE_CHARACTERS = 1000;
 

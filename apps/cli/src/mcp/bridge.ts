@@ -1,13 +1,6 @@
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type CompleteResult,
-  type GetPromptResult,
-  INTERNAL_ERROR,
-  type ListPromptsResult,
-  McpServer,
-  ProtocolError,
-} from '@modelcontextprotocol/server';
+import * as mcp from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { UserClient } from '#client';
 import { messageOf, VERSION } from '#server/config';
@@ -20,28 +13,28 @@ const RELISTEN_MS = 5000;
 export async function bridge({ calls }: UserClient, workspace: string): Promise<void> {
   const closing = new AbortController();
   const { signal } = closing;
-  let current: McpServer['server'] | undefined;
+  let current: mcp.McpServer['server'] | undefined;
 
   async function forward<R>(method: string, params: object, cancelled: AbortSignal): Promise<R> {
     const answer = await calls.mcp(workspace, { method, params }, { signal: cancelled }).catch((error: unknown) => {
-      throw new ProtocolError(INTERNAL_ERROR, messageOf(error));
+      throw new mcp.ProtocolError(mcp.INTERNAL_ERROR, messageOf(error));
     });
-    if ('error' in answer) throw new ProtocolError(answer.error.code, answer.error.message, answer.error.data);
+    if ('error' in answer) throw new mcp.ProtocolError(answer.error.code, answer.error.message, answer.error.data);
     return answer.result as R;
   }
 
   // `_meta` is not forwarded, because it names the editor's protocol version and not ours.
   function newServer() {
-    const { server } = new McpServer({ name: 'skillog', version: VERSION });
+    const { server } = new mcp.McpServer({ name: 'skillog', version: VERSION });
     server.registerCapabilities({ prompts: { listChanged: true }, completions: {} });
     server.setRequestHandler('prompts/list', ({ method, params }, { mcpReq }) =>
-      forward<ListPromptsResult>(method, { cursor: params?.cursor }, mcpReq.signal),
+      forward<mcp.ListPromptsResult>(method, { cursor: params?.cursor }, mcpReq.signal),
     );
     server.setRequestHandler('prompts/get', ({ method, params }, { mcpReq }) =>
-      forward<GetPromptResult>(method, { name: params.name, arguments: params.arguments }, mcpReq.signal),
+      forward<mcp.GetPromptResult>(method, { name: params.name, arguments: params.arguments }, mcpReq.signal),
     );
     server.setRequestHandler('completion/complete', ({ method, params: { ref, argument } }, { mcpReq }) =>
-      forward<CompleteResult>(method, { ref, argument }, mcpReq.signal),
+      forward<mcp.CompleteResult>(method, { ref, argument }, mcpReq.signal),
     );
     return (current = server);
   }

@@ -72,8 +72,7 @@ function echoInReply(key: string): string {
 }
 
 function echoInError(key: string): string {
-  // A key may be made of words that an error uses too, so a short piece needs more than lower-case
-  // letters.
+  // A key may hold words that an error uses too, so a short piece must not be all small letters.
   const shortPieces = substringsOf(key, MIN_MATCH_IN_ERROR).filter((piece) => /[^a-z]/.test(piece));
   const pieces = [key, ...substringsOf(key, MIN_MATCH_IN_REPLY), ...shortPieces].map(escapeRegExp);
   const headBeforeEllipsis = `${escapeRegExp(key.slice(0, ABBREVIATED_END))}(?=\\S{0,2}(?:[*…]|\\.\\.))`;

@@ -15,8 +15,7 @@ export function sendJson(reply: FastifyReply, body: JsonObject): void {
 
 export function sendFailure(reply: FastifyReply, { status, error, retryAfter }: UpstreamError): void {
   if (retryAfter !== undefined) reply.header('retry-after', retryAfter);
-  // OpenAI's SDKs send a request twice more after any 5xx unless told not to, and a refused key
-  // stays refused.
+  // OpenAI's SDKs retry any 5xx twice unless told not to, and a refused key stays refused.
   if (error.code === 'upstream_denied') reply.header('x-should-retry', 'false');
   sendJson(reply.code(status), { error });
 }

@@ -34,15 +34,6 @@ export const gatewayError = (status: number, code: string, message: string): Ups
 export const badReply = (fault: string): UpstreamError =>
   gatewayError(502, 'upstream_bad_reply', `The model server's reply ${fault}.`);
 
-/** The fields of an LLM server's error, with keys redacted. A missing field is undefined. */
-interface ErrorDetails {
-  message: string | undefined;
-  type: string | undefined;
-  param: string | undefined;
-  code: string | undefined;
-  metadata: JsonObject | undefined;
-}
-
 /**
  * The error for a reply whose HTTP status is not a success. A refused key becomes a 502 in
  * Skillog's own words, because the caller would take a 401 or 403 to be about their own key.
@@ -81,10 +72,10 @@ function errorFieldsOf(body: unknown): JsonObject {
   return isObject(inner) ? inner : { message: inner };
 }
 
-function detailsOf(body: unknown, redactor: KeyRedactor): ErrorDetails {
+/** The fields of an LLM server's error, with keys redacted. A missing field is undefined. */
+function detailsOf(body: unknown, redactor: KeyRedactor) {
   const { message, detail, type, param, code, metadata } = errorFieldsOf(body);
-  // Redacting comes first, because a cut could leave a piece of a key that is too short to
-  // recognize.
+  // Redacting comes first, because a cut could leave a piece of a key too short to recognize.
   const clean = (text: string) => redactor.inError(text).slice(0, MAX_TEXT_CHARACTERS);
   const textOf = (value: unknown) => (isText(value) && value !== '' ? clean(value) : undefined);
   const cleanMetadata = mapTexts(metadata, clean);
@@ -109,7 +100,7 @@ function fieldsThatFit(metadata: JsonObject): JsonObject {
 }
 
 /** Servers answer 403 for a bad key and also for a refused prompt, so the wording must decide. */
-function refusesKey(status: number, { message = '', type, code, metadata }: ErrorDetails): boolean {
+function refusesKey(status: number, { message = '', type, code, metadata }: ReturnType<typeof detailsOf>): boolean {
   if (status === 401 || status === 407) return true;
   if (code === 'invalid_api_key' || type === 'authentication_error') return true;
   if (status !== 403) return false;

@@ -77,8 +77,7 @@ export class UpstreamReply {
       onEvent: ({ event, data }) => frames.push({ kind: event === 'error' ? 'error' : 'data', text: data.trim() }),
       onError: ({ type, field, value = '', line = '' }) => {
         if (type === 'max-buffer-size-exceeded') throw tooLong();
-        // Neither is valid in an event stream: llama.cpp writes `error: {…}`, and some proxies a
-        // bare JSON error.
+        // Against the standard, llama.cpp writes `error: {…}`, and some proxies a bare JSON error.
         if (field === 'error') frames.push({ kind: 'error', text: value });
         else if (field === '{"error"') frames.push({ kind: 'error', text: line });
       },

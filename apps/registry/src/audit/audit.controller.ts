@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { Controller, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type AuditEvent, type AuditHead, type EventQuery, type Page, refusalOf } from '#api';
+import { type AuditEvent, type AuditHead, type EventQuery, invalidRequest, type Page } from '#api';
 import { viewEvent } from '#domain';
 import { AcceptsHeader, limitOf, Route, takePage } from '#http';
 import { Authorized, Reads } from '../access/access.guard.js';
@@ -51,9 +51,8 @@ export class AuditController {
 
   private stream(ctx: MemberContext, { after: start, cursor, order, skillId, actor, type }: EventQuery): Readable {
     const position = lastEventId(ctx) ?? String(cursor ?? start ?? 0);
-    if (!/^\d{1,15}$/.test(position))
-      throw refusalOf('invalid_request', [{ path: 'Last-Event-ID', message: 'must be a seq' }]);
-    if (order === 'desc') throw refusalOf('invalid_request', [{ path: 'order', message: 'must be asc in a stream' }]);
+    if (!/^\d{1,15}$/.test(position)) throw invalidRequest('Last-Event-ID', 'must be a seq');
+    if (order === 'desc') throw invalidRequest('order', 'must be asc in a stream');
     let after = Number(position);
     const bounds = { limit: STREAM_PAGE, bytesOf: bodyLength, maxBytes: STREAM_PAGE_BYTES };
     return this.streams.events(ctx, () => {

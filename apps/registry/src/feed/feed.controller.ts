@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { Controller, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Feed, type FeedQuery, type PublishedFeed, refusalOf } from '#api';
+import { type Feed, type FeedQuery, invalidRequest, type PublishedFeed } from '#api';
 import { AcceptsHeader, limitOf, Route } from '#http';
 import { Journal } from '#log';
 import { Authorized, Reads } from '../access/access.guard.js';
@@ -29,8 +29,7 @@ export class FeedController {
       const waitMs = (query.wait ?? 0) * 1000;
       return this.streams.poll(ctx, waitMs, read, ({ items, next }) => items.length > 0 || next !== null);
     }
-    if (isPublished)
-      throw refusalOf('invalid_request', [{ path: 'view', message: 'published has no stream; use wait' }]);
+    if (isPublished) throw invalidRequest('view', 'published has no stream; use wait');
     return this.streams.events(ctx, () => {
       const { items, next } = reader.changes(limit, STREAM_PAGE_BYTES);
       return { messages: items.map((item) => ({ id: item.cursor, data: item })), hasMore: next !== null };

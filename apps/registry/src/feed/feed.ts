@@ -1,4 +1,4 @@
-import { type Feed, type FeedItem, type Publication, type PublishedFeed, Refusal, refusalOf } from '#api';
+import { type Feed, type FeedItem, invalidRequest, type Publication, type PublishedFeed, Refusal } from '#api';
 import { calledVersion, type OrgState, scopeOf, viewEventInFeed } from '#domain';
 import { PAGE_BYTES } from '#http';
 import type { MemberContext } from '../access/request-context.js';
@@ -66,7 +66,7 @@ export class FeedReader {
   private seqOf(cursor: string): number {
     const [, bare, within] = /^(?:(\d{1,15})|[^.]+\.(\d{1,15})\.\w*)$/.exec(cursor) ?? [];
     if ((bare ?? within) === undefined) {
-      throw refusalOf('invalid_request', [{ path: 'after', message: 'must be a `cursor` of this feed, or a seq' }]);
+      throw invalidRequest('after', 'must be a `cursor` of this feed, or a seq');
     }
     const seq = Number(bare ?? within);
     if (seq <= this.ctx.org.seq && (bare !== undefined || cursor === this.cursorAt(seq))) return seq;

@@ -1,6 +1,6 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type IssuedKey, type Key, type NewKey, type Page, type PageQuery, refusalOf } from '#api';
+import { invalidRequest, type IssuedKey, type Key, type NewKey, type Page, type PageQuery } from '#api';
 import { canManageKey, FreshKey, issueKey, newKey, revokeKey, viewKey } from '#domain';
 import { pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
@@ -36,9 +36,9 @@ export class KeysController {
 
 /** A key is either a member's or a service's, and some fields go with only one of the two. */
 function requireOneKind({ service, userId, name, guests }: NewKey): void {
-  const refuse = (path: string, message: string) => refusalOf('invalid_request', [{ path, message }]);
-  if (!service && guests !== undefined) throw refuse('guests', 'is for a service key only');
+  if (!service && guests !== undefined) throw invalidRequest('guests', 'is for a service key only');
   if (!service) return;
-  if (userId !== undefined) throw refuse('userId', 'is not for a service key, which names a user in each request');
-  if (!name) throw refuse('name', 'is required for a service key');
+  if (userId !== undefined)
+    throw invalidRequest('userId', 'is not for a service key, which names a user in each request');
+  if (!name) throw invalidRequest('name', 'is required for a service key');
 }

@@ -1,26 +1,18 @@
 import type { SavedSkill, Skill } from '#api';
 import { adviseOn } from '#call';
-import {
-  type CommandContext,
-  isVersionEvent,
-  type NewEvent,
-  requireUnerased,
-  skillOf,
-  viewSkill,
-  visibleSkill,
-} from '#domain';
+import * as domain from '#domain';
 import type { MemberContext } from '../access/request-context.js';
 
 /** Answers with the version that the command wrote, or with the current one if it wrote none. */
 export async function save(
   ctx: MemberContext,
   id: string,
-  decide: (context: CommandContext) => NewEvent[],
+  decide: (context: domain.CommandContext) => domain.NewEvent[],
 ): Promise<SavedSkill> {
   const { view, content } = await ctx.write(decide, (events, { org, caller }) => {
-    const written = events.find(isVersionEvent);
-    const skill = written ? skillOf(requireUnerased(written)) : visibleSkill(org, caller, id);
-    return { view: viewSkill(org, skill), content: skill.content };
+    const written = events.find(domain.isVersionEvent);
+    const skill = written ? domain.skillOf(domain.requireUnerased(written)) : domain.visibleSkill(org, caller, id);
+    return { view: domain.viewSkill(org, skill), content: skill.content };
   });
   return tagged(ctx, { ...view, warnings: adviseOn(content) });
 }

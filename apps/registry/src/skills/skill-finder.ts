@@ -1,22 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type Page, Refusal, refusalOf, type Skill, type SkillQuery } from '#api';
-import {
-  canRestore,
-  canSee,
-  matches,
-  type Placement,
-  placeOfReturn,
-  readableVersion,
-  readOnly,
-  requireWorkspace,
-  ReservedSlugs,
-  scopeOf,
-  skillOf,
-  type Target,
-  viewBuiltins,
-  viewSkill,
-  visibleSkill,
-} from '#domain';
+import { invalidRequest, type Page, Refusal, type Skill, type SkillQuery } from '#api';
+import * as domain from '#domain';
 import { decodeCursor, encodeCursor, ifMatchOf, limitOf, PAGE_BYTES, pageOf } from '#http';
 import type { MemberContext } from '../access/request-context.js';
 
@@ -28,15 +12,15 @@ const LAST_SORTABLE_TIME = Date.parse('9999-12-31T23:59:59.999Z');
 export class SkillFinder {
   private readonly builtins: Skill[];
 
-  constructor(reserved: ReservedSlugs) {
-    this.builtins = viewBuiltins(reserved);
+  constructor(reserved: domain.ReservedSlugs) {
+    this.builtins = domain.viewBuiltins(reserved);
   }
 
   list(ctx: MemberContext, query: SkillQuery): Page<Skill> {
-    if (query.workspaceId !== undefined) requireWorkspace(ctx.org, ctx.caller, query.workspaceId);
+    if (query.workspaceId !== undefined) domain.requireWorkspace(ctx.org, ctx.caller, query.workspaceId);
     if (query.deleted) {
       if (query.asOf === undefined) return deletedSkills(ctx, query);
-      throw refusalOf('invalid_request', [{ path: 'deleted', message: 'does not go with asOf' }]);
+      throw invalidRequest('deleted', 'does not go with asOf');
     }
     const filter = new SkillFilter(query);
     const found = this.candidates(ctx, query).filter((skill) => filter.allows(skill));
@@ -46,25 +30,29 @@ export class SkillFinder {
   }
 
   find({ org, caller }: MemberContext, id: string): Skill {
-    return this.builtins.find((builtin) => builtin.id === id) ?? viewSkill(org, visibleSkill(org, caller, id));
+    return (
+      this.builtins.find((builtin) => builtin.id === id) ?? domain.viewSkill(org, domain.visibleSkill(org, caller, id))
+    );
   }
 
   /** The skill that a write is meant for. */
-  targetOf(ctx: MemberContext, id: string): Target {
+  targetOf(ctx: MemberContext, id: string): domain.Target {
     this.requireNotBuiltin(id);
     return { id, ifVersion: ifMatchOf(ctx.exchange.request) };
   }
 
   requireNotBuiltin(id: string): void {
     if (!this.builtins.some((builtin) => builtin.id === id)) return;
-    throw readOnly('A builtin skill is run by the host chat. It has no history, and cannot be changed or compiled.');
+    throw domain.readOnly(
+      'A builtin skill is run by the host chat. It has no history, and cannot be changed or compiled.',
+    );
   }
 
   private candidates(ctx: MemberContext, { asOf }: SkillQuery): Skill[] {
     const { org, caller } = ctx;
     const state = asOf === undefined ? org : stateAt(ctx, String(asOf));
-    const skills = state.all('skills').filter((skill) => canSee(org, caller, skill));
-    return [...skills.map((skill) => viewSkill(state, skill)), ...this.builtins];
+    const skills = state.all('skills').filter((skill) => domain.canSee(org, caller, skill));
+    return [...skills.map((skill) => domain.viewSkill(state, skill)), ...this.builtins];
   }
 }
 
@@ -90,12 +78,15 @@ function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery):
   const items: Skill[] = [];
   const read = { skills: 0, bytes: 0 };
   for (const deleted of past.everDeleted(slug, id)) {
-    if (org.get('skills', deleted.id) || !canSee(org, caller, deleted)) continue;
-    const place = placeOfReturn(org, deleted.id, deleted, deleted.seq);
+    if (org.get('skills', deleted.id) || !domain.canSee(org, caller, deleted)) continue;
+    const place = domain.placeOfReturn(org, deleted.id, deleted, deleted.seq);
     if (!filter.allowsPlace({ ...place, slug: deleted.slug })) continue;
     if (read.skills++ === MAX_READ || read.bytes >= PAGE_BYTES) return { items, next: encodeCursor(after) };
-    if (canRestore({ org, caller }, past, deleted.id)) {
-      const skill = viewSkill(org, { ...skillOf(readableVersion(past, deleted.id, deleted.version)), ...place });
+    if (domain.canRestore({ org, caller }, past, deleted.id)) {
+      const skill = domain.viewSkill(org, {
+        ...domain.skillOf(domain.readableVersion(past, deleted.id, deleted.version)),
+        ...place,
+      });
       read.bytes += JSON.stringify(skill).length;
       if (filter.allows(skill)) {
         if (items.length === limitOf(query)) return { items, next: encodeCursor(after) };
@@ -118,14 +109,16 @@ class SkillFilter {
   }
 
   /** The conditions that can be checked without reading the skill's text. */
-  allowsPlace(skill: Placement & { slug: string }): boolean {
-    const { scope = scopeOf(skill), workspaceId = skill.workspaceId } = this.query;
-    return scope === scopeOf(skill) && workspaceId === skill.workspaceId && (this.slugs?.has(skill.slug) ?? true);
+  allowsPlace(skill: domain.Placement & { slug: string }): boolean {
+    const { scope = domain.scopeOf(skill), workspaceId = skill.workspaceId } = this.query;
+    return (
+      scope === domain.scopeOf(skill) && workspaceId === skill.workspaceId && (this.slugs?.has(skill.slug) ?? true)
+    );
   }
 
   allows(skill: Skill): boolean {
     const { origin = skill.origin } = this.query;
-    if (origin !== skill.origin || !this.allowsPlace(skill as Skill & Placement)) return false;
-    return !this.q || matches(skill.slug, skill, this.q);
+    if (origin !== skill.origin || !this.allowsPlace(skill as Skill & domain.Placement)) return false;
+    return !this.q || domain.matches(skill.slug, skill, this.q);
   }
 }

@@ -2,16 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { Fork, NewSkill, Page, Quota, SavedSkill, Skill, SkillPatch, SkillQuery } from '#api';
-import {
-  type CommandContext,
-  createSkill,
-  deleteSkill,
-  forkSkill,
-  type NewEvent,
-  patchSkill,
-  quotaOf,
-  ReservedSlugs,
-} from '#domain';
+import * as domain from '#domain';
 import { AcceptsHeader, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
@@ -23,13 +14,13 @@ import { save, tagged } from './save.js';
 export class SkillsController {
   constructor(
     private readonly finder: SkillFinder,
-    private readonly reserved: ReservedSlugs,
+    private readonly reserved: domain.ReservedSlugs,
   ) {}
 
   @Route('POST /api/skills')
   @Writes('author')
   create(@Authorized() ctx: MemberContext, @Body() body: NewSkill): Promise<SavedSkill> {
-    return saveNew(ctx, (context, id) => createSkill(context, id, body, this.reserved));
+    return saveNew(ctx, (context, id) => domain.createSkill(context, id, body, this.reserved));
   }
 
   @Route('GET /api/skills')
@@ -49,7 +40,7 @@ export class SkillsController {
   @AcceptsHeader('If-Match')
   patch(@Authorized() ctx: MemberContext, @Param('id') id: string, @Body() body: SkillPatch): Promise<SavedSkill> {
     const target = this.finder.targetOf(ctx, id);
-    return save(ctx, id, (context) => patchSkill(context, target, body));
+    return save(ctx, id, (context) => domain.patchSkill(context, target, body));
   }
 
   @Route('DELETE /api/skills/:id')
@@ -57,14 +48,14 @@ export class SkillsController {
   @AcceptsHeader('If-Match')
   delete(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<void> {
     const target = this.finder.targetOf(ctx, id);
-    return ctx.write((context) => deleteSkill(context, target));
+    return ctx.write((context) => domain.deleteSkill(context, target));
   }
 
   @Route('POST /api/skills/:id/fork')
   @Writes('author')
   fork(@Authorized() ctx: MemberContext, @Param('id') original: string, @Body() body: Fork): Promise<SavedSkill> {
     this.finder.requireNotBuiltin(original);
-    return saveNew(ctx, (context, id) => forkSkill(context, id, original, body, this.reserved));
+    return saveNew(ctx, (context, id) => domain.forkSkill(context, id, original, body, this.reserved));
   }
 }
 
@@ -75,13 +66,13 @@ export class QuotaController {
   @Route('GET /api/quota')
   @Reads('caller')
   quota(@Authorized() { org }: MemberContext): Quota {
-    return quotaOf(org);
+    return domain.quotaOf(org);
   }
 }
 
 async function saveNew(
   ctx: MemberContext,
-  decide: (context: CommandContext, id: string) => NewEvent[],
+  decide: (context: domain.CommandContext, id: string) => domain.NewEvent[],
 ): Promise<SavedSkill> {
   const id = randomUUID();
   const skill = await save(ctx, id, (context) => decide(context, id));

@@ -1,37 +1,7 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type {
-  DiffQuery,
-  Erasure,
-  LabelTarget,
-  OrderedQuery,
-  Page,
-  Rollback,
-  SavedSkill,
-  Skill,
-  SkillDiff,
-  SkillVersion,
-} from '#api';
-import {
-  canSeeAt,
-  diffSkills,
-  eraseVersions,
-  isHidden,
-  labelsOf,
-  missingLabels,
-  NO_TEXT,
-  removeLabel,
-  requireHistoryAccess,
-  ReservedSlugs,
-  restoreSkill,
-  rollBack,
-  setLabel,
-  skillOf,
-  type VersionEvent,
-  viewSkill,
-  visibleSkill,
-  visibleVersion,
-} from '#domain';
+import type * as api from '#api';
+import * as domain from '#domain';
 import { AcceptsHeader, limitOf, Route, takePage } from '#http';
 import { bodyLength } from '../audit/streams.js';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
@@ -45,53 +15,64 @@ import { typed } from '../history/org-history.js';
 export class VersionsController {
   constructor(
     private readonly finder: SkillFinder,
-    private readonly reserved: ReservedSlugs,
+    private readonly reserved: domain.ReservedSlugs,
   ) {}
 
   @Route('GET /api/skills/:id/versions')
   @Reads('author')
-  list(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: OrderedQuery): Page<SkillVersion> {
+  list(
+    @Authorized() ctx: MemberContext,
+    @Param('id') id: string,
+    @Query() query: api.OrderedQuery,
+  ): api.Page<api.SkillVersion> {
     this.lastVersion(ctx, id);
     const limit = limitOf(query);
     const found = ctx.past.versions(id, query.cursor, query.order === 'desc', limit + 1);
     const { taken, hasMore } = takePage(found, { limit, bytesOf: bodyLength });
-    const items = taken.map((past) => viewVersion(ctx, typed(past) as VersionEvent));
+    const items = taken.map((past) => viewVersion(ctx, typed(past) as domain.VersionEvent));
     return { items, next: hasMore ? String(items.at(-1)?.version) : null };
   }
 
   @Route('GET /api/skills/:id/versions/:n')
   @Reads('author')
-  read(@Authorized() ctx: MemberContext, @Param('id') id: string, @Param('n') n: number): SkillVersion {
+  read(@Authorized() ctx: MemberContext, @Param('id') id: string, @Param('n') n: number): api.SkillVersion {
     this.lastVersion(ctx, id);
-    return viewVersion(ctx, visibleVersion(ctx, ctx.past, id, n));
+    return viewVersion(ctx, domain.visibleVersion(ctx, ctx.past, id, n));
   }
 
   @Route('GET /api/skills/:id/diff')
   @Reads('author')
-  diff(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: DiffQuery): SkillDiff {
+  diff(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: api.DiffQuery): api.SkillDiff {
     const last = this.lastVersion(ctx, id);
     const to = query.to ?? last;
-    const at = (version: number) => viewSkill(ctx.org, skillOf(visibleVersion(ctx, ctx.past, id, version)));
-    return diffSkills(at(query.from ?? defaultFrom(ctx, id, to)), at(to));
+    const at = (version: number) =>
+      domain.viewSkill(ctx.org, domain.skillOf(domain.visibleVersion(ctx, ctx.past, id, version)));
+    return domain.diffSkills(at(query.from ?? defaultFrom(ctx, id, to)), at(to));
   }
 
   @Route('POST /api/skills/:id/rollback')
   @Writes('author')
   @AcceptsHeader('If-Match')
-  rollback(@Authorized() ctx: MemberContext, @Param('id') id: string, @Body() body: Rollback): Promise<SavedSkill> {
+  rollback(
+    @Authorized() ctx: MemberContext,
+    @Param('id') id: string,
+    @Body() body: api.Rollback,
+  ): Promise<api.SavedSkill> {
     const target = this.finder.targetOf(ctx, id);
-    return save(ctx.withPast(), id, (context) => rollBack(context, ctx.past, target, body.version, body.note));
+    return save(ctx.withPast(), id, (context) => domain.rollBack(context, ctx.past, target, body.version, body.note));
   }
 
   @Route('POST /api/skills/:id/restore')
   @Writes('author')
-  async restore(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<SavedSkill> {
+  async restore(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<api.SavedSkill> {
     this.finder.requireNotBuiltin(id);
-    const skill = await save(ctx.withPast(), id, (context) => restoreSkill(context, ctx.past, id, this.reserved));
+    const skill = await save(ctx.withPast(), id, (context) =>
+      domain.restoreSkill(context, ctx.past, id, this.reserved),
+    );
     // Labels that did not fit into the restore's commit go into further ones. If that is cut short,
     // a retry of the request finishes it.
-    while (await ctx.writePart(({ org }) => missingLabels(org, ctx.past, skill))) {
-      skill.labels = labelsOf(ctx.org, id);
+    while (await ctx.writePart(({ org }) => domain.missingLabels(org, ctx.past, skill))) {
+      skill.labels = domain.labelsOf(ctx.org, id);
     }
     return skill;
   }
@@ -101,10 +82,10 @@ export class VersionsController {
   erase(
     @Authorized() ctx: MemberContext,
     @Param('id') id: string,
-    @Body() { versions, reason }: Erasure,
+    @Body() { versions, reason }: api.Erasure,
   ): Promise<void> {
     this.finder.requireNotBuiltin(id);
-    return ctx.withPast().write((context) => eraseVersions(context, ctx.past, id, versions, reason));
+    return ctx.withPast().write((context) => domain.eraseVersions(context, ctx.past, id, versions, reason));
   }
 
   @Route('PUT /api/skills/:id/labels/:label')
@@ -114,12 +95,12 @@ export class VersionsController {
     @Authorized() ctx: MemberContext,
     @Param('id') id: string,
     @Param('label') label: string,
-    @Body() { version }: LabelTarget,
-  ): Promise<Skill> {
+    @Body() { version }: api.LabelTarget,
+  ): Promise<api.Skill> {
     const target = this.finder.targetOf(ctx, id);
     return ctx.withPast().write(
-      (context) => setLabel(context, ctx.past, target, label, version),
-      (_, { org, caller }) => viewSkill(org, visibleSkill(org, caller, id)),
+      (context) => domain.setLabel(context, ctx.past, target, label, version),
+      (_, { org, caller }) => domain.viewSkill(org, domain.visibleSkill(org, caller, id)),
     );
   }
 
@@ -128,27 +109,27 @@ export class VersionsController {
   @AcceptsHeader('If-Match')
   removeLabel(@Authorized() ctx: MemberContext, @Param('id') id: string, @Param('label') label: string): Promise<void> {
     const target = this.finder.targetOf(ctx, id);
-    return ctx.write((context) => removeLabel(context, target, label));
+    return ctx.write((context) => domain.removeLabel(context, target, label));
   }
 
   private lastVersion({ org, caller, past }: MemberContext, id: string): number {
     this.finder.requireNotBuiltin(id);
-    return requireHistoryAccess(org, caller, past, id);
+    return domain.requireHistoryAccess(org, caller, past, id);
   }
 }
 
-function viewVersion({ org, caller, past }: MemberContext, event: VersionEvent): SkillVersion {
-  const hidden = isHidden(org, caller, past, event);
-  const skill = viewSkill(org, skillOf(hidden ? { ...event, text: NO_TEXT } : event));
+function viewVersion({ org, caller, past }: MemberContext, event: domain.VersionEvent): api.SkillVersion {
+  const hidden = domain.isHidden(org, caller, past, event);
+  const skill = domain.viewSkill(org, domain.skillOf(hidden ? { ...event, text: domain.NO_TEXT } : event));
   const labels = Object.fromEntries(Object.entries(skill.labels).filter(([, version]) => version === skill.version));
   const { seq, actor, time, text } = event;
   const changed = event.type === 'SkillPatched' ? event.data.changed : [];
-  const note = canSeeAt(org, caller, event.data, seq) ? text.note : undefined;
+  const note = domain.canSeeAt(org, caller, event.data, seq) ? text.note : undefined;
   return { ...skill, labels, seq, actor, time, note: note ?? null, changed, ...(hidden && { hidden }) };
 }
 
 /** The version before `to`, or `to` itself if the caller can see none. */
 function defaultFrom({ org, caller, past }: MemberContext, id: string, to: number): number {
   const previous = past.version(id, to - 1);
-  return previous && !isHidden(org, caller, past, previous) ? to - 1 : to;
+  return previous && !domain.isHidden(org, caller, past, previous) ? to - 1 : to;
 }

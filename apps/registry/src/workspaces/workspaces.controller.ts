@@ -1,14 +1,6 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type {
-  OwnWorkspace,
-  Page,
-  PageQuery,
-  Workspace,
-  WorkspaceMember,
-  WorkspaceMemberSettings,
-  WorkspaceSettings,
-} from '#api';
+import type * as api from '#api';
 import { removeWorkspaceMember, requireWorkspace, setWorkspace, setWorkspaceMember, workspacesOf } from '#domain';
 import { AcceptsHeader, ifExistsOf, pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
@@ -19,14 +11,18 @@ import type { MemberContext } from '../access/request-context.js';
 export class WorkspacesController {
   @Route('GET /api/workspaces')
   @Reads('member')
-  list(@Authorized() { org, caller }: MemberContext, @Query() query: PageQuery): Page<OwnWorkspace> {
+  list(@Authorized() { org, caller }: MemberContext, @Query() query: api.PageQuery): api.Page<api.OwnWorkspace> {
     return pageOf(workspacesOf(org, caller), query, ({ id }) => id);
   }
 
   @Route('PUT /api/workspaces/:ws')
   @Writes('admin')
   @AcceptsHeader('If-Match', 'If-None-Match')
-  set(@Authorized() ctx: MemberContext, @Param('ws') ws: string, @Body() body: WorkspaceSettings): Promise<Workspace> {
+  set(
+    @Authorized() ctx: MemberContext,
+    @Param('ws') ws: string,
+    @Body() body: api.WorkspaceSettings,
+  ): Promise<api.Workspace> {
     const ifExists = ifExistsOf(ctx.exchange.request);
     return ctx.write(
       ({ org }) => setWorkspace(org, ws, body.name, ifExists),
@@ -42,8 +38,8 @@ export class WorkspacesController {
   members(
     @Authorized() { org, caller }: MemberContext,
     @Param('ws') ws: string,
-    @Query() query: PageQuery,
-  ): Page<WorkspaceMember> {
+    @Query() query: api.PageQuery,
+  ): api.Page<api.WorkspaceMember> {
     requireWorkspace(org, caller, ws);
     const members = org.all('workspaceMembers').filter(({ workspaceId }) => workspaceId === ws);
     return pageOf(members, query, ({ userId }) => userId);
@@ -56,8 +52,8 @@ export class WorkspacesController {
     @Authorized() ctx: MemberContext,
     @Param('ws') workspaceId: string,
     @Param('userId') userId: string,
-    @Body() { role }: WorkspaceMemberSettings,
-  ): Promise<WorkspaceMember> {
+    @Body() { role }: api.WorkspaceMemberSettings,
+  ): Promise<api.WorkspaceMember> {
     const ifExists = ifExistsOf(ctx.exchange.request);
     return ctx.write(
       (context) => setWorkspaceMember(context, workspaceId, userId, role, ifExists),

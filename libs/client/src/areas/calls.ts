@@ -1,13 +1,4 @@
-import type {
-  Invocation,
-  InvokeRequest,
-  MaskedText,
-  MaskRequest,
-  PaletteItem,
-  ToolFormat,
-  ToolPage,
-  Tools,
-} from '#api';
+import type * as api from '#api';
 import { Listing } from '../listing.js';
 import type { ListOptions, RequestOptions, ToolOptions } from '../options.js';
 import { Area } from '../transport.js';
@@ -16,37 +7,31 @@ type McpAnswer = { result: object } | { error: { code: number; message: string; 
 
 export class Calls extends Area {
   /** Text that calls no skill is not an error: it comes back masked, with `kind: 'message'`. */
-  invoke(workspaceId: string, request: InvokeRequest, options?: RequestOptions): Promise<Invocation> {
+  invoke(workspaceId: string, request: api.InvokeRequest, options?: RequestOptions): Promise<api.Invocation> {
     return this.transport.read('POST /api/workspaces/:ws/invoke', { ws: workspaceId, body: request }, options);
   }
 
-  mask(request: MaskRequest, options?: RequestOptions): Promise<MaskedText> {
+  mask(request: api.MaskRequest, options?: RequestOptions): Promise<api.MaskedText> {
     return this.transport.read('POST /api/dlp/mask', { body: request }, options);
   }
 
   /** What the caller can call in a workspace. */
-  palette(workspaceId: string, options?: { q?: string } & ListOptions): Listing<PaletteItem> {
+  palette(workspaceId: string, options?: { q?: string } & ListOptions): Listing<api.PaletteItem> {
     return this.transport.list('GET /api/workspaces/:ws/palette', { ws: workspaceId }, options);
   }
 
-  /**
-   * The palette as one provider's tool definitions. To run one, send its name and input as a
-   * `skillCall`.
-   */
-  tools<F extends ToolFormat>(workspaceId: string, format: F, options: ToolOptions = {}): Promise<Tools[F][]> {
+  /** Lists the palette as a provider's tools. Send a tool's name and input as a `skillCall`. */
+  tools<F extends api.ToolFormat>(workspaceId: string, format: F, options: ToolOptions = {}): Promise<api.Tools[F][]> {
     const { q, slugs, onWarning = ({ message }) => console.warn(`Skillog: ${message}`) } = options;
     return new Listing(async (cursor) => {
       const query = { format, q, slugs: slugs?.join(), cursor };
       const page = await this.transport.read('GET /api/workspaces/:ws/tools', { ws: workspaceId, query }, options);
       if (cursor === undefined) for (const warning of page.warnings) onWarning(warning);
-      return page as ToolPage<Tools[F]>;
+      return page as api.ToolPage<api.Tools[F]>;
     }).all();
   }
 
-  /**
-   * Yields once when it is listening, and again whenever the palette has changed, also while the
-   * connection was down.
-   */
+  /** Yields once it is listening, and after each change of the palette, even across an outage. */
   changes(workspaceId: string, options: RequestOptions = {}): AsyncGenerator<unknown, void> {
     return this.transport.stream(
       'GET /api/workspaces/:ws/mcp',

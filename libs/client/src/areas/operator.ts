@@ -1,4 +1,4 @@
-import type { CreatedOrg, IssuedKey, NewAdminKey, NewOrg, NewSubscription, Org, OrgPatch, Subscription } from '#api';
+import type * as api from '#api';
 import type { Listing } from '../listing.js';
 import type { ListOptions, WriteOptions } from '../options.js';
 import { Area } from '../transport.js';
@@ -6,20 +6,20 @@ import { Area } from '../transport.js';
 /** For the operator's key. */
 export class Orgs extends Area {
   /** `admin` is the user id of the org's first admin. A new org has no workspace. */
-  create(org: NewOrg, options?: WriteOptions): Promise<CreatedOrg> {
+  create(org: api.NewOrg, options?: WriteOptions): Promise<api.CreatedOrg> {
     return this.transport.write('POST /api/orgs', { body: org }, options);
   }
 
-  list(options?: ListOptions): Listing<Org> {
+  list(options?: ListOptions): Listing<api.Org> {
     return this.transport.list('GET /api/orgs', {}, options);
   }
 
-  update(id: string, patch: OrgPatch, options?: WriteOptions): Promise<Org> {
+  update(id: string, patch: api.OrgPatch, options?: WriteOptions): Promise<api.Org> {
     return this.transport.write('PATCH /api/orgs/:id', { id, body: patch }, options);
   }
 
   /** The way back into an org whose admins have lost their keys. */
-  createAdminKey(id: string, admin: NewAdminKey, options?: WriteOptions): Promise<IssuedKey> {
+  createAdminKey(id: string, admin: api.NewAdminKey, options?: WriteOptions): Promise<api.IssuedKey> {
     return this.transport.write('POST /api/orgs/:id/admin-keys', { id, body: admin }, options);
   }
 }
@@ -30,16 +30,16 @@ export class Subscriptions extends Area {
    * Again for the same URL and publisher's org, it replaces the key and the slugs. Skills arrive
    * after it returns.
    */
-  create(org: string, subscription: NewSubscription, options?: WriteOptions): Promise<Subscription> {
+  create(org: string, subscription: api.NewSubscription, options?: WriteOptions): Promise<api.Subscription> {
     return this.transport.write('POST /api/orgs/:id/subscriptions', { id: org, body: subscription }, options);
   }
 
-  list(org: string, options?: ListOptions): Listing<Subscription> {
+  list(org: string, options?: ListOptions): Listing<api.Subscription> {
     return this.transport.list('GET /api/orgs/:id/subscriptions', { id: org }, options);
   }
 
   /** For an admin: those of their own org. */
-  listOwn(options?: ListOptions): Listing<Subscription> {
+  listOwn(options?: ListOptions): Listing<api.Subscription> {
     return this.transport.list('GET /api/subscriptions', {}, options);
   }
 

@@ -1,19 +1,4 @@
-import type {
-  DlpPolicy,
-  IssuedKey,
-  Key,
-  Member,
-  MemberSettings,
-  NewDlpPolicy,
-  NewKey,
-  OwnWorkspace,
-  UnmaskedText,
-  UnmaskRequest,
-  Workspace,
-  WorkspaceMember,
-  WorkspaceMemberSettings,
-  WorkspaceSettings,
-} from '#api';
+import type * as api from '#api';
 import type { Listing } from '../listing.js';
 import type {
   ConditionalWriteOptions,
@@ -26,11 +11,11 @@ import { Area } from '../transport.js';
 
 export class Members extends Area {
   /** Adds the user to the org, or changes their role. */
-  set(userId: string, member: MemberSettings, options?: ConditionalWriteOptions): Promise<Member> {
+  set(userId: string, member: api.MemberSettings, options?: ConditionalWriteOptions): Promise<api.Member> {
     return this.transport.write('PUT /api/members/:userId', { userId, body: member }, options);
   }
 
-  list(options?: ListOptions): Listing<Member> {
+  list(options?: ListOptions): Listing<api.Member> {
     return this.transport.list('GET /api/members', {}, options);
   }
 
@@ -42,16 +27,16 @@ export class Members extends Area {
 
 export class Workspaces extends Area {
   /** Creates the workspace, or renames it. */
-  set(id: string, workspace: WorkspaceSettings = {}, options?: ConditionalWriteOptions): Promise<Workspace> {
+  set(id: string, workspace: api.WorkspaceSettings = {}, options?: ConditionalWriteOptions): Promise<api.Workspace> {
     return this.transport.write('PUT /api/workspaces/:ws', { ws: id, body: workspace }, options);
   }
 
   /** The caller's workspaces: all of them, for an admin. */
-  list(options?: ListOptions): Listing<OwnWorkspace> {
+  list(options?: ListOptions): Listing<api.OwnWorkspace> {
     return this.transport.list('GET /api/workspaces', {}, options);
   }
 
-  listMembers(id: string, options?: ListOptions): Listing<WorkspaceMember> {
+  listMembers(id: string, options?: ListOptions): Listing<api.WorkspaceMember> {
     return this.transport.list('GET /api/workspaces/:ws/members', { ws: id }, options);
   }
 
@@ -59,9 +44,9 @@ export class Workspaces extends Area {
   setMember(
     id: string,
     userId: string,
-    member: WorkspaceMemberSettings,
+    member: api.WorkspaceMemberSettings,
     options?: ConditionalWriteOptions,
-  ): Promise<WorkspaceMember> {
+  ): Promise<api.WorkspaceMember> {
     return this.transport.write('PUT /api/workspaces/:ws/members/:userId', { ws: id, userId, body: member }, options);
   }
 
@@ -71,15 +56,12 @@ export class Workspaces extends Area {
 }
 
 export class Keys extends Area {
-  /**
-   * `key` is null if the first answer was lost and a retry got this one: revoke that key and create
-   * another.
-   */
-  create(key: NewKey = {}, options?: WriteOptions): Promise<IssuedKey> {
+  /** If a retry follows a lost answer, `key` is null: revoke that key and create another. */
+  create(key: api.NewKey = {}, options?: WriteOptions): Promise<api.IssuedKey> {
     return this.transport.write('POST /api/keys', { body: key }, options);
   }
 
-  list(options?: ListOptions): Listing<Key> {
+  list(options?: ListOptions): Listing<api.Key> {
     return this.transport.list('GET /api/keys', {}, options);
   }
 
@@ -90,23 +72,23 @@ export class Keys extends Area {
 
 /** What admins do about masking. Anyone can mask a text, with `calls.mask`. */
 export class Dlp extends Area {
-  policy(options?: RequestOptions): Promise<DlpPolicy> {
+  policy(options?: RequestOptions): Promise<api.DlpPolicy> {
     return this.transport.read('GET /api/dlp/policy', {}, options);
   }
 
   /** The policy with its version. Pass that to `setPolicy` as `ifVersion` to detect conflicts. */
-  async versionedPolicy(options?: RequestOptions): Promise<{ policy: DlpPolicy; version: number }> {
+  async versionedPolicy(options?: RequestOptions): Promise<{ policy: api.DlpPolicy; version: number }> {
     const { body, version } = await this.transport.readVersioned('GET /api/dlp/policy', {}, options);
     return { policy: body, version };
   }
 
   /** Replaces the policy whole: a field that is left out takes its default. */
-  setPolicy(policy: NewDlpPolicy, options?: VersionedWriteOptions): Promise<DlpPolicy> {
+  setPolicy(policy: api.NewDlpPolicy, options?: VersionedWriteOptions): Promise<api.DlpPolicy> {
     return this.transport.write('PUT /api/dlp/policy', { body: policy }, options);
   }
 
   /** It is recorded in the journal with its reason, and without the text. */
-  unmask(request: UnmaskRequest, options?: WriteOptions): Promise<UnmaskedText> {
+  unmask(request: api.UnmaskRequest, options?: WriteOptions): Promise<api.UnmaskedText> {
     return this.transport.write('POST /api/dlp/unmask', { body: request }, options);
   }
 }

@@ -1,19 +1,4 @@
-import type {
-  DiffQuery,
-  Erasure,
-  Fork,
-  NewSkill,
-  Preview,
-  PreviewRequest,
-  Rollback,
-  SavedSkill,
-  Skill,
-  SkillDiff,
-  SkillFilter,
-  SkillPatch,
-  SkillVersion,
-  TestRequest,
-} from '#api';
+import type * as api from '#api';
 import type { Listing } from '../listing.js';
 import type {
   ListOptions,
@@ -25,20 +10,20 @@ import type {
 import { Area } from '../transport.js';
 
 export class Skills extends Area {
-  create(skill: NewSkill, options?: WriteOptions): Promise<SavedSkill> {
+  create(skill: api.NewSkill, options?: WriteOptions): Promise<api.SavedSkill> {
     return this.transport.write('POST /api/skills', { body: skill }, options);
   }
 
   /** The skills that the caller can see, builtins included. */
-  list(options?: SkillFilter & ListOptions): Listing<Skill> {
+  list(options?: api.SkillFilter & ListOptions): Listing<api.Skill> {
     return this.transport.list('GET /api/skills', {}, options);
   }
 
-  get(id: string, options?: RequestOptions): Promise<Skill> {
+  get(id: string, options?: RequestOptions): Promise<api.Skill> {
     return this.transport.read('GET /api/skills/:id', { id }, options);
   }
 
-  update(id: string, patch: SkillPatch, options?: VersionedWriteOptions): Promise<SavedSkill> {
+  update(id: string, patch: api.SkillPatch, options?: VersionedWriteOptions): Promise<api.SavedSkill> {
     return this.transport.write('PATCH /api/skills/:id', { id, body: patch }, options);
   }
 
@@ -46,16 +31,13 @@ export class Skills extends Area {
     return this.transport.write('DELETE /api/skills/:id', { id }, options);
   }
 
-  /**
-   * Undoes a delete, at a new version and with the labels that it had. `list({ deleted: true })`
-   * finds the ids.
-   */
-  restore(id: string, options?: WriteOptions): Promise<SavedSkill> {
+  /** Undoes a delete as a new version, with its labels. `list({ deleted: true })` finds ids. */
+  restore(id: string, options?: WriteOptions): Promise<api.SavedSkill> {
     return this.transport.write('POST /api/skills/:id/restore', { id }, options);
   }
 
   /** An editable copy of a marketplace skill. */
-  fork(id: string, fork: Fork = {}, options?: WriteOptions): Promise<SavedSkill> {
+  fork(id: string, fork: api.Fork = {}, options?: WriteOptions): Promise<api.SavedSkill> {
     return this.transport.write('POST /api/skills/:id/fork', { id, body: fork }, options);
   }
 
@@ -63,42 +45,39 @@ export class Skills extends Area {
    * Compiles a saved skill, by default its latest version. Nothing is masked, so the result is not
    * fit to send to an LLM.
    */
-  test(id: string, request: TestRequest, options?: RequestOptions): Promise<Preview> {
+  test(id: string, request: api.TestRequest, options?: RequestOptions): Promise<api.Preview> {
     return this.transport.read('POST /api/skills/:id/test', { id, body: request }, options);
   }
 
   /** The same as `test`, for a draft. */
-  preview(request: PreviewRequest, options?: RequestOptions): Promise<Preview> {
+  preview(request: api.PreviewRequest, options?: RequestOptions): Promise<api.Preview> {
     return this.transport.read('POST /api/preview', { body: request }, options);
   }
 }
 
-/**
- * One skill's history. Each method takes the skill's id; admins can also read and erase that of a
- * deleted skill.
- */
+/** Each method takes a skill's id. Admins can also read and erase a deleted skill's history. */
 export class Versions extends Area {
   /** An erased version is listed with `erased: true` and empty text. */
-  list(id: string, options?: OrderedListOptions): Listing<SkillVersion> {
+  list(id: string, options?: OrderedListOptions): Listing<api.SkillVersion> {
     return this.transport.list('GET /api/skills/:id/versions', { id }, options);
   }
 
-  get(id: string, version: number, options?: RequestOptions): Promise<SkillVersion> {
+  get(id: string, version: number, options?: RequestOptions): Promise<api.SkillVersion> {
     return this.transport.read('GET /api/skills/:id/versions/:n', { id, n: version }, options);
   }
 
   /** `to` defaults to the latest version, and `from` to the one before `to`. */
-  diff(id: string, { from, to, signal }: DiffQuery & RequestOptions = {}): Promise<SkillDiff> {
+  diff(id: string, { from, to, signal }: api.DiffQuery & RequestOptions = {}): Promise<api.SkillDiff> {
     return this.transport.read('GET /api/skills/:id/diff', { id, query: { from, to } }, { signal });
   }
 
   /** Makes a new version with this one's content, and moves `live` to it if that label exists. */
-  rollback(id: string, to: Rollback, options?: VersionedWriteOptions): Promise<SavedSkill> {
+  rollback(id: string, to: api.Rollback, options?: VersionedWriteOptions): Promise<api.SavedSkill> {
     return this.transport.write('POST /api/skills/:id/rollback', { id, body: to }, options);
   }
 
   /** While the label `live` exists, a bare `/slug` calls its version, and edits are drafts. */
-  setLabel(id: string, label: string, version: number, options?: VersionedWriteOptions): Promise<Skill> {
+  setLabel(id: string, label: string, version: number, options?: VersionedWriteOptions): Promise<api.Skill> {
     return this.transport.write('PUT /api/skills/:id/labels/:label', { id, label, body: { version } }, options);
   }
 
@@ -107,7 +86,7 @@ export class Versions extends Area {
   }
 
   /** For admins. It cannot be undone, and `reason` stays in the journal. */
-  erase(id: string, erasure: Erasure, options?: WriteOptions): Promise<void> {
+  erase(id: string, erasure: api.Erasure, options?: WriteOptions): Promise<void> {
     return this.transport.write('POST /api/skills/:id/erase', { id, body: erasure }, options);
   }
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { isSlug, MAX_SLUG_LENGTH, type Publication, Refusal, refusalOf, type SkillContent, SLUG_RULE } from '#api';
+import { invalidRequest, isSlug, MAX_SLUG_LENGTH, type Publication, Refusal, type SkillContent, SLUG_RULE } from '#api';
 import { checkContent, checkSecrets } from '#call';
 import { CONTENT_FIELDS, contentOfDraft, fieldsIn, fieldsThatDiffer } from '../content.js';
 import type { NewEvent } from '../events.js';
@@ -25,10 +25,9 @@ export function checkRemoteSkill(skill: NonNullable<Publication['skill']>, reser
   const { slug, version, enabled, ...sent } = skill;
   const content = contentOfDraft(slug, sent);
   try {
-    // Unknown fields cannot be checked, so they must not enter the journal. Nor may the skill
-    // arrive without them.
+    // Unknown fields cannot be checked for the journal, and must not be dropped from the skill.
     requireKnownFields(fieldsIn(sent).slice(CONTENT_FIELDS.length));
-    if (!isSlug(slug)) throw refusalOf('invalid_request', [{ path: 'slug', message: `must be ${SLUG_RULE}` }]);
+    if (!isSlug(slug)) throw invalidRequest('slug', `must be ${SLUG_RULE}`);
     requireUnreserved(reserved, slug);
     checkContent(content);
     checkSecrets({ slug, ...content });

@@ -1,4 +1,4 @@
-import { Refusal, refusalOf } from '#api';
+import { invalidRequest, Refusal } from '#api';
 import type { CommandContext } from './command.js';
 import { contentOf } from '../content.js';
 import type { NewEvent, VersionText } from '../events.js';
@@ -20,7 +20,7 @@ export function setLabel(
   if (labels.get(label)?.version === version) return [];
   const { text } = visibleVersion(context, past, skill.id, version);
   if (!labels.has(label) && labels.size >= MAX_LABELS) {
-    throw refusalOf('invalid_request', [{ path: 'label', message: `a skill has at most ${MAX_LABELS}; remove one` }]);
+    throw invalidRequest('label', `a skill has at most ${MAX_LABELS}; remove one`);
   }
   return [labelSet(skill, label, version, text)];
 }

@@ -25,9 +25,8 @@ export function wholeSkill(skill: SkillRow): WholeSkill {
 }
 
 /**
- * An unknown field of an event's data may describe the skill, as `syncSource` does, or only that
- * one change, as `rollbackTo` does. Neither copying nor dropping it is safe, so the write is
- * refused.
+ * An unknown field of an event's data may describe the skill, as `syncSource` does, or only one
+ * change, as `rollbackTo` does. Neither copying nor dropping it is safe, so the write is refused.
  */
 export function requireKnownFields(unknown: readonly string[] = []): void {
   if (unknown.length === 0) return;

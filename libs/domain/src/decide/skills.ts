@@ -1,4 +1,4 @@
-import { type Fork, type NewSkill, refusalOf, type SkillContent, type SkillPatch } from '#api';
+import { type Fork, invalidRequest, type NewSkill, type SkillContent, type SkillPatch } from '#api';
 import { checkContent, checkSecrets } from '#call';
 import type { CommandContext } from './command.js';
 import type { Caller } from '../access.js';
@@ -9,16 +9,7 @@ import { GLOBAL, inWorkspace, ownedBy, type Placement, placementKey, placementOf
 import { requireRoom } from '../quota.js';
 import type { SkillRow } from '../rows.js';
 import { isOwnToDelete, requireAuthorAt, requireMover, visibleSkill } from '../scopes.js';
-import {
-  readOnly,
-  requireEditable,
-  requireFreeSlug,
-  requireUnreserved,
-  requireVersion,
-  type Target,
-  tombstone,
-  wholeSkill,
-} from './skill-rules.js';
+import * as rules from './skill-rules.js';
 
 export function createSkill(
   { org, caller, time }: CommandContext,
@@ -30,11 +21,11 @@ export function createSkill(
   const syncSource = draft.syncSource ?? undefined;
   const placement = placementAskedFor(caller, draft, ownedBy(caller.userId));
   requireAuthorAt(org, caller, placement);
-  requireUnreserved(reserved, slug);
+  rules.requireUnreserved(reserved, slug);
   const content = contentOfDraft(slug, draft);
   checkContent(content);
   if (!draft.allowSecrets) checkSecrets({ slug, ...content, note, syncSource });
-  requireFreeSlug(org, placement, slug);
+  rules.requireFreeSlug(org, placement, slug);
   requireRoom(org, caller);
 
   const identity = { skillId, slug, version: 1, origin: 'custom' as const, ...placement };
@@ -51,7 +42,7 @@ export function forkSkill(
 ): NewEvent[] {
   const original = visibleSkill(context.org, context.caller, originalId);
   if (original.origin !== 'marketplace') {
-    throw refusalOf('invalid_request', [{ path: '', message: 'Only a marketplace skill can be forked.' }]);
+    throw invalidRequest('', 'Only a marketplace skill can be forked.');
   }
   const { slug = original.slug, scope, workspaceId } = fork;
   const forkedFrom = { skillId: originalId, version: original.version };
@@ -66,7 +57,7 @@ export function forkSkill(
 /** A rollback gives a `replacement`, which takes the place of all the content. */
 export function patchSkill(
   { org, caller }: CommandContext,
-  target: Target,
+  target: rules.Target,
   patch: SkillPatch,
   replacement?: SkillContent,
 ): NewEvent<'SkillPatched'>[] {
@@ -76,16 +67,15 @@ export function patchSkill(
   const moves = placementKey(placement) !== placementKey(skill);
   const syncSource = patch.syncSource === undefined ? skill.syncSource : (patch.syncSource ?? undefined);
   const changesHands = syncSource !== skill.syncSource;
-  if (touchesContent || moves || changesHands) requireEditable(skill);
+  if (touchesContent || moves || changesHands) rules.requireEditable(skill);
   if (moves) requireMover(org, caller, skill, placement);
   else requireAuthorAt(org, caller, skill);
-  requireVersion(skill, target);
+  rules.requireVersion(skill, target);
 
   const content = replacement ?? applyPatch(skill.content, patch);
-  // Untouched content is not checked again, so a skill that today's rules refuse can still be
-  // disabled.
+  // Only changed content is checked, so a skill that today's rules refuse can still be disabled.
   if (touchesContent) checkContent(content);
-  if (moves) requireFreeSlug(org, placement, skill.slug);
+  if (moves) rules.requireFreeSlug(org, placement, skill.slug);
 
   const { enabled = skill.enabled, note } = patch;
   const source = sourceAfter(skill, patch.enabled);
@@ -100,7 +90,7 @@ export function patchSkill(
 
   const from = moves ? placementOf(skill) : undefined;
   const data = {
-    ...wholeSkill(skill),
+    ...rules.wholeSkill(skill),
     ...placement,
     version: skill.version + 1,
     enabled,
@@ -112,28 +102,26 @@ export function patchSkill(
   return [{ type: 'SkillPatched', data, text: { ...content, note } }];
 }
 
-export function deleteSkill({ org, caller }: CommandContext, target: Target): NewEvent[] {
+export function deleteSkill({ org, caller }: CommandContext, target: rules.Target): NewEvent[] {
   const found = org.get('skills', target.id);
   const isOwn = found !== undefined && isOwnToDelete(org, caller.userId, found);
   const skill = isOwn ? found : visibleSkill(org, caller, target.id);
   if (!isOwn && caller.role !== 'admin') requireAuthorAt(org, caller, skill);
-  requireVersion(skill, target);
-  return [tombstone(org, skill)];
+  rules.requireVersion(skill, target);
+  return [rules.tombstone(org, skill)];
 }
 
-/**
- * A followed skill is enabled only if both the publisher and this org want that, so the org's
- * choice is stored beside the publisher's.
- */
+/** The org's choice is stored beside the publisher's, as both must want a followed skill on. */
 function sourceAfter({ source }: SkillRow, enabled: boolean | undefined): SkillRow['source'] {
   if (source === undefined || enabled === undefined) return source;
-  if (enabled && !source.enabled) throw readOnly('Its publisher has disabled this skill. Fork it to go on using it.');
+  if (enabled && !source.enabled)
+    throw rules.readOnly('Its publisher has disabled this skill. Fork it to go on using it.');
   return { ...source, disabledHere: !enabled };
 }
 
 function placementAskedFor(caller: Caller, asked: SkillPatch, current: Placement): Placement {
   const scope = asked.scope ?? scopeOf(current);
-  const refuse = (message: string) => refusalOf('invalid_request', [{ path: 'workspaceId', message }]);
+  const refuse = (message: string) => invalidRequest('workspaceId', message);
   if (scope !== 'workspace') {
     if (asked.workspaceId != null) throw refuse(`goes with the scope "workspace", but the scope is "${scope}"`);
     return scope === 'global' ? GLOBAL : ownedBy(current.ownerId ?? caller.userId);

@@ -1,4 +1,4 @@
-import { Refusal, refusalOf } from '#api';
+import { invalidRequest, Refusal } from '#api';
 import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';
 import { GLOBAL } from '../placement.js';
@@ -20,7 +20,7 @@ export function subscribe(org: OrgState, wanted: WantedSubscription): NewEvent[]
   const same = all.find((each) => each.url === wanted.url && each.org === wanted.org);
   if (same === undefined && all.length >= MAX_SUBSCRIPTIONS) {
     const message = `An org follows at most ${MAX_SUBSCRIPTIONS} registries. End a subscription first.`;
-    throw refusalOf('invalid_request', [{ path: '', message }]);
+    throw invalidRequest('', message);
   }
   const { id, sealedKey, ...rest } = wanted;
   return [{ type: 'SubscriptionSet', data: { subscriptionId: same?.id ?? id, ...rest, secret: { sealedKey } } }];

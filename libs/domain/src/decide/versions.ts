@@ -14,14 +14,7 @@ import type { SkillRow } from '../rows.js';
 import { canSee, noSuchSkill, requireAuthorAt, visibleSkill } from '../scopes.js';
 import { removedAt } from '../users.js';
 import { labelSet } from './labels.js';
-import {
-  readOnly,
-  requireFreeSlug,
-  requireKnownFields,
-  requireUnreserved,
-  type Target,
-  wholeSkill,
-} from './skill-rules.js';
+import * as rules from './skill-rules.js';
 import { patchSkill } from './skills.js';
 
 /** A restored label repeats its version's text. One commit holds at most this much text. */
@@ -31,7 +24,7 @@ const MAX_RESTORED_LABEL_BYTES = 2 * 1024 * 1024;
 export function rollBack(
   context: CommandContext,
   past: Past,
-  target: Target,
+  target: rules.Target,
   version: number,
   note?: string,
 ): NewEvent[] {
@@ -52,11 +45,11 @@ export function restoreSkill(context: CommandContext, past: Past, id: string, re
   const { org, caller } = context;
   const { data, placement } = restorable(context, past, id);
   const deleted = { ...skillOf(readableVersion(past, id, data.version)), ...placement };
-  requireKnownFields(unknownFieldsOf({ type: 'SkillTombstoned', data }));
-  requireUnreserved(reserved, deleted.slug);
-  requireFreeSlug(org, deleted, deleted.slug);
+  rules.requireKnownFields(unknownFieldsOf({ type: 'SkillTombstoned', data }));
+  rules.requireUnreserved(reserved, deleted.slug);
+  rules.requireFreeSlug(org, deleted, deleted.slug);
   if (deleted.origin === 'custom') requireRoom(org, caller);
-  const restored = { ...wholeSkill(deleted), version: deleted.version + 1 };
+  const restored = { ...rules.wholeSkill(deleted), version: deleted.version + 1 };
   const labels = restoredLabels(past, deleted, data.labels ?? {}, bytesOf(deleted.content));
   return [{ type: 'SkillRestored', data: restored, text: deleted.content }, ...labels];
 }
@@ -108,9 +101,8 @@ export function canRestore(who: Pick<CommandContext, 'org' | 'caller'>, past: Pa
 }
 
 /**
- * Where a restore puts a skill that was deleted from `place` at `seq`. A team must not lose its
- * skill for good because the member who had taken it was removed, so such a skill returns to the
- * team.
+ * Where a restore puts a skill that was deleted from `place` at `seq`. If a member took it from a
+ * team and was later removed, it returns to that team, which would otherwise lose it for good.
  */
 export function placeOfReturn(org: OrgState, id: string, place: Placement, seq: number): Placement {
   return (isOwnerRemovedSince(org, place, seq) ? org.get('sharedBefore', id) : undefined) ?? placementOf(place);
@@ -140,7 +132,7 @@ function restorable({ org, caller }: Pick<CommandContext, 'org' | 'caller'>, pas
   }
   if (caller.role !== 'admin') requireAuthorAt(org, caller, data);
   if (source && (cause === 'subscription' || !org.get('subscriptions', source.subscriptionId))) {
-    throw readOnly('Its publisher deleted this skill, or the subscription ended. It returns only from there.');
+    throw rules.readOnly('Its publisher deleted this skill, or the subscription ended. It returns only from there.');
   }
   return { data, placement: placementOf(data) };
 }

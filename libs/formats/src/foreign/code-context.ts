@@ -30,8 +30,7 @@ const SCRIPT_PATTERNS = [
   // A shell function, on one line or up to the brace at its own indentation.
   /(?:\w ?\(\)|\bfunction [\w-]{1,80}) ?\{[^\n]{0,400}[; ]\}/g,
   /^([ \t]{0,40})(?:function [\w-]{1,80}(?: ?\(\))?|[\w-]{1,80} ?\(\))\s?\{[ \t]*\n[^]{0,4000}?\n\1\}/gm,
-  // SQL. AND and SET are also written in capitals for emphasis, so they need a comparison or an
-  // assignment.
+  // SQL. AND and SET may be capitals for emphasis, so they need a comparison or an assignment.
   /\b(?:WHERE|VALUES)\b[^`\n]{0,200}(?:[=<>(,] ?|LIKE )\$\d/g,
   /\b(?:AND|SET) [\w.()"]{1,80}(?: ?[=<>!]| I?LIKE | IN ?\()[^`\n]{0,200}\$\d/g,
   /\b(?:where \w{1,80} ?=|values ?\(|LIMIT|OFFSET) ?\$\d(?:, ?\$\d)*/g,

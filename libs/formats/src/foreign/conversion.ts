@@ -60,8 +60,7 @@ export function convertVersion(conversion: Conversion): { version: FileVersion; 
 
   const ordered = withMainParameterFirst(parameters, body.text, substitutions, conversion.main);
   const [first] = ordered;
-  // Typed text goes to the first required parameter, so the main one must be required if any other
-  // is.
+  // Typed text fills the first required parameter, so the main one must be required if another is.
   const mustRequireMain = first !== undefined && ordered.some(([, it]) => isNeeded(it)) && !isNeeded(first[1]);
   if (mustRequireMain && isAnyText(first[1])) first[1] = { ...first[1], default: first[1].default ?? '' };
   const defaults = ordered.filter(([, it]) => it.default !== undefined);

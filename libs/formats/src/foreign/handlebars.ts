@@ -2,7 +2,7 @@ import { type Fault, refusalOf } from '#api';
 import { lineCounter } from '#template';
 import { fileFault } from '../file-skill.js';
 import { parameterName, truncate } from '../naming.js';
-import type { SourceText } from '../source-text.js';
+import type { SourceText, Span } from '../source-text.js';
 import type { Substitution } from './parameters.js';
 
 const MAX_CONSTRUCTS_NAMED = 5;
@@ -55,11 +55,8 @@ export function readExpressions({ text, fileLine }: SourceText): Expressions {
     else if (!isComment && faults.length === 0) faults.push(logicFault(inner, logic, line));
 
     const span = spanWithWhiteSpace(text, open, end, name === undefined);
-    found.substitutions.push({
-      start: Math.max(span.start, found.substitutions.at(-1)?.end ?? 0),
-      end: span.end,
-      name,
-    });
+    const start = Math.max(span.start, found.substitutions.at(-1)?.end ?? 0);
+    found.substitutions.push({ start, end: span.end, name });
     done = span.end;
   }
   if (faults.length > 0) throw refusalOf('invalid_request', faults.slice(0, MAX_CONSTRUCTS_NAMED));
@@ -91,12 +88,7 @@ function expressionAt(text: string, open: number, line: number): { end: number; 
  * Widens an expression by the white space that Handlebars removes with it: all of it beside a `~`,
  * and the whole line if a dropped expression, such as a comment, is alone on it.
  */
-function spanWithWhiteSpace(
-  text: string,
-  open: number,
-  close: number,
-  isDropped: boolean,
-): { start: number; end: number } {
+function spanWithWhiteSpace(text: string, open: number, close: number, isDropped: boolean): Span {
   const widen = (left: RegExp | false, right: RegExp | false) => {
     let [start, end] = [open, close];
     while (left && left.test(text.charAt(start - 1))) start--;

@@ -66,8 +66,7 @@ export function numberingOf(text: string, contextAt: (offset: number) => CodeCon
   const evidence = inProse.length > 0 || usesWhole ? inProse : elsewhere;
   const first = clues.first ?? (evidence.some(({ digit }) => digit === 0) ? 0 : 1);
 
-  // Past the listed arguments, the numbers must go on without a gap: a lone $5 beside $1 is a
-  // price.
+  // Past the listed arguments, the numbers must have no gap: a lone $5 beside $1 is a price.
   const seen = new Set(evidence.map(({ digit }) => digit));
   let end = first + listed;
   while (seen.has(end)) end++;

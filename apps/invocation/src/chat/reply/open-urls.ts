@@ -52,8 +52,7 @@ const SYNTAXES: Syntax[] = [
   { opener: IN_PARENTHESES, body: body(String.raw`[^ \n\0(]*?(?<!\\)(?=\))|[^ \n\0]*`) },
   // `[name]: URL`.
   { opener: DEFINITION + URL_LIKE, body: body(String.raw`[^ \n\0]*`) },
-  // HTML's `src="URL"`, `data="URL"` and `content="0;url=URL"`. A browser drops the line breaks in
-  // them.
+  // HTML's `src="URL"`, `data="URL"` and `content="0;url=URL"`, where browsers drop line breaks.
   ...QUOTES.map((quote) => ({
     opener: [
       String.raw`${URL_ATTRIBUTE}\\?${quote}`,

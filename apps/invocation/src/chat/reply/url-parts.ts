@@ -31,8 +31,7 @@ export function partsOf(url: OpenUrl, following: string, isTextEnd: boolean): Ur
 export function hostOf({ before, after }: UrlParts, value: string): string | undefined {
   const url = (before + value + after).replace(SCHEME, '');
   const host = AUTHORITY.exec(url)?.[1]?.toLowerCase();
-  // A browser reads `/\host` as `//host`, and so does a renderer that decodes the entity in
-  // `/&sol;host`.
+  // A browser reads `/\host` as `//host`, as does a renderer that decodes `/&sol;host`.
   return host === '' && !/^[/?#]\w/.test(url) ? undefined : host;
 }
 

@@ -9,8 +9,7 @@ import { isText } from '../exact-json.js';
  * starts and runs to the last closer, and what follows a match never comes from a file.
  */
 const WRAPPERS = [
-  // Open WebUI quotes retrieved passages in a template that an admin can edit, and then lists the
-  // files.
+  // Open WebUI quotes passages in a template that an admin can edit, and then lists the files.
   /^(?:### Task:|You are given a user query|<context>|<attached_files>).*<\/(?:source|context|attached_files)>/s,
   // LibreChat quotes whole files in one code block.
   /^Attached document\(s\):\n```md.*\n\n```(?=\n|$)/s,

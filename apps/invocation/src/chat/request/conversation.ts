@@ -133,8 +133,7 @@ export class Conversation {
 function maskField(fieldMasker: FieldMasker, request: ChatRequest, name: string): [string, unknown] {
   const value = request[name];
   const isListed = Object.hasOwn(REQUEST.fields, name);
-  // Every server has sampling settings of its own, and a mask in place of a number would fail the
-  // request.
+  // Each server has its own sampling settings, and a mask in place of a number fails the request.
   const isSetting = typeof value === 'boolean' || value === null || digitsOf(value) !== undefined;
   if (!isListed && isSetting && /^[a-z_]+$/.test(name)) return [name, value];
   // An unknown name could itself be the blocked value, so only a listed one is shown.

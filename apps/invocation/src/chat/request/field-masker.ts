@@ -109,8 +109,7 @@ export class FieldMasker {
   private maskText(given: string, context = NO_KEY): string {
     if (isDataUrl(given)) return maskDataUrl(given, this.maskFile);
     const text = maskDataUrlsIn(given, this.maskFile);
-    // Tools and LLMs write JSON, whose escapes could hide a value. A person's text is read as
-    // typed.
+    // Tools and LLMs write JSON, whose escapes can hide a value. A person's text is read as typed.
     if (this.author !== 'caller' && isEscapedJson(text)) return this.record(maskJson(text, this.masker), true);
     return this.record(this.masker.maskText(text, context));
   }
