@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Skill } from '#api';
 import { formatLabels } from '../commands/list.js';
 import { io } from '../terminal/io.js';
@@ -9,6 +10,9 @@ import { describeProof, verifyFile, type VerifyOptions } from './verify.js';
 const HEADINGS = ['SLUG', 'SCOPE', 'VERSION', 'LABELS', 'DESCRIPTION'];
 
 export async function replayFile(path: string, options: VerifyOptions & { at?: number }): Promise<void> {
+  // Replaced versions become old-generation garbage, which V8 would let grow to several times the
+  // live heap. The flag holds for the whole process, so it is set only if the command owns that.
+  if (io === process) setFlagsFromString('--heap-growing-percent=50');
   const { at = Infinity } = options;
   const replayer = new Replayer(at);
   const verified = await verifyFile(path, options, (commit, bodies) => replayer.apply(commit, bodies));
