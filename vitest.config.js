@@ -35,7 +35,7 @@ const SLOW = [
   project('console', { globalSetup: 'test/console/setup.ts' }),
   project('outages', { globalSetup: 'test/kafka/setup.ts' }),
   project('limits'),
-  project('deployment'),
+  project('deployment', { globalSetup: 'test/kafka/setup.ts' }),
   project('docker', { globalSetup: 'test/docker/setup.ts', testTimeout: 900_000 }),
   project('install', { globalSetup: 'test/console/setup.ts', testTimeout: 600_000, hookTimeout: 600_000 }),
   // These run last and one file at a time, because nine processes would starve any test beside them.

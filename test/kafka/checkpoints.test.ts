@@ -61,7 +61,9 @@ describeKafka('checkpoints on Kafka', () => {
     // An erasure that lost its race erases nothing.
     const { log, values } = await skillog.openLog();
     const commits = (await values('journal')).flatMap((value) => parseRecord(value) ?? []);
-    const keptHash = hashLine(commits.flatMap(({ bodies }) => [...bodies.values()]).find((body) => body.includes(kept)));
+    const keptHash = hashLine(
+      commits.flatMap(({ bodies }) => [...bodies.values()]).find((body) => body.includes(kept)),
+    );
     const loser = commits.at(-1).line.replace(/"erases":\["/, `"erases":["${keptHash}","`);
     await log.append('journal', partitionOf(org, 3), records(loser));
     const answers = await answersOf(admin);
@@ -93,7 +95,10 @@ describeKafka('checkpoints on Kafka', () => {
     const { url } = await skillog.start(ALL_ROLES, { env: held.env });
     const admin = new Http(url, held.adminKey);
     expect(await auditExport(admin)).toBe(stored('format-1/audit.jsonl'));
-    expect(await ok(admin.as(held.editorKey).invoke('/greet@old x'))).toMatchObject({ prompt: 'First x', stale: false });
+    expect(await ok(admin.as(held.editorKey).invoke('/greet@old x'))).toMatchObject({
+      prompt: 'First x',
+      stale: false,
+    });
     expect((await admin.as(held.formerKey).invoke('Hi')).status).toBe(401);
 
     const added = (await values('model')).slice(oldModel.length, oldModel.length + journal.length);

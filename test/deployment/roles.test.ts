@@ -3,8 +3,8 @@ import { expect, it } from 'vitest';
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { refusalToStart, SECRETS, startServer } from '../support/server.js';
-import { brokers, describeKafka, freshPrefix } from './broker.js';
-import { cluster } from './cluster.js';
+import { brokers, describeKafka, freshPrefix } from '../kafka/broker.js';
+import { cluster } from '../kafka/cluster.js';
 
 const mainOf = (role: string) => ({
   ownProcess: true,

@@ -9,9 +9,9 @@ import { partitionOf } from '#journal';
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { cleanEnv, tempDir } from '../support/server.js';
-import { brokers, describeKafka } from './broker.js';
-import { ALL_ROLES, cluster } from './cluster.js';
-import { kafkaAt } from './local-broker.js';
+import { brokers, describeKafka } from '../kafka/broker.js';
+import { ALL_ROLES, cluster } from '../kafka/cluster.js';
+import { kafkaAt } from '../kafka/local-broker.js';
 
 const inRepository = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 

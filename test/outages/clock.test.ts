@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { listAll, ok } from './support/http.js';
-import { createOrg, createSkill } from './support/org.js';
-import { SECRETS, startServer, tempDir } from './support/server.js';
+import { listAll, ok } from '../support/http.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { SECRETS, startServer, tempDir } from '../support/server.js';
 
 const YEAR_MS = 365 * 24 * 3600 * 1000;
 
