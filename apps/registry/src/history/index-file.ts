@@ -4,6 +4,9 @@ import { SqliteFile } from '#log';
 
 export type Value = string | number | null;
 
+/** A call into SQLite costs more than a row does. */
+const ROWS_PER_INSERT = 25;
+
 const CHUNK_BYTES = 4 * 1024 * 1024;
 
 /** The CRC-32 of a file, or of its bytes from `start` up to `end`. */
@@ -56,15 +59,15 @@ export class IndexFile {
     return this.stamp === this.currentStamp();
   }
 
-  /** The rows go in as one JSON text, because a call into SQLite costs more than a row does. */
   insert(table: string, rows: readonly Value[][]): void {
-    const columns = rows[0]?.map((_, i) => `value ->> ${i}`).join();
-    if (columns === undefined) return;
-    const json = JSON.stringify(rows);
-    // Each row is converted to binary JSON first, or SQLite would parse it again for each column.
-    const sql = `WITH rows AS MATERIALIZED (SELECT jsonb(value) AS value FROM json_each(?))
-      INSERT INTO ${table} SELECT ${columns} FROM rows`;
-    this.change(() => this.prepared(sql).run([json]));
+    for (let i = 0; i < rows.length; i += ROWS_PER_INSERT) {
+      const some = rows.slice(i, i + ROWS_PER_INSERT);
+      const places = Array<string>(some.length).fill(`(${some[0]?.map(() => '?').join() ?? ''})`);
+      // With OR FAIL, SQLite need not copy each page that it changes in order to undo the statement.
+      const statement = this.prepared(`INSERT OR FAIL INTO ${table} VALUES ${places.join()}`);
+      const values = ([] as Value[]).concat(...some);
+      this.change(() => statement.run(values));
+    }
   }
 
   /** `sql` must be fixed text, with every value among the parameters. */

@@ -52,7 +52,7 @@ it('knows its end at once, and runs no handler inside an append', async () => {
 
 it('lets other work run between the batches of a replay', async () => {
   const log = open();
-  await log.append('journal', 0, records(...Array(1200).fill('a')));
+  await log.append('journal', 0, records(...Array(240).fill('a')));
   const order: unknown[] = [];
   log.read('journal', {
     from: [0],
@@ -62,7 +62,7 @@ it('lets other work run between the batches of a replay', async () => {
     },
     onFailure() {},
   });
-  await until(() => expect(order).toEqual([500, 'other', 500, 'other', 200, 'other']));
+  await until(() => expect(order).toEqual([100, 'other', 100, 'other', 40, 'other']));
 });
 
 it('keeps its files from other users, and leaves the whole journal in one file', async () => {

@@ -3,7 +3,8 @@ import { DiskFull, type NewRecord } from '../port.js';
 import { hasCode, type SqliteFile } from './file.js';
 import { damaged } from './layout.js';
 
-export const BATCH_RECORDS = 500;
+/** A larger batch stays in memory through more garbage collections, and slows a replay. */
+export const BATCH_RECORDS = 100;
 /** A batch ends with the record that takes it to this size. */
 const BATCH_BYTES = 1024 * 1024;
 
