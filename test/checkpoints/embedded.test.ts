@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { copyFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openSqliteLog, readSqliteLog, scan, SqliteFile } from '#log';
 import { answersOf, copiesIn, derivedFiles, HARMS, startOf } from '../support/checkpoints.js';
-import { ok } from '../support/http.js';
+import { listAll, ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { startServer, tempDir } from '../support/server.js';
 
@@ -102,6 +102,17 @@ test.each(Object.keys(HARMS))('history is rebuilt when its index is %s under a r
   HARMS[harm](join(data, 'history.db'), 0.5);
   expect(await answersOf(admin.at(running.url))).toEqual(answers);
   expect((await startOf(running)).replayed).toEqual(['history']);
+});
+
+test('history is rebuilt each time, whether or not its index has been saved since', async () => {
+  const { data, server, admin } = await serverWithSkill();
+  for (const [i, harm] of [...Object.values(HARMS), ...Object.values(HARMS)].entries()) {
+    const path = join(data, 'history.db');
+    if (i === 6) await vi.waitUntil(() => statSync(path).size > 0, 60_000);
+    harm(path, 0.5);
+    await createSkill(admin.with({ 'idempotency-key': `k${i}` }), `s${i}`);
+    expect(await listAll(admin, '/api/events?type=SkillCreated'), server.output.stderr).toHaveLength(i + 2);
+  }
 });
 
 test('a record that was altered behind a checkpoint is never shown, and leads to a replay', async () => {

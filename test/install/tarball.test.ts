@@ -30,7 +30,7 @@ it('gives a project the SDK and a test server, with their types', async () => {
   const project = tempDir();
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
   cpSync(new URL('../../examples/chat-back-end', import.meta.url), project, { recursive: true });
-  await run(project, 'npm', 'install', '--prefer-offline', tarball, 'typescript@6.0', '@types/node@20');
+  await run(project, 'npm', 'install', tarball, 'typescript@6.0', '@types/node@20');
   const strictly = ['--noEmit', '--strict', '--checkJs', '--module', 'nodenext', '--types', 'node'];
   await run(project, 'node_modules/.bin/tsc', ...strictly, 'chat.test.js');
   expect((await run(project, 'node', '--test', '--test-reporter=tap')).stdout).toContain('# pass 1');

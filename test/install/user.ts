@@ -19,6 +19,10 @@ const env = {
     .filter((folder) => !folder.includes('node_modules'))
     .join(delimiter),
   NODE_ENV: 'production',
+  // These save each install its round trips to the registry, and change nothing that it installs.
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_update_notifier: 'false',
 };
 
 /** Rejects, with the output, unless the command succeeds. */
@@ -72,13 +76,13 @@ export async function expectMainJob(cwd: string, skillog: string) {
 export async function expectLocalInstall(source: string) {
   const project = tempDir();
   writeFileSync(join(project, 'package.json'), '{ "private": true }');
-  await run(project, 'npm', 'install', '--prefer-offline', source);
+  await run(project, 'npm', 'install', source);
   await expectToServe(join(project, 'node_modules/.bin/skillog'));
 }
 
 export async function expectGlobalInstall(...args: string[]) {
   const prefix = tempDir();
-  await run(tempDir(), 'npm', 'install', '--global', '--prefix', prefix, '--prefer-offline', ...args);
+  await run(tempDir(), 'npm', 'install', '--global', '--prefix', prefix, ...args);
   await expectToServe(join(prefix, 'bin/skillog'));
 }
 

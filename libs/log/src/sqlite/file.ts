@@ -29,9 +29,15 @@ export class SqliteFile {
   }
 
   close(): void {
-    if (this.db.inTransaction) this.db.exec('ROLLBACK');
-    this.db.exec('DETACH file');
-    this.db.close();
+    try {
+      if (this.db.inTransaction) this.db.exec('ROLLBACK');
+      this.db.exec('DETACH file');
+    } catch (error) {
+      // SQLite may read the file again to detach it. A damaged one must still be closed and replaced.
+      if (!isDamage(error)) throw error;
+    } finally {
+      this.db.close();
+    }
   }
 }
 
