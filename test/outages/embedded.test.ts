@@ -1,17 +1,12 @@
-import { readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { auditExport } from '../support/backups.js';
+import { HARMS } from '../support/checkpoints.js';
 import { listAll, ok } from '../support/http.js';
 import { expectSkills } from '../support/load.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import { startServer, tempDir } from '../support/server.js';
-
-const HARMS: Record<string, (path: string) => void> = {
-  deleted: (path) => rmSync(path),
-  halved: (path) => truncateSync(path, statSync(path).size >> 1),
-  overwritten: (path) => writeFileSync(path, 'rubbish'.repeat(10_000)),
-};
 
 describe('the embedded log across crashes', () => {
   it('has every acknowledged skill after five kill -9s under writes', async () => {
@@ -50,10 +45,10 @@ describe('the embedded log across crashes', () => {
     const { admin } = await createOrg(server.operator);
     const data = join(server.cwd, '.skillog');
     const slugs: string[] = [];
-    for (const [slug, harm] of Object.entries(HARMS)) {
+    for (const slug of ['deleted', 'cut', 'overwritten']) {
       const harmAllBut = (spared: RegExp) => {
         const files = readdirSync(data).filter((file) => !spared.test(file) && !file.endsWith('.new'));
-        for (const file of files) harm(join(data, file));
+        for (const file of files) HARMS[slug](join(data, file), 0.5);
         return files;
       };
       const create = () => createSkill(admin.at(server.url).with({ 'idempotency-key': slug }), slug);

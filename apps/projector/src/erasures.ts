@@ -1,5 +1,5 @@
 import type { JournalFold } from '#domain';
-import { Chain, type Commit, erasuresOf, parseRecord, partitionOf } from '#journal';
+import { Chain, type Commit, erasuresOf, firstLineOf, parseRecord, partitionOf } from '#journal';
 import { endOffsets, type ReadOnlyLog, retry, scan } from '#log';
 
 /**
@@ -40,7 +40,7 @@ export class Erasures {
     const end = ends[partition] ?? 0;
     if (end <= start) return;
     const judge = (_: number, value: string | null) => {
-      const record = parseRecord(value?.split('\n', 1)[0] ?? null);
+      const record = parseRecord(firstLineOf(value));
       if (!record || partitionOf(record.commit.org, log.partitions) !== partition) return;
       const { org } = record.commit;
       const chain = chains.get(org) ?? new Chain(fold.org(org).chain.snapshot());

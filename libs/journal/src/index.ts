@@ -12,6 +12,7 @@ export {
   type CommitRecord,
   encodeRecord,
   erasuresOf,
+  firstLineOf,
   FORMAT,
   hashLine,
   type JournalEvent,

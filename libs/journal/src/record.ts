@@ -48,6 +48,9 @@ export function erasuresOf({ data: { erases } }: JournalEvent): string[] {
 
 export const encodeRecord = (lines: readonly string[]): string => `${lines.join('\n')}\n`;
 
+/** A record's first line, which is its commit if it has one. An erasure never changes this line. */
+export const firstLineOf = (value: string | null): string => value?.split('\n', 1)[0] ?? '';
+
 /** Undefined for anything that is not a commit. */
 export function parseRecord(value: string | null): CommitRecord | undefined {
   const [line = '', ...others] = value?.split('\n') ?? [];

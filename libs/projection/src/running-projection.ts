@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { hashLine } from '#journal';
+import { firstLineOf, hashLine } from '#journal';
 import { type Batch, endOffsets, type Journal, retry, scan } from '#log';
 import type { Logger } from '#telemetry';
 import type { Barrier } from './barrier.js';
@@ -21,7 +21,7 @@ const PAUSE_PER_SAVE = 50;
 const START: Position = { offset: 0, digest: '' };
 
 /** Only a record's first line counts, because an erasure may remove the others. */
-const digestOf = (value: string | null = null) => hashLine(value?.split('\n', 1)[0] ?? '');
+const digestOf = (value: string | null = null) => hashLine(firstLineOf(value));
 
 export interface Environment {
   journal: Journal;

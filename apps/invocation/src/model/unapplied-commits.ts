@@ -1,5 +1,5 @@
 import { CONTENT_FIELDS, readEvent } from '#domain';
-import { type Commit, FORMAT, type JournalEvent, parseRecord, partitionOf } from '#journal';
+import { type Commit, firstLineOf, FORMAT, type JournalEvent, parseRecord, partitionOf } from '#journal';
 import type { Batch } from '#log';
 
 /**
@@ -45,7 +45,7 @@ export class UnappliedCommits {
     const blocked = new Set<string>();
     values.forEach((value, i) => {
       if (offset + i < this.applied.journalOffset(partition)) return;
-      const commit = parseRecord(value?.split('\n', 1)[0] ?? null)?.commit;
+      const commit = parseRecord(firstLineOf(value))?.commit;
       // The projector also skips garbage, and a commit outside its org's partition.
       if (commit === undefined || partitionOf(commit.org, this.partitions) !== partition) return;
       if (this.addCommit(commit, partition, offset + i)) blocked.add(commit.org);

@@ -12,7 +12,6 @@ import {
   hashPrefix,
   type JournalEvent,
   parseRecord,
-  partitionOf,
   withoutBodies,
 } from '#journal';
 import { type Batch, isDamage, Journal, LogUnfit } from '#log';
@@ -82,7 +81,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
     const { partition, values } = batch;
     const rows: Record<'events' | 'erased' | 'superseded', Value[][]> = { events: [], erased: [], superseded: [] };
     commitsOf(batch).forEach((record, i) => {
-      if (!record || partitionOf(record.commit.org, this.journal.log.partitions) !== partition) return;
+      if (!record || this.journal.partitionOf(record.commit.org) !== partition) return;
       const { org, events } = record.commit;
       const [offset, value] = [batch.offset + i, values[i] ?? ''];
       const chain = this.chains.get(org) ?? new Chain();
