@@ -1,8 +1,7 @@
 import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { tempDir } from '../support/server.js';
-import { expectGlobalInstall, expectLocalInstall, freshClone, run } from './user.js';
+import { expectGlobalInstall, expectLocalInstall, freshClone, installDir, run } from './user.js';
 
 let tarball: string;
 let packed: string[];
@@ -27,7 +26,7 @@ it('does the main job in a project that installed it', () => expectLocalInstall(
 it('does the main job when installed globally', () => expectGlobalInstall(tarball));
 
 it('gives a project the SDK and a test server, with their types', async () => {
-  const project = tempDir();
+  const project = installDir();
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
   cpSync(new URL('../../examples/chat-back-end', import.meta.url), project, { recursive: true });
   await run(project, 'npm', 'install', tarball, 'typescript@6.0', '@types/node@20');

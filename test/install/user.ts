@@ -12,6 +12,9 @@ import { cleanEnv, tempDir } from '../support/server.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
+/** A folder to install into. SKILLOG_TEST_INSTALLS can name a quicker place for them, such as a RAM disk. */
+export const installDir = () => tempDir(process.env.SKILLOG_TEST_INSTALLS);
+
 /** A user's shell: without what `npm run` adds, which would lend an install this checkout's tools and settings. */
 const env = {
   ...Object.fromEntries(Object.entries(cleanEnv()).filter(([name]) => !/^(npm_|VITEST|GIT_)/.test(name))),
@@ -31,7 +34,7 @@ export const run = (cwd: string, command: string, ...args: string[]) =>
 
 /** A new repository with this checkout's files as they are now, committed or not. */
 export async function freshClone() {
-  const clone = join(tempDir(), 'a clone');
+  const clone = join(installDir(), 'a clone');
   const { stdout } = await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
   for (const file of stdout.split('\0')) {
     if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(clone, file));
@@ -74,14 +77,14 @@ export async function expectMainJob(cwd: string, skillog: string) {
 }
 
 export async function expectLocalInstall(source: string) {
-  const project = tempDir();
+  const project = installDir();
   writeFileSync(join(project, 'package.json'), '{ "private": true }');
   await run(project, 'npm', 'install', source);
   await expectToServe(join(project, 'node_modules/.bin/skillog'));
 }
 
 export async function expectGlobalInstall(...args: string[]) {
-  const prefix = tempDir();
+  const prefix = installDir();
   await run(tempDir(), 'npm', 'install', '--global', '--prefix', prefix, ...args);
   await expectToServe(join(prefix, 'bin/skillog'));
 }

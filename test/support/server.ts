@@ -28,8 +28,8 @@ afterAll(async () => {
 });
 
 /** A folder that is removed when the test file ends. */
-export function tempDir() {
-  const dir = mkdtempSync(join(tmpdir(), 'skillog-test-'));
+export function tempDir(parent = tmpdir()) {
+  const dir = mkdtempSync(join(parent, 'skillog-test-'));
   leftovers.push(() => rmSync(dir, { recursive: true, force: true }));
   return dir;
 }
