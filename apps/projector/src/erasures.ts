@@ -1,6 +1,6 @@
 import type { JournalFold } from '#domain';
-import { Chain, type Commit, erasuresOf, firstLineOf, parseRecord, partitionOf } from '#journal';
-import { endOffsets, type ReadOnlyLog, retry, scan } from '#log';
+import { Chains, type Commit, erasuresOf, firstLineOf, parseRecord } from '#journal';
+import { type ReadOnlyLog, scan, waitForEndOffsets } from '#log';
 
 /**
  * The erasures that a projector has met, or will meet further on in the journal. Kafka keeps erased
@@ -13,7 +13,7 @@ export class Erasures {
    * For each partition, how far it has been read, and its orgs' chains at that point. The chains are
    * needed because only an accepted commit erases anything.
    */
-  private readonly ahead = new Map<number, { end: number; chains: Map<string, Chain> }>();
+  private readonly ahead = new Map<number, { end: number; chains: Chains }>();
 
   constructor(
     private readonly log: ReadOnlyLog,
@@ -33,19 +33,15 @@ export class Erasures {
   /** Reads on to the partition's present end. The fold must have applied the records before `folded`. */
   async lookAhead(partition: number, folded: number): Promise<void> {
     const { log, fold, stopping } = this;
-    const ends = await retry(Infinity, stopping, () => endOffsets(log, 'journal'));
+    const ends = await waitForEndOffsets(log, 'journal', stopping);
     const earlier = this.ahead.get(partition);
-    const { end: start, chains } =
-      earlier && earlier.end > folded ? earlier : { end: folded, chains: new Map<string, Chain>() };
+    const fromFold = { end: folded, chains: new Chains(log.partitions, (org) => fold.org(org).chain.snapshot()) };
+    const { end: start, chains } = earlier && earlier.end > folded ? earlier : fromFold;
     const end = ends[partition] ?? 0;
     if (end <= start) return;
     const judge = (_: number, value: string | null) => {
       const record = parseRecord(firstLineOf(value));
-      if (!record || partitionOf(record.commit.org, log.partitions) !== partition) return;
-      const { org } = record.commit;
-      const chain = chains.get(org) ?? new Chain(fold.org(org).chain.snapshot());
-      chains.set(org, chain);
-      if (chain.judge(record.commit, record.hash) === 'accepted') this.add(record.commit);
+      if (record && chains.judge(partition, record) === 'accepted') this.add(record.commit);
     };
     await scan(log, 'journal', ends, judge, ends.with(partition, start), stopping);
     this.ahead.set(partition, { end, chains });

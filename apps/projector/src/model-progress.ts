@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { ModelCursor, parseModelRecord, ROWS_VERSION } from '#domain';
-import { type Batch, endOffsets, Journal, LogUnfit, retry, type Topic } from '#log';
+import { type Batch, Journal, LogUnfit, waitForEndOffsets } from '#log';
 import type { Projection } from '#projection';
 import { Lifecycle } from '#server';
 
@@ -69,22 +69,18 @@ export class ModelProgress implements Projection<[version: number, next: number[
   }
 
   private async catchUp(): Promise<Resumption> {
-    const signal = this.lifecycle.stopping;
-    const ends = await this.endsOf('model');
+    const [{ log }, signal] = [this.journal, this.lifecycle.stopping];
+    const ends = await waitForEndOffsets(log, 'model', signal);
     while (ends.some((end, i) => (this.read[i] ?? 0) < end)) await once(this.changes, 'read', { signal });
     const model = ends.map((_, i) => this.cursors.get(ROWS_VERSION)?.offset(i) ?? 0);
     const events = ends.map((_, i) => Math.max(0, ...Array.from(this.cursors.values(), (each) => each.offset(i))));
-    if (await fallsShort(() => this.endsOf('journal'), events, signal)) {
+    if (await fallsShort(() => waitForEndOffsets(log, 'journal', signal), events, signal)) {
       throw new LogUnfit(
         'The model is ahead of the journal, so the journal has lost records or is an older copy. If that is ' +
           'intended, delete the model topic, then restart the projectors and invocation services.',
       );
     }
     return { model, events };
-  }
-
-  private endsOf(topic: Topic): Promise<number[]> {
-    return retry(Infinity, this.lifecycle.stopping, () => endOffsets(this.journal.log, topic));
   }
 }
 

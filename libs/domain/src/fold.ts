@@ -4,9 +4,9 @@ import {
   type CommitRecord,
   erasuresOf,
   FORMAT,
+  isInPlace,
   parseGenesis,
   parseRecord,
-  partitionOf,
   type Verdict,
 } from '#journal';
 import { evolve } from './evolve.js';
@@ -128,10 +128,8 @@ export class JournalFold {
 
   apply(partition: number, value: string | null, record = parseRecord(value)): Step {
     if (record === undefined) return { verdict: parseGenesis(value) ? 'genesis' : 'skipped' };
-
+    if (!isInPlace(record.commit, partition, this.partitions)) return { verdict: 'skipped' };
     const { org: id } = record.commit;
-    // Partitions have no order among them, so readers could not agree on a commit outside its org's own.
-    if (partitionOf(id, this.partitions) !== partition) return { verdict: 'skipped' };
     const org = this.org(id);
     this.orgs.set(id, org);
     return { record, ...org.apply(record) };

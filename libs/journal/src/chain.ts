@@ -1,4 +1,5 @@
-import type { Commit } from './record.js';
+import { isInPlace } from './genesis.js';
+import type { Commit, CommitRecord } from './record.js';
 
 export type Verdict = 'accepted' | 'superseded' | 'broken';
 
@@ -73,6 +74,35 @@ export class Chain {
 
   private followsAccepted({ n, prev }: Commit): boolean {
     return prev === null ? n === 1 : hashPrefix(prev) === this.prefixes[n - 2];
+  }
+}
+
+export type ChainEntry = [org: string, ChainSnapshot];
+
+/** The chains of all orgs in a journal, for a reader that must tell which commits make up history. */
+export class Chains {
+  private chains = new Map<string, Chain>();
+
+  /** For a reader that begins in the middle, `startOf` gives an org's chain up to that point. */
+  constructor(
+    private readonly partitions: number,
+    private readonly startOf?: (org: string) => ChainSnapshot,
+  ) {}
+
+  /** Judges the next commit of a partition. */
+  judge(partition: number, { commit, hash }: CommitRecord): Verdict | 'skipped' {
+    if (!isInPlace(commit, partition, this.partitions)) return 'skipped';
+    const chain = this.chains.get(commit.org) ?? new Chain(this.startOf?.(commit.org));
+    this.chains.set(commit.org, chain);
+    return chain.judge(commit, hash);
+  }
+
+  snapshot(): ChainEntry[] {
+    return Array.from(this.chains, ([org, chain]) => [org, chain.snapshot()]);
+  }
+
+  restore(entries: ChainEntry[]): void {
+    this.chains = new Map(entries.map(([org, chain]) => [org, new Chain(chain)]));
   }
 }
 

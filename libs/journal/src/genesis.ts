@@ -1,4 +1,4 @@
-import { encodeRecord, FORMAT, isCount, parseObject } from './record.js';
+import { type Commit, encodeRecord, FORMAT, isCount, parseObject } from './record.js';
 
 /** What a journal that was filled from a backup says about it. */
 export interface Load {
@@ -38,4 +38,12 @@ export function partitionOf(org: string, partitions: number): number {
   let hash = 0x811c9dc5;
   for (let i = 0; i < org.length; i++) hash = Math.imul(hash ^ org.charCodeAt(i), 0x01000193);
   return (hash >>> 0) % partitions;
+}
+
+/**
+ * Whether a commit lies in its org's own partition. Every reader skips one that does not, because
+ * partitions have no order among them, so readers could not agree on where it belongs in the chain.
+ */
+export function isInPlace({ org }: Commit, partition: number, partitions: number): boolean {
+  return partitionOf(org, partitions) === partition;
 }

@@ -4,9 +4,9 @@ export { type RecordListener, Verifier } from './audit/verifier.js';
 export { BackupDecoder, isBackupStart } from './backup-decoder.js';
 export { BackupEncoder, type BackupSummary } from './backup-encoder.js';
 export { type OrgFault, Survey } from './backup-survey.js';
-export { Chain, type ChainSnapshot, hashPrefix, type Head, type Verdict } from './chain.js';
+export { Chain, type ChainEntry, Chains, type ChainSnapshot, hashPrefix, type Head, type Verdict } from './chain.js';
 export { CommitDraft, type UnplacedEvent } from './draft.js';
-export { encodeGenesis, type Genesis, parseGenesis, partitionOf } from './genesis.js';
+export { encodeGenesis, type Genesis, isInPlace, parseGenesis, partitionOf } from './genesis.js';
 export {
   type Commit,
   type CommitRecord,

@@ -7,6 +7,5 @@ export { requireJournal } from './sqlite/layout.js';
 export { withReserve } from './sqlite/reserve.js';
 export { lockFolder } from './sqlite/lock.js';
 export { openSqliteLog, readSqliteLog } from './sqlite/log.js';
-export { retry } from './retry.js';
-export { checkGenesis, endOffsets, isHalfLoaded, Journal, readGenesis, scan } from './journal.js';
+export { checkGenesis, endOffsets, isHalfLoaded, Journal, readGenesis, scan, waitForEndOffsets } from './journal.js';
 export { isDamage, isLackOfSpace, SqliteFile } from './sqlite/file.js';

@@ -85,6 +85,11 @@ export function endOffsets(log: ReadOnlyLog, topic: Topic): Promise<number[]> {
   return Promise.all(Array.from({ length: log.partitions }, async (_, partition) => log.endOffset(topic, partition)));
 }
 
+/** Like `endOffsets`, but it waits through an outage, until `signal` aborts. */
+export function waitForEndOffsets(log: ReadOnlyLog, topic: Topic, signal: AbortSignal): Promise<number[]> {
+  return retry(Infinity, signal, () => endOffsets(log, topic));
+}
+
 /**
  * Calls `visit` with every record before `ends`, which lists an offset for each partition wanted, and stops early if
  * it returns false. A partition is read from its offset in `starts`, or else from 0. It rejects when

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { firstLineOf, hashLine } from '#journal';
-import { type Batch, endOffsets, type Journal, retry, scan } from '#log';
+import { type Batch, type Journal, scan, waitForEndOffsets } from '#log';
 import type { Logger } from '#telemetry';
 import type { Barrier } from './barrier.js';
 import { type Position, readCheckpoint, removeDrafts, writeCheckpoint } from './checkpoint-file.js';
@@ -136,7 +136,7 @@ export class RunningProjection {
   /** A journal that was put back from an older copy keeps its id, and may have grown again since. */
   private async requireInLog(positions: Position[], offsets: number[], stopping: AbortSignal): Promise<void> {
     const [{ log }, { topic }] = [this.journal, this.projection];
-    const ends = await retry(Infinity, stopping, () => endOffsets(log, topic));
+    const ends = await waitForEndOffsets(log, topic, stopping);
     if (offsets.some((offset, i) => offset > (ends[i] ?? -1))) throw new Error(`it is ahead of the ${topic}`);
     const compare = (partition: number, value: string | null) => {
       if (digestOf(value) !== positions[partition]?.digest) throw new Error(`the ${topic} has other records`);

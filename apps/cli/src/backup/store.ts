@@ -1,4 +1,4 @@
-import { type CommitRecord, type Genesis, parseGenesis, parseRecord, partitionOf } from '#journal';
+import { type CommitRecord, type Genesis, isInPlace, parseGenesis, parseRecord } from '#journal';
 import { type Log, openKafkaLog, openSqliteLog, readKafkaLog, type ReadOnlyLog, readSqliteLog, scan } from '#log';
 import { type GivenFlags, SettingSource } from '#server/config';
 import { readStoreSettings, type StoreSettings, takeFolder } from '#server/store';
@@ -53,8 +53,7 @@ export class StoredCommits {
     await scan(this.log, 'journal', this.ends, (partition, value) => {
       const record = parseRecord(value);
       // Orgs were placed by the partition count in the genesis, even if the topic has grown since.
-      const isInPlace = record && partitionOf(record.commit.org, this.genesis.partitions) === partition;
-      if (value !== null && isInPlace) visit(value, record);
+      if (value && record && isInPlace(record.commit, partition, this.genesis.partitions)) visit(value, record);
       else if (!parseGenesis(value)) skipped++;
       progress.update(++done);
     }).finally(() => progress.finish());

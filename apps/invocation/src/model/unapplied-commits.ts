@@ -1,5 +1,5 @@
 import { CONTENT_FIELDS, readEvent } from '#domain';
-import { type Commit, firstLineOf, FORMAT, type JournalEvent, parseRecord, partitionOf } from '#journal';
+import { type Commit, firstLineOf, FORMAT, isInPlace, type JournalEvent, parseRecord } from '#journal';
 import type { Batch } from '#log';
 
 /**
@@ -46,8 +46,7 @@ export class UnappliedCommits {
     values.forEach((value, i) => {
       if (offset + i < this.applied.journalOffset(partition)) return;
       const commit = parseRecord(firstLineOf(value))?.commit;
-      // The projector also skips garbage, and a commit outside its org's partition.
-      if (commit === undefined || partitionOf(commit.org, this.partitions) !== partition) return;
+      if (commit === undefined || !isInPlace(commit, partition, this.partitions)) return;
       if (this.addCommit(commit, partition, offset + i)) blocked.add(commit.org);
     });
     return blocked;

@@ -7,7 +7,7 @@ import type { Location } from './record-store.js';
 /**
  * `events` has a row for each accepted event:
  *
- * - `command` is set only where the client chose the command's id.
+ * - `command` is the key of the command's id, if the client chose that. `skillKey` is that of `skill`.
  * - `shared` marks what the org's followers must hear of, and `moved` a change of scope.
  * - Only a tombstone has `slug`, `ownerId` and `workspaceId`.
  * - `at` and `bytes` say where its record is. `hash` is the prefix of its commit's hash, and `body`
@@ -17,11 +17,11 @@ import type { Location } from './record-store.js';
  */
 export const SCHEMA = `
   CREATE TABLE file.events (
-    org, seq, type, time, actor, command, skill, version, label, shared, moved,
+    org, seq, type, time, actor, command, skillKey, skill, version, label, shared, moved,
     slug, ownerId, workspaceId, at, bytes, hash, body, hadBody);
   CREATE INDEX file.by_seq ON events (org, seq);
-  CREATE INDEX file.by_version ON events (org, skill, version) WHERE skill IS NOT NULL;
-  CREATE INDEX file.by_skill ON events (org, skill, seq) WHERE skill IS NOT NULL;
+  CREATE INDEX file.by_version ON events (skillKey, version) WHERE skillKey IS NOT NULL;
+  CREATE INDEX file.by_skill ON events (skillKey, seq) WHERE skillKey IS NOT NULL;
   CREATE INDEX file.by_slug ON events (org, slug, skill) WHERE slug IS NOT NULL;
   CREATE INDEX file.by_command ON events (command) WHERE command IS NOT NULL;
   CREATE TABLE file.erased (org, hash, prefix);
@@ -37,8 +37,11 @@ export interface EventLocation extends Location {
 
 export const SELECT_LOCATIONS = 'SELECT org, seq, at, bytes, hash, hadBody FROM events';
 
-/** A short number keeps the index small. Two commands can share one, so a reader compares the ids. */
-export const commandKey = (commandId: string): number => crc32(commandId);
+/**
+ * An index of numbers is smaller and quicker to fill than one of ids. Two ids can share a key, so
+ * a reader also compares the ids.
+ */
+export const keyOf = (id: string): number => crc32(id);
 
 export function rowOf({ commit, hash, bodies }: CommitRecord, event: JournalEvent, { at, bytes }: Location): Value[] {
   const { seq, type, time, actor, commandId, request } = event;
@@ -46,11 +49,12 @@ export function rowOf({ commit, hash, bodies }: CommitRecord, event: JournalEven
   const known = knownEvent(event);
   const data = known ? event.data : {};
   const deleted = type === 'SkillTombstoned' ? data : {};
-  const command = request === undefined ? null : commandKey(commandId);
+  const command = request === undefined ? null : keyOf(commandId);
   const version = typeof data.version === 'number' ? data.version : null;
   const shared = Number(known !== undefined && concernsFollowers(known));
   const moved = Number(known !== undefined && movedFrom(known) !== undefined);
-  const about = [textOrNull(data.skillId), version, textOrNull(data.label), shared, moved];
+  const skill = textOrNull(data.skillId);
+  const about = [skill === null ? null : keyOf(skill), skill, version, textOrNull(data.label), shared, moved];
   const place = [deleted.slug, deleted.ownerId, deleted.workspaceId].map(textOrNull);
   const body = event.body === undefined ? [null, 0] : [hashPrefix(event.body), Number(bodies.has(event.body))];
   return [commit.org, seq, type, time, actor, command, ...about, ...place, at, bytes, hashPrefix(hash), ...body];

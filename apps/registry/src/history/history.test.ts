@@ -8,7 +8,9 @@ import { Journal, openSqliteLog } from '#log';
 import { copiesIn, HARMS } from '../../../../test/support/checkpoints.js';
 import { until } from '../../../../test/support/log-contract.js';
 import { runnerOn } from '../../../../test/support/runner.js';
+import { keyOf } from './event-table.js';
 import { History } from './history.js';
+import { OrgHistory } from './org-history.js';
 
 let dir: string, data: string, journal: Journal, head;
 beforeEach(async () => {
@@ -24,9 +26,9 @@ beforeEach(async () => {
 });
 
 /** The org's next commit, of one event for the command `c<seq>`. */
-function nextCommit(text?: object, eventData = {}) {
+function nextCommit(text?: object, eventData = {}, type = 'Any') {
   const draft = new CommitDraft('acme', head, 'id', '2026-03-01T00:00:00.000Z');
-  const event = { type: 'Any', commandId: `c${head.seq + 1}`, request: 'r', actor: 'a', data: eventData, text };
+  const event = { type, commandId: `c${head.seq + 1}`, request: 'r', actor: 'a', data: eventData, text };
   draft.add(draft.place([event], () => 'salt'));
   const value = draft.encode();
   head = { n: draft.n, seq: draft.seq, hash: parseRecord(value).hash, time: draft.time };
@@ -119,4 +121,16 @@ it('makes its copies again when their file is deleted under it', async () => {
   history.checkFiles();
   expect(await catchUp()).toBe(true);
   expect([texts(), copiesIn(data, 'Zebra')]).toEqual([['Zebra'], 1]);
+});
+
+it('tells apart two skills that share a key in the index, and the same id in another org', async () => {
+  const ids = ['plumless', 'buckeroo'];
+  expect(keyOf(ids[0])).toBe(keyOf(ids[1]));
+  const placed = { slug: 'a', origin: 'custom', label: 'live', version: 1, ownerId: null, workspaceId: null };
+  await append(...ids.map((skillId) => nextCommit(undefined, { ...placed, skillId }, 'LabelRemoved')));
+  const { history } = await start();
+  const seqsOf = (org, skillId) =>
+    Array.from(new OrgHistory(history, org).search({ after: 0, limit: 9, skillId }), ({ event }) => event.seq);
+  expect([seqsOf('acme', ids[0]), seqsOf('acme', ids[1]), seqsOf('other', ids[0])]).toEqual([[1], [2], []]);
+  expect(new OrgHistory(history, 'acme').latestShared(0, 9).map(({ skill }) => skill)).toEqual(ids);
 });

@@ -1,12 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#api';
 import { ROWS_VERSION } from '#domain';
 import {
-  Chain,
-  type ChainSnapshot,
+  Chains,
+  type ChainEntry,
   type CommitRecord,
   erasuresOf,
   hashPrefix,
@@ -18,9 +18,16 @@ import { type Batch, isDamage, Journal, LogUnfit } from '#log';
 import { commitsOf, type Projection, ProjectionRunner } from '#projection';
 import { DataFolder, Lifecycle } from '#server';
 import { Logger, Telemetry } from '#telemetry';
-import { commandKey, type EventLocation, rowOf, SCHEMA, SELECT_LOCATIONS } from './event-table.js';
+import { type EventLocation, keyOf, rowOf, SCHEMA, SELECT_LOCATIONS } from './event-table.js';
 import { IndexFile, type Value } from './index-file.js';
-import { CopiedRecords, type CopiesSnapshot, JournalRecords, type Location, type RecordStore } from './record-store.js';
+import {
+  CopiedRecords,
+  type CopiesSnapshot,
+  JournalRecords,
+  type Location,
+  type NewCopy,
+  type RecordStore,
+} from './record-store.js';
 
 export interface PastEvent {
   event: JournalEvent;
@@ -32,13 +39,10 @@ export interface StoredEvent extends PastEvent {
   record: CommitRecord;
 }
 
-type Entries = [
-  files: { checksum: number; copies: CopiesSnapshot | undefined },
-  ...chains: [org: string, ChainSnapshot][],
-];
+type Entries = [files: { checksum: number; copies: CopiesSnapshot | undefined }, ...chains: ChainEntry[]];
 
 /** Raise this when the tables or their rows change. */
-const INDEX_VERSION = 1;
+const INDEX_VERSION = 2;
 
 /** Parsed records are kept in memory up to this many characters. */
 const CACHED_CHARACTERS = 16 * 1024 * 1024;
@@ -58,7 +62,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   readonly role = 'registry';
 
   private files: { index: IndexFile; store: RecordStore } | undefined;
-  private chains = new Map<string, Chain>();
+  private readonly chains;
   /** Set from when damage is found until the runner has emptied this projection. */
   private awaitsReset = false;
   private readonly cache = new LRUCache<number, CommitRecord>({ maxSize: CACHED_CHARACTERS });
@@ -72,6 +76,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
     telemetry: Telemetry,
     folder: DataFolder,
   ) {
+    this.chains = new Chains(journal.log.partitions);
     this.paths = { index: join(folder.path, 'history.db'), copies: join(folder.path, 'history.records') };
     telemetry.watchDisk(() => this.files !== undefined && (this.files.index.isUnsaved || this.files.store.hasGaps));
   }
@@ -80,23 +85,22 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
     const { index, store } = this.requireFiles();
     const { partition, values } = batch;
     const rows: Record<'events' | 'erased' | 'superseded', Value[][]> = { events: [], erased: [], superseded: [] };
+    const accepted: (NewCopy & { record: CommitRecord })[] = [];
     commitsOf(batch).forEach((record, i) => {
-      if (!record || this.journal.partitionOf(record.commit.org) !== partition) return;
-      const { org, events } = record.commit;
-      const [offset, value] = [batch.offset + i, values[i] ?? ''];
-      const chain = this.chains.get(org) ?? new Chain();
-      this.chains.set(org, chain);
-      const verdict = chain.judge(record.commit, record.hash);
+      if (!record) return;
+      const offset = batch.offset + i;
+      const verdict = this.chains.judge(partition, record);
+      if (verdict === 'accepted') accepted.push({ partition, offset, value: values[i] ?? '', record });
       // A repeat of a commit holds the same text, so an erasure has to reach it in the journal too.
-      if (verdict === 'superseded' && store instanceof JournalRecords) rows.superseded.push([org, offset]);
-      if (verdict !== 'accepted') return;
-      const location = store.add({ partition, offset, value });
-      if (store.hasGaps) this.cache.set(location.at, record, { size: value.length });
-      for (const event of events) {
-        rows.events.push(rowOf(record, event, location));
-        for (const hash of erasuresOf(event)) rows.erased.push([org, hash, hashPrefix(hash)]);
-      }
+      if (verdict === 'superseded' && this.journal.log.journalFile) rows.superseded.push([record.commit.org, offset]);
     });
+    for (const [{ record, value }, location] of store.add(accepted)) {
+      if (store.hasGaps) this.cache.set(location.at, record, { size: value.length });
+      for (const event of record.commit.events) {
+        rows.events.push(rowOf(record, event, location));
+        for (const hash of erasuresOf(event)) rows.erased.push([record.commit.org, hash, hashPrefix(hash)]);
+      }
+    }
     this.usingIndex(() => Object.entries(rows).forEach(([table, added]) => index.insert(table, added)));
   }
 
@@ -104,7 +108,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
     this.checkFiles();
     if (this.awaitsReset) throw rebuilding();
     const { index, store } = this.requireFiles();
-    const chains = Array.from(this.chains, ([org, chain]): Entries[1] => [org, chain.snapshot()]);
+    const chains = this.chains.snapshot();
     const [checksum, copies] = await Promise.all([index.commit(), store.snapshot()]);
     return [{ checksum, copies }, ...chains];
   }
@@ -119,13 +123,13 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
       index.close();
       throw error;
     }
-    this.chains = new Map(chains.map(([org, chain]) => [org, new Chain(chain)]));
+    this.chains.restore(chains);
   }
 
   reset(): void {
     this.closeFiles();
     this.files = { index: IndexFile.create(this.paths.index, SCHEMA), store: this.newStore() };
-    this.chains.clear();
+    this.chains.restore([]);
     this.cache.clear();
     this.awaitsReset = false;
   }
@@ -153,8 +157,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
 
   /** Starts a replay if another program has changed the files. Requests then wait at the barrier. */
   checkFiles(): void {
-    const lacksCopies = this.files?.store instanceof CopiedRecords && !existsSync(this.paths.copies);
-    if (this.files?.index.isIntact === false || lacksCopies) this.rebuild();
+    if (this.files && !(this.files.index.isIntact && this.files.store.isIntact)) this.rebuild();
   }
 
   /** `sql` must be fixed text, with every value among the parameters. */
@@ -181,7 +184,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
 
   /** The events of a command whose id the client chose, or none if it has not been accepted. */
   eventsOfCommand(commandId: string): PastEvent[] {
-    const found = this.events('WHERE command = ? ORDER BY seq', commandKey(commandId));
+    const found = this.events('WHERE command = ? ORDER BY seq', keyOf(commandId));
     return [...found].filter(({ event }) => event.commandId === commandId);
   }
 

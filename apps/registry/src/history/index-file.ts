@@ -49,8 +49,8 @@ export class IndexFile {
 
   private constructor(private readonly path: string) {
     this.file = new SqliteFile(path);
-    this.file.db.exec(`PRAGMA file.journal_mode = MEMORY; PRAGMA file.synchronous = OFF;
-      PRAGMA cache_spill = OFF; BEGIN`);
+    this.file.db.exec(`PRAGMA file.page_size = 16384; PRAGMA file.journal_mode = MEMORY;
+      PRAGMA file.synchronous = OFF; PRAGMA cache_spill = OFF; BEGIN`);
     this.stamp = this.currentStamp();
   }
 

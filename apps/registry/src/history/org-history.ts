@@ -9,6 +9,7 @@ import {
   type VersionEvent,
 } from '#domain';
 import { encodeRecord } from '#journal';
+import { keyOf } from './event-table.js';
 import type { History, PastEvent } from './history.js';
 
 const IS_VERSION = `type IN ('${VERSION_EVENT_TYPES.join("', '")}')`;
@@ -42,7 +43,7 @@ export class OrgHistory implements Past {
   ) {}
 
   version(skillId: string, version: number): VersionEvent | undefined {
-    const [found] = this.where(`skill = ? AND version = ? AND ${IS_VERSION}`, skillId, version);
+    const [found] = this.ofSkill(skillId, `version = ? AND ${IS_VERSION}`, version);
     return found && (typed(found) as VersionEvent);
   }
 
@@ -50,11 +51,11 @@ export class OrgHistory implements Past {
   versions(skillId: string, after: number | undefined, newestFirst: boolean, limit: number): Iterable<PastEvent> {
     const range = newestFirst ? 'version < ? ORDER BY version DESC' : 'version > ? ORDER BY version';
     const from = after ?? (newestFirst ? Number.MAX_SAFE_INTEGER : 0);
-    return this.where(`skill = ? AND ${IS_VERSION} AND ${range} LIMIT ?`, skillId, from, limit);
+    return this.ofSkill(skillId, `${IS_VERSION} AND ${range} LIMIT ?`, from, limit);
   }
 
   tombstone(skillId: string): DomainEvent<'SkillTombstoned'> | undefined {
-    const [found] = this.where(`skill = ? AND type = 'SkillTombstoned' ORDER BY seq DESC LIMIT 1`, skillId);
+    const [found] = this.ofSkill(skillId, `type = 'SkillTombstoned' ORDER BY seq DESC LIMIT 1`);
     return found && (typed(found) as DomainEvent<'SkillTombstoned'>);
   }
 
@@ -75,23 +76,25 @@ export class OrgHistory implements Past {
   }
 
   bodiesOf(skillId: string, version: number): string[] {
-    const found = this.where('skill = ? AND version = ?', skillId, version);
+    const found = this.ofSkill(skillId, 'version = ?', version);
     return Array.from(found, ({ event, bodyLine }) => (bodyLine === undefined ? [] : (event.body ?? []))).flat();
   }
 
   search({ after, before = Number.MAX_SAFE_INTEGER, newestFirst, limit, skillId, actor, type }: EventSearch) {
-    const filters = Object.entries({ skill: skillId, actor, type }).flatMap(([column, value]) =>
+    const filters = Object.entries({ actor, type }).flatMap(([column, value]) =>
       value === undefined ? [] : { clause: `${column} = ? AND`, value },
     );
     const order = newestFirst ? 'DESC' : 'ASC';
     const clauses = `${filters.map(({ clause }) => clause).join(' ')} seq > ? AND seq < ? ORDER BY seq ${order} LIMIT ?`;
-    return this.where(clauses, ...filters.map(({ value }) => value), after, before, limit);
+    const values = [...filters.map(({ value }) => value), after, before, limit];
+    return skillId === undefined ? this.where(clauses, ...values) : this.ofSkill(skillId, clauses, ...values);
   }
 
   /** For each skill that is or was shared with followers, its latest such event, if that is after `after`. */
   latestShared(after: number, limit: number): { seq: number; skill: string }[] {
     const sql = `SELECT seq, skill FROM events AS this WHERE org = ? AND seq > ? AND shared AND NOT EXISTS (
-      SELECT 1 FROM events WHERE org = this.org AND skill = this.skill AND seq > this.seq AND shared
+      SELECT 1 FROM events INDEXED BY by_skill
+      WHERE skillKey = this.skillKey AND skill = this.skill AND org = this.org AND seq > this.seq AND shared
     ) ORDER BY seq LIMIT ?`;
     return this.history.rows(sql, this.org, after, limit);
   }
@@ -131,6 +134,12 @@ export class OrgHistory implements Past {
       if (chunk.text.length >= characters) break;
     }
     return chunk;
+  }
+
+  /** The plus sign keeps SQLite from walking through the org's events instead of the skill's. */
+  private ofSkill(id: string, clauses: string, ...parameters: (string | number)[]) {
+    const sql = `WHERE skillKey = ? AND skill = ? AND +org = ? AND ${clauses}`;
+    return this.history.events(sql, keyOf(id), id, this.org, ...parameters);
   }
 
   private where(clauses: string, ...parameters: (string | number)[]) {

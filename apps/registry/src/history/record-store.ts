@@ -1,4 +1,4 @@
-import { closeSync, ftruncateSync, openSync, readSync, statSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, ftruncateSync, openSync, readSync, statSync, writeSync } from 'node:fs';
 import { endOffsets, isLackOfSpace, type JournalFile, type ReadOnlyLog, scan } from '#log';
 import { checksumOf } from './index-file.js';
 
@@ -18,7 +18,9 @@ export interface NewCopy {
 export interface RecordStore {
   /** Whether a full disk has kept some records out. */
   readonly hasGaps: boolean;
-  add(record: NewCopy): Location;
+  /** False if another program has deleted the store's own file. */
+  readonly isIntact: boolean;
+  add<T extends NewCopy>(records: T[]): [T, Location][];
   /** Undefined if a full disk has kept the record out. */
   read(location: Location): string | undefined;
   /** Replaces records with shorter ones, and leaves no trace of the old. */
@@ -31,10 +33,12 @@ export interface RecordStore {
 /** On the embedded log, records are read from the journal itself. */
 export class JournalRecords implements RecordStore {
   readonly hasGaps = false;
+  readonly isIntact = true;
 
   constructor(private readonly journal: JournalFile) {}
 
-  add = ({ offset }: NewCopy) => ({ at: offset, bytes: 0 });
+  add = <T extends NewCopy>(records: T[]) =>
+    records.map((each): [T, Location] => [each, { at: each.offset, bytes: 0 }]);
   read = ({ at }: Location) => this.journal.valueAt(at);
   snapshot = () => Promise.resolve(undefined);
   close = () => undefined;
@@ -89,11 +93,21 @@ export class CopiedRecords implements RecordStore {
     return this.gaps.size > 0;
   }
 
-  add({ partition, offset, value }: NewCopy): Location {
-    const [at, content] = [this.size, Buffer.from(value)];
-    this.size += content.length;
-    if (!this.write(content, at)) this.gaps.set(at, { partition, offset });
-    return { at, bytes: content.length };
+  get isIntact(): boolean {
+    return existsSync(this.path);
+  }
+
+  add<T extends NewCopy>(records: T[]): [T, Location][] {
+    const start = this.size;
+    const content = Buffer.allocUnsafe(records.reduce((sum, { value }) => sum + Buffer.byteLength(value), 0));
+    const added = records.map((record): [T, Location] => {
+      const location = { at: this.size, bytes: content.write(record.value, this.size - start) };
+      this.size += location.bytes;
+      return [record, location];
+    });
+    if (!this.write(content, start))
+      for (const [{ partition, offset }, { at }] of added) this.gaps.set(at, { partition, offset });
+    return added;
   }
 
   read({ at, bytes }: Location): string | undefined {
