@@ -60,6 +60,19 @@ test('a restart after kill -9 goes on from the last checkpoints', async () => {
   expect(await ok(admin.at(restarted.url).invoke('/late hi'))).toMatchObject({ prompt: 'late: hi' });
 });
 
+test('a checkpoint that was altered but can still be parsed is not used', async () => {
+  const { data, start, server, admin } = await serverWithSkill();
+  const answers = await answersOf(admin);
+  await server.stop();
+  for (const name of ['projector', 'registry']) {
+    const path = join(data, `${name}.checkpoint`);
+    writeFileSync(path, readFileSync(path, 'latin1').replaceAll('greet', 'great'), 'latin1');
+  }
+  const restarted = await start();
+  expect(await answersOf(admin.at(restarted.url))).toEqual(answers);
+  expect((await startOf(restarted)).replayed).toEqual(['projector', 'registry']);
+});
+
 test('the checkpoints of another journal are not used', async () => {
   const [mine, other] = [await serverWithSkill(), await serverWithSkill()];
   const answers = await answersOf(mine.admin);

@@ -18,7 +18,8 @@ function standInForDocker({ ownProcess = false } = {}) {
     const given = Object.fromEntries(createOpts.Env.map((pair: string) => pair.split(/=(.*)/s, 2)));
     const port = Number(image.env.SKILLOG_PORT);
     expect([...image.entrypoint, ...(createOpts.Cmd ?? image.command)]).toEqual(['skillog', 'serve']);
-    expect([exposedPorts, waitStrategy.port]).toEqual([[port], port]);
+    // On Kafka, /healthz answers before the server can take a request.
+    expect([exposedPorts, waitStrategy.port, waitStrategy.path]).toEqual([[port], port, '/readyz']);
 
     const env = { ...image.env, ...given, SKILLOG_HOST: '127.0.0.1', SKILLOG_DATA: tempDir() };
     const { url, output } = await startServer({ env, ownProcess });
