@@ -86,19 +86,19 @@ inBrowser('the playground', () => {
   });
 });
 
-inBrowser('the playground with a model', () => {
+inBrowser('the playground with an LLM', () => {
   let admin;
-  let model: ModelServer;
+  let llm: ModelServer;
   beforeAll(async () => {
-    model = await startModelServer();
-    admin = await adminOfSkills(['--llm-url', model.url]);
+    llm = await startModelServer();
+    admin = await adminOfSkills(['--llm-url', llm.url]);
   });
 
   async function send(text: string, script: ModelServer['script'], refusals: number[] = []) {
-    model.script = answersJson({ object: 'list', data: [{ id: 'small' }] });
+    llm.script = answersJson({ object: 'list', data: [{ id: 'small' }] });
     const tab = await openAs(admin, '/playground', { refusals });
-    await tab.field('Model').selectOption('small');
-    model.script = script;
+    await tab.field('LLM').selectOption('small');
+    llm.script = script;
     await tab.field('Message').fill(text);
     await tab.button('Send').click();
     return tab;
@@ -111,21 +111,21 @@ inBrowser('the playground with a model', () => {
       stream.write(event({ content: 'Dear [EMAIL_1], ' }));
     });
     await tab.sees('Dear ana@example.com,', tab.field('Reply'));
-    expect(model.last.text).not.toContain('ana@');
+    expect(llm.last.text).not.toContain('ana@');
     stream.end(event({ content: 'hello.' }, 'stop') + DONE);
     await tab.sees('Dear ana@example.com, hello.', tab.field('Reply'));
     await tab.button('Stop the reply').waitFor({ state: 'detached' });
   });
 
-  it('cancels the model’s work when the reply is stopped', async () => {
+  it('cancels the LLM’s work when the reply is stopped', async () => {
     const tab = await send('Go on', (response) => openStream(response).write(event({ content: 'And on' })));
     await tab.sees('And on', tab.field('Reply'));
     await tab.button('Stop the reply').click();
-    await model.last.closed;
+    await llm.last.closed;
     expect(await tab.page.getByRole('alert').count()).toBe(0);
   });
 
-  it('shows the model’s failure under the call', async () => {
+  it('shows the LLM’s failure under the call', async () => {
     const tab = await send('Hello', answersJson({ error: { message: 'No such model' } }, 404), [404]);
     await tab.sees('No such model', tab.field('Reply'));
   });

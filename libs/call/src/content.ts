@@ -54,7 +54,7 @@ export function adviseOn(content: SkillContent): Warning[] {
     .slice(0, MAX_FAULTS)
     .map(({ marker, path, line }) => ({
       code: 'soft_marker',
-      message: `${marker.text} is a tool-call marker for ${marker.family} models; reword it if they will read this skill`,
+      message: `${marker.text} is a tool-call marker for ${marker.family} LLMs; reword it if they will read this skill`,
       path,
       line,
     }));
@@ -85,7 +85,7 @@ function forbiddenMarkers(content: SkillContent): Fault[] {
     .map(({ marker, path, line }) => ({
       path,
       line,
-      message: `holds ${marker.text}, a tool-call marker for ${marker.family} models; remove or reword it`,
+      message: `holds ${marker.text}, a tool-call marker for ${marker.family} LLMs; remove or reword it`,
     }));
 }
 

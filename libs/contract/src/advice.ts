@@ -23,7 +23,7 @@ export function adviseOnContract(contract: Contract, usedNames: ReadonlySet<stri
       warnings.push({ code, path, message: `The parameter ${pathTo('', name)} ${advice}` });
     };
     if (property && !isDescribed(property)) {
-      advise('missing_description', 'has no description; add one, so that people and models know what to give');
+      advise('missing_description', 'has no description; add one, so that people and LLMs know what to give');
     }
     if (!usedNames.has(name)) advise('unused_parameter', 'is never used; put it in the template, or remove it');
     if (property && holdsObject(property)) {

@@ -41,9 +41,9 @@ const NUMBERED_TAGS = new RegExp(`${TAG}-\\d+`, 'gi');
 /** A prompt with the compiler's measurements, so that `wrap` need not read it again. */
 export interface MeasuredPrompt {
   prompt: string;
-  /** `weightOf(prompt)` */
+  /** The prompt's weight, as `weightOf` gives it. */
   weight: number;
-  /** `holdsTag(normalize(prompt))` */
+  /** Whether the normalized prompt holds the envelope's tag. */
   holdsTag: boolean;
 }
 

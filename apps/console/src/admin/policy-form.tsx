@@ -77,7 +77,7 @@ export function PolicyForm({ saved }: { saved: Saved }) {
         >
           <div className="padded stack">
             <p className="muted">
-              A masked value reaches the model as a stand-in. A blocked one has the message refused. PERSON and LOCATION
+              A masked value reaches the LLM as a stand-in. A blocked one has the message refused. PERSON and LOCATION
               need a server with a recognizer: without one, they make every call fail.
             </p>
             <div className="columns narrow">

@@ -54,7 +54,7 @@ export function VersionActions({ skill, version }: { skill: Skill; version: numb
       >
         <Field
           label="Label"
-          hint={`/${slug}@${label} will call this version. While “live” exists, a bare /${slug} follows it, and edits are drafts.`}
+          hint={`/${slug}@${label} will call this version. While “live” exists, a bare /${slug} calls it, and edits are drafts.`}
         >
           <Input required value={label} onChange={setLabel} />
         </Field>

@@ -32,12 +32,12 @@ function Playground({ workspaceId }: { workspaceId: string }) {
   const [text, setText] = useState(query('skill') && `/${query('skill')} `);
   const gateway = new Gateway(key, workspaceId);
   const llms = useQuery({
-    queryKey: ['models', workspaceId],
+    queryKey: ['llms', workspaceId],
     queryFn: () => gateway.listLlms(),
     refetchOnWindowFocus: false,
   });
-  const llm = query('model') || (llms.data?.[0] ?? '');
-  const chooseLlm = (name: string) => setQuery({ model: name });
+  const llm = query('llm') || (llms.data?.[0] ?? '');
+  const chooseLlm = (name: string) => setQuery({ llm: name });
   const { turns, sending, isReplying, stop, clear } = useConversation(workspaceId, gateway, llm);
   const isBusy = sending.isPending || isReplying;
   useEffect(() => {
@@ -49,7 +49,7 @@ function Playground({ workspaceId }: { workspaceId: string }) {
 
   return (
     <>
-      <PageHeader title="Playground" lead="See each stage between what you type and what a model reads.">
+      <PageHeader title="Playground" lead="See each stage between what you type and what an LLM reads.">
         <Select
           aria-label="Workspace"
           value={workspaceId}
@@ -57,10 +57,10 @@ function Playground({ workspaceId }: { workspaceId: string }) {
           onChange={(workspace) => setQuery({ workspace })}
         />
         {llms.data?.length ? (
-          <Select aria-label="Model" value={llm} options={[...new Set([...llms.data, llm])]} onChange={chooseLlm} />
+          <Select aria-label="LLM" value={llm} options={[...new Set([...llms.data, llm])]} onChange={chooseLlm} />
         ) : (
           (llms.data ?? llms.error) && (
-            <Input aria-label="Model" placeholder="Model name" value={llm} onChange={chooseLlm} />
+            <Input aria-label="LLM" placeholder="LLM name" value={llm} onChange={chooseLlm} />
           )
         )}
         <button disabled={isBusy || turns.length === 0} onClick={clear}>
@@ -76,7 +76,7 @@ function Playground({ workspaceId }: { workspaceId: string }) {
             {llms.data === null && (
               <>
                 {' '}
-                To get a model’s reply too, start Skillog with <code>--llm-url</code>.
+                To get an LLM’s reply too, start Skillog with <code>--llm-url</code>.
               </>
             )}
           </Empty>

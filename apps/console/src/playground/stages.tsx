@@ -56,7 +56,7 @@ export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Tur
         {reply && (
           <div className="reply" role="log" aria-label="Reply" aria-busy={isReplying}>
             <h3>Reply</h3>
-            <p>{reply.text || (isReplying && <span className="muted">Waiting for the model…</span>)}</p>
+            <p>{reply.text || (isReplying && <span className="muted">Waiting for the LLM…</span>)}</p>
             <ErrorNotice error={reply.error ?? null} />
           </div>
         )}
