@@ -53,7 +53,6 @@ async function play(org, rounds) {
   const [lists, saved, succeeded] = [new Map(), [], []];
 
   for (const round of [[['create', 0, 0]], ...rounds]) {
-    const seqBefore = [...lists.keys()].at(-1);
     const sending = round.map(async ([name, which, dice]) => {
       const skill = pick([...known.values()], which);
       const target = skill && {
@@ -65,10 +64,7 @@ async function play(org, rounds) {
       expect(status).toBeLessThan(500);
       if (status >= 300) return undefined;
       const { warnings, ...answer } = body ?? {};
-      const seq = Number(headers.get('Skillog-Seq'));
-      // A restore looks for missing labels in a second step, so its number may include the writes
-      // that raced it.
-      if (body) saved.push({ seq, answer, earliest: name === 'restore' ? seqBefore : seq });
+      if (body) saved.push({ seq: Number(headers.get('Skillog-Seq')), answer });
       return name;
     });
     const done = await Promise.all(sending);
@@ -105,13 +101,12 @@ test('at every seq, asOf, the offline replay and what the server answered at the
       erased.includes(`${skill.id} ${skill.version}`) ? { ...skill, ...BLANK, erased: true } : skill;
 
     const last = (await ok(org.admin.get('/api/audit/head'))).seq;
-    const states = [];
     for (let seq = 0; seq <= last; seq++) {
-      const asOf = (states[seq] = await skillsOf(org.admin, `?asOf=${seq}`));
+      const asOf = await skillsOf(org.admin, `?asOf=${seq}`);
       expect(replay(bytes, seq), `replay at ${seq}`).toEqual(asOf);
       if (lists.has(seq)) expect(asOf, `the list at ${seq}`).toEqual(lists.get(seq).map(today));
-      for (const { answer, earliest } of saved.filter((write) => write.seq === seq)) {
-        expect(states.slice(earliest).flat(), `the answer at ${seq}`).toContainEqual(today(answer));
+      for (const { answer } of saved.filter((write) => write.seq === seq)) {
+        expect(asOf, `the answer at ${seq}`).toContainEqual(today(answer));
       }
     }
     const at = String(last >> 1);

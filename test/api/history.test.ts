@@ -133,6 +133,18 @@ describe('restore', () => {
     await refused(admin.post(`${path}/restore`), 409, 'already_exists');
   });
 
+  test('gives its own event in Skillog-Seq, whatever other writes race it', async () => {
+    const { admin, path } = await withThreeVersions();
+    for (let round = 0; round < 5; round++) {
+      await ok(admin.delete(path));
+      const restoring = admin.post(`${path}/restore`);
+      await Promise.all([1, 2, 3].map((n) => ok(admin.put(`/api/members/u${round}${n}`, { role: 'member' }))));
+      const seq = Number((await restoring).headers.get('Skillog-Seq'));
+      const { items } = await ok(admin.get(`/api/events?after=${seq - 1}&limit=1`));
+      expect(items).toMatchObject([{ seq, type: 'SkillRestored' }]);
+    }
+  });
+
   test('needs a free slug, and room in the quota however many ask at once', async () => {
     const { admin, path } = await withThreeVersions('community');
     await ok(admin.delete(path));
@@ -296,10 +308,12 @@ test('a restore brings back more labelled text than one commit holds, and a repe
   await ok(admin.patch(path, { template: 'Lorem ipsum. '.repeat(39_000) }));
   for (const label of Object.keys(labels)) await ok(admin.put(`${path}/labels/${label}`, { version: 2 }));
   await ok(admin.delete(path));
-  const restore = () => ok(admin.with({ 'idempotency-key': 'k' }).post(`${path}/restore`));
-  expect((await restore()).labels).toEqual(labels);
+  const restore = () => admin.with({ 'idempotency-key': 'k' }).post(`${path}/restore`);
+  const { body, headers } = await restore();
+  expect(body.labels).toEqual(labels);
+  expect(Number(headers.get('Skillog-Seq'))).toBe((await ok(admin.get('/api/audit/head'))).seq);
   await ok(admin.delete(`${path}/labels/j`));
-  expect((await restore()).labels).not.toHaveProperty('j');
+  expect((await ok(restore())).labels).not.toHaveProperty('j');
 });
 
 test('sharing a skill shares its text and labels, but not the drafts and notes that led to them', async () => {

@@ -102,7 +102,8 @@ export class MemberContext extends RequestContext {
   async writePart(decide: Decide): Promise<boolean> {
     const command = this.commandOf(decide, (events) => events.length > 0);
     const { result, seq } = await this.writer.execute({ ...command, needsCapacity: false });
-    this.exchange.reply.header('skillog-seq', seq);
+    // A command that changed nothing gets the org's latest `seq`, which may be another write's.
+    if (result) this.exchange.reply.header('skillog-seq', seq);
     return result;
   }
 
