@@ -1,24 +1,15 @@
-import { isUtf8 } from 'node:buffer';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-
-/** Where bytes stop being text, and the likely reason. */
-export interface NotText {
-  line: number;
-  cause: string;
-}
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 
 /**
- * Decodes as browsers do: UTF-8, or UTF-16 if there is a byte-order mark, which is dropped. Every
- * line ends in LF. Any other encoding is reported, because a guess could silently change a prompt.
+ * Decodes UTF-8, or UTF-16 if there is a byte-order mark, which is dropped. Every line ends in LF.
+ * For any other encoding it returns what gave it away, because a guess could change a prompt.
  */
-export function decodeText(bytes: Buffer): string | NotText {
-  const text = legacyHookDecode(bytes).replace(/\r\n?/g, '\n');
-  // The decoder writes U+FFFD for invalid bytes, but valid UTF-8 may hold that character too.
-  const offset = text.search(isUtf8(bytes) ? /\0/ : /[\0\uFFFD]/);
-  if (offset === -1) return text;
-  const cause =
-    text[offset] === '\0'
-      ? 'a NUL, as in a binary file or in UTF-16 with no byte-order mark'
-      : 'an invalid byte, as in a file saved as Latin-1 or Windows-1252';
-  return { line: text.slice(0, offset).split('\n').length, cause };
+export function decodeText(bytes: Buffer): string | { cause: string } {
+  try {
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+    if (text.includes('\0')) return { cause: 'a NUL, as in a binary file or in UTF-16 with no byte-order mark' };
+    return text.replace(/\r\n?/g, '\n');
+  } catch {
+    return { cause: 'an invalid byte, as in a file saved as Latin-1 or Windows-1252' };
+  }
 }

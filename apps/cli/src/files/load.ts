@@ -71,14 +71,14 @@ function textOf(path: string): string | ReadResult[] {
     }
     const text = decodeText(readFileSync(path));
     if (typeof text === 'string') return text;
-    return unreadable(`It is not UTF-8 text: this line has ${text.cause}. Save it as UTF-8`, text.line);
+    return unreadable(`It is not UTF-8 text: it has ${text.cause}. Save it as UTF-8`);
   } catch (error) {
     return unreadable(`It cannot be read: ${messageOf(error)}`);
   }
 }
 
-function unreadable(message: string, line = 1): ReadResult[] {
-  return [{ slug: null, faults: [{ code: 'unreadable', line, message }] }];
+function unreadable(message: string): ReadResult[] {
+  return [{ slug: null, faults: [{ code: 'unreadable', line: 1, message }] }];
 }
 
 function warnOfSiblings(siblings: string[]): Diagnostic[] {

@@ -13,7 +13,7 @@ export async function readText(path: string): Promise<string> {
   const { decodeText } = await import('./decode-text.js');
   const text = decodeText(await readBytes(path, name));
   if (typeof text === 'string') return text;
-  const problem = `Cannot read ${name}: it is not UTF-8 text. Line ${text.line} has ${text.cause}.`;
+  const problem = `Cannot read ${name}: it is not UTF-8 text. It has ${text.cause}.`;
   throw new Failure(problem, 'Save it with the encoding UTF-8 and try again.');
 }
 
