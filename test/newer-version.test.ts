@@ -1,6 +1,6 @@
 // What this version does with a journal that a newer one has written to.
 import { randomUUID } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { createOrg as orgEvents, hashKey, newKey, OrgState } from '#domain';
@@ -31,7 +31,7 @@ const EVENTS = [
   ...orgEvents(new OrgState('acme'), 'enterprise', 'admin', { id: 'admin', hash: hashKey(adminKey) }),
   ...[workspace('general'), member('ana'), key(hashKey(memberKey), { userId: 'ana' })],
   ...[skill('plain'), STARRED],
-  ...['edited', 'labelled', 'shared'].map((id) => skill(id, {}, NEW_CONTENT)),
+  ...['edited', 'labelled', 'shared', 'synced'].map((id) => skill(id, {}, NEW_CONTENT)),
   ...[skill('rolled'), patched('rolled', {}, NEW_CONTENT)],
   skill('followed', { origin: 'marketplace' }, NEW_CONTENT),
   ...[skill('held', {}, { template: 'Before {{who}}' }), patched('held', NEW_DATA)],
@@ -56,6 +56,8 @@ beforeAll(async () => {
   server = await startServer({ args: ['--data', join(cwd, 'data')] });
   admin = server.operator.as(adminKey);
 });
+
+const cliAsAdmin = () => cli.with({ env: { SKILLOG_URL: server.url, SKILLOG_KEY: adminKey } });
 
 /** The skill's last event as it is stored, with its body. */
 const lastEventOf = async (id) => (await ok(admin.get(`/api/events?skillId=${id}&order=desc&limit=1`))).items[0];
@@ -115,6 +117,20 @@ describe('unknown content', () => {
   test('is in a fork', async () => {
     const { id } = await ok(admin.post('/api/skills/followed/fork', {}));
     expect((await lastEventOf(id)).data).toMatchObject(NEW_CONTENT);
+  });
+
+  test('keeps a skill from being exported, even with --overwrite', async () => {
+    const args = ['export', 'out', '--slug', 'plain', '--slug', 'shared', '--overwrite'];
+    expect(await cliAsAdmin().refusal(...args)).toMatch(/refused +\/shared.*\n.*sampling.*Upgrade/);
+    expect(readdirSync(join(cwd, 'out'))).toEqual(['plain']);
+  });
+
+  test('outlasts a sync of a file that lacks it', async () => {
+    mkdirSync(join(cwd, 'source'));
+    writeFileSync(join(cwd, 'source', 'synced.md'), 'From a file');
+    await cliAsAdmin().ok('sync', 'source', '--scope', 'global', '--adopt', 'synced');
+    const template = expect.stringContaining('From a file');
+    expect(await ok(admin.get('/api/skills/synced'))).toMatchObject({ template, ...NEW_CONTENT });
   });
 
   test('keeps a skill from arriving at a follower', async () => {

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { KindGuard } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
-import { SkillContent } from '#api';
+import { Skill, SkillContent } from '#api';
 import type { VersionText } from './events.js';
 
 export type ContentField = keyof SkillContent;
@@ -60,3 +60,7 @@ export function fieldsThatDiffer(a: SkillContent, b: SkillContent, fields = CONT
 export function fieldsIn(...contents: SkillContent[]): ContentField[] {
   return [...new Set([...CONTENT_FIELDS, ...contents.flatMap(Object.keys)])] as ContentField[];
 }
+
+/** The fields that a newer version put into any of these skills, as the API shows them. */
+export const unknownContentIn = (...skills: Skill[]): ContentField[] =>
+  fieldsIn(...skills).filter((field) => !Object.hasOwn(Skill.properties, field));

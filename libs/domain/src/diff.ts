@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { Skill, type SkillDiff } from '#api';
+import type { Skill, SkillDiff } from '#api';
 import { breakingChanges } from '#contract';
-import { CONTENT_FIELDS, fieldsIn, fieldsThatDiffer } from './content.js';
+import { CONTENT_FIELDS, fieldsThatDiffer, unknownContentIn } from './content.js';
 
 /** Diffing takes quadratic time, so a template with more changed lines shows as replaced whole. */
 const MAX_CHANGED_LINES = 1000;
@@ -11,7 +11,7 @@ const MAX_COMPARISONS = 20_000_000;
 
 export function diffSkills(before: Skill, after: Skill): SkillDiff {
   const others = (['enabled', 'scope', 'workspaceId'] as const).filter((field) => before[field] !== after[field]);
-  const unknown = fieldsIn(before, after).filter((field) => !Object.hasOwn(Skill.properties, field));
+  const unknown = unknownContentIn(before, after);
   const changed = [...fieldsThatDiffer(before, after, [...CONTENT_FIELDS, ...unknown]), ...others];
   const reasons = breakingChanges(before, after);
   return {

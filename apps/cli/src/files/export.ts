@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { parseDocument } from 'yaml';
 import type { Skill } from '#client';
 import { isObject } from '#contract';
+import { unknownContentIn } from '#domain';
 import { type Diagnostic, type FileSkill, isSkillMd, latestOf, writeSkillFile } from '#formats';
 import { messageOf } from '#server/config';
 import type { Session } from '../session/session.js';
@@ -84,6 +85,9 @@ async function exportOne(
   { overwrite }: FileOptions,
 ): Promise<Result> {
   const subject = { path, slug: skill.slug, skill, warnings: warnOfLabels(skill) };
+  const unknown = unknownContentIn(skill).join(', ');
+  if (unknown)
+    return refused(subject, { code: 'unknown_fields', message: `A file would lose its ${unknown}. Upgrade Skillog` });
   const conflict = (message: string) => refused(subject, { code: 'file_conflict', message });
   const file =
     existing && !('faults' in existing.parsed) && existing.parsed.slug === skill.slug ? existing.parsed : undefined;
