@@ -67,7 +67,7 @@ test("erase needs a reason, names the versions with the same template, and reach
   await ok(admin.post(`${path}/rollback`, { version: 1 }));
   expect(await cli.refusal('erase', 'greet', '1')).toContain('--reason');
   expect((await cli.ok('erase', 'greet', '1', '--reason', 'Private')).stderr).toMatch(
-    /Erased version 1.*in version 3\./s,
+    /Erased version 1.*embedded.*stops cleanly.*On Kafka.*in version 3\./s,
   );
   expect((await cli.ok('history', 'greet')).stdout).toMatch(/^1 .*\(erased\)$/m);
 

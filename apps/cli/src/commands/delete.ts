@@ -54,7 +54,9 @@ async function erase(session: Session, named: string, versions: number[], option
   report(
     options,
     { id, slug, versions, sameTemplate },
-    `Erased ${formatVersions(versions)} of /${slug}. The text stays in the store until a backup is loaded into a fresh one.`,
+    `Erased ${formatVersions(versions)} of /${slug}.`,
+    'An embedded server removes the text from its disk when it next stops cleanly.',
+    'On Kafka, it stays in the topics until a backup is loaded into new ones.',
     ...(sameTemplate.length > 0 ? remaining : []),
   );
 }
