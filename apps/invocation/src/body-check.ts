@@ -6,7 +6,8 @@ const MAX_FAULTS = 20;
 
 /**
  * Compiles a schema into a function that returns a valid body or throws a 400. The routes of a call
- * use this because class-validator would double their cost.
+ * use this because class-validator would double their cost. It is not in `#http`, because masking
+ * threads import it and must not load Nest.
  */
 export function bodyCheck<T extends TSchema>(schema: T): (body: unknown) => Static<T> {
   const shape = TypeCompiler.Compile(schema);

@@ -42,7 +42,7 @@ export const wholeNumber = (minimum: number, maximum: number) =>
 const fitsIn = (text: string, maxLength: number): boolean =>
   text.length <= 2 * maxLength && Array.from(text).length <= maxLength;
 
-export const shortText = (maxLength: number) =>
+const shortText = (maxLength: number) =>
   textThat(`text of at most ${maxLength} characters`, (text) => fitsIn(text, maxLength), { maxLength });
 
 export const nonBlankText = (maxLength: number, expected = `text of 1 to ${maxLength} characters`) =>

@@ -2,5 +2,5 @@ export { Lifecycle } from './lifecycle.js';
 export { DataFolder, Output } from './platform.module.js';
 export { runRole, runServer } from './run.js';
 export { Secrets } from './secrets.js';
-export { Server, type ServerOptions, type Service, type Started } from './server.js';
+export { Server, type ServerOptions, type Service } from './server.js';
 export { type LlmSettings, readSettings, type RecognizerSettings, Settings, urlUnder } from './settings.js';

@@ -1,8 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import type { OnApplicationShutdown } from '@nestjs/common';
 
 /** Whether a server is ready, stopping or has failed, and what it has to release at its end. */
-export class Lifecycle implements OnApplicationShutdown {
+export class Lifecycle {
   /** Set once the server has caught up and its services have done their start-up work. */
   isStarted = false;
   /** Rejects with the first error that `fail` is given. */
@@ -13,7 +12,6 @@ export class Lifecycle implements OnApplicationShutdown {
   /** Aborts when the server begins to close, so that streams and background work can end. */
   readonly stopping: AbortSignal = this.stopper.signal;
   private readonly resources: (() => unknown)[] = [];
-  private released: Promise<void> | undefined;
 
   constructor() {
     this.failure = new Promise((_, reject) => (this.fail = reject));
@@ -36,12 +34,11 @@ export class Lifecycle implements OnApplicationShutdown {
     this.stopping.throwIfAborted();
   }
 
-  /** Releases the resources, newest first. Later calls give the same result. */
-  onApplicationShutdown(): Promise<void> {
-    return (this.released ??= this.releaseAll());
-  }
-
-  private async releaseAll(): Promise<void> {
+  /**
+   * Releases the resources, newest first. This is no Nest hook, because Nest runs none if it failed
+   * to create the application, and hides a hook's error.
+   */
+  async releaseAll(): Promise<void> {
     for (const release of this.resources.reverse()) await release();
   }
 }

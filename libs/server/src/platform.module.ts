@@ -1,4 +1,4 @@
-import { type DynamicModule, type FactoryProvider, Module, type Provider } from '@nestjs/common';
+import { type DynamicModule, Module, type Provider } from '@nestjs/common';
 import { Authenticator, JwtVerifier } from '#auth';
 import { parseSealKeys, Sealer } from '#dlp';
 import { ReservedSlugs } from '#domain';
@@ -25,13 +25,13 @@ export abstract class DataFolder {
   abstract path: string;
 }
 
-const providers: FactoryProvider[] = [
+const providers: Provider[] = [
   {
     provide: Logger,
     inject: [Settings, Output],
     useFactory: ({ logLevel }: Settings, { stderr }: Output) => createLogger(logLevel, stderr),
   },
-  { provide: Telemetry, useFactory: () => new Telemetry() },
+  Telemetry,
   { provide: ReservedSlugs, inject: [Settings], useFactory: ({ reserved }: Settings) => reserved },
   {
     provide: DataFolder,
@@ -94,10 +94,7 @@ const providers: FactoryProvider[] = [
   },
 ];
 
-/**
- * What the services of one server share. The module is global, so a service can inject any of it,
- * and Nest shuts it down after the services.
- */
+/** What the services of one server share. The module is global, so each can inject any of it. */
 @Module({ providers, exports: providers })
 export class PlatformModule {
   static of(settings: Settings, lifecycle: Lifecycle, timeouts: Timeouts, output: Output): DynamicModule {

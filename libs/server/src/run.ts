@@ -6,7 +6,7 @@ import { readSettings } from './settings.js';
 /** Runs a server as the whole process, until a signal or a failure ends both. */
 export async function runServer(flags: GivenFlags, services: readonly Service[]): Promise<never> {
   const server = new Server(readSettings(flags, process.env), services);
-  // A second signal finds no listener, and ends the process at once.
+  // The same signal sent again finds no listener, and ends the process at once.
   const signal = new Promise((resolve) => ['SIGINT', 'SIGTERM'].forEach((name) => process.once(name, resolve)));
   const running = server.start().then(({ greeting }) => {
     process.stdout.write(greeting);

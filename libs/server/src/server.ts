@@ -34,7 +34,7 @@ export interface ServerOptions {
   output?: Pick<Output, 'stdout' | 'stderr'>;
 }
 
-export interface Started {
+interface Started {
   url: string;
   /** What to print for the operator. It holds no key, since it often ends up in a log. */
   greeting: string;
@@ -91,8 +91,7 @@ export class Server {
       await this.app?.get(ProjectionRunner).close();
     } finally {
       await this.app?.close();
-      // Nest runs no hook if it failed to create the application, and hides a hook's error.
-      await this.lifecycle.onApplicationShutdown();
+      await this.lifecycle.releaseAll();
     }
   }
 

@@ -16,7 +16,7 @@ const labelOf = (typed: string) => typed.replace(/^@/, '').toLowerCase();
 const callOf = ({ slug }: Skill, label: string) => (label === 'live' ? `/${slug}` : `/${slug}@${label}`);
 
 const set = () =>
-  clientCommand('set', 'Point a label at a version; while live exists, a bare /slug follows it and edits are drafts')
+  clientCommand('set', 'Point a label at a version; while live exists, a bare /slug calls it and edits are drafts')
     .example('skillog label set greet live')
     .example('skillog label set greet beta 4')
     .skillArgument()

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { DlpPolicy, SkillogClient } from '#client';
 import { messageOf } from '#server/config';
 import { clientCommand, commandGroup, type Pair, pairs, repeated, versionNumber } from '../arguments/declare.js';
+import { isObject } from '../authoring/parameters.js';
 import { readText } from '../files/read-text.js';
 import type { CommonOptions } from '../session/session.js';
 import { printTable } from '../terminal/list.js';
@@ -93,7 +94,7 @@ async function policyIn(path: string): Promise<Partial<DlpPolicy>> {
   const text = await readText(path);
   try {
     const policy: unknown = JSON.parse(text);
-    if (typeof policy !== 'object' || policy === null || Array.isArray(policy)) throw new Error('it is no object');
+    if (!isObject(policy)) throw new Error('it is no object');
     return policy;
   } catch (error) {
     throw new Failure(`${path} is not a policy in JSON: ${messageOf(error)}`, 'See one: skillog policy show --json');
