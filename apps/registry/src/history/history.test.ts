@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
@@ -10,6 +10,7 @@ import { until } from '../../../../test/support/log-contract.js';
 import { runnerOn } from '../../../../test/support/runner.js';
 import { keyOf } from './event-table.js';
 import { History } from './history.js';
+import { IndexFile } from './index-file.js';
 import { OrgHistory } from './org-history.js';
 
 let dir: string, data: string, journal: Journal, head;
@@ -85,6 +86,31 @@ it.runIf(limitFileSize('unlimited').status === 0)(
   },
 );
 
+it.runIf(limitFileSize('unlimited').status === 0)('keeps the rows of a commit that the disk refuses', async () => {
+  const path = join(data, 'index.db');
+  let index = IndexFile.create(path, 'CREATE TABLE file.numbers (n)');
+  onTestFinished(() => (limitFileSize('unlimited'), index.close()));
+  // The first refused commit also loses the table, and the second only rows.
+  for (const n of [1, 2]) {
+    index.insert('numbers', Array(4000).fill([n]));
+    limitFileSize(String(statSync(path).size + 4096));
+    await expect(index.snapshot(true)).rejects.toThrow();
+    expect(index.isIntact).toBe(true);
+    expect([index.isUnsaved, index.query('SELECT count(*) AS n FROM numbers', [])]).toEqual([true, [{ n: 4000 * n }]]);
+    limitFileSize('unlimited');
+    const snapshot = await index.snapshot(false);
+    index.close();
+    index = await IndexFile.open(path, snapshot);
+  }
+  expect(index.query('SELECT sum(n) AS n FROM numbers', [])).toEqual([{ n: 12_000 }]);
+
+  // Below this limit only the start of the file can be written, and SQLite cannot put it back.
+  index.insert('numbers', Array(4000).fill([3]));
+  limitFileSize('4096');
+  await expect(index.snapshot(true)).rejects.toThrow();
+  expect(index.isIntact).toBe(false);
+});
+
 it('keeps text in any script, and removes erased text from its copies when it stops', async () => {
   const first = nextCommit({ text: 'Zebra' });
   await append(
@@ -133,4 +159,26 @@ it('tells apart two skills that share a key in the index, and the same id in ano
     Array.from(new OrgHistory(history, org).search({ after: 0, limit: 9, skillId }), ({ event }) => event.seq);
   expect([seqsOf('acme', ids[0]), seqsOf('acme', ids[1]), seqsOf('other', ids[0])]).toEqual([[1], [2], []]);
   expect(new OrgHistory(history, 'acme').latestShared(0, 9).map(({ skill }) => skill)).toEqual(ids);
+});
+
+it('leaves its index file alone until many rows are new, so that an earlier checkpoint still fits', async () => {
+  await append(nextCommit());
+  await (await start()).stop();
+  const fileOf = () => readFileSync(join(data, 'history.db'));
+  const stopped = fileOf();
+  const { history, catchUp } = await start();
+  await append(nextCommit({ text: 'Zebra' }));
+  await catchUp();
+  const entries = await history.snapshot();
+  expect(fileOf().equals(stopped)).toBe(true);
+
+  // This is what a start after a crash does.
+  history.onApplicationShutdown();
+  await history.restore(entries);
+  expect(history.eventsOfCommand('c2').map(({ bodyLine }) => JSON.parse(bodyLine).text)).toEqual(['Zebra']);
+
+  await append(...Array.from({ length: 5000 }, () => nextCommit()));
+  await catchUp();
+  expect((await history.snapshot())[0].rows.pending).toEqual([]);
+  expect(fileOf().equals(stopped)).toBe(false);
 });

@@ -19,7 +19,7 @@ import { commitsOf, type Projection, ProjectionRunner } from '#projection';
 import { DataFolder, Lifecycle } from '#server';
 import { Logger, Telemetry } from '#telemetry';
 import { type EventLocation, keyOf, rowOf, SCHEMA, SELECT_LOCATIONS } from './event-table.js';
-import { IndexFile, type Value } from './index-file.js';
+import { IndexFile, type IndexSnapshot, type Value } from './index-file.js';
 import {
   CopiedRecords,
   type CopiesSnapshot,
@@ -39,7 +39,7 @@ export interface StoredEvent extends PastEvent {
   record: CommitRecord;
 }
 
-type Entries = [files: { checksum: number; copies: CopiesSnapshot | undefined }, ...chains: ChainEntry[]];
+type Entries = [files: { rows: IndexSnapshot; copies: CopiesSnapshot | undefined }, ...chains: ChainEntry[]];
 
 /** Raise this when the tables or their rows change. */
 const INDEX_VERSION = 2;
@@ -65,6 +65,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   private readonly chains;
   /** Set from when damage is found until the runner has emptied this projection. */
   private awaitsReset = false;
+  private isStopping = false;
   private readonly cache = new LRUCache<number, CommitRecord>({ maxSize: CACHED_CHARACTERS });
   private readonly paths;
 
@@ -109,13 +110,13 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
     if (this.awaitsReset) throw rebuilding();
     const { index, store } = this.requireFiles();
     const chains = this.chains.snapshot();
-    const [checksum, copies] = await Promise.all([index.commit(), store.snapshot()]);
-    return [{ checksum, copies }, ...chains];
+    const [rows, copies] = await Promise.all([index.snapshot(this.isStopping), store.snapshot()]);
+    return [{ rows, copies }, ...chains];
   }
 
-  async restore([{ checksum, copies }, ...chains]: Entries): Promise<void> {
+  async restore([{ rows, copies }, ...chains]: Entries): Promise<void> {
     const { log } = this.journal;
-    const index = await IndexFile.open(this.paths.index, checksum);
+    const index = await IndexFile.open(this.paths.index, rows);
     try {
       const store = copies && (await CopiedRecords.open(this.paths.copies, copies, log, this.lifecycle.stopping));
       this.files = { index, store: store ?? this.newStore() };
@@ -136,6 +137,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
 
   /** Removes erased text from the store. That waits for a stop because it rebuilds journal.db. */
   beforeLastCheckpoint(): void {
+    this.isStopping = true;
     const { index, store } = this.requireFiles();
     if (!this.runner.barrierOf(this.role).isReady) {
       this.logger.warn({}, 'The server stops before it has read every erasure. The next stop removes their text');

@@ -7,6 +7,9 @@ export type Value = string | number | null;
 /** A call into SQLite costs more than a row does. */
 const ROWS_PER_INSERT = 25;
 
+/** A checkpoint holds up to this many new rows itself. With more, they are written to the file. */
+const MAX_PENDING_ROWS = 5000;
+
 const CHUNK_BYTES = 4 * 1024 * 1024;
 
 /** The CRC-32 of a file, or of its bytes from `start` up to `end`. */
@@ -19,42 +22,54 @@ export async function checksumOf(path: string, start = 0, end = Infinity): Promi
   return checksum;
 }
 
+export interface IndexSnapshot {
+  /** That of the whole file, because SQLite has no checksums of its own. */
+  checksum: number;
+  /** The rows that the file lacks. */
+  pending: [table: string, rows: readonly Value[][]][];
+}
+
 /**
- * A SQLite file that changes only in `commit`. In between, new rows stay in memory in an open
- * transaction, where queries see them. So after a crash the file is just as its last checksum says,
- * and on a full disk it goes on working. SQLite has no checksums of its own.
+ * A SQLite file that seldom changes. New rows stay in memory in an open transaction, where queries
+ * see them, and a snapshot holds them until there are many. So after a crash the file is just as the
+ * last snapshot says, and on a full disk the index goes on working.
  */
 export class IndexFile {
   /** Whether the disk refused the last commit. */
   isUnsaved = false;
   private readonly file: SqliteFile;
   private readonly statements = new Map<string, ReturnType<SqliteFile['db']['prepare']>>();
-  /** The changes since the last commit, to be made again if the next one fails. */
-  private uncommitted: (() => void)[] = [];
+  private pending: IndexSnapshot['pending'] = [];
+  private checksum = 0;
   private stamp: string;
 
   /** Replaces whatever is at the path with an empty index. */
   static create(path: string, schema: string): IndexFile {
     rmSync(path, { force: true });
-    const index = new IndexFile(path);
-    index.change(() => index.file.db.exec(schema));
+    return new IndexFile(path, schema);
+  }
+
+  /** Throws unless the file is as it was when the snapshot was taken. */
+  static async open(path: string, { checksum, pending }: IndexSnapshot): Promise<IndexFile> {
+    if ((await checksumOf(path)) !== checksum) throw new Error(`${path} has changed since it was saved`);
+    const index = new IndexFile(path, '');
+    index.checksum = checksum;
+    for (const [table, rows] of pending) index.insert(table, rows);
     return index;
   }
 
-  /** Throws unless the file is as it was at the commit that gave this checksum. */
-  static async open(path: string, checksum: number): Promise<IndexFile> {
-    if ((await checksumOf(path)) !== checksum) throw new Error(`${path} has changed since it was saved`);
-    return new IndexFile(path);
-  }
-
-  private constructor(private readonly path: string) {
+  /** `schema` makes the tables that the file lacks. */
+  private constructor(
+    private readonly path: string,
+    private schema: string,
+  ) {
     this.file = new SqliteFile(path);
     this.file.db.exec(`PRAGMA file.page_size = 16384; PRAGMA file.journal_mode = MEMORY;
-      PRAGMA file.synchronous = OFF; PRAGMA cache_spill = OFF; BEGIN`);
+      PRAGMA file.synchronous = OFF; PRAGMA cache_spill = OFF; BEGIN; ${schema}`);
     this.stamp = this.currentStamp();
   }
 
-  /** False if another program has deleted the file or written to it. */
+  /** False if another program has deleted the file or written to it, or a commit was left half done. */
   get isIntact(): boolean {
     return this.stamp === this.currentStamp();
   }
@@ -65,9 +80,9 @@ export class IndexFile {
       const places = Array<string>(some.length).fill(`(${some[0]?.map(() => '?').join() ?? ''})`);
       // With OR FAIL, SQLite need not copy each page that it changes in order to undo the statement.
       const statement = this.prepared(`INSERT OR FAIL INTO ${table} VALUES ${places.join()}`);
-      const values = ([] as Value[]).concat(...some);
-      this.change(() => statement.run(values));
+      statement.run(([] as Value[]).concat(...some));
     }
+    if (rows.length > 0) this.pending.push([table, rows]);
   }
 
   /** `sql` must be fixed text, with every value among the parameters. */
@@ -75,23 +90,23 @@ export class IndexFile {
     return this.prepared(sql).all(parameters) as T[];
   }
 
-  /** Writes the new rows to the file before it returns, and resolves to the file's checksum. */
-  async commit(): Promise<number> {
-    const { db } = this.file;
+  /** Holds the rows that were inserted before this call. `commits` writes them to the file, however few. */
+  async snapshot(commits: boolean): Promise<IndexSnapshot> {
     this.requireIntact();
-    try {
-      db.exec('COMMIT');
-      this.uncommitted = [];
-    } finally {
-      if (db.inTransaction) db.exec('ROLLBACK');
-      this.stamp = this.currentStamp();
-      this.isUnsaved = this.uncommitted.length > 0;
-      db.exec('BEGIN');
-      for (const redo of this.uncommitted) redo();
+    const count = this.pending.reduce((sum, [, rows]) => sum + rows.length, 0);
+    if (this.schema === '' && count <= (commits ? 0 : MAX_PENDING_ROWS)) {
+      return { checksum: this.checksum, pending: [...this.pending] };
     }
-    const checksum = await checksumOf(this.path);
+    try {
+      this.commit();
+    } catch (error) {
+      // On a file system that copies on write, a full disk can also keep SQLite from undoing its writes.
+      if ((await checksumOf(this.path)) !== this.checksum) this.stamp = 'damaged';
+      throw error;
+    }
+    this.checksum = await checksumOf(this.path);
     this.requireIntact();
-    return checksum;
+    return { checksum: this.checksum, pending: [] };
   }
 
   /** Drops the rows that were not committed. */
@@ -99,9 +114,19 @@ export class IndexFile {
     this.file.close();
   }
 
-  private change(make: () => void): void {
-    make();
-    this.uncommitted.push(make);
+  /** If the disk refuses the commit, the transaction is lost, so its changes are made again. */
+  private commit(): void {
+    const { db } = this.file;
+    this.isUnsaved = true;
+    try {
+      db.exec('COMMIT');
+      [this.schema, this.pending, this.isUnsaved] = ['', [], false];
+    } finally {
+      if (db.inTransaction) db.exec('ROLLBACK');
+      this.stamp = this.currentStamp();
+      db.exec(`BEGIN; ${this.schema}`);
+      for (const [table, rows] of this.pending.splice(0)) this.insert(table, rows);
+    }
   }
 
   private requireIntact(): void {
