@@ -21,7 +21,7 @@ const CHECKS = [
 /** It would make the server call a generated URL. */
 const SUBSCRIBE = '/api/orgs/{id}/subscriptions';
 
-async function startModelServer() {
+async function startLlmServer() {
   const reply = { choices: [{ index: 0, message: { role: 'assistant', content: 'Hi' } }], data: [] };
   const server = createServer((request, response) =>
     request.resume().on('end', () => response.setHeader('content-type', 'application/json').end(JSON.stringify(reply))),
@@ -95,7 +95,7 @@ async function run(url, document, key, config, routes) {
   }
 }
 
-const skillog = await startSkillog({ flags: { 'llm-url': await startModelServer() } });
+const skillog = await startSkillog({ flags: { 'llm-url': await startLlmServer() } });
 try {
   const { url, org, workspace } = skillog;
   const document = await (await fetch(`${url}/openapi.json`)).json();

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test, vi } from 'vitest';
 import { type Http, ok } from './support/http.js';
-import { startModelServer } from './support/model-server.js';
+import { startLlmServer } from './support/llm-server.js';
 import { createOrg, createSkill } from './support/org.js';
 import { startServer } from './support/server.js';
 
@@ -167,7 +167,7 @@ const FIXTURES = {
 };
 
 beforeAll(async () => {
-  const { operator } = await startServer({ args: ['--rate-limit', '0', '--llm-url', (await startModelServer()).url] });
+  const { operator } = await startServer({ args: ['--rate-limit', '0', '--llm-url', (await startLlmServer()).url] });
   const { admin, addMember, keyFor } = await createOrg(operator, 'enterprise', ORG);
   founder = admin;
   await ok(founder.put(`/api/workspaces/${WS}`, {}));

@@ -6,13 +6,13 @@ import {
   answersJson,
   DONE,
   event,
-  type ModelServer,
+  type LlmServer,
   openAiAs,
   openStream,
   says,
-  startModelServer,
+  startLlmServer,
   streams,
-} from './support/model-server.js';
+} from './support/llm-server.js';
 import { createOrg } from './support/org.js';
 import { refusalToStart, SECRETS, startServer } from './support/server.js';
 
@@ -20,7 +20,7 @@ const V1 = '/api/workspaces/general/v1';
 const KEY = ['sk', 'Zq7Lm2Xv9Rt4Kp8Wn3Hy6Bd5'].join('-');
 const HI = { model: 'small', messages: [{ role: 'user' as const, content: 'Tell ana@example.com' }] };
 
-let upstream: ModelServer;
+let upstream: LlmServer;
 let gateway: Awaited<ReturnType<typeof startGateway>>;
 let admin: Http;
 
@@ -51,7 +51,7 @@ async function read(streaming) {
 }
 
 beforeAll(async () => {
-  upstream = await startModelServer();
+  upstream = await startLlmServer();
   gateway = await startGateway(['--llm-url', upstream.url], true);
   admin = gateway.admin;
 });
@@ -98,7 +98,7 @@ test.each([
   expect([response.statusCode, JSON.parse(body).error.code]).toEqual([status, code]);
 });
 
-test("the model server's error keeps its status, code and advice", async () => {
+test("the LLM server's error keeps its status, code and advice", async () => {
   const error = { message: 'Slow down', type: 'requests', param: null, code: 'rate_limit_exceeded' };
   upstream.script = answersJson({ error }, 429, { 'retry-after': '7' });
   const { body, headers } = await failed(post(), 429, error.code);
@@ -115,7 +115,7 @@ test.each([
   ['a hang-up', (response) => response.destroy(), 502, 'upstream_unreachable'],
   ['401', answersJson({ error: { message: `Bad key ${KEY}` } }, 401), 502, 'upstream_denied'],
   ['403', answersJson({}, 403), 502, 'upstream_denied'],
-])('a model server that answers with %s', async (_, script, status, code) => {
+])('an LLM server that answers with %s', async (_, script, status, code) => {
   upstream.script = script;
   const before = upstream.received.length;
   expect((await failed(post(), status, code)).text).not.toContain(KEY);
@@ -159,10 +159,10 @@ test('a moderation refusal keeps its 403 and its metadata, and the SDK sends the
   expect(upstream.received).toHaveLength(before + 4);
 });
 
-test("a base URL's path and query reach the model server, and the query shows nowhere", async () => {
+test("a base URL's path and query reach the LLM server, and the query shows nowhere", async () => {
   const token = ['Hq4', 'Tn8Vb2', 'Xc6Jm1'].join('');
   const query = `?api-version=2024-10-21&token=${token}`;
-  const server = await startModelServer();
+  const server = await startLlmServer();
   const url = new URL(`/v1beta/openai/${query}`, server.url).href;
   const { admin, output, stop } = await startGateway(['--llm-url', url, '--log-level', 'info']);
   await openAiAs(admin).chat.completions.create(HI);
@@ -245,7 +245,7 @@ test('a caller who hangs up cancels the request, before the reply and during it'
   await upstream.last.closed;
 });
 
-test('a silent model server times out, and a caller who does not read is not buffered for', async () => {
+test('a silent LLM server times out, and a caller who does not read is not buffered for', async () => {
   const { admin } = await startGateway(['--llm-url', upstream.url, '--llm-timeout', '1']);
   upstream.script = () => undefined;
   await failed(post(HI, admin), 504, 'upstream_timeout');
@@ -265,7 +265,7 @@ test('a silent model server times out, and a caller who does not read is not buf
   expect(taken).toBeLessThan(offered / 2);
 });
 
-test('no model server, one that is down, and the rate limit', async () => {
+test('no LLM server, one that is down, and the rate limit', async () => {
   const bare = await startGateway(['--rate-limit', '4']);
   await failed(post(HI, bare.admin), 503, 'upstream_not_configured');
   await failed(bare.admin.get(`${V1}/models`), 503, 'upstream_not_configured');
@@ -273,7 +273,7 @@ test('no model server, one that is down, and the rate limit', async () => {
   expect((await gateway.admin.get(`${V1}/status`)).body).toEqual({ configured: true });
   expect((await failed(post(HI, bare.admin), 429, 'rate_limited')).headers.get('retry-after')).toMatch(/^\d+$/);
 
-  const gone = await startModelServer();
+  const gone = await startLlmServer();
   const orphan = await startGateway(['--llm-url', gone.url]);
   gone.stop();
   await failed(post(HI, orphan.admin), 502, 'upstream_unreachable');
@@ -299,6 +299,6 @@ test('SIGTERM lets a stream finish, and the log holds no text and no key', async
   response.end(event({ content: '[EMAIL_1]' }, 'stop') + DONE);
   expect(await read(chunks)).toEqual({ text: 'ana@example.com' });
   expect(await exited).toBe(0);
-  expect(gateway.output.stderr).toContain('The model server failed');
+  expect(gateway.output.stderr).toContain('The LLM server failed');
   expect(gateway.output.stderr).not.toMatch(new RegExp(`Tell|ana@|${KEY.slice(3, 9)}|"level":"error"`));
 });

@@ -1,13 +1,13 @@
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { ok } from './support/http.js';
-import { DONE, event, type ModelServer, openAiAs, says, startModelServer, streams } from './support/model-server.js';
+import { DONE, event, type LlmServer, openAiAs, says, startLlmServer, streams } from './support/llm-server.js';
 import { createOrg, createSkill } from './support/org.js';
 import { type RunningServer, startServer } from './support/server.js';
 
 const ANA = 'ana@example.com';
 const TOKEN = ['ghp', 'aB3'.repeat(12)].join('_');
 
-let upstream: ModelServer;
+let upstream: LlmServer;
 let server: RunningServer;
 let admin;
 
@@ -28,7 +28,7 @@ async function streamedContentOf(messages, reply: string) {
 }
 
 beforeAll(async () => {
-  upstream = await startModelServer();
+  upstream = await startLlmServer();
   server = await startServer({ args: ['--llm-url', upstream.url] });
 });
 

@@ -5,13 +5,13 @@ import {
   answersJson,
   DONE,
   event,
-  type ModelServer,
+  type LlmServer,
   openAiAs,
   openStream,
   says,
-  startModelServer,
+  startLlmServer,
   streams,
-} from './support/model-server.js';
+} from './support/llm-server.js';
 import { createOrg, createSkill } from './support/org.js';
 import { type RunningServer, SECRETS, startServer } from './support/server.js';
 
@@ -21,7 +21,7 @@ const BO = 'bo@example.org';
 const IBAN = 'GB82WEST12345698765432';
 const TERM = 'Blue "Heron" $& \\ Ltd';
 
-let upstream: ModelServer;
+let upstream: LlmServer;
 let server: RunningServer;
 let org: Awaited<ReturnType<typeof createOrg>>;
 let admin: Http;
@@ -35,7 +35,7 @@ const entryOf = async (message: string) => (await ok(admin.invoke(message))).con
 const toolCall = (args: unknown) => ({ id: 'call_1', type: 'function', function: { name: 'send', arguments: args } });
 
 beforeAll(async () => {
-  upstream = await startModelServer();
+  upstream = await startLlmServer();
   server = await startServer({
     args: ['--llm-url', `${upstream.url}/`],
     env: { ...SECRETS, SKILLOG_LLM_KEY: 'local' },
@@ -263,7 +263,7 @@ test('a service key lists the models without naming a user', async () => {
   await expect(openAiAs(service, 'nowhere').models.list()).rejects.toMatchObject({ status: 404, code: 'not_found' });
 });
 
-test('no value has reached the model server, a log line or a metric', async () => {
+test('no value has reached the LLM server, a log line or a metric', async () => {
   const seen = [...upstream.received.map(({ text }) => text), server.output.stderr, (await admin.get('/metrics')).text];
   expect(seen.filter((text) => /example\.(com|org|net)|Heron/.test(text))).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { ok } from './support/http.js';
-import { openAiAs, says, startModelServer } from './support/model-server.js';
+import { openAiAs, says, startLlmServer } from './support/llm-server.js';
 import { createOrg, createSkill } from './support/org.js';
 import { refused } from './support/problem.js';
 import { describeRecognizer, startRecognizer } from './support/recognizer.js';
@@ -36,7 +36,7 @@ describeRecognizer('with a recognizer', () => {
   let presidio, relay, upstream, server, admin;
 
   beforeAll(async () => {
-    [presidio, upstream] = await Promise.all([startRecognizer(), startModelServer()]);
+    [presidio, upstream] = await Promise.all([startRecognizer(), startLlmServer()]);
     relay = await startRelay(presidio.url);
     server = await startServer({ args: ['--recognizer-url', relay.url, '--llm-url', upstream.url] });
   });

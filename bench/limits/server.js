@@ -1,4 +1,4 @@
-// The built server under a 512 MiB heap, with a model server that answers at once, and ways to send it requests.
+// The built server under a 512 MiB heap, with an LLM server that answers at once, and ways to send it requests.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { OPERATOR_KEY, startSkillog } from '../processes.js';

@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test, vi } from 'vitest';
 import { ok } from '../support/http.js';
-import { startModelServer } from '../support/model-server.js';
+import { startLlmServer } from '../support/llm-server.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import { startServer } from '../support/server.js';
 import { openStream } from '../support/stream.js';
 
-const { operator, output } = await startServer({ args: ['--llm-url', (await startModelServer()).url] });
+const { operator, output } = await startServer({ args: ['--llm-url', (await startLlmServer()).url] });
 const anyone = operator.as(undefined);
 
 test.each([

@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
 import { ok } from '../support/http.js';
-import { answersJson, DONE, event, type ModelServer, openStream, startModelServer } from '../support/model-server.js';
+import { answersJson, DONE, event, type LlmServer, openStream, startLlmServer } from '../support/llm-server.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { startServer } from '../support/server.js';
 import { expectTexts, inBrowser, openAs, type Tab } from './tab.js';
@@ -88,13 +88,13 @@ inBrowser('the playground', () => {
 
 inBrowser('the playground with an LLM', () => {
   let admin;
-  let llm: ModelServer;
+  let llm: LlmServer;
   beforeAll(async () => {
-    llm = await startModelServer();
+    llm = await startLlmServer();
     admin = await adminOfSkills(['--llm-url', llm.url]);
   });
 
-  async function send(text: string, script: ModelServer['script'], refusals: number[] = []) {
+  async function send(text: string, script: LlmServer['script'], refusals: number[] = []) {
     llm.script = answersJson({ object: 'list', data: [{ id: 'small' }] });
     const tab = await openAs(admin, '/playground', { refusals });
     await tab.field('LLM').selectOption('small');

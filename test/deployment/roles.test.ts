@@ -39,7 +39,7 @@ describeKafka("a service's own main", () => {
 
   it('refuses the embedded log, and says what to do', async () => {
     expect(await refusalToStart(mainOf('projector'))).toMatch(
-      /^error: .*the embedded log needs all three roles.*--kafka.*skillog serve/,
+      /^error: The embedded log needs all three roles.*--kafka.*skillog serve/,
     );
   });
 

@@ -1,13 +1,13 @@
 import { beforeAll, expect, test } from 'vitest';
 import { ok } from '../support/http.js';
-import { type ModelServer, openAiAs, says, startModelServer } from '../support/model-server.js';
+import { type LlmServer, openAiAs, says, startLlmServer } from '../support/llm-server.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { refused } from '../support/problem.js';
 import { type RunningServer, SECRETS, startServer } from '../support/server.js';
 
 const MIB = 2 ** 20;
 
-let upstream: ModelServer;
+let upstream: LlmServer;
 let server: RunningServer;
 
 const user = (content) => ({ role: 'user' as const, content });
@@ -20,7 +20,7 @@ const customerList = () =>
     .join('\n');
 
 beforeAll(async () => {
-  upstream = await startModelServer();
+  upstream = await startLlmServer();
   server = await startServer({
     args: ['--llm-url', upstream.url, '--rate-limit', '0'],
     env: { ...SECRETS, NODE_OPTIONS: '--max-old-space-size=512' },
@@ -114,7 +114,7 @@ test('and when the caller loses their key', async () => {
   expect((await Promise.all(statuses)).filter((status) => status === 401).length).toBeGreaterThan(1);
 });
 
-test('a chat is refused before it is masked if there is no model server', async () => {
+test('a chat is refused before it is masked if there is no LLM server', async () => {
   const { admin } = await createOrg((await startServer()).operator);
   await ok(admin.put('/api/dlp/policy', { types: { EMAIL: 'block' } }));
   await expect(chat(admin, [user('ana@example.com')])).rejects.toMatchObject({ code: 'upstream_not_configured' });

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { PAST_LIMITS } from '../../bench/limits/past.js';
 import { ok } from '../support/http.js';
-import { startModelServer } from '../support/model-server.js';
+import { startLlmServer } from '../support/llm-server.js';
 import { createOrg } from '../support/org.js';
 import { SECRETS, startServer } from '../support/server.js';
 
-const model = await startModelServer();
+const model = await startLlmServer();
 const env = { ...SECRETS, NODE_OPTIONS: '--max-old-space-size=512' };
 const { operator } = await startServer({ args: ['--rate-limit', '0', '--llm-url', model.url], env, ownProcess: true });
 

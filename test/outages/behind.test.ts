@@ -2,7 +2,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { parseRecord, partitionOf } from '#journal';
 import { type Http, ok } from '../support/http.js';
 import { connect, eventually, listen, MCP, TRANSPORTS } from '../support/mcp.js';
-import { answersJson, startModelServer } from '../support/model-server.js';
+import { answersJson, startLlmServer } from '../support/llm-server.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { describeKafka, describeOwnBroker } from '../kafka/broker.js';
 import { cluster } from '../kafka/cluster.js';
@@ -122,7 +122,7 @@ describeKafka('an invocation service whose projector is down', () => {
   });
 
   it('holds a revocation on every route, in work under way and on open streams', async () => {
-    const [llm, recognizer] = await Promise.all([startModelServer(), startModelServer()]);
+    const [llm, recognizer] = await Promise.all([startLlmServer(), startLlmServer()]);
     onTestFinished(() => [llm, recognizer].forEach(({ stop }) => stop()));
     const { projector, addOrg } = await deploy([['--llm-url', llm.url, '--recognizer-url', recognizer.url]]);
     const [{ admin, caller, revoke }, bystander] = await Promise.all([addOrg(), addOrg()]);

@@ -14,7 +14,7 @@ const PAGE_BYTES = 4096;
 
 interface Disk {
   /** The command under which a process finds the disk at the folder. */
-  entrance: () => string[];
+  launcher: () => string[];
   /** Lets something else take whatever room is left. */
   exhaust: () => void;
   /** Also for a process that is running. */
@@ -29,7 +29,7 @@ async function smallTmpfs(dir: string, bytes: number): Promise<Disk> {
   await once(holder.stdout, 'data');
   const flags = ['-t', String(holder.pid), '-U', '-m', '--preserve-credentials'];
   return {
-    entrance: () => ['nsenter', ...flags],
+    launcher: () => ['nsenter', ...flags],
     exhaust: () => void spawnSync('nsenter', [...flags, 'sh', '-c', 'cat /dev/zero >> "$0"/other', dir]),
     enlarge: () => execFileSync('nsenter', [...flags, 'mount', '-o', 'remount,size=64m', dir]),
   };
@@ -38,7 +38,7 @@ async function smallTmpfs(dir: string, bytes: number): Promise<Disk> {
 async function fileSizeLimit(_dir: string, bytes: number): Promise<Disk> {
   let limit = `--fsize=${bytes / 2}:`;
   return {
-    entrance: () => ['prlimit', limit],
+    launcher: () => ['prlimit', limit],
     // No other program can use up what this limit allows.
     exhaust: () => undefined,
     enlarge(pid) {
@@ -49,7 +49,7 @@ async function fileSizeLimit(_dir: string, bytes: number): Promise<Disk> {
 }
 
 async function serveOn(disk: Disk, dir: string, port = '0') {
-  const [command, ...flags] = disk.entrance();
+  const [command, ...flags] = disk.launcher();
   const serve = [process.execPath, BIN, 'serve', '--port', port, '--rate-limit', '0', '--data', join(dir, 'data')];
   const child = spawn(command, [...flags, ...serve], { env: { ...cleanEnv(), ...SECRETS } });
   const exited = once(child, 'close');

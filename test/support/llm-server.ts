@@ -46,8 +46,8 @@ export const streams =
   (response) =>
     openStream(response).end(events.join(''));
 
-/** Stands in for a paid model server, on loopback. It answers as its `script` says, and keeps what it was sent. */
-export async function startModelServer() {
+/** Stands in for a paid LLM server, on loopback. It answers as its `script` says, and keeps what it was sent. */
+export async function startLlmServer() {
   const server = createServer((request, response) => {
     const closed = once(response, 'close');
     void text(request).then((sent) => {
@@ -70,7 +70,7 @@ export async function startModelServer() {
   return standIn;
 }
 
-export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
+export type LlmServer = Awaited<ReturnType<typeof startLlmServer>>;
 
 /** The official client, pointed at the gateway. */
 export const openAiAs = ({ url, key }: Http, workspace = 'general', defaultHeaders = {}) =>

@@ -84,7 +84,10 @@ export class ModelProgress implements Projection<[version: number, next: number[
   }
 }
 
-/** Whether a partition ends before its offset in `wanted`. That must last, since a replaced leader reports an old end. */
+/**
+ * Whether a partition ends before its offset in `wanted`. It asks several times, because a broker
+ * that has just lost the leadership reports an end that is out of date.
+ */
 export async function fallsShort(
   queryEnds: () => Promise<number[]>,
   wanted: readonly number[],

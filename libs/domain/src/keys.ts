@@ -27,7 +27,7 @@ export class FreshKey {
     this.digest = { id: randomUUID(), hash: hashKey(key) };
   }
 
-  /** The answer to that request. A retry gets the first attempt's events, whose key is gone. */
+  /** The answer to a request for a key. A retry gets `key: null`, because only the first key's hash was stored. */
   issuedBy(events: DomainEvent[]): IssuedKey {
     const event = events.find((event) => event.type === 'KeyIssued');
     if (event === undefined) throw new Error('The command issued no key');

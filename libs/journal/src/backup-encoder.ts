@@ -43,7 +43,10 @@ export class BackupEncoder {
   }
 }
 
-/** Whether a reader could tell this record's lines from those around it. It can for all that Skillog writes. */
+/**
+ * Whether the record can go into a backup unwrapped: its lines start in ways that let a reader find
+ * where it begins and ends. That holds for every record that Skillog writes.
+ */
 function isPlain(value: string): boolean {
   const [commit = '', ...bodies] = value.split('\n');
   return (

@@ -119,8 +119,8 @@ function checkTogether({ kafka, roles, adminKey, operatorKey, sealKey }: Setting
   if (kafka === undefined) {
     if (ROLES.every((role) => roles.includes(role))) return;
     throw new Error(
-      `${describe('role')}: the embedded log needs all three roles in one process. ` +
-        'Add --kafka, or run `skillog serve` without --role.',
+      'The embedded log needs all three roles in one process. ' +
+        `Add --kafka, or run \`skillog serve\` without ${describe('role')}.`,
     );
   }
   // Each role is asked only for the secrets that it uses.

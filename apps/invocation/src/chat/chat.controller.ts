@@ -48,7 +48,7 @@ export class ChatController {
   @Post(COMPLETIONS)
   @RouteConfig({ bodyAsText: true })
   @ApiBody({ schema: asSchema(ChatRequest) })
-  @AnswersAsOpenAi('Chat with the model server: calls are compiled, text is masked, and the reply is restored')
+  @AnswersAsOpenAi('Chat with the LLM server: calls are compiled, text is masked, and the reply is restored')
   complete(@Param('ws') ws: string, @Res() reply: FastifyReply): Promise<void> {
     return this.answer(reply, async (signal) => {
       const text = (reply.request.body as string | undefined) ?? '';
@@ -63,7 +63,7 @@ export class ChatController {
   }
 
   @Get('models')
-  @AnswersAsOpenAi("List the model server's models. A service key needs no On-Behalf-Of")
+  @AnswersAsOpenAi("List the LLM server's models. A service key needs no On-Behalf-Of")
   models(@Param('ws') ws: string, @Res() reply: FastifyReply): Promise<void> {
     return this.answer(reply, async (signal) => {
       await this.authorizer.authorizeWorkspace(reply, ws);
@@ -72,7 +72,7 @@ export class ChatController {
   }
 
   @Get('status')
-  @AnswersAsOpenAi('Whether there is a model server, as `configured`. It is not contacted')
+  @AnswersAsOpenAi('Whether there is an LLM server, as `configured`. It is not contacted')
   async status(@Param('ws') ws: string, @Res({ passthrough: true }) reply: FastifyReply) {
     await this.authorizer.authorizeWorkspace(reply, ws);
     return { configured: this.upstream.isConfigured };

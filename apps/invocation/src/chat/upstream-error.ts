@@ -32,7 +32,7 @@ export const gatewayError = (status: number, code: string, message: string): Ups
   new UpstreamError(status, { message, type: 'server_error', param: null, code });
 
 export const badReply = (fault: string): UpstreamError =>
-  gatewayError(502, 'upstream_bad_reply', `The model server's reply ${fault}.`);
+  gatewayError(502, 'upstream_bad_reply', `The LLM server's reply ${fault}.`);
 
 /**
  * The error for a reply whose HTTP status is not a success. A refused key becomes a 502 in
@@ -42,14 +42,14 @@ export function upstreamErrorOf(status: number, body: unknown, redactor: KeyReda
   const details = detailsOf(body, redactor);
   if (refusesKey(status, details)) {
     const advice = 'Your own key is fine. Ask the operator to check SKILLOG_LLM_KEY.';
-    return gatewayError(502, 'upstream_denied', `The model server denied Skillog access. ${advice}`);
+    return gatewayError(502, 'upstream_denied', `The LLM server denied Skillog access. ${advice}`);
   }
   if (status < 400) {
     const advice = 'Ask the operator to check --llm-url.';
-    return gatewayError(502, 'upstream_bad_reply', `The model server answered ${status}. ${advice}`);
+    return gatewayError(502, 'upstream_bad_reply', `The LLM server answered ${status}. ${advice}`);
   }
   const error = {
-    message: details.message ?? `The model server answered ${status}.`,
+    message: details.message ?? `The LLM server answered ${status}.`,
     type: details.type ?? defaultType(status),
     param: details.param ?? null,
     code: details.code ?? 'upstream_error',

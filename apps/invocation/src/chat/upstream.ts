@@ -29,7 +29,7 @@ export class Upstream {
   /** Returns the LLM server's settings, or throws a 503 if there is no such server. */
   requireConfigured(): LlmSettings {
     if (this.settings.llm) return this.settings.llm;
-    throw gatewayError(503, 'upstream_not_configured', 'There is no model server. Ask the operator to set --llm-url.');
+    throw gatewayError(503, 'upstream_not_configured', 'There is no LLM server. Ask the operator to set --llm-url.');
   }
 
   /** Sends a POST, or a GET if there is no body. Resolves when a successful response begins. */
@@ -55,16 +55,14 @@ export class Upstream {
       timeout = gatewayError(
         504,
         'upstream_timeout',
-        `The model server was silent for ${llm.timeoutMs / 1000} s. Try again.`,
+        `The LLM server was silent for ${llm.timeoutMs / 1000} s. Try again.`,
       );
       request.destroy();
     });
     const connectionError = (error: NodeJS.ErrnoException) => {
-      if (!signal.aborted) this.logger.warn({ cause: timeout ? 'timeout' : error.code }, 'The model server failed');
+      if (!signal.aborted) this.logger.warn({ cause: timeout ? 'timeout' : error.code }, 'The LLM server failed');
       const advice = 'Try again; if it lasts, tell the operator.';
-      return (
-        timeout ?? gatewayError(502, 'upstream_unreachable', `The connection to the model server failed. ${advice}`)
-      );
+      return timeout ?? gatewayError(502, 'upstream_unreachable', `The connection to the LLM server failed. ${advice}`);
     };
     const reply = await new Promise<UpstreamReply>((resolve, reject) => {
       const fail = (error: Error) => reject(connectionError(error));

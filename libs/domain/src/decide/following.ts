@@ -11,7 +11,7 @@ import { SYSTEM } from '../views.js';
 import { needsUpgrade, requireKnownFields, requireUnreserved, tombstone, wholeSkill } from './skill-rules.js';
 import { followedSkills } from './subscriptions.js';
 
-/** How much one commit takes. Its last skill may take it past the bytes. */
+/** The limits of one commit of followed skills. The skill that reaches the byte limit is still included. */
 const BATCH = { events: 500, bytes: 256 * 1024 };
 
 /** A skill as its publisher sent it, or the reason why this registry's rules refuse it. */

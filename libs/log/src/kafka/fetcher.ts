@@ -71,7 +71,7 @@ export class Fetcher {
     try {
       fetched = await this.fetch([{ partition, fetchOffset: next - 1 }], 0, 1);
     } catch (error) {
-      // Retention has taken that record, and no more: the fetch from `next` was in range.
+      // Retention has deleted the record before `next`, so there is nothing to compare.
       if (isBrokerError(error, 'OFFSET_OUT_OF_RANGE')) return;
       throw error;
     }
