@@ -165,7 +165,7 @@ export class ProjectionRunner extends Server implements CustomTransportStrategy 
     );
     signal.throwIfAborted();
     reader.start();
-    for (const barrier of new Set(reader.members.map((member) => member.barrier))) barrier?.start();
+    for (const barrier of reader.barriers) barrier.start();
   }
 
   private reset(member: RunningProjection): void {

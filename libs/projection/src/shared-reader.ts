@@ -1,4 +1,5 @@
 import type { Log, Reader } from '#log';
+import type { Barrier } from './barrier.js';
 import type { Projection } from './projection.js';
 import type { RunningProjection } from './running-projection.js';
 
@@ -19,6 +20,11 @@ export class SharedReader {
 
   get isRunning(): boolean {
     return this.reader !== undefined;
+  }
+
+  /** Each barrier once, though the members of one role share theirs. */
+  get barriers(): Set<Barrier> {
+    return new Set(this.members.flatMap(({ barrier }) => barrier ?? []));
   }
 
   /** Starts at the first record that any member lacks. */
@@ -51,10 +57,10 @@ export class SharedReader {
   /** A role has come only as far as the slowest of its projections. */
   private moveBarriers(partition: number): void {
     if (!this.isRunning) return;
-    for (const { barrier } of this.members) {
+    for (const barrier of this.barriers) {
       const ofRole = this.members.filter((member) => member.barrier === barrier);
       const offsets = ofRole.map((each) => each.projection.journalOffset?.(partition) ?? each.offset(partition));
-      barrier?.advance(partition, Math.min(...offsets));
+      barrier.advance(partition, Math.min(...offsets));
     }
   }
 }
