@@ -1,4 +1,4 @@
-import { DEFAULT_PAGE_SIZE, type Page, type PageQuery, refusalOf } from '#api';
+import { DEFAULT_PAGE_SIZE, invalidRequest, type Page, type PageQuery } from '#api';
 
 /** A page ends early once it holds this much. */
 export const PAGE_BYTES = 4 * 1024 * 1024;
@@ -55,5 +55,5 @@ export function decodeCursor(cursor: string | undefined): string {
   if (cursor === undefined) return '';
   const key = Buffer.from(cursor, 'base64url').toString().slice(CURSOR_PREFIX.length);
   if (encodeCursor(key) === cursor) return key;
-  throw refusalOf('invalid_request', [{ path: 'cursor', message: 'must be the `next` of an earlier page' }]);
+  throw invalidRequest('cursor', 'must be the `next` of an earlier page');
 }

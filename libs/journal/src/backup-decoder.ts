@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
 import { BACKUP_FORMAT, type BackupSummary, BODY_START, COMMIT_START } from './backup-encoder.js';
-import { type CommitRecord, isCount, parseObject, parseRecord } from './record.js';
+import { type CommitRecord, firstLineOf, isCount, parseObject, parseRecord } from './record.js';
 
 /** More than the largest record takes when it is quoted, at six characters for a byte. */
 const MAX_RECORD_CHARACTERS = 32 * 1024 * 1024;
 
-const firstLine = (text: string) => text.trimStart().split('\n', 1)[0] ?? '';
-
 /** Whether a file that starts with this text is a backup, of any format and in any condition. */
-export const isBackupStart = (text: string): boolean => isCount(parseObject(firstLine(text))?.skillogBackup);
+export const isBackupStart = (text: string): boolean =>
+  isCount(parseObject(firstLineOf(text.trimStart()))?.skillogBackup);
 
 /**
  * Reads a backup from pieces of text of any size. Records are handed on as they come, so none can be trusted until

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type InvokeRequest, type MaskRequest, refusalOf, type Warning } from '#api';
+import { invalidRequest, type InvokeRequest, type MaskRequest, type Warning } from '#api';
 import type { CallInput } from '#call';
 import { paramsOfToolInput, slugOfTool } from '#contract';
 import { CallableSkills, noSuchSkill, ReservedSlugs, scopeOf, type SkillRow } from '#domain';
@@ -63,7 +63,7 @@ function callOf(skills: CallableSkills, request: InvokeRequest): Call | undefine
   const { message, skillCall } = request;
   if (skillCall) {
     const stray = ['label', 'version'].find((field) => field in request);
-    if (stray) throw refusalOf('invalid_request', [{ path: stray, message: 'belongs inside skillCall' }]);
+    if (stray) throw invalidRequest(stray, 'belongs inside skillCall');
     const { version } = skillCall;
     const [slug, label] = [slugOfName(slugOfTool(skillCall.slug)), skillCall.label?.toLowerCase()];
     const skill = version === undefined ? skills.resolve(slug, label) : skills.requireVersion(slug, version, label);

@@ -1,11 +1,11 @@
 import {
   type Continuation,
   type DlpPolicy,
+  invalidRequest,
   type InvokeRequest,
   type Mask,
   type MaskRequest,
   Refusal,
-  refusalOf,
   type SkillInvocation,
   type Warning,
 } from '#api';
@@ -150,7 +150,7 @@ function previousOf(sealed: Job['sealed'], context: JobContext, sealer: Sealer) 
   const { userId, originals, seq = Infinity } = sealer.open(context.org, sealed);
   // Only its own user may reuse `sealed`, since the masks show whether a guessed value is in it.
   if (isSameUser(userId, context.userId) && seq >= context.removedAt) return originals;
-  throw refusalOf('invalid_request', [{ path: 'sealed', message: "is another user's; leave it out to start anew" }]);
+  throw invalidRequest('sealed', "is another user's; leave it out to start anew");
 }
 
 /**
@@ -174,7 +174,7 @@ function compile(call: NonNullable<InvokeInput['call']>, { message, budgetTokens
 
 function maskMessage({ message }: InvokeRequest, warnings: Warning[], masker: Masker) {
   if (message === undefined) {
-    throw refusalOf('invalid_request', [{ path: 'message', message: 'is required, unless there is a skillCall' }]);
+    throw invalidRequest('message', 'is required, unless there is a skillCall');
   }
   return { kind: 'message', message, maskedMessage: masker.maskText(message), warnings };
 }

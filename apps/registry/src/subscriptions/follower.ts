@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subscription } from '#api';
 import { GLOBAL, type OrgState, reconcile, type Row, type SubscriptionRow } from '#domain';
+import { messageOf } from '#server/config';
 import type { Logger } from '#telemetry';
 import { systemCommand } from '../journal/command.js';
 import type { Writer } from '../journal/writer.js';
@@ -84,7 +85,7 @@ export class Follower {
         if (this.state === 'following') this.syncedAt = Date.now();
         [this.lastError, failures, pauseMs] = [null, 0, PAUSE_MS];
       } catch (error) {
-        this.fail(error instanceof Error ? error.message : String(error));
+        this.fail(messageOf(error));
         pauseMs = Math.min(RETRY_MS.first * 2 ** failures++, RETRY_MS.longest);
       }
     }
