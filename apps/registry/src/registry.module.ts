@@ -1,12 +1,15 @@
 import { Module } from '@nestjs/common';
 import { OrgLookup } from '#auth';
 import { Capacity } from '#domain';
+import { FileReader } from '#files';
 import { projectionControllers } from '#projection';
 import { type Service, Settings } from '#server';
 import { DlpController } from './dlp/dlp.controller.js';
 import { AuditController } from './audit/audit.controller.js';
 import { ClockWatch } from './journal/clock-watch.js';
 import { FeedController } from './feed/feed.controller.js';
+import { FilesController } from './files/files.controller.js';
+import { Uploads } from './files/uploads.js';
 import { History } from './history/history.js';
 import { Streams } from './audit/streams.js';
 import { VersionsController } from './versions/versions.controller.js';
@@ -32,6 +35,7 @@ import { Startup } from './startup.js';
     ...projectionControllers(History, Replica),
     SkillsController,
     PreviewController,
+    FilesController,
     OrgsController,
     MembersController,
     WorkspacesController,
@@ -47,6 +51,8 @@ import { Startup } from './startup.js';
     Replica,
     Writer,
     SkillFinder,
+    FileReader,
+    Uploads,
     DefaultOrg,
     Streams,
     Followers,

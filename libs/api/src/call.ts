@@ -2,7 +2,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { described, JsonObject, nullable, oneOf, optional, PageQuery, Version } from './fields.js';
 import { Continuation } from './dlp.js';
 import { Warning } from './refusal.js';
-import { SCOPES, SkillDraft } from './skill.js';
+import { SCOPES, SkillDraft, SkillFilter } from './skill.js';
 
 /** How many JSON-RPC messages one MCP request may hold. */
 export const MAX_MCP_BATCH = 10;
@@ -90,13 +90,17 @@ export type Preview = Static<typeof Preview>;
 export const PaletteQuery = Type.Object({
   ...PageQuery.properties,
   q: optional(Type.String(), 'Part of the slug, name or description. Slugs that start with it come first'),
+  tag: SkillFilter.properties.tag,
 });
 export type PaletteQuery = Static<typeof PaletteQuery>;
 
 export const PaletteItem = Type.Object({
+  id: Type.String(),
   slug: Type.String(),
+  version: Type.Integer({ description: 'The version that a call gets' }),
   name: Type.String(),
   description: Type.String(),
+  tags: Type.Array(Type.String()),
   scope: oneOf(SCOPES),
   inputSchema: JsonObject,
   defaultParams: JsonObject,

@@ -15,6 +15,7 @@ import {
   wholeNumber,
   withRule,
 } from './fields.js';
+import { FileChange } from './file.js';
 import { Skill, SkillContent } from './skill.js';
 
 /** A skill as one change left it. Its `labels` are those that name this version now. */
@@ -40,9 +41,10 @@ export const SkillDiff = Type.Object({
   to: Type.Integer(),
   changed: Type.Array(Type.String()),
   changes: Type.Array(Type.Object({ field: Type.String(), from: Type.Unknown(), to: Type.Unknown() }), {
-    description: 'Each changed field but the template',
+    description: 'Each changed field but the template and the files',
   }),
   diff: Type.String({ description: 'A unified diff of the template; empty if it is the same' }),
+  files: Type.Array(FileChange),
   breaking: Type.Boolean({ description: 'Whether a call that worked before may now fail, or lose a value' }),
   reasons: Type.Array(Type.String(), { description: 'Why it is breaking' }),
 });

@@ -1,7 +1,9 @@
 import { type Static, type TObject, type TSchema, Type } from '@sinclair/typebox';
 import * as call from './call.js';
+import * as catalog from './catalog.js';
 import * as dlp from './dlp.js';
 import { Count, JsonObject, Label, OrderedQuery, Page, PageQuery, Slug, UserId } from './fields.js';
+import { Folder, VersionQuery } from './file.js';
 import * as history from './history.js';
 import * as org from './org.js';
 import * as skill from './skill.js';
@@ -14,6 +16,8 @@ export interface RouteDefinition {
   params?: Record<string, TSchema>;
   query?: TObject;
   body?: TSchema;
+  /** The request may also be a multipart form, with the body and the bytes of files as its parts. */
+  takesFiles?: true;
   /** The JSON of a success. */
   answer?: TSchema;
   /** The media type of an answer that is not JSON, which a route may have beside `answer`. */
@@ -30,7 +34,13 @@ const listing = <T extends TSchema>(item: T, summary: string) => ({ summary, que
  * and the compiler holds both the controller's answer and the client's request to it.
  */
 export const ROUTES = {
-  'POST /api/skills': { summary: 'Create a skill', body: skill.NewSkill, status: 201, answer: skill.SavedSkill },
+  'POST /api/skills': {
+    summary: 'Create a skill',
+    body: skill.NewSkill,
+    takesFiles: true,
+    status: 201,
+    answer: skill.SavedSkill,
+  },
   'GET /api/skills': {
     ...listing(skill.Skill, 'List the skills that the caller can see, by slug'),
     query: skill.SkillQuery,
@@ -39,6 +49,7 @@ export const ROUTES = {
   'PATCH /api/skills/:id': {
     summary: 'Change a skill; each field given replaces that field whole',
     body: skill.SkillPatch,
+    takesFiles: true,
     answer: skill.SavedSkill,
   },
   'DELETE /api/skills/:id': { summary: 'Delete a skill; its history stays and its slug is free' },
@@ -59,6 +70,22 @@ export const ROUTES = {
     answer: call.Preview,
   },
   'GET /api/quota': { summary: "The org's use of its skill quota", answer: org.Quota },
+
+  'GET /api/skills/:id/files': {
+    summary: 'List what an install of a version writes',
+    query: VersionQuery,
+    answer: Folder,
+  },
+  'GET /api/skills/:id/files/*path': {
+    summary: "Download one of a version's files, or its SKILL.md",
+    query: VersionQuery,
+    produces: 'application/octet-stream',
+  },
+  'GET /api/skills/:id/archive': {
+    summary: "Download a version's folder as a .tar.gz",
+    query: VersionQuery,
+    produces: 'application/gzip',
+  },
 
   'GET /api/skills/:id/versions': { ...listing(history.SkillVersion, "List a skill's versions"), query: OrderedQuery },
   'GET /api/skills/:id/versions/:n': {
@@ -179,6 +206,15 @@ export const ROUTES = {
   'POST /api/keys': { summary: 'Make a key; it is shown once', body: org.NewKey, status: 201, answer: org.IssuedKey },
   'GET /api/keys': listing(org.Key, "List the caller's keys, or all of them for an admin"),
   'DELETE /api/keys/:id': { summary: 'Revoke a key' },
+
+  'POST /api/catalogs': {
+    summary: "Make an address that serves a workspace's skills without a key; it is shown once",
+    body: catalog.NewCatalog,
+    status: 201,
+    answer: catalog.CreatedCatalog,
+  },
+  'GET /api/catalogs': listing(catalog.Catalog, "List the org's catalogs"),
+  'DELETE /api/catalogs/:id': { summary: 'End a catalog' },
 
   'POST /api/orgs': {
     summary: 'Create an org with its first admin',

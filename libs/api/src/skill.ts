@@ -14,6 +14,7 @@ import {
   Time,
   withRule,
 } from './fields.js';
+import { FileEntries, FileEntryOrNull } from './file.js';
 import { Warning } from './refusal.js';
 
 export const SCOPES = ['personal', 'workspace', 'global'] as const;
@@ -21,6 +22,16 @@ export type Scope = (typeof SCOPES)[number];
 
 export const ORIGINS = ['custom', 'builtin', 'marketplace'] as const;
 export type Origin = (typeof ORIGINS)[number];
+
+export const MAX_TAGS = 20;
+export const TAG_RULE = '1 to 40 letters, digits, dots, hyphens or the signs _ + #, in lower case';
+export const isTag = (text: string): boolean =>
+  /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._+#-]{0,39}$/u.test(text) && text === text.toLowerCase();
+
+const Tags = withRule(
+  Type.Array(Type.String({ examples: ['review'] }), { maxItems: MAX_TAGS }),
+  `a list of at most ${MAX_TAGS} texts`,
+);
 
 /**
  * What an author writes, and a version fixes. Requests, diffs, followed skills and exported files
@@ -33,6 +44,10 @@ export const SkillContent = Type.Object({
   inputSchema: described(JsonObject, 'JSON Schema of the parameters'),
   defaultParams: JsonObject,
   strict: Type.Boolean(),
+  tags: optional(Tags, `Each has ${TAG_RULE}`),
+  frontMatter: optional(JsonObject, 'What SKILL.md says besides `name` and `description`, such as `license`'),
+  files: optional(FileEntries, 'The files beside SKILL.md, by path'),
+  original: optional(FileEntryOrNull, 'The SKILL.md that was imported. An edit of what it says removes it'),
 });
 export type SkillContent = Static<typeof SkillContent>;
 
@@ -52,6 +67,8 @@ export const Skill = Type.Object({
   id: Type.String(),
   slug: Type.String(),
   ...SkillContent.properties,
+  tags: Type.Array(Type.String()),
+  files: FileEntries,
   enabled: Type.Boolean(),
   scope: oneOf(SCOPES),
   ownerId: nullable(Type.String()),
@@ -119,6 +136,7 @@ function isSeqOrTime(text: string): boolean {
 
 export const SkillFilter = Type.Object({
   q: optional(Type.String(), 'Part of the slug, name or description, in any letter case'),
+  tag: optional(Type.String(), 'Only the skills with this tag. Several, with commas between them, must all be there'),
   slug: optional(Type.String(), 'One, or several with commas between them'),
   scope: optional(choice(SCOPES)),
   origin: optional(choice(ORIGINS)),

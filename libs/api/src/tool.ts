@@ -1,6 +1,7 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { choice, JsonObject, optional, Page, PageQuery, withRule } from './fields.js';
 import { Warning } from './refusal.js';
+import { SkillFilter } from './skill.js';
 
 export const TOOL_FORMATS = ['anthropic', 'openai', 'gemini'] as const;
 export type ToolFormat = (typeof TOOL_FORMATS)[number];
@@ -15,6 +16,7 @@ export const ToolsQuery = Type.Object({
     'Only the skills with these slugs or tool names, as in `translate,summarize`',
   ),
   q: optional(Type.String(), 'Only the skills that have this text in their slug, name or description'),
+  tag: SkillFilter.properties.tag,
 });
 export type ToolsQuery = Static<typeof ToolsQuery>;
 

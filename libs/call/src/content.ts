@@ -1,6 +1,9 @@
-import { type ErrorCode, type Fault, Refusal, refusalOf, type SkillContent, type Warning } from '#api';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { type ErrorCode, type Fault, isTag, Refusal, refusalOf, type SkillContent, TAG_RULE, type Warning } from '#api';
 import { adviseOnContract, checkContract, declaredProperties, MAX_FAULTS } from '#contract';
 import { findMarkers, lineCounter, type Marker, parseTemplate, placeholdersOf, staticTextOf } from '#template';
+import { fieldOfFile, fileFaults } from './files.js';
+import { frontMatterFaults } from './front-matter.js';
 import { adviseOnSensitiveValues, redactorFor, secretFaults } from './secrets.js';
 
 export const MAX_NAME_CHARACTERS = 200;
@@ -20,6 +23,14 @@ function sizeFaults({ name, description, template }: SkillContent): Fault[] {
 
 const codePointsOf = (text: string) => Array.from(text).length;
 
+function tagFaults({ tags = [] }: SkillContent): Fault[] {
+  return tags.flatMap((tag, index) => {
+    const path = `tags[${index}]`;
+    if (!isTag(tag)) return { path, message: `must have ${TAG_RULE}` };
+    return tags.indexOf(tag) === index ? [] : { path, message: 'is in the list already' };
+  });
+}
+
 function refuseIfAny(code: ErrorCode, faults: Fault[]): void {
   if (faults.length === 0) return;
   const listed = faults.slice(0, MAX_FAULTS);
@@ -29,7 +40,12 @@ function refuseIfAny(code: ErrorCode, faults: Fault[]): void {
 
 /** Refuses content that may not be saved. A patch is checked on the merged result. */
 export function checkContent(content: SkillContent): void {
-  refuseIfAny('invalid_request', sizeFaults(content));
+  refuseIfAny('invalid_request', [
+    ...sizeFaults(content),
+    ...tagFaults(content),
+    ...frontMatterFaults(content.frontMatter),
+    ...fileFaults(content),
+  ]);
   try {
     checkContract(content);
     refuseIfAny('undeclared_placeholder', undeclaredPlaceholders(content));
@@ -45,6 +61,17 @@ export function checkContent(content: SkillContent): void {
 /** Refuses fields that hold a full-length prefixed token, a private key block or a JWT. */
 export function checkSecrets(fields: Record<string, unknown>): void {
   refuseIfAny('secret_in_template', secretFaults(fields));
+}
+
+/**
+ * Does the same for a text file in any encoding that keeps ASCII as it is, or in UTF-16. A NUL
+ * marks other files as binary, and those are not searched.
+ */
+export function checkSecretsInFile(path: string, bytes: Uint8Array): void {
+  const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
+  if (text.includes('\0')) return;
+  const faults = secretFaults({ text }).map((fault) => ({ ...fault, path: fieldOfFile(path) }));
+  refuseIfAny('secret_in_template', faults);
 }
 
 /** Lists the warnings for content that `checkContent` has accepted. */
@@ -99,12 +126,13 @@ interface PlacedMarker {
 }
 
 /** Finds tool-call markers in the text that can reach an LLM. Check the schema's depth first. */
-function toolMarkersOf({ template, name, description, inputSchema }: SkillContent): PlacedMarker[] {
+function toolMarkersOf({ template, name, description, inputSchema, frontMatter }: SkillContent): PlacedMarker[] {
   return [
     ...markersIn(staticTextOf(template), 'template'),
     ...markersIn(name, 'name'),
     ...markersIn(description, 'description'),
     ...markersIn(inputSchema, 'inputSchema'),
+    ...markersIn(frontMatter, 'frontMatter'),
   ];
 }
 

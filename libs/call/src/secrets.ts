@@ -55,10 +55,13 @@ export function secretFaults(fields: Record<string, unknown>): Fault[] {
   return faults;
 }
 
+/** The list of files reaches no LLM, and its thousands of hashes would be slow to scan. */
+const withoutFiles = ({ files, original, ...rest }: SkillContent) => rest;
+
 /** Warns of sensitive values in a skill's own text, which reaches the LLM unmasked. */
 export function adviseOnSensitiveValues(content: SkillContent): Warning[] {
   const warnings = new Map<string, Warning>();
-  for (const { text, step } of textsOf(content)) {
+  for (const { text, step } of textsOf(withoutFiles(content))) {
     const lineAt = lineCounter(text);
     // A default is scanned with its name, because a name such as `password` says what it is.
     const key = step.parent?.key === 'defaultParams' ? String(step.key) : '';
@@ -76,7 +79,7 @@ export function adviseOnSensitiveValues(content: SkillContent): Warning[] {
 
 /** Builds a function that removes a skill's secrets from a fault or warning that quotes them. */
 export function redactorFor(content: SkillContent) {
-  const secrets = textsOf(content).flatMap(({ text }) =>
+  const secrets = textsOf(withoutFiles(content)).flatMap(({ text }) =>
     scan(text).flatMap(({ type, start, end }) =>
       type === 'SECRET' ? [text.slice(start, Math.min(end, start + PREFIX_LENGTH))] : [],
     ),

@@ -1,5 +1,7 @@
 import type { Me, Quota } from '#api';
 import { Calls } from './areas/calls.js';
+import { Catalogs } from './areas/catalogs.js';
+import { Files } from './areas/files.js';
 import { Audit, Events, Feed } from './areas/history.js';
 import { Orgs, Subscriptions } from './areas/operator.js';
 import { Dlp, Keys, Members, Workspaces } from './areas/org.js';
@@ -11,6 +13,7 @@ import { type Progress, Transport } from './transport.js';
 export interface UserClient {
   readonly skills: Skills;
   readonly versions: Versions;
+  readonly files: Files;
   readonly feed: Feed;
   readonly calls: Calls;
 }
@@ -23,12 +26,14 @@ export interface UserClient {
 export class SkillogClient implements UserClient {
   readonly skills: Skills;
   readonly versions: Versions;
+  readonly files: Files;
   readonly feed: Feed;
   readonly events: Events;
   readonly calls: Calls;
   readonly members: Members;
   readonly workspaces: Workspaces;
   readonly keys: Keys;
+  readonly catalogs: Catalogs;
   readonly dlp: Dlp;
   readonly audit: Audit;
   readonly orgs: Orgs;
@@ -43,12 +48,14 @@ export class SkillogClient implements UserClient {
     this.#transport = new Transport(this.#options, this.#progress);
     this.skills = new Skills(this.#transport);
     this.versions = new Versions(this.#transport);
+    this.files = new Files(this.#transport);
     this.feed = new Feed(this.#transport);
     this.events = new Events(this.#transport);
     this.calls = new Calls(this.#transport);
     this.members = new Members(this.#transport);
     this.workspaces = new Workspaces(this.#transport);
     this.keys = new Keys(this.#transport);
+    this.catalogs = new Catalogs(this.#transport);
     this.dlp = new Dlp(this.#transport);
     this.audit = new Audit(this.#transport);
     // An operator writes to many orgs, and the `seq` of one means nothing in another.
@@ -75,6 +82,7 @@ export class SkillogClient implements UserClient {
     return {
       skills: new Skills(transport),
       versions: new Versions(transport),
+      files: new Files(transport),
       feed: new Feed(transport),
       calls: new Calls(transport),
     };

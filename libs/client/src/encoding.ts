@@ -7,11 +7,12 @@ export function baseUrl(text: string): string {
   return url.origin + url.pathname.replace(/\/+$/, '');
 }
 
-/** The address for a route such as `GET /api/skills/:id`, whose `:id` is taken from `input`. */
+/** The address for a route such as `GET /api/skills/:id`, whose `:id` is taken from `input`. A last `*path` may hold slashes. */
 export function apiUrl(base: string, route: string, input: Record<string, unknown>): URL {
-  const path = route
-    .slice(route.indexOf('/'))
-    .replace(/:(\w+)/g, (_, name: string) => pathSegment(String(input[name])));
+  const path = route.slice(route.indexOf('/')).replace(/([:*])(\w+)/g, (_, sign: string, name: string) => {
+    const value = String(input[name]);
+    return (sign === '*' ? value.split('/') : [value]).map(pathSegment).join('/');
+  });
   const url = new URL(base + path);
   for (const [name, value] of Object.entries(input.query ?? {})) {
     if (value !== undefined) url.searchParams.set(name, String(value));
@@ -41,4 +42,14 @@ export function headerValue(what: string, text: string): string {
 export function randomKey(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** A request's JSON, or a form that has the bytes of files after it. */
+export function bodyOf(value: unknown, contents: readonly (Uint8Array | Blob)[]): string | FormData {
+  const json = JSON.stringify(value);
+  if (contents.length === 0) return json;
+  const form = new FormData();
+  form.append('skill', json);
+  for (const bytes of contents) form.append('file', bytes instanceof Blob ? bytes : new Blob([bytes.slice()]));
+  return form;
 }

@@ -5,7 +5,7 @@ export interface ClientOptions {
   /** The server's address, such as `http://127.0.0.1:7400`. Behind a proxy it may have a path. */
   url: string;
   key: string;
-  /** How long one attempt may take, with its answer's body. Default: 30 seconds. */
+  /** How long one attempt may take, with its answer's body. Default: 30 seconds, or 5 minutes with files. */
   timeoutMs?: number;
   /** How often a request is sent again after a 503 or a lost connection. Default: 4. */
   retries?: number;
@@ -37,6 +37,14 @@ export interface VersionedWriteOptions extends WriteOptions {
   ifVersion?: number;
 }
 
+export interface UploadOptions {
+  /**
+   * The bytes of the skill's `files` and `original`, in any order. The server matches them by their
+   * hashes. Leave out those that the skill's latest version holds already.
+   */
+  contents?: readonly (Uint8Array | Blob)[];
+}
+
 export interface ConditionalWriteOptions extends WriteOptions {
   /** True only changes what exists, and false only creates; else it is `version_conflict`. */
   ifExists?: boolean;
@@ -52,6 +60,8 @@ export interface ListOptions extends RequestOptions {
 export interface ToolOptions extends RequestOptions {
   /** Only the skills that have this text in their slug, name or description. */
   q?: string;
+  /** Only the skills with this tag, or with all of several that have commas between them. */
+  tag?: string;
   /** Only the skills with these slugs or tool names. */
   slugs?: string[];
   /** Called if a provider would refuse the list, or it lacks a slug. Default: `console.warn`. */

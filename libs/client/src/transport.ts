@@ -1,7 +1,7 @@
 import type { Page, PartOf, RouteName } from '#api';
 import { attempt } from './attempt.js';
 import { chunksOf } from './download.js';
-import { apiUrl, baseUrl, headerValue, randomKey } from './encoding.js';
+import { apiUrl, baseUrl, bodyOf, headerValue, randomKey } from './encoding.js';
 import { open, streamEvents } from './event-stream.js';
 import { Listing } from './listing.js';
 import type {
@@ -9,21 +9,23 @@ import type {
   ConditionalWriteOptions,
   ListOptions,
   RequestOptions,
+  UploadOptions,
   VersionedWriteOptions,
 } from './options.js';
 import { retrying } from './retrying.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
+const UPLOAD_TIMEOUT_MS = 300_000;
 
 /** The highest `seq` that a client's writes have reached in its org. */
 export interface Progress {
   seq: number;
 }
 
-/** The names in a path that start with a colon: `'id' | 'n'` for `/skills/:id/versions/:n`. */
+/** The names in a path that start with a colon or a star: `'id' | 'n'` for `/skills/:id/versions/:n`. */
 type ParamsIn<Path> = Path extends `${infer Head}/${infer Tail}`
   ? ParamsIn<Head> | ParamsIn<Tail>
-  : Path extends `:${infer Name}`
+  : Path extends `${':' | '*'}${infer Name}`
     ? Name
     : never;
 
@@ -35,7 +37,7 @@ type Input<Name extends RouteName> = Params<Name> & { query?: PartOf<Name, 'quer
 type Answer<Name extends RouteName> = PartOf<Name, 'answer'>;
 type Item<Name extends RouteName> = Answer<Name> extends Page<infer T> ? T : never;
 
-type SendOptions = VersionedWriteOptions & ConditionalWriteOptions;
+type SendOptions = VersionedWriteOptions & ConditionalWriteOptions & UploadOptions;
 
 /** One group of routes. To add another, extend this and give it a field in `SkillogClient`. */
 export abstract class Area {
@@ -104,11 +106,11 @@ export class Transport {
   async #send(route: RouteName, input: { query?: unknown; body?: unknown }, options: SendOptions) {
     const [method] = route.split(' ');
     const url = apiUrl(this.#url, route, input);
-    const body = input.body ? JSON.stringify(input.body) : undefined;
+    const body = input.body ? bodyOf(input.body, options.contents ?? []) : undefined;
     const headers = this.#headers(options);
-    if (body) headers.set('Content-Type', 'application/json');
+    if (typeof body === 'string') headers.set('Content-Type', 'application/json');
     const init = { method, headers, body, signal: options.signal };
-    const { timeoutMs = DEFAULT_TIMEOUT_MS, onStale } = this.#options;
+    const { timeoutMs = body instanceof FormData ? UPLOAD_TIMEOUT_MS : DEFAULT_TIMEOUT_MS, onStale } = this.#options;
 
     const answer = await retrying(() => attempt(url, init, timeoutMs), this.#options, options);
 

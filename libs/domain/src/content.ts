@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { KindGuard } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
-import { Skill, SkillContent } from '#api';
+import { type FileEntry, Skill, SkillContent } from '#api';
 import type { VersionText } from './events.js';
 
 export type ContentField = keyof SkillContent;
@@ -12,6 +12,16 @@ export type ContentField = keyof SkillContent;
 export const CONTENT_FIELDS = Object.keys(SkillContent.properties) as ContentField[];
 
 const OPTIONAL_FIELDS = CONTENT_FIELDS.filter((field) => KindGuard.IsOptional(SkillContent.properties[field]));
+
+/** The fields that a SKILL.md states. */
+const SKILL_MD_FIELDS: ContentField[] = [
+  'name',
+  'description',
+  'template',
+  'inputSchema',
+  'defaultParams',
+  'frontMatter',
+];
 
 /** The empty value of a field's type: `''`, `false`, `0`, `[]` or `{}`. */
 export const emptyValueOf = (field: ContentField): unknown => Value.Create(SkillContent.properties[field]);
@@ -33,12 +43,27 @@ export function contentOfDraft(slug: string, draft: Partial<SkillContent>): Skil
   return applyPatch({ ...Value.Create(SkillContent), ...defaults }, draft);
 }
 
-/**
- * Replaces the fields that the patch has. An optional field is removed if it is empty, so that a
- * skill which does not use it can still be followed by a registry that does not know it.
- */
+/** Replaces the fields that the patch has. */
 export function applyPatch(base: SkillContent, patch: Partial<SkillContent>): SkillContent {
   const content = { ...base, ...pickContent(patch) };
+  if (patch.files) content.files = patch.files.map(inFieldOrder).sort((a, b) => (a.path < b.path ? -1 : 1));
+  if (patch.original) content.original = inFieldOrder(patch.original);
+  if (base.original && isDeepStrictEqual(content.original, base.original)) {
+    // The imported SKILL.md would no longer say what the skill says, and might keep text that is to be erased.
+    if (fieldsThatDiffer(withoutEmpty(content), withoutEmpty(base), SKILL_MD_FIELDS).length > 0)
+      content.original = null;
+  }
+  return withoutEmpty(content);
+}
+
+/** Contents are compared as text, so the same files must always be written the same way. */
+const inFieldOrder = ({ path, size, sha256, executable }: FileEntry): FileEntry => ({ path, size, sha256, executable });
+
+/**
+ * An optional field is removed if it is empty, so that a skill which does not use it can still be
+ * followed by a registry that does not know it.
+ */
+function withoutEmpty({ ...content }: SkillContent): SkillContent {
   for (const field of OPTIONAL_FIELDS) {
     if (isDeepStrictEqual(content[field], emptyValueOf(field))) Reflect.deleteProperty(content, field);
   }

@@ -20,6 +20,7 @@ export function diffSkills(before: Skill, after: Skill): SkillDiff {
     changed,
     changes: changed.flatMap((field) => (field === 'template' ? [] : { field, from: before[field], to: after[field] })),
     diff: changed.includes('template') ? unifiedDiff(before, after) : '',
+    files: [],
     breaking: reasons.length > 0,
     reasons,
   };

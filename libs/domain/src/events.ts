@@ -40,6 +40,10 @@ const wholeSkill = {
 };
 const labelled = placed(Type.Object({ ...skillIdentity, label: id }));
 
+const erases = Type.Array(Type.String(), { description: 'The hashes of the body lines that may be dropped' });
+const bytes = Type.Integer({ minimum: 0 });
+const file = Type.Object({ path: Type.String(), size: bytes, sha256: Type.String(), executable: Type.Boolean() });
+
 /**
  * The body of an event that carries a version. Every field but `note` is the skill's content, which
  * an older reader copies to the next version even if it does not know the field.
@@ -52,6 +56,10 @@ export const VersionText = Type.Object({
   defaultParams: anyObject,
   strict: Type.Boolean(),
   note: Type.Optional(Type.String()),
+  tags: Type.Optional(Type.Array(Type.String())),
+  frontMatter: Type.Optional(anyObject),
+  files: Type.Optional(Type.Array(file)),
+  original: Type.Optional(nullable(file)),
 });
 export type VersionText = Static<typeof VersionText>;
 
@@ -151,6 +159,29 @@ export const EVENT_SCHEMAS = {
     }),
   },
   SubscriptionRemoved: { ...published, data: Type.Object({ subscriptionId: id }) },
+  CatalogCreated: {
+    ...published,
+    data: Type.Object({
+      catalogId: id,
+      workspaceId: id,
+      name: Type.String(),
+      secret: Type.Object({ hash: Type.String({ description: "SHA-256 of the address's token, in hex" }) }),
+    }),
+    ignorable: true,
+  },
+  CatalogRemoved: { ...published, data: Type.Object({ catalogId: id }), ignorable: true },
+  FilePartStored: {
+    ...published,
+    // The file's hash is in the body, since it would let someone confirm a guess at an erased file.
+    data: Type.Object({ bytes }),
+    text: Type.Object({
+      sha256: Type.String({ description: 'Of the whole file' }),
+      start: Type.Integer({ minimum: 0, description: 'Where in the file this part begins' }),
+      base64: Type.String(),
+    }),
+    ignorable: true,
+  },
+  UploadsDropped: { ...published, data: Type.Object({ erases }), ignorable: true },
   SkillCreated: {
     ...sharedWithSkill,
     data: placed(Type.Object({ ...wholeSkill, forkedFrom: Type.Optional(Type.Object({ skillId: id, version })) })),
@@ -190,7 +221,7 @@ export const EVENT_SCHEMAS = {
       skillId: id,
       versions: Type.Array(version),
       reason: Type.String(),
-      erases: Type.Array(Type.String(), { description: 'The hashes of the body lines that may be dropped' }),
+      erases,
     }),
   },
 } satisfies Record<string, Consistent>;
@@ -215,6 +246,8 @@ export interface Stamp {
   seq: number;
   time: string;
   actor: string;
+  /** The hash of the event's body, if it has one. */
+  body?: string | undefined;
 }
 
 /** A stored event of a type that this version knows, with its body. */

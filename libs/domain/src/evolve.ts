@@ -1,12 +1,16 @@
 import { contentOf } from './content.js';
 import type { DomainEvent, IgnoredEvent } from './events.js';
+import { erasedPartRows, listedFileRows, storedPartRows } from './evolve-files.js';
 import { tombstoneRows, versionRows } from './evolve-skill.js';
 import type { OrgState } from './org-state.js';
 import { labelKey, ONLY, type Row, row, workspaceMemberKey } from './rows.js';
 import { lastRemovalOf } from './users.js';
 
-/** The rows that an event changes. An accepted event is a fact, so no rule is checked here. */
-export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent): Row[] {
+/**
+ * The rows that an event changes. An accepted event is a fact, so no rule is checked here. `offset`
+ * is that of the event's record in the journal. Only a state that files are read through needs it.
+ */
+export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent, offset = 0): Row[] {
   switch (event.type) {
     case 'OrgCreated':
     case 'TierChanged': {
@@ -51,10 +55,16 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent): Row[] 
     }
     case 'SubscriptionRemoved':
       return [row('subscriptions', event.data.subscriptionId, null)];
+    case 'CatalogCreated':
+      return [row('catalogs', event.data.catalogId, catalogOf(event))];
+    case 'CatalogRemoved':
+      return [row('catalogs', event.data.catalogId, null)];
+    case 'FilePartStored':
+      return storedPartRows(event, offset);
     case 'SkillCreated':
     case 'SkillPatched':
     case 'SkillRestored':
-      return versionRows(org, event);
+      return [...versionRows(org, event), ...listedFileRows(org, event.text)];
     case 'SkillTombstoned':
       return tombstoneRows(org, event);
     case 'LabelSet': {
@@ -63,8 +73,10 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent): Row[] 
     }
     case 'LabelRemoved':
       return [row('labels', labelKey(event.data.skillId, event.data.label), null)];
-    // These change no row. A version that is current or labelled cannot be erased.
+    // No skill's row changes, because a version that is current or labelled cannot be erased.
     case 'SkillErased':
+    case 'UploadsDropped':
+      return erasedPartRows(org, event.data.erases);
     case 'TextUnmasked':
     case 'Ignored':
       return [];
@@ -74,4 +86,9 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent): Row[] 
 export function keyOf({ data, actor, time }: DomainEvent<'KeyIssued'>) {
   const { keyId, secret, name, userId, readOnly, guests } = data;
   return { id: keyId, hash: secret.hash, name, userId, readOnly, guests, createdBy: actor, createdAt: time };
+}
+
+export function catalogOf({ data, actor, time }: DomainEvent<'CatalogCreated'>) {
+  const { catalogId, workspaceId, name, secret } = data;
+  return { id: catalogId, workspaceId, name, hash: secret.hash, createdBy: actor, createdAt: time };
 }

@@ -53,12 +53,12 @@ export class OrgFold {
   }
 
   /** Judges the org's next record and applies it. The chain of a halted org goes on, but its rows no longer change. */
-  apply(record: CommitRecord): Outcome {
+  apply(record: CommitRecord, offset?: number): Outcome {
     const { commit, hash } = record;
     const verdict = this.chain.judge(commit, hash);
     const textRows: Outcome['textRows'] = [];
     if (verdict === 'superseded' || this.hasStopped) return { verdict, rows: [], textRows };
-    if (verdict === 'accepted') return { verdict, rows: this.applyEvents(record, textRows), textRows };
+    if (verdict === 'accepted') return { verdict, rows: this.applyEvents(record, offset, textRows), textRows };
     const reason = `commit ${commit.n} does not follow from the ${this.chain.head.n} accepted before it`;
     return { verdict, rows: this.halt({ halt: 'broken', reason }), textRows };
   }
@@ -68,7 +68,7 @@ export class OrgFold {
     return { id: state.id, chain: chain.snapshot(), hasStopped, lastTime, missing: [...missing] };
   }
 
-  private applyEvents(record: ReadRecord, textRows: Outcome['textRows']): Row[] {
+  private applyEvents(record: ReadRecord, offset: number | undefined, textRows: Outcome['textRows']): Row[] {
     const { commit, bodies } = record;
     if (commit.format > FORMAT) {
       return this.halt({ halt: 'unsupported', reason: `commit ${commit.n} is in format ${commit.format}` });
@@ -79,7 +79,7 @@ export class OrgFold {
       const body = bodies.get(stored.body ?? '');
       const event = (events[i] ??= readEvent(stored, body));
       if ('halt' in event) return [...rows, ...this.halt(event)];
-      for (const changed of this.change(evolve(this.state, event))) {
+      for (const changed of this.change(evolve(this.state, event, offset))) {
         rows.push(changed);
         if (stored.body && body && hasText(changed)) textRows.push([changed, stored.body]);
       }
@@ -126,13 +126,13 @@ export class JournalFold {
     return this.orgs.get(id) ?? new OrgFold(id);
   }
 
-  apply(partition: number, value: string | null, record = parseRecord(value)): Step {
+  apply(partition: number, value: string | null, record = parseRecord(value), offset?: number): Step {
     if (record === undefined) return { verdict: parseGenesis(value) ? 'genesis' : 'skipped' };
     if (!isInPlace(record.commit, partition, this.partitions)) return { verdict: 'skipped' };
     const { org: id } = record.commit;
     const org = this.org(id);
     this.orgs.set(id, org);
-    return { record, ...org.apply(record) };
+    return { record, ...org.apply(record, offset) };
   }
 
   /** Each org, followed by its rows. */

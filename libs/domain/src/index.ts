@@ -2,6 +2,7 @@ export * from './access.js';
 export * from './content.js';
 export * from './decide/command.js';
 export * from './decide/dlp.js';
+export * from './decide/files.js';
 export * from './decide/following.js';
 export * from './decide/keys.js';
 export * from './decide/labels.js';

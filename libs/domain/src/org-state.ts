@@ -1,6 +1,15 @@
 import { caseless } from './names.js';
 import { ownedBy, type Placement, placementKey } from './placement.js';
-import { type KeyRow, type LabelRow, ONLY, type Row, type SkillRow, type Table, type Tables } from './rows.js';
+import {
+  type FilePartRow,
+  type KeyRow,
+  type LabelRow,
+  ONLY,
+  type Row,
+  type SkillRow,
+  type Table,
+  type Tables,
+} from './rows.js';
 import { WEIGHED, weightOf } from './weight.js';
 
 const NONE: ReadonlyMap<string, never> = new Map<string, never>();
@@ -14,6 +23,7 @@ export class OrgState {
   private readonly keysByHash = new Map<string, KeyRow>();
   private readonly skillsByPlacement = new Map<string, Map<string, SkillRow>>();
   private readonly labelsBySkill = new Map<string, Map<string, LabelRow>>();
+  private readonly partsByFile = new Map<string, Map<string, FilePartRow>>();
   private readonly userIdsByCaseless = new Map<string, Map<string, string>>();
   /** Kept only once asked for, so that reading a journal weighs nothing. */
   private bytes: number | undefined;
@@ -61,6 +71,11 @@ export class OrgState {
     return this.labelsBySkill.get(skillId) ?? NONE;
   }
 
+  /** The stored parts of the file with this hash, by where they start. */
+  partsOf(sha256: string): ReadonlyMap<string, FilePartRow> {
+    return this.partsByFile.get(sha256) ?? NONE;
+  }
+
   /** The ids of members, former members and owners of personal skills that equal this one, letter case aside, sorted. */
   spellingsOf(userId: string): string[] {
     return [...(this.userIdsByCaseless.get(caseless(userId)) ?? NONE).keys()].sort();
@@ -71,6 +86,7 @@ export class OrgState {
       if (row.table === 'skills') this.indexSkill(this.get('skills', row.key), row.value);
       if (row.table === 'keys') this.indexKey(this.get('keys', row.key), row.value);
       if (row.table === 'labels') this.indexLabel(this.get('labels', row.key), row.value);
+      if (row.table === 'fileParts') this.indexPart(this.get('fileParts', row.key), row.value);
       const table = this.rowsOf(row.table);
       if (this.undo !== undefined || this.bytes !== undefined) {
         const replaced = { ...row, value: table.get(row.key) ?? null } as Row;
@@ -123,6 +139,11 @@ export class OrgState {
     const isKnown = this.get('members', id) ?? this.get('removals', id) ?? this.skillsAt(ownedBy(id)).size > 0;
     if (isKnown) file(this.userIdsByCaseless, caseless(id), id, id);
     else unfile(this.userIdsByCaseless, caseless(id), id);
+  }
+
+  private indexPart(before: FilePartRow | undefined, after: FilePartRow | null): void {
+    if (before) unfile(this.partsByFile, before.sha256, String(before.start));
+    if (after) file(this.partsByFile, after.sha256, String(after.start), after);
   }
 
   private indexLabel(before: LabelRow | undefined, after: LabelRow | null): void {

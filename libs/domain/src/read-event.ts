@@ -37,7 +37,7 @@ export const isErased = (event: DomainEvent): boolean =>
  * go on. An event without its body counts as erased; the caller checks that an erasure covers it.
  */
 export function readEvent(stored: JournalEvent, bodyLine: string | undefined): DomainEvent | IgnoredEvent | Halt {
-  const { seq, type, time, actor, data } = stored;
+  const { seq, type, time, actor, data, body } = stored;
   const reader = readers.get(type);
   if (reader === undefined && stored.ignorable === true) return { seq, type: 'Ignored', time, actor };
   if (!reader?.data.Check(data) || !isShallow(data)) {
@@ -45,12 +45,12 @@ export function readEvent(stored: JournalEvent, bodyLine: string | undefined): D
   }
   if (reader.text === undefined) return { seq, type, time, actor, data } as DomainEvent;
 
-  if (bodyLine === undefined) return { seq, type, time, actor, data, text: reader.erasedText } as DomainEvent;
+  if (bodyLine === undefined) return { seq, type, time, actor, data, body, text: reader.erasedText } as DomainEvent;
   const text = parseObject(bodyLine);
   if (text === undefined || !reader.text.Check(text) || !isShallow(text)) {
     return { halt: 'unsupported', reason: `the body of event ${seq} has a shape that this version does not know` };
   }
-  return { seq, type, time, actor, data, text } as DomainEvent;
+  return { seq, type, time, actor, data, body, text } as DomainEvent;
 }
 
 /** The event, if this version knows its type and shape. Without `bodyLine`, its text is empty. */

@@ -1,4 +1,4 @@
-import type { DlpPolicy, Member, Org, SkillContent, SkillSource, Workspace, WorkspaceMember } from '#api';
+import type { Catalog, DlpPolicy, Member, Org, SkillContent, SkillSource, Workspace, WorkspaceMember } from '#api';
 import type { Placement } from './placement.js';
 
 /**
@@ -58,6 +58,19 @@ export interface SubscriptionRow {
   createdAt: string;
 }
 
+export type CatalogRow = Catalog & { hash: string };
+
+/** Where the journal holds the bytes of a file from `start` up to `end`. */
+export interface FilePartRow {
+  sha256: string;
+  start: number;
+  end: number;
+  /** The offset of the record, in the org's partition. */
+  offset: number;
+  /** The hash of the body in that record. */
+  body: string;
+}
+
 /** One org's current state. The first seven tables hold a single row, under the key `ONLY`. */
 export interface Tables {
   org: Org;
@@ -78,6 +91,11 @@ export interface Tables {
   /** Live skills only, so that memory does not grow with history. */
   skills: SkillRow;
   labels: LabelRow;
+  /** By the hash of its body: each part of a file that is stored and not erased. */
+  fileParts: FilePartRow;
+  /** By its hash: each stored file that no version has listed yet. */
+  uploads: { sha256: string; time: string };
+  catalogs: CatalogRow;
   subscriptions: SubscriptionRow;
   /** For each subscription, the last event that changed one of its skills. */
   syncs: { seq: number };
@@ -95,7 +113,7 @@ export interface Tables {
  * Raise this whenever the same journal gives other rows: for a new event type, table or field.
  * Servers then replay instead of using older checkpoints, and the projector sends the model anew.
  */
-export const ROWS_VERSION = 2;
+export const ROWS_VERSION = 3;
 
 export type Table = keyof Tables;
 

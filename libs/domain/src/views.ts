@@ -1,4 +1,4 @@
-import type { Key, Skill } from '#api';
+import type { Key, Skill, SkillContent } from '#api';
 import { contentOfDraft } from './content.js';
 import type { ReservedSlugs } from './names.js';
 import type { OrgState } from './org-state.js';
@@ -13,9 +13,12 @@ export function labelsOf(org: OrgState, skillId: string): Record<string, number>
   return Object.fromEntries(labels.map(({ label, version }) => [label, version]));
 }
 
+/** Stored content leaves empty lists out, but the API always shows them. */
+const listed = (content: SkillContent) => ({ ...content, tags: content.tags ?? [], files: content.files ?? [] });
+
 export function viewSkill(org: OrgState, skill: SkillRow): Skill {
   const { id, slug, content, unknownFields, ...rest } = skill;
-  const view: Skill = { id, slug, ...content, ...rest, scope: scopeOf(skill), labels: labelsOf(org, id) };
+  const view: Skill = { id, slug, ...listed(content), ...rest, scope: scopeOf(skill), labels: labelsOf(org, id) };
   const before = skill.ownerId === null ? undefined : org.get('sharedBefore', id);
   return before ? { ...view, sharedBefore: { scope: scopeOf(before), workspaceId: before.workspaceId } } : view;
 }
@@ -30,7 +33,7 @@ export function viewBuiltins({ builtins }: ReservedSlugs): Skill[] {
   return builtins.map((slug) => ({
     id: `builtin-${slug}`,
     slug,
-    ...contentOfDraft(slug, { description: 'An ability that the host chat runs itself.' }),
+    ...listed(contentOfDraft(slug, { description: 'An ability that the host chat runs itself.' })),
     enabled: true,
     scope: 'global',
     ownerId: null,

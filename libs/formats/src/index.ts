@@ -13,3 +13,4 @@ export { digestOf } from './own/layout.js';
 export { writeSkillFile } from './own/write.js';
 export { type Format, formatByName, FORMATS, looksLikePrompts, readSkillFile } from './read.js';
 export { resolveSlugConflicts } from './slugs.js';
+export { statesContent, writeSkillMd } from './skill-md.js';

@@ -15,3 +15,5 @@ export { decodeCursor, encodeCursor, limitOf, PAGE_BYTES, pageOf, takePage } fro
 export { type OpenAiError, ProblemFilter, problemOf } from './problems.js';
 export { asksForEvents, closeSignalOf, lastEventIdOf, onResponseClosed, prepareStream } from './streams.js';
 export { checked } from './validation.js';
+export { isForm, MAX_FORM_BYTES, sentFilesOf } from './file-body.js';
+export { sendDownload } from './download.js';

@@ -5,6 +5,8 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** Set on a route that takes its body as text and parses it itself. */
     bodyAsText?: true;
+    /** Set on a route that also takes a multipart form. */
+    takesFiles?: true;
   }
 }
 
@@ -26,16 +28,29 @@ export function parseBodiesAsJson(fastify: FastifyInstance): void {
   fastify.removeAllContentTypeParsers();
   // The usual type is named too, because Fastify caches its look-up only for a named type.
   fastify.addContentTypeParser<Buffer>(['application/json', '*'], { parseAs: 'buffer' }, (request, bytes, done) => {
-    if (request.headers['idempotency-key'] !== undefined) rawBodies.set(request, bytes);
     let body: unknown;
     try {
-      if (request.routeOptions.config.bodyAsText) body = utf8.decode(bytes);
-      else if (bytes.length > 0) body = JSON.parse(utf8.decode(bytes));
-    } catch {
-      // The parser's message would quote the body.
-      done(new Refusal('invalid_request', 'The request body is not JSON in UTF-8.'));
+      body = parseJsonBody(request, bytes);
+    } catch (error) {
+      done(error as Refusal);
       return;
     }
     done(null, body);
   });
+  // A form is left unread here. A route that takes files reads it once it has checked the key.
+  fastify.addContentTypeParser('multipart/form-data', (request, _payload, done) => {
+    const refusal = new Refusal('invalid_request', 'This route takes JSON, and no multipart form.');
+    done(request.routeOptions.config.takesFiles ? null : refusal);
+  });
+}
+
+export function parseJsonBody(request: FastifyRequest, bytes: Buffer): unknown {
+  if (request.headers['idempotency-key'] !== undefined) rawBodies.set(request, bytes);
+  try {
+    if (request.routeOptions.config.bodyAsText) return utf8.decode(bytes);
+    return bytes.length > 0 ? JSON.parse(utf8.decode(bytes)) : undefined;
+  } catch {
+    // The parser's message would quote the body.
+    throw new Refusal('invalid_request', 'The request body is not JSON in UTF-8.');
+  }
 }

@@ -5,8 +5,10 @@ import {
   type INestApplication,
   RequestMapping,
   RequestMethod,
+  UseInterceptors,
   UsePipes,
 } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
 import {
   ApiBearerAuth,
   ApiBody,
@@ -21,6 +23,7 @@ import {
 } from '@nestjs/swagger';
 import { KindGuard, type TSchema, Type } from '@sinclair/typebox';
 import { JsonObject, type PartOf, Problem, type RouteDefinition, type RouteName, ROUTES } from '#api';
+import { FormReader } from './file-body.js';
 import { OpenAiFailure } from './problems.js';
 import { RequestPipe } from './validation.js';
 
@@ -42,9 +45,9 @@ type Handler<Name extends RouteName, Answer = PartOf<Name, 'answer'>> = (
  */
 export function Route<Name extends RouteName>(name: Name) {
   const route: RouteDefinition = ROUTES[name];
-  const { params = {}, query, body } = route;
+  const { params = {}, query, body, takesFiles } = route;
   const [method, path] = name.split(' ') as [keyof typeof RequestMethod, string];
-  const inPath = (path.match(/(?<=:)\w+/g) ?? []).map((param) =>
+  const inPath = (path.match(/(?<=[:*])\w+/g) ?? []).map((param) =>
     ApiParam({ name: param, schema: asSchema(params[param] ?? Type.String()) }),
   );
   const inQuery = Object.entries(query?.properties ?? {}).map(([field, schema]) => {
@@ -52,12 +55,14 @@ export function Route<Name extends RouteName>(name: Name) {
     return ApiQuery({ name: field, description, required: !KindGuard.IsOptional(schema), schema: rest });
   });
   const decorate = applyDecorators(
-    RequestMapping({ method: RequestMethod[method], path }),
+    // Fastify's wildcard has no name, so a handler takes a last `*path` as `@Param('*')`.
+    RequestMapping({ method: RequestMethod[method], path: path.replace(/\*path$/, '*') }),
     UsePipes(new RequestPipe(route)),
     Documented(route),
     ...inPath,
     ...inQuery,
     ...(body ? [ApiBody({ schema: asSchema(body) })] : []),
+    ...(takesFiles ? [RouteConfig({ takesFiles }), UseInterceptors(new FormReader())] : []),
   );
   return <H extends Handler<Name>>(target: object, key: string, handler: TypedPropertyDescriptor<H>): void => {
     decorate(target, key, handler);

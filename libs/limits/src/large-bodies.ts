@@ -1,7 +1,7 @@
 import { getHeapStatistics } from 'node:v8';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
-import { onResponseClosed } from '#http';
+import { isForm, MAX_FORM_BYTES, onResponseClosed } from '#http';
 import { ByteSemaphore, type OwnerOf } from './byte-semaphore.js';
 
 /** Bodies up to this size are not counted, so an ordinary call never waits. */
@@ -27,18 +27,21 @@ export function limitLargeBodies(
   fastify.addHook('preParsing', (request, reply, payload, done) => {
     const isChunked = request.headers['transfer-encoding'] !== undefined;
     const length = Number(request.headers['content-length'] ?? 0);
-    // Fastify refuses a body whose declared length is over the limit, without reading it.
-    if (!isChunked && (length <= SMALL_BODY_BYTES || length > request.routeOptions.bodyLimit)) {
+    const { config } = request.routeOptions;
+    const hasFiles = config.takesFiles && isForm(request);
+    const bodyLimit = hasFiles ? MAX_FORM_BYTES : request.routeOptions.bodyLimit;
+    // A body whose declared length is over the limit is refused without being read.
+    if (!isChunked && (length <= SMALL_BODY_BYTES || length > bodyLimit)) {
       done(null, payload);
       return;
     }
-    const { bodyLimit, config } = request.routeOptions;
-    const cost = config.bodyAsText ? 1 : PARSED_COST;
+    const cost = hasFiles || config.bodyAsText ? 1 : PARSED_COST;
     ownerOf(request)
       .then((owner) => reserve(semaphore, owner, (isChunked ? bodyLimit : length) * cost, reply, timeoutMs))
       .then((keepOnly) => {
         done(null, payload);
-        if (isChunked) countBody(request, (bytes) => keepOnly(bytes * cost));
+        // Counting a form's bytes would start them flowing before its route reads them.
+        if (isChunked && !hasFiles) countBody(request, (bytes) => keepOnly(bytes * cost));
       }, done);
   });
 }

@@ -67,6 +67,9 @@ export interface Log {
   /** Delivers what is there and then what arrives, until stopped. */
   read(topic: Topic, subscription: Subscription): Reader;
 
+  /** The value of one journal record before the end. A short outage is waited out. */
+  recordAt(partition: number, offset: number): Promise<string | null>;
+
   /**
    * The offset after every record that was acknowledged before this call. An adapter that owns its log answers
    * without a promise. Concurrent calls may share a query, but only one that started after they were made.

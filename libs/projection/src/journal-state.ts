@@ -68,7 +68,7 @@ export class JournalState {
     const counts = new Map<string, number>();
     commitsOf(batch).forEach((commit, i) => {
       const offset = batch.offset + i;
-      const step = this.fold.apply(partition, values[i] ?? null, commit);
+      const step = this.fold.apply(partition, values[i] ?? null, commit, offset);
       counts.set(step.verdict, (counts.get(step.verdict) ?? 0) + 1);
       this.observe(step, partition, offset);
       onStep(step, offset);

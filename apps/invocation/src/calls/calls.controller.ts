@@ -69,8 +69,9 @@ function paletteOf(skills: CallableSkills, query: PaletteQuery): Page<PaletteIte
   const bounds = listBounds(limitOf(query, Infinity));
   const page = pageOf(found, query, ({ slug }) => (slug.startsWith(q) ? '0' : '1') + slug, bounds);
   const items = page.items.map((skill) => {
-    const { name, description, inputSchema, defaultParams } = skill.content;
-    return { slug: skill.slug, name, description, scope: scopeOf(skill), inputSchema, defaultParams };
+    const { id, slug, version, content } = skill;
+    const { name, description, tags = [], inputSchema, defaultParams } = content;
+    return { id, slug, version, name, description, tags, scope: scopeOf(skill), inputSchema, defaultParams };
   });
   return { items, next: page.next };
 }

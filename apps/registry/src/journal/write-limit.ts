@@ -9,6 +9,10 @@ const LIMIT_BYTES = LIMIT_MIB * 2 ** 20;
 const REFILL_MS = 3_600_000;
 const BYTES_PER_MS = LIMIT_BYTES / REFILL_MS;
 
+/** The body of a file's part counts for this share of its size, which allows 384 MiB of files an hour. */
+const FILE_SHARE = 1 / 4;
+const BASE64_GROWTH = 4 / 3;
+
 /** Past this many users, the idlest one's count is forgotten. */
 const MAX_USERS = 100_000;
 
@@ -44,6 +48,11 @@ export class WriteLimit {
     );
   }
 
+  /** An upload is checked once, for all the files that it will store, so that it is not stopped half way. */
+  requireForFiles(org: string, user: string, fileBytes: number): void {
+    this.require(org, user, fileBytes * BASE64_GROWTH * FILE_SHARE);
+  }
+
   count({ commit: { org, events }, line, bodies }: CommitRecord, now = Date.now()): void {
     const [first] = events;
     if (!this.isOn || first === undefined) return;
@@ -55,7 +64,8 @@ export class WriteLimit {
     const evenShare = Buffer.byteLength(line) / events.length;
     for (const event of events) {
       const lineBytes = hasOneActor ? evenShare : Buffer.byteLength(JSON.stringify(event));
-      const bytes = lineBytes + Buffer.byteLength(bodies.get(event.body ?? '') ?? '');
+      const share = event.type === 'FilePartStored' ? FILE_SHARE : 1;
+      const bytes = lineBytes + share * Buffer.byteLength(bodies.get(event.body ?? '') ?? '');
       const key = keyOf(org, event.actor);
       // Instances' clocks differ a little, so a bucket's time is kept from going back with a commit's.
       const at = Math.min(now, Math.max(time, this.buckets.get(key)?.at ?? time));

@@ -35,6 +35,19 @@ export class SkillFinder {
     );
   }
 
+  /** A version whose text the caller may read, by default the latest. Admins can read a deleted skill's too. */
+  findVersion(ctx: MemberContext, id: string, version: number | undefined): domain.SkillRow {
+    this.requireNotBuiltin(id);
+    const { org, caller, past } = ctx;
+    const last = domain.requireHistoryAccess(org, caller, past, id);
+    const wanted = version ?? last;
+    const skill = org.get('skills', id);
+    // An install asks for each file of the latest or a labelled version, and those are in memory.
+    const inUse = [skill, ...org.labelsOf(id).values()].find((holder) => holder?.version === wanted);
+    if (skill && inUse) return { ...skill, version: wanted, content: inUse.content };
+    return domain.skillOf(domain.visibleVersion(ctx, past, id, wanted));
+  }
+
   /** The skill that a write is meant for. */
   targetOf(ctx: MemberContext, id: string): domain.Target {
     this.requireNotBuiltin(id);

@@ -6,6 +6,7 @@ import * as domain from '#domain';
 import { AcceptsHeader, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
+import { Uploads } from '../files/uploads.js';
 import { SkillFinder } from './skill-finder.js';
 import { save, tagged } from './save.js';
 
@@ -15,12 +16,15 @@ export class SkillsController {
   constructor(
     private readonly finder: SkillFinder,
     private readonly reserved: domain.ReservedSlugs,
+    private readonly uploads: Uploads,
   ) {}
 
   @Route('POST /api/skills')
   @Writes('author')
   create(@Authorized() ctx: MemberContext, @Body() body: NewSkill): Promise<SavedSkill> {
-    return saveNew(ctx, (context, id) => domain.createSkill(context, id, body, this.reserved));
+    return saveNew(ctx, (id) =>
+      this.uploads.save(ctx, id, body, (context) => domain.createSkill(context, id, body, this.reserved)),
+    );
   }
 
   @Route('GET /api/skills')
@@ -40,7 +44,7 @@ export class SkillsController {
   @AcceptsHeader('If-Match')
   patch(@Authorized() ctx: MemberContext, @Param('id') id: string, @Body() body: SkillPatch): Promise<SavedSkill> {
     const target = this.finder.targetOf(ctx, id);
-    return save(ctx, id, (context) => domain.patchSkill(context, target, body));
+    return this.uploads.save(ctx, id, body, (context) => domain.patchSkill(context, target, body));
   }
 
   @Route('DELETE /api/skills/:id')
@@ -55,7 +59,9 @@ export class SkillsController {
   @Writes('author')
   fork(@Authorized() ctx: MemberContext, @Param('id') original: string, @Body() body: Fork): Promise<SavedSkill> {
     this.finder.requireNotBuiltin(original);
-    return saveNew(ctx, (context, id) => domain.forkSkill(context, id, original, body, this.reserved));
+    return saveNew(ctx, (id) =>
+      save(ctx, id, (context) => domain.forkSkill(context, id, original, body, this.reserved)),
+    );
   }
 }
 
@@ -70,12 +76,8 @@ export class QuotaController {
   }
 }
 
-async function saveNew(
-  ctx: MemberContext,
-  decide: (context: domain.CommandContext, id: string) => domain.NewEvent[],
-): Promise<SavedSkill> {
-  const id = randomUUID();
-  const skill = await save(ctx, id, (context) => decide(context, id));
+async function saveNew(ctx: MemberContext, saveAs: (id: string) => Promise<SavedSkill>): Promise<SavedSkill> {
+  const skill = await saveAs(randomUUID());
   ctx.exchange.reply.header('location', `/api/skills/${skill.id}`);
   return skill;
 }

@@ -4,13 +4,14 @@ import type {
   ListOptions,
   OrderedListOptions,
   RequestOptions,
+  UploadOptions,
   VersionedWriteOptions,
   WriteOptions,
 } from '../options.js';
 import { Area } from '../transport.js';
 
 export class Skills extends Area {
-  create(skill: api.NewSkill, options?: WriteOptions): Promise<api.SavedSkill> {
+  create(skill: api.NewSkill, options?: WriteOptions & UploadOptions): Promise<api.SavedSkill> {
     return this.transport.write('POST /api/skills', { body: skill }, options);
   }
 
@@ -23,7 +24,7 @@ export class Skills extends Area {
     return this.transport.read('GET /api/skills/:id', { id }, options);
   }
 
-  update(id: string, patch: api.SkillPatch, options?: VersionedWriteOptions): Promise<api.SavedSkill> {
+  update(id: string, patch: api.SkillPatch, options?: VersionedWriteOptions & UploadOptions): Promise<api.SavedSkill> {
     return this.transport.write('PATCH /api/skills/:id', { id, body: patch }, options);
   }
 

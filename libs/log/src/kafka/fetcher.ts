@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { LogUnfit, type Batch } from '../port.js';
+import type { Cluster } from './cluster.js';
 import { isBrokerError } from './errors.js';
 import { READ_UNCOMMITTED, type Message } from './kafkajs.js';
 import type { Connection } from './connection.js';
@@ -91,6 +92,17 @@ export class Fetcher {
     );
     return new Map(responses.flatMap((topic) => topic.partitions).map((one) => [one.partition, one.messages]));
   }
+}
+
+/** Reads one record from its partition's leader, on a connection that no reader or append shares. */
+export async function fetchRecord(cluster: Cluster, topic: string, partition: number, offset: number) {
+  const topics = [{ topic, partitions: [{ partition, fetchOffset: offset, maxBytes: 1 }] }];
+  const { responses } = await cluster.askLeader({ topic, partition }, 'records', FETCH_TIMEOUT_MS, (broker) =>
+    broker.fetch({ isolationLevel: READ_UNCOMMITTED, maxWaitTime: 0, maxBytes: 1, topics }),
+  );
+  const message = responses[0]?.partitions[0]?.messages.find((each) => Number(each.offset) === offset);
+  if (!message) throw new Error(`The leader of partition ${partition} has no record at offset ${offset} yet.`);
+  return message.value?.toString() ?? null;
 }
 
 const fingerprint = ({ timestamp, value }: Message) => `${timestamp} ${hash('sha256', value ?? '')}`;

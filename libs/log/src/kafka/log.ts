@@ -13,6 +13,7 @@ import { isFinal, OPEN_TIMEOUT_MS, retry } from '../retry.js';
 import { append } from './append.js';
 import { Cluster } from './cluster.js';
 import { asSentence, isBrokerError, reasonOf } from './errors.js';
+import { fetchRecord } from './fetcher.js';
 import { coalesce, queryOffset } from './offsets.js';
 import { checkPrefix, type KafkaOptions } from './options.js';
 import { TopicReader } from './reader.js';
@@ -20,7 +21,7 @@ import { findJournal, prepareTopics, topicName } from './topics.js';
 
 /** A start warns after this many failed attempts. A new topic that is slow to appear needs fewer. */
 const OPEN_WARNING_FAILURES = 10;
-const END_OFFSET_RETRY_MS = 2500;
+const QUERY_RETRY_MS = 2500;
 
 /** Connects, creates the topics that are missing, and throws `LogUnfit` if those that exist could lose data. */
 export const openKafkaLog = (options: KafkaOptions): Promise<Log> => connect(options, prepareTopics);
@@ -79,6 +80,12 @@ class KafkaLog implements Log {
     return this.readers.start((stopped) => reader.run(this.partitions, stopped), subscription.onFailure);
   }
 
+  async recordAt(partition: number, offset: number): Promise<string | null> {
+    this.check(partition);
+    const name = topicName(this.cluster, 'journal');
+    return retry(QUERY_RETRY_MS, this.cluster.closed, () => fetchRecord(this.cluster, name, partition, offset));
+  }
+
   async endOffset(topic: Topic, partition: number): Promise<number> {
     this.check(partition);
     const name = topicName(this.cluster, topic);
@@ -86,7 +93,7 @@ class KafkaLog implements Log {
     const query = this.endQueries.get(key) ?? coalesce(() => queryOffset(this.cluster, name, partition, 'end'));
     this.endQueries.set(key, query);
     // Attempts are shared, not whole series of them, so that nobody waits out another caller's retries.
-    return retry(END_OFFSET_RETRY_MS, this.cluster.closed, query);
+    return retry(QUERY_RETRY_MS, this.cluster.closed, query);
   }
 
   async close(): Promise<void> {

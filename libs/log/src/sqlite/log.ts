@@ -82,6 +82,12 @@ class SqliteLog implements Log {
     return this.readers.start((stopped) => this.deliver(topic, subscription, stopped), subscription.onFailure);
   }
 
+  recordAt(partition: number, offset: number): Promise<string | null> {
+    return new Promise((resolve) => {
+      resolve(this.namingDamage(() => this.table('journal', partition).valuesFrom(offset, 1)[0] ?? null));
+    });
+  }
+
   endOffset(topic: Topic, partition: number): number {
     return this.table(topic, partition).end;
   }
