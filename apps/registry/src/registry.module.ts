@@ -4,6 +4,7 @@ import { Capacity } from '#domain';
 import { FileReader } from '#files';
 import { projectionControllers } from '#projection';
 import { type Service, Settings } from '#server';
+import { ArchiveController } from './catalogs/archive.controller.js';
 import { DlpController } from './dlp/dlp.controller.js';
 import { AuditController } from './audit/audit.controller.js';
 import { ClockWatch } from './journal/clock-watch.js';
@@ -36,6 +37,7 @@ import { Startup } from './startup.js';
     SkillsController,
     PreviewController,
     FilesController,
+    ArchiveController,
     OrgsController,
     MembersController,
     WorkspacesController,
