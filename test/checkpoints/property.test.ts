@@ -8,6 +8,7 @@ import { answersOf, copiesIn, derivedFiles, HARMS, startOf } from '../support/ch
 import { type Http, ok } from '../support/http.js';
 import { createOrg, draft } from '../support/org.js';
 import { startServer, tempDir } from '../support/server.js';
+import { upload } from '../support/skill-files.js';
 
 const args = (data: string, ...more: string[]) => ({ args: ['--data', data, '--rate-limit', '0', ...more] });
 
@@ -38,9 +39,10 @@ async function writeHistory(operator: Http) {
     const admin = plain.with({ 'idempotency-key': `k${i}` });
     const [version, label] = [1 + (n % 6), ['live', 'beta'][n % 2]];
     const edit = () => admin.patch(path, text());
+    const addFile = () => upload(admin, {}, { file: `The file ${n % 4}` }, path.split('/').at(-1));
     const erase = () => admin.post(`${path}/erase`, { versions: [version], reason: 'A test' });
     const requests = [
-      ...[edit, edit, edit, erase, erase],
+      ...[edit, edit, edit, addFile, erase, erase, erase],
       () => admin.patch(path, { scope: ['personal', 'global'][n % 2], enabled: n % 5 > 0 }),
       () => admin.put(`${path}/labels/${label}`, { version }),
       () => admin.delete(`${path}/labels/${label}`),

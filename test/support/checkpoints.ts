@@ -51,6 +51,7 @@ export async function answersOf(admin: Http) {
   const events = await listAll(admin, '/api/events?type=SkillCreated');
   for (const { data } of events) {
     await ask(`skills/${data.skillId}/versions?limit=1000`);
+    for (const version of [2, 3, 4, 5]) await ask(`skills/${data.skillId}/files/file?version=${version}`);
     for (const command of [`/${data.slug} hi`, `/${data.slug}@beta hi`]) {
       const { status, body } = await admin.invoke(command);
       answers[command] = [status, body.kind, body.skill, body.prompt, body.stale];

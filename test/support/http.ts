@@ -34,16 +34,17 @@ export class Http {
 
   invoke = (message: string, workspace = 'general') => this.post(`/api/workspaces/${workspace}/invoke`, { message });
 
-  /** A string or a Buffer is sent as it is. */
+  /** A string, a Buffer or a form is sent as it is. */
   async send(method: string, path: string, body?: unknown): Promise<Answer> {
+    const isForm = body instanceof FormData;
     const response = await fetch(this.url + path, {
       method,
       headers: {
         ...(this.key !== undefined && { authorization: `Bearer ${this.key}` }),
-        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...(body !== undefined && !isForm && { 'content-type': 'application/json' }),
         ...this.headers,
       },
-      body: typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body),
+      body: isForm || typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
     const text = await response.text();
     const isJson = /^application\/(problem\+)?json\b/.test(response.headers.get('content-type') ?? '');

@@ -51,6 +51,12 @@ export function logContract(
   });
   afterEach(() => log.close());
 
+  it('gives one record by its offset, even a large one, or one inside a batch', async () => {
+    const [partition, values] = [log.partitions - 1, ['a', 'é'.repeat(1_000_000), 'c']];
+    await log.append('journal', partition, records(...values));
+    for (const offset of [2, 0, 1]) expect((await log.recordAt(partition, offset)) === values[offset]).toBe(true);
+  });
+
   it('delivers what is there and then what arrives, on every partition', async () => {
     const partitions = [...start().keys()];
     for (const partition of partitions) await log.append('journal', partition, records(`a${partition}`, 'b'));

@@ -10,6 +10,7 @@ import { AuditController } from './audit/audit.controller.js';
 import { ClockWatch } from './journal/clock-watch.js';
 import { FeedController } from './feed/feed.controller.js';
 import { FilesController } from './files/files.controller.js';
+import { UploadSweeper } from './files/upload-sweeper.js';
 import { Uploads } from './files/uploads.js';
 import { History } from './history/history.js';
 import { Streams } from './audit/streams.js';
@@ -55,6 +56,7 @@ import { Startup } from './startup.js';
     SkillFinder,
     FileReader,
     Uploads,
+    UploadSweeper,
     DefaultOrg,
     Streams,
     Followers,

@@ -10,9 +10,11 @@ import { type Placement, scopeOf } from './placement.js';
 import { knownEvent } from './read-event.js';
 import { canSee } from './scopes.js';
 
-/** An event as an admin reads it: all that the audit export holds, but its secret and its salt. */
+/** An event as an admin reads it: all that the audit export holds, but its secret, its salt and a file's bytes. */
 export function viewEvent(stored: JournalEvent, bodyLine: string | undefined): AuditEvent {
-  return viewWith(dataWithText(stored, bodyLine), stored, bodyLine);
+  const data = dataWithText(stored, bodyLine);
+  if (stored.type === 'FilePartStored') delete data.base64;
+  return viewWith(data, stored, bodyLine);
 }
 
 /** An event as the caller's feed shows it, or undefined if the caller may not see it. */

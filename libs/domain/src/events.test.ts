@@ -40,7 +40,10 @@ it('keeps every released type', () => {
 });
 
 /** A digest of all types and their data, by the `ROWS_VERSION` that first read them. */
-const DIGESTS = new Map([[2, '7baaabbd']]);
+const DIGESTS = new Map([
+  [2, '7baaabbd'],
+  [3, '242b3fbc'],
+]);
 
 // A checkpoint from before a type or a field of `data` was known lacks its effects, and must not be used.
 it('raises ROWS_VERSION with each new type or field of data', () => {

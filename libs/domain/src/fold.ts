@@ -12,7 +12,7 @@ import {
 import { evolve } from './evolve.js';
 import { OrgState } from './org-state.js';
 import { readEvent } from './read-event.js';
-import { type Halt, hasText, ONLY, type Row, row, type TextRow } from './rows.js';
+import { type Halt, hasText, ONLY, type Row, row } from './rows.js';
 
 /** What an org's fold knows besides its rows. */
 export interface OrgSnapshot {
@@ -30,8 +30,8 @@ type ReadRecord = CommitRecord & { events?: ReturnType<typeof readEvent>[] };
 interface Outcome {
   verdict: Verdict;
   rows: Row[];
-  /** Those of the rows that took their text from a body, each with the hash of that body. */
-  textRows: [TextRow, string][];
+  /** Those of the rows that took something from a body, each with the hash of that body. */
+  textRows: [Row, string][];
 }
 
 /** One org's chain, and the state that its accepted commits add up to. */
@@ -81,7 +81,8 @@ export class OrgFold {
       if ('halt' in event) return [...rows, ...this.halt(event)];
       for (const changed of this.change(evolve(this.state, event, offset))) {
         rows.push(changed);
-        if (stored.body && body && hasText(changed)) textRows.push([changed, stored.body]);
+        if (stored.body && body && (hasText(changed) || event.type === 'FilePartStored'))
+          textRows.push([changed, stored.body]);
       }
       const { seq, time } = stored;
       if (time < this.lastTime) rows.push(...this.change([row('timeWentBack', ONLY, { seq, time })]));

@@ -10,7 +10,7 @@ import {
   type Table,
   type Tables,
 } from './rows.js';
-import { WEIGHED, weightOf } from './weight.js';
+import { Weight } from './weight.js';
 
 const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
@@ -26,7 +26,7 @@ export class OrgState {
   private readonly partsByFile = new Map<string, Map<string, FilePartRow>>();
   private readonly userIdsByCaseless = new Map<string, Map<string, string>>();
   /** Kept only once asked for, so that reading a journal weighs nothing. */
-  private bytes: number | undefined;
+  private weighed: Weight | undefined;
   private undo: Row[] | undefined;
 
   constructor(readonly id: string) {}
@@ -37,9 +37,7 @@ export class OrgState {
 
   /** What the rows count against the org's capacity. */
   get weight(): number {
-    return (this.bytes ??= WEIGHED.flatMap((table) =>
-      this.all(table).map((value) => weightOf({ table, value } as Row)),
-    ).reduce((sum, bytes) => sum + bytes, 0));
+    return (this.weighed ??= new Weight((table) => this.all(table))).bytes;
   }
 
   get<T extends Table>(table: T, key = ONLY): Tables[T] | undefined {
@@ -88,10 +86,11 @@ export class OrgState {
       if (row.table === 'labels') this.indexLabel(this.get('labels', row.key), row.value);
       if (row.table === 'fileParts') this.indexPart(this.get('fileParts', row.key), row.value);
       const table = this.rowsOf(row.table);
-      if (this.undo !== undefined || this.bytes !== undefined) {
+      if (this.undo !== undefined || this.weighed !== undefined) {
         const replaced = { ...row, value: table.get(row.key) ?? null } as Row;
         this.undo?.push(replaced);
-        if (this.bytes !== undefined) this.bytes += weightOf(row) - weightOf(replaced);
+        this.weighed?.count(row, 1);
+        this.weighed?.count(replaced, -1);
       }
       if (row.value === null) table.delete(row.key);
       else table.set(row.key, row.value);

@@ -20,6 +20,8 @@ export interface Past {
   lostLabelSince(skillId: string, seq: number): boolean;
   /** The hashes of the bodies that still hold this version, in its own and its labels' events. */
   bodiesOf(skillId: string, version: number): string[];
+  /** How many versions of any skill list this file and are not erased. It counts no further than `limit`. */
+  countVersionsWith(sha256: string, limit: number): number;
 }
 
 /** Returns a skill's last version to whoever sees the skill or, once it is deleted, to admins. */

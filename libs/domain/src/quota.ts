@@ -39,18 +39,21 @@ export function requireRoom(org: OrgState, { userId }: Caller): void {
 export class Capacity {
   constructor(private readonly mib: number) {}
 
-  /** Refuses a command that would add to a full org. A larger journal still opens. */
-  require(org: OrgState, events: readonly DomainEvent[]): void {
-    const before = org.weight;
-    if (before < this.mib * 2 ** 20) return;
+  /**
+   * Refuses a command that would add to a full org, or that needs `newFileBytes` which do not fit.
+   * A larger journal still opens.
+   */
+  require(org: OrgState, events: readonly DomainEvent[], newFileBytes = 0): void {
+    const [before, limit] = [org.weight, this.mib * 2 ** 20];
+    if (before + newFileBytes < limit) return;
     const after = org.tentatively(() => {
       for (const event of events) org.apply(evolve(org, event));
       return org.weight;
     });
-    if (after <= before) return;
+    if (after <= before || after < limit) return;
     throw new Refusal(
       'too_large',
-      `This org has filled its ${this.mib} MiB. Delete skills, labels or keys, ` +
+      `This org has ${before < limit ? 'no room for these files in' : 'filled'} its ${this.mib} MiB. Delete skills, labels or keys, ` +
         'or ask the operator to raise --org-capacity.',
     );
   }

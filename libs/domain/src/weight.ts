@@ -1,4 +1,5 @@
-import type { SkillContent } from '#api';
+import type { FileEntry, SkillContent } from '#api';
+import { allFilesOf } from '#call';
 import type { Row, Table } from './rows.js';
 
 // A row's weight estimates its size in memory, which counts against the org's capacity. These are
@@ -9,7 +10,7 @@ const JSON_VALUE_BYTES = 32;
 const PLACEHOLDER_BYTES = 128;
 
 /** The tables that an org's own members can make larger. */
-export const WEIGHED: readonly Table[] = [
+const WEIGHED: readonly Table[] = [
   'members',
   'removals',
   'keys',
@@ -17,10 +18,42 @@ export const WEIGHED: readonly Table[] = [
   'workspaceMembers',
   'skills',
   'labels',
+  'fileParts',
+  'catalogs',
 ];
 
+/**
+ * What an org's rows count against its capacity. A file's bytes count too, though they are not in
+ * memory. They count once, for as long as any latest or labelled version lists the file.
+ */
+export class Weight {
+  bytes = 0;
+  /** How often each file is listed, by its hash. */
+  private readonly listings = new Map<string, number>();
+
+  constructor(rowsOf: (table: Table) => unknown[]) {
+    for (const table of WEIGHED) for (const value of rowsOf(table)) this.count({ table, value } as Row, 1);
+  }
+
+  /** Adds a row, or takes one away that was added. */
+  count(row: Row, sign: 1 | -1): void {
+    this.bytes += sign * weightOf(row);
+    for (const { sha256, size } of weighedFilesOf(row)) {
+      const before = this.listings.get(sha256) ?? 0;
+      if (before + sign === 0) this.listings.delete(sha256);
+      else this.listings.set(sha256, before + sign);
+      if (before === 0 || before + sign === 0) this.bytes += sign * size;
+    }
+  }
+}
+
+function weighedFilesOf({ table, value }: Row): FileEntry[] {
+  const isWeighed = value !== null && (table === 'labels' || (table === 'skills' && value.origin === 'custom'));
+  return isWeighed ? allFilesOf(value.content) : [];
+}
+
 /** A row's size. Its role, scope and editor do not count, so that a full org can change them. */
-export function weightOf({ table, value }: Row): number {
+function weightOf({ table, value }: Row): number {
   if (value === null || !WEIGHED.includes(table)) return 0;
   if (table === 'keys') return ROW_BYTES + value.guests.length * GUEST_BYTES;
   // Followed skills are bounded by their subscription.

@@ -20,6 +20,8 @@ export class Timeouts {
 
   /** A request must arrive whole within this time. */
   readonly requestMs: number = 60_000;
+  /** A stored file that no version lists after this long is from an upload that was cut short. */
+  readonly uploadLifetimeMs: number = 3_600_000;
   /** A large request body waits this long for memory to be free. */
   readonly largeBodyTurnMs: number = 10_000;
   /** After an early refusal, the rest of the request's body is read and dropped for this long. */

@@ -118,7 +118,7 @@ export class JournalState {
     if (!('rows' in step)) return;
     const { org } = step.record.commit;
     for (const [row, hash] of this.journalFile ? step.textRows : []) {
-      this.sources.set(rowId(org, row), { content: row.value.content, source: { offset, hash } });
+      if (hasText(row)) this.sources.set(rowId(org, row), { content: row.value.content, source: { offset, hash } });
     }
     if (this.barrier.isReady && step.rows.at(-1)?.table === 'status') this.reportHalt(org);
   }

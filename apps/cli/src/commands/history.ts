@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { SkillDiff, SkillVersion } from '#client';
+import type { FileChange, SkillDiff, SkillVersion } from '#client';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
 import { type ListView, printList } from '../terminal/list.js';
@@ -45,15 +45,26 @@ export function diffCommand(): Command {
     );
 }
 
-function printDiff({ from, to, changed, changes, diff, breaking, reasons }: SkillDiff): void {
+function printDiff({ from, to, changed, changes, diff, files, breaking, reasons }: SkillDiff): void {
   if (changed.length === 0)
     say(from === to ? `Both sides are version ${to}.` : `Versions ${from} and ${to} are the same.`);
   for (const change of changes) {
     printText(inertLine(`${change.field}: ${JSON.stringify(change.from)} -> ${JSON.stringify(change.to)}`));
   }
   if (diff !== '') printPatch(diff);
+  for (const file of files) {
+    printText(inertLine(describeChange(file)));
+    if (file.diff) printPatch(file.diff);
+  }
   if (breaking)
     say(`warning: Going from version ${from} to ${to} can break callers:`, ...reasons.map((each) => `  ${each}`));
+}
+
+function describeChange({ path, change, from, to }: FileChange): string {
+  const sides = [from, to].flatMap((file) =>
+    file ? `${file.size} bytes${file.executable ? ', executable' : ''}` : [],
+  );
+  return `${change} ${path}: ${sides.join(' -> ')}`;
 }
 
 export function rollbackCommand(): Command {

@@ -2,7 +2,18 @@ import type { AuditEvent } from '#client';
 import { io } from './io.js';
 import { inertLine, printText } from './output.js';
 
-const SUBJECT_FIELDS = ['label', 'userId', 'role', 'workspaceId', 'tier', 'keyId', 'url', 'versions', 'changed'];
+const SUBJECT_FIELDS = [
+  'label',
+  'userId',
+  'role',
+  'workspaceId',
+  'tier',
+  'keyId',
+  'url',
+  'versions',
+  'changed',
+  'bytes',
+];
 
 /** Prints a line for each event, until the source ends or the pipe closes, and returns the count. */
 export async function printEvents(

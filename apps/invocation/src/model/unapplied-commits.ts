@@ -1,4 +1,4 @@
-import { CONTENT_FIELDS, readEvent } from '#domain';
+import { CONTENT_FIELDS, definitionOf, readEvent } from '#domain';
 import { type Commit, firstLineOf, FORMAT, isInPlace, type JournalEvent, parseRecord } from '#journal';
 import type { Batch } from '#log';
 
@@ -83,6 +83,7 @@ export class UnappliedCommits {
 function isContent(stored: JournalEvent): boolean {
   const event = readEvent(stored, undefined);
   if ('halt' in event) return false;
+  if (event.type === 'Ignored' || definitionOf(event.type).ignorable) return true;
   if (event.type === 'SkillPatched') return event.data.changed.every((field) => EDITED_FIELDS.has(field));
-  return event.type === 'SkillCreated' || event.type === 'SkillRestored' || event.type === 'Ignored';
+  return event.type === 'SkillCreated' || event.type === 'SkillRestored';
 }

@@ -22,14 +22,17 @@ export class FeedReader {
   changes(limit: number, maxBytes = PAGE_BYTES): Feed {
     const items: FeedItem[] = [];
     let bytes = 0;
-    for (const past of this.ctx.past.search({ after: this.after, limit: MAX_SEARCHED })) {
-      if (items.length === limit || bytes >= maxBytes) break;
+    let searched = 0;
+    for (const past of this.ctx.past.search({ after: this.after, limit: MAX_SEARCHED, withoutFiles: true })) {
+      if (items.length === limit || bytes >= maxBytes) return { items, ...this.position() };
+      searched++;
       const item = viewEventInFeed(this.ctx, past.event, past.bodyLine);
       this.after = past.event.seq;
       if (item === undefined) continue;
       items.push({ ...item, cursor: this.cursorAt(this.after) });
       bytes += past.bodyLine?.length ?? 0;
     }
+    if (searched < MAX_SEARCHED) this.after = this.ctx.org.seq;
     return { items, ...this.position() };
   }
 

@@ -55,7 +55,7 @@ export class Uploads {
       if (!isDeepStrictEqual(text.original, before?.original)) checkOriginal(data.slug, text, sent);
       const missingBytes = domain.missingBytesOf(org, text);
       if (missingBytes === 0) continue;
-      this.capacity.require(org, [{ ...event, seq: org.seq + 1, time, actor: caller.userId }]);
+      this.capacity.require(org, [{ ...event, seq: org.seq + 1, time, actor: caller.userId }], missingBytes);
       this.writeLimit.requireForFiles(org.id, caller.userId, missingBytes);
       const listed = new Set(allFilesOf(text).map(({ sha256 }) => sha256));
       throw new FilesMissing(new Map([...sent].filter(([sha256]) => listed.has(sha256))));

@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
-import { concernsFollowers, knownEvent, movedFrom } from '#domain';
+import { allFilesOf } from '#call';
+import { concernsFollowers, isVersionEvent, knownEvent, movedFrom, VERSION_EVENT_TYPES } from '#domain';
 import { type CommitRecord, hashPrefix, type JournalEvent } from '#journal';
 import type { Value } from './index-file.js';
 import type { Location } from './record-store.js';
@@ -14,6 +15,7 @@ import type { Location } from './record-store.js';
  *   that of its body's. `hadBody` is 0 if the record lacked that body when it was indexed.
  *
  * `superseded` has the offsets of repeated commits in journal.db, which hold the same text again.
+ * `listings` has a row for each file of each version: the prefix of the file's hash, and the version's body.
  */
 export const SCHEMA = `
   CREATE TABLE file.events (
@@ -26,7 +28,9 @@ export const SCHEMA = `
   CREATE INDEX file.by_command ON events (command) WHERE command IS NOT NULL;
   CREATE TABLE file.erased (org, hash, prefix);
   CREATE INDEX file.by_hash ON erased (org, hash);
-  CREATE TABLE file.superseded (org, at);`;
+  CREATE TABLE file.superseded (org, at);
+  CREATE TABLE file.listings (org, file, body);
+  CREATE INDEX file.by_file ON listings (file);`;
 
 export interface EventLocation extends Location {
   org: string;
@@ -58,6 +62,16 @@ export function rowOf({ commit, hash, bodies }: CommitRecord, event: JournalEven
   const place = [deleted.slug, deleted.ownerId, deleted.workspaceId].map(textOrNull);
   const body = event.body === undefined ? [null, 0] : [hashPrefix(event.body), Number(bodies.has(event.body))];
   return [commit.org, seq, type, time, actor, command, ...about, ...place, at, bytes, hashPrefix(hash), ...body];
+}
+
+/** The rows of `listings` for an event. Most versions have no files, and their bodies need no parsing. */
+export function listingsOf({ commit, bodies }: CommitRecord, event: JournalEvent): Value[][] {
+  const { body = '', type } = event;
+  const line = VERSION_EVENT_TYPES.some((each) => each === type) ? bodies.get(body) : undefined;
+  const known = line?.includes('"sha256"') ? knownEvent(event, line) : undefined;
+  if (known === undefined || !isVersionEvent(known)) return [];
+  const hashes = new Set(allFilesOf(known.text).map(({ sha256 }) => sha256));
+  return Array.from(hashes, (sha256) => [commit.org, hashPrefix(sha256), body]);
 }
 
 const textOrNull = (value: unknown): string | null => (typeof value === 'string' ? value : null);

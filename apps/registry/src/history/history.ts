@@ -18,7 +18,7 @@ import { type Batch, isDamage, Journal, LogUnfit } from '#log';
 import { commitsOf, type Projection, ProjectionRunner } from '#projection';
 import { DataFolder, Lifecycle } from '#server';
 import { Logger, Telemetry } from '#telemetry';
-import { type EventLocation, keyOf, rowOf, SCHEMA, SELECT_LOCATIONS } from './event-table.js';
+import { type EventLocation, keyOf, listingsOf, rowOf, SCHEMA, SELECT_LOCATIONS } from './event-table.js';
 import { IndexFile, type IndexSnapshot, type Value } from './index-file.js';
 import {
   CopiedRecords,
@@ -39,10 +39,12 @@ export interface StoredEvent extends PastEvent {
   record: CommitRecord;
 }
 
+type IndexTable = 'events' | 'erased' | 'superseded' | 'listings';
+
 type Entries = [files: { rows: IndexSnapshot; copies: CopiesSnapshot | undefined }, ...chains: ChainEntry[]];
 
 /** Raise this when the tables or their rows change. */
-const INDEX_VERSION = 2;
+const INDEX_VERSION = 3;
 
 /** Parsed records are kept in memory up to this many characters. */
 const CACHED_CHARACTERS = 16 * 1024 * 1024;
@@ -85,7 +87,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   apply(batch: Batch): void {
     const { index, store } = this.requireFiles();
     const { partition, values } = batch;
-    const rows: Record<'events' | 'erased' | 'superseded', Value[][]> = { events: [], erased: [], superseded: [] };
+    const rows: Record<IndexTable, Value[][]> = { events: [], erased: [], superseded: [], listings: [] };
     const accepted: (NewCopy & { record: CommitRecord })[] = [];
     commitsOf(batch).forEach((record, i) => {
       if (!record) return;
@@ -99,6 +101,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
       if (store.hasGaps) this.cache.set(location.at, record, { size: value.length });
       for (const event of record.commit.events) {
         rows.events.push(rowOf(record, event, location));
+        rows.listings.push(...listingsOf(record, event));
         for (const hash of erasuresOf(event)) rows.erased.push([record.commit.org, hash, hashPrefix(hash)]);
       }
     }
@@ -144,6 +147,8 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
     }
     try {
       if (index.query('SELECT 1 FROM erased LIMIT 1', []).length === 0) return;
+      // Even the prefix of a hash would let someone confirm a guess at an erased file.
+      index.deleteAtCommit('listings WHERE (org, body) IN (SELECT org, hash FROM erased)');
       const sql = `SELECT org, at, bytes FROM events WHERE body IN (SELECT prefix FROM erased)
         UNION SELECT org, at, 0 FROM superseded`;
       const announce = () => this.logger.info({}, 'Rebuilding journal.db without the erased text. Let it finish');

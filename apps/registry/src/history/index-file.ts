@@ -40,6 +40,7 @@ export class IndexFile {
   private readonly file: SqliteFile;
   private readonly statements = new Map<string, ReturnType<SqliteFile['db']['prepare']>>();
   private pending: IndexSnapshot['pending'] = [];
+  private deletion = '';
   private checksum = 0;
   private stamp: string;
 
@@ -65,7 +66,8 @@ export class IndexFile {
   ) {
     this.file = new SqliteFile(path);
     this.file.db.exec(`PRAGMA file.page_size = 16384; PRAGMA file.journal_mode = MEMORY;
-      PRAGMA file.synchronous = OFF; PRAGMA cache_spill = OFF; BEGIN; ${schema}`);
+      PRAGMA file.synchronous = OFF; PRAGMA file.secure_delete = ON; PRAGMA cache_spill = OFF;
+      BEGIN; ${schema}`);
     this.stamp = this.currentStamp();
   }
 
@@ -85,6 +87,11 @@ export class IndexFile {
     if (rows.length > 0) this.pending.push([table, rows]);
   }
 
+  /** A snapshot can only add rows to the file, so after this the next one writes to it. */
+  deleteAtCommit(tableAndCondition: string): void {
+    this.deletion = `DELETE FROM ${tableAndCondition};`;
+  }
+
   /** `sql` must be fixed text, with every value among the parameters. */
   query<T>(sql: string, parameters: Value[]): T[] {
     return this.prepared(sql).all(parameters) as T[];
@@ -94,7 +101,7 @@ export class IndexFile {
   async snapshot(commits: boolean): Promise<IndexSnapshot> {
     this.requireIntact();
     const count = this.pending.reduce((sum, [, rows]) => sum + rows.length, 0);
-    if (this.schema === '' && count <= (commits ? 0 : MAX_PENDING_ROWS)) {
+    if (this.schema + this.deletion === '' && count <= (commits ? 0 : MAX_PENDING_ROWS)) {
       return { checksum: this.checksum, pending: [...this.pending] };
     }
     try {
@@ -119,8 +126,8 @@ export class IndexFile {
     const { db } = this.file;
     this.isUnsaved = true;
     try {
-      db.exec('COMMIT');
-      [this.schema, this.pending, this.isUnsaved] = ['', [], false];
+      db.exec(`${this.deletion} COMMIT`);
+      [this.schema, this.deletion, this.pending, this.isUnsaved] = ['', '', [], false];
     } finally {
       if (db.inTransaction) db.exec('ROLLBACK');
       this.stamp = this.currentStamp();

@@ -8,7 +8,7 @@ import {
   VERSION_EVENT_TYPES,
   type VersionEvent,
 } from '#domain';
-import { encodeRecord } from '#journal';
+import { encodeRecord, hashPrefix } from '#journal';
 import { keyOf } from './event-table.js';
 import type { History, PastEvent } from './history.js';
 
@@ -23,6 +23,8 @@ export interface EventSearch {
   skillId?: string;
   actor?: string;
   type?: string;
+  /** Leaves out the parts of files, whose records are slow to read. */
+  withoutFiles?: boolean;
 }
 
 export type DeletedSkill = Placement & { slug: string; id: string; version: number; seq: number };
@@ -80,12 +82,28 @@ export class OrgHistory implements Past {
     return Array.from(found, ({ event, bodyLine }) => (bodyLine === undefined ? [] : (event.body ?? []))).flat();
   }
 
-  search({ after, before = Number.MAX_SAFE_INTEGER, newestFirst, limit, skillId, actor, type }: EventSearch) {
+  countVersionsWith(sha256: string, limit: number): number {
+    const sql = `SELECT 1 FROM listings WHERE file = ? AND org = ?
+      AND NOT EXISTS (SELECT 1 FROM erased WHERE erased.org = listings.org AND hash = listings.body) LIMIT ?`;
+    return this.history.rows(sql, hashPrefix(sha256), this.org, limit).length;
+  }
+
+  search({
+    after,
+    before = Number.MAX_SAFE_INTEGER,
+    newestFirst,
+    limit,
+    skillId,
+    actor,
+    type,
+    withoutFiles,
+  }: EventSearch) {
     const filters = Object.entries({ actor, type }).flatMap(([column, value]) =>
       value === undefined ? [] : { clause: `${column} = ? AND`, value },
     );
     const order = newestFirst ? 'DESC' : 'ASC';
-    const clauses = `${filters.map(({ clause }) => clause).join(' ')} seq > ? AND seq < ? ORDER BY seq ${order} LIMIT ?`;
+    const conditions = [...filters.map(({ clause }) => clause), withoutFiles ? `type != 'FilePartStored' AND` : ''];
+    const clauses = `${conditions.join(' ')} seq > ? AND seq < ? ORDER BY seq ${order} LIMIT ?`;
     const values = [...filters.map(({ value }) => value), after, before, limit];
     return skillId === undefined ? this.where(clauses, ...values) : this.ofSkill(skillId, clauses, ...values);
   }

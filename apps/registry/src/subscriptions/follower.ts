@@ -1,7 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subscription } from '#api';
-import { GLOBAL, type OrgState, reconcile, type Row, type SubscriptionRow } from '#domain';
+import {
+  GLOBAL,
+  type NewEvent,
+  type OrgState,
+  reconcile,
+  type Reconciliation,
+  type Row,
+  storeParts,
+  type SubscriptionRow,
+} from '#domain';
 import { messageOf } from '#server/config';
 import type { Logger } from '#telemetry';
 import { systemCommand } from '../journal/command.js';
@@ -13,6 +22,9 @@ const WAIT_SECONDS = 20;
 /** This pause gathers a burst of changes into one commit, and spares the publisher's rate limit. */
 const PAUSE_MS = 50;
 const RETRY_MS = { first: 200, longest: 2000 };
+/** After fetching files for this long, a follower looks for the publisher's deletes and disables again. */
+const FETCH_MS = 1000;
+
 const MAX_LISTED = 100;
 
 export type FollowerStatus = Pick<Subscription, 'state' | 'lag' | 'lastSyncAt' | 'lastError' | 'clashes' | 'refused'>;
@@ -99,21 +111,39 @@ export class Follower {
     if (!(await this.pull())) return false;
 
     for (;;) {
-      let isDone = false;
+      let settled: Reconciliation | undefined;
       const decide = (state: OrgState, time: string) => {
-        isDone = false;
+        settled = undefined;
         if (state.get('subscriptions', subscription.id) !== subscription) return [];
-        const { events, clashes, refused } = reconcile(state, subscription, mirror.shared, { time, newId: randomUUID });
-        isDone = events.length === 0;
-        if (isDone) [this.clashes, this.refusedHere] = [clashes, refused];
-        return lastSync() === known ? events : [];
+        const due = reconcile(state, subscription, mirror.shared, { time, newId: randomUUID });
+        if (due.events.length === 0) settled = due;
+        return lastSync() === known ? due.events : [];
       };
-      const { result: wrote, seq } = await this.writer.execute(
-        systemCommand(org.id, decide, (events) => events.length > 0),
-      );
-      if (!wrote) return isDone;
+      const { wrote, seq } = await this.write(decide);
+      if (!wrote) return this.finishRound(settled);
       known = seq;
     }
+  }
+
+  /** Fetches the files that some skills wait for. The next round writes those skills. */
+  private async finishRound(settled: Reconciliation | undefined): Promise<boolean> {
+    if (settled === undefined) return false;
+    [this.clashes, this.refusedHere] = [settled.clashes, settled.refused];
+    const { mirror, openKey } = this.assignment;
+    const until = performance.now() + FETCH_MS;
+    for (const wanted of settled.unfetched) {
+      if (performance.now() > until) break;
+      this.state = 'syncing';
+      const contents = await mirror.fetch(openKey(), wanted, this.stopping.signal);
+      while ((await this.write((org) => storeParts(org, contents))).wrote);
+    }
+    return settled.unfetched.length === 0;
+  }
+
+  private async write(decide: (org: OrgState, time: string) => NewEvent[]) {
+    const command = systemCommand(this.assignment.org.id, decide, (events) => events.length > 0);
+    const { result: wrote, seq } = await this.writer.execute(command);
+    return { wrote, seq };
   }
 
   /**

@@ -1,9 +1,20 @@
 import { TypeCompiler } from '@sinclair/typebox/compiler';
-import { PublishedFeed } from '#api';
-import { checkRemoteSkill, type RemoteSkill, type ReservedSlugs, type SubscriptionRow } from '#domain';
+import { PublishedFeed, Refusal } from '#api';
+import { allFilesOf } from '#call';
+import { SkillogClient } from '#client';
+import {
+  checkRemoteSkill,
+  type FileContents,
+  type Reconciliation,
+  type RemoteSkill,
+  type ReservedSlugs,
+  type SubscriptionRow,
+} from '#domain';
 import { parseObject } from '#journal';
+import { messageOf } from '#server/config';
+import { fetchFiles } from './fetch-files.js';
 
-/** The most that one subscription may make this registry hold. */
+/** The most that one subscription may make this registry hold, files included. */
 const MAX_SKILLS = 10_000;
 const MAX_MIB = 256;
 
@@ -34,18 +45,15 @@ export class Mirror {
       return false;
     }
     if (status !== 200) {
-      const detail =
-        typeof body?.detail === 'string' ? body.detail.replaceAll(key, '…').slice(0, MAX_DETAIL_SHOWN) : '';
+      const detail = typeof body?.detail === 'string' ? withoutKey(body.detail, key) : '';
       throw new Error(`The publisher answered ${status}. ${detail || "Is the URL a Skillog registry's base URL?"}`);
     }
     if (!feedShape.Check(body)) throw new Error("The publisher's answer is not a Skillog feed. Check the URL.");
 
     const { slugs } = this.subscription;
     for (const { skillId, skill } of body.items) {
-      this.bytes -= bytesOf(this.shared.get(skillId));
-      if (skill === null || slugs?.includes(skill.slug) === false) this.shared.delete(skillId);
-      else this.shared.set(skillId, checkRemoteSkill(skill, this.reserved));
-      this.bytes += bytesOf(this.shared.get(skillId));
+      const isWanted = skill !== null && slugs?.includes(skill.slug) !== false;
+      this.set(skillId, isWanted ? checkRemoteSkill(skill, this.reserved) : undefined);
     }
     if (this.shared.size > MAX_SKILLS || this.bytes > MAX_MIB * 2 ** 20) {
       this.reset();
@@ -53,6 +61,30 @@ export class Mirror {
     }
     this.cursor = body.cursor;
     return body.next === null;
+  }
+
+  /** Returns the files that a skill's copy lacks, and marks the skill as fetched or as refused. */
+  async fetch(key: string, wanted: Reconciliation['unfetched'][number], stopped: AbortSignal): Promise<FileContents> {
+    const { skillId, remote } = wanted;
+    const publisher = new SkillogClient({ url: this.subscription.url, key, timeoutMs: this.answerMs });
+    try {
+      const contents = await fetchFiles(publisher, wanted, stopped);
+      this.set(skillId, { ...remote, isFetched: true });
+      return contents;
+    } catch (error) {
+      if (!(error instanceof Refusal)) {
+        const detail = withoutKey(messageOf(error), key);
+        throw new Error(`The publisher did not send the files of /${remote.slug}. ${detail}`, { cause: error });
+      }
+      this.set(skillId, { slug: remote.slug, enabled: remote.enabled, refusal: error.message });
+      return new Map();
+    }
+  }
+
+  private set(skillId: string, remote: RemoteSkill | undefined): void {
+    this.bytes += bytesOf(remote) - bytesOf(this.shared.get(skillId));
+    if (remote) this.shared.set(skillId, remote);
+    else this.shared.delete(skillId);
   }
 
   private reset(): void {
@@ -87,7 +119,12 @@ export class Mirror {
   }
 }
 
-const bytesOf = (remote: RemoteSkill | undefined): number => (remote && 'bytes' in remote ? remote.bytes : 0);
+const withoutKey = (detail: string, key: string): string => detail.replaceAll(key, '…').slice(0, MAX_DETAIL_SHOWN);
+
+function bytesOf(remote: RemoteSkill | undefined): number {
+  if (remote === undefined || 'refusal' in remote) return 0;
+  return allFilesOf(remote.content).reduce((sum, { size }) => sum + size, remote.bytes);
+}
 
 async function boundedText({ body }: Response): Promise<string> {
   const chunks: Uint8Array[] = [];

@@ -2,10 +2,12 @@ import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type * as api from '#api';
 import * as domain from '#domain';
+import { FileReader } from '#files';
 import { AcceptsHeader, limitOf, Route, takePage } from '#http';
 import { bodyLength } from '../audit/streams.js';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
+import { withTextDiffs } from '../files/file-diffs.js';
 import { SkillFinder } from '../skills/skill-finder.js';
 import { save } from '../skills/save.js';
 import { typed } from '../history/org-history.js';
@@ -16,6 +18,7 @@ export class VersionsController {
   constructor(
     private readonly finder: SkillFinder,
     private readonly reserved: domain.ReservedSlugs,
+    private readonly files: FileReader,
   ) {}
 
   @Route('GET /api/skills/:id/versions')
@@ -42,12 +45,17 @@ export class VersionsController {
 
   @Route('GET /api/skills/:id/diff')
   @Reads('author')
-  diff(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: api.DiffQuery): api.SkillDiff {
+  async diff(
+    @Authorized() ctx: MemberContext,
+    @Param('id') id: string,
+    @Query() query: api.DiffQuery,
+  ): Promise<api.SkillDiff> {
     const last = this.lastVersion(ctx, id);
     const to = query.to ?? last;
-    const at = (version: number) =>
-      domain.viewSkill(ctx.org, domain.skillOf(domain.visibleVersion(ctx, ctx.past, id, version)));
-    return domain.diffSkills(at(query.from ?? defaultFrom(ctx, id, to)), at(to));
+    const at = (version: number) => domain.skillOf(domain.visibleVersion(ctx, ctx.past, id, version));
+    const [before, after] = [at(query.from ?? defaultFrom(ctx, id, to)), at(to)];
+    const diff = domain.diffSkills(domain.viewSkill(ctx.org, before), domain.viewSkill(ctx.org, after));
+    return { ...diff, files: await withTextDiffs(this.files, ctx.org, [before, after], diff.files) };
   }
 
   @Route('POST /api/skills/:id/rollback')

@@ -12,14 +12,16 @@ export class Files extends Area {
   }
 
   /** The bytes of one of the files that `list` gives. */
-  async read(id: string, path: string, { version, signal }: FileOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
-    const input = { id, path, query: { version } };
+  async read(id: string, path: string, options?: FileOptions): Promise<Uint8Array<ArrayBuffer>> {
     const chunks: Uint8Array<ArrayBuffer>[] = [];
-    const route = 'GET /api/skills/:id/files/*path';
-    for await (const chunk of this.transport.download(route, input, 'application/octet-stream', { signal })) {
-      chunks.push(chunk.slice());
-    }
+    for await (const chunk of this.stream(id, path, options)) chunks.push(chunk.slice());
     return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  }
+
+  /** The same in pieces. */
+  stream(id: string, path: string, { version, signal }: FileOptions = {}): AsyncGenerator<Uint8Array> {
+    const input = { id, path, query: { version } };
+    return this.transport.download('GET /api/skills/:id/files/*path', input, 'application/octet-stream', { signal });
   }
 
   /** The whole folder as a .tar.gz, in pieces. */

@@ -14,9 +14,6 @@ const PART_BYTES = 1024 * 1024;
 /** The limits of one command of parts. The part that reaches the byte limit is still included. */
 const BATCH = { events: 400, bytes: 512 * 1024 };
 
-/** An upload that no version lists after this long was cut short. */
-export const UPLOAD_LIFETIME_MS = 3_600_000;
-
 const MAX_DROPPED_AT_ONCE = 2000;
 
 /** The parts of a file in order, up to the first that is not stored. */
@@ -74,9 +71,9 @@ export function storeParts(org: OrgState, contents: FileContents): NewEvent[] {
 export const bodiesOfFiles = (org: OrgState, hashes: Iterable<string>): string[] =>
   [...hashes].flatMap((sha256) => Array.from(org.partsOf(sha256).values(), ({ body }) => body));
 
-/** Erases some of the uploads that were cut short, which no erasure of a version would reach. */
-export function dropOldUploads(org: OrgState, time: string): NewEvent[] {
-  const old = org.all('uploads').filter((upload) => Date.parse(time) - Date.parse(upload.time) > UPLOAD_LIFETIME_MS);
+/** Erases some of the files that were stored before a time, and that no version has listed since. */
+export function dropOldUploads(org: OrgState, storedBefore: number): NewEvent[] {
+  const old = org.all('uploads').filter(({ time }) => Date.parse(time) < storedBefore);
   const erases = bodiesOfFiles(
     org,
     old.slice(0, MAX_DROPPED_AT_ONCE).map(({ sha256 }) => sha256),

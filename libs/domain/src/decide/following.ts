@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { invalidRequest, isSlug, MAX_SLUG_LENGTH, type Publication, Refusal, type SkillContent, SLUG_RULE } from '#api';
-import { checkContent, checkSecrets } from '#call';
+import { allFilesOf, checkContent, checkSecrets } from '#call';
 import { CONTENT_FIELDS, contentOfDraft, fieldsIn, fieldsThatDiffer } from '../content.js';
 import type { NewEvent } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
@@ -8,6 +8,7 @@ import type { OrgState } from '../org-state.js';
 import { GLOBAL } from '../placement.js';
 import { dismissalKey, followedSlugKey, type SkillRow, type SubscriptionRow } from '../rows.js';
 import { SYSTEM } from '../views.js';
+import { missingBytesOf } from './files.js';
 import { needsUpgrade, requireKnownFields, requireUnreserved, tombstone, wholeSkill } from './skill-rules.js';
 import { followedSkills } from './subscriptions.js';
 
@@ -15,11 +16,22 @@ import { followedSkills } from './subscriptions.js';
 const BATCH = { events: 500, bytes: 256 * 1024 };
 
 /** A skill as its publisher sent it, or the reason why this registry's rules refuse it. */
-export type RemoteSkill =
-  | { slug: string; enabled: boolean; refusal: string }
-  | { slug: string; version: number; enabled: boolean; content: SkillContent; digest: string; bytes: number };
+export type RemoteSkill = { slug: string; enabled: boolean; refusal: string } | AcceptedSkill;
 
-type AcceptedSkill = Exclude<RemoteSkill, { refusal: string }>;
+export interface AcceptedSkill {
+  slug: string;
+  version: number;
+  enabled: boolean;
+  content: SkillContent;
+  digest: string;
+  /** The size of the content, without its files. */
+  bytes: number;
+  /**
+   * Set once the files have been fetched from the publisher and checked. That the org has them stored
+   * is not enough, or a publisher could share one of the org's private files by naming its hash.
+   */
+  isFetched?: true;
+}
 
 export function checkRemoteSkill(skill: NonNullable<Publication['skill']>, reserved: ReservedSlugs): RemoteSkill {
   const { slug, version, enabled, ...sent } = skill;
@@ -50,6 +62,8 @@ export interface Reconciliation {
   clashes: string[];
   /** Skills whose copy only a newer version can update. Complete once `events` is empty. */
   refused: { slug: string; reason: string }[];
+  /** Skills whose files must be fetched first, with the content of their copy here. Complete once `events` is empty. */
+  unfetched: { skillId: string; remote: AcceptedSkill; copy: SkillContent | undefined }[];
 }
 
 /**
@@ -73,31 +87,36 @@ export function reconcile(
       events: gone.slice(0, BATCH.events).map(([, skill]) => tombstone(org, skill, 'subscription')),
       clashes: [],
       refused: [],
+      unfetched: [],
     };
   }
 
   const events: NewEvent[] = [];
   const clashes: string[] = [];
   const refused: Reconciliation['refused'] = [];
+  const unfetched: Reconciliation['unfetched'] = [];
   const claimed = new Set<string>();
   let bytes = 0;
   for (const [skillId, sent] of shared) {
     if (org.get('dismissals', dismissalKey(subscription.id, sent.slug))) continue;
     const skill = local.get(skillId);
-    const remote = 'refusal' in sent ? keptVersion(skill, sent.enabled) : sent;
-    if (remote === undefined) continue;
-    const { slug, version, enabled } = remote;
+    const { slug } = sent;
+    if (skill === undefined && 'refusal' in sent) continue;
     if (skill === undefined && (org.skillsAt(GLOBAL).has(slug) || claimed.has(slug))) {
       clashes.push(slug);
       continue;
     }
-    if (skill && isCopyOf(skill, remote)) continue;
+    const waits = !('refusal' in sent) && needsFetching(org, sent, skill);
+    const remote = waits || 'refusal' in sent ? keptVersion(skill, sent.enabled) : sent;
+    if (waits) unfetched.push({ skillId, remote: sent, copy: skill?.content });
+    if (remote === undefined || (skill && isCopyOf(skill, remote))) continue;
     if (skill?.unknownFields) {
       refused.push({ slug, reason: needsUpgrade(skill.unknownFields) });
       continue;
     }
 
     claimed.add(slug);
+    const { version, enabled } = remote;
     const { id: subscriptionId, url, org: publisher } = subscription;
     const disabledHere = org.get('disabledHere', followedSlugKey(subscription, slug)) !== undefined;
     const source = { subscriptionId, url, org: publisher, skillId, version, enabled, disabledHere };
@@ -105,10 +124,16 @@ export function reconcile(
     bytes += remote.bytes;
     if (events.length >= BATCH.events || bytes >= BATCH.bytes) break;
   }
-  return { events, clashes, refused };
+  return { events, clashes, refused, unfetched };
 }
 
-/** A refused version leaves the one before it, which the publisher can still disable or enable. */
+function needsFetching(org: OrgState, remote: AcceptedSkill, copy: SkillRow | undefined): boolean {
+  if (allFilesOf(remote.content).length === 0 || copy?.unknownFields) return false;
+  if (copy && digestOf(copy.content) === remote.digest) return false;
+  return !remote.isFetched || missingBytesOf(org, remote.content) > 0;
+}
+
+/** A version that is refused or still being fetched leaves the one before it, which the publisher can still disable or enable. */
 function keptVersion(skill: SkillRow | undefined, enabled: boolean): AcceptedSkill | undefined {
   if (skill?.source === undefined || skill.source.enabled === enabled) return undefined;
   return acceptable(skill.slug, skill.source.version, enabled, skill.content);
@@ -117,10 +142,14 @@ function keptVersion(skill: SkillRow | undefined, enabled: boolean): AcceptedSki
 /** Every change at the publisher compares all skills again, so each content's digest is cached. */
 const digests = new WeakMap<SkillContent, string>();
 
-function isCopyOf({ content, source }: SkillRow, remote: AcceptedSkill): boolean {
+function digestOf(content: SkillContent): string {
   const digest = digests.get(content) ?? hash('sha256', JSON.stringify(content));
   digests.set(content, digest);
-  return digest === remote.digest && source?.version === remote.version && source.enabled === remote.enabled;
+  return digest;
+}
+
+function isCopyOf({ content, source }: SkillRow, remote: AcceptedSkill): boolean {
+  return digestOf(content) === remote.digest && source?.version === remote.version && source.enabled === remote.enabled;
 }
 
 type Source = NonNullable<SkillRow['source']>;

@@ -46,11 +46,13 @@ export function forkSkill(
   }
   const { slug = original.slug, scope, workspaceId } = fork;
   const forkedFrom = { skillId: originalId, version: original.version };
-  const draft = { ...original.content, slug, scope, workspaceId };
+  // An imported SKILL.md names its skill, so a fork with another slug cannot use it.
+  const content = slug === original.slug ? original.content : applyPatch(original.content, { original: null });
+  const draft = { ...content, slug, scope, workspaceId };
   return createSkill(context, skillId, draft, reserved).map((made) => ({
     ...made,
     data: { ...made.data, forkedFrom },
-    text: original.content,
+    text: content,
   }));
 }
 

@@ -1,5 +1,5 @@
 import { Refusal } from '#api';
-import { checkSecrets } from '#call';
+import { allFilesOf, checkSecrets } from '#call';
 import type { CommandContext } from './command.js';
 import { contentOf } from '../content.js';
 import { skillOf } from '../evolve-skill.js';
@@ -13,6 +13,7 @@ import { isErased, unknownFieldsOf } from '../read-event.js';
 import type { SkillRow } from '../rows.js';
 import { canSee, noSuchSkill, requireAuthorAt, visibleSkill } from '../scopes.js';
 import { removedAt } from '../users.js';
+import { bodiesOfFiles } from './files.js';
 import { labelSet } from './labels.js';
 import * as rules from './skill-rules.js';
 import { patchSkill } from './skills.js';
@@ -85,8 +86,20 @@ export function eraseVersions(
     throw new Refusal('in_use', `Version ${used} is the skill's current or a labelled version. ${remedy}`);
   }
   if (versions.length === 0) return [];
-  const erases = versions.flatMap((version) => past.bodiesOf(skillId, version));
+  const texts = versions.flatMap((version) => past.bodiesOf(skillId, version));
+  const erases = [...texts, ...bodiesOfFiles(org, filesOnlyIn(past, skillId, versions))];
   return [{ type: 'SkillErased', data: { skillId, versions, reason, erases } }];
+}
+
+/** The hashes of the files that these versions list, and no other version of any skill does. */
+function filesOnlyIn(past: Past, skillId: string, versions: readonly number[]): string[] {
+  const listings = new Map<string, number>();
+  for (const version of versions) {
+    const files = allFilesOf(requireVersionEvent(past, skillId, version).text);
+    for (const sha256 of new Set(files.map((file) => file.sha256)))
+      listings.set(sha256, (listings.get(sha256) ?? 0) + 1);
+  }
+  return [...listings].flatMap(([sha256, count]) => (past.countVersionsWith(sha256, count + 1) > count ? [] : sha256));
 }
 
 export function canRestore(who: Pick<CommandContext, 'org' | 'caller'>, past: Past, id: string): boolean {
