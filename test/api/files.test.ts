@@ -5,6 +5,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { fileEntryOf, SkillogClient } from '#client';
+import { hashPrefix } from '#journal';
 import { auditExport } from '../support/backups.js';
 import { copiesIn } from '../support/checkpoints.js';
 import { cliOf } from '../support/cli.js';
@@ -259,7 +260,11 @@ describe('an erasure', () => {
     await cliOf({ cwd: own.cwd }).ok('audit', 'verify', 'audit.jsonl');
     await own.stop();
     const data = join(own.cwd, '.skillog');
-    const prefix = (content) => Buffer.from(sha256(content).slice(0, 13).padStart(16, '0'), 'hex').toString('latin1');
+    // history.db holds the start of a hash as a floating-point number.
+    const prefix = (content) =>
+      Buffer.from(Float64Array.of(hashPrefix(sha256(content))).buffer)
+        .swap64()
+        .toString('latin1');
     const traces = (content) => [base64(content), sha256(content), prefix(content)].map((it) => copiesIn(data, it) > 0);
     expect(traces(only)).toEqual([false, false, false]);
     expect(traces(later)).toEqual([true, true, true]);
