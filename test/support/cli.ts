@@ -9,6 +9,8 @@ export interface CliOptions {
   cwd: string;
   env?: Record<string, string>;
   input?: string | Buffer;
+  /** Whether `input` counts as typed at a terminal. It does not go with `ownProcess`. */
+  terminal?: boolean;
   /** For a command that hands its streams on, to an editor or to MCP, or that must run beside other work. */
   ownProcess?: boolean;
 }
@@ -32,6 +34,7 @@ let lastCommand: Promise<unknown> = Promise.resolve();
 function runInThisProcess(args: string[], options: CliOptions) {
   const running = lastCommand.then(async () => {
     const stdin = Readable.from([Buffer.from(options.input ?? '')], { objectMode: false });
+    Object.assign(stdin, { isTTY: options.terminal });
     const io = { env: envOf(options), stdin, stdout: new PassThrough(), stderr: new PassThrough(), exitCode: 0 };
     const output = Promise.all([text(io.stdout), text(io.stderr)]);
     const home = process.cwd();

@@ -20,6 +20,7 @@ import { subscribeCommand, subscriptionCommand } from './commands/subscription.j
 import { workspaceCommand } from './commands/workspace.js';
 import { commandGroup } from './arguments/declare.js';
 import { exportCommand, importCommand, lintCommand, syncCommand } from './files/commands.js';
+import { installCommand, outdatedCommand, uninstallCommand, updateCommand } from './install/commands.js';
 import { serveCommand } from './serve.js';
 import { type Io, io, withIo } from './terminal/io.js';
 import { Failure, inertText, say } from './terminal/output.js';
@@ -32,6 +33,10 @@ const COMMANDS = [
   showCommand,
   deleteCommand,
   runCommand,
+  installCommand,
+  updateCommand,
+  outdatedCommand,
+  uninstallCommand,
   importCommand,
   exportCommand,
   syncCommand,

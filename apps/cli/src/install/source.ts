@@ -1,0 +1,167 @@
+// What the server says of skills. Its answers become paths on this machine, so each is checked.
+import { hash } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import { Value } from '@sinclair/typebox/value';
+import { extract } from 'tar-stream';
+import { type FileEntry, Folder, isSlug, MAX_FILES } from '#api';
+import { fileFaults } from '#call';
+import { type PaletteItem, SkillogConnectionError, SkillogError, type UserClient } from '#client';
+import { messageOf } from '#server/config';
+import { Failure, located } from '../terminal/output.js';
+import { isSkillMd, type Manifest, manifestOf, matches, type SkillFile } from './folder.js';
+import { type Pin, SKILL_ID } from './lock.js';
+
+/** A version of a skill, before its files are known. */
+export type Choice = Omit<Pin, 'manifest'>;
+
+/** Why a call no longer gets the skill that was installed. */
+export interface Withdrawal {
+  status: 'deleted' | 'disabled' | 'shadowed' | 'unavailable' | 'unlabelled';
+  message: string;
+}
+
+/** More than the headers and padding of a file with the longest path. */
+const TAR_BYTES_PER_FILE = 4096;
+
+const orNothing = (error: unknown): undefined => {
+  if (!(error instanceof SkillogError && error.code === 'not_found')) throw error;
+};
+
+export class Source {
+  private readonly palettes = new Map<string, Promise<Map<string, PaletteItem>>>();
+
+  constructor(private readonly user: UserClient) {}
+
+  /** What the caller can call in a workspace, by slug. */
+  palette(workspace: string): Promise<Map<string, PaletteItem>> {
+    const palette = this.palettes.get(workspace) ?? this.readPalette(workspace);
+    this.palettes.set(workspace, palette);
+    return palette;
+  }
+
+  /** The version that a call of `/slug` or `/slug@label` gets. */
+  async choose(workspace: string, slug: string, label?: string): Promise<Choice> {
+    const item = (await this.palette(workspace)).get(slug);
+    if (!item) throw await this.notCallable(workspace, slug);
+    if (label === undefined) return { slug, version: item.version, id: item.id, workspace };
+    const labels = await this.labelsOf(item.id);
+    const version = labels.get(label);
+    if (version !== undefined) return { slug, label, version, id: item.id, workspace };
+    const others = labels.size > 0 ? `It has: ${[...labels.keys()].join(', ')}.` : 'It has no labels.';
+    throw new Failure(`/${slug} has no label "${label}". ${others}`);
+  }
+
+  /** The version that a call of an installed skill gets now, or why it gets none. */
+  async follow({ slug, label, id, workspace }: Choice): Promise<Choice | Withdrawal> {
+    const item = (await this.palette(workspace).catch(orNothing))?.get(slug);
+    if (item?.id === id) {
+      const version = label === undefined ? item.version : (await this.labelsOf(id)).get(label);
+      if (version !== undefined) return { slug, label, version, id, workspace };
+      return { status: 'unlabelled', message: `has lost its label ${label ?? ''}` };
+    }
+    const skill = await this.user.skills.get(id).catch(orNothing);
+    const other = item ? `; /${slug} now calls another, ${item.scope} skill, which you can install in its place` : '';
+    if (skill?.slug !== slug) return { status: 'deleted', message: `was deleted, or is not shared with you${other}` };
+    if (!skill.enabled) return { status: 'disabled', message: `was disabled${other}` };
+    if (item) return { status: 'shadowed', message: `is shadowed${other}` };
+    return { status: 'unavailable', message: `cannot be called by you in the workspace ${workspace}` };
+  }
+
+  /** The files of a version, SKILL.md first. Each path is safe to write inside a folder. */
+  async list({ id, version }: Choice): Promise<FileEntry[]> {
+    const folder: unknown = await this.user.files.list(id, { version });
+    const entries = Value.Check(Folder, folder) && folder.version === version ? folder.files : [];
+    const [original, ...files] = entries;
+    if (!original || files.length > MAX_FILES) throw new Failure("The server's list of its files is malformed.");
+    const [fault] = fileFaults({ original, files });
+    if (fault) throw new Failure(`The server lists a file that is not safe to write. ${located(fault)}.`);
+    return entries;
+  }
+
+  /**
+   * Takes only bytes from the archive, each found by its digest, so none of its paths, modes or links
+   * reaches the disk. The limits that `list` checks keep the result under 60 MiB.
+   */
+  async download({ id, version }: Choice, entries: FileEntry[]): Promise<SkillFile[]> {
+    const size = entries.reduce((sum, entry) => sum + entry.size, 0);
+    const contents = await unpack(
+      this.user.files.archive(id, { version }),
+      size + TAR_BYTES_PER_FILE * (entries.length + 4),
+    );
+    return entries.map((entry) => {
+      const bytes = contents.get(entry.sha256);
+      if (bytes?.length !== entry.size)
+        throw new Failure(`What the server sent as ${entry.path} does not match its digest.`);
+      return { ...entry, bytes };
+    });
+  }
+
+  /** Whether `found` is just what some version of the skill installs, and so holds nobody's edit. */
+  async isVersionOf(id: string, found: Manifest): Promise<boolean> {
+    const beside = new Map([...found].filter(([path]) => !isSkillMd(path)));
+    try {
+      for await (const { version, files, erased, hidden } of this.user.versions.list(id, { order: 'desc' })) {
+        if (erased || hidden || !matches(manifestOf(files), beside)) continue;
+        if (matches(manifestOf((await this.user.files.list(id, { version })).files), found)) return true;
+      }
+    } catch (error) {
+      orNothing(error);
+    }
+    return false;
+  }
+
+  private async readPalette(workspace: string): Promise<Map<string, PaletteItem>> {
+    const items = await this.user.calls.palette(workspace).all();
+    const odd = items.find(({ slug }) => !isSlug(slug));
+    if (odd) throw new Failure(`The server lists a skill as ${JSON.stringify(odd.slug)}, which is no slug.`);
+    if (!items.every(({ id }) => SKILL_ID.test(id))) throw new Failure("The server's list of skills is malformed.");
+    return new Map(items.map((item) => [item.slug, item]));
+  }
+
+  private async labelsOf(id: string): Promise<Map<string, number>> {
+    return new Map(Object.entries((await this.user.skills.get(id)).labels));
+  }
+
+  private async notCallable(workspace: string, slug: string): Promise<Failure> {
+    const skills = await this.user.skills.list({ slug }).all();
+    if (skills.some(({ origin }) => origin === 'builtin')) {
+      return new Failure(`/${slug} is a builtin, which the host chat runs. It has no files to install.`);
+    }
+    const isElsewhere = ({ workspaceId }: (typeof skills)[number]) => (workspaceId ?? workspace) !== workspace;
+    if (skills.some((skill) => !skill.enabled && !isElsewhere(skill))) return new Failure(`/${slug} is disabled.`);
+    const elsewhere = skills.find(isElsewhere)?.workspaceId;
+    return new Failure(
+      `You have no skill "${slug}" to call in the workspace ${workspace}.`,
+      elsewhere ? `There is one with --workspace ${elsewhere}.` : '`skillog list` shows those that you have.',
+    );
+  }
+}
+
+/** The contents of a .tar.gz by their SHA-256. It may unpack to at most `maxBytes`. */
+async function unpack(archive: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Map<string, Buffer>> {
+  async function* bounded(chunks: AsyncIterable<Buffer>) {
+    let total = 0;
+    for await (const chunk of chunks) {
+      total += chunk.length;
+      if (total > maxBytes) throw new Error('it is larger than its files');
+      yield chunk;
+    }
+  }
+  const contents = new Map<string, Buffer>();
+  const tar = extract();
+  async function collect() {
+    for await (const entry of tar) {
+      const bytes = await buffer(entry);
+      contents.set(hash('sha256', bytes), bytes);
+    }
+  }
+  try {
+    await Promise.all([pipeline(archive, createGunzip(), bounded, tar), collect()]);
+  } catch (error) {
+    if (error instanceof SkillogError || error instanceof SkillogConnectionError) throw error;
+    throw new Failure(`The server's archive is damaged: ${messageOf(error)}.`);
+  }
+  return contents;
+}
