@@ -89,7 +89,10 @@ export type Preview = Static<typeof Preview>;
 
 export const PaletteQuery = Type.Object({
   ...PageQuery.properties,
-  q: optional(Type.String(), 'Part of the slug, name or description. Slugs that start with it come first'),
+  q: optional(
+    Type.String(),
+    'Words to find in the slug, name, description and tags. Slugs that start with `q` come first',
+  ),
   tag: SkillFilter.properties.tag,
 });
 export type PaletteQuery = Static<typeof PaletteQuery>;

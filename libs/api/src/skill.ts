@@ -135,7 +135,7 @@ function isSeqOrTime(text: string): boolean {
 }
 
 export const SkillFilter = Type.Object({
-  q: optional(Type.String(), 'Part of the slug, name or description, in any letter case'),
+  q: optional(Type.String(), 'Words to find in the slug, name, description and tags. The best match comes first'),
   tag: optional(Type.String(), 'Only the skills with this tag. Several, with commas between them, must all be there'),
   slug: optional(Type.String(), 'One, or several with commas between them'),
   scope: optional(choice(SCOPES)),

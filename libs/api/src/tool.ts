@@ -15,7 +15,7 @@ export const ToolsQuery = Type.Object({
     withRule(NameList, 'slugs with commas between them'),
     'Only the skills with these slugs or tool names, as in `translate,summarize`',
   ),
-  q: optional(Type.String(), 'Only the skills that have this text in their slug, name or description'),
+  q: optional(Type.String(), 'Words to find in the slug, name, description and tags. The best match comes first'),
   tag: SkillFilter.properties.tag,
 });
 export type ToolsQuery = Static<typeof ToolsQuery>;

@@ -58,7 +58,7 @@ export interface ListOptions extends RequestOptions {
 }
 
 export interface ToolOptions extends RequestOptions {
-  /** Only the skills that have this text in their slug, name or description. */
+  /** Only the skills with these words in their slug, name, description or tags, best first. */
   q?: string;
   /** Only the skills with this tag, or with all of several that have commas between them. */
   tag?: string;

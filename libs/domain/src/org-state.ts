@@ -25,6 +25,7 @@ export class OrgState {
   private readonly labelsBySkill = new Map<string, Map<string, LabelRow>>();
   private readonly partsByFile = new Map<string, Map<string, FilePartRow>>();
   private readonly userIdsByCaseless = new Map<string, Map<string, string>>();
+  private readonly skillListeners: ((skillId: string) => void)[] = [];
   /** Kept only once asked for, so that reading a journal weighs nothing. */
   private weighed: Weight | undefined;
   private undo: Row[] | undefined;
@@ -46,6 +47,10 @@ export class OrgState {
 
   all<T extends Table>(table: T): Tables[T][] {
     return [...this.rowsOf(table).values()];
+  }
+
+  count(table: Table): number {
+    return this.rowsOf(table).size;
   }
 
   /** Every row. Applying these to an empty state gives this one. */
@@ -77,6 +82,14 @@ export class OrgState {
   /** The ids of members, former members and owners of personal skills that equal this one, letter case aside, sorted. */
   spellingsOf(userId: string): string[] {
     return [...(this.userIdsByCaseless.get(caseless(userId)) ?? NONE).keys()].sort();
+  }
+
+  /**
+   * Tells `listener` of each skill whose row or labels are about to change. The change may be
+   * tentative, so the listener should note the id, and read the skill later.
+   */
+  onSkillChange(listener: (skillId: string) => void): void {
+    this.skillListeners.push(listener);
   }
 
   apply(rows: readonly Row[]): void {
@@ -127,6 +140,7 @@ export class OrgState {
   }
 
   private indexSkill(before: SkillRow | undefined, after: SkillRow | null): void {
+    this.announce((after ?? before)?.id);
     const staysPut = before && after?.slug === before.slug && placementKey(after) === placementKey(before);
     if (before && !staysPut) unfile(this.skillsByPlacement, placementKey(before), before.slug);
     if (after) file(this.skillsByPlacement, placementKey(after), after.slug, after);
@@ -146,8 +160,13 @@ export class OrgState {
   }
 
   private indexLabel(before: LabelRow | undefined, after: LabelRow | null): void {
+    this.announce((after ?? before)?.skillId);
     if (before && !after) unfile(this.labelsBySkill, before.skillId, before.label);
     if (after) file(this.labelsBySkill, after.skillId, after.label, after);
+  }
+
+  private announce(skillId: string | undefined): void {
+    if (skillId !== undefined) for (const listener of this.skillListeners) listener(skillId);
   }
 }
 

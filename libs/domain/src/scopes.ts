@@ -105,6 +105,12 @@ export class CallableSkills {
     throw new Refusal('not_found', `Version ${version} of /${slug} ${fault}, so it cannot be called. ${remedy}`);
   }
 
+  /** The called version of the skill with this id, if that is the skill that its slug calls here. */
+  withId(id: string): SkillRow | undefined {
+    const skill = this.org.get('skills', id);
+    return skill && this.withSlug(skill.slug) === skill ? calledVersion(this.org, skill) : undefined;
+  }
+
   all(): SkillRow[] {
     const slugs = new Set(this.scopes.flatMap((skills) => [...skills.keys()]));
     return [...slugs].flatMap((slug) => {

@@ -47,8 +47,3 @@ export function viewBuiltins({ builtins }: ReservedSlugs): Skill[] {
     updatedAt: always,
   }));
 }
-
-/** Whether a search for `query`, which must be in lower case, finds this skill. */
-export function matches(slug: string, text: { name: string; description: string }, query: string): boolean {
-  return slug.includes(query) || [text.name, text.description].some((field) => field.toLowerCase().includes(query));
-}

@@ -3,7 +3,7 @@ import { DEFAULT_PAGE_SIZE, invalidRequest, type Page, type PageQuery } from '#a
 /** A page ends early once it holds this much. */
 export const PAGE_BYTES = 4 * 1024 * 1024;
 
-interface Bounds<T> {
+export interface Bounds<T> {
   limit: number;
   /** For items that can be large. */
   bytesOf?: (item: T) => number;

@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
 import type { Origin, Scope, Skill } from '#client';
-import { clientCommand, ORIGINS, SCOPES } from '../arguments/declare.js';
+import { clientCommand, ORIGINS, repeated, SCOPES } from '../arguments/declare.js';
 import type { CommonOptions } from '../session/session.js';
 import { type ListView, printList } from '../terminal/list.js';
 
 interface Options extends CommonOptions {
+  tag?: string[];
   scope?: Scope;
   origin?: Origin;
   workspace?: string;
@@ -32,17 +33,27 @@ export function listCommand(): Command {
   return clientCommand('list', 'List the skills that you can see')
     .example('skillog list')
     .example('skillog list review --scope global')
+    .example('skillog list code review --tag security')
     .example('skillog list --as-of 2026-03-01T09:30:00Z')
-    .argument('[text]', 'only skills with this in their slug, name or description')
+    .argument('[words...]', 'only skills with these in their slug, name, description or tags, best first')
+    .option('--tag <tag>', 'only skills with this tag; repeatable', repeated)
     .choice('--scope <scope>', 'only skills of this scope', SCOPES)
     .choice('--origin <origin>', 'only skills of this origin', ORIGINS)
     .option('--workspace <id>', 'only skills of this workspace')
     .option('--as-of <seq|time>', 'for admins: the skills as they were after this event, or at this ISO time')
     .addOption(new Option('--deleted', 'the deleted skills that you could restore').conflicts('asOf'))
     .onBehalfOf()
-    .asMember(({ user }, q: string | undefined, options: Options) => {
+    .asMember(({ user }, words: string[], options: Options) => {
       const { scope, origin, workspace, asOf, deleted } = options;
-      const filter = { q, scope, origin, workspaceId: workspace, asOf, deleted };
+      const filter = {
+        q: words.join(' ') || undefined,
+        tag: options.tag?.join(),
+        scope,
+        origin,
+        workspaceId: workspace,
+        asOf,
+        deleted,
+      };
       const view = deleted ? { ...SKILLS, whenEmpty: 'No deleted skills match.' } : SKILLS;
       return printList(options, user.skills.list(filter), view);
     });

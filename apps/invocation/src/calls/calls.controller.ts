@@ -2,12 +2,11 @@ import { Controller, Param, Query, Req, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { InvokeRequest, MaskRequest, type Page, type PaletteItem, type PaletteQuery, type Quota } from '#api';
-import { type CallableSkills, matches, quotaOf, scopeOf } from '#domain';
-import { AcceptsHeader, limitOf, NeedsKey, pageOf, Route } from '#http';
+import { quotaOf, scopeOf, type SkillRow } from '#domain';
+import { AcceptsHeader, NeedsKey, Route } from '#http';
 import { bodyCheck } from '../body-check.js';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { Calls } from './calls.js';
-import { listBounds } from './listing.js';
 
 const invokeRequestOf = bodyCheck(InvokeRequest);
 const maskRequestOf = bodyCheck(MaskRequest);
@@ -31,12 +30,15 @@ export class CallsController {
   }
 
   @Route('GET /api/workspaces/:ws/palette')
-  palette(
+  async palette(
     @Param('ws') ws: string,
     @Query() query: PaletteQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Page<PaletteItem>> {
-    return this.authorizer.authorize(reply, (ctx) => paletteOf(this.calls.callableBy(ctx, ws), query));
+    const { items, next } = await this.authorizer.authorize(reply, (ctx) =>
+      this.calls.search(ctx, ws, query, { completesSlug: true }),
+    );
+    return { items: items.map(paletteItemOf), next };
   }
 
   @Route('POST /api/dlp/mask')
@@ -59,19 +61,8 @@ export class CallsController {
   }
 }
 
-/**
- * Lists the skills for a chat's command palette. The list is whole unless a `limit` is given, so
- * that a client without paging still sees all that it can call.
- */
-function paletteOf(skills: CallableSkills, query: PaletteQuery): Page<PaletteItem> {
-  const q = query.q?.replace(/^\//, '').toLowerCase() ?? '';
-  const found = skills.all().filter(({ slug, content }) => matches(slug, content, q));
-  const bounds = listBounds(limitOf(query, Infinity));
-  const page = pageOf(found, query, ({ slug }) => (slug.startsWith(q) ? '0' : '1') + slug, bounds);
-  const items = page.items.map((skill) => {
-    const { id, slug, version, content } = skill;
-    const { name, description, tags = [], inputSchema, defaultParams } = content;
-    return { id, slug, version, name, description, tags, scope: scopeOf(skill), inputSchema, defaultParams };
-  });
-  return { items, next: page.next };
+function paletteItemOf(skill: SkillRow): PaletteItem {
+  const { id, slug, version, content } = skill;
+  const { name, description, tags = [], inputSchema, defaultParams } = content;
+  return { id, slug, version, name, description, tags, scope: scopeOf(skill), inputSchema, defaultParams };
 }

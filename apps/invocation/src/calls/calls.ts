@@ -1,17 +1,35 @@
 import { Injectable } from '@nestjs/common';
-import { invalidRequest, type InvokeRequest, type MaskRequest, type Warning } from '#api';
+import {
+  invalidRequest,
+  type InvokeRequest,
+  type MaskRequest,
+  type Page,
+  type PaletteQuery,
+  Refusal,
+  type Warning,
+} from '#api';
 import type { CallInput } from '#call';
 import { paramsOfToolInput, slugOfTool } from '#contract';
 import { CallableSkills, noSuchSkill, ReservedSlugs, scopeOf, type SkillRow } from '#domain';
+import { limitOf } from '#http';
+import { Query, SkillIndex } from '#search';
 import { parseSlash, slugOfName } from '#template';
-import type { CallContext } from '../access/call-authorizer.js';
+import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import type { InvokeInput } from '../masking/jobs.js';
 import { Masking } from '../masking/masking.js';
 import { CallRecorder } from './call-recorder.js';
+import { listBounds } from './listing.js';
 
 export interface Call {
   skill: SkillRow;
   args: CallInput['args'];
+}
+
+interface SearchOptions {
+  /** Leaves a skill out if it returns false. It is given the version that a call gets. */
+  keep?: (skill: SkillRow) => boolean;
+  /** Puts every slug that starts with `q` first, as a palette does while a slug is typed. */
+  completesSlug?: boolean;
 }
 
 @Injectable()
@@ -20,10 +38,35 @@ export class Calls {
     private readonly reserved: ReservedSlugs,
     private readonly masking: Masking,
     private readonly recorder: CallRecorder,
+    private readonly authorizer: CallAuthorizer,
   ) {}
 
   callableBy({ org, caller }: CallContext, workspaceId: string): CallableSkills {
     return new CallableSkills(org, caller, workspaceId, this.reserved);
+  }
+
+  /**
+   * One page of the skills that the caller can call and that match, best first, each at the version
+   * that a call gets. The page is whole unless the query has a `limit`.
+   */
+  async search(
+    ctx: CallContext,
+    workspaceId: string,
+    request: PaletteQuery,
+    { keep = () => true, completesSlug }: SearchOptions = {},
+  ): Promise<Page<SkillRow>> {
+    const query = new Query({ q: request.q?.replace(/^\//, ''), tag: request.tag });
+    const index = SkillIndex.ofCalled(ctx.org);
+    await index.prepare(query);
+    const current = this.authorizer.reauthorize(ctx);
+    if (!current) throw new Refusal('unauthenticated', 'The key or login lost its access during the search.');
+    const skills = this.callableBy(current, workspaceId);
+    const select = (id: string) => {
+      const skill = skills.withId(id);
+      return skill && keep(skill) ? skill : undefined;
+    };
+    const bounds = listBounds(limitOf(request, Infinity));
+    return index.page(query, { cursor: request.cursor, select, completesSlug, ...bounds });
   }
 
   /** Gives an `Invocation` as JSON. */

@@ -2,12 +2,13 @@ import { Controller, Param, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { ToolFormat, ToolPage, ToolsQuery, Warning } from '#api';
+import { isForPeopleOnly } from '#call';
 import { slugOfTool, toolsOf } from '#contract';
-import { type CallableSkills, matches, type OrgState } from '#domain';
-import { AcceptsHeader, limitOf, NeedsKey, pageOf, Route } from '#http';
+import type { CallableSkills, SkillRow } from '#domain';
+import { AcceptsHeader, NeedsKey, Route } from '#http';
 import { Calls } from './calls.js';
-import { CallAuthorizer } from '../access/call-authorizer.js';
-import { listBounds, listingOf } from './listing.js';
+import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
+import { listingOf } from './listing.js';
 
 /** How many tools each provider takes in one request. */
 const MAX_TOOLS: Record<ToolFormat, number> = { anthropic: Infinity, openai: 128, gemini: 512 };
@@ -23,12 +24,22 @@ export class ToolsController {
   ) {}
 
   @Route('GET /api/workspaces/:ws/tools')
-  tools(
+  async tools(
     @Param('ws') ws: string,
     @Query() query: ToolsQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<ToolPage> {
-    return this.authorizer.authorize(reply, (ctx) => toolPageOf(ctx.org, this.calls.callableBy(ctx, ws), query));
+    return await this.authorizer.authorize(reply, (ctx) => this.toolPageOf(ctx, ws, query));
+  }
+
+  private async toolPageOf(ctx: CallContext, workspaceId: string, query: ToolsQuery): Promise<ToolPage> {
+    const { format = 'anthropic', slugs } = query;
+    const wanted = slugs === undefined ? undefined : slugsIn(slugs);
+    const missing = wanted ? missingWarnings(this.calls.callableBy(ctx, workspaceId), wanted) : [];
+    const keep = ({ slug, content }: SkillRow) => (wanted?.has(slug) ?? true) && !isForPeopleOnly(content);
+    const { items, next } = await this.calls.search(ctx, workspaceId, query, { keep });
+    const listings = items.map((skill) => listingOf(ctx.org, skill));
+    return { items: toolsOf(listings, format), next, warnings: [...lengthWarnings(items.length, format), ...missing] };
   }
 }
 
@@ -36,29 +47,31 @@ export class ToolsController {
  * A list that is too long for its provider is not cut, because only the host knows which tools
  * matter.
  */
-function toolPageOf(org: OrgState, skills: CallableSkills, query: ToolsQuery): ToolPage {
-  const { format = 'anthropic', slugs } = query;
-  const q = query.q?.replace(/^\//, '').toLowerCase() ?? '';
-  const wanted = slugs === undefined ? undefined : slugsIn(slugs);
-  const named = skills.all().filter(({ slug }) => wanted?.has(slug) ?? true);
-  const found = named.filter(({ slug, content }) => matches(slug, content, q));
-  const { items, next } = pageOf(found, query, ({ slug }) => slug, listBounds(limitOf(query, Infinity)));
+function lengthWarnings(count: number, format: ToolFormat): Warning[] {
+  if (count <= MAX_TOOLS[format]) return [];
+  const message =
+    `This list has ${count} tools, and ${format} refuses a request with more than ${MAX_TOOLS[format]}. ` +
+    'Narrow it with slugs=a,b, tag=TAG or q=TEXT, or take a part of it with limit=N.';
+  return [{ code: 'too_many_tools', message }];
+}
 
-  const warnings: Warning[] = [];
-  const count = query.limit === undefined ? found.length : items.length;
-  if (count > MAX_TOOLS[format]) {
-    const message =
-      `This list has ${count} tools, and ${format} refuses a request with more than ${MAX_TOOLS[format]}. ` +
-      'Narrow it with slugs=a,b or q=TEXT, or take a part of it with limit=N.';
-    warnings.push({ code: 'too_many_tools', message });
+/** Says why skills that were asked for by name are not in the list. */
+function missingWarnings(skills: CallableSkills, wanted: ReadonlySet<string>): Warning[] {
+  const [unknown, forPeople]: [string[], string[]] = [[], []];
+  for (const slug of wanted) {
+    const skill = skills.resolve(slug);
+    if (skill?.slug !== slug) unknown.push(slug);
+    else if (isForPeopleOnly(skill.content)) forPeople.push(slug);
   }
-  const known = new Set(named.map(({ slug }) => slug));
-  const unknown = [...(wanted ?? [])].filter((slug) => !known.has(slug));
+  const warnings: Warning[] = [];
   if (unknown.length > 0) {
     warnings.push({ code: 'unknown_slug', message: `You can call none of these here: ${unknown.join(', ')}.` });
   }
-  const listings = items.map((skill) => listingOf(org, skill));
-  return { items: toolsOf(listings, format), next, warnings };
+  if (forPeople.length > 0) {
+    const message = `These have disable-model-invocation, so only a person may call them: ${forPeople.join(', ')}.`;
+    warnings.push({ code: 'for_people_only', message });
+  }
+  return warnings;
 }
 
 function slugsIn(list: string): Set<string> {

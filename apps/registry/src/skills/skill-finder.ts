@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { invalidRequest, type Page, Refusal, type Skill, type SkillQuery } from '#api';
 import * as domain from '#domain';
-import { decodeCursor, encodeCursor, ifMatchOf, limitOf, PAGE_BYTES, pageOf } from '#http';
+import { decodeCursor, encodeCursor, ifMatchOf, limitOf, PAGE_BYTES } from '#http';
+import { Query, SkillIndex } from '#search';
 import type { MemberContext } from '../access/request-context.js';
 
 /** Times are compared as text, and a year after 9999 would start with "+" and sort first. */
@@ -16,17 +17,28 @@ export class SkillFinder {
     this.builtins = domain.viewBuiltins(reserved);
   }
 
-  list(ctx: MemberContext, query: SkillQuery): Page<Skill> {
-    if (query.workspaceId !== undefined) domain.requireWorkspace(ctx.org, ctx.caller, query.workspaceId);
+  async list(ctx: MemberContext, query: SkillQuery): Promise<Page<Skill>> {
+    const { org } = ctx;
+    if (query.workspaceId !== undefined) domain.requireWorkspace(org, ctx.caller, query.workspaceId);
     if (query.deleted) {
       if (query.asOf === undefined) return deletedSkills(ctx, query);
       throw invalidRequest('deleted', 'does not go with asOf');
     }
-    const filter = new SkillFilter(query);
-    const found = this.candidates(ctx, query).filter((skill) => filter.allows(skill));
-    return pageOf(found, query, ({ slug, id }) => `${slug} ${id}`, {
-      bytesOf: (skill) => JSON.stringify(skill).length,
-    });
+    const state = query.asOf === undefined ? org : stateAt(ctx, String(query.asOf));
+    const [search, filter] = [new Query(query), new SkillFilter(query)];
+    const index = SkillIndex.ofLatest(state, this.builtins);
+    await index.prepare(search);
+    if (!ctx.isStillAllowed())
+      throw new Refusal('unauthenticated', 'The key or login lost its access during the search.');
+    const select = (id: string) => {
+      const skill = state.get('skills', id);
+      if (skill === undefined) return this.builtins.find((builtin) => builtin.id === id && filter.allows(builtin));
+      return domain.canSee(org, ctx.caller, skill) && filter.allows(skill) ? skill : undefined;
+    };
+    const view = (skill: domain.SkillRow | Skill) => ('content' in skill ? domain.viewSkill(state, skill) : skill);
+    const bytesOf = (skill: domain.SkillRow | Skill) => JSON.stringify(skill).length;
+    const { items, next } = index.page(search, { cursor: query.cursor, limit: limitOf(query), select, bytesOf });
+    return { items: items.map(view), next };
   }
 
   find({ org, caller }: MemberContext, id: string): Skill {
@@ -60,13 +72,6 @@ export class SkillFinder {
       'A builtin skill is run by the host chat. It has no history, and cannot be changed or compiled.',
     );
   }
-
-  private candidates(ctx: MemberContext, { asOf }: SkillQuery): Skill[] {
-    const { org, caller } = ctx;
-    const state = asOf === undefined ? org : stateAt(ctx, String(asOf));
-    const skills = state.all('skills').filter((skill) => domain.canSee(org, caller, skill));
-    return [...skills.map((skill) => domain.viewSkill(state, skill)), ...this.builtins];
-  }
 }
 
 function stateAt({ org, caller, past }: MemberContext, asOf: string) {
@@ -85,7 +90,7 @@ const MAX_READ = 2000;
 
 /** One page of the deleted skills that the caller could restore, read from history as needed. */
 function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery): Page<Skill> {
-  const filter = new SkillFilter(query);
+  const [search, filter] = [new Query(query), new SkillFilter(query)];
   let after = decodeCursor(query.cursor);
   const [slug = '', id = ''] = after.split(' ');
   const items: Skill[] = [];
@@ -101,7 +106,7 @@ function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery):
         ...place,
       });
       read.bytes += JSON.stringify(skill).length;
-      if (filter.allows(skill)) {
+      if (filter.allows(skill) && search.matches(skill)) {
         if (items.length === limitOf(query)) return { items, next: encodeCursor(after) };
         items.push(skill);
       }
@@ -111,14 +116,12 @@ function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery):
   return { items, next: null };
 }
 
-/** The conditions that a list's query puts on each skill. */
+/** The conditions that a list's query puts on each skill, besides `q` and `tag`. */
 class SkillFilter {
   private readonly slugs: ReadonlySet<string> | undefined;
-  private readonly q: string | undefined;
 
   constructor(private readonly query: SkillQuery) {
     this.slugs = query.slug === undefined ? undefined : new Set(query.slug.split(','));
-    this.q = query.q?.toLowerCase();
   }
 
   /** The conditions that can be checked without reading the skill's text. */
@@ -129,9 +132,8 @@ class SkillFilter {
     );
   }
 
-  allows(skill: Skill): boolean {
+  allows(skill: domain.SkillRow | Skill): boolean {
     const { origin = skill.origin } = this.query;
-    if (origin !== skill.origin || !this.allowsPlace(skill as Skill & domain.Placement)) return false;
-    return !this.q || domain.matches(skill.slug, skill, this.q);
+    return origin === skill.origin && this.allowsPlace(skill as Skill & domain.Placement);
   }
 }

@@ -29,7 +29,7 @@ export class SkillsController {
 
   @Route('GET /api/skills')
   @Reads('author')
-  list(@Authorized() ctx: MemberContext, @Query() query: SkillQuery): Page<Skill> {
+  list(@Authorized() ctx: MemberContext, @Query() query: SkillQuery): Promise<Page<Skill>> {
     return this.finder.list(ctx, query);
   }
 

@@ -16,15 +16,15 @@ export class Calls extends Area {
   }
 
   /** What the caller can call in a workspace. */
-  palette(workspaceId: string, options?: { q?: string } & ListOptions): Listing<api.PaletteItem> {
+  palette(workspaceId: string, options?: { q?: string; tag?: string } & ListOptions): Listing<api.PaletteItem> {
     return this.transport.list('GET /api/workspaces/:ws/palette', { ws: workspaceId }, options);
   }
 
   /** Lists the palette as a provider's tools. Send a tool's name and input as a `skillCall`. */
   tools<F extends api.ToolFormat>(workspaceId: string, format: F, options: ToolOptions = {}): Promise<api.Tools[F][]> {
-    const { q, slugs, onWarning = ({ message }) => console.warn(`Skillog: ${message}`) } = options;
+    const { q, tag, slugs, onWarning = ({ message }) => console.warn(`Skillog: ${message}`) } = options;
     return new Listing(async (cursor) => {
-      const query = { format, q, slugs: slugs?.join(), cursor };
+      const query = { format, q, tag, slugs: slugs?.join(), cursor };
       const page = await this.transport.read('GET /api/workspaces/:ws/tools', { ws: workspaceId, query }, options);
       if (cursor === undefined) for (const warning of page.warnings) onWarning(warning);
       return page as api.ToolPage<api.Tools[F]>;

@@ -1,0 +1,2 @@
+export { Query, type SkillText } from './query.js';
+export { SkillIndex } from './skill-index.js';
