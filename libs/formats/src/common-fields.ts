@@ -11,7 +11,7 @@ export function nameAndDescriptionOf(fields: FrontMatter) {
   return {
     name: name?.text,
     description: description?.text,
-    lines: { name: name?.line, description: description?.line },
+    lines: { name: name?.line, description: description?.line, frontMatter: 1 },
   };
 }
 
@@ -22,7 +22,7 @@ export function slugOriginOf(fields: FrontMatter, place: 'file' | 'folder') {
 
 const TOOL_KEYS = ['allowed-tools', 'tools'];
 
-/** Warns of front matter that is dropped. `used` lists the keys that the caller has read itself. */
+/** Warns of front matter that is dropped. `used` lists the keys that the caller has read or kept. */
 export function warnOfFields(fields: FrontMatter, used: string[] = []): Diagnostic[] {
   const tools = TOOL_KEYS.flatMap((key) => {
     const line = fields.get(key)?.line;
@@ -31,16 +31,26 @@ export function warnOfFields(fields: FrontMatter, used: string[] = []): Diagnost
       : [];
   });
   const others = [...fields].filter(([key]) => !['name', 'description', ...TOOL_KEYS, ...used].includes(key));
-  const description = fields.get('description');
   return [
     ...tools,
     ...warnOfSettings(
       others.map(([key]) => key),
       others[0]?.[1].line ?? 1,
     ),
-    ...warnOfComments(fields),
-    ...(description ? warnOfLength(description.text, description.line) : []),
+    ...warnOfCuts(fields),
   ];
+}
+
+/** The same for a format whose front matter is all kept. */
+export function warnOfKeptFields(fields: FrontMatter): Diagnostic[] {
+  const line = fields.get('allowed-tools')?.line;
+  const message = '`allowed-tools` holds only where the skill is installed: a call grants no tools';
+  return [...(line ? [{ code: 'tools_not_granted', line, message }] : []), ...warnOfCuts(fields)];
+}
+
+function warnOfCuts(fields: FrontMatter): Diagnostic[] {
+  const description = fields.get('description');
+  return [...warnOfComments(fields), ...(description ? warnOfLength(description.text, description.line) : [])];
 }
 
 export function warnOfSettings(keys: string[], line: number): Diagnostic[] {

@@ -38,6 +38,8 @@ export interface FileSkill {
   versions: FileVersion[];
   /** Undefined if the format cannot say whether a skill is enabled. */
   enabled?: boolean;
+  /** Whether the file has Skillog's own keys under `metadata`. */
+  isOwnFormat?: boolean;
   /** The skill's `digestOf` at export, which shows whether the server's copy has changed. */
   base?: string;
   warnings: Diagnostic[];

@@ -89,7 +89,6 @@ describe('Claude commands and Agent Skills', () => {
     const head = '---\nallowed-tools: Bash\nmodel: small\n---\n';
     expect(read('a.md', `${head}\n!\`ls\`\nSee @src/a.ts, not a@b.c\n\${CLAUDE_SKILL_DIR}`).codes).toEqual([
       'tools_not_granted@2',
-      'settings_left_out@3',
       'inert_shell@6',
       'inert_include@7',
       'inert_variable@8',

@@ -11,7 +11,7 @@ import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { Failure, say } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
-import { decodeText } from './decode-text.js';
+import { decodeText } from '#formats';
 import { type LoadedSkill, loadSkills } from './load.js';
 import type { ExportOptions, FileOptions } from './options.js';
 import { sameContent } from './provenance.js';

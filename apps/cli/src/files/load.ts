@@ -13,7 +13,7 @@ import {
 import { messageOf } from '#server/config';
 import { Failure } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
-import { decodeText } from './decode-text.js';
+import { decodeText } from '#formats';
 import { reservedSlugs } from './options.js';
 import { findFiles, type FoundFile } from './walk.js';
 

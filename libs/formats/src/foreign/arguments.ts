@@ -13,7 +13,7 @@ import { INPUT, INPUT_PARAMETER, type Parameter, type Substitution, textParamete
 
 export const ARGUMENT_KEYS = ['argument-hint', 'argument_hint', 'arguments'];
 
-const SIMPLE_NAME = /^[A-Za-z][\w-]{0,39}$/;
+export const SIMPLE_NAME = /^[A-Za-z][\w-]{0,39}$/;
 /** Substitution shrinks a text to a third at most, so a longer one is refused anyway. */
 const MAX_SEARCHED = 3 * MAX_TEMPLATE_BYTES;
 const MAX_DECLARED = 100;
@@ -22,7 +22,7 @@ const HINTED_NAME = /(\[?)(?<![\w-])([A-Z][A-Z\d_]*)=/g;
 const CAPITALS = /(?<![$\\])\$(?!ARGUMENTS)([A-Z][A-Z\d_]*)(?![a-z])/g;
 const ENVIRONMENT = /^(\w*HOME|PATH|PWD|SHELL|EDITOR|TMPDIR)$/;
 /** A look-behind that rejects `\$1` but accepts `\\$1`. */
-const UNESCAPED = String.raw`(?<!(?<!\\)\\)`;
+export const UNESCAPED = String.raw`(?<!(?<!\\)\\)`;
 /** The pseudo-position of `$ARGUMENTS`, which stands for all the text after the command. */
 const ALL_ARGUMENTS = -1;
 
@@ -90,14 +90,14 @@ export function argumentsOf({ fields, body }: Document, dialect: Dialect): Argum
   };
 }
 
-function declaredNames(value: unknown): string[] {
+export function declaredNames(value: unknown): string[] {
   const names = typeof value === 'string' ? value.trim().split(/[\s,]+/) : isList(value) ? value : [];
   const simple = names.filter((name): name is string => typeof name === 'string' && SIMPLE_NAME.test(name));
   return simple.slice(0, MAX_DECLARED);
 }
 
 /** The words that Claude Code replaces after a `$`, longest first so that `$pr-id` is not `$pr`. */
-const namesOf = (declared: string[]) =>
+export const namesOf = (declared: string[]) =>
   ['ARGUMENTS', ...declared.toSorted((a, b) => b.length - a.length).map((name) => String.raw`${name}(?!\w)`)].join('|');
 
 /** Finds the unambiguous arguments: `$ARGUMENTS`, `$ARGUMENTS[N]` and declared names. */
@@ -120,6 +120,12 @@ function listedArguments(hint: string, declared: string[]): ListedArgument[] {
   if (declared.length > 0) return declared.map((word, at) => ({ word, isBracketed: hinted[at]?.isBracketed ?? false }));
   const bar = hinted.findIndex(({ word }) => word === '|');
   return bar === -1 ? hinted : hinted.slice(0, bar);
+}
+
+/** The parameters that a hint gives its words, in order. */
+export function namesInHint(hint: string): string[] {
+  const listed = listedArguments(hint, []).slice(0, MAX_DECLARED);
+  return listed.map((_, position) => nameFrom(listed, position));
 }
 
 function nameFrom(listed: ListedArgument[], position: number): string {

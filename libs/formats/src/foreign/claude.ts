@@ -1,11 +1,12 @@
 import { parseSlash } from '#template';
-import { nameAndDescriptionOf, slugOriginOf, warnOfFields } from '../common-fields.js';
+import { nameAndDescriptionOf, slugOriginOf, warnOfKeptFields } from '../common-fields.js';
 import type { Document } from '../document.js';
 import type { Diagnostic, FileSkill, SkillFile } from '../file-skill.js';
+import { frontMatterOf } from '../kept-fields.js';
 import { nameFromPath, namespaceOf, slugify } from '../naming.js';
 import { chooseSlug, qualifiersOf, type SlugChoice } from '../slugs.js';
 import { proseOf, type SourceText, warnAt } from '../source-text.js';
-import { ARGUMENT_KEYS, argumentsOf, type Dialect } from './arguments.js';
+import { argumentsOf, type Dialect } from './arguments.js';
 import { convert } from './conversion.js';
 
 const SHELL = /(?<![\w`])!`[^`\n]+`|^[ \t]*```!/gm;
@@ -54,8 +55,9 @@ export function readClaudeCommand(file: SkillFile, document: Document): FileSkil
 function readBody(choice: SlugChoice, document: Document, dialect: Dialect): FileSkill {
   const { fields, body } = document;
   const { warnings: guesses, ...found } = argumentsOf(document, dialect);
-  const warnings = [...warnOfFields(fields, ARGUMENT_KEYS), ...warnOfUnsupportedSyntax(body), ...guesses];
-  return convert(choice, { ...nameAndDescriptionOf(fields), body, ...found }, warnings);
+  const warnings = [...warnOfKeptFields(fields), ...warnOfUnsupportedSyntax(body), ...guesses];
+  const frontMatter = frontMatterOf(document);
+  return convert(choice, { ...nameAndDescriptionOf(fields), frontMatter, body, ...found }, warnings);
 }
 
 function warnOfUnsupportedSyntax(body: SourceText): Diagnostic[] {

@@ -2,6 +2,7 @@ import type { JsonObject } from '#api';
 import { MAX_DESCRIPTION_CHARACTERS, MAX_NAME_CHARACTERS } from '#call';
 import { lineCounter, type Piece, writeTemplate } from '#template';
 import { type Diagnostic, fileFault, type FileSkill, type FileVersion } from '../file-skill.js';
+import { withTags } from '../kept-fields.js';
 import { descriptionFrom, truncate } from '../naming.js';
 import type { SlugChoice } from '../slugs.js';
 import { type SourceText, spanOf, warnAtSpans } from '../source-text.js';
@@ -19,6 +20,7 @@ export interface Conversion {
   slug: string;
   name?: string;
   description?: string;
+  frontMatter?: JsonObject;
   body: SourceText;
   /** They must be in the order of the text, and must not overlap. */
   substitutions: Substitution[];
@@ -76,6 +78,7 @@ export function convertVersion(conversion: Conversion): { version: FileVersion; 
       inputSchema: { ...conversion.schema, type: 'object', properties, ...(required.length > 0 && { required }) },
       defaultParams: Object.fromEntries(defaults.map(([key, it]) => [key, it.default])),
       strict: false,
+      ...withTags(conversion.frontMatter),
     },
     labels: [],
     lineOf: (path, line = 1) =>

@@ -12,6 +12,8 @@ const INPUT_VARIABLE = /\$\{input: ?([\p{L}_][^:|{}\n]*)(?:[:|]((?:[^{}\n]|\{[^{
 const EDITOR_VARIABLE =
   /\$\{(selection|selectedText|file(?:Basename(?:NoExtension)?|Dirname)?|workspaceFolder(?:Basename)?)\}/g;
 const INCLUDE = /#file:\S|\]\(\.{1,2}\//g;
+/** The keys that mean the same in a SKILL.md. Copilot's `model` and `agent` do not. */
+const KEPT_KEYS = ['argument-hint', 'compatibility', 'disable-model-invocation', 'license', 'metadata', 'tags'];
 
 export function readCopilotPrompt(file: SkillFile, { fields, body }: Document): FileSkill {
   const choice = chooseSlug([fields.get('name')?.text, nameFromPath(file)], slugOriginOf(fields, 'file'));
@@ -34,8 +36,11 @@ export function readCopilotPrompt(file: SkillFile, { fields, body }: Document): 
   const substitutions = [...inputs, ...fromEditor].sort((a, b) => a.start - b.start);
   const unfilled = [...new Set(fromEditor.map(({ name }) => name))].join(', ');
   const message = `No editor fills ${unfilled}: each is a parameter that the caller must give`;
-  return convert(choice, { ...nameAndDescriptionOf(fields), body, substitutions, parameters }, [
-    ...warnOfFields(fields),
+  const frontMatter = Object.fromEntries(
+    [...fields].flatMap(([key, it]) => (KEPT_KEYS.includes(key) ? [[key, it.value]] : [])),
+  );
+  return convert(choice, { ...nameAndDescriptionOf(fields), frontMatter, body, substitutions, parameters }, [
+    ...warnOfFields(fields, KEPT_KEYS),
     ...warnAtSpans(body, fromEditor, 'system_variable', message),
     ...warnAtSpans(body, inCode, 'kept_as_text', "This variable is taken for the code's own, and stays text"),
     ...warnAt(body, INCLUDE, 'inert_include', 'A reference to a file stays text; the file is not read'),

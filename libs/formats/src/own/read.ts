@@ -1,14 +1,18 @@
 import { Value } from '@sinclair/typebox/value';
 import { type JsonObject, SkillContent } from '#api';
-import { isObject } from '#contract';
-import { CONTENT_FIELDS, type ContentField, contentOfDraft } from '#domain';
+import { declaredProperties, isObject } from '#contract';
+import { applyPatch, CONTENT_FIELDS, type ContentField, contentOfDraft } from '#domain';
 import { placeholdersOf } from '#template';
+import { splitDefaults, writeDefaults } from '../agent-arguments.js';
 import { slugOriginOf, warnOfComments } from '../common-fields.js';
 import type { Document } from '../document.js';
-import { fileFault, type FileSkill, type SkillFile } from '../file-skill.js';
+import { type Diagnostic, fileFault, type FileSkill, type SkillFile } from '../file-skill.js';
 import type { Field } from '../front-matter.js';
+import { frontMatterOf, tagsIn } from '../kept-fields.js';
 import { nameFromPath } from '../naming.js';
 import { chooseSlug } from '../slugs.js';
+import { type SourceText, spanOf, warnAtSpans } from '../source-text.js';
+import { agentTemplateOf, frontMatterFrom, templateOf } from './exact-copies.js';
 import {
   EXTRAS,
   type Extras,
@@ -17,16 +21,20 @@ import {
   listedDescription,
   METADATA_FIELDS,
   METADATA_KEY,
-  templateOf,
+  TEMPLATE_VERSION,
+  withoutExtras,
 } from './layout.js';
 
 const SKILLOG_KEY = new RegExp(String.raw`(?:^|[\s{,"'])${METADATA_KEY}(?:-[a-z-]+)?["']?:`);
 
 /** Searches the raw lines, so that broken YAML is reported and not read as another tool's file. */
-export const isSkillogFile = ({ fields }: Document): boolean =>
-  fields.get('metadata')?.source.some((line) => SKILLOG_KEY.test(line)) ?? false;
+export function isSkillogFile({ fields }: Document): boolean {
+  const { source = [], value } = fields.get('metadata') ?? {};
+  return source.some((line) => SKILLOG_KEY.test(line)) || (isObject(value) && METADATA_KEY in value);
+}
 
-export function readSkillogFile(file: SkillFile, { fields, body }: Document): FileSkill {
+export function readSkillogFile(file: SkillFile, document: Document): FileSkill {
+  const { fields, body } = document;
   const slugOrigin = slugOriginOf(fields, 'folder');
   const { slug } = chooseSlug([fields.get('name')?.text, nameFromPath(file)], slugOrigin);
   const metadata = new Metadata(fields.get('metadata'));
@@ -34,12 +42,21 @@ export function readSkillogFile(file: SkillFile, { fields, body }: Document): Fi
 
   const listed = fields.get('description')?.text ?? '';
   const isUnedited = extras.description !== undefined && listedDescription(slug, extras.description) === listed;
-  const template = templateOf(body.text, extras);
-  const content = contentOfDraft(slug, {
+  const stated = contentOfDraft(slug, {
     name: extras.name,
     description: isUnedited ? (extras.description ?? '') : listed,
-    template,
     ...Object.fromEntries(METADATA_FIELDS.map((field) => [field, metadata.read(field)])),
+  });
+  const shown = withoutExtras(frontMatterOf(document));
+  const { hasArguments } = metadata;
+  const frontMatter = hasArguments ? frontMatterFrom(shown, stated, metadata.read('frontMatter')) : shown;
+  const template = hasArguments
+    ? agentTemplateOf(splitDefaults(body.text).text, shown, { ...stated, frontMatter }, extras)
+    : templateOf(body.text, extras);
+  const content = applyPatch(stated, {
+    template,
+    frontMatter,
+    tags: metadata.read('tags') ?? tagsIn(frontMatter),
     ...(extras['input-schema'] === undefined && { inputSchema: schemaFor(template) }),
   });
 
@@ -51,8 +68,23 @@ export function readSkillogFile(file: SkillFile, { fields, body }: Document): Fi
     return metadata.lineOf(keyOf(field ?? 'inputSchema'));
   };
   const enabled = metadata.flag('enabled') ?? true;
-  const warnings = warnOfComments(fields);
-  return { slug, slugOrigin, versions: [{ content, labels: [], lineOf }], enabled, base: extras.base, warnings };
+  const warnings = [...warnOfComments(fields), ...(hasArguments ? warnOfIdleEdits(body, content) : [])];
+  const versions = [{ content, labels: [], lineOf }];
+  return { slug, slugOrigin, versions, enabled, isOwnFormat: true, base: extras.base, warnings };
+}
+
+/** Warns of edits to an exported body that do not do what their author may expect. */
+function warnOfIdleEdits(body: SourceText, content: SkillContent): Diagnostic[] {
+  const declared = new Set(declaredProperties(content.inputSchema));
+  const braces = [...body.text.matchAll(/\{\{ *([^{}\s]+) *\}\}/g)].filter(([, name = '']) => declared.has(name));
+  const asText = `In a file with \`${METADATA_KEY}: "${FORMAT_VERSION}"\`, braces stay text. Write $ARGUMENTS or $name`;
+  const { text, defaults } = splitDefaults(body.text);
+  const stale = defaults === '' || defaults === writeDefaults(content) ? [] : [{ start: text.length + 2, end: 0 }];
+  const ignored = `These defaults differ from those under \`metadata\`, which are the ones that count`;
+  return [
+    ...warnAtSpans(body, braces.map(spanOf), 'inert_variable', asText),
+    ...warnAtSpans(body, stale, 'settings_left_out', ignored),
+  ];
 }
 
 /** Infers a schema for a hand-written file that has none. */
@@ -63,6 +95,8 @@ function schemaFor(template: string): JsonObject {
 
 class Metadata {
   readonly extras: Extras = {};
+  /** Whether the body has `$` arguments, and not `{{placeholders}}`. */
+  readonly hasArguments: boolean = false;
 
   constructor(private readonly field: Field | undefined) {
     if (!field) return;
@@ -71,11 +105,11 @@ class Metadata {
     for (const [key, value] of Object.entries(field.value)) {
       const name = key.slice(METADATA_KEY.length + 1);
       const extra = EXTRAS.find((it) => it === name);
-      if (key === METADATA_KEY && value !== FORMAT_VERSION && value !== Number(FORMAT_VERSION)) {
-        throw fileFault(
-          this.lineOf(''),
-          `Only \`${METADATA_KEY}: "${FORMAT_VERSION}"\` can be read. Upgrade Skillog, or correct it`,
-        );
+      if (key === METADATA_KEY) {
+        const version = [TEMPLATE_VERSION, FORMAT_VERSION].find((it) => value === it || value === Number(it));
+        const fault = `\`${METADATA_KEY}\` must be "${TEMPLATE_VERSION}" or "${FORMAT_VERSION}". Upgrade Skillog, or correct it`;
+        if (version === undefined) throw fileFault(this.lineOf(''), fault);
+        this.hasArguments = version === FORMAT_VERSION;
       }
       if (!key.startsWith(`${METADATA_KEY}-`)) continue;
       if (!extra)
@@ -103,6 +137,7 @@ class Metadata {
   }
 
   /** A content field's value. Texts and flags are stored as they are, and the rest as JSON. */
+  read<Name extends ContentField>(field: Name): SkillContent[Name] | undefined;
   read(field: ContentField): unknown {
     const [name, schema] = [keyOf(field), SkillContent.properties[field]];
     const text = this.extras[name];
