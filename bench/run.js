@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { measureHistory } from './history/measure.js';
 import { stoppingAfter } from './processes.js';
 import { measureConsole } from './speed/console.js';
-import { measureCall, measureEdits, measureFetch, measureScale } from './speed/costs.js';
+import { measureCall, measureEdits, measureFetch, measureFiles, measureScale } from './speed/costs.js';
 import { measureFollowing, measureFreshness } from './speed/delays.js';
 import { startKafka } from './speed/kafka.js';
 import { startMlflow } from './speed/mlflow.js';
@@ -16,6 +16,7 @@ const MEASURES = {
   edits: measureEdits,
   freshness: measureFreshness,
   scale: measureScale,
+  files: measureFiles,
   follow: measureFollowing,
   history: measureHistory,
   console: measureConsole,

@@ -3,12 +3,16 @@ import { hash } from 'node:crypto';
 import { pathOf, start } from '../processes.js';
 import { withConnection } from './connection.js';
 import { CLIENTS, compare } from './load.js';
-import { call, deploy, edit, fill, invoke, storeOf } from './skillog.js';
+import { addFiles, call, deploy, edit, fill, invoke, storeOf } from './skillog.js';
 
 const SKILLS_EACH = 100;
 const MANY_ORGS = 1000;
 const WARM_UP_CALLS = 30_000;
 const WARM_UP_EDITS = 4000;
+const FILES = { count: 2000, bytes: 50 * 2 ** 20 };
+
+/** Two loads that do the same work differ by up to this share. */
+const NOISE = 0.05;
 
 /**
  * A prime, so that stepping by it visits every skill, and two calls in a row go to different orgs.
@@ -59,6 +63,19 @@ export async function measureFetch({ kafka, mlflow }) {
 export async function measureScale({ kafka }) {
   const row = await cpuOf(kafka, await callsTo(kafka, MANY_ORGS), await callsTo(kafka, 1));
   return [{ work: 'A call among 100,000 skills, beside 100', ...row, ratio: row.ours / row.peer, atMost: 1.2 }];
+}
+
+/** Both skills are in one server, so that the two loads differ in nothing but the files. */
+export async function measureFiles({ kafka }) {
+  const skillog = await deploy(kafka);
+  const skills = await fill(skillog, 1, 2);
+  await addFiles(skillog, skills[0], FILES.count, FILES.bytes / FILES.count);
+  const loads = skills.map((skill) => {
+    const request = (connection) => call(connection, skill);
+    return { url: skillog.invocation, pids: skillog.pids, warmUp: WARM_UP_CALLS, request };
+  });
+  const row = await cpuOf(kafka, ...loads);
+  return [{ work: 'A call with 50 MiB of files, beside none', ...row, ratio: row.ours / row.peer, atMost: 1 + NOISE }];
 }
 
 export async function measureEdits({ kafka, mlflow }) {

@@ -1,4 +1,5 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { fileEntryOf, SkillogClient } from '#client';
 import { OPERATOR_KEY, startSkillog } from '../processes.js';
 import { withConnection } from './connection.js';
 import { check, drive } from './load.js';
@@ -49,6 +50,12 @@ export async function fill({ registry }, orgCount, skillsEach) {
   };
   await drive({ url: registry, request }, (sent) => sent < skills.length);
   return skills;
+}
+
+export async function addFiles({ registry }, { key, id }, count, bytesEach) {
+  const contents = Array.from({ length: count }, () => randomBytes(Math.floor(bytesEach)));
+  const files = await Promise.all(contents.map((bytes, i) => fileEntryOf(`data/${i}.bin`, bytes)));
+  await new SkillogClient({ url: registry, key }).skills.update(id, { files }, { contents });
 }
 
 export const invoke = (connection, { key, slug }) =>

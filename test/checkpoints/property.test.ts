@@ -87,8 +87,9 @@ beforeAll(async () => {
   await replayer.stop();
   const exported = expected.map((answers) => answers['audit/export']).join();
   erasedWords = written.words.filter((word) => records.join().includes(word) && !exported.includes(word));
+  expect(expected.flatMap(Object.values).join()).toContain('200 The file');
   expect(erasedWords.length).toBeGreaterThan(5);
-  expect(Object.values(expected[0]).filter((answer) => answer[1] === 'skill').length).toBeGreaterThan(0);
+  expect(expected.flatMap(Object.values).filter((answer) => answer[1] === 'skill').length).toBeGreaterThan(0);
 });
 
 /** What happens to the folder after a run. A crash leaves some of its files as an earlier run saved them. */
