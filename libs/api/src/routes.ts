@@ -35,7 +35,7 @@ const listing = <T extends TSchema>(item: T, summary: string) => ({ summary, que
  */
 export const ROUTES = {
   'POST /api/skills': {
-    summary: 'Create a skill',
+    summary: 'Create a skill; to send files too, use a multipart form with this JSON as its part `skill`',
     body: skill.NewSkill,
     takesFiles: true,
     status: 201,
@@ -47,7 +47,7 @@ export const ROUTES = {
   },
   'GET /api/skills/:id': { summary: 'Read a skill', answer: skill.Skill },
   'PATCH /api/skills/:id': {
-    summary: 'Change a skill; each field given replaces that field whole',
+    summary: 'Change a skill; each field given replaces that field whole. Files are sent as for a new skill',
     body: skill.SkillPatch,
     takesFiles: true,
     answer: skill.SavedSkill,

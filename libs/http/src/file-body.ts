@@ -3,7 +3,7 @@ import { Busboy } from '@fastify/busboy';
 import type { CallHandler, ExecutionContext, NestInterceptor } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_BYTES, Refusal } from '#api';
-import { MAX_BODY_BYTES, parseJsonBody } from './json-body.js';
+import { FORM_TYPE, MAX_BODY_BYTES, parseJsonBody } from './json-body.js';
 
 /** Room for the files, the JSON, an imported SKILL.md, and the headers of the parts. */
 export const MAX_FORM_BYTES = MAX_FOLDER_BYTES + 3 * MAX_BODY_BYTES;
@@ -17,8 +17,7 @@ const sentFiles = new WeakMap<FastifyRequest, Map<string, Buffer>>();
 export const sentFilesOf = (request: FastifyRequest): ReadonlyMap<string, Buffer> =>
   sentFiles.get(request) ?? new Map();
 
-export const isForm = ({ headers }: FastifyRequest): boolean =>
-  /^multipart\/form-data\b/i.test(headers['content-type'] ?? '');
+export const isForm = ({ headers }: FastifyRequest): boolean => FORM_TYPE.test(headers['content-type'] ?? '');
 
 /**
  * Reads a multipart form into the request's body and `sentFilesOf`. An interceptor runs after the

@@ -12,6 +12,8 @@ declare module 'fastify' {
 
 export const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
+export const FORM_TYPE = /^multipart\/form-data\s*;.*\bboundary=/i;
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 const rawBodies = new WeakMap<FastifyRequest, Buffer>();
@@ -20,7 +22,7 @@ const rawBodies = new WeakMap<FastifyRequest, Buffer>();
 export const rawBodyOf = (request: FastifyRequest): Buffer | undefined => rawBodies.get(request);
 
 /**
- * Reads every body as JSON, whatever its declared type, so that a plain `curl -d` works.
+ * Reads every body but a form as JSON, whatever its declared type, so that a plain `curl -d` works.
  * `__proto__` is a legal name in schemas and parameters, so it is let through as an own property,
  * and no code may merge a body into another object.
  */
@@ -38,7 +40,7 @@ export function parseBodiesAsJson(fastify: FastifyInstance): void {
     done(null, body);
   });
   // A form is left unread here. A route that takes files reads it once it has checked the key.
-  fastify.addContentTypeParser('multipart/form-data', (request, _payload, done) => {
+  fastify.addContentTypeParser(FORM_TYPE, (request, _payload, done) => {
     const refusal = new Refusal('invalid_request', 'This route takes JSON, and no multipart form.');
     done(request.routeOptions.config.takesFiles ? null : refusal);
   });

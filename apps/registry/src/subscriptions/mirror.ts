@@ -14,9 +14,9 @@ import { parseObject } from '#journal';
 import { messageOf } from '#server/config';
 import { fetchFiles } from './fetch-files.js';
 
-/** The most that one subscription may make this registry hold, files included. */
+/** The most that one subscription may make this registry hold. Files have more room, since they are not in memory. */
 const MAX_SKILLS = 10_000;
-const MAX_MIB = 256;
+const MAX_MIB = { text: 256, files: 2048 };
 
 const PAGE_SIZE = 100;
 const MAX_PAGE_MIB = 32;
@@ -29,7 +29,7 @@ export class Mirror {
   /** By the publisher's ids. */
   readonly shared = new Map<string, RemoteSkill>();
   private cursor: string | undefined;
-  private bytes = 0;
+  private bytes = { text: 0, files: 0 };
 
   constructor(
     private readonly subscription: SubscriptionRow,
@@ -55,9 +55,13 @@ export class Mirror {
       const isWanted = skill !== null && slugs?.includes(skill.slug) !== false;
       this.set(skillId, isWanted ? checkRemoteSkill(skill, this.reserved) : undefined);
     }
-    if (this.shared.size > MAX_SKILLS || this.bytes > MAX_MIB * 2 ** 20) {
+    const isOver = (kind: keyof typeof MAX_MIB) => this.bytes[kind] > MAX_MIB[kind] * 2 ** 20;
+    if (this.shared.size > MAX_SKILLS || isOver('text') || isOver('files')) {
       this.reset();
-      throw new Error(`The publisher shares over ${MAX_SKILLS} skills or ${MAX_MIB} MiB. Subscribe to some slugs.`);
+      throw new Error(
+        `The publisher shares over ${MAX_SKILLS} skills, ${MAX_MIB.text} MiB of text or ${MAX_MIB.files} MiB of files. ` +
+          'Subscribe to some slugs.',
+      );
     }
     this.cursor = body.cursor;
     return body.next === null;
@@ -82,15 +86,22 @@ export class Mirror {
   }
 
   private set(skillId: string, remote: RemoteSkill | undefined): void {
-    this.bytes += bytesOf(remote) - bytesOf(this.shared.get(skillId));
+    this.count(this.shared.get(skillId), -1);
+    this.count(remote, 1);
     if (remote) this.shared.set(skillId, remote);
     else this.shared.delete(skillId);
+  }
+
+  private count(remote: RemoteSkill | undefined, sign: 1 | -1): void {
+    if (remote === undefined || 'refusal' in remote) return;
+    this.bytes.text += sign * remote.bytes;
+    for (const { size } of allFilesOf(remote.content)) this.bytes.files += sign * size;
   }
 
   private reset(): void {
     this.shared.clear();
     this.cursor = undefined;
-    this.bytes = 0;
+    this.bytes = { text: 0, files: 0 };
   }
 
   private async ask(key: string, waitSeconds: number, stopped: AbortSignal) {
@@ -120,11 +131,6 @@ export class Mirror {
 }
 
 const withoutKey = (detail: string, key: string): string => detail.replaceAll(key, '…').slice(0, MAX_DETAIL_SHOWN);
-
-function bytesOf(remote: RemoteSkill | undefined): number {
-  if (remote === undefined || 'refusal' in remote) return 0;
-  return allFilesOf(remote.content).reduce((sum, { size }) => sum + size, remote.bytes);
-}
 
 async function boundedText({ body }: Response): Promise<string> {
   const chunks: Uint8Array[] = [];
