@@ -245,6 +245,26 @@ describeWith({ nginx }, 'its proxy', () => {
     }
   });
 
+  it("keeps a catalog's address out of its error log", async () => {
+    const moves = { [placeOf('registry')]: await freePort(), [placeOf('invocation')]: await freePort() };
+    const { url, stop, errorLog } = await startProxy(inCheckout('deploy/proxy.conf'), 8080, moves);
+    const paths = ['/catalogs/hidden/.well-known/agent-skills/index.json', '/api/shown'];
+    const answers = await Promise.all(paths.map(new Http(url).get)).finally(stop);
+    expect(answers.map(({ status }) => status)).toEqual([502, 502]);
+    expect(errorLog()).toContain('shown');
+    expect(errorLog()).not.toContain('hidden');
+  });
+
+  it('passes on the host and scheme that the client used', async () => {
+    const http = await proxyFor(
+      () =>
+        ({ headers }, response) =>
+          response.end(`${headers['x-forwarded-proto']} ${headers.host}`),
+    );
+    const { text } = await http.with({ 'x-forwarded-proto': 'https' }).get('/api/catalogs');
+    expect(text).toBe(`https ${new URL(http.url).host}`);
+  });
+
   it('passes on a body of 32 MiB', async () => {
     const http = await proxyFor(() => async (request, response) => {
       response.end(String(Buffer.concat(await request.toArray()).length));

@@ -51,7 +51,7 @@ export async function startProxy(file: string, listensOn: number, moves: Record<
     await stop();
     throw new Error(`nginx did not start:\n${errors}`, { cause });
   }
-  return { url: `http://127.0.0.1:${port}`, addresses, stop };
+  return { url: `http://127.0.0.1:${port}`, addresses, stop, errorLog: () => errors };
 }
 
 /** Answers as Docker's DNS does: one A record for a container's name, to be kept for ten minutes. */

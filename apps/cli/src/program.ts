@@ -2,6 +2,7 @@ import { type Command, CommanderError } from 'commander';
 import { messageOf, VERSION } from '#server/config';
 import { auditCommand } from './audit/command.js';
 import { backupCommand, loadCommand } from './backup/commands.js';
+import { catalogCommand } from './commands/catalog.js';
 import { createCommand, forkCommand } from './commands/create.js';
 import { deleteCommand, eraseCommand, restoreCommand } from './commands/delete.js';
 import { diffCommand, historyCommand, rollbackCommand } from './commands/history.js';
@@ -62,6 +63,7 @@ const COMMANDS = [
   memberCommand,
   workspaceCommand,
   keyCommand,
+  catalogCommand,
   backupCommand,
   loadCommand,
 ];

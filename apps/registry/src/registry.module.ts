@@ -5,6 +5,10 @@ import { FileReader } from '#files';
 import { projectionControllers } from '#projection';
 import { type Service, Settings } from '#server';
 import { ArchiveController } from './catalogs/archive.controller.js';
+import { Archives } from './catalogs/archives.js';
+import { CatalogsController } from './catalogs/catalogs.controller.js';
+import { DiscoveryController } from './catalogs/discovery.controller.js';
+import { Discovery } from './catalogs/discovery.js';
 import { DlpController } from './dlp/dlp.controller.js';
 import { AuditController } from './audit/audit.controller.js';
 import { ClockWatch } from './journal/clock-watch.js';
@@ -43,6 +47,8 @@ import { Startup } from './startup.js';
     MembersController,
     WorkspacesController,
     KeysController,
+    CatalogsController,
+    DiscoveryController,
     DlpController,
     VersionsController,
     AuditController,
@@ -57,6 +63,8 @@ import { Startup } from './startup.js';
     FileReader,
     Uploads,
     UploadSweeper,
+    Archives,
+    Discovery,
     DefaultOrg,
     Streams,
     Followers,

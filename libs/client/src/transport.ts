@@ -65,6 +65,11 @@ export class Transport {
     };
   }
 
+  /** The server's URL, with no slash at its end. */
+  get url(): string {
+    return this.#url;
+  }
+
   /** For a request that changes nothing, whatever its method. */
   async read<N extends RouteName>(route: N, input: Input<N>, options?: RequestOptions): Promise<Answer<N>> {
     return (await this.readVersioned(route, input, options)).body;

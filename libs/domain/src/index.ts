@@ -1,5 +1,6 @@
 export * from './access.js';
 export * from './content.js';
+export * from './decide/catalogs.js';
 export * from './decide/command.js';
 export * from './decide/dlp.js';
 export * from './decide/files.js';

@@ -19,8 +19,11 @@ export class RateLimit {
     sizeCalculation: () => 1,
   });
 
-  /** A limit of 0 lets everything through. */
-  constructor(private readonly perMinute: number) {}
+  /** A limit of 0 lets everything through. `counted` tells a refused caller which requests count together. */
+  constructor(
+    private readonly perMinute: number,
+    private readonly counted = 'with all your keys together',
+  ) {}
 
   consume(caller: string, now: number): void {
     if (this.perMinute === 0) return;
@@ -31,7 +34,7 @@ export class RateLimit {
     }
     if (++window.count <= this.perMinute) return;
     const retryAfter = Math.ceil((window.endsAt - now) / 1000);
-    const detail = `You are over your ${this.perMinute} requests a minute, with all your keys together. Try again in ${retryAfter} s.`;
+    const detail = `You are over your ${this.perMinute} requests a minute, ${this.counted}. Try again in ${retryAfter} s.`;
     throw new Refusal('rate_limited', detail, { retryAfter });
   }
 }

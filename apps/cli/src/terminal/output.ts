@@ -75,16 +75,18 @@ export function ignoreClosedPipes(): void {
 interface NewSecret {
   /** The key is null if the first answer was lost, because a retry does not repeat it. */
   key: string | null;
+  noun?: 'key' | 'address';
   done: string;
   remedy: string;
 }
 
 /** Prints a new key alone on standard output, so that `KEY=$(skillog key create)` works. */
-export function printSecret({ json }: { json?: boolean }, result: object, { key, done, remedy }: NewSecret): void {
+export function printSecret({ json }: { json?: boolean }, result: object, secret: NewSecret): void {
+  const { key, noun = 'key', done, remedy } = secret;
   if (json) printJson(result);
-  if (key === null) throw new Failure(`${done} But the answer that held the key was lost on the way.`, remedy);
+  if (key === null) throw new Failure(`${done} But the answer that held the ${noun} was lost on the way.`, remedy);
   if (json) return;
-  say(`${done} The key is shown only this once:`);
+  say(`${done} The ${noun} is shown only this once:`);
   printText(key);
 }
 

@@ -14,6 +14,7 @@ for (const each of [member('root', 'admin'), member('ana', 'member'), place('ana
 it.each([
   ['a revocation', 'root', [event('KeyRevoked')], 1],
   ["a member's own revocation", 'ana', [event('KeyRevoked')], 0.75],
+  ['the end of a catalog', 'root', [event('CatalogRemoved')], 1],
   ['a removal', 'root', ['SkillTombstoned', 'WorkspaceMemberRemoved', 'MemberRemoved'].map(event), 1],
   ['a lower org role', 'root', [member('root', 'member')], 1],
   ['a lower workspace role', 'root', [place('ana', 'viewer')], 1],

@@ -23,5 +23,5 @@ function takesAccessAway(org: OrgState, { type, data }: NewEvent): boolean {
     const before = org.get('workspaceMembers', workspaceMemberKey(data.workspaceId, data.userId))?.role;
     return before !== undefined && WORKSPACE_ROLES.indexOf(data.role) < WORKSPACE_ROLES.indexOf(before);
   }
-  return type === 'KeyRevoked' || type === 'MemberRemoved' || type === 'WorkspaceMemberRemoved';
+  return ['KeyRevoked', 'CatalogRemoved', 'MemberRemoved', 'WorkspaceMemberRemoved'].includes(type);
 }

@@ -22,6 +22,7 @@ const pem = generateKeyPairSync('ec', { namedCurve: 'P-256' })
 
 const TOKENS = [
   ['Skillog', 'skl_', `acme-eu_${hex(48)}`],
+  ['Skillog catalog', 'skc_', `acme-eu_${hex(48)}`],
   ['Anthropic', 'sk-ant-', `api03-${alnum(40)}-_${alnum(51)}AA`],
   ['OpenAI', 'sk-proj-', `${alnum(74)}_${alnum(81)}`],
   ['OpenAI', 'sk-', alnum(48)],

@@ -174,6 +174,7 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
 
   // Stores of secrets
   format('a Skillog key', 'skl_', `[\\w-]{1,64}_${hex(48)}`),
+  format("a Skillog catalog's address", 'skc_', `[\\w-]{1,64}_${hex(48)}`),
   format('a JWT in base64', 'ZXlKaGJHY2lPaU ZXlKMGVYQWlPaU ZXlKcmFXUWlPaU', base64(80), { isLong }),
   format('a 1Password secret key', 'A3-', `${upper(6, 6)}-(?:${upper(5, 11)}-){3,4}${upper(5, 5)}`),
   format('a 1Password token', 'ops_eyJ', `${runOf('\\w+/-')(100)}={0,3}`, { isLong }),

@@ -1,0 +1,110 @@
+// Agent Skills Discovery 0.2.0: https://github.com/cloudflare/agent-skills-discovery-rfc
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { parse } from 'yaml';
+import { SKILL_MD, type SkillContent } from '#api';
+import type { OrgState } from '#domain';
+import { type Archive, FileReader, type NamedContent } from '#files';
+import { Archives } from './archives.js';
+
+const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
+/** In UTF-16 units, which is how the `skills` installer counts. It skips an entry with more, or with none. */
+const MAX_DESCRIPTION_LENGTH = 1024;
+/** How many archives one request for an index works on at once. */
+const CONCURRENCY = 4;
+
+interface IndexEntry {
+  name: string;
+  type: 'archive';
+  description: string;
+  /** Relative to the index, so that it holds no token and suits any proxy. */
+  url: string;
+  digest: string;
+}
+
+export interface DiscoveryIndex {
+  $schema: typeof SCHEMA;
+  skills: IndexEntry[];
+}
+
+/** Turns skills into an index and the archives that it lists. It checks no access. */
+@Injectable()
+export class Discovery {
+  /** A version's content is one object for as long as a row holds it, so an entry ends with its version's use. */
+  private readonly digests = new WeakMap<SkillContent, { slug: string; digest: Promise<string> }>();
+  private readonly servedContents = new WeakMap<SkillContent, Promise<SkillContent>>();
+
+  constructor(
+    private readonly files: FileReader,
+    private readonly archives: Archives,
+  ) {}
+
+  async indexOf(org: OrgState, skills: readonly NamedContent[]): Promise<DiscoveryIndex> {
+    const entries: IndexEntry[] = [];
+    const remaining = skills.values();
+    const work = async () => {
+      for (const skill of remaining) entries.push(entryOf(skill, await this.digestOf(org, skill)));
+    };
+    await Promise.all(Array.from({ length: CONCURRENCY }, work));
+    return { $schema: SCHEMA, skills: entries.sort((a, b) => (a.name < b.name ? -1 : 1)) };
+  }
+
+  /** The folder as an install writes it, except that installers must find SKILL.md by that name and be able to read it. */
+  async archiveOf(org: OrgState, skill: NamedContent, requireAccess?: () => void): Promise<Archive> {
+    const served = { slug: skill.slug, content: await this.servedContentOf(org, skill) };
+    return this.archives.open(org, served, this.files.list(served), requireAccess);
+  }
+
+  private digestOf(org: OrgState, skill: NamedContent): Promise<string> {
+    const { slug, content } = skill;
+    const known = this.digests.get(content);
+    if (known?.slug === slug) return known.digest;
+    const digest = this.archiveOf(org, skill).then(digestOfArchive);
+    this.digests.set(content, { slug, digest });
+    digest.catch(() => this.digests.delete(content));
+    return digest;
+  }
+
+  /** Without `original`, SKILL.md is written from the skill. */
+  private servedContentOf(org: OrgState, skill: NamedContent): Promise<SkillContent> {
+    const { content } = skill;
+    const { original } = content;
+    if (!original) return Promise.resolve(content);
+    let served = this.servedContents.get(content);
+    if (served === undefined) {
+      served = this.files
+        .readWhole(org, skill, original)
+        .then((bytes) => ({ ...content, original: isInstallable(bytes) ? { ...original, path: SKILL_MD } : null }));
+      this.servedContents.set(content, served);
+      served.catch(() => this.servedContents.delete(content));
+    }
+    return served;
+  }
+}
+
+function entryOf({ slug, content }: NamedContent, digest: string): IndexEntry {
+  const text = content.description || content.name || slug;
+  // A cut between the two halves of a surrogate pair would leave half a character.
+  const description = text.slice(0, MAX_DESCRIPTION_LENGTH).replace(/\p{Cs}$/u, '');
+  return { name: slug, type: 'archive', description, url: `${slug}.tar.gz`, digest };
+}
+
+async function digestOfArchive({ chunks }: Archive): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunks) hash.update(chunk);
+  return `sha256:${hash.digest('hex')}`;
+}
+
+/**
+ * Skillog imports files that installers skip without a word. They need UTF-8 that starts with valid YAML
+ * between two lines of `---`, in which `name` and `description` are text.
+ */
+function isInstallable(skillMd: Buffer): boolean {
+  const yaml = /^---\r?\n(.*?)\r?\n---/s.exec(new TextDecoder().decode(skillMd))?.[1] ?? '';
+  try {
+    const fields = parse(yaml, { logLevel: 'error' }) as Record<string, unknown> | null;
+    return typeof fields?.name === 'string' && typeof fields.description === 'string';
+  } catch {
+    return false;
+  }
+}
