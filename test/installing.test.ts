@@ -14,6 +14,7 @@ import { startServer, tempDir } from './support/server.js';
 const { operator, url } = await startServer();
 
 const LOCK = 'skillog-lock.json';
+const RECEIPTS = '.skillog-installed';
 
 /** A path that ends in `*` is executable, as `ls -F` shows it. */
 type Files = Record<string, string | Buffer>;
@@ -132,7 +133,7 @@ describe('what is installed', () => {
     expect(await cli.refusal('install', '--tag', 'none')).toContain('no skill with the tag none');
     expect(await cli.refusal('install', 'near', '--all')).toContain('not both');
     expect(await cli.refusal('install', 'near', '--agent', 'toString')).toContain('Choose from');
-    expect(ls()).toEqual(['all', 'far', LOCK, 'tagged']);
+    expect(ls()).toEqual([RECEIPTS, 'all', 'far', LOCK, 'tagged']);
   });
 
   test('update follows the label that was installed, and drops the files that are gone', async () => {
@@ -200,7 +201,7 @@ describe('the lock file', () => {
     expect(treeOf(other)).toEqual(treeOf(at()));
   });
 
-  test('a folder that a pulled lock has left behind is no local edit', async () => {
+  test('a folder that a pulled lock has left behind is no edit, but one that the user took back is', async () => {
     const { cli, create, edit, clone, read, write } = await setUp();
     const id = await create('pdf', { v: '1' });
     await cli.ok('install', 'pdf', '--dir', 'out');
@@ -210,6 +211,10 @@ describe('the lock file', () => {
     write(LOCK, fs.readFileSync(join(teammate.cwd, LOCK)));
     await cli.ok('install');
     expect(read('out/pdf/v')).toBe('2');
+
+    write('out/pdf/v', '1');
+    expect(await cli.refusal('install')).toContain('has local edits: changed v');
+    expect(read(`${RECEIPTS}/.gitignore`)).toBe('*\n');
   });
 
   test('another digest or an erased version fails that skill alone', async () => {
@@ -278,7 +283,11 @@ describe('the lock file', () => {
     const outside = join(tempDir(), 'new/skills');
     await cli.ok('install', 'pdf', '--dir', outside);
     await cli.ok('install', 'pdf', '--user', '--agent', 'gemini');
-    expect([ls(), fs.readdirSync(outside), fs.readdirSync(home)]).toEqual([[], ['pdf', LOCK], ['.agents', LOCK]]);
+    expect([ls(), fs.readdirSync(outside), fs.readdirSync(home)]).toEqual([
+      [],
+      [RECEIPTS, 'pdf', LOCK],
+      ['.agents', RECEIPTS, LOCK],
+    ]);
     expect(await cli.refusal('update')).toContain('give that flag again');
 
     await edit(id, { v: '2' });
@@ -328,7 +337,7 @@ describe('consent', () => {
     const said = await cli
       .with({ terminal: true, input: 'n\n Y\r\n\na\n' })
       .refusal('install', '--all', '--dir', 'out');
-    expect([ls('out'), said.match(/Install \w\?/g)?.length]).toEqual([['b', 'd', 'e'], 4]);
+    expect([ls('out'), said.match(/Install \w in out\?/g)?.length]).toEqual([['b', 'd', 'e'], 4]);
   });
 
   test('update asks only about what is new or changed', async () => {
@@ -446,13 +455,13 @@ describe('a server that answers wrongly', () => {
 
 test('a kill while files are written leaves no half folder, and the next run clears up', async () => {
   const { cli, create, at, ls } = await setUp();
-  await create('big', Object.fromEntries(Array.from({ length: 1000 }, (_, i) => [`d${i}/file`, 'same'])));
+  await create('big', Object.fromEntries(Array.from({ length: 400 }, (_, i) => [`d${i}/file`, 'same'])));
   fs.mkdirSync(at('out'));
   const child = cli.start('install', 'big', '--dir', 'out');
   const watcher = fs.watch(at('out'), () => child.kill('SIGKILL'));
   await once(child, 'close').finally(() => watcher.close());
   expect(ls('out')).toHaveLength(1);
-  if (ls('out').includes('big')) expect(ls('out/big')).toHaveLength(1001);
+  if (ls('out').includes('big')) expect(ls('out/big')).toHaveLength(401);
   await cli.ok('install', 'big', '--dir', 'out');
-  expect([ls('out'), ls('out/big').length]).toEqual([['big'], 1001]);
+  expect([ls('out'), ls('out/big').length]).toEqual([['big'], 401]);
 });

@@ -60,6 +60,12 @@ export function differences(expected: Manifest, found: Manifest): string[] {
 
 export const matches = (expected: Manifest, found: Manifest): boolean => differences(expected, found).length === 0;
 
+/** One hash for a whole folder. */
+export function digestOf(manifest: Manifest): string {
+  const lines = [...manifest].filter(([path]) => !CACHE.test(path)).map((entry) => JSON.stringify(entry));
+  return hash('sha256', lines.sort().join('\n'));
+}
+
 /** Puts `files` in the place of whatever is at `folder`. A crash leaves the old folder, the new one or none. */
 export function replaceFolder(folder: string, files: SkillFile[]): void {
   inScratch(dirname(folder), (scratch) => {

@@ -1,5 +1,5 @@
 import { Failure } from '../terminal/output.js';
-import { differences, type Manifest, manifestOf, matches, replaceFolder, scanFolder } from './folder.js';
+import { differences, digestOf, type Manifest, manifestOf, matches, replaceFolder, scanFolder } from './folder.js';
 import { LOCK_FILE, type Pin } from './lock.js';
 import { type Copy, newCapabilities } from './review.js';
 import type { Run, Subject } from './run.js';
@@ -9,9 +9,10 @@ interface Target extends Copy {
   dir: string;
   /** What the lock says is there. */
   pin: Pin | undefined;
+  isEdited: boolean;
 }
 
-/** Brings one skill's folders to one version: all of them, or none. */
+/** Brings one skill's folders to one version. If one of them must stay as it is, all do. */
 export class Installer {
   constructor(
     private readonly run: Run,
@@ -22,15 +23,9 @@ export class Installer {
     const { project } = this.run;
     return dirs.map((dir) => {
       const folder = project.folderOf(dir, slug);
-      return { dir, folder, found: scanFolder(folder), pin: project.lock.get(dir, slug) };
+      const found = scanFolder(folder);
+      return { dir, folder, found, pin: project.lock.get(dir, slug), isEdited: project.isEdited(dir, slug, found) };
     });
-  }
-
-  async hasEdits(subject: Subject): Promise<boolean> {
-    for (const target of this.targetsOf(subject)) {
-      if (target.found.size > 0 && !(await this.isUnedited(target))) return true;
-    }
-    return false;
   }
 
   /** If `pinned` is given, the server's files must be just those. */
@@ -51,34 +46,34 @@ export class Installer {
     const stale = targets.filter(({ found }) => !matches(manifest, found));
     const intact = targets.filter((target) => !stale.includes(target));
     for (const target of stale.filter(({ found }) => found.size > 0)) {
-      if (await this.isUnedited(target)) {
+      if (!target.isEdited) {
         intact.push(target);
         continue;
       }
       const reason = await run.reasonToKeep(target.dir, target, target.pin);
-      if (reason !== undefined) return run.fail(subject, { status: 'edited', message: `was skipped: ${reason}` });
+      if (reason !== undefined) {
+        run.fail(subject, { status: 'edited', message: `was skipped: ${reason}` });
+        return;
+      }
     }
 
     const files = stale.length > 0 ? await source.download(skill, entries) : [];
     const capabilities = newCapabilities(files, stale.length > 0 ? intact : []);
-    if (!(await run.accepts(skill, capabilities, intact.length > 0))) {
-      return run.fail(subject, { status: 'declined', message: 'was skipped, since it was not accepted', capabilities });
+    if (!(await run.accepts(subject, capabilities, intact.length > 0))) {
+      run.fail(subject, { status: 'declined', message: 'was skipped, since it was not accepted', capabilities });
+      return;
     }
 
     // A download or a question takes time, in which the user may have edited a file.
-    if (stale.some(({ folder, found }) => !matches(found, scanFolder(folder)))) {
+    if (!stale.every(({ folder, found }) => digestOf(found) === digestOf(scanFolder(folder)))) {
       throw new Failure('Its folder changed while this command ran. Run it again.');
     }
     for (const target of targets) {
       if (stale.includes(target)) replaceFolder(target.folder, files);
+      run.project.receipts.write(target.dir, skill.slug, manifest);
       run.project.lock.set(target.dir, skill.slug, { ...skill, manifest });
     }
     const written = stale.some(({ found }) => found.size > 0) ? 'updated' : 'installed';
     run.record({ skill, dirs }, { status: stale.length > 0 ? written : 'unchanged', capabilities });
-  }
-
-  /** After a `git pull` has moved the lock, the folder holds another version than the lock says. That is no edit. */
-  private async isUnedited({ pin, found }: Target): Promise<boolean> {
-    return pin !== undefined && (matches(pin.manifest, found) || this.source.isVersionOf(pin.id, found));
   }
 }

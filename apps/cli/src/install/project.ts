@@ -6,12 +6,14 @@ import { slugOf } from '../lookup/find-skill.js';
 import { io } from '../terminal/io.js';
 import { Failure } from '../terminal/output.js';
 import { AGENTS, dirsOf } from './agents.js';
-import { isPresent, removeLeftovers } from './folder.js';
+import { isPresent, type Manifest, matches, removeLeftovers } from './folder.js';
 import { isLockableDir, Lock, LOCK_FILE, type Locked } from './lock.js';
 import type { PlaceOptions } from './options.js';
+import { Receipts, RECEIPTS_DIR } from './receipts.js';
 
 export class Project {
   readonly lock: Lock;
+  readonly receipts: Receipts;
   /** The folders that `--dir` or `--agent` name, as the lock spells them. */
   readonly namedDirs: string[] | undefined;
 
@@ -24,6 +26,7 @@ export class Project {
       this.lock = lockOfDir(real);
       this.namedDirs = [pathFrom(this.lock.root, real)];
     }
+    this.receipts = new Receipts(this.lock.root);
   }
 
   /** Where a skill goes that is asked for by name. */
@@ -40,10 +43,16 @@ export class Project {
     return join(this.lock.root, dir, slug);
   }
 
+  /** Whether `DIR/SLUG`, which holds `found`, has anything that no install put there. */
+  isEdited(dir: string, slug: string, found: Manifest): boolean {
+    const pin = this.lock.get(dir, slug);
+    return found.size > 0 && !(pin && matches(pin.manifest, found)) && !this.receipts.covers(dir, slug, found);
+  }
+
   /** Call this before anything in `dirs` is written or removed. */
   prepare(dirs: string[]): void {
     const { root } = this.lock;
-    const paths = [...new Set(dirs)].map((dir) => join(root, dir));
+    const paths = [...new Set(dirs), RECEIPTS_DIR].map((dir) => join(root, dir));
     for (const path of paths) {
       const real = realPathOf(path);
       // A repository can hold links to anywhere. Those in the home folder are the user's own.

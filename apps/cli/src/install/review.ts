@@ -30,11 +30,11 @@ const IN_SCRIPT_FOLDER = /(^|\/)(scripts|bin|hooks)\/[^./]+$/i;
 /** Agents read hooks, permissions and MCP servers from these files. */
 const SETTINGS = /(^|\/)((hooks|\.?mcp|\.lsp|plugin|monitors|settings(\.local)?)\.json|agents\/openai\.ya?ml)$/i;
 
-const GRANTING_KEY = /hook|tool|permission|mcp|^shell$/i;
+const GRANTING_KEY = /^(?!disallowed).*(hook|tool|permission|mcp)|^shell$/is;
 /** A backslash counts too, because a quoted key can be spelled with escapes. */
 const GRANTING_TEXT = /(hook|tool|permission|mcp|shell|\\)[\w-]{0,40}["']?\s{0,40}:|^\s{0,40}[?*]/im;
 /** Claude Code runs !`command`, and a code block that opens with ```!, when it loads a skill. */
-const COMMAND = /```!([^]*?)(?:```|$)|(?<![^\s])!`([^`]+)`/g;
+const COMMAND = /```!([^]*?)(?:```|$)|(?<![\w`])!`([^`]+)`/g;
 
 /** The capabilities of `files`, without those that one of `copies` has already. */
 export function newCapabilities(files: SkillFile[], copies: Copy[]): Capability[] {
@@ -76,7 +76,11 @@ function statedIn(path: string, bytes: Buffer): Capability[] {
   const grants = grantsOf(frontMatterOf(text));
   const commands = new Set(Array.from(text.matchAll(COMMAND), ([, block, inline]) => (block ?? inline ?? '').trim()));
   return [
-    ...grants.map((grant): Capability => ({ kind: /hook/i.test(grant) ? 'hooks' : 'tools', path, text: grant })),
+    ...grants.map((grant): Capability => ({
+      kind: /^\W*hooks\b/im.test(grant) ? 'hooks' : 'tools',
+      path,
+      text: grant,
+    })),
     ...[...commands].map((command): Capability => ({ kind: 'command', path, text: command })),
   ];
 }
@@ -86,7 +90,7 @@ function frontMatterOf(text: string): string {
   const lines = text.split('\n');
   const open = lines.findIndex((line) => !/^\s*(#|$)/.test(line));
   if (!lines[open]?.trim().startsWith('---')) return '';
-  const close = lines.findIndex((line, index) => index > open && line.trimEnd() === '---');
+  const close = lines.findIndex((line, index) => index > open && /^---(\s|$)/.test(line));
   return lines.slice(open + 1, close < 0 ? undefined : close).join('\n');
 }
 

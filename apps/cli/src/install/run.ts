@@ -1,4 +1,5 @@
 // What `install`, `update` and `uninstall` share: consent, the care for local edits, and the report.
+import { join } from 'node:path';
 import { SkillogError } from '#client';
 import { io } from '../terminal/io.js';
 import { Failure, printJson, say } from '../terminal/output.js';
@@ -85,7 +86,7 @@ export class Run {
   }
 
   /** Shows what a skill brings, even with `--yes`, and asks whether to write it. */
-  async accepts(skill: Choice, capabilities: Capability[], isUpdate: boolean): Promise<boolean> {
+  async accepts({ skill, dirs }: Subject, capabilities: Capability[], isUpdate: boolean): Promise<boolean> {
     if (capabilities.length === 0) return true;
     const brings = isUpdate ? 'has new or changed' : 'has';
     say(
@@ -93,7 +94,8 @@ export class Run {
       ...describe(capabilities),
     );
     if (this.acceptsAll) return true;
-    const answer = await this.ask(`Install ${skill.slug}? [y]es, [N]o, or yes to [a]ll:`);
+    const places = dirs.map((dir) => shown(join(this.project.lock.root, dir)));
+    const answer = await this.ask(`Install ${skill.slug} in ${places.join(' and ')}? [y]es, [N]o, or yes to [a]ll:`);
     this.acceptsAll = answer === 'a' || answer === 'all';
     return this.acceptsAll || isYes(answer);
   }

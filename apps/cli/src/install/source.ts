@@ -10,7 +10,7 @@ import { fileFaults } from '#call';
 import { type PaletteItem, SkillogConnectionError, SkillogError, type UserClient } from '#client';
 import { messageOf } from '#server/config';
 import { Failure, located } from '../terminal/output.js';
-import { isSkillMd, type Manifest, manifestOf, matches, type SkillFile } from './folder.js';
+import type { SkillFile } from './folder.js';
 import { type Pin, SKILL_ID } from './lock.js';
 
 /** A version of a skill, before its files are known. */
@@ -96,20 +96,6 @@ export class Source {
         throw new Failure(`What the server sent as ${entry.path} does not match its digest.`);
       return { ...entry, bytes };
     });
-  }
-
-  /** Whether `found` is just what some version of the skill installs, and so holds nobody's edit. */
-  async isVersionOf(id: string, found: Manifest): Promise<boolean> {
-    const beside = new Map([...found].filter(([path]) => !isSkillMd(path)));
-    try {
-      for await (const { version, files, erased, hidden } of this.user.versions.list(id, { order: 'desc' })) {
-        if (erased || hidden || !matches(manifestOf(files), beside)) continue;
-        if (matches(manifestOf((await this.user.files.list(id, { version })).files), found)) return true;
-      }
-    } catch (error) {
-      orNothing(error);
-    }
-    return false;
   }
 
   private async readPalette(workspace: string): Promise<Map<string, PaletteItem>> {

@@ -1,5 +1,5 @@
 import { Failure } from '../terminal/output.js';
-import { matches, removeFolder, scanFolder } from './folder.js';
+import { removeFolder, scanFolder } from './folder.js';
 import type { InstallOptions } from './options.js';
 import { Project } from './project.js';
 import { Run } from './run.js';
@@ -14,12 +14,16 @@ export async function uninstall(slugs: string[], options: InstallOptions): Promi
     for (const dir of dirs) {
       const folder = project.folderOf(dir, pin.slug);
       const found = scanFolder(folder);
-      if (found.size === 0 || matches(pin.manifest, found)) continue;
+      if (!project.isEdited(dir, pin.slug, found)) continue;
       const reason = await run.reasonToKeep(dir, { folder, found }, pin);
-      if (reason !== undefined) return run.fail(subject, { status: 'edited', message: `was kept: ${reason}` });
+      if (reason !== undefined) {
+        run.fail(subject, { status: 'edited', message: `was kept: ${reason}` });
+        return;
+      }
     }
     for (const dir of dirs) {
       removeFolder(project.folderOf(dir, pin.slug));
+      project.receipts.remove(dir, pin.slug);
       project.lock.set(dir, pin.slug);
     }
     run.record(subject, { status: 'removed' });

@@ -34,11 +34,15 @@ export async function update(session: Session, slugs: string[], options: Install
   await run.each(subjects, async (subject) => {
     const { skill: pin, dirs } = subject;
     const now = await followed(source, pin, options);
-    if ('status' in now) return run.record(subject, { ...now, message: `${now.message}. It stays as it is` });
+    if ('status' in now) {
+      run.record(subject, { ...now, message: `${now.message}. It stays as it is` });
+      return;
+    }
     // A local edit is in nobody's way while there is nothing newer.
-    const isEdited = await installer.hasEdits(subject);
+    const isEdited = installer.targetsOf(subject).some((target) => target.isEdited);
     if (isEdited && !options.force && (await isCurrent(source, pin, now))) {
-      return run.record(subject, { status: 'unchanged', message: 'is up to date, and keeps its local edits' });
+      run.record(subject, { status: 'unchanged', message: 'is up to date, and keeps its local edits' });
+      return;
     }
     await installer.install({ skill: now, dirs });
   });
