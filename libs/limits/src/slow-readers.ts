@@ -8,6 +8,7 @@ import { ByteSemaphore, type OwnerOf } from './byte-semaphore.js';
 /** The socket's buffers take a response of this size whole, so it cannot stall. */
 const SMALL_ANSWER_CHARACTERS = 16 * 1024;
 const UNCOUNTED_CHARACTERS = 128 * 1024;
+const DOWNLOAD_BYTES = 2 * 1024 * 1024;
 const MAX_UNREAD_BYTES = 512 * 1024 * 1024;
 
 /**
@@ -19,19 +20,26 @@ export function limitSlowReaders(fastify: FastifyInstance, ownerOf: OwnerOf, sta
   fastify.addHook('onSend', (request, reply, payload, done) => {
     const text = typeof payload === 'string' ? payload : '';
     if (text.length > SMALL_ANSWER_CHARACTERS || payload instanceof Readable) cutOffIfStalled(reply.raw, stallMs);
-    if (text.length <= UNCOUNTED_CHARACTERS) {
+    if (Math.max(text.length, heldByDownload(reply, payload)) <= UNCOUNTED_CHARACTERS) {
       done();
       return;
     }
     // A buffer waits outside the JavaScript heap, unlike a string.
-    const bytes = Buffer.from(text);
+    const sent = payload instanceof Readable ? payload : Buffer.from(text);
+    const bytes = sent instanceof Readable ? heldByDownload(reply, sent) : sent.length;
     ownerOf(request).then((owner) => {
-      const fits = semaphore.tryAcquire(owner, bytes.length);
-      if (fits) onResponseClosed(reply, () => semaphore.release(owner, bytes.length));
-      if (fits || !isRepeatable(reply)) done(null, bytes);
+      const fits = semaphore.tryAcquire(owner, bytes);
+      if (fits) onResponseClosed(reply, () => semaphore.release(owner, bytes));
+      if (fits || !isRepeatable(reply)) done(null, sent);
       else done(new Refusal('rate_limited', 'Too many large answers are waiting to be read.', { retryAfter: 1 }));
     }, done);
   });
+}
+
+/** A file is read only as fast as it is sent, so a slow client keeps just a few of its parts in memory. */
+function heldByDownload(reply: FastifyReply, payload: unknown): number {
+  if (!(payload instanceof Readable) || !reply.hasHeader('content-disposition')) return 0;
+  return Math.min(Number(reply.getHeader('content-length') ?? Infinity), DOWNLOAD_BYTES);
 }
 
 /**
