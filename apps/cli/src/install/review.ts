@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parse } from 'yaml';
-import { decodeText } from '../files/decode-text.js';
+import { decodeText } from '#formats';
 import { isSkillMd, type Manifest, manifestValueOf, type SkillFile } from './folder.js';
 
 export interface Capability {
