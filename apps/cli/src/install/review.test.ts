@@ -25,6 +25,7 @@ test.each<[string, string | Buffer, string[]]>([
   ['a comment after the fence', '---\nallowed-tools: Bash\n--- # end\nText', GRANT],
   ['an inline command', '- Diff: !`git diff`\n!`ls`', ['command git diff', 'command ls']],
   ['a command in brackets', 'Branch (!`git branch`)', ['command git branch']],
+  ['a command that starts where another ends', '(!`a !`ls`', ['command a !', 'command ls']],
   ['a block of commands', '```!\nls\npwd\n```', ['command ls', '| pwd']],
 ])('SKILL.md with %s', (_, content, expected) => {
   expect(shownFor({ 'SKILL.md': content })).toEqual(expected);

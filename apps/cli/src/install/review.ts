@@ -33,8 +33,11 @@ const SETTINGS = /(^|\/)((hooks|\.?mcp|\.lsp|plugin|monitors|settings(\.local)?)
 const GRANTING_KEY = /^(?!disallowed).*(hook|tool|permission|mcp)|^shell$/is;
 /** A backslash counts too, because a quoted key can be spelled with escapes. */
 const GRANTING_TEXT = /(hook|tool|permission|mcp|shell|\\)[\w-]{0,40}["']?\s{0,40}:|^\s{0,40}[?*]/im;
-/** Claude Code runs !`command`, and a code block that opens with ```!, when it loads a skill. */
-const COMMAND = /```!([^]*?)(?:```|$)|(?<![\w`])!`([^`]+)`/g;
+/**
+ * Claude Code runs !`command`, and a code block that opens with ```!, when it loads a skill. The
+ * lookahead lets matches overlap, so that a harmless one cannot hide the start of the next.
+ */
+const COMMAND = /(?=```!([^]*?)(?:```|$)|(?<![^\s(])!`([^`]+)`)/g;
 
 /** The capabilities of `files`, without those that one of `copies` has already. */
 export function newCapabilities(files: SkillFile[], copies: Copy[]): Capability[] {

@@ -26,7 +26,7 @@ export interface Subject {
 }
 
 const EDITS_SHOWN = 10;
-const SAVE_EVERY_MS = 1000;
+const SAVE_EVERY_MS = 5000;
 
 const ADVICE: Partial<Record<Outcome['status'], string>> = {
   declined: 'To accept the scripts, hooks and tool grants above, answer y in a terminal, or add --yes.',
