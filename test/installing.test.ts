@@ -8,6 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { fileEntryOf, SkillogClient } from '#client';
 import { cliOf } from './support/cli.js';
+import { ok } from './support/http.js';
 import { createOrg, draft } from './support/org.js';
 import { startServer, tempDir } from './support/server.js';
 
@@ -129,11 +130,21 @@ describe('what is installed', () => {
     expect(await cli.refusal('install', 'near', 'off')).toContain('/off is disabled');
     expect(await cli.refusal('install', 'far')).toContain('--workspace other');
     expect(await cli.refusal('install', 'drafted@constructor')).toContain('It has: live');
+    expect(await cli.refusal('install', '--workspace', 'nope')).toContain('no such workspace');
     expect(await cli.refusal('install', '../x')).toContain('is not SLUG');
     expect(await cli.refusal('install', '--tag', 'none')).toContain('no skill with the tag none');
     expect(await cli.refusal('install', 'near', '--all')).toContain('not both');
     expect(await cli.refusal('install', 'near', '--agent', 'toString')).toContain('Choose from');
     expect(ls()).toEqual([RECEIPTS, 'all', 'far', LOCK, 'tagged']);
+  });
+
+  test('a followed skill is installed with its files', async () => {
+    const [publisher, follower] = [await setUp(), await setUp()];
+    await publisher.create('shared', { 'notes.md': 'theirs' });
+    await ok(operator.post(`/api/orgs/${follower.id}/subscriptions`, { url, key: publisher.admin.key }));
+    await expect.poll(() => follower.client.calls.palette('general').all(), { timeout: 20_000 }).toHaveLength(1);
+    await follower.cli.ok('install', '--all', '--dir', 'out');
+    expect(follower.read('out/shared/notes.md')).toBe('theirs');
   });
 
   test('update follows the label that was installed, and drops the files that are gone', async () => {

@@ -16,7 +16,7 @@ export async function install(session: Session, typed: string[], options: Instal
   if (wantsAll && typed.length > 0) throw new Failure('Name skills, or give --all or --tag, but not both.');
   const names = namesOf(typed);
   const project = new Project(options);
-  const source = new Source(session.user);
+  const source = await Source.open(session.user, options.workspace);
   const run = new Run(project, options);
   if (!wantsAll && typed.length === 0) return reproduce(run, source, options);
 
@@ -58,7 +58,7 @@ async function chooseAll(project: Project, source: Source, workspace: string, ta
   for (const item of (await source.palette(workspace)).values()) {
     if (!tags.every((tag) => item.tags.includes(tag))) continue;
     const pin = labelled.find(({ pin }) => pin.id === item.id)?.pin;
-    const kept = pin && (await source.follow({ ...pin, workspace }));
+    const kept = pin && (await source.follow(pin, workspace));
     if (kept && 'status' in kept) say(`warning: ${item.slug} ${kept.message}, so it gets what a bare call gets.`);
     chosen.push(kept && !('status' in kept) ? kept : await source.choose(workspace, item.slug));
   }
@@ -71,7 +71,7 @@ async function reproduce(run: Run, source: Source, options: InstallOptions): Pro
   const subjects = pinsToReproduce(run.project, options).map(({ pin, dirs }) => ({ skill: pin, dirs }));
   await run.each(subjects, async (subject) => {
     const pin = subject.skill;
-    const now = await source.follow({ ...pin, workspace: options.workspace ?? pin.workspace });
+    const now = await source.follow(pin, options.workspace);
     if ('status' in now && (now.status === 'deleted' || now.status === 'disabled')) {
       const isThere = installer.targetsOf(subject).every(({ found }) => matches(pin.manifest, found));
       if (isThere) run.record(subject, { ...now, message: `${now.message}. Its folder stays` });

@@ -32,7 +32,14 @@ const orNothing = (error: unknown): undefined => {
 export class Source {
   private readonly palettes = new Map<string, Promise<Map<string, PaletteItem>>>();
 
-  constructor(private readonly user: UserClient) {}
+  private constructor(private readonly user: UserClient) {}
+
+  /** The workspace of a pin may be one that the caller is not in, but one that was typed must exist. */
+  static async open(user: UserClient, typedWorkspace: string | undefined): Promise<Source> {
+    const source = new Source(user);
+    if (typedWorkspace !== undefined) await source.palette(typedWorkspace);
+    return source;
+  }
 
   /** What the caller can call in a workspace, by slug. */
   palette(workspace: string): Promise<Map<string, PaletteItem>> {
@@ -54,7 +61,8 @@ export class Source {
   }
 
   /** The version that a call of an installed skill gets now, or why it gets none. */
-  async follow({ slug, label, id, workspace }: Choice): Promise<Choice | Withdrawal> {
+  async follow(installed: Choice, workspace = installed.workspace): Promise<Choice | Withdrawal> {
+    const { slug, label, id } = installed;
     const item = (await this.palette(workspace).catch(orNothing))?.get(slug);
     if (item?.id === id) {
       const version = label === undefined ? item.version : (await this.labelsOf(id)).get(label);

@@ -10,30 +10,20 @@ import { Project, shown } from './project.js';
 import { Run } from './run.js';
 import { type Choice, Source, type Withdrawal } from './source.js';
 
-const followed = (source: Source, pin: Pin, { workspace = pin.workspace }: InstallOptions) =>
-  source.follow({ ...pin, workspace });
-
 /** A version's SKILL.md can change with the server's release, unless it was imported, so the files are compared too. */
 async function isCurrent(source: Source, pin: Pin, now: Choice): Promise<boolean> {
   return now.version === pin.version && matches(pin.manifest, manifestOf(await source.list(now)));
 }
 
-/** The workspace of a pin may be one that the caller is not in, but one that was typed must exist. */
-async function sourceFor({ user }: Session, { workspace }: InstallOptions): Promise<Source> {
-  const source = new Source(user);
-  if (workspace !== undefined) await source.palette(workspace);
-  return source;
-}
-
 export async function update(session: Session, slugs: string[], options: InstallOptions): Promise<void> {
   const project = new Project(options);
   const subjects = project.installed(slugs).map(({ pin, dirs }) => ({ skill: pin, dirs }));
-  const source = await sourceFor(session, options);
+  const source = await Source.open(session.user, options.workspace);
   const run = new Run(project, options);
   const installer = new Installer(run, source);
   await run.each(subjects, async (subject) => {
     const { skill: pin, dirs } = subject;
-    const now = await followed(source, pin, options);
+    const now = await source.follow(pin, options.workspace);
     if ('status' in now) {
       run.record(subject, { ...now, message: `${now.message}. It stays as it is` });
       return;
@@ -62,12 +52,12 @@ interface Outdated {
 export async function outdated(session: Session, slugs: string[], options: InstallOptions): Promise<void> {
   const project = new Project(options);
   const installed = project.installed(slugs);
-  const source = await sourceFor(session, options);
+  const source = await Source.open(session.user, options.workspace);
   const items: Outdated[] = [];
   for (const { pin, dirs } of installed) {
     const { slug, label = null, version } = pin;
     const item = { slug, label, version, paths: dirs.map((dir) => shown(project.folderOf(dir, slug))) };
-    const now = await followed(source, pin, options);
+    const now = await source.follow(pin, options.workspace);
     if ('status' in now) items.push({ ...item, wanted: null, ...now });
     else if (!(await isCurrent(source, pin, now))) {
       const message = now.version === version ? 'has other digests on the server' : 'can be updated';
