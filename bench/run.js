@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import { measureHistory } from './history/measure.js';
 import { stoppingAfter } from './processes.js';
+import { measureSearch } from './search.js';
 import { measureConsole } from './speed/console.js';
 import { measureCall, measureEdits, measureFetch, measureFiles, measureScale } from './speed/costs.js';
 import { measureFollowing, measureFreshness } from './speed/delays.js';
@@ -17,6 +18,7 @@ const MEASURES = {
   freshness: measureFreshness,
   scale: measureScale,
   files: measureFiles,
+  search: measureSearch,
   follow: measureFollowing,
   history: measureHistory,
   console: measureConsole,

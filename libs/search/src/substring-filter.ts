@@ -20,18 +20,16 @@ export class SubstringFilter {
     forEachBit(text, (bit) => (block[bit] = (block[bit] ?? 0) | mask));
   }
 
-  /** The numbers of all texts that contain every part, and of a few that do not. */
-  candidates(parts: readonly string[]): number[] {
+  /** Visits the number of each text that contains every part, and of a few that do not. */
+  forEachCandidate(parts: readonly string[], visit: (number: number) => void): void {
     const wanted = new Set<number>();
     for (const part of parts.slice(0, MAX_PARTS)) forEachBit(part.slice(0, MAX_PART_LENGTH), (bit) => wanted.add(bit));
     const bits = [...wanted];
-    const numbers: number[] = [];
     this.blocks.forEach((block, index) => {
       let found = -1;
       for (let at = 0; at < bits.length && found !== 0; at++) found &= block[bits[at] ?? 0] ?? 0;
-      for (; found !== 0; found &= found - 1) numbers.push(index * TEXTS_PER_BLOCK + 31 - Math.clz32(found & -found));
+      for (; found !== 0; found &= found - 1) visit(index * TEXTS_PER_BLOCK + 31 - Math.clz32(found & -found));
     });
-    return numbers;
   }
 }
 

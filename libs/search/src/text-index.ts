@@ -1,5 +1,5 @@
 import { type FoldedText, foldText, type Query, type SkillText } from './query.js';
-import { Ranking } from './ranking.js';
+import { maxScoreOf, Ranking } from './ranking.js';
 import { SubstringFilter } from './substring-filter.js';
 
 /** A match. Matches are in the order of their keys, and a key depends on no other skill. */
@@ -25,7 +25,8 @@ export const keyOf = (slug: string, id: string): string => [slug, id].join(' ');
 /** Finds the matches of a query, best first, and does the work for later ones only when asked. */
 export class TextIndex {
   private readonly byId = new Map<string, Entry>();
-  private readonly byKey: Entry[] = [];
+  /** The entries' numbers, in the order of their keys. */
+  private readonly order: number[] = [];
   /** FlexSearch reads its whole index to remove a text, so a removed one only leaves a gap here. */
   private readonly byNumber: (Entry | undefined)[] = [];
   private readonly filter = new SubstringFilter();
@@ -45,14 +46,14 @@ export class TextIndex {
     if (before && source && isSame(before.source, source)) return;
     if (before) {
       this.byId.delete(id);
-      this.byKey.splice(this.positionOf(before.key), 1);
+      this.order.splice(this.positionOf(before.key), 1);
       this.byNumber[before.number] = undefined;
     }
     if (source === undefined) return;
     const { all, tags } = foldText(source);
     const entry = { id, number: this.byNumber.length, key: keyOf(source.slug, id), all, tags, source };
     this.byId.set(id, entry);
-    this.byKey.splice(this.positionOf(entry.key), 0, entry);
+    this.order.splice(this.positionOf(entry.key), 0, entry.number);
     this.byNumber.push(entry);
     this.filter.add(entry.number, all);
     this.ranking.add(entry.number, source);
@@ -76,39 +77,52 @@ export class TextIndex {
   private *ranks(query: Query, lead: string): Generator<[number, (key: string) => Iterable<Entry>]> {
     yield [0, (key) => this.between(key > lead ? key : lead, `${lead}\uffff`)];
     const scores = this.ranking.scores(query.terms);
-    const byScore: (number[] | undefined)[] = [];
-    for (const number of this.filter.candidates(query.parts)) (byScore[scores[number] ?? 0] ??= []).push(number);
-    for (let score = byScore.length - 1; score >= 0; score--) {
-      const numbers = byScore[score];
-      if (numbers) yield [LAST_RANK - score, (key) => this.inOrder(numbers, key)];
+    // A candidate's level is one more than its score, and every other entry's is 0.
+    const levels = new Uint16Array(scores.length);
+    const counts = new Uint32Array(maxScoreOf(query.terms) + 2);
+    this.filter.forEachCandidate(query.parts, (number) => {
+      const level = (levels[number] = (scores[number] ?? 0) + 1);
+      counts[level] = (counts[level] ?? 0) + 1;
+    });
+    for (let level = counts.length - 1; level > 0; level--) {
+      const count = counts[level] ?? 0;
+      if (count === 0) continue;
+      // Many entries lie so close together in `order` that a page is quicker read there than sorted.
+      const isMany = count ** 2 > 2 * this.size;
+      yield [LAST_RANK - level, (key) => (isMany ? this.readAt(level, levels, key) : this.sortAt(level, levels))];
     }
   }
 
   private *between(from: string, to: string): Generator<Entry> {
     const end = this.positionOf(to);
-    for (let at = this.positionOf(from); at < end; at++) yield this.byKey[at] as Entry;
+    for (let at = this.positionOf(from); at < end; at++) yield this.entryAt(at);
   }
 
-  /** A few entries are sorted. Many lie so close together in `byKey` that a page is quicker read there. */
-  private *inOrder(numbers: number[], from: string): Generator<Entry> {
-    if (numbers.length ** 2 <= this.size) {
-      yield* numbers.flatMap((number) => this.byNumber[number] ?? []).sort((a, b) => (a.key < b.key ? -1 : 1));
-      return;
-    }
-    const isWanted = new Uint8Array(this.byNumber.length);
-    for (const number of numbers) isWanted[number] = 1;
-    for (let at = this.positionOf(from); at < this.byKey.length; at++) {
-      const entry = this.byKey[at];
-      if (entry && isWanted[entry.number]) yield entry;
-    }
+  private *readAt(level: number, levels: Uint16Array, from: string): Generator<Entry> {
+    const { order } = this;
+    const nextFrom = (position: number) => {
+      while (position < order.length && levels[order[position] ?? 0] !== level) position++;
+      return position;
+    };
+    for (let at = nextFrom(this.positionOf(from)); at < order.length; at = nextFrom(at + 1)) yield this.entryAt(at);
   }
 
-  /** The position in `byKey` of the first entry whose key is not before this one. */
+  private sortAt(level: number, levels: Uint16Array): Entry[] {
+    const entries = [];
+    for (let number = -1; (number = levels.indexOf(level, number + 1)) >= 0; ) entries.push(this.byNumber[number]);
+    return entries.filter((entry) => entry !== undefined).sort((a, b) => (a.key < b.key ? -1 : 1));
+  }
+
+  private entryAt(position: number): Entry {
+    return this.byNumber[this.order[position] ?? 0] as Entry;
+  }
+
+  /** The position in `order` of the first entry whose key is not before this one. */
   private positionOf(key: string): number {
-    let [low, high] = [0, this.byKey.length];
+    let [low, high] = [0, this.order.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if ((this.byKey[middle]?.key ?? '') < key) low = middle + 1;
+      if (this.entryAt(middle).key < key) low = middle + 1;
       else high = middle;
     }
     return low;

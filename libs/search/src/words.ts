@@ -1,7 +1,7 @@
 // How text is made comparable and cut into words. Skills and queries go through the same steps.
 
 /** The scripts that put no spaces between words, with the signs that lengthen and voice kana. */
-const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u30fc\u3099\u309a]`;
+const UNSPACED = String.raw`[\u3099-\u309a\u30fc\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
 const IS_UNSPACED = new RegExp(`^${UNSPACED}`, 'u');
 
 /** A run of an unspaced script, or a word with the signs that end it, as in `c++` and `c#`. */
@@ -13,8 +13,12 @@ const PLAIN: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', �
 /** A few ligatures decompose into whole sentences, and are left as they are. */
 const MAX_DECOMPOSED_LENGTH = 4;
 
-/** A longer word is ranked by its start alone. */
-const MAX_TERM_LENGTH = 20;
+/** Words that hold a sentence together, and say nothing of its subject. */
+const FILLERS = new Set(
+  'a an and for from how i in is it my of on or that the this to when with 的 の を に は と'.split(' '),
+);
+
+export const isFiller = (word: string): boolean => FILLERS.has(word);
 
 /**
  * Takes letter case, accents and character width out of text. Each character is changed by itself,
@@ -31,18 +35,21 @@ export function fold(text: string): string {
 export const isUnspaced = (word: string): boolean => IS_UNSPACED.test(word);
 
 /** Drops the "s" of an English plural, but not that of `aws`, `class`, `redis` or `status`. */
-const singular = (word: string): string => (/[a-z]{2}[a-hj-rtv-z]s$/.test(word) ? word.slice(0, -1) : word);
+const singular = (word: string): string => (word.endsWith('s') && /[a-z]{2}[a-hj-rtv-z]s$/.test(word) ? word.slice(0, -1) : word);
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** The distinct words of a folded query. A dictionary finds those of the unspaced scripts. */
+/**
+ * The distinct words of a folded query, without fillers unless it has nothing else. A dictionary
+ * finds those of the unspaced scripts.
+ */
 export function wordsOf(query: string): string[] {
   const words = (query.match(RUN) ?? []).flatMap((run) => {
     if (!isUnspaced(run)) return singular(run);
     segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
     return Array.from(segmenter.segment(run.normalize('NFC')), ({ segment }) => fold(segment));
   });
-  return [...new Set(words)];
+  return [...new Set(words.every(isFiller) ? words : words.filter((word) => !isFiller(word)))];
 }
 
 /**
@@ -52,7 +59,7 @@ export function wordsOf(query: string): string[] {
 export function termsOf(text: string, limit: number): string[] {
   const terms = new Set<string>();
   for (const run of text.match(RUN) ?? []) {
-    if (!isUnspaced(run) || run.length === 1) terms.add(singular(run).slice(0, MAX_TERM_LENGTH));
+    if (!isUnspaced(run) || run.length === 1) terms.add(singular(run));
     else for (let at = 0; at + 1 < run.length && terms.size < limit; at++) terms.add(run.slice(at, at + 2));
     if (terms.size === limit) break;
   }
