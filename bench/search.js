@@ -16,7 +16,10 @@ const ROUTES = { list: '/api/skills', palette: '/api/workspaces/general/palette'
 const wordsIn = (text) => text.toLowerCase().match(/[a-z]{3,}/g) ?? [];
 
 /** A made-up word of five syllables, which only skill number `n` has. */
-const codeNameOf = (n) => String(100_000 + ((n * 7919) % 100_000)).replace(/\d/g, (digit) => 'bdfgkmnpvz'[digit] + 'aiou'[digit % 4]).slice(2);
+const codeNameOf = (n) =>
+  String(100_000 + ((n * 7919) % 100_000))
+    .replace(/\d/g, (digit) => 'bdfgkmnpvz'[digit] + 'aiou'[digit % 4])
+    .slice(2);
 
 /** Skills whose words are as frequent as in English: each describes itself with sentences of the docs. */
 function skillsFromDocs(count) {

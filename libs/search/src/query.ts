@@ -1,8 +1,8 @@
 import { fold, isUnspaced, termsOf, wordsOf } from './words.js';
 
 /** A query past either limit is not cut into words, and finds only the skills that hold it whole. */
-export const MAX_QUERY_WORDS = 16;
-export const MAX_QUERY_LENGTH = 256;
+const MAX_QUERY_WORDS = 16;
+const MAX_QUERY_LENGTH = 256;
 
 const MAX_QUERY_TERMS = 32;
 
@@ -44,6 +44,11 @@ export class Query {
     this.terms = words.length > 0 ? termsOf(this.phrase, MAX_QUERY_TERMS) : [];
     this.parts = [...(words.length > 0 ? words : [this.phrase]), ...this.tags.map(fold)];
     this.wordPatterns = words.map(patternOf);
+  }
+
+  /** `q` as the slug that it may be. */
+  get slug(): string {
+    return this.phrase.trim().replace(/^\//, '');
   }
 
   get isEmpty(): boolean {

@@ -9,7 +9,7 @@ import { keyOf, TextIndex } from './text-index.js';
 const SLICE_MS = 5;
 
 /** An index is built anew once its removed texts outnumber both this and its present ones. */
-export const MAX_GAPS = 1000;
+const MAX_GAPS = 1000;
 
 interface PageRequest<T> extends Pick<PageQuery, 'cursor'>, Bounds<T> {
   /** Gives the item for a matching skill's id, or undefined if the caller is not to get it. */
@@ -61,7 +61,9 @@ export class SkillIndex {
    * The org may change meanwhile, so check the caller's access again afterwards.
    */
   async prepare(query: Query): Promise<void> {
-    if (query.isEmpty || (this.catchingUp === undefined && this.update(SLICE_MS))) return;
+    if (query.isEmpty) return;
+    if (this.texts && this.texts.gaps > Math.max(this.texts.size, MAX_GAPS)) this.drop();
+    if (this.catchingUp === undefined && this.update(SLICE_MS)) return;
     await (this.catchingUp ??= this.catchUp());
   }
 
@@ -84,7 +86,7 @@ export class SkillIndex {
 
   private *find<T>(query: Query, completesSlug: boolean, after: string, select: PageRequest<T>['select']) {
     this.update(Infinity);
-    const slug = query.phrase.trim().replace(/^\//, '');
+    const { slug } = query;
     const lead = completesSlug && slug !== '' ? slug : keyOf(slug, '');
     for (const { id, key } of this.texts?.find(query, lead, after) ?? []) {
       const item = select(id);
@@ -104,7 +106,6 @@ export class SkillIndex {
   /** Indexes changed skills for about this long, and says whether none is left. */
   private update(ms: number): boolean {
     const deadline = performance.now() + ms;
-    if (this.texts && this.texts.gaps > Math.max(this.texts.size, MAX_GAPS) && ms < Infinity) this.drop();
     if (this.texts === undefined) {
       this.texts = new TextIndex();
       this.changed = new Set(this.all().map(({ id }) => id));

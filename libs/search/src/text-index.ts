@@ -109,7 +109,7 @@ export class TextIndex {
 
   private sortAt(level: number, levels: Uint16Array): Entry[] {
     const entries = [];
-    for (let number = -1; (number = levels.indexOf(level, number + 1)) >= 0; ) entries.push(this.byNumber[number]);
+    for (let number = -1; (number = levels.indexOf(level, number + 1)) >= 0;) entries.push(this.byNumber[number]);
     return entries.filter((entry) => entry !== undefined).sort((a, b) => (a.key < b.key ? -1 : 1));
   }
 

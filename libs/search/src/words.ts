@@ -35,7 +35,8 @@ export function fold(text: string): string {
 export const isUnspaced = (word: string): boolean => IS_UNSPACED.test(word);
 
 /** Drops the "s" of an English plural, but not that of `aws`, `class`, `redis` or `status`. */
-const singular = (word: string): string => (word.endsWith('s') && /[a-z]{2}[a-hj-rtv-z]s$/.test(word) ? word.slice(0, -1) : word);
+const singular = (word: string): string =>
+  word.endsWith('s') && /[a-z]{2}[a-hj-rtv-z]s$/.test(word) ? word.slice(0, -1) : word;
 
 let segmenter: Intl.Segmenter | undefined;
 

@@ -12,33 +12,27 @@ const LAST_SORTABLE_TIME = Date.parse('9999-12-31T23:59:59.999Z');
 @Injectable()
 export class SkillFinder {
   private readonly builtins: Skill[];
+  private lastSearchOfPast: Promise<unknown> = Promise.resolve();
 
   constructor(reserved: domain.ReservedSlugs) {
     this.builtins = domain.viewBuiltins(reserved);
   }
 
   async list(ctx: MemberContext, query: SkillQuery): Promise<Page<Skill>> {
-    const { org } = ctx;
-    if (query.workspaceId !== undefined) domain.requireWorkspace(org, ctx.caller, query.workspaceId);
+    const search = new Query(query);
+    if (query.workspaceId !== undefined) domain.requireWorkspace(ctx.org, ctx.caller, query.workspaceId);
     if (query.deleted) {
-      if (query.asOf === undefined) return deletedSkills(ctx, query);
+      if (query.asOf === undefined) return deletedSkills(ctx, query, search);
       throw invalidRequest('deleted', 'does not go with asOf');
     }
-    const state = query.asOf === undefined ? org : stateAt(ctx, String(query.asOf));
-    const [search, filter] = [new Query(query), new SkillFilter(query)];
-    const index = SkillIndex.ofLatest(state, this.builtins);
-    await index.prepare(search);
-    if (!ctx.isStillAllowed())
-      throw new Refusal('unauthenticated', 'The key or login lost its access during the search.');
-    const select = (id: string) => {
-      const skill = state.get('skills', id);
-      if (skill === undefined) return this.builtins.find((builtin) => builtin.id === id && filter.allows(builtin));
-      return domain.canSee(org, ctx.caller, skill) && filter.allows(skill) ? skill : undefined;
-    };
-    const view = (skill: domain.SkillRow | Skill) => ('content' in skill ? domain.viewSkill(state, skill) : skill);
-    const bytesOf = (skill: domain.SkillRow | Skill) => JSON.stringify(skill).length;
-    const { items, next } = index.page(search, { cursor: query.cursor, limit: limitOf(query), select, bytesOf });
-    return { items: items.map(view), next };
+    if (query.asOf === undefined || search.isEmpty) return await this.pageOf(ctx, query, search);
+    // Each search of the past holds a copy of the org and an index of it, so they take turns.
+    const page = this.lastSearchOfPast.then(() => this.pageOf(ctx, query, search));
+    this.lastSearchOfPast = page.then(
+      () => undefined,
+      () => undefined,
+    );
+    return await page;
   }
 
   find({ org, caller }: MemberContext, id: string): Skill {
@@ -72,6 +66,26 @@ export class SkillFinder {
       'A builtin skill is run by the host chat. It has no history, and cannot be changed or compiled.',
     );
   }
+
+  private async pageOf(ctx: MemberContext, query: SkillQuery, search: Query): Promise<Page<Skill>> {
+    const { org } = ctx;
+    const state = query.asOf === undefined ? org : stateAt(ctx, String(query.asOf));
+    const filter = new SkillFilter(query);
+    const index = SkillIndex.ofLatest(state, this.builtins);
+    await index.prepare(search);
+    if (!ctx.isStillAllowed()) {
+      throw new Refusal('unauthenticated', 'The key or login lost its access during the search.');
+    }
+    const select = (id: string) => {
+      const skill = state.get('skills', id);
+      if (skill === undefined) return this.builtins.find((builtin) => builtin.id === id && filter.allows(builtin));
+      return domain.canSee(org, ctx.caller, skill) && filter.allows(skill) ? skill : undefined;
+    };
+    const view = (skill: domain.SkillRow | Skill) => ('content' in skill ? domain.viewSkill(state, skill) : skill);
+    const bytesOf = (skill: domain.SkillRow | Skill) => JSON.stringify(skill).length;
+    const { items, next } = index.page(search, { cursor: query.cursor, limit: limitOf(query), select, bytesOf });
+    return { items: items.map(view), next };
+  }
 }
 
 function stateAt({ org, caller, past }: MemberContext, asOf: string) {
@@ -89,13 +103,12 @@ function inUtc(time: string): string {
 const MAX_READ = 2000;
 
 /** One page of the deleted skills that the caller could restore, read from history as needed. */
-function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery): Page<Skill> {
-  const [search, filter] = [new Query(query), new SkillFilter(query)];
+function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery, search: Query): Page<Skill> {
+  const filter = new SkillFilter(query);
   let after = decodeCursor(query.cursor);
-  const [slug = '', id = ''] = after.split(' ');
   const items: Skill[] = [];
   const read = { skills: 0, bytes: 0 };
-  for (const deleted of past.everDeleted(slug, id)) {
+  for (const { deleted, key } of everDeleted(past, search.slug, after)) {
     if (org.get('skills', deleted.id) || !domain.canSee(org, caller, deleted)) continue;
     const place = domain.placeOfReturn(org, deleted.id, deleted, deleted.seq);
     if (!filter.allowsPlace({ ...place, slug: deleted.slug })) continue;
@@ -111,9 +124,25 @@ function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery):
         items.push(skill);
       }
     }
-    after = `${deleted.slug} ${deleted.id}`;
+    after = key;
   }
   return { items, next: null };
+}
+
+/**
+ * The skills that were ever deleted, after the one whose key is `after`. Those with the slug `first`
+ * come first, and the rest by slug, since ranking them would mean reading all of them for each page.
+ */
+function* everDeleted(past: MemberContext['past'], first: string, after: string) {
+  const [slug = '', id = '', mark] = after.split(' ');
+  const isAmongFirst = after === '' || mark === 'first';
+  for (const deleted of isAmongFirst && first !== '' ? past.everDeleted(first, id) : []) {
+    if (deleted.slug !== first) break;
+    yield { deleted, key: `${deleted.slug} ${deleted.id} first` };
+  }
+  for (const deleted of isAmongFirst ? past.everDeleted('', '') : past.everDeleted(slug, id)) {
+    if (deleted.slug !== first) yield { deleted, key: `${deleted.slug} ${deleted.id}` };
+  }
 }
 
 /** The conditions that a list's query puts on each skill, besides `q` and `tag`. */
