@@ -62,7 +62,9 @@ async function callASkill(page) {
 async function everyView(page, id, shoot) {
   await shoot('sign-in');
   await signIn(page);
-  const panes = ['members', 'workspaces', 'keys', 'masking', 'unmask', 'subscriptions'].map((pane) => `admin/${pane}`);
+  const panes = ['members', 'workspaces', 'keys', 'catalogs', 'masking', 'unmask', 'subscriptions'].map(
+    (pane) => `admin/${pane}`,
+  );
   const skill = ['', '/versions/2', '/use'].map((pane) => `skills/${id}${pane}`);
   for (const path of ['skills', 'skills/new', ...skill, 'playground', 'audit', 'audit/registry', ...panes]) {
     await page.goto(path);

@@ -148,6 +148,27 @@ inBrowser('the admin view', () => {
     await sees('unmasked text of root: A complaint');
   });
 
+  it('shows a catalog’s address once, and ends it', async () => {
+    const { admin } = await createOrg(server.operator);
+    await createSkill(admin, 'shared', { scope: 'global' });
+    const { page, field, button, dialog, confirm, sees, expectAccessible } = await openAs(admin, '/admin/catalogs');
+    await button('New catalog').click();
+    await field('Name').fill('Laptops');
+    await confirm('Create catalog');
+    await sees('Anyone who has the address', dialog);
+    await expectAccessible();
+    const [url, command] = await dialog.locator('pre').allTextContents();
+    expect(command).toBe(`DISABLE_TELEMETRY=1 npx skills add ${url}`);
+    const index = () => admin.as(undefined).at(url!).get('/.well-known/agent-skills/index.json');
+    expect((await ok(index())).skills).toMatchObject([{ name: 'shared' }]);
+    await button('Close').click();
+    await button('End Laptops').click();
+    expect(await page.content()).not.toContain(url);
+    await confirm('End catalog');
+    await sees('No catalogs');
+    expect((await index()).status).toBe(404);
+  });
+
   it('shows a subscription’s status, and forks what it brought', async () => {
     const publisher = await createOrg(server.operator);
     const { id, admin } = await createOrg(server.operator);

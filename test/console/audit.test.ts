@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
+import { fileEntryOf, SkillogClient } from '#client';
 import { ok } from '../support/http.js';
-import { createOrg, createSkill } from '../support/org.js';
+import { createOrg, createSkill, draft } from '../support/org.js';
 import { type RunningServer, startServer } from '../support/server.js';
 import { expectTexts, inBrowser, openAs } from './tab.js';
 
@@ -79,6 +80,25 @@ inBrowser('the audit view', () => {
     await sees('No event matches');
     await field('Event type').selectOption('');
     await sees('Page 1');
+  });
+
+  it('folds the parts of an upload into one row, and pages on past it', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { skills } = new SkillogClient({ url: admin.url, key: admin.key! });
+    await Promise.all(Array.from({ length: 50 }, (_, n) => createSkill(admin, `s${n}`)));
+    const contents = Array.from({ length: 1200 }, (_, n) => Buffer.from(String(n).padEnd(64)));
+    const files = await Promise.all(contents.map((bytes, n) => fileEntryOf(`${n}.txt`, bytes)));
+    await skills.create({ ...draft('many'), files }, { contents });
+    const { field, button, sees } = await openAs(admin, '/audit');
+    const [sentences, numbers] = [field('Events').locator('summary .grow'), field('Events').locator('.seq')];
+    const upload = ['root created /many', 'root uploaded 75 KiB of files, in 1,200 parts'];
+    await expectTexts(sentences, [...upload, ...Array(48).fill(expect.stringMatching(/^root created \/s/))]);
+    const last = Number((await numbers.last().innerText()).slice(1));
+    await button('Next').click();
+    await expectTexts(numbers.first(), [`#${last - 1}`]);
+    await field('Event type').selectOption('FilePartStored');
+    await sees('Page 1');
+    await expectTexts(sentences, Array(50).fill('root uploaded 64 bytes of a file'));
   });
 
   it('downloads the export, byte for byte', async () => {

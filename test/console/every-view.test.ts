@@ -1,4 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
+import { fileEntryOf, SkillogClient } from '#client';
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { startServer } from '../support/server.js';
@@ -11,9 +12,16 @@ inBrowser('every view', () => {
   let org, id;
   const viewsForAll = () => [
     ...['/skills', '/skills?deleted=true', '/playground', '/admin/workspaces', '/admin/keys'],
-    ...['', '/versions/1', '/versions/2', '/use'].map((pane) => `/skills/${id}${pane}`),
+    ...['', '/versions/1', '/versions/2?file=page.html', '/use'].map((pane) => `/skills/${id}${pane}`),
   ];
-  const viewsForAdmins = ['/audit', '/audit/registry', '/admin/members', '/admin/masking', '/admin/subscriptions'];
+  const viewsForAdmins = [
+    '/audit',
+    '/audit/registry',
+    '/admin/members',
+    '/admin/masking',
+    '/admin/subscriptions',
+    '/admin/catalogs',
+  ];
   const allViews = () => [...viewsForAll(), ...viewsForAdmins, '/skills/new', '/admin/unmask', '/admin/nothing'];
 
   beforeAll(async () => {
@@ -22,7 +30,13 @@ inBrowser('every view', () => {
     const inputSchema = { type: 'object', properties: { input: { type: 'string', description: markup('hint') } } };
     const texts = { name: markup('name'), description: markup('description') + LONG, note: markup('note') };
     ({ id } = await createSkill(org.admin, 'marked-up', { ...place, ...texts, inputSchema }));
-    await ok(org.admin.patch(`/api/skills/${id}`, { template: `${markup('template')} ${LONG} {{input}}` }));
+    const page = Buffer.from(markup('file') + LONG);
+    const files = [await fileEntryOf('page.html', page), await fileEntryOf(`${LONG}/${LONG}.svg`, page, true)];
+    const template = `${markup('template')} ${LONG} {{input}}`;
+    const patch = { template, files, tags: [LONG.slice(0, 40)], frontMatter: { [LONG]: markup('front matter') } };
+    const client = new SkillogClient({ url: org.admin.url, key: org.admin.key });
+    await client.skills.update(id, patch, { contents: [page] });
+    await client.catalogs.create({ workspaceId: 'general', name: markup('catalog') });
     await ok(org.admin.put(`/api/skills/${id}/labels/stable`, { version: 1 }));
     await ok(org.admin.put('/api/workspaces/general', { name: markup('workspace') }));
     await ok(org.admin.delete(`/api/skills/${(await createSkill(org.admin, 'deleted', place)).id}`));
@@ -68,8 +82,11 @@ inBrowser('every view', () => {
     await expectAsText('name', 'description');
     await visit(tab, `/skills/${id}`);
     await expectAsText('name', 'template', 'note', 'hint');
-    await visit(tab, `/skills/${id}/versions/2`);
-    await expectAsText('template');
+    await visit(tab, `/skills/${id}/versions/2?file=page.html`);
+    await sees(markup('file'), field('Text of the file'));
+    await expectAsText('template', 'file', 'front matter');
+    await visit(tab, '/admin/catalogs');
+    await expectAsText('catalog');
     await visit(tab, '/audit');
     await page.getByText('created /marked-up').click();
     await expectAsText('workspace');
@@ -95,7 +112,7 @@ inBrowser('every view', () => {
       await visit(tab, path);
       const found = tab.page.locator('main :is(button, .button, [role=switch], fieldset :read-write):not(:disabled)');
       for (const name of await found.evaluateAll((all) => all.map((it) => it.textContent || it.ariaLabel))) {
-        if (!/^Copy|^Clear the filters/.test(name!)) controls.add(name!);
+        if (!/^Copy|^Download|^Clear the filters/.test(name!)) controls.add(name!);
       }
     }
     expect([...controls].sort()).toEqual(['JSON Schema', 'Try it', ...ownControls].sort());

@@ -31,6 +31,45 @@ inBrowser('the list of skills', () => {
     await sees('builtin', page.locator('.skill-row'));
   });
 
+  it('edits tags, filters by one, and keeps the order of a search', async () => {
+    const { admin } = await createOrg(server.operator);
+    await createSkill(admin, 'audit', { description: 'Much like a review', tags: ['go'] });
+    const { id } = await createSkill(admin, 'review');
+    const { page, field, button, link, sees } = await openAs(admin, `/skills/${id}`, { refusals: [400] });
+    await field('Tags').pressSequentially('#Go, C++ a/b');
+    await sees(/^a\/b: must have/);
+    await field('Tags').fill('#Go, C++ go');
+    await field('Tags').press('Enter');
+    await sees('Saved as version 2');
+    const slugs = page.locator('.skill-row .slug');
+    await link('#c++').click();
+    await expectTexts(slugs, ['/review']);
+    await link('#go').click();
+    await expectTexts(slugs, ['/audit', '/review']);
+    await button('Stop filtering by the tag go').click();
+    await field('Search skills').fill('review');
+    await expectTexts(slugs, ['/review', '/audit']);
+    await link('Playground').click();
+    await field('Message').fill('/review');
+    await expectTexts(page.getByRole('option').locator('.slug'), ['/review', '/audit']);
+  });
+
+  it('gives the install command, and says when it would not install this skill', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { id } = await createSkill(admin, 'reply', { scope: 'global' });
+    await ok(admin.put(`/api/skills/${id}/labels/stable`, { version: 1 }));
+    const { field, sees, returnToTab } = await openAs(admin, `/skills/${id}/use`);
+    await sees(/^skillog install reply --workspace general$/);
+    await field('Label').selectOption('stable');
+    await sees(/^skillog install reply@stable --workspace general$/);
+    await field('Enable /reply').click();
+    await sees('This skill is disabled, so with your key the command installs nothing.');
+    await ok(admin.patch(`/api/skills/${id}`, { enabled: true }));
+    await createSkill(admin, 'reply');
+    await returnToTab();
+    await sees('This skill is shadowed, so with your key the command installs the personal /reply instead.');
+  });
+
   it('says which skill shadows which, and follows the enable switch', async () => {
     const { admin } = await createOrg(server.operator);
     await createSkill(admin, 'reply', { scope: 'global', template: 'global {{input}}' });

@@ -2,6 +2,7 @@ import { Link, useParams } from 'wouter';
 import { canAdminister, isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { NotFound, PageHeader } from '../ui/layout.js';
+import { Catalogs } from './catalogs.js';
 import { Keys } from './keys.js';
 import { Masking } from './masking.js';
 import { Members } from './members.js';
@@ -15,6 +16,7 @@ const PANES = [
   { title: 'Members', Pane: Members, isVisibleTo: isAdmin },
   { title: 'Workspaces', Pane: Workspaces, isVisibleTo: anyone },
   { title: 'Keys', Pane: Keys, isVisibleTo: anyone },
+  { title: 'Catalogs', Pane: Catalogs, isVisibleTo: isAdmin },
   { title: 'Masking', Pane: Masking, isVisibleTo: isAdmin },
   { title: 'Unmask', Pane: Unmask, isVisibleTo: canAdminister },
   { title: 'Subscriptions', Pane: Subscriptions, isVisibleTo: isAdmin },

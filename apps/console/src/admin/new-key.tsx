@@ -6,7 +6,7 @@ import { ActionDialog, Dialog } from '../ui/dialog.js';
 import { Checkbox, Field, Input, splitList } from '../ui/form.js';
 import { PlusButton } from '../ui/icon.js';
 import { Notice } from '../ui/layout.js';
-import { CodeBlock, CopyButton } from '../ui/text.js';
+import { Copyable } from '../ui/text.js';
 
 export function NewKey() {
   const { api, me } = useSession();
@@ -65,12 +65,7 @@ export function NewKey() {
           ) : (
             <>
               <Notice tone="warning">Copy it now. Skillog keeps only its hash, and cannot show it again.</Notice>
-              <div className="row">
-                <div className="grow">
-                  <CodeBlock text={issued.key} />
-                </div>
-                <CopyButton text={issued.key} label="Copy the key" />
-              </div>
+              <Copyable text={issued.key} label="Copy the key" />
             </>
           )}
         </Dialog>

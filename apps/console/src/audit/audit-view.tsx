@@ -2,6 +2,7 @@ import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { Link, useParams } from 'wouter';
 import { useSession } from '../session/session.js';
+import { collect, saveToDisk } from '../ui/download.js';
 import { Icon } from '../ui/icon.js';
 import { Loading, Notice, PageHeader } from '../ui/layout.js';
 import { ErrorNotice } from '../ui/queries.js';
@@ -10,20 +11,12 @@ import { TimeTravel } from './time-travel.js';
 import { Timeline } from './timeline.js';
 import './audit.css';
 
-async function download(name: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
-  const parts: BlobPart[] = [];
-  for await (const chunk of chunks) parts.push(chunk as Uint8Array<ArrayBuffer>);
-  const href = URL.createObjectURL(new Blob(parts, { type: 'application/jsonl' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
 export default function AuditView() {
   const { api, me } = useSession();
   const isPast = useParams().tab === 'registry';
   const { head, failure, resume } = useLiveHead();
   const file = `${me.org}-audit.jsonl`;
-  const exporting = useMutation({ mutationFn: () => download(file, api.audit.export()) });
+  const exporting = useMutation({ mutationFn: async () => saveToDisk(file, await collect(api.audit.export())) });
   return (
     <>
       <PageHeader title="Audit" lead="Every change in the org, from its hash-chained journal.">

@@ -1,4 +1,6 @@
 import type { AuditEvent, JsonObject } from '#client';
+import { formatSize, pluralize } from '../ui/text.js';
+import type { Run } from './runs.js';
 
 type Describe = (field: (name: string) => string, data: JsonObject) => string;
 
@@ -12,6 +14,8 @@ const SENTENCES: Record<string, Describe> = {
   SkillTombstoned: (f) => `deleted /${f('slug')}`,
   SkillRestored: (f) => `restored /${f('slug')}`,
   SkillErased: (f) => `erased versions ${f('versions')} of a skill: ${f('reason')}`,
+  FilePartStored: (_, { bytes }) => `uploaded ${formatSize(Number(bytes))} of a file`,
+  UploadsDropped: () => 'dropped the files of uploads that were cut short',
   LabelSet: (f) => `pointed /${f('slug')}@${f('label')} at v${f('version')}`,
   LabelRemoved: (f) => `removed the label ${f('label')} from /${f('slug')}`,
   MemberSet: (f) => `gave ${f('userId')} the role ${f('role')}`,
@@ -21,6 +25,9 @@ const SENTENCES: Record<string, Describe> = {
   WorkspaceMemberRemoved: (f) => `removed ${f('userId')} from ${f('workspaceId')}`,
   KeyIssued: (f, { userId }) => `issued a key for ${userId === null ? `the service ${f('name')}` : f('userId')}`,
   KeyRevoked: () => 'revoked a key',
+  CatalogCreated: (f, { name }) =>
+    `created ${name ? `the catalog “${f('name')}”` : 'a catalog'} for ${f('workspaceId')}`,
+  CatalogRemoved: () => 'ended a catalog',
   DlpPolicySet: () => 'changed the masking policy',
   TextUnmasked: (f) => `unmasked text of ${f('sealedFor')}: ${f('reason')}`,
   SubscriptionSet: (f) => `subscribed to ${f('url')}`,
@@ -34,3 +41,9 @@ export const EVENT_TYPES = Object.keys(SENTENCES);
 /** Says what an event's actor did, as in "deleted /tidy". An unknown type shows as its name. */
 export const describe = ({ type, data }: AuditEvent): string =>
   SENTENCES[type]?.((name) => [data[name]].flat().join(', '), data) ?? type;
+
+export function describeRun(run: Run): string {
+  if (run.length === 1) return describe(run[0]);
+  const bytes = run.reduce((sum, { data }) => sum + Number(data.bytes), 0);
+  return `uploaded ${formatSize(bytes)} of files, in ${pluralize(run.length, 'part')}`;
+}

@@ -1,13 +1,13 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { AuditEvent } from '#client';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
 import { Filter, SearchBox, useDebounced } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { CodeBlock, Time } from '../ui/text.js';
-import { describe, EVENT_TYPES } from './describe.js';
+import { describeRun, EVENT_TYPES } from './describe.js';
+import { pageOfRuns, type Run } from './runs.js';
 
 export function Timeline() {
   const { api } = useSession();
@@ -33,15 +33,11 @@ export function Timeline() {
         <SearchBox name="skill" label="Skill id" placeholder="Skill id" />
         <Filter name="type" label="Event type" all="All events" options={EVENT_TYPES} />
       </div>
-      <Paged
-        name={['events', filter]}
-        list={(page) => api.events.list({ ...filter, ...page, order: 'desc' })}
-        empty={empty}
-      >
-        {(events) => (
+      <Paged name={['events', filter]} list={(page) => ({ page: () => pageOfRuns(api, filter, page) })} empty={empty}>
+        {(runs) => (
           <ol className="entries" aria-label="Events">
-            {events.map((event) => (
-              <Entry key={event.seq} event={event} />
+            {runs.map((run) => (
+              <Entry key={run.at(-1)?.seq} run={run} />
             ))}
           </ol>
         )}
@@ -51,12 +47,13 @@ export function Timeline() {
 }
 
 function toneOf(type: string): string {
-  if (/Tombstoned|Removed|Revoked|Erased/.test(type)) return 'danger';
+  if (/Tombstoned|Removed|Revoked|Dropped|Erased/.test(type)) return 'danger';
   if (/Unmasked|Dlp/.test(type)) return 'warning';
   return /Created|Restored/.test(type) ? 'success' : 'info';
 }
 
-function Entry({ event }: { event: AuditEvent }) {
+function Entry({ run }: { run: Run }) {
+  const [event] = run;
   const [isOpen, setOpen] = useState(false);
   const { seq, type, time, actor, data } = event;
   const skillId = typeof data.skillId === 'string' ? data.skillId : undefined;
@@ -66,7 +63,7 @@ function Entry({ event }: { event: AuditEvent }) {
         <summary className="row">
           <span className="mono muted seq">#{seq}</span>
           <span className="grow">
-            <strong>{actor}</strong> {describe(event)}
+            <strong>{actor}</strong> {describeRun(run)}
           </span>
           <span className={`badge ${toneOf(type)}`}>{type}</span>
           <span className="small muted when">
@@ -86,7 +83,13 @@ function Entry({ event }: { event: AuditEvent }) {
               )}
               {skillId && <button onClick={() => setQuery({ skill: skillId })}>Only this skill</button>}
               <button onClick={() => setQuery({ actor })}>Only this actor</button>
+              {run.length > 1 && <button onClick={() => setQuery({ type })}>Show each part</button>}
             </div>
+            {run.length > 1 && (
+              <p className="muted">
+                These are the events from #{run.at(-1)?.seq} to #{seq}. The last is:
+              </p>
+            )}
             <CodeBlock text={JSON.stringify(event, null, 2)} />
           </div>
         )}

@@ -5,7 +5,7 @@ import { useSession } from '../session/session.js';
 import { Dialog } from '../ui/dialog.js';
 import { Notice } from '../ui/layout.js';
 import { isRefusal, QueryResult } from '../ui/queries.js';
-import { Time } from '../ui/text.js';
+import { listSome, Time } from '../ui/text.js';
 import { type Draft, mergeDrafts } from './draft.js';
 
 interface Props {
@@ -48,7 +48,7 @@ export function ConflictDialog({ base, mine, onMerge, onClose }: Props) {
                 <Notice tone="success">Your changes and theirs fit together.</Notice>
               ) : (
                 <Notice tone="warning">
-                  You both changed: {conflicts.join(', ')}. Where the changes clash your draft keeps yours, and theirs
+                  You both changed: {listSome(conflicts)}. Where the changes clash your draft keeps yours, and theirs
                   stays in the history as version {theirs.version}.
                 </Notice>
               )}

@@ -1,7 +1,10 @@
+import { useState } from 'react';
 import type { Skill } from '#client';
 import { canMove, type Placement, writablePlacements } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { Field, Input, Select } from '../ui/form.js';
+import { Notice } from '../ui/layout.js';
+import type { Diagnostic } from './decorations.js';
 import type { Draft } from './draft.js';
 
 const idOf = ({ scope, workspaceId }: Placement) => (workspaceId === null ? scope : `workspace:${workspaceId}`);
@@ -15,11 +18,13 @@ interface Props {
   draft: Draft;
   /** The saved skill, unless the draft is a new one. */
   base: Skill | undefined;
+  /** The server's faults in the draft. Those about tags are shown here. */
+  faults: Diagnostic[];
   isReadOnly: boolean;
   onChange: (fields: Partial<Draft>) => void;
 }
 
-export function DetailsCard({ draft, base, isReadOnly, onChange }: Props) {
+export function DetailsCard({ draft, base, faults, isReadOnly, onChange }: Props) {
   const { me } = useSession();
   const isMovable = !base || (!isReadOnly && canMove(me, base));
   const placements = isMovable ? writablePlacements(me) : [draft];
@@ -64,6 +69,43 @@ export function DetailsCard({ draft, base, isReadOnly, onChange }: Props) {
           onChange={(event) => onChange({ description: event.target.value })}
         />
       </Field>
+      <TagsField tags={draft.tags} faults={faults} onChange={(tags) => onChange({ tags })} />
     </fieldset>
+  );
+}
+
+export const isAboutTags = ({ path }: Diagnostic): boolean => /^tags(\[|$)/.test(path ?? '');
+
+/** Reads tags as people type them: `#Review, docs` gives `review` and `docs`. */
+const tagsIn = (text: string) => [...new Set(text.toLowerCase().match(/[^\s,，、#][^\s,，、]*/g))];
+
+function TagsField({
+  tags,
+  faults,
+  onChange,
+}: {
+  tags: string[];
+  faults: Diagnostic[];
+  onChange: (tags: string[]) => void;
+}) {
+  const [typed, setTyped] = useState('');
+  return (
+    <div className="stack tight">
+      <Field label="Tags" hint="Separated by commas or spaces. They help people find the skill.">
+        <Input
+          // The typed text stays as it is, with its last comma, until the tags change in another way.
+          value={tagsIn(typed).join() === tags.join() ? typed : tags.join(', ')}
+          onChange={(text) => {
+            setTyped(text);
+            onChange(tagsIn(text));
+          }}
+        />
+      </Field>
+      {faults.filter(isAboutTags).map(({ path, message }, index) => (
+        <Notice key={index} tone="danger">
+          <strong>{tags.find((_, at) => path === `tags[${at}]`) ?? 'tags'}:</strong> {message}
+        </Notice>
+      ))}
+    </div>
   );
 }

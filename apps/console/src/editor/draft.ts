@@ -1,11 +1,13 @@
 import type { JsonObject, Skill, SkillContent, SkillPatch } from '#client';
 import { placeholdersOf } from '#template';
+import { mergeFiles } from '../files/file-list.js';
 import type { Placement } from '../session/permissions.js';
 import { mergeLines } from './merge-lines.js';
 
-export type Draft = SkillContent & Placement & { slug: string };
+export type Draft = SkillContent & Placement & Pick<Skill, 'tags' | 'files'> & { slug: string };
 
-const CONTENT = ['name', 'description', 'template', 'inputSchema', 'defaultParams', 'strict'] as const;
+/** What the editor changes. A patch has no other field, so the front matter and `original` are left to the server. */
+const CONTENT = ['name', 'description', 'template', 'inputSchema', 'defaultParams', 'strict', 'tags', 'files'] as const;
 const FIELDS = [...CONTENT, 'scope', 'workspaceId'] as const;
 
 export const BLANK: Draft = {
@@ -16,6 +18,8 @@ export const BLANK: Draft = {
   inputSchema: { type: 'object', properties: {} },
   defaultParams: {},
   strict: false,
+  tags: [],
+  files: [],
   scope: 'personal',
   workspaceId: null,
 };
@@ -33,7 +37,9 @@ const pick = <Field extends keyof Draft>(draft: Draft, fields: readonly Field[])
 export const contentOf = (draft: Draft): SkillContent => pick(draft, CONTENT);
 
 export const changedFields = (before: Draft, after: Draft) =>
-  FIELDS.filter((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]));
+  FIELDS.filter(
+    (field) => before[field] !== after[field] && JSON.stringify(before[field]) !== JSON.stringify(after[field]),
+  );
 
 export function patchOf(before: Draft, after: Draft): SkillPatch {
   const changed = changedFields(before, after);
@@ -55,17 +61,24 @@ export function withInferredParameters(draft: Draft): Draft {
   return { ...draft, inputSchema: { ...draft.inputSchema, properties, required } };
 }
 
-/** A three-way merge of two edits. Where they conflict, `mine` wins and the field is listed. */
+/** A three-way merge of two edits. Where they conflict, `mine` wins and the field or file is listed. */
 export function mergeDrafts(base: Draft, mine: Draft, theirs: Skill) {
   const [ours, others] = [changedFields(base, mine), changedFields(base, theirs)];
   const changedByBoth = changedFields(mine, theirs).filter((field) => ours.includes(field) && others.includes(field));
   const merged = mergeLines(base.template, mine.template, theirs.template);
+  const { files, conflicts } = mergeFiles(base.files, mine.files, theirs.files);
+  const isDropped = (tag: string) => base.tags.includes(tag) && !(mine.tags.includes(tag) && theirs.tags.includes(tag));
   const moved = ours.includes('scope') || ours.includes('workspaceId');
   const draft: Draft = {
     ...theirs,
     ...pick(mine, ours),
     ...(moved && pick(mine, ['scope', 'workspaceId'])),
     template: merged.text,
+    tags: [...new Set([...theirs.tags, ...mine.tags])].filter((tag) => !isDropped(tag)),
+    files,
   };
-  return { draft, conflicts: changedByBoth.filter((field) => field !== 'template' || merged.hasConflict) };
+  const fields = changedByBoth.filter((field) =>
+    field === 'template' ? merged.hasConflict : field !== 'tags' && field !== 'files',
+  );
+  return { draft, conflicts: [...fields, ...conflicts] };
 }

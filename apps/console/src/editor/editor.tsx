@@ -1,5 +1,6 @@
-import { useState } from 'react';
-import type { SavedSkill, Skill } from '#client';
+import { useEffect, useEffectEvent, useId, useMemo, useState } from 'react';
+import { type SavedSkill, type Skill, SkillogError } from '#client';
+import { FrontMatterCard } from '../files/front-matter.js';
 import { useSession } from '../session/session.js';
 import { navigate, useLeaveGuard } from '../shell/navigation.js';
 import { QuotaDialog } from '../skills/quota.js';
@@ -7,12 +8,15 @@ import { Form, Input } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
 import { ErrorNotice, isRefusal, useWrite } from '../ui/queries.js';
 import { ConflictDialog } from './conflict-dialog.js';
-import { DetailsCard } from './details-card.js';
+import type { Diagnostic } from './decorations.js';
+import { DetailsCard, isAboutTags } from './details-card.js';
 import { BLANK, contentOf, patchOf } from './draft.js';
+import { FilesCard, isAboutFiles } from './files-card.js';
 import { ParametersCard, type RawSchema } from './parameters-card.js';
 import { Diagnostics, PreviewCard } from './preview-card.js';
 import { TemplateEditor } from './template-editor.js';
 import { useDraft } from './use-draft.js';
+import { useDraftFiles } from './use-draft-files.js';
 import { usePreview } from './use-preview.js';
 import './editor.css';
 
@@ -21,42 +25,56 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
   const { api } = useSession();
   const [raw, setRaw] = useState<RawSchema | null>(null);
   const hasInvalidSchema = raw?.fault !== undefined;
-  const { base, draft, isChanged, edit, replace, rebase, markSaved } = useDraft(skill, hasInvalidSchema);
+  const { base, draft, isChanged, edit, editFiles, replace, rebase, markSaved } = useDraft(skill, hasInvalidSchema);
+  const draftFiles = useDraftFiles(base, draft.files, editFiles);
+  const isReading = draftFiles.adding.isPending;
+  const formId = useId();
   const [note, setNote] = useState('');
-  const preview = usePreview(draft);
+  const preview = usePreview(draft, base);
   const diagnostics = preview.query.data?.diagnostics;
-  const isUnsaved = isChanged || hasInvalidSchema;
+  const isUnsaved = isChanged || hasInvalidSchema || isReading;
   useLeaveGuard(isUnsaved);
 
   const save = useWrite(async (allowSecrets: boolean): Promise<SavedSkill> => {
     const { slug, scope, workspaceId } = draft;
     const named = { ...draft, name: draft.name || slug };
     const extras = { note: note.trim() || undefined, allowSecrets };
+    const contents = await draftFiles.newContents();
     const saved = await (base
-      ? api.skills.update(base.id, { ...patchOf(base, named), ...extras }, { ifVersion: base.version })
-      : api.skills.create({ ...contentOf(named), slug, scope, workspaceId, ...extras }));
+      ? api.skills.update(base.id, { ...patchOf(base, named), ...extras }, { ifVersion: base.version, contents })
+      : api.skills.create({ ...contentOf(named), slug, scope, workspaceId, ...extras }, { contents }));
     markSaved(saved);
     setNote('');
     if (!base) navigate(`/skills/${saved.id}`);
     return saved;
   });
   const { error } = save;
+  // A refusal was about the files that were sent. "Save with the secret" must not cover any that came later.
+  const { reset, isError } = save;
+  const forgetRefusal = useEffectEvent(() => isError && reset());
+  useEffect(() => void forgetRefusal(), [draft.files]);
+  const isSending = save.isPending && isUnsaved;
   const isConflict = isRefusal(error, 'version_conflict');
   const isOverQuota = isRefusal(error, 'quota_exceeded');
+  const fileFaults = useMemo(() => fileFaultsOf(diagnostics ?? [], error), [diagnostics, error]);
 
-  const details = <DetailsCard draft={draft} base={base} isReadOnly={isReadOnly} onChange={edit} />;
+  const details = (
+    <DetailsCard draft={draft} base={base} faults={diagnostics ?? []} isReadOnly={isReadOnly} onChange={edit} />
+  );
 
   function discard() {
     if (!confirm('Discard your unsaved changes?')) return;
     replace(base ?? BLANK);
     setRaw(null);
+    draftFiles.adding.reset();
     save.reset();
   }
 
   return (
     <>
-      <Form className="stack" onSubmit={() => save.mutate(false)}>
-        <div className="split">
+      {/* A new skill opens in another editor, so what is typed while its files upload would be lost. */}
+      <div className="stack" inert={!base && save.isPending && draft.files.length > 0}>
+        <Form id={formId} className="split" onSubmit={() => save.mutate(false)}>
           <div className="stack">
             {!base && details}
             <Card
@@ -79,19 +97,28 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
           <div className="stack">
             <PreviewCard {...preview} />
             <div className="stack tight">
-              <Diagnostics diagnostics={diagnostics ?? []} />
+              <Diagnostics diagnostics={diagnostics?.filter((it) => !isAboutFiles(it) && !isAboutTags(it)) ?? []} />
             </div>
+            {base && <FrontMatterCard skill={base} />}
           </div>
-        </div>
+        </Form>
+        <FilesCard {...draftFiles} base={base} faults={fileFaults} isReadOnly={isReadOnly} />
         {!isReadOnly && (
           <div className={`card save-bar stack tight ${isUnsaved ? 'unsaved' : ''}`}>
             {!isConflict && !isOverQuota && <ErrorNotice error={error} />}
             <div className="row">
               <span role="status" className={isUnsaved ? 'badge warning' : 'badge'}>
-                {isUnsaved ? 'Unsaved changes' : base ? `Saved as version ${base.version}` : 'Not saved yet'}
+                {isSending
+                  ? 'Saving…'
+                  : isUnsaved
+                    ? 'Unsaved changes'
+                    : base
+                      ? `Saved as version ${base.version}`
+                      : 'Not saved yet'}
               </span>
               <Input
                 className="grow"
+                form={formId}
                 aria-label="Note"
                 placeholder="Why? A note for the history"
                 value={note}
@@ -107,13 +134,17 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
                   Save with the secret
                 </button>
               )}
-              <button className="primary" disabled={!isChanged || hasInvalidSchema || save.isPending}>
+              <button
+                className="primary"
+                form={formId}
+                disabled={!isChanged || hasInvalidSchema || isReading || save.isPending}
+              >
                 {base ? 'Save' : 'Create skill'}
               </button>
             </div>
           </div>
         )}
-      </Form>
+      </div>
       {isOverQuota && (
         <QuotaDialog
           problem={error.problem}
@@ -134,4 +165,11 @@ export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnl
       )}
     </>
   );
+}
+
+/** The preview finds faults in paths and sizes. Only a save has the bytes, and so finds secrets. */
+function fileFaultsOf(previewed: Diagnostic[], refusal: Error | null): Diagnostic[] {
+  const errors = (refusal instanceof SkillogError && refusal.problem.errors) || [];
+  const refused = errors.map((fault): Diagnostic => ({ ...fault, tone: 'danger' })).filter(isAboutFiles);
+  return refused.length > 0 ? refused : previewed.filter(isAboutFiles);
 }

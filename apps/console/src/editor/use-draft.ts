@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Skill } from '#client';
+import type { FileEntry, Skill } from '#client';
 import { BLANK, changedFields, type Draft, withInferredParameters } from './draft.js';
 
 /**
@@ -29,6 +29,8 @@ export function useDraft(latest: Skill | undefined, hasInvalidSchema: boolean) {
     rebase,
     replace: setTyped,
     edit: (fields: Partial<Draft>) => setTyped((before) => ({ ...before, ...fields })),
+    editFiles: (edit: (files: FileEntry[]) => FileEntry[]) =>
+      setTyped((before) => ({ ...before, files: edit(before.files) })),
     /** Takes the saved skill as the base, and keeps any edit made during the request. */
     markSaved: (skill: Skill) => {
       setBase(skill);

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { type JsonObject, type Preview, type SkillDraft, SkillogError } from '#client';
+import { type JsonObject, type Preview, type Skill, type SkillDraft, SkillogError } from '#client';
 import { useSession } from '../session/session.js';
 import { useDebounced } from '../ui/form.js';
 import type { Diagnostic } from './decorations.js';
@@ -17,8 +17,8 @@ interface PreviewResult {
   faults: Diagnostic[];
 }
 
-/** Has the server check and compile the draft whenever the typing pauses. */
-export function usePreview(draft: Draft) {
+/** Has the server check and compile the draft whenever the typing pauses. Saved files need no check. */
+export function usePreview(draft: Draft, base: Skill | undefined) {
   const { api } = useSession();
   const [texts, setTexts] = useState<ReadonlyMap<string, string>>(new Map());
   const parameters = parametersOf(draft);
@@ -30,6 +30,7 @@ export function usePreview(draft: Draft) {
   });
   const skill = {
     ...contentOf(draft),
+    files: draft.files === base?.files ? undefined : draft.files,
     name: draft.name || undefined,
     slug: SLUG.test(draft.slug) ? draft.slug : undefined,
   };

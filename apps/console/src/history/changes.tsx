@@ -1,14 +1,14 @@
-import { createPatch, diffWordsWithSpace, parsePatch } from 'diff';
+import { createPatch } from 'diff';
 import type { SkillDiff } from '#client';
+import { isSkillMd } from '../files/file-list.js';
 import { Notice } from '../ui/layout.js';
+import { FileChanges } from './file-changes.js';
+import { Hunks } from './hunks.js';
 import './history.css';
 
-const KINDS: Partial<Record<string, string>> = { '+': 'added', '-': 'removed' };
-
-const asText = (value: unknown) => `${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}\n`;
-
-export function Changes({ diff: { diff, changes, changed, breaking, reasons } }: { diff: SkillDiff }) {
+export function Changes({ diff: { diff, changes, changed, files, breaking, reasons } }: { diff: SkillDiff }) {
   if (changed.length === 0) return <p className="muted">These two versions are the same.</p>;
+  const hasLostOriginal = changed.includes('original') && !files.some(({ path }) => isSkillMd(path));
   return (
     <div className="stack">
       {breaking && (
@@ -18,68 +18,32 @@ export function Changes({ diff: { diff, changes, changed, breaking, reasons } }:
       )}
       {diff !== '' && <Diff field="template" patch={diff} />}
       {changes.map(({ field, from, to }) => (
-        <Diff key={field} field={field} patch={createPatch(field, asText(from), asText(to))} />
+        <Diff key={field} field={field} patch={createPatch(field, textOf(field, from), textOf(field, to))} />
       ))}
+      {files.length > 0 && <FileChanges files={files} />}
+      {hasLostOriginal && (
+        <p className="muted">
+          SKILL.md is no longer the imported file. It is now written from the template and the front matter.
+        </p>
+      )}
     </div>
   );
+}
+
+/** Writes a field as lines to compare. Each tag, and each key of the front matter, starts a line. */
+function textOf(field: string, value: unknown): string {
+  const plain = (part: unknown) => (typeof part === 'string' ? part : JSON.stringify(part, null, 2));
+  if (field !== 'tags' && field !== 'frontMatter') return `${plain(value)}\n`;
+  return Object.entries(value ?? {})
+    .map(([key, part]) => (field === 'tags' ? `${plain(part)}\n` : `${key}: ${plain(part)}\n`))
+    .join('');
 }
 
 function Diff({ field, patch }: { field: string; patch: string }) {
   return (
     <section className="diff" aria-label={`Changes to ${field}`}>
       <h3>{field}</h3>
-      {hunksOf(patch).map((lines, hunk) => (
-        <div key={hunk} className="hunk mono">
-          {lines.map(({ sign, number, pieces }, line) => (
-            <div key={line} className={KINDS[sign]}>
-              <span aria-hidden="true">{number}</span>
-              <span>{sign}</span>
-              <span>{pieces.map(({ text, isChanged }, piece) => (isChanged ? <b key={piece}>{text}</b> : text))}</span>
-            </div>
-          ))}
-        </div>
-      ))}
+      <Hunks patch={patch} />
     </section>
   );
-}
-
-/** A line with more changed words than this is highlighted as a whole. */
-const MAX_CHANGED_WORDS = 40;
-
-interface DiffLine {
-  sign: string;
-  /** The line number: in the old text for a removed line, and otherwise in the new text. */
-  number: number;
-  pieces: { text: string; isChanged: boolean }[];
-}
-
-/** Parses a unified diff into hunks, and marks the changed words in each replaced line. */
-function hunksOf(patch: string): DiffLine[][] {
-  return (parsePatch(patch)[0]?.hunks ?? []).map(({ lines, oldStart, newStart }) => {
-    const shown = lines
-      .filter((line) => !line.startsWith('\\'))
-      .map((line): DiffLine => {
-        const sign = line.charAt(0);
-        const number = sign === '-' ? oldStart : newStart;
-        if (sign !== '+') oldStart++;
-        if (sign !== '-') newStart++;
-        return { sign, number, pieces: [{ text: line.slice(1), isChanged: false }] };
-      });
-    const signs = shown.map(({ sign }) => sign).join('');
-    for (const { 1: removed = '', 2: added = '', index } of signs.matchAll(/(-+)(\+*)/g)) {
-      for (let i = index; i < index + Math.min(removed.length, added.length); i++)
-        markWords(shown[i], shown[i + removed.length]);
-    }
-    return shown;
-  });
-}
-
-function markWords(before: DiffLine | undefined, after: DiffLine | undefined): void {
-  if (!before?.pieces[0] || !after?.pieces[0]) return;
-  const words = diffWordsWithSpace(before.pieces[0].text, after.pieces[0].text, { maxEditLength: MAX_CHANGED_WORDS });
-  if (words === undefined) return;
-  before.pieces = words
-    .filter(({ added }) => !added)
-    .map(({ value, removed }) => ({ text: value, isChanged: removed }));
-  after.pieces = words.filter(({ removed }) => !removed).map(({ value, added }) => ({ text: value, isChanged: added }));
 }

@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Skill } from '#client';
 import { TemplateEditor } from '../editor/template-editor.js';
+import { VersionFiles } from '../files/file-browser.js';
+import { FrontMatterCard } from '../files/front-matter.js';
 import { useSession } from '../session/session.js';
 import { setQuery, useQueryParams } from '../shell/navigation.js';
 import { LabelBadges } from '../skills/badges.js';
@@ -19,31 +21,41 @@ export function VersionPane({ skill, version, isEditable }: { skill: Skill; vers
   });
   return (
     <QueryResult query={query}>
-      {({ actor, time, note, labels, name, description, template, inputSchema, defaultParams, strict }) => (
-        <>
-          <Card
-            title={`Version ${version}`}
-            actions={isEditable ? <VersionActions skill={skill} version={version} /> : <LabelBadges labels={labels} />}
-          >
-            <div className="padded stack">
-              <div>
-                {note && <p>{note}</p>}
-                <p className="small muted">
-                  {actor} · <Time value={time} />
-                </p>
+      {(shown) => {
+        const { actor, time, note, labels, name, description, template, inputSchema, defaultParams, strict, tags } =
+          shown;
+        return (
+          <>
+            <Card
+              title={`Version ${version}`}
+              actions={
+                isEditable ? <VersionActions skill={skill} version={version} /> : <LabelBadges labels={labels} />
+              }
+            >
+              <div className="padded stack">
+                <div>
+                  {note && <p>{note}</p>}
+                  <p className="small muted">
+                    {actor} · <Time value={time} />
+                  </p>
+                </div>
+                {skill.version > 1 && <Comparison skill={skill} to={version} />}
               </div>
-              {skill.version > 1 && <Comparison skill={skill} to={version} />}
-            </div>
-          </Card>
-          <Card title="Template" actions={<CopyButton text={template} label="Copy the template" />}>
-            <TemplateEditor text={template} />
-          </Card>
-          <details className="card padded">
-            <summary>The other fields of this version</summary>
-            <CodeBlock text={JSON.stringify({ name, description, inputSchema, defaultParams, strict }, null, 2)} />
-          </details>
-        </>
-      )}
+            </Card>
+            <Card title="Template" actions={<CopyButton text={template} label="Copy the template" />}>
+              <TemplateEditor text={template} />
+            </Card>
+            <FrontMatterCard skill={shown} />
+            <VersionFiles skill={shown} />
+            <details className="card padded">
+              <summary>The other fields of this version</summary>
+              <CodeBlock
+                text={JSON.stringify({ name, description, tags, inputSchema, defaultParams, strict }, null, 2)}
+              />
+            </details>
+          </>
+        );
+      }}
     </QueryResult>
   );
 }

@@ -3,7 +3,7 @@ import type { Skill } from '#client';
 import { canAdminister, canDelete } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
-import { ScopeBadge, Shadows, useSameSlugSkills } from '../skills/badges.js';
+import { ScopeBadge, Shadows, TagLinks, useSameSlugSkills } from '../skills/badges.js';
 import { AddButton, EnableSwitch } from '../skills/controls.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Icon, IconButton } from '../ui/icon.js';
@@ -26,6 +26,7 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
         <span className="clipped">{source ? `${origin} · ${source.url}` : origin}</span>
       </span>
       {isDeleted && <span className="badge danger">deleted</span>}
+      <TagLinks tags={skill.tags} />
       <Shadows skill={skill} sameSlug={sameSlug} />
     </div>
   );

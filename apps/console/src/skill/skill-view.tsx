@@ -65,7 +65,7 @@ function Panes({ skill, isDeleted }: Found) {
     return (
       <div className="card">
         <Empty icon="slash" title="Built into the host chat">
-          The chat runs this ability itself, so it has no template and no history here.
+          The chat runs this ability itself, so it has no template and no history here, and cannot be installed.
         </Empty>
       </div>
     );
@@ -95,7 +95,7 @@ function Panes({ skill, isDeleted }: Found) {
           </Notice>
         )}
         {version !== undefined && <VersionPane key={version} skill={skill} version={version} isEditable={isEditable} />}
-        {pane === 'use' && <SnippetsPane skill={skill} />}
+        {pane === 'use' && <SnippetsPane skill={skill} isDeleted={isDeleted} />}
         {version === undefined && pane !== 'use' && <Editor skill={skill} isReadOnly={!isEditable} />}
       </div>
     </div>

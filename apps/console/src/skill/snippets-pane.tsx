@@ -6,9 +6,10 @@ import { setQuery, useQueryParams } from '../shell/navigation.js';
 import { Field, Select } from '../ui/form.js';
 import { Card, Empty } from '../ui/layout.js';
 import { QueryResult } from '../ui/queries.js';
-import { CodeBlock, CopyButton } from '../ui/text.js';
+import { CodeBlock, CopyButton, shellQuote } from '../ui/text.js';
+import { InstallCard } from './install-card.js';
 
-export function SnippetsPane({ skill }: { skill: Skill }) {
+export function SnippetsPane({ skill, isDeleted }: { skill: Skill; isDeleted: boolean }) {
   const { api, me } = useSession();
   const query = useQueryParams();
   const workspaces = skill.workspaceId === null ? me.workspaces.map(({ id }) => id) : [skill.workspaceId];
@@ -38,6 +39,7 @@ export function SnippetsPane({ skill }: { skill: Skill }) {
           <Select value={label} options={[['', 'None'], ...labels]} onChange={(label) => setQuery({ label })} />
         </Field>
       </div>
+      <InstallCard skill={skill} isDeleted={isDeleted} workspace={workspace} label={label} version={version} />
       <QueryResult query={called}>
         {(content) =>
           Object.entries(snippetsFor(content, location.origin, workspace, label)).map(([title, text]) => (
@@ -52,8 +54,6 @@ export function SnippetsPane({ skill }: { skill: Skill }) {
     </>
   );
 }
-
-const shellQuote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** Example calls of a skill, by title. They show a placeholder in place of the user's key. */
 function snippetsFor(skill: Skill, url: string, workspaceId: string, label: string) {

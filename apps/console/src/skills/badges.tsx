@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { Link } from 'wouter';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
 import { Icon } from '../ui/icon.js';
@@ -22,6 +23,15 @@ export function LabelBadges({ labels }: Pick<Skill, 'labels'>) {
     <span key={label} className={label === 'live' ? 'badge success' : 'badge'}>
       @{label}
     </span>
+  ));
+}
+
+/** Each tag leads to the list of the skills that have it. */
+export function TagLinks({ tags }: Pick<Skill, 'tags'>) {
+  return tags.map((tag) => (
+    <Link key={tag} className="badge tag" to={`/skills?tag=${encodeURIComponent(tag)}`}>
+      <span className="clipped">#{tag}</span>
+    </Link>
   ));
 }
 

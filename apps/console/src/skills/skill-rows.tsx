@@ -1,7 +1,7 @@
 import { Link } from 'wouter';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
-import { LabelBadges, ScopeBadge, Shadows, useSameSlugSkills } from './badges.js';
+import { LabelBadges, ScopeBadge, Shadows, TagLinks, useSameSlugSkills } from './badges.js';
 import { AddButton, EnableSwitch } from './controls.js';
 
 export function SkillRows({ skills, areDeleted }: { skills: Skill[]; areDeleted: boolean }) {
@@ -25,6 +25,11 @@ export function SkillRows({ skills, areDeleted }: { skills: Skill[]; areDeleted:
               <Shadows skill={skill} sameSlug={sameSlug} />
             </div>
             <p className="muted clipped">{skill.description}</p>
+            {skill.tags.length > 0 && (
+              <div className="row tags">
+                <TagLinks tags={skill.tags} />
+              </div>
+            )}
           </div>
           <ScopeBadge skill={skill} />
           <span className="small muted">

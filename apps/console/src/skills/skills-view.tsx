@@ -3,7 +3,7 @@ import type { Origin, Scope, SkillFilter } from '#client';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
 import { Checkbox, Filter, SearchBox, useDebounced } from '../ui/form.js';
-import { Icon } from '../ui/icon.js';
+import { Icon, IconButton } from '../ui/icon.js';
 import { Empty, PageHeader } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { QuotaMeter } from './quota.js';
@@ -19,6 +19,7 @@ export function SkillsView() {
   const areDeleted = query('deleted') === 'true';
   const filter: SkillFilter = {
     q: useDebounced(query('q').trim().replace(/^\//, '')) || undefined,
+    tag: query('tag') || undefined,
     scope: SCOPES.find((scope) => scope === query('scope')),
     origin: ORIGINS.find((origin) => origin === query('origin')),
     workspaceId: query('workspace') || undefined,
@@ -33,7 +34,7 @@ export function SkillsView() {
     >
       {areDeleted
         ? 'Deleted skills that you may restore are listed here.'
-        : 'The search looks in slugs, names and descriptions.'}
+        : 'The search looks in slugs, names, descriptions and tags.'}
     </Empty>
   ) : (
     <Empty icon="slash" title="No skills yet">
@@ -57,6 +58,16 @@ export function SkillsView() {
       <div className="card">
         <div className="toolbar row" role="search">
           <SearchBox name="q" label="Search skills" placeholder="Search skills…" />
+          {filter.tag && (
+            <span className="badge personal">
+              <span className="clipped">#{filter.tag}</span>
+              <IconButton
+                icon="close"
+                label={`Stop filtering by the tag ${filter.tag}`}
+                onClick={() => setQuery({ tag: '' })}
+              />
+            </span>
+          )}
           <Filter name="scope" label="Scope" all="All scopes" options={SCOPES} />
           <Filter name="origin" label="Origin" all="All origins" options={ORIGINS} />
           <Filter name="workspace" label="Workspace" all="All workspaces" options={workspaces} />

@@ -19,7 +19,8 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
       aria-labelledby={id}
       onCancel={(event) => {
         event.stopPropagation();
-        onClose();
+        // Closing the browser's file dialog sends this event too, from its input.
+        if (event.target === event.currentTarget) onClose();
       }}
     >
       <div className="row spread">

@@ -61,7 +61,7 @@ const PAGE_SIZE = 50;
 interface Props<T> {
   /** The query key of the list and its filters. A change of it goes back to the first page. */
   name: unknown[];
-  list: (options: ListOptions) => Listing<T>;
+  list: (options: ListOptions) => Pick<Listing<T>, 'page'>;
   empty?: ReactNode;
   children: (items: T[]) => ReactNode;
 }

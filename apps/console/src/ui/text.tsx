@@ -60,5 +60,43 @@ export function CodeBlock({ text, masks = [] }: { text: string; masks?: { mask: 
   );
 }
 
+/** A value with a button that copies it. */
+export function Copyable({ text, label }: { text: string; label: string }) {
+  return (
+    <div className="row">
+      <div className="grow">
+        <CodeBlock text={text} />
+      </div>
+      <CopyButton text={text} label={label} />
+    </div>
+  );
+}
+
 export const pluralize = (count: number, noun: string): string =>
   `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+
+export function formatSize(bytes: number): string {
+  if (bytes < 1024) return pluralize(bytes, 'byte');
+  const [size, unit] = bytes < 2 ** 20 ? [bytes / 1024, 'KiB'] : [bytes / 2 ** 20, 'MiB'];
+  return `${size.toLocaleString(undefined, { maximumFractionDigits: 1 })} ${unit}`;
+}
+
+const MAX_LISTED = 10;
+
+/** Joins the first few texts with commas, and counts the rest. */
+export function listSome(texts: string[]): string {
+  const rest = texts.length - MAX_LISTED;
+  return texts.slice(0, MAX_LISTED).join(', ') + (rest > 0 ? ` and ${rest.toLocaleString()} more` : '');
+}
+
+export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** Quotes a text only if a shell would not take it as one plain word. */
+export const shellWord = (text: string): string => (/^[\w@:/.-]+$/.test(text) ? text : shellQuote(text));
+
+/** Control characters but the tab, those that turn text around, and Unicode's invisible copy of ASCII. */
+const HIDDEN = /(?!\t)[\p{Cc}\p{Bidi_Control}\u{e0000}-\u{e007f}]/gu;
+
+/** Spells out each character that could hide part of a line from its reader, as in `‹U+202E›`. */
+export const withVisibleControls = (line: string): string =>
+  line.replace(HIDDEN, (sign) => `‹U+${(sign.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}›`);

@@ -1,0 +1,133 @@
+import { useState } from 'react';
+import type { CreatedCatalog } from '#client';
+import { canAdminister } from '../session/permissions.js';
+import { useSession } from '../session/session.js';
+import { ScopeBadge } from '../skills/badges.js';
+import { ActionDialog, Dialog } from '../ui/dialog.js';
+import { Field, Input, Select } from '../ui/form.js';
+import { PlusButton } from '../ui/icon.js';
+import { Card, Empty, Notice } from '../ui/layout.js';
+import { Paged } from '../ui/queries.js';
+import { Copyable, shellWord, Time } from '../ui/text.js';
+
+export function Catalogs() {
+  const { api, me } = useSession();
+  return (
+    <Card title="Catalogs" actions={canAdminister(me) && me.workspaces.length > 0 && <NewCatalog />}>
+      <Paged
+        name={['catalogs']}
+        list={(page) => api.catalogs.list(page)}
+        empty={
+          <Empty icon="global" title="No catalogs">
+            A catalog is a secret address from which <code>npx skills add</code> installs a workspace’s skills, without
+            a key.
+          </Empty>
+        }
+      >
+        {(catalogs) => (
+          <ul className="rows" aria-label="Catalogs">
+            {catalogs.map(({ id, name, workspaceId, createdBy, createdAt }) => (
+              <li key={id}>
+                <div className="grow">
+                  <div className="row">
+                    <strong>{name || 'Unnamed'}</strong>
+                    <ScopeBadge skill={{ scope: 'workspace', workspaceId }} />
+                  </div>
+                  <p className="small muted">
+                    Made by {createdBy} on <Time value={createdAt} />
+                  </p>
+                </div>
+                {canAdminister(me) && (
+                  <ActionDialog
+                    title={`End ${name || 'this catalog'}?`}
+                    submitLabel="End catalog"
+                    isDestructive
+                    write={() => api.catalogs.delete(id)}
+                    trigger={(open) => (
+                      <button aria-label={`End ${name || id}`} onClick={open}>
+                        End
+                      </button>
+                    )}
+                  >
+                    <p>
+                      Its address stops working at once, and for good. Skills that were installed from it stay on
+                      people’s machines, and get no more updates.
+                    </p>
+                  </ActionDialog>
+                )}
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Card>
+  );
+}
+
+function WhoCanRead({ workspaceId }: { workspaceId: string }) {
+  return (
+    <p>
+      <strong>Anyone who has the address</strong> and can reach this server can read, without a key, every enabled skill
+      of the workspace <strong>{workspaceId}</strong> and every global one, with all their files. That includes skills
+      that are added later. Personal skills are never served.
+    </p>
+  );
+}
+
+function NewCatalog() {
+  const { api, me } = useSession();
+  const [name, setName] = useState('');
+  const [chosen, setChosen] = useState<string>();
+  const [created, setCreated] = useState<CreatedCatalog | null>(null);
+  const workspaces = me.workspaces.map(({ id }) => id);
+  const workspaceId = chosen ?? workspaces[0] ?? '';
+  async function create() {
+    setCreated(await api.catalogs.create({ workspaceId, name: name.trim() }));
+    setName('');
+  }
+  return (
+    <>
+      <ActionDialog
+        title="New catalog"
+        submitLabel="Create catalog"
+        write={create}
+        trigger={(open) => <PlusButton className="primary" text="New catalog" onClick={open} />}
+      >
+        <Field label="Name">
+          <Input required placeholder="What it is for" value={name} onChange={setName} />
+        </Field>
+        <Field label="Workspace">
+          <Select value={workspaceId} options={workspaces} onChange={setChosen} />
+        </Field>
+        <WhoCanRead workspaceId={workspaceId} />
+      </ActionDialog>
+      {created && (
+        <Dialog title="Your new catalog" onClose={() => setCreated(null)}>
+          {created.url === null ? (
+            <Notice tone="danger">
+              The catalog was made, but its answer was lost on the way. End it and make another.
+            </Notice>
+          ) : (
+            <>
+              <Notice tone="warning">Copy it now. Skillog keeps only its hash, and cannot show it again.</Notice>
+              <div className="stack tight">
+                <h3>Address</h3>
+                <Copyable text={created.url} label="Copy the address" />
+                <h3>To install from it</h3>
+                <Copyable
+                  text={`DISABLE_TELEMETRY=1 npx skills add ${shellWord(created.url)}`}
+                  label="Copy the command"
+                />
+                <p className="small muted">
+                  Without <code>DISABLE_TELEMETRY</code>, that installer sends the address to its makers. It also writes
+                  it into <code>skills-lock.json</code>, so keep that file out of public repositories.
+                </p>
+              </div>
+              <WhoCanRead workspaceId={created.workspaceId} />
+            </>
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}
