@@ -124,7 +124,7 @@ describe('sync', () => {
     const first = checkout(org);
     await first.cli.ok('export', 's');
     const edited = (word) =>
-      checkout(org, { 's/a/SKILL.md': first.read('s/a/SKILL.md').replace('a: {{', `${word}: {{`) }, { origin: ORIGIN });
+      checkout(org, { 's/a/SKILL.md': first.read('s/a/SKILL.md').replace('a: $', `${word}: $`) }, { origin: ORIGIN });
 
     expect(await edited('two').results(...GLOBAL, '--check')).toMatchObject({ code: 1, statuses: ['a updated'] });
     expect((await edited('two').cli.ok(...GLOBAL)).stderr).toMatch(/^update +\/a .*\n.*adopts.*\n1 updated/);

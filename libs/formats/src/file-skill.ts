@@ -45,7 +45,7 @@ export interface FileSkill {
   warnings: Diagnostic[];
 }
 
-interface ReadFailure {
+export interface ReadFailure {
   slug: string | null;
   faults: Diagnostic[];
 }

@@ -4,6 +4,7 @@ export {
   type FileSkill,
   type FileVersion,
   latestOf,
+  type ReadFailure,
   type ReadResult,
   type SkillFile,
 } from './file-skill.js';

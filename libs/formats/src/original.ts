@@ -5,6 +5,7 @@ import { type ContentField, contentOfDraft, fieldsThatDiffer } from '#domain';
 import { decodeText } from './decode-text.js';
 import { readMarkdown } from './document.js';
 import { type FileSkill, latestOf } from './file-skill.js';
+import { tagsIn } from './kept-fields.js';
 import { writeSkillFile } from './own/write.js';
 import { readSkillFile } from './read.js';
 
@@ -28,7 +29,8 @@ export function statesContent(bytes: Uint8Array, slug: string, content: SkillCon
     const stated = contentOfDraft(slug, latestOf(read).content);
     if (fieldsThatDiffer(stated, contentOfDraft(slug, content), STATED).length > 0) return false;
     if (!read.isOwnFormat) return !readMarkdown(text).isAmbiguous;
-    return isAsExported(text, read) && (stated.tags ?? []).every((tag) => content.tags?.includes(tag));
+    const shownTags = [...tagsIn(content.frontMatter), ...(content.tags ?? [])];
+    return isAsExported(text, read) && (stated.tags ?? []).every((tag) => shownTags.includes(tag));
   });
 }
 

@@ -19,7 +19,10 @@ const BLANK: TemplateFields = {
 };
 
 /** The patch that the flags make to `current`. A field that they leave as it is stays undefined. */
-export async function contentChanges(flags: ContentFlags, current = BLANK): Promise<SkillPatch> {
+export async function contentChanges(
+  flags: ContentFlags,
+  current: TemplateFields & { tags?: string[] } = BLANK,
+): Promise<SkillPatch> {
   const next = await applyFlags(flags, current);
   const changed = <K extends keyof TemplateFields>(field: K) =>
     isDeepStrictEqual(next[field], current[field]) ? undefined : next[field];
@@ -30,9 +33,20 @@ export async function contentChanges(flags: ContentFlags, current = BLANK): Prom
     strict: changed('strict'),
     name: flags.name,
     description: flags.description,
+    tags: updatedTags(flags, current.tags),
     note: flags.note,
     allowSecrets: flags.allowSecrets,
   };
+}
+
+function updatedTags({ tag, unsetTag }: ContentFlags, current: string[] = []): string[] | undefined {
+  if (tag === undefined && unsetTag === undefined) return undefined;
+  const tagsOf = (given: string[] = []) =>
+    given.flatMap((it) => it.split(',')).map((it) => it.trim().toLowerCase().normalize());
+  const tags = new Set(current);
+  for (const name of tagsOf(unsetTag))
+    if (!tags.delete(name)) throw new Failure(`--unset-tag: there is no tag "${name}".`);
+  return [...new Set([...tags, ...tagsOf(tag)])];
 }
 
 async function applyFlags(flags: ContentFlags, current: TemplateFields): Promise<TemplateFields> {

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { type Pair, pairs, type SkillogCommand } from '../arguments/declare.js';
+import { type Pair, pairs, repeated, type SkillogCommand } from '../arguments/declare.js';
 
 /** The flags of `create` and `edit` that set a skill's text and parameters. */
 export interface ContentFlags {
@@ -8,6 +8,8 @@ export interface ContentFlags {
   plain?: boolean;
   name?: string;
   description?: string;
+  tag?: string[];
+  unsetTag?: string[];
   schema?: string;
   param?: Pair[];
   default?: Pair[];
@@ -31,6 +33,7 @@ export const withContentFlags = (command: SkillogCommand): SkillogCommand =>
     )
     .option('--name <text>', 'the name that people see')
     .option('--description <text>', 'what the skill is for')
+    .option('--tag <tag>', 'add a tag; repeatable', repeated)
     .option('--schema <json|path>', 'JSON Schema of the parameters; without it, each placeholder is a string')
     .option('--param <name=description>', 'describe a parameter; repeatable', pairs)
     .option('--default <name=value>', 'a value for a parameter that the caller leaves out; repeatable', pairs)

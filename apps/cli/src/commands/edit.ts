@@ -32,6 +32,7 @@ export function editCommand(): Command {
   return withDestination(withContentFlags(command).skillArgument(), 'move it to')
     .option('--no-strict', 'undo --strict')
     .option('--unset-default <name>', "remove a parameter's default; repeatable", repeated)
+    .option('--unset-tag <tag>', 'remove a tag; repeatable', repeated)
     .addOption(new Option('--enabled', 'let it be called').conflicts('disabled'))
     .option('--disabled', 'let nobody call it')
     .asMember(edit);

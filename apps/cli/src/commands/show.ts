@@ -15,7 +15,7 @@ interface Options extends SkillSelector {
 }
 
 export function showCommand(): Command {
-  return clientCommand('show', 'Show a skill, with its parameters and template')
+  return clientCommand('show', 'Show a skill, with its parameters, files and template')
     .example('skillog show translate')
     .example('skillog show translate --version 2')
     .example('skillog show translate --template > translate.md')
@@ -45,6 +45,7 @@ async function describe(skill: Skill): Promise<void> {
     ['Slug', skill.slug],
     ['Name', skill.name],
     ['Description', skill.description],
+    ...(skill.tags.length > 0 ? [['Tags', skill.tags.join(', ')]] : []),
     ['Id', skill.id],
     ['Scope', skill.ownerId === null ? placeOf(skill) : `personal, of ${skill.ownerId}`],
     ['Origin', skill.origin],
@@ -65,9 +66,19 @@ async function describe(skill: Skill): Promise<void> {
       typeof schema.description === 'string' ? schema.description : '',
     ];
   });
-  if (parameters.length > 0) {
-    printText('');
-    await printTable([['PARAMETER', 'TYPE', 'DEFAULT', 'DESCRIPTION'], ...parameters]);
-  }
+  const frontMatter = Object.entries(skill.frontMatter ?? {}).map(([key, value]) => [
+    key,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
+  const files = skill.files.map(({ path, size, executable }) => [path, String(size), executable ? 'yes' : 'no']);
+  await printSection(['PARAMETER', 'TYPE', 'DEFAULT', 'DESCRIPTION'], parameters);
+  await printSection(['FRONT MATTER', 'VALUE'], frontMatter);
+  await printSection(['FILE', 'BYTES', 'EXECUTABLE'], files);
   printText(`\n${skill.template}`);
+}
+
+async function printSection(headings: string[], rows: string[][]): Promise<void> {
+  if (rows.length === 0) return;
+  printText('');
+  await printTable([headings, ...rows]);
 }

@@ -1,10 +1,13 @@
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { SkillContent } from '#api';
 import { type Skill, SkillogError } from '#client';
-import { patchBetween } from '#domain';
+import { filesNewIn, patchBetween } from '#domain';
 import { reservedFault } from '#formats';
 import type { Session } from '../session/session.js';
 import type { SyncOptions } from './options.js';
 import { noteFor, type Operation } from './provenance.js';
+import { bytesOf, FolderFault } from './skill-folder.js';
 import { type Fault, OVER_QUOTA, refused, type Save, type Step } from './step.js';
 import type { Target } from './target.js';
 
@@ -52,6 +55,7 @@ export class ServerApplier implements Applier {
       }
       return step;
     } catch (error) {
+      if (error instanceof FolderFault) return refused(step, ...error.faults);
       if (!(error instanceof SkillogError) || error.status >= 500 || [401, 429].includes(error.status)) throw error;
       if (error.code === 'quota_exceeded') {
         this.quotaAdvice = error.message;
@@ -70,9 +74,14 @@ export class ServerApplier implements Applier {
     let { skill } = step;
     for (const { content, labels } of step.saves) {
       const fields = { enabled: step.file.enabled, syncSource, note, allowSecrets };
+      const contents = bytesToSend(step.file.folder, content, skill);
       skill = await (skill
-        ? skills.update(skill.id, { ...patchBetween(skill, content), ...fields }, { ifVersion: skill.version })
-        : skills.create({ slug: step.slug, scope, workspaceId, ...content, ...fields }));
+        ? skills.update(
+            skill.id,
+            { ...patchBetween(skill, content), ...fields },
+            { ifVersion: skill.version, contents },
+          )
+        : skills.create({ slug: step.slug, scope, workspaceId, ...content, ...fields }, { contents }));
       for (const label of labels) await versions.setLabel(skill.id, label, skill.version, { ifVersion: skill.version });
     }
     if (skill && syncSource !== undefined && skill.syncSource !== syncSource) {
@@ -83,6 +92,18 @@ export class ServerApplier implements Applier {
     }
     return skill;
   }
+}
+
+/** Each content once, without those that the skill has. The server checks any new `original`, so it needs that. */
+function bytesToSend(
+  folder: string | undefined,
+  { files, original }: SkillContent,
+  skill: Skill | undefined,
+): Buffer[] {
+  if (folder === undefined) return [];
+  const isNew = original && !isDeepStrictEqual(original, skill?.original);
+  const needed = [...(isNew ? [original] : []), ...filesNewIn({ files }, skill)];
+  return Array.from(new Map(needed.map((it) => [it.sha256, it])).values(), (it) => bytesOf(folder, it));
 }
 
 function faultOf({ code, message }: SkillogError, step: Step): Fault {

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { addFlags, SERVE_FLAGS } from '#server/config';
 import { clientCommand, repeated, SCOPES, type SkillogCommand } from '../arguments/declare.js';
 import { slugOf } from '../lookup/find-skill.js';
@@ -44,11 +44,13 @@ export function importCommand(): Command {
 }
 
 export function exportCommand(): Command {
-  const command = clientCommand('export', 'Write each skill to DIR/SLUG/SKILL.md')
+  const command = clientCommand('export', 'Write each skill and its files to DIR/SLUG')
     .example('skillog export skills --scope global')
     .argument('<dir>', 'the folder, which is made if it is missing');
   return withScopeFlags(command, 'only the skills of this scope')
     .option('--slug <slug>', 'only this skill; repeatable', slugs)
+    .option('--label <label>', 'the version with this label; by default live, unless this folder syncs the skill')
+    .addOption(new Option('--latest', 'the latest version, even if it is a draft').conflicts('label'))
     .option('--source <name>', 'the name that sync is given for this folder')
     .option('--overwrite', 'also replace a file that has changes which the server lacks')
     .asMember(async (session, dir: string, options: ExportOptions) =>

@@ -1,28 +1,28 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { parseDocument } from 'yaml';
-import type { Skill } from '#client';
-import { isObject } from '#contract';
-import { unknownContentIn } from '#domain';
-import { type Diagnostic, type FileSkill, isSkillMd, latestOf, writeSkillFile } from '#formats';
+import { SKILL_MD } from '#api';
+import { type Skill, SkillogError } from '#client';
+import { LIVE, unknownContentIn } from '#domain';
+import { type Diagnostic, isSkillMd } from '#formats';
 import { messageOf } from '#server/config';
 import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { Failure, say } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
-import { decodeText } from '#formats';
+import { ExportRecords } from './export-record.js';
+import { type ExportRun, SkillExport } from './export-skill.js';
 import { type LoadedSkill, loadSkills } from './load.js';
 import type { ExportOptions, FileOptions } from './options.js';
-import { sameContent } from './provenance.js';
 import { countByStatus, printResults, type Result, showSteps } from './results.js';
+import { FolderFault } from './skill-folder.js';
 import { sourceFor } from './source.js';
 import { refused } from './step.js';
 import { isOwnOrShared, readTarget } from './target.js';
 
 export async function exportSkills(session: Session, dir: string, options: ExportOptions): Promise<void> {
   const visible = await visibleSkills(session, options);
-  const asked = askedFor(visible, options.slug);
+  const named = askedFor(visible, options.slug);
+  const asked = withLabel(named, options);
   try {
     mkdirSync(dir, { recursive: true });
   } catch (error) {
@@ -38,15 +38,22 @@ export async function exportSkills(session: Session, dir: string, options: Expor
   const shared = new Set<string>();
   for (const { slug } of skills) (seen.has(slug) ? shared : seen).add(slug);
 
-  await withProgress('Exporting', skills, async (skill) => {
-    const sharesSlug = shared.has(skill.slug);
-    // The underscore keeps these folders apart from slugs, which cannot start with one.
-    const scopeFolder = skill.workspaceId === null ? `_${skill.scope}` : `_workspace-${skill.workspaceId}`;
-    const path = join(dir, sharesSlug ? scopeFolder : '', skill.slug, 'SKILL.md');
-    const existing =
-      loaded.find((it) => it.path === path) ?? loaded.find((it) => !sharesSlug && it.parsed.slug === skill.slug);
-    results.push(await exportOne(session, skill, existing?.path ?? path, existing, options));
-  });
+  const run = { client: session.client, dir, records: new ExportRecords(), overwrite: options.overwrite ?? false };
+  const byFolder = new Map(loaded.filter(({ path }) => isSkillMd(basename(path))).map((it) => [dirname(it.path), it]));
+  const bySlug = new Map(loaded.toReversed().map((it) => [it.parsed.slug, it]));
+  try {
+    await withProgress('Exporting', skills, async (skill) => {
+      const sharesSlug = shared.has(skill.slug);
+      // The underscore keeps these folders apart from slugs, which cannot start with one.
+      const scopeFolder = skill.workspaceId === null ? `_${skill.scope}` : `_workspace-${skill.workspaceId}`;
+      const folder = join(dir, sharesSlug ? scopeFolder : '', skill.slug);
+      const existing = byFolder.get(folder) ?? (sharesSlug ? undefined : bySlug.get(skill.slug));
+      const path = existing?.path ?? join(folder, SKILL_MD);
+      results.push(await exportOne(run, skill, versionToExport(skill, source, options), path, existing));
+    });
+  } finally {
+    run.records.save();
+  }
 
   if (options.json) printResults(results);
   else {
@@ -57,6 +64,7 @@ export async function exportSkills(session: Session, dir: string, options: Expor
     say(
       'Skills that share a slug are in a folder for each scope. To sync, export one scope with --scope or --workspace.',
     );
+  if (asked.length < named.length) say(`Skills without that label are left out: ${named.length - asked.length}.`);
   if (skills.length < asked.length)
     say(`This folder is the source ${source}, so other sources' skills are left out. Name one with --slug.`);
   if (options.slug === undefined && visible.some(({ origin }) => origin === 'marketplace'))
@@ -77,79 +85,57 @@ function askedFor(visible: Skill[], slugs: string[] | undefined): Skill[] {
   return custom.filter(({ slug }) => slugs?.includes(slug) ?? true);
 }
 
+/** A skill without the label `live` is called at its latest version, so every skill has a live one. */
+function withLabel(skills: Skill[], { label = LIVE, slug }: ExportOptions): Skill[] {
+  const hasIt = ({ labels }: Skill) => label === LIVE || Object.hasOwn(labels, label);
+  const labelled = skills.filter(hasIt);
+  const lacking = slug?.find((it) => !labelled.some((skill) => skill.slug === it));
+  if (lacking !== undefined) throw new Failure(`/${lacking} has no label "${label}".`);
+  if (labelled.length === 0 && skills.length > 0) throw new Failure(`No skill to export has the label "${label}".`);
+  return labelled;
+}
+
+/** By default it is the version that callers get. But a sync compares its folder with the latest. */
+function versionToExport({ labels, version, syncSource }: Skill, source: string, options: ExportOptions): number {
+  if (options.latest || (options.label === undefined && syncSource === source)) return version;
+  return labels[options.label ?? LIVE] ?? version;
+}
+
 async function exportOne(
-  session: Session,
-  skill: Skill,
+  run: ExportRun,
+  latest: Skill,
+  version: number,
   path: string,
-  existing: LoadedSkill | undefined,
-  { overwrite }: FileOptions,
+  existing?: LoadedSkill,
 ): Promise<Result> {
-  const subject = { path, slug: skill.slug, skill, warnings: warnOfLabels(skill) };
-  const unknown = unknownContentIn(skill).join(', ');
-  if (unknown)
-    return refused(subject, { code: 'unknown_fields', message: `A file would lose its ${unknown}. Upgrade Skillog` });
-  const conflict = (message: string) => refused(subject, { code: 'file_conflict', message });
-  const file =
-    existing && !('faults' in existing.parsed) && existing.parsed.slug === skill.slug ? existing.parsed : undefined;
-  const isExported = file?.base !== undefined;
-  // A matching file in another tool's format is kept, as it may hold more, such as allowed tools.
-  if (file && !isExported && matches(file, skill)) return { status: 'unchanged', ...subject };
-  if (!isSkillMd(basename(path)))
-    return conflict('This file has the slug, with other content. Edit it, or remove it and export again');
-
-  const exists = existsSync(path);
-  if (exists && !overwrite && !(isExported && (await isOnServer(session, file, skill)))) {
-    return conflict(
-      'This file has content that the server lacks. Sync it or move it away first, or discard it with --overwrite',
-    );
-  }
+  const subject = { path, slug: latest.slug, skill: latest };
+  const { parsed } = existing ?? {};
+  const local = parsed && !('faults' in parsed) && parsed.slug === latest.slug ? parsed : undefined;
   try {
-    const text = writeSkillFile(skill);
-    const old = exists ? decodeText(readFileSync(path)) : '';
-    if (old === text) return { status: 'unchanged', ...subject };
-    if (file && !overwrite && typeof old === 'string' && hasExtraFrontMatter(old)) {
-      if (matches(file, skill)) return { status: 'unchanged', ...subject };
-      return conflict('Its front matter has keys or comments of its own. Edit it, or discard them with --overwrite');
-    }
-    writeAtomically(path, text);
-    return { status: exists ? 'updated' : 'created', ...subject };
+    // Enabling applies to every version at once.
+    const skill =
+      version === latest.version
+        ? latest
+        : { ...(await run.client.versions.get(latest.id, version)), enabled: latest.enabled };
+    const unknown = unknownContentIn(skill).join(', ');
+    if (unknown) throw new FolderFault('unknown_fields', `A file would lose its ${unknown}. Upgrade Skillog`);
+    const outcome = await new SkillExport(run, skill, path, local).write();
+    return { ...subject, ...outcome, warnings: [...warnOfLabels(latest, version), ...outcome.warnings] };
   } catch (error) {
-    return refused(subject, { code: 'unwritable', message: `It cannot be written: ${messageOf(error)}` });
+    if (error instanceof FolderFault)
+      return refused(subject, ...error.faults.map(({ code, message }) => ({ code, message })));
+    if (error instanceof SkillogError && [404, 410].includes(error.status)) return refused(subject, error);
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    return refused(subject, { code: 'unwritable', message: `It cannot be written: ${error.message}` });
   }
 }
 
-const matches = (file: FileSkill, skill: Skill) =>
-  sameContent(latestOf(file).content, skill) && (file.enabled ?? skill.enabled) === skill.enabled;
-
-/** Whether a version of the skill has the file's content, so that overwriting loses nothing. */
-async function isOnServer({ client }: Session, file: FileSkill, skill: Skill): Promise<boolean> {
-  if (matches(file, skill)) return true;
-  return (await client.versions.list(skill.id).all()).some((version) => matches(file, version));
-}
-
-/** Whether the front matter has comments or keys, such as `license`, that an export would drop. */
-function hasExtraFrontMatter(text: string): boolean {
-  const head = /^---[ \t]*\n(.*?)^---/ms.exec(text)?.[1] ?? '';
-  const document = parseDocument(head, { logLevel: 'error' });
-  const fields: unknown = document.errors.length === 0 ? document.toJS() : undefined;
-  if (!isObject(fields) || !isObject(fields.metadata)) return true;
-  const keys = [...Object.keys(fields), ...Object.keys(fields.metadata)];
-  return /^\s*#/m.test(head) || keys.some((key) => !/^(name|description|metadata|skillog(-.*)?)$/.test(key));
-}
-
-function writeAtomically(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
-  try {
-    writeFileSync(temporary, text);
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
-}
-
-function warnOfLabels({ labels, version }: Skill): Diagnostic[] {
+function warnOfLabels({ labels, version: latest }: Skill, version: number): Diagnostic[] {
   const names = Object.entries(labels).map(([label, number]) => `${label} (version ${number})`);
-  const message = `The file holds version ${version}, without the labels ${names.join(', ')}. \`skillog backup\` keeps those`;
-  return names.length > 0 ? [{ code: 'labels_left_out', line: 1, message }] : [];
+  const withoutLabels = `The file holds version ${version}, without the labels ${names.join(', ')}. \`skillog backup\` keeps those`;
+  const withoutDraft = `The latest version is ${latest}, and this is ${version}. --latest exports that one`;
+  return [
+    ...(names.length > 0 ? [{ code: 'labels_left_out', line: 1, message: withoutLabels }] : []),
+    ...(version === latest ? [] : [{ code: 'draft_left_out', line: 1, message: withoutDraft }]),
+  ];
 }

@@ -1,23 +1,26 @@
-import { type Diagnostic, duplicateFault, faultsOf, type FileSkill, reservedFault, warningsOf } from '#formats';
+import { type Diagnostic, duplicateFault, faultsOf, latestOf, reservedFault, warningsOf } from '#formats';
 import type { GivenFlags } from '#server/config';
 import { io } from '../terminal/io.js';
 import { inertLine, printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
+import type { LocalSkill } from './content.js';
 import { requireSkills } from './load.js';
 import { type FileOptions, reservedSlugs } from './options.js';
+import { secretsIn } from './skill-folder.js';
 
 export function lint(paths: string[], flags: GivenFlags, options: FileOptions): void {
   const reserved = reservedSlugs(flags);
   const loaded = requireSkills(paths, options.format, reserved);
   const takenBy = new Map<string, string>();
 
-  function errorsOf(path: string, skill: FileSkill): Diagnostic[] {
+  function errorsOf(path: string, skill: LocalSkill): Diagnostic[] {
     const other = takenBy.get(skill.slug);
     if (other === undefined) takenBy.set(skill.slug, `${path}:${skill.slugOrigin.line}`);
     return [
       ...(reserved.has(skill.slug) ? [reservedFault(skill)] : []),
       ...(other === undefined ? [] : [duplicateFault(skill, other)]),
       ...faultsOf(skill.slug, skill.versions, options.allowSecrets ?? false),
+      ...(options.allowSecrets || !skill.folder ? [] : secretsIn(skill.folder, latestOf(skill).content.files ?? [])),
     ];
   }
 

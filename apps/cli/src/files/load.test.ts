@@ -45,7 +45,10 @@ test("a project's prompts are found once each, and nothing else is", () => {
   symlinkSync('self', join(root, 'self'));
   const loaded = loadSkills([root, join(root, 'g.MD')]);
   expect(loaded.map(({ parsed }) => parsed.slug)).toEqual(['a', 'skill', 'b', 'git-c', 'd', 'e', 'f', 'g']);
-  expect(loaded[5].parsed.warnings).toMatchObject([{ message: expect.stringContaining('f, references') }]);
+  expect(loaded[5].parsed.versions[0].content.files).toMatchObject([
+    { path: 'f/skill.md' },
+    { path: 'references/x.md' },
+  ]);
 });
 
 test('what cannot be read is named, with the cause', () => {

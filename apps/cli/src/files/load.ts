@@ -1,61 +1,152 @@
-import { readFileSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { applyPatch } from '#domain';
 import {
   abbreviateList,
-  type Diagnostic,
+  decodeText,
+  type FileSkill,
   type Format,
   formatByName,
+  isSkillMd,
+  latestOf,
   looksLikePrompts,
-  type ReadResult,
+  type ReadFailure,
   readSkillFile,
   resolveSlugConflicts,
+  statesContent,
 } from '#formats';
 import { messageOf } from '#server/config';
 import { Failure } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
-import { decodeText } from '#formats';
+import type { LocalSkill } from './content.js';
+import { ExportRecords } from './export-record.js';
+import { GitIgnore } from './git-ignore.js';
 import { reservedSlugs } from './options.js';
+import { entryOf, FolderFault, isExecutable, readFolder } from './skill-folder.js';
 import { findFiles, type FoundFile } from './walk.js';
 
 /** Room for the largest skill that `export` can write, and for a long Langfuse history. */
 const MAX_FILE_MIB = 16;
-const MAX_SIBLINGS_LISTED = 5;
 
-export interface LoadedSkill {
-  path: string;
-  parsed: ReadResult;
+const REWRITTEN = {
+  code: 'rewritten',
+  line: 1,
+  message: 'Agents could read this file otherwise, as when a key has two values, so an install writes it anew',
+};
+
+export interface LoadedSkill extends Pick<FoundFile, 'path' | 'within'> {
+  parsed: LocalSkill | ReadFailure;
+}
+
+/** What the files of one run share. */
+interface Surroundings {
+  gitIgnore: GitIgnore;
+  records: ExportRecords;
 }
 
 /** Reads the skills in these files and folders. A file that cannot be read gives its faults. */
 export function loadSkills(paths: string[], format?: Format, reserved = reservedSlugs()): LoadedSkill[] {
   const files = findFiles(paths);
+  const surroundings = { gitIgnore: new GitIgnore(), records: new ExportRecords() };
   const progress = startProgress('Reading', files.length);
   try {
     const loaded = files.flatMap((file, index) => {
       progress.update(index);
-      return parseFile(file, format).map((parsed) => ({ path: file.path, parsed }));
+      return parseFile(file, format, surroundings).map((parsed) => ({ path: file.path, within: file.within, parsed }));
     });
-    return resolveSlugConflicts(loaded, reserved);
+    return withoutMereFiles(resolveSlugConflicts(withoutMereFiles(loaded, false), reserved), true);
   } finally {
     progress.finish();
   }
 }
 
-function parseFile({ path, depth, siblings, problem }: FoundFile, format: Format | undefined): ReadResult[] {
+/**
+ * A SKILL.md in another skill's folder is one of that skill's files, and is a skill too. It stays
+ * only a file if it cannot be read as a skill, or if its slug is that of a skill outside such
+ * folders, as in an export. Once slugs are final, the same holds for a slug that such files share.
+ */
+function withoutMereFiles(loaded: LoadedSkill[], areSlugsFinal: boolean): LoadedSkill[] {
+  const taken = new Set(loaded.filter(({ within }) => within === undefined).map(({ parsed }) => parsed.slug));
+  const holders = new Set(loaded.filter(({ parsed }) => !('faults' in parsed)).map(({ path }) => path));
+  const mere = new Map<string, string[]>();
+  const skills = loaded.filter(({ path, within, parsed }) => {
+    if (within === undefined || !holders.has(within)) return true;
+    const isSkill = !('faults' in parsed) && !taken.has(parsed.slug);
+    if (!isSkill) mere.set(within, [...(mere.get(within) ?? []), relative(dirname(within), path)]);
+    else if (areSlugsFinal) taken.add(parsed.slug);
+    return isSkill;
+  });
+  return skills.map(({ parsed, ...item }) => {
+    const paths = mere.get(item.path);
+    if (paths === undefined || 'faults' in parsed) return { ...item, parsed };
+    const message = `These are not skills of their own, being unreadable or of a slug that is taken: ${abbreviateList(paths)}`;
+    return {
+      ...item,
+      parsed: { ...parsed, warnings: [...parsed.warnings, { code: 'only_a_file', line: 1, message }] },
+    };
+  });
+}
+
+function parseFile(found: FoundFile, format: Format | undefined, surroundings: Surroundings): LoadedSkill['parsed'][] {
+  const { path, depth, problem } = found;
   const wasNamed = depth === undefined;
   const kind = kindOf(formatByName(basename(path)));
   if (problem?.startsWith('ENOENT')) return unreadable('There is no such file or folder. Check the path, or the link');
   if (problem !== undefined) return unreadable(`It cannot be read: ${problem}`);
   if (!wasNamed && format && kindOf(format) !== kind) return [];
 
-  const text = textOf(path);
-  if (typeof text !== 'string') return text;
+  const bytes = bytesAt(path);
+  if (!Buffer.isBuffer(bytes)) return bytes;
+  const text = decodeText(bytes);
+  if (typeof text !== 'string') return unreadable(`It is not UTF-8 text: it has ${text.cause}. Save it as UTF-8`);
   const file = { segments: resolve(path).split(/[\\/]/), depth: depth ?? 0, text };
   if (!wasNamed && !looksLikePrompts(file)) return [];
+  const hasFolder = kindOf(format) === 'markdown' && isSkillMd(file.segments.at(-1), file.segments.at(-2));
   return readSkillFile(file, format).map((parsed) =>
-    'faults' in parsed ? parsed : { ...parsed, warnings: [...warnOfSiblings(siblings), ...parsed.warnings] },
+    'faults' in parsed || !hasFolder ? parsed : withFolder(parsed, found, bytes, surroundings),
   );
 }
+
+/** Adds the files beside a SKILL.md, the file itself as the original, and what its export recorded. */
+function withFolder(
+  read: FileSkill,
+  { path, depth = 0 }: FoundFile,
+  bytes: Buffer,
+  { gitIgnore, records }: Surroundings,
+): LoadedSkill['parsed'] {
+  const [name, folder] = [basename(path), realpathSync.native(dirname(path))];
+  const recorded = records.get(folder);
+  const exported = recorded?.readsAs === read.slug ? recorded : undefined;
+  const skill = exported ? { ...read, slug: exported.slug, fallbackSlugs: [], base: exported.base } : read;
+  const named = realpathSync.native(resolve(path, '../'.repeat(depth + 1)));
+  // A linked folder may lie outside the one that was named.
+  const top = folder.startsWith(join(named, sep)) ? named : folder;
+  const exportedPaths = new Set(exported?.files.flatMap(withItsFolders));
+  try {
+    const isIgnored = gitIgnore.besides(join(folder, name), top);
+    const { files, warnings } = readFolder(
+      join(folder, name),
+      (place, isFolder) =>
+        !exportedPaths.has(relative(folder, place).replaceAll(sep, '/')) && isIgnored(place, isFolder),
+    );
+    const latest = latestOf(read);
+    const isKept = statesContent(bytes, skill.slug, latest.content);
+    const original = isKept ? entryOf(name, bytes, isExecutable(statSync(path))) : null;
+    const versions = [{ ...latest, content: applyPatch(latest.content, { files, original }) }];
+    const rewritten = isKept || read.isOwnFormat ? [] : [REWRITTEN];
+    return { ...skill, folder, versions, warnings: [...warnings, ...rewritten, ...skill.warnings] };
+  } catch (error) {
+    return {
+      slug: skill.slug,
+      faults:
+        error instanceof FolderFault
+          ? error.faults
+          : [unreadableFault(`Its folder cannot be read: ${messageOf(error)}`)],
+    };
+  }
+}
+
+const withItsFolders = (path: string) => path.split('/').map((_, index, names) => names.slice(0, index + 1).join('/'));
 
 /** Groups the formats that a file's name cannot tell apart. */
 function kindOf(format: Format | undefined): string {
@@ -63,29 +154,19 @@ function kindOf(format: Format | undefined): string {
   return format === 'langfuse' || format === 'open-webui' ? 'json' : 'markdown';
 }
 
-/** The text of a file, or the result that says why it has none. */
-function textOf(path: string): string | ReadResult[] {
+/** The bytes of a file, or the result that says why it has none. */
+function bytesAt(path: string): Buffer | ReadFailure[] {
   try {
-    if (statSync(path).size > MAX_FILE_MIB * 2 ** 20) {
-      return unreadable(`It is over the limit of ${MAX_FILE_MIB} MiB. Split it, or leave it out`);
-    }
-    const text = decodeText(readFileSync(path));
-    if (typeof text === 'string') return text;
-    return unreadable(`It is not UTF-8 text: it has ${text.cause}. Save it as UTF-8`);
+    if (statSync(path).size <= MAX_FILE_MIB * 2 ** 20) return readFileSync(path);
+    return unreadable(`It is over the limit of ${MAX_FILE_MIB} MiB. Split it, or leave it out`);
   } catch (error) {
     return unreadable(`It cannot be read: ${messageOf(error)}`);
   }
 }
 
-function unreadable(message: string): ReadResult[] {
-  return [{ slug: null, faults: [{ code: 'unreadable', line: 1, message }] }];
-}
+const unreadableFault = (message: string) => ({ code: 'unreadable', line: 1, message });
 
-function warnOfSiblings(siblings: string[]): Diagnostic[] {
-  if (siblings.length === 0) return [];
-  const message = `The files beside it are left out: ${abbreviateList(siblings, MAX_SIBLINGS_LISTED)}`;
-  return [{ code: 'files_left_out', line: 1, message }];
-}
+const unreadable = (message: string): ReadFailure[] => [{ slug: null, faults: [unreadableFault(message)] }];
 
 /** Like `loadSkills`, but fails if it finds nothing, since the path is then probably mistyped. */
 export function requireSkills(paths: string[], format?: Format, reserved = reservedSlugs()): LoadedSkill[] {

@@ -19,6 +19,8 @@ export interface ImportOptions extends FileOptions {
 export interface ExportOptions extends FileOptions {
   source?: string;
   slug?: string[];
+  label?: string;
+  latest?: boolean;
 }
 
 export interface SyncOptions extends FileOptions {

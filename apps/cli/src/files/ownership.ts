@@ -1,8 +1,9 @@
 import type { Skill, SkillVersion } from '#client';
-import { atSlug, digestOf, type FileSkill, latestOf } from '#formats';
+import { atSlug, digestOf } from '#formats';
 import { shellWord } from '../terminal/output.js';
+import { contentOver, type LocalSkill, sameBut } from './content.js';
 import type { SyncOptions } from './options.js';
-import { checkoutFileIdOf, fileIdOf, markOf, sameContent, unseenEdit } from './provenance.js';
+import { checkoutFileIdOf, fileIdOf, markOf, unseenEdit } from './provenance.js';
 import type { Fault } from './step.js';
 
 // These rules say whether a file may replace the skill of its slug, and what a sync may prune.
@@ -10,7 +11,7 @@ import type { Fault } from './step.js';
 /** A file, and the skill on the server that has its slug. */
 export interface FileMatch {
   path: string;
-  file: FileSkill;
+  file: LocalSkill;
   skill: Skill;
   /** Oldest first. */
   history: SkillVersion[];
@@ -72,7 +73,7 @@ export function pruneConflict(
     const message = `/${skill.slug} came from ${path}, in which no skill was found. Mend that file, or delete it`;
     return { code: 'unreadable', message };
   }
-  const edit = overwrite ? undefined : unseenEdit(history, {}, (it) => wasSynced(it, skill));
+  const edit = overwrite ? undefined : unseenEdit(history, undefined, (it) => wasSynced(it, skill));
   if (!edit) return undefined;
   const advice = `Keep it with \`skillog export\` and --slug ${skill.slug}, or prune it with --overwrite`;
   return { code: 'version_conflict', message: `/${skill.slug} was edited on the server ${whenOf(edit)}. ${advice}` };
@@ -101,7 +102,7 @@ function isLastMarked(history: SkillVersion[], isFromFile: (version: SkillVersio
 
 /** Whether the file has the skill's content, or was exported from it. */
 function sharesContent({ file, skill, history }: FileMatch): boolean {
-  return sameContent(skill, latestOf(file).content) || history.some((it) => digestOf(it) === file.base);
+  return sameBut(['original'], skill, contentOver(skill, file)) || history.some((it) => digestOf(it) === file.base);
 }
 
 function ownerOf({ skill, history }: FileMatch): string {
@@ -116,6 +117,6 @@ const whenOf = ({ version, actor, time }: SkillVersion) => `(version ${version},
 const taken = ({ file }: FileMatch, reason: string): Fault => atSlug(file, 'slug_taken', `/${file.slug} ${reason}`);
 
 function edited({ file }: FileMatch, edit: SkillVersion): Fault {
-  const advice = `Bring the edit into the files with \`skillog export\` and --slug ${file.slug}, or discard it with --overwrite`;
+  const advice = `Bring the edit into the files with \`skillog export\` and --slug ${file.slug} --latest, or discard it with --overwrite`;
   return atSlug(file, 'version_conflict', `/${file.slug} was edited on the server ${whenOf(edit)}. ${advice}`);
 }

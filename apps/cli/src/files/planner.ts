@@ -1,11 +1,13 @@
 import type { Skill, SkillVersion } from '#client';
-import { LIVE } from '#domain';
-import { atSlug, type Diagnostic, faultsOf, type FileSkill, latestOf, reservedFault, warningsOf } from '#formats';
+import { filesNewIn, LIVE } from '#domain';
+import { atSlug, type Diagnostic, faultsOf, reservedFault, warningsOf } from '#formats';
 import type { Session } from '../session/session.js';
 import { type Changes, changesFor, withLiveLabel } from './changes.js';
+import { fileChanges, isContentOf, type LocalSkill } from './content.js';
 import { reservedSlugs, type SyncOptions } from './options.js';
 import { importConflict, pruneConflict, syncConflict } from './ownership.js';
-import { fileIdOf, type Operation, sameContent } from './provenance.js';
+import { fileIdOf, type Operation } from './provenance.js';
+import { secretsIn } from './skill-folder.js';
 import { DRAFT, type Fault, refused, type Step } from './step.js';
 import type { Target } from './target.js';
 
@@ -25,7 +27,7 @@ export class Planner {
     this.reserved = isDryRun ? reservedSlugs({}, target.builtins) : new Set(target.builtins);
   }
 
-  async forFile(path: string, file: FileSkill): Promise<Step> {
+  async forFile(path: string, file: LocalSkill): Promise<Step> {
     const skill = this.target.skills.get(file.slug);
     if (skill) return this.forSkill(path, file, skill);
     const subject = { path, slug: file.slug };
@@ -33,7 +35,7 @@ export class Planner {
     const changes = changesFor(file, [], {});
     const faults = this.faultsOf(file, changes);
     if (faults.length > 0) return refused(subject, ...faults);
-    return { status: 'created', ...subject, file, fileId: fileIdOf(path), ...changes, warnings: warningsOf(file) };
+    return { status: 'created', ...subject, ...savingOf(path, file, changes), warnings: warningsOf(file) };
   }
 
   async forPruning(skill: Skill, emptyFiles: ReadonlyMap<string, string>): Promise<Step> {
@@ -43,7 +45,7 @@ export class Planner {
     return conflict ? refused(subject, conflict) : { status: 'deleted', ...subject, warnings: [] };
   }
 
-  private async forSkill(path: string, file: FileSkill, skill: Skill): Promise<Step> {
+  private async forSkill(path: string, file: LocalSkill, skill: Skill): Promise<Step> {
     const { source, publish, overwrite } = this.options;
     const subject = { path, slug: file.slug, skill };
     const hasHistory = file.versions.length > 1 || file.versions.some(({ labels }) => labels.length > 0);
@@ -62,7 +64,7 @@ export class Planner {
     });
     if (isSame && !adopts) return unchanged();
 
-    const faults = isSame ? [] : this.faultsOf(file, changes);
+    const faults = isSame ? [] : this.faultsOf(file, changes, skill);
     if (faults.length > 0) return refused(subject, ...faults);
     if (skill.origin !== 'custom') return refused(subject, marketplaceFault(file));
     const history = known ?? (await this.historyOf(skill));
@@ -79,21 +81,25 @@ export class Planner {
       ...movedLabels(file, skill, toMatch),
       ...labelWarnings,
     ];
-    return { status: isSame ? 'adopted' : 'updated', ...subject, file, fileId: fileIdOf(path), ...changes, warnings };
+    return { status: isSame ? 'adopted' : 'updated', ...subject, ...savingOf(path, file, changes, skill), warnings };
   }
 
-  private faultsOf({ slug }: FileSkill, { saves }: Changes): Fault[] {
-    const faults = faultsOf(slug, saves, this.options.allowSecrets ?? false);
+  private faultsOf({ slug, folder }: LocalSkill, { saves }: Changes, skill?: Skill): Fault[] {
+    const { allowSecrets = false } = this.options;
+    // The server, too, searches only the files that are new to the skill.
+    const added = saves.flatMap(({ content: { files } }) => filesNewIn({ files }, skill));
+    const secrets = allowSecrets || folder === undefined ? [] : secretsIn(folder, added);
+    const faults = [...faultsOf(slug, saves, allowSecrets), ...secrets];
     const { denial } = this.target;
     return faults.length === 0 && denial ? [{ code: 'forbidden', message: denial }] : faults;
   }
 
   /** Whether `live` points to other content than the file's, unless the file sets `live`. */
-  private async isLiveBehind(file: FileSkill, skill: Skill): Promise<boolean> {
+  private async isLiveBehind(file: LocalSkill, skill: Skill): Promise<boolean> {
     const live = skill.labels[LIVE];
     if (live === undefined || file.versions.some(({ labels }) => labels.includes(LIVE))) return false;
     const called = live === skill.version ? skill : await this.session.client.versions.get(skill.id, live);
-    return !sameContent(called, latestOf(file).content);
+    return !isContentOf(called, file);
   }
 
   /** The history up to the version that was listed, which is the one that a write will require. */
@@ -102,20 +108,25 @@ export class Planner {
   }
 }
 
-const marketplaceFault = (file: FileSkill): Diagnostic =>
+function savingOf(path: string, file: LocalSkill, changes: Changes, skill?: Skill) {
+  const saved = changes.saves.at(-1)?.content;
+  return { file, fileId: fileIdOf(path), ...changes, files: saved ? fileChanges(skill?.files, saved.files) : [] };
+}
+
+const marketplaceFault = (file: LocalSkill): Diagnostic =>
   atSlug(file, 'read_only_skill', `/${file.slug} is a marketplace skill here: delete it, or ${file.slugOrigin.advice}`);
 
-function draftWarning(file: FileSkill, { labels }: Skill): Diagnostic {
+function draftWarning(file: LocalSkill, { labels }: Skill): Diagnostic {
   const message = `This is a draft: /${file.slug} calls version ${labels[LIVE] ?? ''} until the label ${LIVE} is moved`;
   return atSlug(file, DRAFT, message);
 }
 
-function adoptionWarning(file: FileSkill, { version, updatedBy }: Skill): Diagnostic {
+function adoptionWarning(file: LocalSkill, { version, updatedBy }: Skill): Diagnostic {
   const message = `This source adopts the skill, and replaces version ${version} by ${updatedBy}, which stays in the history`;
   return atSlug(file, 'adopted', message);
 }
 
-function movedLabels(file: FileSkill, { labels }: Skill, changes: Changes): Diagnostic[] {
+function movedLabels(file: LocalSkill, { labels }: Skill, changes: Changes): Diagnostic[] {
   return [...changes.labels.map(([label]) => label), ...changes.saves.flatMap((it) => it.labels)]
     .filter((label) => Object.hasOwn(labels, label))
     .map((label) => atSlug(file, 'label_moved', `The label ${label} moves from version ${labels[label] ?? ''}`));

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Skill, SkillVersion } from '#client';
-import { fieldsThatDiffer } from '#domain';
-import { digestOf, type FileSkill } from '#formats';
+import { digestOf } from '#formats';
+import { contentOver, differences, type LocalSkill } from './content.js';
 import { rootOf } from './repository.js';
 import { sourceAt } from './source.js';
 
@@ -14,9 +14,6 @@ import { sourceAt } from './source.js';
 export type Operation = 'import' | 'sync';
 
 const MARK = /\[(import|sync) ([0-9a-f]{12})\]$/;
-
-export const sameContent = (a: Parameters<typeof fieldsThatDiffer>[0], b: typeof a): boolean =>
-  fieldsThatDiffer(a, b).length === 0;
 
 const idOf = (name: string) => createHash('sha256').update(name).digest('hex').slice(0, 12);
 
@@ -43,21 +40,25 @@ export function markOf({ note }: SkillVersion): { operation: string; fileId: str
 
 /**
  * Finds an edit on the server that saving this file would overwrite: a change made after the file
- * was exported, and after the last version that `isSeen` accepts. `history` is oldest first.
+ * was exported, and after the last version that `isSeen` accepts. Without a file, as when the skill
+ * is to be pruned, any change counts. `history` is oldest first.
  */
 export function unseenEdit(
   history: SkillVersion[],
-  file: Pick<FileSkill, 'base' | 'enabled'>,
+  file: LocalSkill | undefined,
   isSeen: (version: SkillVersion) => boolean,
 ): SkillVersion | undefined {
-  const togglesEnabled = file.enabled !== undefined && file.enabled !== history.at(-1)?.enabled;
+  const now = history.at(-1);
+  const togglesEnabled = file?.enabled !== undefined && file.enabled !== now?.enabled;
+  const replaced = file && now && new Set(differences(now, contentOver(now, file)));
+  if (replaced?.size === 0 && !togglesEnabled) return undefined;
   for (const [index, version] of [...history.entries()].reverse()) {
     if (isSeen(version)) return undefined;
-    if (file.base === digestOf(version) && !isRollbackOfFile(history.slice(0, index), version)) return undefined;
+    if (file?.base === digestOf(version) && !isRollbackOfFile(history.slice(0, index), version)) return undefined;
     const before = history[index - 1];
-    // A move or a restore loses nothing, and nor does a toggle that the file would not undo.
-    if (!before || !sameContent(before, version) || (togglesEnabled && before.enabled !== version.enabled))
-      return version;
+    // A move or a restore loses nothing, and nor does a change or a toggle that the file would not undo.
+    if (!before || differences(before, version).some((it) => replaced?.has(it) ?? true)) return version;
+    if (togglesEnabled && before.enabled !== version.enabled) return version;
   }
   return undefined;
 }

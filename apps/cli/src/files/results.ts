@@ -14,6 +14,9 @@ const PLANNED = {
   refused: 'refuse',
   unchanged: 'unchanged',
 };
+const SIGNS = { added: '+', changed: '~', removed: '-' };
+/** These warnings can be new though the skill has not changed. */
+const ALWAYS_SHOWN = [DRAFT, 'files_kept', 'draft_left_out'];
 
 const atLine = ({ line, message }: Fault) => (line === undefined ? message : `line ${line}: ${message}`);
 
@@ -24,6 +27,7 @@ export function printResults(steps: Result[]): void {
       status: step.status,
       slug: step.slug,
       id: step.skill?.id ?? null,
+      ...(step.files?.length ? { files: step.files } : {}),
       warnings: step.warnings,
       reason:
         step.status === 'refused' ? step.faults.map((fault) => `${atLine(fault)} (${fault.code})`).join('; ') : null,
@@ -36,13 +40,15 @@ export function showSteps(steps: Result[], isPlan: boolean): void {
     const what = [step.slug === null ? '' : `/${step.slug}`, step.path ?? '(no file)'].filter(Boolean).join('  ');
     say(`${(isPlan ? PLANNED[step.status] : step.status).padEnd(STATUS_WIDTH)}  ${what}`);
     if (step.status === 'refused' && !isOverQuota(step)) say(...step.faults.map((fault) => `  ${atLine(fault)}`));
+    if (isPlan) for (const { path, change } of step.files ?? []) say(`  ${SIGNS[change]} ${path}`);
+    else if (step.files?.length) say(`  files: ${countByStatus(step.files.map(({ change }) => ({ status: change })))}`);
     // The warnings about an unchanged file were shown when its skill was saved.
-    const warnings = step.warnings.filter(({ code }) => step.status !== 'unchanged' || code === DRAFT);
+    const warnings = step.warnings.filter(({ code }) => step.status !== 'unchanged' || ALWAYS_SHOWN.includes(code));
     say(...warnings.map((warning) => `  warning: ${atLine(warning)}`));
   }
 }
 
-export function countByStatus(steps: Result[]): string {
+export function countByStatus(steps: { status: string }[]): string {
   const counts = new Map<string, number>();
   for (const { status } of steps) counts.set(status, (counts.get(status) ?? 0) + 1);
   return [...counts].map(([status, count]) => `${count} ${status}`).join(', ');

@@ -1,17 +1,20 @@
 import type { Skill } from '#client';
-import type { Diagnostic, FileSkill } from '#formats';
+import type { Diagnostic } from '#formats';
 import type { Changes } from './changes.js';
+import type { FileChange, LocalSkill } from './content.js';
 
 interface Subject {
   path: string;
   warnings: Diagnostic[];
+  /** What changes among the files beside SKILL.md. */
+  files?: FileChange[];
 }
 
 /** A step that writes. `adopted` means that the content is equal, and only the source is set. */
 export interface Save extends Subject, Changes {
   status: 'created' | 'updated' | 'adopted';
   slug: string;
-  file: FileSkill;
+  file: LocalSkill;
   fileId: string;
   skill?: Skill;
 }
