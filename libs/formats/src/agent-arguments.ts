@@ -88,7 +88,7 @@ export function withArgumentKeys(skill: Signature): JsonObject {
 export function writeArguments(template: string, skill: Signature): string {
   const positional = positionalOf(skill);
   const positions = new Map([...positional.keys()].map((name, index) => [name, index]));
-  const literal = new RegExp(String.raw`(?<!\\)\$(?=\d+(?!\w)|${namesOf([...positional.values()])})`, 'g');
+  const literal = new RegExp(String.raw`(?<!\\)\$(?=\d|${namesOf([...positional.values()])})`, 'g');
   const texts = [''];
   const names: string[] = [];
   for (const part of parseTemplate(template)) {
@@ -117,7 +117,7 @@ export function readArguments(text: string, inputSchema: JsonObject, declared: s
   const [whole = INPUT] = aliases.size === 1 ? aliases.keys() : [];
   const words = namesOf(declared);
   const argument = String.raw`${UNESCAPED}\$(?:ARGUMENTS\[(\d+)\]|(\d+)(?!\w)|(${words}))`;
-  const pattern = new RegExp(String.raw`${argument}|(?<!\\)\\(?=\$(?:\d+(?!\w)|${words}))`, 'g');
+  const pattern = new RegExp(String.raw`${argument}|(?<!\\)\\(?=\$(?:\d|${words}))`, 'g');
   const pieces: Piece[] = [];
   let done = 0;
   for (const { 0: found, 1: indexed, 2: numbered, 3: word, index } of text.matchAll(pattern)) {
@@ -145,7 +145,8 @@ export function writeDefaults(skill: Signature): string {
 }
 
 /** Splits a body into the template's part, and what `writeDefaults` wrote after it. */
-export function splitDefaults(body: string): { text: string; defaults: string } {
+export function splitDefaults(body: string, skill: Signature): { text: string; defaults: string } {
+  if (writeDefaults(skill) === '') return { text: body, defaults: '' };
   const padded = `\n\n${body}`;
   const tail = padded.slice(Math.max(0, padded.lastIndexOf(`\n\n${DEFAULTS_HEADING}`)));
   const defaults = DEFAULTS.exec(tail)?.[0] ?? '';

@@ -4,14 +4,14 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type Static, Type } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
-import { Slug } from '#api';
+import { SLUG_PATTERN } from '#api';
 import { Failure } from '../terminal/output.js';
 import { writeAtomically } from './write-folder.js';
 
 const RECORD_FILE = '.skillog-export.json';
 
 const Exported = Type.Object({
-  slug: Slug,
+  slug: Type.String({ pattern: SLUG_PATTERN.source }),
   /** The slug that the file itself gives. The entry holds only for as long as that stays the same. */
   readsAs: Type.String(),
   /** The skill's `digestOf`. */
@@ -33,7 +33,8 @@ export class ExportRecords {
   }
 
   set(folder: string, entry: Exported | undefined): void {
-    if (Value.Equal(this.get(folder), entry)) return;
+    const isSame = JSON.stringify(this.get(folder)) === JSON.stringify(entry);
+    if (isSame) return;
     const record = this.recordIn(dirname(folder));
     if (entry) record.set(basename(folder), entry);
     else record.delete(basename(folder));

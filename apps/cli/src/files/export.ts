@@ -112,11 +112,7 @@ async function exportOne(
   const { parsed } = existing ?? {};
   const local = parsed && !('faults' in parsed) && parsed.slug === latest.slug ? parsed : undefined;
   try {
-    // Enabling applies to every version at once.
-    const skill =
-      version === latest.version
-        ? latest
-        : { ...(await run.client.versions.get(latest.id, version)), enabled: latest.enabled };
+    const skill = version === latest.version ? latest : await earlierVersion(run, latest, version);
     const unknown = unknownContentIn(skill).join(', ');
     if (unknown) throw new FolderFault('unknown_fields', `A file would lose its ${unknown}. Upgrade Skillog`);
     const outcome = await new SkillExport(run, skill, path, local).write();
@@ -128,6 +124,14 @@ async function exportOne(
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     return refused(subject, { code: 'unwritable', message: `It cannot be written: ${error.message}` });
   }
+}
+
+/** Enabling applies to every version at once. */
+async function earlierVersion({ client }: ExportRun, { id, enabled }: Skill, version: number): Promise<Skill> {
+  const { seq, actor, time, note, changed, hidden, ...skill } = await client.versions.get(id, version);
+  if (skill.erased ?? hidden)
+    throw new FolderFault('not_found', `Version ${version} is erased, or not shared with you`);
+  return { ...skill, enabled };
 }
 
 function warnOfLabels({ labels, version: latest }: Skill, version: number): Diagnostic[] {

@@ -51,7 +51,7 @@ export function readSkillogFile(file: SkillFile, document: Document): FileSkill 
   const { hasArguments } = metadata;
   const frontMatter = hasArguments ? frontMatterFrom(shown, stated, metadata.read('frontMatter')) : shown;
   const template = hasArguments
-    ? agentTemplateOf(splitDefaults(body.text).text, shown, { ...stated, frontMatter }, extras)
+    ? agentTemplateOf(splitDefaults(body.text, stated).text, shown, { ...stated, frontMatter }, extras)
     : templateOf(body.text, extras);
   const content = applyPatch(stated, {
     template,
@@ -78,7 +78,7 @@ function warnOfIdleEdits(body: SourceText, content: SkillContent): Diagnostic[] 
   const declared = new Set(declaredProperties(content.inputSchema));
   const braces = [...body.text.matchAll(/\{\{ *([^{}\s]+) *\}\}/g)].filter(([, name = '']) => declared.has(name));
   const asText = `In a file with \`${METADATA_KEY}: "${FORMAT_VERSION}"\`, braces stay text. Write $ARGUMENTS or $name`;
-  const { text, defaults } = splitDefaults(body.text);
+  const { text, defaults } = splitDefaults(body.text, content);
   const stale = defaults === '' || defaults === writeDefaults(content) ? [] : [{ start: text.length + 2, end: 0 }];
   const ignored = `These defaults differ from those under \`metadata\`, which are the ones that count`;
   return [
