@@ -4,8 +4,8 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { cliOf } from './support/cli.js';
-import { type Http, ok } from './support/http.js';
-import { connect, eventually, listen, MCP, REVISIONS, TRANSPORTS } from './support/mcp.js';
+import { ok } from './support/http.js';
+import { connect, eventually, listen, MCP, REVISIONS, rpc, TRANSPORTS } from './support/mcp.js';
 import { createOrg, createSkill } from './support/org.js';
 import { BIN, startServer, tempDir } from './support/server.js';
 
@@ -30,9 +30,6 @@ const LETTER = {
   defaultParams: { tone: 'curt', sender: 'office@example.com' },
 };
 
-const rpc = (caller: Http, method: string, params?: unknown) =>
-  caller.post(MCP, { jsonrpc: '2.0', id: 1, method, params });
-
 describe.each(REVISIONS)('the official client for %s', (revision) => {
   test.each(['http', 'stdio'])('lists, gets, completes and hears of a change over %s', async (transport) => {
     const { admin, addMember, id: org } = await createOrg(operator);
@@ -40,7 +37,7 @@ describe.each(REVISIONS)('the official client for %s', (revision) => {
     const letter = await createSkill(admin, 'letter', { ...LETTER, scope: 'global' });
     await createSkill(admin, 'private');
     const { client, heard, hears, names } = await connect(revision, TRANSPORTS[transport](ana));
-    expect(client.getServerCapabilities()).toEqual({ prompts: { listChanged: true }, completions: {} });
+    expect(client.getServerCapabilities()).toEqual({ prompts: { listChanged: true }, completions: {}, resources: { listChanged: true }, extensions: { 'io.modelcontextprotocol/skills': {} } });
 
     const list = await client.listPrompts();
     expect(list.prompts).toMatchObject([{ name: 'letter', title: 'Letter', description: 'The skill letter' }]);
@@ -87,7 +84,8 @@ describe.each(REVISIONS)('the official client for %s', (revision) => {
     await ok(admin.patch(`/api/skills/${letter.id}`, { enabled: false }));
     await hears(2);
     expect(await names()).toEqual(['mine']);
-    expect(heard.errors).toEqual([]);
+    expect((await client.listResources()).resources).toMatchObject([{ uri: 'skill://mine/SKILL.md' }]);
+    expect(heard).toMatchObject({ resourceChanges: 2, errors: [] });
   });
 
   test('hears nothing of what leaves its own list as it was', async () => {

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { OrgLookup } from '#auth';
+import { FileReader } from '#files';
 import { projectionControllers } from '#projection';
 import type { Service } from '#server';
 import { CallsController } from './calls/calls.controller.js';
@@ -13,6 +14,7 @@ import { Recognizer } from './masking/recognizer.js';
 import { WorkerPool } from './masking/worker-pool.js';
 import { ChangeNotifier } from './mcp/change-notifier.js';
 import { McpController } from './mcp/mcp.controller.js';
+import { ReadLimit } from './mcp/read-limit.js';
 import { Backlog } from './model/backlog.js';
 import { Model } from './model/model.js';
 import { ToolsController } from './calls/tools.controller.js';
@@ -30,6 +32,8 @@ import { ToolsController } from './calls/tools.controller.js';
     CallRecorder,
     Upstream,
     ChangeNotifier,
+    FileReader,
+    ReadLimit,
     { provide: OrgLookup, inject: [Model], useFactory: (model: Model) => new OrgLookup((id) => model.org(id)) },
   ],
   exports: [OrgLookup],

@@ -24,6 +24,8 @@ export class Timeouts {
   readonly uploadLifetimeMs: number = 3_600_000;
   /** A large request body waits this long for memory to be free. */
   readonly largeBodyTurnMs: number = 10_000;
+  /** An MCP request for files waits this long for memory to be free. */
+  readonly fileTurnMs: number = 25_000;
   /** After an early refusal, the rest of the request's body is read and dropped for this long. */
   readonly discardBodyMs: number = 5000;
   /** A client that reads none of its response for this long is disconnected. */

@@ -15,27 +15,23 @@ export async function bridge({ calls }: UserClient, workspace: string): Promise<
   const { signal } = closing;
   let current: mcp.McpServer['server'] | undefined;
 
-  async function forward<R>(method: string, params: object, cancelled: AbortSignal): Promise<R> {
-    const answer = await calls.mcp(workspace, { method, params }, { signal: cancelled }).catch((error: unknown) => {
-      throw new mcp.ProtocolError(mcp.INTERNAL_ERROR, messageOf(error));
-    });
-    if ('error' in answer) throw new mcp.ProtocolError(answer.error.code, answer.error.message, answer.error.data);
-    return answer.result as R;
-  }
-
-  // `_meta` is not forwarded, because it names the editor's protocol version and not ours.
   function newServer() {
     const { server } = new mcp.McpServer({ name: 'skillog', version: VERSION });
-    server.registerCapabilities({ prompts: { listChanged: true }, completions: {} });
-    server.setRequestHandler('prompts/list', ({ method, params }, { mcpReq }) =>
-      forward<mcp.ListPromptsResult>(method, { cursor: params?.cursor }, mcpReq.signal),
-    );
-    server.setRequestHandler('prompts/get', ({ method, params }, { mcpReq }) =>
-      forward<mcp.GetPromptResult>(method, { name: params.name, arguments: params.arguments }, mcpReq.signal),
-    );
-    server.setRequestHandler('completion/complete', ({ method, params: { ref, argument } }, { mcpReq }) =>
-      forward<mcp.CompleteResult>(method, { ref, argument }, mcpReq.signal),
-    );
+    server.registerCapabilities({
+      prompts: { listChanged: true },
+      completions: {},
+      resources: { listChanged: true },
+      extensions: { 'io.modelcontextprotocol/skills': {} },
+    });
+    server.fallbackRequestHandler = async ({ method, params }, { mcpReq }) => {
+      // `_meta` is not forwarded, because it names the editor's protocol version and not ours.
+      const request = { method, params: { ...params, _meta: undefined } };
+      const answer = await calls.mcp(workspace, request, { signal: mcpReq.signal }).catch((error: unknown) => {
+        throw new mcp.ProtocolError(mcp.INTERNAL_ERROR, messageOf(error));
+      });
+      if ('error' in answer) throw new mcp.ProtocolError(answer.error.code, answer.error.message, answer.error.data);
+      return answer.result;
+    };
     return (current = server);
   }
 
@@ -44,7 +40,7 @@ export async function bridge({ calls }: UserClient, workspace: string): Promise<
       try {
         while (!(await changes.next()).done) {
           hasWarned = false;
-          if (current?.transport) await current.sendPromptListChanged();
+          if (current?.transport) await Promise.all([current.sendResourceListChanged(), current.sendPromptListChanged()]);
         }
       } catch (error) {
         if (!hasWarned) say(`warning: Changes to skills are not being passed on. ${messageOf(error)}`);

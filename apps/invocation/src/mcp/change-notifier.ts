@@ -22,8 +22,8 @@ export interface Listener {
 }
 
 /**
- * Tells MCP clients when their list of prompts changes. Every instance reads the whole model, so
- * each sees every write.
+ * Tells MCP clients when their prompts and resources change, which they do together, since a
+ * version fixes both. Every instance reads the whole model, so each sees every write.
  */
 @Injectable()
 export class ChangeNotifier {
@@ -93,7 +93,10 @@ export class ChangeNotifier {
   }
 }
 
-const LIST_CHANGED = JSON.stringify({ jsonrpc: '2.0', method: 'notifications/prompts/list_changed' });
+const listChanged = (list: string) => JSON.stringify({ jsonrpc: '2.0', method: `notifications/${list}/list_changed` });
+
+/** Only the last event has the id, so a client that is cut off between the two hears both again. */
+const eventsOf = (id: string) => `data: ${listChanged('resources')}\n\nid: ${id}\ndata: ${listChanged('prompts')}\n\n`;
 
 const FINGERPRINT = /^[\w-]+$/;
 
@@ -119,5 +122,5 @@ export function changeStream(
     clearInterval(heartbeat);
     body.end();
   };
-  return { body, listener: { fingerprint, end, notify: (id) => body.write(`id: ${id}\ndata: ${LIST_CHANGED}\n\n`) } };
+  return { body, listener: { fingerprint, end, notify: (id) => body.write(eventsOf(id)) } };
 }

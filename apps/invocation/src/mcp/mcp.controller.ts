@@ -4,6 +4,7 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { MAX_MCP_BATCH, Refusal } from '#api';
 import { isList, isObject } from '#contract';
+import { FileReader } from '#files';
 import { AcceptsHeader, AnswersAsJsonRpc, asksForEvents, lastEventIdOf, NeedsKey, prepareStream, Route } from '#http';
 import { Timeouts } from '#limits';
 import { Logger } from '#telemetry';
@@ -12,6 +13,7 @@ import { CallAuthorizer } from '../access/call-authorizer.js';
 import { ChangeNotifier, changeStream } from './change-notifier.js';
 import { Prompts } from './prompts.js';
 import type { Protocol } from './protocol.js';
+import { ReadLimit } from './read-limit.js';
 import { refuseRebinding } from './rebinding.js';
 
 type McpRequest = FastifyRequest<{ Params: { ws: string }; Querystring: { after?: unknown } }>;
@@ -26,6 +28,8 @@ export class McpController {
   constructor(
     private readonly authorizer: CallAuthorizer,
     private readonly calls: Calls,
+    private readonly files: FileReader,
+    private readonly readLimit: ReadLimit,
     private readonly notifier: ChangeNotifier,
     private readonly logger: Logger,
     private readonly timeouts: Timeouts,
@@ -42,15 +46,17 @@ export class McpController {
       if (message === undefined || (isList(message) && message.length > MAX_MCP_BATCH)) {
         throw new Refusal('invalid_request', `Send one JSON-RPC message, or a batch of at most ${MAX_MCP_BATCH}.`);
       }
-      const incoming = { request: webRequestOf(request), message, prompts };
-      if (!isObject(message) || message.method !== 'subscriptions/listen') {
-        return bodyOf(await protocol.answer(incoming), reply);
-      }
-      const watch = this.notifier.reserve(ctx, params.ws, reply);
-      const fingerprint = prompts.fingerprint();
-      const { response, notify, end } = await protocol.subscribe(incoming);
-      watch({ fingerprint, notify, end });
-      return bodyOf(response, reply);
+      return this.readLimit.run(ctx, isList(message), async (reserve) => {
+        const incoming = { request: webRequestOf(request), message, ctx, skills: prompts.skills, prompts, reserve };
+        if (!isObject(message) || message.method !== 'subscriptions/listen') {
+          return bodyOf(await protocol.answer(incoming), reply);
+        }
+        const watch = this.notifier.reserve(ctx, params.ws, reply);
+        const fingerprint = prompts.fingerprint();
+        const { response, notify, end } = await protocol.subscribe(incoming);
+        watch({ fingerprint, notify, end });
+        return bodyOf(response, reply);
+      });
     });
   }
 
@@ -78,7 +84,7 @@ export class McpController {
   private async load(reply: FastifyReply): Promise<Protocol> {
     await this.authorizer.requireKnownKey(reply);
     const { Protocol } = await import('./protocol.js');
-    return (this.protocol ??= new Protocol(this.logger, this.timeouts.heartbeatMs));
+    return (this.protocol ??= new Protocol(this.authorizer, this.files, this.logger, this.timeouts.heartbeatMs));
   }
 }
 

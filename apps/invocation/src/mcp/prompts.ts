@@ -18,7 +18,7 @@ const MAX_COMPLETIONS = 100;
  * the caller cannot see.
  */
 export class Prompts {
-  private readonly skills: CallableSkills;
+  readonly skills: CallableSkills;
 
   constructor(
     private readonly calls: Calls,

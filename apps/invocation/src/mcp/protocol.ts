@@ -1,25 +1,49 @@
-// Only this file loads the MCP SDK. It is imported at the first MCP request, to keep starts quick.
+// Only this file and its imports load the MCP SDK. It is imported at the first MCP request, to
+// keep starts quick.
 import {
   createMcpHandler,
+  fromJsonSchema,
   isLegacyRequest,
   McpServer,
   ProtocolError,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
+import { SKILLS_EXTENSION_ID } from '@modelcontextprotocol/server/ext/skills';
 import { Refusal } from '#api';
+import type { CallableSkills } from '#domain';
+import type { FileReader } from '#files';
 import { problemOf } from '#http';
 import { VERSION } from '#server/config';
 import type { Logger } from '#telemetry';
+import type { CallAuthorizer, CallContext } from '../access/call-authorizer.js';
 import type { Prompts } from './prompts.js';
+import type { Reserve } from './read-limit.js';
+import { SkillManifests } from './skill-manifests.js';
+import { SkillResources, URI_TEMPLATE } from './skill-resources.js';
+
+type Server = McpServer['server'];
 
 const INVALID_PARAMS = -32602;
 const INTERNAL_ERROR = -32603;
+
+const LIST_PARAMS = fromJsonSchema<{ cursor?: string }>({ type: 'object', properties: { cursor: { type: 'string' } } });
+const GET_PARAMS = fromJsonSchema<{ uri: string }>({
+  type: 'object',
+  properties: { uri: { type: 'string' } },
+  required: ['uri'],
+});
+
+/** The SDK adds these fields to the results of the base protocol, but not to an extension's. */
+const UNCACHED = { ttlMs: 0, cacheScope: 'private' };
 
 export interface McpMessage {
   request: Request;
   /** The request's body. */
   message: unknown;
+  ctx: CallContext;
+  skills: CallableSkills;
   prompts: Prompts;
+  reserve: Reserve;
 }
 
 /** The response to `subscriptions/listen`, with functions that write to its stream and end it. */
@@ -31,52 +55,92 @@ export interface ListenStream {
 
 /** Each request gets a server of its own, so any instance can answer any request. */
 export class Protocol {
+  private readonly manifests: SkillManifests;
+
   constructor(
+    private readonly authorizer: CallAuthorizer,
+    private readonly files: FileReader,
     private readonly logger: Logger,
     private readonly heartbeatMs: number,
-  ) {}
+  ) {
+    this.manifests = new SkillManifests(files);
+  }
 
   async answer(incoming: McpMessage): Promise<Response> {
-    const { request, message: parsedBody, prompts } = incoming;
-    if (!(await isLegacyRequest(request, parsedBody))) return this.handlerOf(prompts).fetch(request, { parsedBody });
+    const { request, message: parsedBody } = incoming;
+    if (!(await isLegacyRequest(request, parsedBody))) return this.handlerOf(incoming).fetch(request, { parsedBody });
     // For earlier revisions the SDK would answer with a stream, which needlessly holds a
     // connection.
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-    const server = this.serverOf(prompts);
+    const server = this.serverOf(incoming);
     await server.connect(transport);
     return transport.handleRequest(request, { parsedBody }).finally(() => server.close());
   }
 
-  async subscribe({ request, message: parsedBody, prompts }: McpMessage): Promise<ListenStream> {
-    const handler = this.handlerOf(prompts);
+  async subscribe(incoming: McpMessage): Promise<ListenStream> {
+    const handler = this.handlerOf(incoming);
     return {
-      response: await handler.fetch(request, { parsedBody }),
-      notify: () => handler.notify.promptsChanged(),
+      response: await handler.fetch(incoming.request, { parsedBody: incoming.message }),
+      notify: () => {
+ handler.notify.resourcesChanged();
+ handler.notify.promptsChanged();
+},
       end: () => void handler.close(),
     };
   }
 
-  private handlerOf(prompts: Prompts) {
-    return createMcpHandler(() => this.serverOf(prompts), { legacy: 'reject', keepAliveMs: this.heartbeatMs });
+  private handlerOf(incoming: McpMessage) {
+    return createMcpHandler(() => this.serverOf(incoming), { legacy: 'reject', keepAliveMs: this.heartbeatMs });
   }
 
-  private serverOf(prompts: Prompts) {
+  private serverOf(incoming: McpMessage) {
     const { server } = new McpServer({ name: 'skillog', version: VERSION });
+    this.servePrompts(server, incoming.prompts);
+    this.serveSkills(server, incoming);
+    return server;
+  }
+
+  private servePrompts(server: Server, prompts: Prompts): void {
     server.registerCapabilities({ prompts: { listChanged: true }, completions: {} });
     server.setRequestHandler('prompts/list', ({ params }) => this.withMcpErrors(() => prompts.list(params?.cursor)));
     server.setRequestHandler('prompts/get', ({ params }) =>
       this.withMcpErrors(() => prompts.get(params.name, params.arguments)),
     );
     server.setRequestHandler('completion/complete', ({ params: { ref, argument } }) => {
-      if (ref.type !== 'ref/prompt') throw new ProtocolError(INVALID_PARAMS, 'Skillog offers prompts only.');
-      return this.withMcpErrors(() => prompts.complete(ref.name, argument));
+      if (ref.type === 'ref/prompt') return this.withMcpErrors(() => prompts.complete(ref.name, argument));
+      if (ref.uri === URI_TEMPLATE) return { completion: { values: [] } };
+      throw new ProtocolError(INVALID_PARAMS, `The only resource template is ${URI_TEMPLATE}.`);
     });
-    return server;
+  }
+
+  private serveSkills(server: Server, { ctx, skills, reserve }: McpMessage): void {
+    const resources = new SkillResources(this.files, this.manifests, ctx.org, skills, reserve);
+    // Reading can wait for memory and for the journal, so access is checked again afterwards.
+    const read = <R>(work: () => Promise<R>) =>
+      this.withMcpErrors(async () => {
+        const result = await work();
+        if (this.authorizer.reauthorize(ctx)) return result;
+        throw new Refusal('unauthenticated', 'The key or login lost its access while the files were being read.');
+      });
+    server.registerCapabilities({ resources: { listChanged: true }, extensions: { [SKILLS_EXTENSION_ID]: {} } });
+    server.setRequestHandler('skills/list', { params: LIST_PARAMS }, async ({ cursor }) => ({
+      ...(await read(() => resources.list(cursor))),
+      ...UNCACHED,
+    }));
+    server.setRequestHandler('skills/get', { params: GET_PARAMS }, async ({ uri }) => ({
+      ...(await read(() => resources.get(uri))),
+      ...UNCACHED,
+    }));
+    server.setRequestHandler('resources/list', ({ params }) => read(() => resources.listResources(params?.cursor)));
+    server.setRequestHandler('resources/read', ({ params }) => read(() => resources.read(params.uri)));
+    server.setRequestHandler('resources/templates/list', () => ({
+      resourceTemplates: [{ uriTemplate: URI_TEMPLATE, name: 'skill-file', description: "A file in a skill's folder" }],
+    }));
   }
 
   /**
-   * Turns refusals into MCP errors. The key was checked before, so a 4xx is about the prompt's name
-   * or arguments.
+   * Turns refusals into MCP errors. The key was checked before, so a 4xx is about the message's
+   * parameters.
    */
   private async withMcpErrors<R>(work: () => R | Promise<R>): Promise<R> {
     try {

@@ -1,0 +1,91 @@
+// The skills extension calls a skill's SKILL.md its manifest. It must follow the Agent Skills
+// specification, and a client refuses a whole list for one entry that does not. Skillog accepts
+// more, so a SKILL.md that falls short is served with its front matter mended.
+import { hash } from 'node:crypto';
+import { SkillCatalogError, skillEntry, type SkillFrontmatter } from '@modelcontextprotocol/server/ext/skills';
+import { parse, stringify } from 'yaml';
+import { type JsonObject, SKILL_MD } from '#api';
+import { isObject } from '#contract';
+import type { OrgState } from '#domain';
+import type { FileReader, NamedContent } from '#files';
+import { writeSkillMd } from '#formats';
+
+const MAX_DESCRIPTION_CHARACTERS = 1024;
+const MAX_COMPATIBILITY_CHARACTERS = 500;
+
+/** The official clients read only a part of YAML, which has no aliases and no folded quotes. */
+const SIMPLE_YAML = {
+  aliasDuplicateObjects: false,
+  defaultKeyType: 'PLAIN',
+  defaultStringType: 'QUOTE_DOUBLE',
+  doubleQuotedAsJSON: true,
+} as const;
+
+export interface Manifest {
+  frontmatter: SkillFrontmatter;
+  size: number;
+  sha256: string;
+  /** False if it is the very file that an install writes. */
+  isMended: boolean;
+}
+
+/** Finds out how each version's SKILL.md is served. It reads the file once, and keeps no body. */
+export class SkillManifests {
+  private readonly known = new WeakMap<object, { slug: string; manifest: Promise<Manifest | undefined> }>();
+
+  constructor(private readonly files: FileReader) {}
+
+  /** Gives undefined if the front matter cannot be mended, as when it has the key `__proto__`. */
+  of(org: OrgState, skill: NamedContent): Promise<Manifest | undefined> {
+    const { slug, content } = skill;
+    const known = this.known.get(content);
+    if (known?.slug === slug) return known.manifest;
+    const manifest = this.inspect(org, skill);
+    this.known.set(content, { slug, manifest });
+    manifest.catch(() => this.known.delete(content));
+    return manifest;
+  }
+
+  async read(org: OrgState, skill: NamedContent, { isMended }: Pick<Manifest, 'isMended'>): Promise<Buffer> {
+    const installed = isMended ? undefined : this.files.find(skill, SKILL_MD);
+    return installed ? this.files.readWhole(org, skill, installed) : Buffer.from(mendedSkillMd(skill));
+  }
+
+  private async inspect(org: OrgState, skill: NamedContent): Promise<Manifest | undefined> {
+    for (const isMended of [false, true]) {
+      const bytes = await this.read(org, skill, { isMended });
+      try {
+        const { frontmatter } = await skillEntry(skill.slug, { [SKILL_MD]: bytes });
+        // The values are copied, because a slice of a string keeps the whole of it in memory.
+        return { frontmatter: structuredClone(frontmatter), size: bytes.length, sha256: hash('sha256', bytes), isMended };
+      } catch (error) {
+        if (!(error instanceof SkillCatalogError)) throw error;
+      }
+    }
+    return undefined;
+  }
+}
+
+function mendedSkillMd({ slug, content }: NamedContent): string {
+  const written = writeSkillMd(slug, content);
+  const end = written.indexOf('\n---\n') + 1;
+  const fields = parse(written.slice(0, end), { logLevel: 'error' }) as JsonObject;
+  const { compatibility, metadata } = fields;
+  // A field that is undefined is left out.
+  const mended = {
+    ...fields,
+    description: shortened(content.description || content.name || slug, MAX_DESCRIPTION_CHARACTERS),
+    compatibility: compatibility ? shortened(asText(compatibility), MAX_COMPATIBILITY_CHARACTERS) : undefined,
+    metadata: isObject(metadata)
+      ? Object.fromEntries(Object.entries(metadata).map(([key, value]) => [key, asText(value)]))
+      : undefined,
+  };
+  return `---\n${stringify(mended, SIMPLE_YAML)}${written.slice(end)}`;
+}
+
+const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+
+function shortened(text: string, max: number): string {
+  const characters = Array.from(text);
+  return characters.length <= max ? text : `${characters.slice(0, max - 1).join('')}…`;
+}

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { createFolder, MCP } from '../support/mcp.js';
+import { createOrg } from '../support/org.js';
+import { SECRETS, startServer } from '../support/server.js';
+
+const { operator } = await startServer({
+  args: ['--rate-limit', '0'],
+  env: { ...SECRETS, NODE_OPTIONS: '--max-old-space-size=512' },
+  ownProcess: true,
+});
+
+const read = (id: number) => ({ jsonrpc: '2.0', id, method: 'resources/read', params: { uri: 'skill://large/a.txt' } });
+
+async function sizeOfAnswer({ url, key }, body: unknown, signal?: AbortSignal) {
+  const init = { method: 'POST', headers: { authorization: `Bearer ${key}` }, body: JSON.stringify(body), signal };
+  let size = 0;
+  for await (const chunk of (await fetch(url + MCP, init)).body) size += chunk.length;
+  return size;
+}
+
+test('many reads of the costliest file fit a small heap, alone and in batches', async () => {
+  const { admin } = await createOrg(operator);
+  // JSON doubles each quote, and the one wide character doubles the memory of them all.
+  const text = `表${'"'.repeat(10 * 2 ** 20 - 3)}`;
+  await createFolder(admin, 'large', { 'a.txt': text });
+
+  const batch = Array.from({ length: 10 }, (_, id) => read(id));
+  const bodies = Array.from({ length: 16 }, (_, index) => (index % 2 ? batch : read(0)));
+  const sizes = await Promise.all(bodies.map((body) => sizeOfAnswer(admin, body)));
+  expect(Math.min(...sizes)).toBeGreaterThan(2 * text.length);
+
+  const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 0 } };
+  await sizeOfAnswer(admin, [read(0), cancel]);
+  expect(await sizeOfAnswer(admin, read(0))).toBeGreaterThan(2 * text.length);
+});
