@@ -42,7 +42,9 @@ describe.each(REVISIONS)('the official skills client for %s', (revision) => {
 
     const read = await Promise.all(pdf.resources.map(({ uri }) => skills.read(pdf, uri)));
     const pathOf = (uri: string) => decodeURIComponent(uri.replace('skill://pdf/', ''));
-    expect(Object.fromEntries(read.map(({ uri, text, bytes }) => [pathOf(uri), text ?? Buffer.from(bytes)]))).toEqual(PDF);
+    expect(Object.fromEntries(read.map(({ uri, text, bytes }) => [pathOf(uri), text ?? Buffer.from(bytes)]))).toEqual(
+      PDF,
+    );
     expect(Object.fromEntries(read.map(({ uri, mimeType }) => [pathOf(uri), mimeType]))).toMatchObject({
       'SKILL.md': 'text/markdown',
       'scripts/fill.ts': 'text/plain',
@@ -159,7 +161,12 @@ test('the largest file passes through skillog mcp, but not twice in a batch, nor
   expect(large.equals((await skills.read(entries[0], 'a.bin')).bytes)).toBe(true);
   expect((await errorOf(admin, 'resources/read', 'skill://too-large/a.bin')).message).toContain('16 MiB');
 
-  const read = (id: number) => ({ jsonrpc: '2.0', id, method: 'resources/read', params: { uri: 'skill://large/a.bin' } });
+  const read = (id: number) => ({
+    jsonrpc: '2.0',
+    id,
+    method: 'resources/read',
+    params: { uri: 'skill://large/a.bin' },
+  });
   const [first, second] = await ok(admin.post(MCP, [read(1), read(2)]));
   expect(first.result.contents).toHaveLength(1);
   expect(second.error).toMatchObject({ code: -32602, message: expect.stringContaining('a request of its own') });

@@ -37,7 +37,12 @@ describe.each(REVISIONS)('the official client for %s', (revision) => {
     const letter = await createSkill(admin, 'letter', { ...LETTER, scope: 'global' });
     await createSkill(admin, 'private');
     const { client, heard, hears, names } = await connect(revision, TRANSPORTS[transport](ana));
-    expect(client.getServerCapabilities()).toEqual({ prompts: { listChanged: true }, completions: {}, resources: { listChanged: true }, extensions: { 'io.modelcontextprotocol/skills': {} } });
+    expect(client.getServerCapabilities()).toEqual({
+      prompts: { listChanged: true },
+      completions: {},
+      resources: { listChanged: true },
+      extensions: { 'io.modelcontextprotocol/skills': {} },
+    });
 
     const list = await client.listPrompts();
     expect(list.prompts).toMatchObject([{ name: 'letter', title: 'Letter', description: 'The skill letter' }]);

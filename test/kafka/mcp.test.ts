@@ -28,7 +28,10 @@ describeKafka('MCP on Kafka', () => {
 
   it('serves files from an invocation service that runs alone', async () => {
     const skillog = cluster();
-    const [writer, reader] = await Promise.all([skillog.start(['registry', 'projector']), skillog.start(['invocation'])]);
+    const [writer, reader] = await Promise.all([
+      skillog.start(['registry', 'projector']),
+      skillog.start(['invocation']),
+    ]);
     const { admin } = await createOrg(writer.operator);
     const folder = {
       'SKILL.md': '---\nname: atlas # As imported\ndescription: The skill atlas\n---\nRead the map.\n',

@@ -11,8 +11,8 @@ const { operator } = await startServer({
 
 const read = (id: number) => ({ jsonrpc: '2.0', id, method: 'resources/read', params: { uri: 'skill://large/a.txt' } });
 
-async function sizeOfAnswer({ url, key }, body: unknown, signal?: AbortSignal) {
-  const init = { method: 'POST', headers: { authorization: `Bearer ${key}` }, body: JSON.stringify(body), signal };
+async function sizeOfAnswer({ url, key }, body: unknown) {
+  const init = { method: 'POST', headers: { authorization: `Bearer ${key}` }, body: JSON.stringify(body) };
   let size = 0;
   for await (const chunk of (await fetch(url + MCP, init)).body) size += chunk.length;
   return size;
@@ -29,7 +29,9 @@ test('many reads of the costliest file fit a small heap, alone and in batches', 
   const sizes = await Promise.all(bodies.map((body) => sizeOfAnswer(admin, body)));
   expect(Math.min(...sizes)).toBeGreaterThan(2 * text.length);
 
+  // A batch that cancels or repeats a message must still give its memory back.
   const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 0 } };
   await sizeOfAnswer(admin, [read(0), cancel]);
+  await sizeOfAnswer(admin, [{ ...read(0), method: 'ping' }, read(0)]);
   expect(await sizeOfAnswer(admin, read(0))).toBeGreaterThan(2 * text.length);
 });

@@ -4,7 +4,10 @@ import * as newestStdio from '@modelcontextprotocol/client/stdio';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { PromptListChangedNotificationSchema, ResourceListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  PromptListChangedNotificationSchema,
+  ResourceListChangedNotificationSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, vi } from 'vitest';
 import { fileEntryOf, SkillogClient } from '#client';
 import { latestOf, readSkillFile } from '#formats';
@@ -34,7 +37,12 @@ export const rpc = (caller: Http, method: string, params?: unknown, path = MCP) 
   caller.post(path, { jsonrpc: '2.0', id: 1, method, params });
 
 /** Creates a skill with these files. A SKILL.md among them is imported, and becomes its `original`. */
-export async function createFolder({ url, key }: Http, slug: string, folder: Record<string, string | Buffer>, fields = {}) {
+export async function createFolder(
+  { url, key }: Http,
+  slug: string,
+  folder: Record<string, string | Buffer>,
+  fields = {},
+) {
   const contents = Object.values(folder).map((content) => Buffer.from(content));
   const entries = await Promise.all(Object.keys(folder).map((path, index) => fileEntryOf(path, contents[index])));
   const original = entries.find(({ path }) => /^skill\.md$/i.test(path));

@@ -30,7 +30,7 @@ export async function bridge({ calls }: UserClient, workspace: string): Promise<
         throw new mcp.ProtocolError(mcp.INTERNAL_ERROR, messageOf(error));
       });
       if ('error' in answer) throw new mcp.ProtocolError(answer.error.code, answer.error.message, answer.error.data);
-      return answer.result;
+      return answer.result as mcp.Result;
     };
     return (current = server);
   }
@@ -40,7 +40,8 @@ export async function bridge({ calls }: UserClient, workspace: string): Promise<
       try {
         while (!(await changes.next()).done) {
           hasWarned = false;
-          if (current?.transport) await Promise.all([current.sendResourceListChanged(), current.sendPromptListChanged()]);
+          if (current?.transport)
+            await Promise.all([current.sendResourceListChanged(), current.sendPromptListChanged()]);
         }
       } catch (error) {
         if (!hasWarned) say(`warning: Changes to skills are not being passed on. ${messageOf(error)}`);

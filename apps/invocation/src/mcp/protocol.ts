@@ -73,6 +73,8 @@ export class Protocol {
     // connection.
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
     const server = this.serverOf(incoming);
+    // The SDK would wait for ever for the answer to a message that its own batch cancels.
+    server.removeNotificationHandler('notifications/cancelled');
     await server.connect(transport);
     return transport.handleRequest(request, { parsedBody }).finally(() => server.close());
   }
@@ -82,9 +84,9 @@ export class Protocol {
     return {
       response: await handler.fetch(incoming.request, { parsedBody: incoming.message }),
       notify: () => {
- handler.notify.resourcesChanged();
- handler.notify.promptsChanged();
-},
+        handler.notify.resourcesChanged();
+        handler.notify.promptsChanged();
+      },
       end: () => void handler.close(),
     };
   }

@@ -43,8 +43,11 @@ export class ReadLimit {
     try {
       return await work(reserve);
     } finally {
+      // A batch that repeats an id is answered early. Its other messages must reserve nothing now.
+      total = Infinity;
       void turn?.then(
-        (held) => this.semaphore.release(ctx.org.id, held),
+        // The answer leaves the heap only once the event loop has turned.
+(held) => setImmediate(() => this.semaphore.release(ctx.org.id, held)),
         () => undefined,
       );
     }

@@ -57,7 +57,12 @@ export class SkillManifests {
       try {
         const { frontmatter } = await skillEntry(skill.slug, { [SKILL_MD]: bytes });
         // The values are copied, because a slice of a string keeps the whole of it in memory.
-        return { frontmatter: structuredClone(frontmatter), size: bytes.length, sha256: hash('sha256', bytes), isMended };
+        return {
+          frontmatter: structuredClone(frontmatter),
+          size: bytes.length,
+          sha256: hash('sha256', bytes),
+          isMended,
+        };
       } catch (error) {
         if (!(error instanceof SkillCatalogError)) throw error;
       }
