@@ -86,12 +86,12 @@ test('a SKILL.md that clients would refuse is served with its front matter mende
     served[entry.frontmatter.name] = entry.frontmatter;
   }
   expect(served).toMatchObject({
-    2024: { description: '2024' },
+    2024: { description: 'The /2024 skill' },
     bare: {},
     folded: { description: 'Two lines' },
     invalid: { description: 'Fix: a bug' },
     loose: {
-      description: expect.stringMatching(/^"A": .{1018}…$/u),
+      description: expect.stringMatching(/^"A": .{1,1018}…$/u),
       compatibility: '["git"]',
       metadata: { version: '2', needs: '{"bins":["jq"]}' },
       hooks: [{ a: ' b\n' }],

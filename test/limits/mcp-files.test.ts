@@ -5,7 +5,7 @@ import { SECRETS, startServer } from '../support/server.js';
 
 const { operator } = await startServer({
   args: ['--rate-limit', '0'],
-  env: { ...SECRETS, NODE_OPTIONS: '--max-old-space-size=512' },
+  env: { ...SECRETS, NODE_OPTIONS: '--max-old-space-size=256' },
   ownProcess: true,
 });
 
@@ -18,20 +18,20 @@ async function sizeOfAnswer({ url, key }, body: unknown) {
   return size;
 }
 
-test('many reads of the costliest file fit a small heap, alone and in batches', async () => {
+test('many reads of the largest file fit a small heap, alone and in batches', async () => {
   const { admin } = await createOrg(operator);
-  // JSON doubles each quote, and the one wide character doubles the memory of them all.
+  // As text in JSON, each quote would double, and the wide character would double them again.
   const text = `表${'"'.repeat(10 * 2 ** 20 - 3)}`;
   await createFolder(admin, 'large', { 'a.txt': text });
 
   const batch = Array.from({ length: 10 }, (_, id) => read(id));
-  const bodies = Array.from({ length: 16 }, (_, index) => (index % 2 ? batch : read(0)));
+  const bodies = Array.from({ length: 20 }, (_, index) => (index % 2 ? batch : read(0)));
   const sizes = await Promise.all(bodies.map((body) => sizeOfAnswer(admin, body)));
-  expect(Math.min(...sizes)).toBeGreaterThan(2 * text.length);
+  expect(Math.min(...sizes)).toBeGreaterThan(text.length);
 
   // A batch that cancels or repeats a message must still give its memory back.
   const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 0 } };
   await sizeOfAnswer(admin, [read(0), cancel]);
   await sizeOfAnswer(admin, [{ ...read(0), method: 'ping' }, read(0)]);
-  expect(await sizeOfAnswer(admin, read(0))).toBeGreaterThan(2 * text.length);
+  expect(await sizeOfAnswer(admin, read(0))).toBeGreaterThan(text.length);
 });

@@ -1,11 +1,16 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { described, JsonObject, nullable, oneOf, optional, PageQuery, Version } from './fields.js';
+import { described, JsonObject, nullable, oneOf, optional, PageQuery, Version, withRule } from './fields.js';
 import { Continuation } from './dlp.js';
 import { Warning } from './refusal.js';
 import { SCOPES, SkillDraft, SkillFilter } from './skill.js';
 
 /** How many JSON-RPC messages one MCP request may hold. */
 export const MAX_MCP_BATCH = 10;
+
+export const McpQuery = Type.Object({
+  tools: optional(withRule(Type.Boolean(), 'one of true, false'), 'Adds two tools, to search skills and to call one'),
+});
+export type McpQuery = Static<typeof McpQuery>;
 
 export const InvokeRequest = Type.Object({
   message: Type.Optional(Type.String({ description: 'The message as typed', examples: ['/translate Ciao mondo'] })),

@@ -150,13 +150,14 @@ export const ROUTES = {
     answer: ToolPage,
   },
   'POST /api/workspaces/:ws/mcp': {
-    summary: "MCP over Streamable HTTP: the caller's skills as prompts",
+    summary: "MCP over Streamable HTTP: the caller's skills as prompts, resources and tools",
+    query: call.McpQuery,
     body: Type.Union([JsonObject, Type.Array(JsonObject, { maxItems: call.MAX_MCP_BATCH })]),
     answer: Type.Union([JsonObject, Type.Array(JsonObject)]),
     produces: EVENT_STREAM,
   },
   'GET /api/workspaces/:ws/mcp': {
-    summary: "Notifications that the caller's prompts changed, for MCP before 2026-07-28",
+    summary: "Notifications that the caller's skills changed, for MCP before 2026-07-28",
     query: Type.Object({ after: Type.Optional(Type.String({ description: 'Stands in for a first Last-Event-ID' })) }),
     produces: EVENT_STREAM,
   },

@@ -17,4 +17,4 @@ export { writeSkillFile } from './own/write.js';
 export { type Format, formatByName, FORMATS, looksLikePrompts, readSkillFile } from './read.js';
 export { resolveSlugConflicts } from './slugs.js';
 export { statesContent } from './original.js';
-export { agentFrontMatterOf, writeSkillMd } from './skill-md.js';
+export { agentFrontMatterOf, writeDocument, writeSkillMd } from './skill-md.js';

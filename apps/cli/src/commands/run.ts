@@ -63,12 +63,13 @@ function whyNoCall(message: string, workspace: string): string[] {
 
 export function mcpCommand(): Command {
   return new SkillogCommand('mcp')
-    .description('Serve your skills as MCP prompts on standard input and output, for an editor to start')
+    .description('Serve your skills over MCP on standard input and output, for an editor to start')
     .example('skillog mcp --workspace general')
     .option('--workspace <id>', 'where to call them; otherwise your only workspace, or general')
+    .option('--tools', 'add two tools, with which an LLM can search skills and call one')
     .onBehalfOf()
-    .asMember(async (session, options: { workspace?: string; onBehalfOf?: string }) => {
+    .asMember(async (session, options: { workspace?: string; tools?: boolean; onBehalfOf?: string }) => {
       const [{ bridge }, workspace] = await Promise.all([import('../mcp/bridge.js'), pickWorkspace(session, options)]);
-      await bridge(session.user, workspace);
+      await bridge(session.user, workspace, options.tools);
     });
 }

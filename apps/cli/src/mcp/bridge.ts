@@ -10,7 +10,7 @@ import { say } from '../terminal/output.js';
 const RELISTEN_MS = 5000;
 
 /** Serves MCP on stdio until the input closes. Each request is forwarded, and nothing is cached. */
-export async function bridge({ calls }: UserClient, workspace: string): Promise<void> {
+export async function bridge({ calls }: UserClient, workspace: string, tools?: boolean): Promise<void> {
   const closing = new AbortController();
   const { signal } = closing;
   let current: mcp.McpServer['server'] | undefined;
@@ -22,11 +22,12 @@ export async function bridge({ calls }: UserClient, workspace: string): Promise<
       completions: {},
       resources: { listChanged: true },
       extensions: { 'io.modelcontextprotocol/skills': {} },
+      ...(tools && { tools: {} }),
     });
     server.fallbackRequestHandler = async ({ method, params }, { mcpReq }) => {
       // `_meta` is not forwarded, because it names the editor's protocol version and not ours.
       const request = { method, params: { ...params, _meta: undefined } };
-      const answer = await calls.mcp(workspace, request, { signal: mcpReq.signal }).catch((error: unknown) => {
+      const answer = await calls.mcp(workspace, request, { tools, signal: mcpReq.signal }).catch((error: unknown) => {
         throw new mcp.ProtocolError(mcp.INTERNAL_ERROR, messageOf(error));
       });
       if ('error' in answer) throw new mcp.ProtocolError(answer.error.code, answer.error.message, answer.error.data);

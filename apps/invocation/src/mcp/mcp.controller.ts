@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
-import { Controller, Req, Res } from '@nestjs/common';
+import { Controller, Query, Req, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { MAX_MCP_BATCH, Refusal } from '#api';
+import { MAX_MCP_BATCH, type McpQuery, Refusal } from '#api';
 import { isList, isObject } from '#contract';
 import { FileReader } from '#files';
 import { AcceptsHeader, AnswersAsJsonRpc, asksForEvents, lastEventIdOf, NeedsKey, prepareStream, Route } from '#http';
@@ -15,6 +15,7 @@ import { Prompts } from './prompts.js';
 import type { Protocol } from './protocol.js';
 import { ReadLimit } from './read-limit.js';
 import { refuseRebinding } from './rebinding.js';
+import { Tools } from './tools.js';
 
 type McpRequest = FastifyRequest<{ Params: { ws: string }; Querystring: { after?: unknown } }>;
 
@@ -37,7 +38,7 @@ export class McpController {
 
   @Route('POST /api/workspaces/:ws/mcp')
   @AnswersAsJsonRpc()
-  async message(@Req() request: McpRequest, @Res({ passthrough: true }) reply: FastifyReply) {
+  async message(@Req() request: McpRequest, @Query() query: McpQuery, @Res({ passthrough: true }) reply: FastifyReply) {
     refuseRebinding(request);
     const protocol = this.protocol ?? (await this.load(reply));
     const { body: message, params } = request;
@@ -46,8 +47,17 @@ export class McpController {
       if (message === undefined || (isList(message) && message.length > MAX_MCP_BATCH)) {
         throw new Refusal('invalid_request', `Send one JSON-RPC message, or a batch of at most ${MAX_MCP_BATCH}.`);
       }
+      const tools = query.tools ? new Tools(this.calls, ctx, params.ws) : undefined;
       return this.readLimit.run(ctx, isList(message), async (reserve) => {
-        const incoming = { request: webRequestOf(request), message, ctx, skills: prompts.skills, prompts, reserve };
+        const incoming = {
+          request: webRequestOf(request),
+          message,
+          ctx,
+          skills: prompts.skills,
+          prompts,
+          tools,
+          reserve,
+        };
         if (!isObject(message) || message.method !== 'subscriptions/listen') {
           return bodyOf(await protocol.answer(incoming), reply);
         }

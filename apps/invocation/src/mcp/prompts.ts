@@ -53,11 +53,10 @@ export class Prompts {
     const params = Object.fromEntries(Object.entries(given).filter(([key, text]) => text !== '' || !optional.has(key)));
     const json = await this.calls.run(this.ctx, this.workspaceId, { skill, args: { params, typed: false } }, {});
     const answer = JSON.parse(json) as SkillInvocation;
-    const { context, sealed, masks, warnings, stale } = answer;
     return {
       description: skill.content.description,
-      messages: [{ role: 'user', content: { type: 'text', text: context.content } }],
-      _meta: { sealed, masks, warnings, stale, skill: answer.skill },
+      messages: [{ role: 'user', content: { type: 'text', text: answer.context.content } }],
+      _meta: metaOf(answer),
     };
   }
 
@@ -70,11 +69,21 @@ export class Prompts {
   }
 
   private resolve(name: string): SkillRow {
-    const [, slug = '', label] = /^([^@]*)(?:@(.*))?$/s.exec(name.toLowerCase()) ?? [];
-    const skill = this.skills.resolve(slugOfName(slug), label);
+    const skill = resolveName(this.skills, name);
     if (skill === undefined) throw noSuchSkill();
     return skill;
   }
+}
+
+/** Finds the skill that `slug` or `slug@label` calls. */
+export function resolveName(skills: CallableSkills, name: string): SkillRow | undefined {
+  const [, slug = '', label] = /^([^@]*)(?:@(.*))?$/s.exec(name.toLowerCase()) ?? [];
+  return skills.resolve(slugOfName(slug), label);
+}
+
+/** What a call answers besides its text. */
+export function metaOf({ sealed, masks, warnings, stale, skill }: SkillInvocation) {
+  return { sealed, masks, warnings, stale, skill };
 }
 
 function promptOf(skill: SkillRow, { shownDefaults }: OfferedSkill): Prompt {

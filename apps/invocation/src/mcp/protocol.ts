@@ -20,6 +20,7 @@ import type { Prompts } from './prompts.js';
 import type { Reserve } from './read-limit.js';
 import { SkillManifests } from './skill-manifests.js';
 import { SkillResources, URI_TEMPLATE } from './skill-resources.js';
+import { TOOLS, type Tools } from './tools.js';
 
 type Server = McpServer['server'];
 
@@ -44,6 +45,8 @@ export interface McpMessage {
   skills: CallableSkills;
   prompts: Prompts;
   reserve: Reserve;
+  /** Absent unless the URL asks for tools. */
+  tools?: Tools;
 }
 
 /** The response to `subscriptions/listen`, with functions that write to its stream and end it. */
@@ -99,7 +102,16 @@ export class Protocol {
     const { server } = new McpServer({ name: 'skillog', version: VERSION });
     this.servePrompts(server, incoming.prompts);
     this.serveSkills(server, incoming);
+    if (incoming.tools) this.serveTools(server, incoming.tools);
     return server;
+  }
+
+  private serveTools(server: Server, tools: Tools): void {
+    server.registerCapabilities({ tools: {} });
+    server.setRequestHandler('tools/list', () => ({ tools: TOOLS }));
+    server.setRequestHandler('tools/call', ({ params }) =>
+      this.withMcpErrors(() => tools.call(params.name, params.arguments)),
+    );
   }
 
   private servePrompts(server: Server, prompts: Prompts): void {

@@ -6,7 +6,7 @@ import { ByteSemaphore, Timeouts } from '#limits';
 import type { CallContext } from '../access/call-authorizer.js';
 
 const SHARE_OF_HEAP = 1 / 4;
-/** A file is held as text, as JSON, and in a copy of that, at up to two bytes for a character. */
+/** A file is held as base64, as JSON, and in two copies of that. */
 const COST = 6;
 /** Even a small file is read with the whole journal record that holds it. */
 const RECORD_BYTES = 2 * 2 ** 20;
@@ -47,7 +47,7 @@ export class ReadLimit {
       total = Infinity;
       void turn?.then(
         // The answer leaves the heap only once the event loop has turned.
-(held) => setImmediate(() => this.semaphore.release(ctx.org.id, held)),
+        (held) => setImmediate(() => this.semaphore.release(ctx.org.id, held)),
         () => undefined,
       );
     }

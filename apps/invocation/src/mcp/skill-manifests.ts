@@ -1,25 +1,16 @@
 // The skills extension calls a skill's SKILL.md its manifest. It must follow the Agent Skills
-// specification, and a client refuses a whole list for one entry that does not. Skillog accepts
-// more, so a SKILL.md that falls short is served with its front matter mended.
+// specification, and a client refuses a whole list for one entry that does not. The official
+// client also reads only a part of YAML. Skillog accepts more, so a SKILL.md that falls short is
+// served with its front matter mended.
 import { hash } from 'node:crypto';
 import { SkillCatalogError, skillEntry, type SkillFrontmatter } from '@modelcontextprotocol/server/ext/skills';
-import { parse, stringify } from 'yaml';
-import { type JsonObject, SKILL_MD } from '#api';
+import { SKILL_MD } from '#api';
 import { isObject } from '#contract';
 import type { OrgState } from '#domain';
 import type { FileReader, NamedContent } from '#files';
-import { writeSkillMd } from '#formats';
+import { agentFrontMatterOf, writeDocument } from '#formats';
 
-const MAX_DESCRIPTION_CHARACTERS = 1024;
 const MAX_COMPATIBILITY_CHARACTERS = 500;
-
-/** The official clients read only a part of YAML, which has no aliases and no folded quotes. */
-const SIMPLE_YAML = {
-  aliasDuplicateObjects: false,
-  defaultKeyType: 'PLAIN',
-  defaultStringType: 'QUOTE_DOUBLE',
-  doubleQuotedAsJSON: true,
-} as const;
 
 export interface Manifest {
   frontmatter: SkillFrontmatter;
@@ -72,20 +63,17 @@ export class SkillManifests {
 }
 
 function mendedSkillMd({ slug, content }: NamedContent): string {
-  const written = writeSkillMd(slug, content);
-  const end = written.indexOf('\n---\n') + 1;
-  const fields = parse(written.slice(0, end), { logLevel: 'error' }) as JsonObject;
+  const fields = agentFrontMatterOf(slug, content);
   const { compatibility, metadata } = fields;
   // A field that is undefined is left out.
   const mended = {
     ...fields,
-    description: shortened(content.description || content.name || slug, MAX_DESCRIPTION_CHARACTERS),
     compatibility: compatibility ? shortened(asText(compatibility), MAX_COMPATIBILITY_CHARACTERS) : undefined,
     metadata: isObject(metadata)
       ? Object.fromEntries(Object.entries(metadata).map(([key, value]) => [key, asText(value)]))
       : undefined,
   };
-  return `---\n${stringify(mended, SIMPLE_YAML)}${written.slice(end)}`;
+  return writeDocument(mended, content);
 }
 
 const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));

@@ -14,6 +14,8 @@ export const URI_TEMPLATE = 'skill://{slug}/{+path}';
 /** The official client follows at most 64 pages. */
 const PAGE = { limit: 500, maxBytes: 2 * 2 ** 20, bytesOf: entryBytesOf };
 
+/** A larger file is sent as a blob. As text in JSON, it could take three times the memory. */
+const MAX_TEXT_BYTES = 2 ** 20;
 /** JSON spends six characters on each of these, so a file that has one is sent as a blob. */
 const CONTROL_CHARACTER = /[^\t\n\r -\uffff]/;
 const TEXT_TYPE = /^text\/|[/+](json|xml|javascript|toml|x-sh|x-sql)$/;
@@ -133,7 +135,8 @@ function entryBytesOf({ slug, content: { description, frontMatter, files = [] } 
 
 /** A name can mislead: `.ts` is registered for video. So text never gets a type of binary data. */
 function contentOf(path: string, bytes: Buffer) {
-  const [type, text] = [mime.getType(path), textOf(bytes)];
+  const type = mime.getType(path);
+  const text = bytes.length <= MAX_TEXT_BYTES ? textOf(bytes) : undefined;
   if (text === undefined || CONTROL_CHARACTER.test(text)) {
     return { mimeType: type ?? 'application/octet-stream', blob: bytes.toString('base64') };
   }

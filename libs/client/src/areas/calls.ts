@@ -41,9 +41,14 @@ export class Calls extends Area {
   }
 
   /** Sends one MCP request. A JSON-RPC error is returned as an answer, and does not reject. */
-  mcp(workspaceId: string, request: { method: string; params: object }, options?: RequestOptions): Promise<McpAnswer> {
+  mcp(
+    workspaceId: string,
+    request: { method: string; params: object },
+    options?: api.McpQuery & RequestOptions,
+  ): Promise<McpAnswer> {
     const body = { jsonrpc: '2.0', id: 1, ...request };
-    const answer = this.transport.read('POST /api/workspaces/:ws/mcp', { ws: workspaceId, body }, options);
+    const query = { tools: options?.tools };
+    const answer = this.transport.read('POST /api/workspaces/:ws/mcp', { ws: workspaceId, query, body }, options);
     return answer as Promise<McpAnswer>;
   }
 }
