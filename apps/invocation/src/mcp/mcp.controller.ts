@@ -38,7 +38,7 @@ export class McpController {
 
   @Route('POST /api/workspaces/:ws/mcp')
   @AnswersAsJsonRpc()
-  async message(@Req() request: McpRequest, @Query() query: McpQuery, @Res({ passthrough: true }) reply: FastifyReply) {
+  async message(@Req() request: McpRequest, @Query() query: McpQuery, @Res() reply: FastifyReply) {
     refuseRebinding(request);
     const protocol = this.protocol ?? (await this.load(reply));
     const { body: message, params } = request;
@@ -59,13 +59,13 @@ export class McpController {
           reserve,
         };
         if (!isObject(message) || message.method !== 'subscriptions/listen') {
-          return bodyOf(await protocol.answer(incoming), reply);
+          return send(await protocol.answer(incoming), reply);
         }
         const watch = this.notifier.reserve(ctx, params.ws, reply);
         const fingerprint = prompts.fingerprint();
         const { response, notify, end } = await protocol.subscribe(incoming);
         watch({ fingerprint, notify, end });
-        return bodyOf(response, reply);
+        return send(response, reply);
       });
     });
   }
@@ -113,14 +113,16 @@ function openEvents(reply: FastifyReply): void {
   prepareStream(reply.header('connection', 'close'), 'text/event-stream');
 }
 
-function bodyOf(response: Response, reply: FastifyReply): Readable | Promise<string> | undefined {
+/** Nest would keep a body that it sends in the heap until the client has read all of it. */
+async function send(response: Response, reply: FastifyReply): Promise<void> {
   const type = response.headers.get('content-type') ?? '';
   reply.code(response.status).header('cache-control', 'no-store');
-  if (response.body === null) return undefined;
-  if (type.startsWith('text/event-stream')) {
+  if (response.body === null) {
+    reply.send();
+  } else if (type.startsWith('text/event-stream')) {
     openEvents(reply);
-    return Readable.fromWeb(response.body);
+    reply.send(Readable.fromWeb(response.body));
+  } else {
+    reply.type(type).send(await response.text());
   }
-  reply.type(type);
-  return response.text();
 }

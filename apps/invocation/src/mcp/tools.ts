@@ -21,7 +21,12 @@ const SearchInput = Type.Object({
 
 const CallInput = Type.Object({
   slug: Type.String({ description: 'As search_skills gives it' }),
-  params: Type.Optional(Type.Object({}, { additionalProperties: true, description: "The skill's parameters, as its inputSchema describes them" })),
+  params: Type.Optional(
+    Type.Object(
+      {},
+      { additionalProperties: true, description: "The skill's parameters, as its inputSchema describes them" },
+    ),
+  ),
 });
 
 const annotations = { readOnlyHint: true, openWorldHint: false };
