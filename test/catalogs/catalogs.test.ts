@@ -7,11 +7,11 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { SkillogClient } from '#client';
+import { createCatalog, digestOf } from '../support/catalog.js';
 import { cliOf } from '../support/cli.js';
 import { countStatuses, Http, ok } from '../support/http.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import { startServer, tempDir } from '../support/server.js';
-import { createCatalog, digestOf } from './catalog.js';
 
 const data = tempDir();
 const { operator, output, url: origin } = await startServer({ args: ['--data', data, '--log-level', 'info'] });
@@ -107,15 +107,15 @@ test('the end of a catalog cuts off a download that is under way', async () => {
   await upload('large', Object.fromEntries(Array.from({ length: 50 }, (_, name) => [name, bytes])));
   const response = await fetch(`${anyone.url}large.tar.gz`);
   await ok(admin.delete(`/api/catalogs/${id}`));
-  await expect(response.arrayBuffer()).rejects.toThrow('terminated');
+  await expect(response.blob().then(({ size }) => size)).rejects.toThrow('terminated');
 });
 
 test('more downloads than fit in memory all arrive, also after clients have left', async () => {
   const { anyone, upload, index, download } = await createCatalog(operator);
   await upload('large', { a: randomBytes(2 * 2 ** 20) });
   const leave = async () => (await fetch(`${anyone.url}large.tar.gz`)).body?.cancel();
-  await Promise.all(Array.from({ length: 70 }, leave));
-  const digests = await Promise.all(Array.from({ length: 70 }, () => download('large.tar.gz').then(digestOf)));
+  await Promise.all(Array.from({ length: 50 }, leave));
+  const digests = await Promise.all(Array.from({ length: 50 }, () => download('large.tar.gz').then(digestOf)));
   expect(new Set(digests)).toEqual(new Set([(await index())[0].digest]));
 });
 

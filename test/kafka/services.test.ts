@@ -1,4 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { expect, it, vi } from 'vitest';
+import { createCatalog, digestOf } from '../support/catalog.js';
 import { countStatuses, listAll, ok } from '../support/http.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import type { ServerOptions } from '../support/server.js';
@@ -36,6 +38,19 @@ describeKafka('separate services on Kafka', () => {
     };
     await Promise.all(Array.from({ length: 8 }, edit));
     expect(versions.sort((a, b) => a - b)).toEqual(Array.from({ length: 200 }, (_, i) => i + 2));
+  });
+
+  it("serve one catalog's index and archives from two registries, and end it on both at once", async () => {
+    const skillog = cluster();
+    const [first, second] = await Promise.all([skillog.start(['registry']), skillog.start(['registry'])]);
+    const { admin, anyone, id, upload, download } = await createCatalog(first.operator);
+    const other = anyone.at(anyone.url.replace(first.url, second.url));
+    await upload('pdf', { 'blank.bin': randomBytes(2 ** 21) });
+    const { skills } = await ok(other.get('index.json'));
+    expect(skills).toMatchObject([{ digest: digestOf(await download('pdf.tar.gz')) }]);
+
+    await ok(admin.delete(`/api/catalogs/${id}`));
+    expect(countStatuses(await Promise.all(['index.json', 'pdf.tar.gz'].map(other.get)))).toEqual({ 404: 2 });
   });
 
   it('never give a stale prompt in 200 rounds of edit, then call', async () => {

@@ -2,6 +2,7 @@
 // archive's digest, and another instance may serve the archive, even one of another release.
 // That is why the gzip stream stores its data uncompressed: zlib's output differs between versions
 // of Node.js. Any change to these bytes makes installs fail during a rolling upgrade.
+// tar-stream is not used here, because `skills` would install its non-ASCII paths under a wrong name.
 import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import type { FileEntry } from '#api';

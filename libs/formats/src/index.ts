@@ -12,7 +12,7 @@ export { isCommandsFolder, isPartial, isSkillMd } from './naming.js';
 export { abbreviateList } from './source-text.js';
 export { decodeText } from './decode-text.js';
 export { REMARKS_KEY, tagsIn } from './kept-fields.js';
-export { digestOf } from './own/layout.js';
+export { digestOf, listedDescription } from './own/layout.js';
 export { writeSkillFile } from './own/write.js';
 export { type Format, formatByName, FORMATS, looksLikePrompts, readSkillFile } from './read.js';
 export { resolveSlugConflicts } from './slugs.js';

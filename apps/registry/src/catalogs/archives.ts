@@ -15,7 +15,8 @@ const MAX_TURNS_AT_ONCE = 8;
 
 /** A download holds a turn's output and the rest of a file's part, however slowly its client reads. */
 const DOWNLOAD_BYTES = { least: MIB / 4, most: TURN_BYTES + MIB };
-const ALL_DOWNLOADS_BYTES = 256 * MIB;
+/** This is less than `limitSlowReaders` lets requests without a key hold, so that it refuses none of them. */
+const ALL_DOWNLOADS_BYTES = 192 * MIB;
 
 /**
  * Makes archives for downloads and digests. An installer asks for all of a catalog's archives at once,

@@ -5,10 +5,11 @@ import { parse } from 'yaml';
 import { SKILL_MD, type SkillContent } from '#api';
 import type { OrgState } from '#domain';
 import { type Archive, FileReader, type NamedContent } from '#files';
+import { listedDescription } from '#formats';
 import { Archives } from './archives.js';
 
 const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
-/** In UTF-16 units, which is how the `skills` installer counts. It skips an entry with more, or with none. */
+/** In UTF-16 units, which is how the `skills` installer counts. It skips an entry that has more. */
 const MAX_DESCRIPTION_LENGTH = 1024;
 /** How many archives one request for an index works on at once. */
 const CONCURRENCY = 4;
@@ -83,9 +84,10 @@ export class Discovery {
 }
 
 function entryOf({ slug, content }: NamedContent, digest: string): IndexEntry {
-  const text = content.description || content.name || slug;
   // A cut between the two halves of a surrogate pair would leave half a character.
-  const description = text.slice(0, MAX_DESCRIPTION_LENGTH).replace(/\p{Cs}$/u, '');
+  const description = listedDescription(slug, content.description)
+    .slice(0, MAX_DESCRIPTION_LENGTH)
+    .replace(/\p{Cs}$/u, '');
   return { name: slug, type: 'archive', description, url: `${slug}.tar.gz`, digest };
 }
 

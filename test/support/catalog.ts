@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { fileEntryOf, SkillogClient } from '#client';
-import { Http, ok } from '../support/http.js';
-import { createOrg, draft } from '../support/org.js';
+import { Http, ok } from './http.js';
+import { createOrg, draft } from './org.js';
 
 export const digestOf = (bytes: Uint8Array) => `sha256:${hash('sha256', bytes)}`;
 
