@@ -70,6 +70,8 @@ test('a SKILL.md that clients would refuse is served with its front matter mende
   await createFolder(admin, 'lower', { 'skill.md': imported('name: lower\ndescription: Hi') });
   await createFolder(admin, 'invalid', { 'SKILL.md': imported('name: invalid\ndescription: Fix: a bug') });
   await createFolder(admin, 'folded', { 'SKILL.md': imported('name: folded\ndescription: "Two\n  lines"') });
+  await createFolder(admin, 'alias', { 'SKILL.md': imported('name: alias\ndescription: Hi\na: &x [1]\nb: *x') });
+  await createSkill(admin, 'hopeless', { frontMatter: JSON.parse('{"hooks":{"__proto__":1}}') });
   await createSkill(admin, '2024', { description: '', template: 'The body.' });
   await createSkill(admin, 'loose', {
     description: `"A": ${'😀 '.repeat(600)}\n---\n`,
@@ -87,6 +89,7 @@ test('a SKILL.md that clients would refuse is served with its front matter mende
   }
   expect(served).toMatchObject({
     2024: { description: 'The /2024 skill' },
+    alias: { a: [1], b: [1] },
     bare: {},
     folded: { description: 'Two lines' },
     invalid: { description: 'Fix: a bug' },
@@ -99,6 +102,7 @@ test('a SKILL.md that clients would refuse is served with its front matter mende
     lower: { description: 'Hi' },
     renamed: { description: 'Hi' },
   });
+  await expect(skills.get('skill://hopeless/SKILL.md')).rejects.toThrow('skillog install hopeless');
 });
 
 test('only what the caller can call is served, at the version called', async () => {
