@@ -99,6 +99,10 @@ inBrowser('the files of a skill', () => {
     await button('Remove').click();
     await item(tab, 'notes.md').click();
     await button('Rename').click();
+    for (const taken of ['run.sh', 'SKILL.md']) {
+      await field('Path').fill(taken);
+      expect(await button('Rename', tab.dialog).isDisabled()).toBe(true);
+    }
     await field('Path').fill('docs/notes.md');
     await tab.confirm('Rename');
     await tab.expectAccessible();

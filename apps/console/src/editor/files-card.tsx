@@ -1,7 +1,7 @@
 import { type ComponentProps, useMemo, useRef, useState } from 'react';
 import type { FileEntry, Skill } from '#client';
 import { FileBrowser, showFile } from '../files/file-browser.js';
-import { byPath, isAt, isSameFile, joinPath, withFiles, withMoved } from '../files/file-list.js';
+import { byPath, isAt, isSameFile, isSkillMd, joinPath, withFiles, withMoved } from '../files/file-list.js';
 import type { TreeFile } from '../files/file-tree.js';
 import { useQueryParams } from '../shell/navigation.js';
 import { Dialog } from '../ui/dialog.js';
@@ -183,7 +183,7 @@ function MoveButton({
   const [typed, setTyped] = useState<string | null>(null);
   const to = joinPath(typed ?? from);
   const moved = typed === null ? files : withMoved(files, from, to);
-  const isTaken = moved !== files && byPath(moved).size < files.length;
+  const isTaken = typed !== null && (isSkillMd(to) || byPath(moved).size < files.length);
   function move() {
     onMove(moved);
     showFile(to);
