@@ -1,5 +1,6 @@
 import { Index, type IndexOptions } from 'flexsearch';
 import type { SkillText } from './query.js';
+import type { NumberSet } from './substring-filter.js';
 import { fold, isFiller, termsOf } from './words.js';
 
 /** The terms of a skill's fields. Later ones are not ranked, which bounds the memory that a skill can take. */
@@ -39,9 +40,50 @@ const FIELDS: Field[] = [
   },
 ];
 
-const MAX_POINTS = FIELDS.reduce((sum, { points }) => sum + Math.max(...points), 0);
+/** The score of a candidate that earned no points. Every other score is higher. */
+const LOWEST_SCORE = 1;
 
-export const maxScoreOf = (terms: readonly string[]): number => terms.length * MAX_POINTS;
+/** The scores of a query's candidates, with a count for each, so that no list of them need be sorted. */
+export class Scores {
+  /** By a skill's number. It is 0 for a skill that is no candidate. */
+  readonly byNumber: Uint16Array;
+  private readonly counts: number[] = [];
+
+  constructor(
+    size: number,
+    private readonly candidates: NumberSet,
+  ) {
+    this.byNumber = new Uint16Array(size);
+  }
+
+  award(numbers: readonly number[], points: number): void {
+    const { byNumber, counts, candidates } = this;
+    for (let at = 0; at < numbers.length; at++) {
+      const number = numbers[at] ?? 0;
+      if (!candidates.has(number)) continue;
+      const before = byNumber[number] ?? 0;
+      const after = (byNumber[number] = (before || LOWEST_SCORE) + points);
+      while (counts.length <= after) counts.push(0);
+      counts[before] = (counts[before] ?? 0) - 1;
+      counts[after] = (counts[after] ?? 0) + 1;
+    }
+  }
+
+  /** Each score that candidates have, highest first. Those without points are marked only when they are reached. */
+  *descending(): Generator<{ score: number; count: number }> {
+    for (let score = this.counts.length - 1; score > LOWEST_SCORE; score--) {
+      const count = this.counts[score] ?? 0;
+      if (count > 0) yield { score, count };
+    }
+    let count = 0;
+    this.candidates.forEach((number) => {
+      if (this.byNumber[number] !== 0) return;
+      this.byNumber[number] = LOWEST_SCORE;
+      count++;
+    });
+    if (count > 0) yield { score: LOWEST_SCORE, count };
+  }
+}
 
 /**
  * Scores skills for a query's terms, with a FlexSearch index for each field. A score depends on the
@@ -61,16 +103,12 @@ export class Ranking {
     for (const field of this.fields) field.index.add(number, field.termsOf(terms).join(' '));
   }
 
-  /** The score of each skill, by its number. */
-  scores(terms: readonly string[]): Uint16Array {
-    const scores = new Uint16Array(this.size);
+  score(candidates: NumberSet, terms: readonly string[]): Scores {
+    const scores = new Scores(this.size, candidates);
     for (const { index, points } of this.fields) {
       for (const term of terms) {
         const grades = index.search(term, { resolve: false }).result as number[][];
-        grades.forEach((numbers, grade) => {
-          const earned = points[grade] ?? 0;
-          for (const number of numbers) scores[number] = (scores[number] ?? 0) + earned;
-        });
+        grades.forEach((numbers, grade) => scores.award(numbers, points[grade] ?? 0));
       }
     }
     return scores;

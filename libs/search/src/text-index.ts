@@ -1,5 +1,5 @@
 import { type FoldedText, foldText, type Query, type SkillText } from './query.js';
-import { maxScoreOf, Ranking } from './ranking.js';
+import { Ranking } from './ranking.js';
 import { SubstringFilter } from './substring-filter.js';
 
 /** A match. Matches are in the order of their keys, and a key depends on no other skill. */
@@ -76,20 +76,12 @@ export class TextIndex {
   /** Each rank that has candidates, with a way to read them in order, skipping to near a key. */
   private *ranks(query: Query, lead: string): Generator<[number, (key: string) => Iterable<Entry>]> {
     yield [0, (key) => this.between(key > lead ? key : lead, `${lead}\uffff`)];
-    const scores = this.ranking.scores(query.terms);
-    // A candidate's level is one more than its score, and every other entry's is 0.
-    const levels = new Uint16Array(scores.length);
-    const counts = new Uint32Array(maxScoreOf(query.terms) + 2);
-    this.filter.forEachCandidate(query.parts, (number) => {
-      const level = (levels[number] = (scores[number] ?? 0) + 1);
-      counts[level] = (counts[level] ?? 0) + 1;
-    });
-    for (let level = counts.length - 1; level > 0; level--) {
-      const count = counts[level] ?? 0;
-      if (count === 0) continue;
+    const scores = this.ranking.score(this.filter.candidates(query.parts), query.terms);
+    const { byNumber } = scores;
+    for (const { score, count } of scores.descending()) {
       // Many entries lie so close together in `order` that a page is quicker read there than sorted.
       const isMany = count ** 2 > 2 * this.size;
-      yield [LAST_RANK - level, (key) => (isMany ? this.readAt(level, levels, key) : this.sortAt(level, levels))];
+      yield [LAST_RANK - score, (key) => (isMany ? this.readAt(score, byNumber, key) : this.sortAt(score, byNumber))];
     }
   }
 
@@ -98,18 +90,18 @@ export class TextIndex {
     for (let at = this.positionOf(from); at < end; at++) yield this.entryAt(at);
   }
 
-  private *readAt(level: number, levels: Uint16Array, from: string): Generator<Entry> {
+  private *readAt(score: number, scores: Uint16Array, from: string): Generator<Entry> {
     const { order } = this;
     const nextFrom = (position: number) => {
-      while (position < order.length && levels[order[position] ?? 0] !== level) position++;
+      while (position < order.length && scores[order[position] ?? 0] !== score) position++;
       return position;
     };
     for (let at = nextFrom(this.positionOf(from)); at < order.length; at = nextFrom(at + 1)) yield this.entryAt(at);
   }
 
-  private sortAt(level: number, levels: Uint16Array): Entry[] {
+  private sortAt(score: number, scores: Uint16Array): Entry[] {
     const entries = [];
-    for (let number = -1; (number = levels.indexOf(level, number + 1)) >= 0;) entries.push(this.byNumber[number]);
+    for (let number = -1; (number = scores.indexOf(score, number + 1)) >= 0;) entries.push(this.byNumber[number]);
     return entries.filter((entry) => entry !== undefined).sort((a, b) => (a.key < b.key ? -1 : 1));
   }
 
