@@ -1,4 +1,4 @@
-const BITS = 2048;
+const BITS = 4096;
 const MAX_GRAM_LENGTH = 3;
 
 /** More of a part, or more parts, would hardly narrow the candidates further. */
@@ -22,7 +22,7 @@ export class NumberSet {
 
 /**
  * Finds the texts that may contain given substrings, of any length and any characters. Each text
- * has a Bloom filter of its runs of one to three characters, so it costs 256 bytes whatever it
+ * has a Bloom filter of its runs of one to three characters, so it costs 512 bytes whatever it
  * holds. The filters are stored by bit, so that one machine word tests 32 texts.
  */
 export class SubstringFilter {
@@ -66,7 +66,11 @@ function forEachBit(text: string, visit: (bit: number) => void): void {
     for (let start = 0; start + length <= text.length; start++) {
       let hash = length;
       for (let at = start; at < start + length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
-      visit(hash >>> Math.clz32(BITS - 1));
+      // A short run has more bits, since it may be all that a query has.
+      for (let count = length; count <= MAX_GRAM_LENGTH; count++) {
+        visit(hash >>> Math.clz32(BITS - 1));
+        hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+      }
     }
   }
 }
