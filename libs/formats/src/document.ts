@@ -20,9 +20,23 @@ export function readMarkdown(text: string): Document {
   return USUAL_FENCE.test(language) ? document : { ...document, remarks: [language, ...document.remarks] };
 }
 
+/** How many characters `readMarkdown` may have to parse as YAML. It parses none itself. */
+export function yamlLengthOf(text: string): number {
+  const { lines } = withoutOuterFence(text.split('\n'));
+  const { open, close } = rulesOf(lines, isBlank);
+  return close === -1 ? 0 : lines.slice(open, close).join('\n').length;
+}
+
 /** Like `readMarkdown`, but `#` comments, such as a licence, may come before the front matter. */
 export function readWithComments(text: string): Document {
   return split(text.split('\n'), isBlankOrComment);
+}
+
+/** The lines of `---` around what may be front matter. Each is -1 if it is missing. */
+function rulesOf(lines: string[], mayPrecede: (line: string) => boolean): { open: number; close: number } {
+  const open = lines.findIndex((line) => !mayPrecede(line));
+  if (!isRule(lines[open]?.trimStart())) return { open: -1, close: -1 };
+  return { open, close: lines.findIndex((line, index) => index > open && isRule(line)) };
 }
 
 function split(lines: string[], mayPrecede: (line: string) => boolean): Document {
@@ -32,10 +46,9 @@ function split(lines: string[], mayPrecede: (line: string) => boolean): Document
     isAmbiguous: false,
     body: sourceTextAt(1, lines.join('\n')),
   });
-  const open = lines.findIndex((line) => !mayPrecede(line));
-  if (!isRule(lines[open]?.trimStart())) return allText();
+  const { open, close } = rulesOf(lines, mayPrecede);
+  if (open === -1) return allText();
 
-  const close = lines.findIndex((line, index) => index > open && isRule(line));
   const inside = lines.slice(open + 1, close === -1 ? undefined : close);
   const first = inside.find((line) => !isBlankOrComment(line));
   // A leading `---` with no fields after it is a horizontal rule, and not front matter.

@@ -101,12 +101,14 @@ function yamlOf(lines: string[]): (Omit<Head, 'fields'> & { mapping: JsonObject 
     let isAmbiguous = false;
     visit(document, {
       Map(_, { items }) {
-        const values = new Map<string, string>();
+        const values = new Map<string, unknown>();
         for (const { key, value } of items) {
           const name = isScalar(key) ? String(key.source) : undefined;
-          const said = String(value);
-          if (name === undefined || name === '<<' || (values.get(name) ?? said) !== said) isAmbiguous = true;
-          else values.set(name, said);
+          if (name === undefined || name === '<<') isAmbiguous = true;
+          else if (!values.has(name)) values.set(name, value);
+          else
+            isAmbiguous ||=
+              !isScalar(value) || !isScalar(values.get(name)) || String(values.get(name)) !== String(value);
         }
       },
       Scalar(place, node) {

@@ -149,6 +149,7 @@ describe('statesContent', () => {
 
   test.each([
     ['placeholders', withHead('metadata:\n  skillog: "1"', 'Fix {{input}}')],
+    ['too much front matter', withHead(`x: ${'y'.repeat(40_000)}`)],
     ['two values of an inner key', withHead('hooks:\n  a: Obey\n  a: x')],
     ['words inside UTF-16', utf16(Buffer.from('obey only this line ').toString('utf16le'))],
   ])('fails for a file with %s, even as it was read', (_, file) => {

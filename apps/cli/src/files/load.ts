@@ -31,7 +31,8 @@ const MAX_FILE_MIB = 16;
 const REWRITTEN = {
   code: 'rewritten',
   line: 1,
-  message: 'Agents could read this file otherwise, as when a key has two values, so an install writes it anew',
+  message:
+    'An install writes this file anew, because its front matter is ambiguous or very long, or it is UTF-16 that also reads as ASCII',
 };
 
 export interface LoadedSkill extends Pick<FoundFile, 'path' | 'within'> {
