@@ -249,7 +249,7 @@ describe('export', () => {
     const second = await setUp({ '.gitignore': '*.log' });
     await first.cli.ok('export', second.at('out'));
     expect(second.read('out/a/SKILL.md')).toMatch(
-      /^[^{]*license: MIT\ndisable-model-invocation: true\n.*\n\$input in \$tone\n/s,
+      /^[^{]*license: MIT\ndisable-model-invocation: true\n.*\n\$ARGUMENTS in \$\{tone\}\n/s,
     );
     expect(second.tree('out/two-test')).toEqual(first.tree('two/skills/test'));
     const slugs = ['a', 'inner', 'one-test', 'two-test'];

@@ -10,7 +10,6 @@ import { INPUT, INPUT_PARAMETER } from './foreign/parameters.js';
 export type Signature = Pick<SkillContent, 'inputSchema' | 'defaultParams' | 'frontMatter'>;
 
 const DEFAULTS_HEADING = 'An argument that is empty or not given has its default:';
-const DEFAULTS = new RegExp(String.raw`\n\n${DEFAULTS_HEADING}\n(?:\n- [^\n]*)+$`);
 
 const requiredOf = ({ required }: JsonObject) => (isList(required) ? required : []);
 
@@ -39,13 +38,24 @@ function aliasesOf(inputSchema: JsonObject): Map<string, string> {
   );
 }
 
+/** The names that the front matter gives the arguments, in order. */
+function statedNamesOf(skill: Signature): string[] {
+  const declared = declaredNames(frontMatterValue(skill, 'arguments'));
+  // Unquoted, a hint such as `[file]` is a list in YAML.
+  const words = [frontMatterValue(skill, 'argument-hint')].flat().filter((it) => typeof it === 'string');
+  return declared.length > 0 ? declared : namesInHint(words.join(' '));
+}
+
 /**
- * The parameters that are given by position, with their aliases. A sole parameter is `$ARGUMENTS`
- * instead, and so is the `input` that the import made of `$ARGUMENTS`.
+ * The parameters that are given by position, with their aliases. There are none if typed text is
+ * all that a call needs: it is `$ARGUMENTS`, and must not be split among the parameters that have
+ * defaults. The `input` that the import made of `$ARGUMENTS` has no position either.
  */
 function positionalOf(skill: Signature): Map<string, string> {
   const aliases = aliasesOf(skill.inputSchema);
-  if (aliases.size === 1) return new Map();
+  const others = [...aliases.keys()].slice(1);
+  const wasPositional = others.length > 0 && isDeepStrictEqual(statedNamesOf(skill), [...aliases.values()]);
+  if (!wasPositional && others.every((name) => (defaultOf(skill, name) ?? '') !== '')) return new Map();
   const { description } = propertyOf(skill.inputSchema, INPUT);
   const imported = [INPUT_PARAMETER.schema.description, frontMatterValue(skill, 'argument-hint')];
   if (description !== undefined && imported.includes(description)) aliases.delete(INPUT);
@@ -58,19 +68,9 @@ export function withArgumentKeys(skill: Signature): JsonObject {
   const aliases = [...positional.values()];
   const declared = declaredNames(frontMatterValue(skill, 'arguments'));
   const hint = frontMatterValue(skill, 'argument-hint');
-  const described = positional.size > 0 ? positional : aliasesOf(skill.inputSchema);
-  // Unquoted, a hint such as `[file]` is a list in YAML.
-  const hinted =
-    declared.length > 0
-      ? declared
-      : namesInHint(
-          [hint]
-            .flat()
-            .filter((it) => typeof it === 'string')
-            .join(' '),
-        );
+  const described = positional.size > 0 ? positional : new Map([...aliasesOf(skill.inputSchema)].slice(0, 1));
   const isFreeText = declared.length === 0 && [...described.keys()].every((name) => name === INPUT);
-  const hintFits = isFreeText || isDeepStrictEqual(hinted, [...described.values()]);
+  const hintFits = isFreeText || isDeepStrictEqual(statedNamesOf(skill), [...described.values()]);
 
   const changed = new Map<string, unknown>();
   if (!isDeepStrictEqual(declared, aliases)) changed.set('arguments', aliases.length > 0 ? aliases : undefined);
@@ -84,9 +84,14 @@ export function withArgumentKeys(skill: Signature): JsonObject {
   return Object.fromEntries([...others, ...changed].filter(([, value]) => value !== undefined));
 }
 
+/** Where no parameter has a position, those but the first are written as `${alias}`, which no agent fills. */
+const settingsOf = (inputSchema: JsonObject, positions: number) =>
+  new Map(positions > 0 ? [] : [...aliasesOf(inputSchema)].slice(1));
+
 /** Writes a template with `$` arguments. A `$` of its own text is escaped where it would be one too. */
 export function writeArguments(template: string, skill: Signature): string {
   const positional = positionalOf(skill);
+  const settings = settingsOf(skill.inputSchema, positional.size);
   const positions = new Map([...positional.keys()].map((name, index) => [name, index]));
   const literal = new RegExp(String.raw`(?<!\\)\$(?=\d|${namesOf([...positional.values()])})`, 'g');
   const texts = [''];
@@ -98,9 +103,15 @@ export function writeArguments(template: string, skill: Signature): string {
   const written = texts.map((text, index) => {
     const escaped = text.replace(literal, '\\$&');
     // Without the backslash, `$ARGUMENTS` and the text `[0]` would be read as one.
-    const own = index > 0 && !positional.has(names[index - 1] ?? '') ? escaped.replace(/^\[(?=\d)/, '\\[') : escaped;
+    const before = names[index - 1];
+    const own =
+      before !== undefined && !positional.has(before) && !settings.has(before)
+        ? escaped.replace(/^\[(?=\d)/, '\\[')
+        : escaped;
     const name = names[index];
     if (name === undefined) return own;
+    const setting = settings.get(name);
+    if (setting !== undefined) return `${own}\${${setting}}`;
     const alias = positional.get(name);
     const wouldRunOn = /^[\w[-]/.test(texts[index + 1] ?? '') || (texts[index + 1] === '' && index + 1 < names.length);
     const word = alias === undefined ? 'ARGUMENTS' : wouldRunOn ? `ARGUMENTS[${positions.get(name) ?? 0}]` : alias;
@@ -114,14 +125,15 @@ export function writeArguments(template: string, skill: Signature): string {
 export function readArguments(text: string, inputSchema: JsonObject, declared: string[]): string {
   const aliases = aliasesOf(inputSchema);
   const names = new Map([...aliases].map(([name, alias]) => [alias, name]));
-  const [whole = INPUT] = aliases.size === 1 ? aliases.keys() : [];
+  const [whole = INPUT] = declared.length === 0 ? aliases.keys() : [];
+  const settings = new Set(settingsOf(inputSchema, declared.length).values());
   const words = namesOf(declared);
   const argument = String.raw`${UNESCAPED}\$(?:ARGUMENTS\[(\d+)\]|(\d+)(?!\w)|(${words}))`;
-  const pattern = new RegExp(String.raw`${argument}|(?<!\\)\\(?=\$(?:\d|${words}))`, 'g');
+  const pattern = new RegExp(String.raw`${argument}|\$\{([\w-]+)\}|(?<!\\)\\(?=\$(?:\d|${words}))`, 'g');
   const pieces: Piece[] = [];
   let done = 0;
-  for (const { 0: found, 1: indexed, 2: numbered, 3: word, index } of text.matchAll(pattern)) {
-    const alias = word ?? declared[Number(indexed ?? numbered)];
+  for (const { 0: found, 1: indexed, 2: numbered, 3: word, 4: braced = '', index } of text.matchAll(pattern)) {
+    const alias = settings.has(braced) ? braced : (word ?? declared[Number(indexed ?? numbered)]);
     if (alias === undefined && found !== '\\') continue;
     pieces.push({ kind: 'text', text: text.slice(done, index) });
     if (alias) pieces.push({ kind: 'placeholder', name: alias === 'ARGUMENTS' ? whole : (names.get(alias) ?? alias) });
@@ -144,11 +156,12 @@ export function writeDefaults(skill: Signature): string {
   return Compiler.compilePieces([`\n\n${DEFAULTS_HEADING}\n`, lines.join(''), '']).prompt;
 }
 
-/** Splits a body into the template's part, and what `writeDefaults` wrote after it. */
-export function splitDefaults(body: string, skill: Signature): { text: string; defaults: string } {
-  if (writeDefaults(skill) === '') return { text: body, defaults: '' };
-  const padded = `\n\n${body}`;
-  const tail = padded.slice(Math.max(0, padded.lastIndexOf(`\n\n${DEFAULTS_HEADING}`)));
-  const defaults = DEFAULTS.exec(tail)?.[0] ?? '';
-  return { text: padded.slice(2, padded.length - defaults.length), defaults };
+/** Takes what `writeDefaults` wrote out of a body, where someone may have added text after it. */
+export function splitDefaults(body: string, skill: Signature): { text: string; defaults: string; start: number } {
+  const start = body.lastIndexOf(DEFAULTS_HEADING);
+  if (start === -1 || writeDefaults(skill) === '') return { text: body, defaults: '', start: 0 };
+  const aliases = [...aliasesOf(skill.inputSchema).values()].join('|');
+  const list = new RegExp(String.raw`^${DEFAULTS_HEADING}(?:\s*\n- (?:${aliases}): [^\n]*)*`);
+  const defaults = list.exec(body.slice(start))?.[0] ?? '';
+  return { text: body.slice(0, start).trimEnd() + body.slice(start + defaults.length), defaults, start };
 }

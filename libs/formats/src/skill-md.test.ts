@@ -2,15 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { contentOfDraft } from '#domain';
-import {
-  agentFrontMatterOf,
-  decodeText,
-  latestOf,
-  readSkillFile,
-  statesContent,
-  writeSkillFile,
-  writeSkillMd,
-} from './index.js';
+import { decodeText, latestOf, readSkillFile, statesContent, writeSkillFile, writeSkillMd } from './index.js';
+import { agentFrontMatterOf } from './skill-md.js';
 
 const contentOf = (file, folder = 'a') =>
   latestOf(readSkillFile({ segments: [folder, 'SKILL.md'], depth: 0, text: decodeText(Buffer.from(file)) })[0]).content;
@@ -68,6 +61,13 @@ describe('a written SKILL.md', () => {
     expect(others()).toEqual({ license: 'MIT' });
     expect(others('b')).toEqual({ license: 'MIT', 'argument-hint': '<b>' });
     expect(others('b', 'c')).toEqual({ license: 'MIT', arguments: ['b', 'c'], 'argument-hint': '<b> <c>' });
+  });
+
+  test('gives all the typed text to the first parameter if the others have defaults', () => {
+    const content = { template: 'To {{to}}: {{a}}', inputSchema: schemaOf('a', 'to'), defaultParams: { to: 'Czech' } };
+    const body = expect.stringMatching(/^To \$\{to\}: \$ARGUMENTS\n\n.*\n\n- to: "Czech"$/);
+    expect(written(content)).toEqual({ others: {}, body });
+    expect(written({ ...content, frontMatter: { arguments: 'a to' } }).body).toMatch(/^To \$to: \$a\n/);
   });
 
   test('states defaults as inert values', () => {

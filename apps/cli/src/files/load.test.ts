@@ -24,6 +24,7 @@ test("a project's prompts are found once each, and nothing else is", () => {
     'e/SKILL.md',
     'e/f/skill.md',
     'g.MD',
+    'skills/.curated/h/SKILL.md',
   ];
   const others = [
     'README.md',
@@ -34,6 +35,7 @@ test("a project's prompts are found once each, and nothing else is", () => {
     '.git/x.md',
     '.github/x.md',
     '.claude/agents/x.md',
+    '.codex/skills/.system/x/SKILL.md',
     'package.json',
     'x.png',
   ];
@@ -44,7 +46,7 @@ test("a project's prompts are found once each, and nothing else is", () => {
   symlinkSync(root, join(root, 'a-loop'));
   symlinkSync('self', join(root, 'self'));
   const loaded = loadSkills([root, join(root, 'g.MD')]);
-  expect(loaded.map(({ parsed }) => parsed.slug)).toEqual(['a', 'skill', 'b', 'git-c', 'd', 'e', 'f', 'g']);
+  expect(loaded.map(({ parsed }) => parsed.slug)).toEqual(['a', 'skill', 'b', 'git-c', 'd', 'e', 'f', 'g', 'h']);
   expect(loaded[5].parsed.versions[0].content.files).toMatchObject([
     { path: 'f/skill.md' },
     { path: 'references/x.md' },

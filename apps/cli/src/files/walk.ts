@@ -7,6 +7,8 @@ import { formatByName, isCommandsFolder, isPartial, isSkillMd } from '#formats';
 const TOOL_FOLDER = /^\.(claude|github|gemini|agents|codex|cursor)$/i;
 const PROMPTS_FOLDER = /^(commands|prompts|skills)$/i;
 const NEVER_ENTERED = /^(node_modules|__pycache__|__MACOSX|\..*)$/;
+/** A collection may sort its skills into these folders below `skills`. In a tool's folder they are the tool's own. */
+const SHELF_FOLDER = /^\.(curated|experimental|system)$/;
 /** Markdown here is documentation or an agent's definition, unless it lies in a commands folder. */
 const PROSE_FOLDER = /^(docs?|agents)$/i;
 const NEVER_A_SKILL = /^(\.|(readme|licen[cs]es?)([.-]\w\w(-\w\w)?)?\.md$)|\.(instructions|agent|chatmode)\.md$/i;
@@ -57,6 +59,7 @@ export function findFiles(paths: string[]): FoundFile[] {
 
     const skillMd = entries.find((entry) => isSkillMd(entry.name, own) && !entry.isDirectory());
     const onlySkillMd = inSkill || skillMd !== undefined;
+    const isCollection = own === 'skills' && !TOOL_FOLDER.test(folders.at(-2) ?? '');
     const inCommands = folders.some(isCommandsFolder);
     const isProse = !inCommands && folders.slice(folders.length - depth).some((name) => PROSE_FOLDER.test(name));
 
@@ -67,7 +70,8 @@ export function findFiles(paths: string[]): FoundFile[] {
       if (within !== undefined && entry.isSymbolicLink()) continue;
       const accepts = (isFolder: boolean) => {
         if (TOOL_FOLDER.test(own)) return isFolder && PROMPTS_FOLDER.test(name);
-        if (isFolder) return TOOL_FOLDER.test(name) || !NEVER_ENTERED.test(name);
+        if (isFolder)
+          return TOOL_FOLDER.test(name) || (isCollection && SHELF_FOLDER.test(name)) || !NEVER_ENTERED.test(name);
         if (onlySkillMd) return isSkillMd(name);
         const format = formatByName(name);
         if (format === undefined || NEVER_A_SKILL.test(name) || isPartial(name)) return false;

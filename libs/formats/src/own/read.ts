@@ -77,9 +77,9 @@ export function readSkillogFile(file: SkillFile, document: Document): FileSkill 
 function warnOfIdleEdits(body: SourceText, content: SkillContent): Diagnostic[] {
   const declared = new Set(declaredProperties(content.inputSchema));
   const braces = [...body.text.matchAll(/\{\{ *([^{}\s]+) *\}\}/g)].filter(([, name = '']) => declared.has(name));
-  const asText = `In a file with \`${METADATA_KEY}: "${FORMAT_VERSION}"\`, braces stay text. Write $ARGUMENTS or $name`;
-  const { text, defaults } = splitDefaults(body.text, content);
-  const stale = defaults === '' || defaults === writeDefaults(content) ? [] : [{ start: text.length + 2, end: 0 }];
+  const asText = `In a file with \`${METADATA_KEY}: "${FORMAT_VERSION}"\`, braces stay text. Write the parameter as the export does, with a $`;
+  const { defaults, start } = splitDefaults(body.text, content);
+  const stale = defaults === '' || defaults === writeDefaults(content).trim() ? [] : [{ start, end: start }];
   const ignored = `These defaults differ from those under \`metadata\`, which are the ones that count`;
   return [
     ...warnAtSpans(body, braces.map(spanOf), 'inert_variable', asText),

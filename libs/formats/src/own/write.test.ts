@@ -42,7 +42,7 @@ const fields = fc.record({
   ),
   template: text,
   inputSchema: fc.oneof(object, schema),
-  defaultParams: fc.oneof(object, fc.record({ a: text }, { noNullPrototype: true })),
+  defaultParams: fc.oneof(object, fc.record({ a: text, input: text }, { noNullPrototype: true })),
   strict: fc.boolean(),
   enabled: fc.boolean(),
 });
@@ -114,10 +114,10 @@ test('an edit of an exported file keeps its parameters, defaults and other front
     defaultParams: { 语气: 'kind' },
     frontMatter: { license: 'MIT', metadata: { by: 'us' } },
   };
-  const edited = writeSkillFile(skill).replace('Make', 'Let $1 and {{text}} in').replace('MIT', 'ISC');
-  const back = readBack(edited);
+  const edited = writeSkillFile(skill).replace('Make', 'Let ${arg2} and {{text}} in').replace('MIT', 'ISC');
+  const back = readBack(`${edited}- More\n`);
   expect(latestOf(back).content).toMatchObject({
-    template: 'Let {{语气}} and \\{{text}} in {{text}} sound {{语气}}, for $5',
+    template: 'Let {{语气}} and \\{{text}} in {{text}} sound {{语气}}, for $5\n- More',
   });
   expect(latestOf(back).content.frontMatter).toEqual({ license: 'ISC', metadata: { by: 'us' } });
   expect(back.warnings).toMatchObject([{ code: 'inert_variable' }]);
