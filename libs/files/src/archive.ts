@@ -2,9 +2,10 @@
 // archive's digest, and another instance may serve the archive, even one of another release.
 // That is why the gzip stream stores its data uncompressed: zlib's output differs between versions
 // of Node.js. Any change to these bytes makes installs fail during a rolling upgrade.
-// tar-stream is not used here, because `skills` would install its non-ASCII paths under a wrong name.
 import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
+import { Header } from 'tar/header';
+import { Pax } from 'tar/pax';
 import type { FileEntry } from '#api';
 
 export interface Archive {
@@ -17,10 +18,8 @@ type ReadFile = (file: FileEntry) => AsyncIterable<Buffer>;
 
 const TAR_BLOCK_BYTES = 512;
 const END_OF_TAR = Buffer.alloc(2 * TAR_BLOCK_BYTES);
-const MAX_NAME_BYTES = 100;
-const MAX_PREFIX_BYTES = 155;
-/** The first of January 2000. Some tools warn of a file from 1970, and zip cannot hold one. */
-const MODIFIED_AT = 946_684_800;
+/** Some tools warn of a file from 1970, and zip cannot hold one. */
+const MODIFIED_AT = new Date('2000-01-01');
 
 /** RFC 1952's header, with no name, no time and an unknown system. */
 const GZIP_HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
@@ -58,51 +57,10 @@ const tarSizeOf = (file: FileEntry): number =>
  * fits, as UTF-8, because the `skills` installer reads only that one.
  */
 function headersOf({ path, size, executable }: FileEntry): Buffer[] {
-  const fields = splitPath(path);
-  const header = ustarHeader('0', fields ?? { prefix: '', name: path }, size, executable ? 0o755 : 0o644);
-  if (fields && Buffer.byteLength(path) === path.length) return [header];
-  const record = paxRecord('path', path);
-  const paxHeader = ustarHeader('x', { prefix: '', name: 'PaxHeader' }, record.length, 0o644);
-  return [paxHeader, record, Buffer.alloc(paddingOf(record.length)), header];
-}
-
-interface PathFields {
-  prefix: string;
-  name: string;
-}
-
-/** Divides a path at a slash between the two fields of a plain header, if it fits them. */
-function splitPath(path: string): PathFields | undefined {
-  const names = path.split('/');
-  const start = names.findIndex((_, index) => Buffer.byteLength(names.slice(index).join('/')) <= MAX_NAME_BYTES);
-  const [prefix, name] = [names.slice(0, start).join('/'), names.slice(start).join('/')];
-  return start >= 0 && Buffer.byteLength(prefix) <= MAX_PREFIX_BYTES ? { prefix, name } : undefined;
-}
-
-/** The offsets are those of POSIX's ustar format. */
-function ustarHeader(type: '0' | 'x', { prefix, name }: PathFields, size: number, mode: number): Buffer {
-  const header = Buffer.alloc(TAR_BLOCK_BYTES);
-  const writeOctal = (value: number, offset: number, digits: number) =>
-    header.write(`${value.toString(8).padStart(digits, '0')}\0`, offset);
-  header.write(name, 0, MAX_NAME_BYTES);
-  writeOctal(mode, 100, 7);
-  for (const ownerOffset of [108, 116]) writeOctal(0, ownerOffset, 7);
-  writeOctal(size, 124, 11);
-  writeOctal(MODIFIED_AT, 136, 11);
-  header.write(type, 156);
-  header.write('ustar\x0000', 257);
-  header.write(prefix, 345);
-  // The checksum counts its own field as spaces.
-  const checksum = header.fill(' ', 148, 156).reduce((sum, byte) => sum + byte, 0);
-  writeOctal(checksum, 148, 6);
-  return header;
-}
-
-/** A record starts with its length in bytes, which counts its own digits. */
-function paxRecord(key: string, value: string): Buffer {
-  const rest = ` ${key}=${value}\n`;
-  const bytes = Buffer.byteLength(rest);
-  return Buffer.from(`${bytes + String(bytes + String(bytes).length).length}${rest}`);
+  const mode = executable ? 0o755 : 0o644;
+  const block = Buffer.alloc(TAR_BLOCK_BYTES);
+  const needsPax = new Header({ type: 'File', path, size, mode, uid: 0, gid: 0, mtime: MODIFIED_AT }).encode(block);
+  return needsPax ? [new Pax({ path }).encode(), block] : [block];
 }
 
 /** Frames `size` bytes as RFC 1951's stored blocks, all full but the last, however the chunks fall. */

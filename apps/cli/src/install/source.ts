@@ -1,10 +1,9 @@
 // What the server says of skills. Its answers become paths on this machine, so each is checked.
 import { hash } from 'node:crypto';
-import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { Value } from '@sinclair/typebox/value';
-import { extract } from 'tar-stream';
+import { Parser, type ReadEntry } from 'tar';
 import { type FileEntry, Folder, isSlug, MAX_FILES } from '#api';
 import { fileFaults } from '#call';
 import { type PaletteItem, SkillogConnectionError, SkillogError, type UserClient } from '#client';
@@ -144,15 +143,16 @@ async function unpack(archive: AsyncIterable<Uint8Array>, maxBytes: number): Pro
     }
   }
   const contents = new Map<string, Buffer>();
-  const tar = extract();
-  async function collect() {
-    for await (const entry of tar) {
-      const bytes = await buffer(entry);
+  function collect(entry: ReadEntry) {
+    const chunks: Buffer[] = [];
+    entry.on('end', () => {
+      const bytes = Buffer.concat(chunks);
       contents.set(hash('sha256', bytes), bytes);
-    }
+    });
+    entry.on('data', (chunk) => chunks.push(chunk));
   }
   try {
-    await Promise.all([pipeline(archive, createGunzip(), bounded, tar), collect()]);
+    await pipeline(archive, createGunzip(), bounded, new Parser({ strict: true, onReadEntry: collect }));
   } catch (error) {
     if (error instanceof SkillogError || error instanceof SkillogConnectionError) throw error;
     throw new Failure(`The server's archive is damaged: ${messageOf(error)}.`);
