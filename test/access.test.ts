@@ -42,6 +42,10 @@ non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth
 401 401 403 204 404 204 404 404 403 403 403 403 403 404  DELETE /api/keys/{editorsKey}
 401 401 403 204 404 404 404 404 403 403 403 403 403 404  DELETE /api/keys/{serviceKey}
 
+401 401 403 200 403 403 403 403 403 403 403 403 403 200  GET /api/catalogs
+401 401 403 201 403 403 403 403 403 403 403 403 403 404  POST /api/catalogs {"workspaceId":"{ws}"}
+401 401 403 204 403 403 403 403 403 403 403 403 403 404  DELETE /api/catalogs/{catalog}
+
 401 401 403 200 200 200 200 200 200 200 200 403 400 200  GET /api/skills
 401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills?workspaceId={ws}
 401 401 403 200 200 200 200 200 200 200 200 403 400 200  POST /api/preview {"skill":{"template":"Hi"}}
@@ -70,6 +74,11 @@ non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth
 401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills/{shared}/versions/{one}
 401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills/{shared}/diff
 401 401 403 200 404 404 404 404 404 404 404 403 400 404  GET /api/skills/{deleted}/versions
+401 401 403 200 404 200 404 404 200 200 404 403 400 404  GET /api/skills/{personal}/files
+401 401 403 200 404 200 404 404 200 200 404 403 400 404  GET /api/skills/{personal}/files/{path}
+401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills/{edited}/files/{path}?version=1
+401 401 403 200 404 404 404 404 404 404 404 403 400 404  GET /api/skills/{deleted}/files/{path}
+401 401 403 200 200 200 200 404 200 200 404 403 400 404  GET /api/skills/{shared}/archive
 401 401 403 200 200 200 403 404 403 200 404 403 400 404  POST /api/skills/{edited}/rollback {"version":1}
 401 401 403 403 404 200 404 404 403 200 404 403 400 404  POST /api/skills/{personal}/rollback {"version":1}
 401 401 403 200 200 200 403 404 403 200 404 403 400 404  POST /api/skills/{deleted}/restore
@@ -140,6 +149,8 @@ const FIXTURES = {
   editorsKey: () => newKey({ userId: 'acme-editor' }),
   serviceKey: () => newKey({ service: true, name: 'acme-chat' }),
   sealed: async () => (await ok(callers.edi.invoke('ana@example.com', WS))).sealed,
+  catalog: async () => (await ok(founder.post('/api/catalogs', { workspaceId: WS }))).id,
+  path: () => 'SKILL.md',
   one: () => 1,
   label: () => 'beta',
   followed: () => followed,

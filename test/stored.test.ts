@@ -9,6 +9,7 @@ import { auditExport } from './support/backups.js';
 import { cliOf } from './support/cli.js';
 import { Http, listAll, ok } from './support/http.js';
 import { startServer, tempDir } from './support/server.js';
+import { downloaded, entriesOf } from './support/skill-files.js';
 
 const stored = (name) => fileURLToPath(new URL(`stored/format-1/${name}`, import.meta.url));
 const read = (name) => readFileSync(stored(name), 'utf8');
@@ -104,4 +105,19 @@ test('a backup keeps `restoreInUrls`, and the types that a recognizer finds', as
   const { key } = await ok(operator.post('/api/orgs/default/admin-keys', { userId: 'admin' }));
   const policy = await ok(operator.as(key).get('/api/dlp/policy'));
   expect(policy).toMatchObject({ restoreInUrls: ['EMAIL'], types: { PERSON: 'block' } });
+});
+
+test('a backup keeps files, an imported SKILL.md, front matter, tags and catalogs', async () => {
+  const data = tempDir();
+  await cli.ok('load', stored('../files/backup.jsonl'), '--data', data);
+  const { operator } = await startServer({ args: ['--data', data] });
+  const admin = operator.as((await ok(operator.post('/api/orgs/acme/admin-keys', { userId: 'root' }))).key);
+  const [skill] = (await ok(admin.get('/api/skills?slug=greet'))).items;
+  expect(skill).toMatchObject({ version: 2, tags: ['mail'], frontMatter: { license: 'MIT' } });
+  expect(skill.files).toEqual(entriesOf({ 'logo.bin': Buffer.from([0, 255, 13, 10]), 'run.sh': 'echo hi\n' }));
+  for (const { path, sha256 } of [skill.original, ...skill.files]) {
+    expect(await downloaded(admin, skill.id, path)).toBe(sha256);
+  }
+  expect(await downloaded(admin, skill.id, 'erased.txt', 1)).toBe(410);
+  expect((await ok(admin.get('/api/catalogs'))).items).toMatchObject([{ name: 'Kept' }]);
 });

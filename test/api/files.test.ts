@@ -155,6 +155,7 @@ describe('a refused upload stores nothing', () => {
     ['a path that leaves the folder', () => ({ '../x': 'x' }), {}, 'invalid_request', /inside the folder/],
     ['a SKILL.md of its own', () => ({ 'skill.MD': 'x' }), {}, 'invalid_request', /change the template/],
     ['a secret', () => ({ 'a.txt': `\n${token}` }), {}, 'secret_in_template', /files\["a.txt"\], line 2/],
+    ['secrets in two files', () => ({ a: `${token}\n`.repeat(200), b: token }), {}, 'secret_in_template', /files\["b"\]/],
     ['a secret in UTF-16', () => ({ a: Buffer.from(`\uFEFF${token}`, 'utf16le') }), {}, 'secret_in_template', /holds/],
     ['a secret in Latin-1', () => ({ a: Buffer.from(`é ${token}`, 'latin1') }), {}, 'secret_in_template', /holds/],
     ['a wrong size', () => ({ a: 'x' }), { files: [{ ...entryOf('a', 'x'), size: 2 }] }, 'invalid_request', /size/],

@@ -58,7 +58,7 @@ test('every route of the API takes and answers what /openapi.json says', async (
   const faultsOf = (content, type: string, value: unknown) =>
     ajv.validate({ ...content[type].schema, components }, value) ? [] : ajv.errors;
   const untried = new Set(Object.keys(paths).flatMap((path) => Object.keys(paths[path]).map((m) => `${m} ${path}`)));
-  const values = { id: 'acme', ws: 'general', userId: 'ana', n: '1', label: 'live', subscriptionId: '' };
+  const values = { id: 'acme', ws: 'general', userId: 'ana', n: '1', label: 'live', path: 'SKILL.md', subscriptionId: '' };
   let caller = operator;
 
   async function check(status: number, route: string, body?: object) {
@@ -98,6 +98,9 @@ test('every route of the API takes and answers what /openapi.json says', async (
   values.id = (await check(201, 'post /api/keys', { service: true, name: 'chat', guests: ['general'] })).id;
   await check(200, 'get /api/keys');
   await check(204, 'delete /api/keys/{id}');
+  values.id = (await check(201, 'post /api/catalogs', { workspaceId: 'general' })).id;
+  await check(200, 'get /api/catalogs');
+  await check(204, 'delete /api/catalogs/{id}');
 
   for (const slug of ['a', 'b', 'c']) values.id = (await check(201, 'post /api/skills', draft(slug))).id;
   await check(402, 'post /api/skills', draft('d'));

@@ -10,6 +10,14 @@ export interface CalledSkill {
   content: SkillContent;
 }
 
+const withoutFiles = memoize(({ files, ...content }: SkillContent): SkillContent => content);
+
+/** A call never needs the list of files, which would be slow to copy to a worker thread. */
+export const calledSkillOf = ({ slug, content }: CalledSkill): CalledSkill => ({
+  slug,
+  content: content.files ? withoutFiles(content) : content,
+});
+
 export interface CallInput {
   /** The chat message as the user typed it, if the call came with one. */
   message: string | undefined;

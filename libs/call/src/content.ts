@@ -1,8 +1,7 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type ErrorCode, type Fault, isTag, Refusal, refusalOf, type SkillContent, TAG_RULE, type Warning } from '#api';
 import { adviseOnContract, checkContract, declaredProperties, MAX_FAULTS } from '#contract';
 import { findMarkers, lineCounter, type Marker, parseTemplate, placeholdersOf, staticTextOf } from '#template';
-import { fieldOfFile, fileFaults } from './files.js';
+import { fileFaults } from './files.js';
 import { frontMatterFaults } from './front-matter.js';
 import { adviseOnSensitiveValues, redactorFor, secretFaults } from './secrets.js';
 
@@ -31,7 +30,7 @@ function tagFaults({ tags = [] }: SkillContent): Fault[] {
   });
 }
 
-function refuseIfAny(code: ErrorCode, faults: Fault[]): void {
+export function refuseIfAny(code: ErrorCode, faults: Fault[]): void {
   if (faults.length === 0) return;
   const listed = faults.slice(0, MAX_FAULTS);
   if (faults.length > MAX_FAULTS) listed.push({ path: '', message: `and ${faults.length - MAX_FAULTS} more` });
@@ -61,17 +60,6 @@ export function checkContent(content: SkillContent): void {
 /** Refuses fields that hold a full-length prefixed token, a private key block or a JWT. */
 export function checkSecrets(fields: Record<string, unknown>): void {
   refuseIfAny('secret_in_template', secretFaults(fields));
-}
-
-/**
- * Does the same for a text file in any encoding that keeps ASCII as it is, or in UTF-16. A NUL
- * marks other files as binary, and those are not searched.
- */
-export function checkSecretsInFile(path: string, bytes: Uint8Array): void {
-  const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
-  if (text.includes('\0')) return;
-  const faults = secretFaults({ text }).map((fault) => ({ ...fault, path: fieldOfFile(path) }));
-  refuseIfAny('secret_in_template', faults);
 }
 
 /** Lists the warnings for content that `checkContent` has accepted. */

@@ -55,7 +55,7 @@ export function Route<Name extends RouteName>(name: Name) {
     return ApiQuery({ name: field, description, required: !KindGuard.IsOptional(schema), schema: rest });
   });
   const decorate = applyDecorators(
-    // Fastify's wildcard has no name, so a handler takes a last `*path` as `@Param('*')`.
+    // Fastify's wildcard has no name, so a handler finds a last `*path` under `*` in `@Param()`.
     RequestMapping({ method: RequestMethod[method], path: path.replace(/\*path$/, '*') }),
     UsePipes(new RequestPipe(route)),
     Documented(route),

@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { type FileEntry, MAX_FILES, Refusal } from '#api';
-import { checkSecretsInFile, fieldOfFile, fileFaults } from '#call';
+import { type FileEntry, MAX_FILES } from '#api';
+import { fieldOfFile, fileFaults, secretsInFile } from '#call';
 import { abbreviateList, type Diagnostic } from '#formats';
 import { messageOf } from '#server/config';
 import type { IsIgnored } from './git-ignore.js';
@@ -123,16 +123,14 @@ export function bytesOf(folder: string, { path, size, sha256 }: FileEntry): Buff
 export function secretsIn(folder: string, files: FileEntry[]): Diagnostic[] {
   return files.flatMap((file) => {
     try {
-      checkSecretsInFile(file.path, bytesOf(folder, file));
-      return [];
-    } catch (error) {
-      if (error instanceof FolderFault) return error.faults;
-      if (!(error instanceof Refusal)) throw error;
-      return (error.extensions.errors ?? []).map(({ path, line = 1, message }) => ({
-        code: error.code,
+      return secretsInFile(file.path, bytesOf(folder, file)).map(({ path, line = 1, message }) => ({
+        code: 'secret_in_template',
         line: 1,
         message: `${path}, line ${line}: ${message}`,
       }));
+    } catch (error) {
+      if (error instanceof FolderFault) return error.faults;
+      throw error;
     }
   });
 }

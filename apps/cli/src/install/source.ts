@@ -1,5 +1,6 @@
 // What the server says of skills. Its answers become paths on this machine, so each is checked.
 import { hash } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { Value } from '@sinclair/typebox/value';
@@ -152,7 +153,8 @@ async function unpack(archive: AsyncIterable<Uint8Array>, maxBytes: number): Pro
     entry.on('data', (chunk) => chunks.push(chunk));
   }
   try {
-    await pipeline(archive, createGunzip(), bounded, new Parser({ strict: true, onReadEntry: collect }));
+    const tar = await pipeline(archive, createGunzip(), bounded, buffer);
+    new Parser({ strict: true, onReadEntry: collect }).end(tar);
   } catch (error) {
     if (error instanceof SkillogError || error instanceof SkillogConnectionError) throw error;
     throw new Failure(`The server's archive is damaged: ${messageOf(error)}.`);

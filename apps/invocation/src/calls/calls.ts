@@ -8,7 +8,7 @@ import {
   Refusal,
   type Warning,
 } from '#api';
-import type { CallInput } from '#call';
+import { calledSkillOf, type CallInput } from '#call';
 import { paramsOfToolInput, slugOfTool } from '#contract';
 import { CallableSkills, noSuchSkill, ReservedSlugs, scopeOf, type SkillRow } from '#domain';
 import { limitOf } from '#http';
@@ -133,6 +133,6 @@ function labelWarnings(skills: CallableSkills, message: string): Warning[] {
 }
 
 function inputOf({ skill, args }: Call): InvokeInput['call'] {
-  const { id, slug, version, content } = skill;
-  return { skill: { slug, content }, shown: { id, slug, version, scope: scopeOf(skill) }, args };
+  const { id, slug, version } = skill;
+  return { skill: calledSkillOf(skill), shown: { id, slug, version, scope: scopeOf(skill) }, args };
 }

@@ -4,7 +4,7 @@ import { type FastifyAdapter, RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Refusal } from '#api';
-import type { CalledSkill } from '#call';
+import { type CalledSkill, calledSkillOf } from '#call';
 import { REQUEST_LIMITS } from '#dlp';
 import type { SkillRow } from '#domain';
 import { AcceptsHeader, AnswersAsOpenAi, asSchema, closeSignalOf, NeedsKey } from '#http';
@@ -124,5 +124,5 @@ function contentsOf(skills: Map<string, SkillRow>): Map<string, CalledSkill> {
     const detail = `The skills that this conversation calls hold over ${REQUEST_LIMITS.compiled} characters.`;
     throw new Refusal('too_large', `${detail} Start a new one.`);
   }
-  return new Map(Array.from(skills, ([name, { slug, content }]) => [name, { slug, content }]));
+  return new Map(Array.from(skills, ([name, skill]) => [name, calledSkillOf(skill)]));
 }

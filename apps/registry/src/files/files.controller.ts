@@ -28,8 +28,7 @@ export class FilesController {
   @Reads('author')
   read(
     @Authorized() ctx: MemberContext,
-    @Param('id') id: string,
-    @Param('*') path: string,
+    @Param() { id, '*': path }: { id: string; '*': string },
     @Query() query: VersionQuery,
   ): Promise<Readable> {
     const skill = this.finder.findVersion(ctx, id, query.version);
