@@ -58,7 +58,15 @@ test('every route of the API takes and answers what /openapi.json says', async (
   const faultsOf = (content, type: string, value: unknown) =>
     ajv.validate({ ...content[type].schema, components }, value) ? [] : ajv.errors;
   const untried = new Set(Object.keys(paths).flatMap((path) => Object.keys(paths[path]).map((m) => `${m} ${path}`)));
-  const values = { id: 'acme', ws: 'general', userId: 'ana', n: '1', label: 'live', path: 'SKILL.md', subscriptionId: '' };
+  const values = {
+    id: 'acme',
+    ws: 'general',
+    userId: 'ana',
+    n: '1',
+    label: 'live',
+    path: 'SKILL.md',
+    subscriptionId: '',
+  };
   let caller = operator;
 
   async function check(status: number, route: string, body?: object) {

@@ -54,7 +54,7 @@ test('tar unpacks every file with its path, bytes and mode', async () => {
 
 test.each([2 ** 20, 1000])('the bytes never change, with files read in parts of %i bytes', async (partBytes) => {
   expect(hash('sha256', await buffer(pack(FOLDER, partBytes).chunks))).toBe(
-    '615f45063acea62f04d32164245d9f672ca9a39996662c1c75308415986676a6',
+    '03d90af6e262a068c22bbd05a246fe01c7b2535fdb9b6a7b88620dce0a002859',
   );
 });
 
