@@ -30,6 +30,7 @@ describe('creating', () => {
       ...{ id: expect.any(String), slug: 'hi', name: 'hi', description: 'Greets', template: 'Hi' },
       ...{ inputSchema: { type: 'object', properties: {} }, defaultParams: {}, strict: false, enabled: true },
       ...{ scope: 'personal', ownerId: 'ana', workspaceId: null, origin: 'custom', version: 1, labels: {} },
+      ...{ files: [], tags: [] },
       ...{ createdBy: 'ana', createdAt: expect.stringMatching(/Z$/), updatedBy: 'ana', updatedAt: skill.createdAt },
     });
     expect(await ok(ana.get(created.headers.get('location')))).toEqual(skill);
