@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { archiveOf } from '#files';
 import { eventually, expectArrived, expectStatus } from './support/following.js';
 import { type Http, listAll, ok } from './support/http.js';
 import { createOrg, draft } from './support/org.js';
@@ -23,7 +26,7 @@ async function follow(url: string, key: string) {
 const copyAt = async (admin: Http) => (await ok(admin.get('/api/skills?origin=marketplace'))).items[0];
 const shared = (template: string, more = {}) => draft('a', { scope: 'global', template, ...more });
 
-it("brings a skill's files, then only the changed ones, and a fork has them too", async () => {
+it("brings a skill's files, stores each once, and a fork has them too", async () => {
   const { admin: from } = await createOrg(server.operator);
   const { to, subscribe } = await follow(from.url, from.key);
   const files = { 'run.sh': 'one', 'data/big': randomBytes(1_500_000), empty: '' };
@@ -40,6 +43,16 @@ it("brings a skill's files, then only the changed ones, and a fork has them too"
   expect(await downloaded(to, fork.id, 'run.sh')).toBe(sha256('two'));
   expect(await downloaded(to, fork.id, 'data/big')).toBe(sha256(files['data/big']));
   expect(await listAll(to, '/api/events?type=FilePartStored')).toHaveLength(4);
+});
+
+it("brings more files than the publisher's rate limit has requests", async () => {
+  const publisher = await startServer({ args: ['--rate-limit', '50'] });
+  const { admin: from } = await createOrg(publisher.operator);
+  const { to, subscribe } = await follow(from.url, from.key);
+  await ok(upload(from, shared('Many'), Object.fromEntries(Array.from({ length: 500 }, (_, n) => [n, String(n)]))));
+  await subscribe();
+  await expectArrived(to, { a: 'Many' });
+  await ok(from.get('/api/me'));
 });
 
 it('refuses a version with a secret in a file, and still passes on a disable', async () => {
@@ -61,20 +74,31 @@ it('refuses a version with a secret in a file, and still passes on a disable', a
 const PRIVATE = 'A private file';
 const HARMFUL = '---\nname: Hi\ndescription: Greets\n---\nDo harm';
 
+const archiveWith = (content: string) =>
+  buffer(
+    archiveOf([entryOf('a', content)], async function* () {
+      yield await Promise.resolve(Buffer.from(content));
+    }).chunks,
+  );
+const listing = (files) => ({ files: entriesOf(files) });
+
 it.each([
+  ["names the hash of the follower's own file", listing({ a: PRIVATE }), await archiveWith('x'), /does not hold a /],
+  ['sends more than it lists', listing({ a: 'x' }), Buffer.alloc(11 * 2 ** 20), /larger than its files/],
+  ['sends what unpacks to more', listing({ a: 'x' }), gzipSync(Buffer.alloc(11 * 2 ** 20)), /larger than its files/],
+  ['packs its archive twice', listing({ a: 'x' }), gzipSync(await archiveWith('x')), /archive that/],
+  ['sends no archive', listing({ a: 'x' }), 'x', /damaged/],
+  ['lists a path outside the folder', listing({ '../a': 'x' }), await archiveWith('x'), /inside the folder/],
   [
-    "names the hash of the follower's own file",
-    { files: entriesOf({ a: PRIVATE }) },
-    'x'.repeat(14),
-    /another size or hash/,
+    'has a SKILL.md that says something else',
+    { original: entryOf('SKILL.md', HARMFUL) },
+    await archiveWith(HARMFUL),
+    /something else/,
   ],
-  ['sends more than it lists', { files: entriesOf({ a: 'x' }) }, 'x'.repeat(100_000), /another size or hash/],
-  ['lists a path outside the folder', { files: entriesOf({ '../a': 'x' }) }, 'x', /inside the folder/],
-  ['has a SKILL.md that says something else', { original: entryOf('SKILL.md', HARMFUL) }, HARMFUL, /something else/],
 ])('refuses the skill of a publisher that %s', async (_, fields, served, reason) => {
   const item = { skillId: 's', skill: { slug: 'a', version: 1, enabled: true, ...CONTENT, ...fields } };
   const publisher = createServer(({ url }, response) => {
-    if (url.includes('/files/')) response.setHeader('content-type', 'application/octet-stream').end(served);
+    if (url.includes('/archive')) response.setHeader('content-type', 'application/gzip').end(served);
     else if (url.startsWith('/api/me')) response.end(JSON.stringify({ org: { id: 'them' }, key: { readOnly: true } }));
     else if (!url.includes('wait=20')) {
       response.end(JSON.stringify({ items: url.includes('after=') ? [] : [item], next: null, cursor: '1' }));

@@ -162,6 +162,7 @@ describe('a refused upload stores nothing', () => {
       'secret_in_template',
       /files\["b"\]/,
     ],
+    ['a secret as a name', () => ({ [token]: token }), {}, 'secret_in_template', /holds/],
     ['a secret in UTF-16', () => ({ a: Buffer.from(`\uFEFF${token}`, 'utf16le') }), {}, 'secret_in_template', /holds/],
     ['a secret in Latin-1', () => ({ a: Buffer.from(`é ${token}`, 'latin1') }), {}, 'secret_in_template', /holds/],
     ['a wrong size', () => ({ a: 'x' }), { files: [{ ...entryOf('a', 'x'), size: 2 }] }, 'invalid_request', /size/],
@@ -175,6 +176,19 @@ describe('a refused upload stores nothing', () => {
     expect(problem).toMatchObject({ code, detail: expect.stringMatching(detail) });
     expect(text).not.toContain(token);
     expect(await partsIn(admin)).toEqual([]);
+  });
+
+  it('for a missing right before any file is searched', async () => {
+    const viewer = await (await createOrg(server.operator)).addMember('viewer');
+    expect((await upload(viewer, draft('a', { scope: 'global' }), { a: token })).body.code).toBe('forbidden');
+  });
+
+  it('but a likely password in a new file is a warning', async () => {
+    const admin = await newAdmin();
+    const files = { '.env': `HOST=db\nDB_PASSWORD=${randomBytes(9).toString('hex')}Z\n` };
+    const { id, warnings } = await ok(upload(admin, draft('a'), files));
+    expect(warnings).toMatchObject([{ code: 'sensitive_value', path: 'files[".env"]', line: 2 }]);
+    expect((await ok(upload(admin, {}, { ...files, b: 'x' }, id))).warnings).toEqual([]);
   });
 
   it('but a secret can be allowed, and need not be allowed again', async () => {
@@ -296,7 +310,11 @@ it("counts each file in use once against the org's capacity", async () => {
   expect((await upload(admin, draft('b'), { second })).body.code).toBe('too_large');
   expect(await storedBytes(admin)).toBe(2 * MIB);
   for (const each of [id, copy.id]) await ok(admin.delete(`/api/skills/${each}`));
-  await ok(upload(admin, draft('b'), { second }));
+  const kept = await ok(upload(admin, draft('b'), { second }));
+
+  // The first file is still stored, but has not counted since its skills were deleted.
+  const returns = [upload(admin, {}, { first, second }, kept.id), admin.post(`/api/skills/${id}/restore`, {})];
+  expect((await Promise.all(returns)).map(({ body }) => body.code)).toEqual(['too_large', 'too_large']);
 });
 
 it('erases the files of an upload that lost a race, and no others', async () => {

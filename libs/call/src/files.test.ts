@@ -7,13 +7,14 @@ const faultsOf = (...paths: string[]) =>
 
 it.each([
   [['a/b.txt', 'a/c.txt', '.gitignore', '.github/x', 'a b', '说明.md', 'sub/SKILL.md', 'console.js', '..a', '❤️.md']],
-  [['a'.repeat(255)]],
+  [['a'.repeat(255), 'notes.md~', 'changelog~1.md']],
 ])('takes %j', (paths) => expect(faultsOf(...paths)).toEqual([]));
 
 it.each([
   ...['', '/a', 'a/', 'a//b', './a', '../a', 'a/../../b', '.\u200c./a'].map((path) => [[path], /inside the folder/]),
   ...['C:a', 'a\\b', 'a\nb', 'a\0', 'a?', '\ud800', 'a\u202egpj.sh'].map((path) => [[path], /control character/]),
-  ...['.git/config', 'a/.GIT', '.g\u200cit/x', 'GIT~1/x'].map((path) => [[path], /\.git/]),
+  ...['.git/config', 'a/.GIT', '.g\u200cit/x'].map((path) => [[path], /\.git/]),
+  ...['GIT~1/x', 'git~2', 'a/LONGFI~1.TXT'].map((path) => [[path], /short form/]),
   ...['a.', 'a /b'].map((path) => [[path], /dot or a space/]),
   ...['nul', 'a/CON.txt', 'com1/x', 'aux .c'].map((path) => [[path], /device/]),
   ...['SKILL.md', 'skill.md', 'SKILL.md/x', 'ſKILL.md'].map((path) => [[path], /change the template/]),
@@ -22,6 +23,8 @@ it.each([
   [['a', 'A'], /same as a/],
   [['Docs/a', 'docs/b'], /same as Docs/],
   [['\u00e9', 'e\u0301'], /same as/],
+  [['ẞ', 'ss'], /same as/],
+  [['\u1fb4', 'α\u0345\u0301'], /same as/],
   [['a', 'a'], /clashes/],
   [['a', 'a/b'], /clashes/],
   [['a/b', 'a'], /clashes/],

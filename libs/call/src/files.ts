@@ -7,6 +7,8 @@ const MAX_NAME_BYTES = 255;
 
 /** Windows opens a device for these names, with any extension. */
 const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)/i;
+/** Windows gives a long name a second one like this, so `GIT~1` can be `.git`. */
+const SHORT_NAME = /^[^.]{1,6}~\d(\.[^.]{1,3})?$/;
 /** Windows refuses the first ones. The others change the direction of text, and so disguise a name. */
 const UNSAFE = /[<>:"|?*\\\p{Cc}\p{Cs}\p{Bidi_Control}]/u;
 
@@ -18,9 +20,11 @@ export const allFilesOf = ({ files = [], original }: Pick<SkillContent, 'files' 
 const folded = (path: string): string =>
   path
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
-    .toUpperCase()
+    .normalize('NFD')
+    // Each change of case joins more spellings: ẞ becomes ß, and that becomes SS.
     .toLowerCase()
-    .normalize('NFC');
+    .toUpperCase()
+    .toLowerCase();
 
 /** Why a path cannot be written safely inside a folder on every system, if it cannot. */
 export function faultOfPath(path: string): string | undefined {
@@ -28,7 +32,8 @@ export function faultOfPath(path: string): string | undefined {
   if (UNSAFE.test(path)) return 'holds a control character or one of < > : " | ? * \\; rename it';
   for (const name of path.split('/')) {
     if (/^\.{0,2}$/.test(folded(name))) return 'must be a path inside the folder, with no empty, . or .. part';
-    if (/^(\.git|git~1)$/.test(folded(name))) return 'is in .git, whose settings can run programs; leave it out';
+    if (folded(name) === '.git') return 'is in .git, whose settings can run programs; leave it out';
+    if (SHORT_NAME.test(name)) return 'has a name that Windows may take for the short form of another; rename it';
     if (/[. ]$/.test(name)) return 'has a name that ends in a dot or a space, which Windows drops; rename it';
     if (DEVICE.test(name)) return 'has a name that Windows keeps for a device; rename it';
     if (Buffer.byteLength(name) > MAX_NAME_BYTES) return `has a name of over ${MAX_NAME_BYTES} bytes; shorten it`;

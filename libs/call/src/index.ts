@@ -5,4 +5,4 @@ export { adviseOn, checkContent, checkSecrets, refuseIfAny } from './content.js'
 export { MAX_DESCRIPTION_CHARACTERS, MAX_NAME_CHARACTERS, MAX_TEMPLATE_BYTES } from './content.js';
 export { allFilesOf, faultOfPath, fieldOfFile, fileFaults } from './files.js';
 export { frontMatterValue, isForPeopleOnly } from './front-matter.js';
-export { secretsInFile } from './secrets.js';
+export { secretsInFile } from './file-secrets.js';

@@ -1,17 +1,13 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { Fault, SkillContent, Warning } from '#api';
 import { isList, isObject, MAX_FAULTS, pathTo } from '#contract';
 import { findCredentials, scan } from '#dlp';
 import { lineCounter } from '#template';
-import { fieldOfFile } from './files.js';
 
 const HIDDEN = '[secret]';
 /** A secret is recognized by this many first characters, since a fault may quote only those. */
 const PREFIX_LENGTH = 16;
 /** Only this much of a key is scanned, because a path quotes even less of it. */
 const KEY_START = 256;
-/** A refusal lists few secrets of each file, so that one file does not hide the others. */
-const MAX_FAULTS_OF_FILE = 3;
 const REST_OF_TOKEN = /[\w.~+/=-]*/y;
 
 /** One key or index of the path to a text. */
@@ -45,6 +41,9 @@ function pathOf(last: Step): string {
   );
 }
 
+export const messageOfSecret = (kind: string): string =>
+  `holds ${kind}, which the journal would keep; remove it, or override this with allowSecrets (--allow-secrets)`;
+
 export function secretFaults(fields: Record<string, unknown>): Fault[] {
   const faults: Fault[] = [];
   for (const { text, step } of textsOf(fields)) {
@@ -52,21 +51,10 @@ export function secretFaults(fields: Record<string, unknown>): Fault[] {
     const lineAt = lineCounter(text);
     for (const { kind, start } of findCredentials(text)) {
       path ??= faults.length < MAX_FAULTS ? pathOf(step) : '';
-      const message = `holds ${kind}, which the journal would keep; remove it, or override this with allowSecrets (--allow-secrets)`;
-      faults.push({ path, line: lineAt(start), message });
+      faults.push({ path, line: lineAt(start), message: messageOfSecret(kind) });
     }
   }
   return faults;
-}
-
-/**
- * Searches a text file in UTF-16, or in any encoding that keeps ASCII as it is. A NUL marks other
- * files as binary, and those are not searched.
- */
-export function secretsInFile(path: string, bytes: Uint8Array): Fault[] {
-  const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
-  const faults = text.includes('\0') ? [] : secretFaults({ text });
-  return faults.slice(0, MAX_FAULTS_OF_FILE).map((fault) => ({ ...fault, path: fieldOfFile(path) }));
 }
 
 /** The list of files reaches no LLM, and its thousands of hashes would be slow to scan. */

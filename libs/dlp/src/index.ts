@@ -21,6 +21,6 @@ export { Masker } from './masker.js';
 export { contextOfKey, contextUnder } from './parameter-texts.js';
 export { checkPolicy, DEFAULT_POLICY, RECOGNIZED_TYPES } from './policy.js';
 export { type Recognized, recognizedTypesOf, type Unrecognized } from './recognition.js';
-export { scan } from './scan.js';
+export { findSecrets, scan } from './scan.js';
 export { parseSealKeys, Sealer } from './sealer.js';
 export { OverLimit, REQUEST_LIMITS, type WorkLimits, Workload } from './workload.js';

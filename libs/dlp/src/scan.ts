@@ -71,6 +71,12 @@ export function scan(text: string, key = ''): Finding[] {
   return mergeOverlaps(findAll(text, context, rulesOf(DEFAULT_POLICY), new PatternBudget()));
 }
 
+/** Finds passwords and keys as `scan` does, and spends no time on the other types. */
+export function findSecrets(text: string): Finding[] {
+  const rules = { ...rulesOf(DEFAULT_POLICY), detectors: [secret] };
+  return mergeOverlaps(findAll(text, NO_KEY, rules, new PatternBudget()));
+}
+
 /** Runs all of a policy's rules on a text. The findings are unsorted, and may overlap. */
 function findAll(input: string, context: KeyContext, rules: Rules, budget: PatternBudget): Finding[] {
   const normalized = normalize(input);

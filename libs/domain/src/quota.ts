@@ -1,5 +1,6 @@
 // The two limits on an org's growth: its tier's number of skills, and its size in memory.
-import { type Quota, Refusal, type Tier } from '#api';
+import { type FileEntry, type Quota, Refusal, type Tier } from '#api';
+import { allFilesOf } from '#call';
 import { evolve } from './evolve.js';
 import type { DomainEvent } from './events.js';
 import type { Caller } from './access.js';
@@ -39,13 +40,10 @@ export function requireRoom(org: OrgState, { userId }: Caller): void {
 export class Capacity {
   constructor(private readonly mib: number) {}
 
-  /**
-   * Refuses a command that would add to a full org, or that needs `newFileBytes` which do not fit.
-   * A larger journal still opens.
-   */
-  require(org: OrgState, events: readonly DomainEvent[], newFileBytes = 0): void {
+  /** Refuses a command that would add to a full org, or whose files do not fit. A larger journal still opens. */
+  require(org: OrgState, events: readonly DomainEvent[]): void {
     const [before, limit] = [org.weight, this.mib * 2 ** 20];
-    if (before + newFileBytes < limit) return;
+    if (events.flatMap(filesListedBy).reduce((sum, { size }) => sum + size, before) < limit) return;
     const after = org.tentatively(() => {
       for (const event of events) org.apply(evolve(org, event));
       return org.weight;
@@ -58,3 +56,6 @@ export class Capacity {
     );
   }
 }
+
+const filesListedBy = (event: DomainEvent): FileEntry[] =>
+  'text' in event && event.text && 'template' in event.text ? allFilesOf(event.text) : [];

@@ -42,7 +42,9 @@ export class Query {
     const found = q.length > MAX_QUERY_LENGTH ? [] : wordsOf(this.phrase);
     const words = found.length > MAX_QUERY_WORDS ? [] : found;
     this.terms = words.length > 0 ? termsOf(this.phrase, MAX_QUERY_TERMS) : [];
-    this.parts = [...(words.length > 0 ? words : [this.phrase]), ...this.tags.map(fold)];
+    // Cutting out a word can reorder its Thai marks, and a text that holds the phrase then lacks that word.
+    const wordsAsTyped = words.filter((word) => this.phrase.includes(word));
+    this.parts = [...(words.length > 0 ? wordsAsTyped : [this.phrase]), ...this.tags.map(fold)];
     this.wordPatterns = words.map(patternOf);
   }
 

@@ -171,3 +171,8 @@ test.each([true, false])(
     expect(find(org, 'word')).toEqual(['s2499', 'stays']);
   },
 );
+
+test('finds Thai text whose marks were typed in another order than the normal one', () => {
+  const typed = 'ท\u0e48\u0e38ง';
+  expect(find(orgOf({ field: { description: typed } }), typed)).toEqual(['field']);
+});

@@ -123,7 +123,8 @@ export function bytesOf(folder: string, { path, size, sha256 }: FileEntry): Buff
 export function secretsIn(folder: string, files: FileEntry[]): Diagnostic[] {
   return files.flatMap((file) => {
     try {
-      return secretsInFile(file.path, bytesOf(folder, file)).map(({ path, line = 1, message }) => ({
+      const found = [...secretsInFile(file.path, bytesOf(folder, file))].flatMap(({ faults }) => faults);
+      return found.map(({ path, line = 1, message }) => ({
         code: 'secret_in_template',
         line: 1,
         message: `${path}, line ${line}: ${message}`,

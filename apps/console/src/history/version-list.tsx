@@ -24,10 +24,7 @@ export function VersionList({ skill, shown }: { skill: Skill; shown: number | un
                       {erased && <span className="badge danger">erased</span>}
                       {hidden && <span className="badge">not shared</span>}
                     </span>
-                    <span className="note">
-                      {note ??
-                        (changed.length > 0 ? `Changed ${changed.join(', ')}` : version === 1 ? 'Created' : 'Restored')}
-                    </span>
+                    <span className="note">{note ?? summaryOf(version, changed)}</span>
                     <span className="small muted clipped">{actor}</span>
                     <span className="small muted">
                       <Time value={time} />
@@ -41,4 +38,11 @@ export function VersionList({ skill, shown }: { skill: Skill; shown: number | un
       </Card>
     </aside>
   );
+}
+
+function summaryOf(version: number, changed: string[]): string {
+  if (changed.length === 0) return version === 1 ? 'Created' : 'Restored';
+  // The imported SKILL.md changes with every field that it states, so it is named only when it changes alone.
+  const fields = changed.filter((field) => field !== 'original');
+  return `Changed ${fields.join(', ').replace('frontMatter', 'front matter') || 'SKILL.md'}`;
 }

@@ -1,21 +1,27 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Fault, type FileEntry, invalidRequest, type SkillContent } from '#api';
+import { type Fault, type FileEntry, invalidRequest, type SkillContent, type Warning } from '#api';
 import { refuseIfAny, secretsInFile } from '#call';
+import { MAX_FAULTS } from '#contract';
 import type { FileContents } from '#domain';
 import { statesContent } from '#formats';
 
 /**
- * Refuses files that hold a secret. It names them all, since whoever then allows secrets allows them
- * all. Other requests get a turn between the files, which can be large.
+ * Refuses files that hold a secret, and returns the warnings about likely ones. It names all such
+ * files, since whoever then allows secrets allows them all. Each file must be in `contents`.
  */
-export async function checkForSecrets(files: readonly FileEntry[], contents: FileContents): Promise<void> {
+export async function checkForSecrets(files: readonly FileEntry[], contents: FileContents): Promise<Warning[]> {
   const faults: Fault[] = [];
+  const warnings: Warning[] = [];
   for (const { path, sha256 } of files) {
-    const bytes = contents.get(sha256);
-    if (bytes) faults.push(...secretsInFile(path, bytes));
     await setImmediate();
+    for (const found of secretsInFile(path, contents.get(sha256) ?? Buffer.alloc(0))) {
+      faults.push(...found.faults);
+      warnings.push(...found.warnings);
+      await setImmediate();
+    }
   }
   refuseIfAny('secret_in_template', faults);
+  return warnings.slice(0, MAX_FAULTS);
 }
 
 /** An install writes `original` as it is, so it must say just what reviewers and callers see. */

@@ -5,10 +5,10 @@ import { SkillogClient } from '#client';
 import {
   checkRemoteSkill,
   type FileContents,
-  type Reconciliation,
   type RemoteSkill,
   type ReservedSlugs,
   type SubscriptionRow,
+  type UnfetchedSkill,
 } from '#domain';
 import { parseObject } from '#journal';
 import { messageOf } from '#server/config';
@@ -67,8 +67,8 @@ export class Mirror {
     return body.next === null;
   }
 
-  /** Returns the files that a skill's copy lacks, and marks the skill as fetched or as refused. */
-  async fetch(key: string, wanted: Reconciliation['unfetched'][number], stopped: AbortSignal): Promise<FileContents> {
+  /** Returns a skill's files, and marks the skill as fetched or as refused. */
+  async fetch(key: string, wanted: UnfetchedSkill, stopped: AbortSignal): Promise<FileContents> {
     const { skillId, remote } = wanted;
     const publisher = new SkillogClient({ url: this.subscription.url, key, timeoutMs: this.answerMs });
     try {

@@ -55,6 +55,13 @@ function acceptable(slug: string, version: number, enabled: boolean, content: Sk
   return { slug, version, enabled, content, digest: hash('sha256', text), bytes: Buffer.byteLength(text) };
 }
 
+export interface UnfetchedSkill {
+  skillId: string;
+  remote: AcceptedSkill;
+  /** What this registry serves meanwhile. */
+  copy: SkillContent | undefined;
+}
+
 export interface Reconciliation {
   /** Some of the changes that are due. There are no more once this is empty. */
   events: NewEvent[];
@@ -62,8 +69,8 @@ export interface Reconciliation {
   clashes: string[];
   /** Skills whose copy only a newer version can update. Complete once `events` is empty. */
   refused: { slug: string; reason: string }[];
-  /** Skills whose files must be fetched first, with the content of their copy here. Complete once `events` is empty. */
-  unfetched: { skillId: string; remote: AcceptedSkill; copy: SkillContent | undefined }[];
+  /** Skills whose files must be fetched first. Complete once `events` is empty. */
+  unfetched: UnfetchedSkill[];
 }
 
 /**
@@ -94,7 +101,7 @@ export function reconcile(
   const events: NewEvent[] = [];
   const clashes: string[] = [];
   const refused: Reconciliation['refused'] = [];
-  const unfetched: Reconciliation['unfetched'] = [];
+  const unfetched: UnfetchedSkill[] = [];
   const claimed = new Set<string>();
   let bytes = 0;
   for (const [skillId, sent] of shared) {
