@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
-import { archiveOf } from '#files';
+import { archiveOf } from '#formats';
 import { eventually, expectArrived, expectStatus } from './support/following.js';
 import { type Http, listAll, ok } from './support/http.js';
 import { createOrg, draft } from './support/org.js';

@@ -7,6 +7,7 @@ import { countStatuses, ok } from '../support/http.js';
 import { expectSkills, startLoad } from '../support/load.js';
 import { createOrg, createSkill, draft } from '../support/org.js';
 import { refusalToStart } from '../support/server.js';
+import { downloaded, sha256, upload } from '../support/skill-files.js';
 import { describeKafka, describeOwnBroker, kafkaAdmin } from '../kafka/broker.js';
 import { ALL_ROLES, cluster } from '../kafka/cluster.js';
 import { freePort, LocalBroker } from '../kafka/local-broker.js';
@@ -115,5 +116,20 @@ describeOwnBroker('a registry and its broker, killed together', () => {
     const [decisions] = await Promise.all([Promise.all(['a', 'd'].map(firstDecision)), starting]);
     expect(decisions).toEqual(['slug_taken', 'quota_exceeded']);
     expect(await ok(admin.patch(`/api/skills/${id}`, { template: 'third' }))).toMatchObject({ version: 3 });
+  }, 300_000);
+});
+
+describeOwnBroker("a skill's file, while its broker is down", () => {
+  it('gets 503 and none of its bytes, and comes whole once the broker is back', async () => {
+    const broker = new LocalBroker(await freePort(), { 'broker.session.timeout.ms': 4000 });
+    onTestFinished(() => broker.remove());
+    await broker.start();
+    const { operator } = await cluster(broker.address).start(['registry']);
+    const { admin } = await createOrg(operator);
+    const { id } = await ok(upload(admin, draft('a'), { 'run.sh': 'echo' }));
+    await broker.stop();
+    expect(await downloaded(admin, id, 'run.sh')).toBe(503);
+    await broker.start();
+    await eventually(async () => expect(await downloaded(admin, id, 'run.sh')).toBe(sha256('echo')));
   }, 300_000);
 });

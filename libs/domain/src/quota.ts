@@ -58,4 +58,4 @@ export class Capacity {
 }
 
 const filesListedBy = (event: DomainEvent): FileEntry[] =>
-  'text' in event && event.text && 'template' in event.text ? allFilesOf(event.text) : [];
+  'text' in event && 'template' in event.text ? allFilesOf(event.text) : [];

@@ -1,3 +1,4 @@
+export { type Archive, archiveOf } from './archive.js';
 export { atSlug, duplicateFault, faultsOf, reservedFault, warningsOf } from './check.js';
 export {
   type Diagnostic,
@@ -18,3 +19,4 @@ export { type Format, formatByName, FORMATS, looksLikePrompts, readSkillFile } f
 export { resolveSlugConflicts } from './slugs.js';
 export { statesContent } from './original.js';
 export { agentFrontMatterOf, writeDocument, writeSkillMd } from './skill-md.js';
+export { unpack, WrongArchive } from './unpack.js';

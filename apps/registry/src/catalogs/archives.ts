@@ -3,7 +3,8 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { FileEntry } from '#api';
 import type { OrgState } from '#domain';
-import { type Archive, archiveOf, FileReader, type NamedContent } from '#files';
+import { FileReader, type NamedContent } from '#files';
+import { type Archive, archiveOf } from '#formats';
 import { onResponseClosed, sendDownload } from '#http';
 import { ByteSemaphore } from '#limits';
 

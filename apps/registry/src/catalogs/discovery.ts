@@ -4,8 +4,8 @@ import { Injectable } from '@nestjs/common';
 import { parse } from 'yaml';
 import { SKILL_MD, type SkillContent } from '#api';
 import type { OrgState } from '#domain';
-import { type Archive, FileReader, type NamedContent } from '#files';
-import { listedDescription } from '#formats';
+import { FileReader, type NamedContent } from '#files';
+import { type Archive, listedDescription } from '#formats';
 import { Archives } from './archives.js';
 
 const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';

@@ -2,7 +2,7 @@ import { invalidRequest } from '#api';
 import { allFilesOf } from '#call';
 import { type SkillogClient, SkillogError } from '#client';
 import { type FileContents, filesNewIn, type UnfetchedSkill } from '#domain';
-import { unpack, WrongArchive } from '#files/unpack';
+import { unpack, WrongArchive } from '#formats';
 import { checkForSecrets, checkOriginal } from '../files/check-files.js';
 
 /**
