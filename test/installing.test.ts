@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
@@ -325,6 +326,170 @@ describe('the lock file', () => {
   });
 });
 
+describe('after a pull that changes the lock', () => {
+  /** Gives the project the lock that a teammate has after running `words`. */
+  async function pull({ clone, at }: Awaited<ReturnType<typeof setUp>>, ...words: string[]) {
+    const teammate = clone();
+    await teammate.cli.ok(...words);
+    if (fs.existsSync(join(teammate.cwd, LOCK))) fs.copyFileSync(join(teammate.cwd, LOCK), at(LOCK));
+    else fs.rmSync(at(LOCK));
+  }
+
+  /** A project that installed `outer` and `bom`, and whose lock has lost `bom`. */
+  async function withDropped(...flags: string[]) {
+    const project = await setUp();
+    await project.create('outer');
+    await project.create('bom', { v: '1' });
+    await project.cli.ok('install', 'outer', 'bom', ...flags);
+    await pull(project, 'uninstall', 'bom');
+    return project;
+  }
+
+  test.each(['install', 'update', 'uninstall bom'])('%s removes a dropped skill', async (command) => {
+    const { cli, ls, read, write } = await withDropped();
+    write('.claude/skills/mine/SKILL.md', '');
+    const lock = read(LOCK);
+    expect(statuses(JSON.parse((await cli.run('outdated', '--json')).stdout))).toEqual({ bom: 'dropped' });
+    expect((await cli.ok('install', 'outer')).stderr).toContain('bom is no longer pinned');
+    expect((await cli.ok(...command.split(' '))).stderr).toContain('bom is no longer pinned, and was removed');
+    expect([ls('.claude/skills'), ls('.agents/skills'), read(LOCK)]).toEqual([['mine', 'outer'], ['outer'], lock]);
+    await cli.ok('outdated');
+  });
+
+  test('a dropped skill with edits stays until --force, and a flag narrows the removal', async () => {
+    const { cli, ls, read, write } = await withDropped();
+    write('.claude/skills/bom/v', 'mine');
+    expect(await cli.refusal('install', '--yes')).toMatch(/no longer pinned.*changed v\n.*1 skipped because of your/);
+    await cli.ok('install', '--agent', 'codex');
+    expect([ls('.agents/skills'), read('.claude/skills/bom/v')]).toEqual([['outer'], 'mine']);
+    await cli.ok('install', '--force');
+    expect(ls('.claude/skills')).toEqual(['outer']);
+  });
+
+  test('the last skill goes although the lock went with it, even from a subfolder', async () => {
+    const project = await withDropped('--dir', 'out');
+    const { cli, at, write } = project;
+    await pull(project, 'uninstall', 'outer');
+    write('.git/HEAD', '');
+    expect(statuses(await cli.with({ cwd: at('out') }).json('install'))).toEqual({ bom: 'removed', outer: 'removed' });
+    expect(treeOf(at())).toEqual({ '.git/HEAD': '' });
+  });
+
+  test.each<[string, (project: Awaited<ReturnType<typeof setUp>>) => unknown]>([
+    [
+      'git tracks it',
+      ({ at }) => ['init', 'add sub'].map((it) => execFileSync('git', it.split(' '), { cwd: at(), stdio: 'ignore' })),
+    ],
+    [
+      `sub/${LOCK} pins it`,
+      ({ read, write }) => write(`sub/${LOCK}`, read(LOCK).replaceAll('sub/out', 'out').replace('outer', 'bom')),
+    ],
+    [
+      'Skillog did not write it',
+      async (project) => {
+        fs.rmSync(project.at(RECEIPTS), { recursive: true });
+        await project.cli.ok('install', 'bom', '--dir', 'sub/out');
+        await pull(project, 'uninstall', 'bom');
+      },
+    ],
+  ])('a dropped folder stays if %s', async (reason, arrange) => {
+    const project = await withDropped('--dir', 'sub/out');
+    const { cli, ls } = project;
+    await arrange(project);
+    await cli.ok('outdated');
+    expect((await cli.ok('install', '--force')).stderr).toContain(`but stays, since ${reason}`);
+    expect((await cli.ok('install', '--force')).stderr).not.toContain('bom');
+    expect(ls('sub/out')).toEqual(['bom', 'outer']);
+  });
+
+  test('a receipt cannot lead out of the project, and a damaged one counts as none', async () => {
+    const { cli, at, ls, write } = await withDropped('--dir', 'out');
+    const outside = join(tempDir(), 'out');
+    fs.renameSync(at('out'), outside);
+    fs.symlinkSync(outside, at('out'));
+    expect(await cli.refusal('uninstall', 'bom')).toContain('leads through a link');
+    for (const name of ls(RECEIPTS)) write(`${RECEIPTS}/${name}`, '{');
+    expect(await cli.refusal('uninstall', 'bom')).toContain('pins no skill "bom"');
+    expect(ls('out')).toEqual(['bom', 'outer']);
+  });
+
+  test("a folder that is behind is outdated, and only the user's changes are called edits", async () => {
+    const project = await setUp();
+    const { cli, create, edit, write, at } = project;
+    const id = await create('pdf', { a: '1', b: '1' });
+    await cli.ok('install', 'pdf', '--dir', 'out');
+    await edit(id, { a: '2', b: '1', c: '2' });
+    await pull(project, 'update');
+    const { code, stdout } = await cli.run('outdated', '--json');
+    expect([code, JSON.parse(stdout).items]).toMatchObject([1, [{ status: 'behind', version: 1, wanted: 2 }]]);
+    write('out/pdf/b', 'mine');
+    for (const command of ['install', 'update']) expect(await cli.refusal(command)).toContain('edits: changed b\n');
+
+    // If the folder is committed, the pull changes it too.
+    for (const path of ['a', 'c']) write(`out/pdf/${path}`, '2');
+    expect(await cli.refusal('install')).toContain('edits: changed b\n');
+    expect((await cli.ok('outdated')).stderr).toContain('pdf has local edits.\nEvery pinned version');
+    fs.rmSync(at('out'), { recursive: true });
+    expect((await cli.ok('outdated')).stderr).toContain('pdf is missing here');
+  });
+});
+
+describe('what the user is told', () => {
+  test('a label is never dropped or guessed', async () => {
+    const { cli, client, create } = await setUp();
+    const id = await create('bom');
+    expect(await cli.refusal('install', 'bom@live')).toContain('run `skillog install bom`');
+    await client.versions.setLabel(id, 'beta', 1);
+    await cli.ok('install', 'bom');
+    for (const command of ['update', 'outdated', 'uninstall']) {
+      expect(await cli.refusal(command, 'bom@beta')).toContain('`skillog install bom@beta`');
+    }
+    await cli.ok('install', 'bom@beta');
+    await cli.ok('update', 'bom@beta');
+  });
+
+  test('a tag is spelled as an import spells it, and a bad one is refused', async () => {
+    const { cli, create } = await setUp();
+    await create('bom', {}, { tags: ['code-review', 'go'] });
+    await create('other');
+    expect(statuses(await cli.json('install', '--tag', 'Code Review, #Go'))).toEqual({ bom: 'installed' });
+    for (const tag of ['', 'go,a/b']) expect(await cli.refusal('install', '--tag', tag)).toContain('is not a tag');
+  });
+
+  test("a personal skill in a project's lock is warned of", async () => {
+    const { cli, create } = await setUp();
+    await create('mine', {}, { scope: 'personal' });
+    await create('ours');
+    expect((await cli.ok('install', '--all')).stderr).toContain('fail for your teammates: mine.');
+    expect((await cli.ok('install', '--all', '--user')).stderr).not.toContain('warning');
+  });
+
+  test("a first lock in a repository's subfolder is warned of once", async () => {
+    const { cli, create, at, ls, write } = await setUp();
+    await create('bom');
+    for (const path of ['.git/HEAD', 'sub/file']) write(path, '');
+    const install = async () => (await cli.with({ cwd: at('sub') }).ok('install', 'bom', '--dir', 'out')).stderr;
+    expect(await install()).toContain(`For the whole repository, install in ${at()}.`);
+    expect(await install()).not.toContain('warning');
+    expect(ls('sub')).toEqual([RECEIPTS, 'file', 'out', LOCK]);
+  });
+});
+
+test('commands take turns, so none loses the pin of another', async () => {
+  const { cli, create, at, ls, read } = await setUp();
+  const slugs = ['a', 'b', 'c'];
+  for (const slug of slugs) await create(slug);
+  const running = at(`.skillog-tmp-${process.pid}-abcdef`);
+  fs.mkdirSync(running);
+  const children = slugs.map((slug) => cli.start('install', slug, '--dir', 'out'));
+  const closed = Promise.all(children.map((child) => once(child, 'close')));
+  const said = await Promise.all(children.map((child) => once(child.stderr, 'data')));
+  fs.rmSync(running, { recursive: true });
+  expect((await closed).map(([code]) => code)).toEqual([0, 0, 0]);
+  for (const text of said) expect(String(text)).toContain('Waiting for another command');
+  expect([JSON.parse(read(LOCK)).skills.map(({ slug }) => slug), ls()]).toEqual([slugs, [RECEIPTS, 'out', LOCK]]);
+});
+
 describe('consent', () => {
   const frontMatter = { 'allowed-tools': 'Bash(git *)\u009b2J', hooks: { Stop: [{ command: 'make clean' }] } };
 
@@ -398,7 +563,7 @@ describe('local edits', () => {
     expect(await cli.with({ terminal: true, input: 'a\n' }).refusal(...args)).toContain('not installed by Skillog');
     expect(read('out/b/SKILL.md')).toBe('mine');
     await cli.with({ terminal: true, input: 'y\n' }).ok(...args);
-    write('out/a/__pycache__/run.cpython-312.pyc', '');
+    for (const path of ['__pycache__/run.cpython-312.pyc', 'Thumbs.db']) write(`out/a/${path}`, '');
     await cli.ok('uninstall', 'a', 'b');
     expect(ls('out')).toEqual([]);
   });

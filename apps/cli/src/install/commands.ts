@@ -15,7 +15,7 @@ function agents(text: string, earlier: Agent[] = []): Agent[] {
 }
 
 function tags(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(',').map((tag) => tag.trim().toLowerCase())];
+  return [...earlier, ...text.split(',')];
 }
 
 function folder(text: string, earlier?: string): string {
@@ -39,7 +39,7 @@ const withServerFlags = (command: SkillogCommand) =>
 
 const withConsentFlags = (command: SkillogCommand) =>
   command
-    .option('-y, --yes', 'ask nothing: accept scripts, hooks and tool grants, and keep local edits')
+    .option('-y, --yes', 'ask nothing: accept scripts, hooks, tool grants and nested skills, and keep local edits')
     .option('--force', 'discard local edits, and replace a folder that Skillog did not install');
 
 export function installCommand(): Command {

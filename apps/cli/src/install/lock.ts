@@ -8,7 +8,7 @@ import { LABEL_PATTERN, MAX_SLUG_LENGTH, SLUG_PATTERN } from '#api';
 import { faultOfPath } from '#call';
 import { decodeText } from '#formats';
 import { Failure } from '../terminal/output.js';
-import { isPresent, isSkillMd, type Manifest, MANIFEST_VALUE, replaceFile } from './folder.js';
+import { hasSkillMd, isPresent, type Manifest, MANIFEST_VALUE, replaceFile } from './folder.js';
 
 export const LOCK_FILE = 'skillog-lock.json';
 const FORMAT = 1;
@@ -18,7 +18,7 @@ export const SKILL_ID = /^[\w-]{1,100}$/;
 
 const nameLike = ({ source }: RegExp) => Type.String({ pattern: source, maxLength: MAX_SLUG_LENGTH });
 
-const Entry = Type.Object({
+export const LockEntry = Type.Object({
   slug: nameLike(SLUG_PATTERN),
   label: Type.Optional(nameLike(LABEL_PATTERN)),
   version: Type.Integer({ minimum: 1, maximum: 1e15 }),
@@ -27,10 +27,10 @@ const Entry = Type.Object({
   dirs: Type.Array(Type.String(), { minItems: 1 }),
   digests: Type.Object({}, { additionalProperties: Type.String({ pattern: MANIFEST_VALUE.source }) }),
 });
-const Stored = Type.Object({ lockfileVersion: Type.Literal(FORMAT), skills: Type.Array(Entry) });
+const Stored = Type.Object({ lockfileVersion: Type.Literal(FORMAT), skills: Type.Array(LockEntry) });
 
 /** One version of a skill, and how it was chosen: by what a call of the slug and label gets in the workspace. */
-export interface Pin extends Omit<Static<typeof Entry>, 'dirs' | 'digests'> {
+export interface Pin extends Omit<Static<typeof LockEntry>, 'dirs' | 'digests'> {
   manifest: Manifest;
 }
 
@@ -39,6 +39,9 @@ export interface Locked {
   pin: Pin;
   dirs: string[];
 }
+
+export const nameOf = ({ slug, label }: Pick<Pin, 'slug' | 'label'>): string =>
+  label === undefined ? slug : `${slug}@${label}`;
 
 export const isLockableDir = (dir: string): boolean => dir === '.' || faultOfPath(dir) === undefined;
 
@@ -66,17 +69,15 @@ export class Lock {
 
   /** The saved pins by slug, of all folders or only of `dirs`. */
   list(dirs?: string[]): Locked[] {
-    const groups = new Map<string, Locked>();
-    for (const [key, pin] of [...this.pins].sort(([a], [b]) => compare(a, b))) {
-      const dir = posix.dirname(key);
-      if (dirs && !dirs.includes(dir)) continue;
-      const identity = identityOf(pin);
-      groups.set(identity, { pin, dirs: [...(groups.get(identity)?.dirs ?? []), dir] });
-    }
-    return [...groups.values()].sort((a, b) => compare(a.pin.slug, b.pin.slug));
+    return groupByPin(this.pins, dirs);
   }
 
-  /** Reads the file again first, to keep what another command has saved meanwhile. An empty lock is removed. */
+  /** The saved folders of `slug`. */
+  dirsOf(slug: string): string[] {
+    return [...this.pins].flatMap(([key, pin]) => (pin.slug === slug ? posix.dirname(key) : []));
+  }
+
+  /** Reads the file again first, to keep what git or an editor has written meanwhile. An empty lock is removed. */
   save(): void {
     if (this.unsaved.size === 0) return;
     this.pins = readPins(this.file);
@@ -84,39 +85,57 @@ export class Lock {
       if (pin) this.pins.set(key, pin);
       else this.pins.delete(key);
     }
-    const skills = this.list().map(({ pin, dirs }) => entryOf(pin, dirs));
+    const skills = this.list().map(({ pin, dirs }) => lockEntryOf(pin, dirs));
     if (skills.length === 0) rmSync(this.file, { force: true });
     else replaceFile(this.file, `${JSON.stringify({ lockfileVersion: FORMAT, skills }, null, 2)}\n`);
     this.unsaved.clear();
   }
 }
 
+/** Joins the folders that hold the same pin, and sorts by slug. The keys of `pins` are `DIR/SLUG`. */
+export function groupByPin(pins: Iterable<[string, Pin]>, dirs?: string[]): Locked[] {
+  const groups = new Map<string, Locked>();
+  for (const [key, pin] of [...pins].sort(([a], [b]) => compare(a, b))) {
+    const dir = posix.dirname(key);
+    if (dirs && !dirs.includes(dir)) continue;
+    const identity = identityOf(pin);
+    groups.set(identity, { pin, dirs: [...(groups.get(identity)?.dirs ?? []), dir] });
+  }
+  return [...groups.values()].sort((a, b) => compare(a.pin.slug, b.pin.slug));
+}
+
 /** The order must not depend on the locale, or two machines would write different files. */
 const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
 
-function entryOf({ slug, label, version, id, workspace, manifest }: Pin, dirs: string[]): Static<typeof Entry> {
+export function lockEntryOf(
+  { slug, label, version, id, workspace, manifest }: Pin,
+  dirs: string[],
+): Static<typeof LockEntry> {
   const digests = Object.fromEntries([...manifest].sort(([a], [b]) => compare(a, b)));
   return { slug, label, version, id, workspace, dirs, digests };
 }
 
-const identityOf = (pin: Pin) => JSON.stringify(entryOf(pin, []));
+export function readLockEntry({ dirs, digests, ...fields }: Static<typeof LockEntry>): Locked {
+  return { pin: { ...fields, manifest: new Map(Object.entries<string>(digests)) }, dirs };
+}
+
+const identityOf = (pin: Pin) => JSON.stringify(lockEntryOf(pin, []));
 
 function readPins(file: string): Map<string, Pin> {
   const pins = new Map<string, Pin>();
-  for (const { dirs, digests, ...fields } of isPresent(file) ? readEntries(file) : []) {
-    const manifest: Manifest = new Map(Object.entries<string>(digests));
-    if (![...manifest.keys()].some(isSkillMd)) throw unusable(file, `has no SKILL.md for ${fields.slug}`);
+  for (const { pin, dirs } of isPresent(file) ? readEntries(file).map(readLockEntry) : []) {
+    if (!hasSkillMd(pin.manifest)) throw unusable(file, `has no SKILL.md for ${pin.slug}`);
     for (const dir of dirs) {
       if (!isLockableDir(dir)) throw unusable(file, `names ${JSON.stringify(dir)}, which is no plain folder below it`);
-      const key = posix.join(dir, fields.slug);
+      const key = posix.join(dir, pin.slug);
       if (pins.has(key)) throw unusable(file, `pins ${key} twice`);
-      pins.set(key, { ...fields, manifest });
+      pins.set(key, pin);
     }
   }
   return pins;
 }
 
-function readEntries(file: string): Static<typeof Entry>[] {
+function readEntries(file: string): Static<typeof LockEntry>[] {
   if (!lstatSync(file).isFile()) throw unusable(file, 'is a link or a folder');
   const text = decodeText(readFileSync(file));
   if (typeof text !== 'string') throw unusable(file, `has ${text.cause}`);

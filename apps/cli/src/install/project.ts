@@ -1,21 +1,44 @@
-// Which lock file a command uses, and which folders it may write in.
-import { existsSync, realpathSync, statSync } from 'node:fs';
+// Which lock file a command uses, which folders it may write in, and what they hold.
+import { spawnSync } from 'node:child_process';
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { slugOf } from '../lookup/find-skill.js';
 import { io } from '../terminal/io.js';
-import { Failure } from '../terminal/output.js';
+import { Failure, say } from '../terminal/output.js';
 import { AGENTS, dirsOf } from './agents.js';
-import { isPresent, type Manifest, matches, removeLeftovers } from './folder.js';
-import { isLockableDir, Lock, LOCK_FILE, type Locked } from './lock.js';
+import { isPresent, type Manifest, manifestChanges, matches, removeLeftovers, scanFolder } from './folder.js';
+import { groupByPin, isLockableDir, Lock, LOCK_FILE, nameOf, type Pin } from './lock.js';
 import type { PlaceOptions } from './options.js';
-import { Receipts, RECEIPTS_DIR } from './receipts.js';
+import { type Receipt, Receipts, RECEIPTS_DIR } from './receipts.js';
+
+/** A skill of the project and its folders. */
+export interface Installed {
+  skill: Pin;
+  dirs: string[];
+  /** Whether the lock no longer pins these folders, although Skillog wrote them for it. */
+  isDropped?: boolean;
+}
+
+/** What is at `DIR/SLUG` on this machine. */
+export interface FolderState {
+  dir: string;
+  folder: string;
+  found: Manifest;
+  /** The version that the folder holds, apart from edits. It has none if it is missing or was never installed. */
+  base: Pin | undefined;
+  /** Whether the folder has anything that no install put there. */
+  isEdited: boolean;
+  /** Whether the lock pins other files than those of `base`, as after a `git pull`. */
+  isBehind: boolean;
+}
 
 export class Project {
   readonly lock: Lock;
   readonly receipts: Receipts;
   /** The folders that `--dir` or `--agent` name, as the lock spells them. */
   readonly namedDirs: string[] | undefined;
+  private readonly locksByRoot = new Map<string, Lock>();
 
   constructor({ agent, dir, user }: PlaceOptions) {
     if (dir === undefined) {
@@ -43,10 +66,23 @@ export class Project {
     return join(this.lock.root, dir, slug);
   }
 
-  /** Whether `DIR/SLUG`, which holds `found`, has anything that no install put there. */
-  isEdited(dir: string, slug: string, found: Manifest): boolean {
+  /** Whether the lock is one that a team commits, unlike the home folder's or that of a `--dir` elsewhere. */
+  get isShared(): boolean {
+    return this.lock.root !== home() && this.lock.root === projectRoot();
+  }
+
+  stateOf(dir: string, slug: string): FolderState {
+    const folder = this.folderOf(dir, slug);
+    const found = scanFolder(folder);
     const pin = this.lock.get(dir, slug);
-    return found.size > 0 && !(pin && matches(pin.manifest, found)) && !this.receipts.covers(dir, slug, found);
+    // A pull moves a committed folder along with the lock, and leaves an ignored one at its receipt.
+    // So the base is whichever of the two the folder is closer to.
+    const [closest] = (found.size > 0 ? [this.receipts.get(dir, slug)?.pin, pin] : [])
+      .flatMap((base) => (base ? { base, edits: manifestChanges(base.manifest, found).length } : []))
+      .sort((a, b) => a.edits - b.edits);
+    const base = closest?.base;
+    const isBehind = base !== undefined && pin !== undefined && !matches(pin.manifest, base.manifest);
+    return { dir, folder, found, base, isEdited: found.size > 0 && closest?.edits !== 0, isBehind };
   }
 
   /** Call this before anything in `dirs` is written or removed. */
@@ -64,13 +100,42 @@ export class Project {
     for (const path of [root, ...paths]) removeLeftovers(path);
   }
 
-  /** The pins of these slugs in the named folders, or all of them if there is no slug. */
-  installed(typed: string[]): Locked[] {
-    const all = this.lock.list(this.namedDirs);
-    const slugs = typed.map((text) => slugOf(text).replace(/@.*/, ''));
-    const missing = slugs.filter((slug) => !all.some(({ pin }) => pin.slug === slug));
-    if (all.length > 0 && missing.length === 0)
-      return all.filter(({ pin }) => slugs.length === 0 || slugs.includes(pin.slug));
+  /** The skills in the named folders that Skillog wrote for this lock, and that it no longer pins. */
+  dropped(): Installed[] {
+    const own = this.unpinned().filter((receipt) => this.holdsFolder(receipt) && !this.reasonToDisown(receipt));
+    const pins = own.map(({ dir, pin }): [string, Pin] => [posix.join(dir, pin.slug), pin]);
+    return groupByPin(pins).map(({ pin, dirs }) => ({ skill: pin, dirs, isDropped: true }));
+  }
+
+  /** Forgets each folder that is no longer pinned and that is gone, or is not Skillog's to remove. */
+  forgetDisowned(): void {
+    this.prepare([]);
+    for (const receipt of this.unpinned()) {
+      const { dir, pin } = receipt;
+      if (this.holdsFolder(receipt)) {
+        const reason = this.reasonToDisown(receipt);
+        if (reason === undefined) continue;
+        say(`warning: ${shown(this.folderOf(dir, pin.slug))} is no longer pinned, but stays, since ${reason}.`);
+      }
+      this.receipts.remove(dir, pin.slug);
+    }
+  }
+
+  /** The pinned and then the dropped skills in the named folders: those that `typed` names, or else all. */
+  installed(typed: string[]): Installed[] {
+    const all = [...this.lock.list(this.namedDirs).map(({ pin, dirs }) => ({ skill: pin, dirs })), ...this.dropped()];
+    const names = typed.map(slugOf);
+    const isNamed = ({ skill }: Installed, name: string) => name === skill.slug || name === nameOf(skill);
+    const missing = names.filter((name) => !all.some((it) => isNamed(it, name)));
+    if (all.length > 0 && missing.length === 0) {
+      return all.filter((it) => names.length === 0 || names.some((name) => isNamed(it, name)));
+    }
+    for (const name of missing) {
+      const other = all.find(({ skill }) => name.startsWith(`${skill.slug}@`))?.skill;
+      if (!other) continue;
+      const advice = `To change its label, run \`skillog install ${name}\`. Otherwise name it as ${other.slug}.`;
+      throw new Failure(`${nameOf(other)} is installed, not ${name}.`, advice);
+    }
     const what = missing.length > 0 ? `no skill "${missing.join('", "')}"` : 'no skills';
     const where = this.namedDirs ? ` in ${this.namedDirs.join(' or ')}` : '';
     throw new Failure(
@@ -81,6 +146,38 @@ export class Project {
       'For skills that were installed with --user, or with a --dir outside the project, give that flag again.',
     );
   }
+
+  private unpinned(): Receipt[] {
+    const isNamed = (dir: string) => this.namedDirs?.includes(dir) ?? true;
+    return this.receipts.list().filter(({ dir, pin }) => isNamed(dir) && !this.lock.get(dir, pin.slug));
+  }
+
+  private holdsFolder({ dir, pin }: Receipt): boolean {
+    const folder = this.folderOf(dir, pin.slug);
+    return existsSync(folder) && lstatSync(folder).isDirectory();
+  }
+
+  /** Why a folder is not Skillog's to remove, although it has a receipt. */
+  private reasonToDisown({ dir, pin: { slug }, isWritten }: Receipt): string | undefined {
+    if (!isWritten) return 'Skillog did not write it';
+    const folder = realpathSync.native(this.folderOf(dir, slug));
+    if (isTracked(this.lock.root, folder)) return 'git tracks it';
+    // Another lock can pin the same folder, and so can this one through a link.
+    for (const root of selfAndAbove(dirname(folder)).filter(hasLock)) {
+      const lock = this.locksByRoot.get(root) ?? new Lock(root);
+      this.locksByRoot.set(root, lock);
+      const paths = lock.dirsOf(slug).map((other) => join(root, other, slug));
+      const same = paths.find((path) => existsSync(path) && realpathSync.native(path) === folder);
+      if (same !== undefined) return `${shown(lock.file)} pins it as ${pathFrom(root, same)}`;
+    }
+    return undefined;
+  }
+}
+
+/** Turning off `fsmonitor` keeps git from running a program that the repository's settings name. */
+function isTracked(cwd: string, path: string): boolean {
+  const args = ['-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '--error-unmatch', '--', path];
+  return spawnSync('git', args, { cwd, env: io.env, stdio: 'ignore' }).status === 0;
 }
 
 /** A path as messages give it: from the working folder if it is below that. */
@@ -105,14 +202,19 @@ function realPathOf(path: string): string {
   return realpathSync(path);
 }
 
+/** The top of the git repository around the working folder. A repository of the home folder is no project. */
+export const repositoryTop = (): string | undefined =>
+  selfAndAbove(process.cwd()).find((folder) => folder !== home() && isPresent(join(folder, '.git')));
+
 /**
  * The nearest folder with a lock file, up to the top of the git repository, or else the working folder.
  * The search stays in the repository, so that a stray lock in /tmp or the home folder claims no project.
+ * If a pull has removed the lock along with its last skill, the receipts show where it was.
  */
 export function projectRoot(): string {
-  const folders = selfAndAbove(process.cwd());
-  const top = folders.findIndex((folder) => folder !== home() && isPresent(join(folder, '.git')));
-  return folders.slice(0, top + 1).find(hasLock) ?? process.cwd();
+  const above = selfAndAbove(process.cwd());
+  const folders = above.slice(0, above.indexOf(repositoryTop() ?? process.cwd()) + 1);
+  return folders.find(hasLock) ?? folders.find((folder) => isPresent(join(folder, RECEIPTS_DIR))) ?? process.cwd();
 }
 
 /** The lock that already lists `dir`; or else the project's, if `dir` is in the project; or else one in `dir`. */

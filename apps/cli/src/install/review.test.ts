@@ -38,5 +38,11 @@ test('a file is shown for its name, its first bytes, or because a command names 
     'command sub/SKILL.md: sh notes.txt',
     ...Object.keys(scripts).map((path) => `script ${path}`),
     'settings .mcp.json',
+    'skill sub/SKILL.md',
   ]);
+});
+
+test('a SKILL.md below the top is shown, even if it is plain text', () => {
+  const files = { 'SKILL.md': '', 'a/b/SKILL.md': '', 'c/skill.md': '', 'commands/skill.md': '', 'MY-SKILL.md': '' };
+  expect(shownFor(files)).toEqual(['skill a/b/SKILL.md', 'skill c/skill.md']);
 });

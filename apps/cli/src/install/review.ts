@@ -3,18 +3,18 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parse } from 'yaml';
-import { decodeText } from '#formats';
-import { isSkillMd, type Manifest, manifestValueOf, type SkillFile } from './folder.js';
+import { decodeText, isSkillMd } from '#formats';
+import { type Manifest, manifestValueOf, type DownloadedFile } from './folder.js';
 
 export interface Capability {
-  kind: 'script' | 'settings' | 'command' | 'hooks' | 'tools';
+  kind: 'script' | 'settings' | 'skill' | 'command' | 'hooks' | 'tools';
   path: string;
   /** The command or the front matter. A file that counts as a whole has none. */
   text?: string;
 }
 
 /** A copy of the skill that is on this machine already. */
-export interface Copy {
+interface Copy {
   folder: string;
   found: Manifest;
 }
@@ -40,7 +40,7 @@ const GRANTING_TEXT = /(hook|tool|permission|mcp|shell|\\)[\w-]{0,40}["']?\s{0,4
 const COMMAND = /(?=```!([^]*?)(?:```|$)|(?<![^\s(])!`([^`]+)`)/g;
 
 /** The capabilities of `files`, without those that one of `copies` has already. */
-export function newCapabilities(files: SkillFile[], copies: Copy[]): Capability[] {
+export function newCapabilities(files: DownloadedFile[], copies: Copy[]): Capability[] {
   const stated = files.flatMap((file) => (isInstruction(file.path) ? statedIn(file.path, file.bytes) : []));
   const wholeFiles = files.flatMap((file) => {
     const kind = kindOf(file, stated);
@@ -58,10 +58,11 @@ function statedInCopy({ folder, found }: Copy): Capability[] {
   return [...found.keys()].filter(isInstruction).flatMap((path) => statedIn(path, readFileSync(join(folder, path))));
 }
 
-function kindOf({ path, executable, bytes }: SkillFile, stated: Capability[]): Capability['kind'] | undefined {
+function kindOf({ path, executable, bytes }: DownloadedFile, stated: Capability[]): Capability['kind'] | undefined {
   if (SETTINGS.test(path)) return 'settings';
   if (isSkillMd(path)) return undefined;
   const name = posix.basename(path);
+  if (isSkillMd(name, posix.basename(posix.dirname(path)))) return 'skill';
   const isScript =
     executable ||
     SCRIPT_EXTENSIONS.has(posix.extname(name).slice(1).toLowerCase()) ||
@@ -76,7 +77,7 @@ function kindOf({ path, executable, bytes }: SkillFile, stated: Capability[]): C
 function statedIn(path: string, bytes: Buffer): Capability[] {
   const decoded = decodeText(bytes);
   const text = typeof decoded === 'string' ? decoded : new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
-  const grants = grantsOf(frontMatterOf(text));
+  const grants = grantsOf(frontMatterTextOf(text));
   const commands = new Set(Array.from(text.matchAll(COMMAND), ([, block, inline]) => (block ?? inline ?? '').trim()));
   return [
     ...grants.map((grant): Capability => ({
@@ -89,7 +90,7 @@ function statedIn(path: string, bytes: Buffer): Capability[] {
 }
 
 /** Blank lines and comments may come before it, and it may lack its end. */
-function frontMatterOf(text: string): string {
+function frontMatterTextOf(text: string): string {
   const lines = text.split('\n');
   const open = lines.findIndex((line) => !/^\s*(#|$)/.test(line));
   if (!lines[open]?.trim().startsWith('---')) return '';

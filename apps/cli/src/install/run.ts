@@ -3,24 +3,24 @@ import { join } from 'node:path';
 import { SkillogError } from '#client';
 import { io } from '../terminal/io.js';
 import { Failure, printJson, say } from '../terminal/output.js';
-import { differences, isSkillMd } from './folder.js';
-import type { Pin } from './lock.js';
+import { exclusively, hasSkillMd, manifestChanges } from './folder.js';
+import { nameOf } from './lock.js';
 import type { InstallOptions } from './options.js';
-import { type Project, shown } from './project.js';
+import { type FolderState, Project, shown } from './project.js';
 import { isYes, Questions } from './questions.js';
-import { type Capability, type Copy, describe } from './review.js';
+import { type Capability, describe } from './review.js';
 import type { Choice, Withdrawal } from './source.js';
 
 type Status = 'installed' | 'updated' | 'unchanged' | 'removed' | 'edited' | 'declined' | 'failed';
 
-export interface Outcome {
+export interface JobResult {
   status: Status | Withdrawal['status'];
   message?: string;
   capabilities?: Capability[];
 }
 
-/** The skill that a step is about, and its folders. */
-export interface Subject {
+/** One skill that a command works on, and its folders. */
+export interface Job {
   skill: Choice;
   dirs: string[];
 }
@@ -28,39 +28,49 @@ export interface Subject {
 const EDITS_SHOWN = 10;
 const SAVE_EVERY_MS = 5000;
 
-const ADVICE: Partial<Record<Outcome['status'], string>> = {
-  declined: 'To accept the scripts, hooks and tool grants above, answer y in a terminal, or add --yes.',
+const ADVICE: Partial<Record<JobResult['status'], string>> = {
+  declined: 'To accept what is listed above, answer y in a terminal, or add --yes.',
   edited: 'Copy what you want to keep out of those folders. Then add --force to discard the rest.',
   deleted: '`skillog uninstall SLUG` removes a deleted skill.',
   disabled: '`skillog uninstall SLUG` removes a disabled skill.',
   unlabelled: '`skillog install SLUG` or `skillog install SLUG@LABEL` chooses another version.',
 };
 
-export const nameOf = ({ slug, label }: Choice): string => (label === undefined ? slug : `${slug}@${label}`);
+/** How the summary words a status whose name alone would mislead. */
+const SUMMARY_WORDS: Partial<Record<JobResult['status'], string>> = { edited: 'skipped because of your edits' };
 
 /** One command's work on a project. A skill that fails or is skipped does not stop the others. */
 export class Run {
-  private readonly items: (Outcome & { slug: string; label: string | null; version: number; paths: string[] })[] = [];
+  private readonly items: (JobResult & { slug: string; label: string | null; version: number; paths: string[] })[] = [];
   private readonly questions = new Questions();
   private acceptsAll: boolean;
   private savedAt = performance.now();
 
-  constructor(
+  private constructor(
     readonly project: Project,
     private readonly options: InstallOptions,
   ) {
     this.acceptsAll = options.yes ?? false;
   }
 
-  /** Does `work` for each subject, saves the lock whatever happens, and reports. */
-  async each<S extends Subject>(subjects: S[], work: (subject: S) => Promise<void>): Promise<void> {
+  /** Reads the project once no other command is changing it, and keeps others waiting until `work` ends. */
+  static start(options: InstallOptions, work: (run: Run) => Promise<void>): Promise<void> {
+    return exclusively(new Project(options).lock.root, async () => {
+      const project = new Project(options);
+      project.forgetDisowned();
+      await work(new Run(project, options));
+    });
+  }
+
+  /** Does `work` for each job, saves the lock whatever happens, and reports. */
+  async each<J extends Job>(jobs: J[], work: (job: J) => Promise<void>): Promise<void> {
     const { lock } = this.project;
-    this.project.prepare(subjects.flatMap(({ dirs }) => dirs));
+    this.project.prepare(jobs.flatMap(({ dirs }) => dirs));
     try {
-      for (const subject of subjects) {
-        await work(subject).catch((error: unknown) => {
+      for (const job of jobs) {
+        await work(job).catch((error: unknown) => {
           if (!concernsOneSkill(error)) throw error;
-          this.fail(subject, { status: 'failed', message: `failed: ${error.message}` });
+          this.fail(job, { status: 'failed', message: `failed: ${error.message}` });
         });
         if (performance.now() - this.savedAt > SAVE_EVERY_MS) this.save();
       }
@@ -71,26 +81,26 @@ export class Run {
     this.summarize();
   }
 
-  record({ skill, dirs }: Subject, outcome: Outcome): void {
+  record({ skill, dirs }: Job, result: JobResult): void {
     const { slug, label = null, version } = skill;
     const paths = dirs.map((dir) => shown(this.project.folderOf(dir, slug)));
-    this.items.push({ slug, label, version, paths, ...outcome });
-    if (this.options.json || (outcome.status === 'unchanged' && outcome.message === undefined)) return;
-    say(`${nameOf(skill)} ${outcome.message ?? `${outcome.status}, version ${version}: ${paths.join(', ')}`}`);
+    this.items.push({ slug, label, version, paths, ...result });
+    if (this.options.json || (result.status === 'unchanged' && result.message === undefined)) return;
+    say(`${nameOf(skill)} ${result.message ?? `${result.status}, version ${version}: ${paths.join(', ')}`}`);
   }
 
   /** Records that what was asked for was not done. */
-  fail(subject: Subject, outcome: Outcome): void {
+  fail(job: Job, result: JobResult): void {
     io.exitCode = 1;
-    this.record(subject, outcome);
+    this.record(job, result);
   }
 
   /** Shows what a skill brings, even with `--yes`, and asks whether to write it. */
-  async accepts({ skill, dirs }: Subject, capabilities: Capability[], isUpdate: boolean): Promise<boolean> {
+  async accepts({ skill, dirs }: Job, capabilities: Capability[], isUpdate: boolean): Promise<boolean> {
     if (capabilities.length === 0) return true;
     const brings = isUpdate ? 'has new or changed' : 'has';
     say(
-      `${nameOf(skill)}, version ${skill.version}, ${brings} scripts, hooks or tool grants:`,
+      `${nameOf(skill)}, version ${skill.version}, ${brings} scripts, hooks, tool grants or nested skills:`,
       ...describe(capabilities),
     );
     if (this.acceptsAll) return true;
@@ -101,13 +111,14 @@ export class Run {
   }
 
   /** Returns why a folder with something of the user's must stay, unless the user gives it up. */
-  async reasonToKeep(dir: string, { folder, found }: Copy, pin: Pin | undefined): Promise<string | undefined> {
+  async reasonToKeep(state: FolderState): Promise<string | undefined> {
+    const { dir, folder, found } = state;
     // A lock from someone else could name any folder of the project, such as `src`, as a skill.
-    if (this.project.isOnlyInLock(dir) && ![...found.keys()].some(isSkillMd)) {
+    if (this.project.isOnlyInLock(dir) && !hasSkillMd(found)) {
       return `${shown(folder)} has no SKILL.md, so it is left alone unless --dir names its parent`;
     }
     if (this.options.force) return undefined;
-    const reason = `${shown(folder)} ${whatIsLocal({ folder, found }, pin)}`;
+    const reason = `${shown(folder)} ${whatIsLocal(state)}`;
     return !this.options.yes && isYes(await this.ask(`${reason}. Discard it? [y/N]`)) ? undefined : reason;
   }
 
@@ -125,18 +136,18 @@ export class Run {
   private summarize(): void {
     const lockFile = shown(this.project.lock.file);
     if (this.options.json) printJson({ lockFile, items: this.items });
-    const counts = new Map<Outcome['status'], number>();
+    const counts = new Map<JobResult['status'], number>();
     for (const { status } of this.items) counts.set(status, (counts.get(status) ?? 0) + 1);
-    const total = [...counts].map(([status, count]) => `${count} ${status}`).join(', ');
+    const total = [...counts].map(([status, count]) => `${count} ${SUMMARY_WORDS[status] ?? status}`).join(', ');
     if (!this.options.json) say(`${total} (${lockFile}).`);
     say(...[...counts.keys()].flatMap((status) => ADVICE[status] ?? []));
   }
 }
 
-function whatIsLocal({ found }: Copy, pin: Pin | undefined): string {
+function whatIsLocal({ found, base }: FolderState): string {
   if (found.has('.')) return 'is a link or a file, which Skillog did not install';
-  if (!pin) return 'was not installed by Skillog';
-  const edits = differences(pin.manifest, found);
+  if (!base) return 'was not installed by Skillog';
+  const edits = manifestChanges(base.manifest, found);
   const more = edits.length > EDITS_SHOWN ? [`and ${edits.length - EDITS_SHOWN} more`] : [];
   return `has local edits: ${[...edits.slice(0, EDITS_SHOWN), ...more].join(', ')}`;
 }

@@ -10,7 +10,7 @@ import { fileFaults } from '#call';
 import { type PaletteItem, SkillogConnectionError, SkillogError, type UserClient } from '#client';
 import { messageOf } from '#server/config';
 import { Failure, located } from '../terminal/output.js';
-import type { SkillFile } from './folder.js';
+import type { DownloadedFile } from './folder.js';
 import { type Pin, SKILL_ID } from './lock.js';
 
 /** A version of a skill, before its files are known. */
@@ -57,7 +57,10 @@ export class Source {
     const version = labels.get(label);
     if (version !== undefined) return { slug, label, version, id: item.id, workspace };
     const others = labels.size > 0 ? `It has: ${[...labels.keys()].join(', ')}.` : 'It has no labels.';
-    throw new Failure(`/${slug} has no label "${label}". ${others}`);
+    throw new Failure(
+      `/${slug} has no label "${label}", so /${slug}@${label} calls nothing. ${others}`,
+      `For version ${item.version}, which /${slug} calls, run \`skillog install ${slug}\`.`,
+    );
   }
 
   /** The version that a call of an installed skill gets now, or why it gets none. */
@@ -92,7 +95,7 @@ export class Source {
    * Takes only bytes from the archive, each found by its digest, so none of its paths, modes or links
    * reaches the disk. The limits that `list` checks keep the result under 60 MiB.
    */
-  async download({ id, version }: Choice, entries: FileEntry[]): Promise<SkillFile[]> {
+  async download({ id, version }: Choice, entries: FileEntry[]): Promise<DownloadedFile[]> {
     const size = entries.reduce((sum, entry) => sum + entry.size, 0);
     const contents = await unpack(
       this.user.files.archive(id, { version }),

@@ -2,39 +2,43 @@
 import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { printList } from '../terminal/list.js';
+import { say } from '../terminal/output.js';
 import { manifestOf, matches } from './folder.js';
 import { Installer } from './installer.js';
-import type { Pin } from './lock.js';
+import { nameOf, type Pin } from './lock.js';
 import type { InstallOptions } from './options.js';
 import { Project, shown } from './project.js';
 import { Run } from './run.js';
 import { type Choice, Source, type Withdrawal } from './source.js';
+import { removeSkill } from './uninstall.js';
 
 /** A version's SKILL.md can change with the server's release, unless it was imported, so the files are compared too. */
 async function isCurrent(source: Source, pin: Pin, now: Choice): Promise<boolean> {
   return now.version === pin.version && matches(pin.manifest, manifestOf(await source.list(now)));
 }
 
-export async function update(session: Session, slugs: string[], options: InstallOptions): Promise<void> {
-  const project = new Project(options);
-  const subjects = project.installed(slugs).map(({ pin, dirs }) => ({ skill: pin, dirs }));
-  const source = await Source.open(session.user, options.workspace);
-  const run = new Run(project, options);
-  const installer = new Installer(run, source);
-  await run.each(subjects, async (subject) => {
-    const { skill: pin, dirs } = subject;
-    const now = await source.follow(pin, options.workspace);
-    if ('status' in now) {
-      run.record(subject, { ...now, message: `${now.message}. It stays as it is` });
-      return;
-    }
-    // A local edit is in nobody's way while there is nothing newer.
-    const isEdited = installer.targetsOf(subject).some((target) => target.isEdited);
-    if (isEdited && !options.force && (await isCurrent(source, pin, now))) {
-      run.record(subject, { status: 'unchanged', message: 'is up to date, and keeps its local edits' });
-      return;
-    }
-    await installer.install({ skill: now, dirs });
+export function update(session: Session, slugs: string[], options: InstallOptions): Promise<void> {
+  return Run.start(options, async (run) => {
+    const jobs = run.project.installed(slugs);
+    const source = await Source.open(session.user, options.workspace);
+    const installer = new Installer(run, source);
+    await run.each(jobs, async (job) => {
+      if (job.isDropped) return removeSkill(run, job);
+      const { skill: pin, dirs } = job;
+      const now = await source.follow(pin, options.workspace);
+      if ('status' in now) {
+        run.record(job, { ...now, message: `${now.message}. It stays as it is` });
+        return;
+      }
+      // An edited skill with no newer version has nothing to update, so its edits do not fail the command.
+      const states = dirs.map((dir) => run.project.stateOf(dir, pin.slug));
+      const isOnlyEdited = states.some(({ isEdited }) => isEdited) && !states.some(({ isBehind }) => isBehind);
+      if (isOnlyEdited && !options.force && (await isCurrent(source, pin, now))) {
+        run.record(job, { status: 'unchanged', message: 'is up to date, and keeps its local edits' });
+        return;
+      }
+      await installer.install({ skill: now, dirs });
+    });
   });
 }
 
@@ -45,7 +49,7 @@ interface Outdated {
   /** The version that `update` would install. */
   wanted: number | null;
   paths: string[];
-  status: 'outdated' | Withdrawal['status'];
+  status: 'outdated' | 'behind' | 'dropped' | Withdrawal['status'];
   message: string;
 }
 
@@ -54,16 +58,33 @@ export async function outdated(session: Session, slugs: string[], options: Insta
   const installed = project.installed(slugs);
   const source = await Source.open(session.user, options.workspace);
   const items: Outdated[] = [];
-  for (const { pin, dirs } of installed) {
-    const { slug, label = null, version } = pin;
-    const item = { slug, label, version, paths: dirs.map((dir) => shown(project.folderOf(dir, slug))) };
+  const notes: string[] = [];
+  for (const { skill: pin, dirs, isDropped } of installed) {
+    const states = dirs.map((dir) => project.stateOf(dir, pin.slug));
+    const behind = states.find(({ isBehind }) => isBehind);
+    const { slug, label = null } = pin;
+    const item = { slug, label, version: (behind?.base ?? pin).version, paths: states.map((it) => shown(it.folder)) };
+    if (isDropped) {
+      const message = 'is no longer pinned; `skillog install` removes it';
+      items.push({ ...item, wanted: null, status: 'dropped', message });
+      continue;
+    }
     const now = await source.follow(pin, options.workspace);
-    if ('status' in now) items.push({ ...item, wanted: null, ...now });
-    else if (!(await isCurrent(source, pin, now))) {
-      const message = now.version === version ? 'has other digests on the server' : 'can be updated';
+    if ('status' in now) {
+      items.push({ ...item, wanted: null, ...now });
+    } else if (!(await isCurrent(source, pin, now))) {
+      const message = now.version === pin.version ? 'has other digests on the server' : 'can be updated';
       items.push({ ...item, wanted: now.version, status: 'outdated', message });
+    } else if (behind) {
+      const message = 'is not what the lock pins; `skillog install` writes that';
+      items.push({ ...item, wanted: now.version, status: 'behind', message });
+    } else if (states.some(({ isEdited }) => isEdited)) {
+      notes.push(`${nameOf(pin)} has local edits.`);
+    } else if (states.some(({ found }) => found.size === 0)) {
+      notes.push(`${nameOf(pin)} is missing here; \`skillog install\` writes it.`);
     }
   }
+  say(...notes);
   if (items.length > 0) io.exitCode = 1;
   await printList(options, items, {
     columns: {
@@ -72,6 +93,6 @@ export async function outdated(session: Session, slugs: string[], options: Insta
       WANTED: ({ wanted }) => String(wanted ?? '-'),
       NOTE: ({ message }) => message,
     },
-    whenEmpty: 'Every installed skill is what a call gets.',
+    whenEmpty: `Every ${notes.length > 0 ? 'pinned version' : 'installed skill'} is what a call gets.`,
   });
 }
