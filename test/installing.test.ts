@@ -603,9 +603,9 @@ describe('a server that answers wrongly', () => {
     ['a slug with a path', '/palette', replacing('"slug":"pdf"', '"slug":"../pdf"'), 'no slug'],
     ['an id that no lock could hold', '/palette', replacing('"id":"', '"id":"/'), 'malformed'],
     ['a path that leaves the folder', '/files', replacing('"v"', '"../v"'), 'not safe'],
-    ['other bytes', '/files', replacing(/"sha256":"\w+"/, `"sha256":"${'0'.repeat(64)}"`), 'does not match'],
+    ['other bytes', '/files', replacing(/"sha256":"\w+"/, `"sha256":"${'0'.repeat(64)}"`), 'does not hold SKILL.md'],
     ['half an archive', '/archive', (body: Buffer) => body.subarray(0, body.length / 2), 'damaged'],
-    ['an oversized archive', '/archive', () => gzipSync(Buffer.alloc(2 ** 20)), 'larger than its files'],
+    ['an oversized archive', '/archive', () => gzipSync(Buffer.alloc(11 * 2 ** 20)), 'larger than its files'],
   ])('%s changes nothing', async (_, route, change, message) => {
     const { cli, create, edit, at } = await setUp();
     const id = await create('pdf', { v: '1' });

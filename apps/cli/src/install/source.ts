@@ -1,14 +1,9 @@
 // What the server says of skills. Its answers become paths on this machine, so each is checked.
-import { hash } from 'node:crypto';
-import { buffer } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
 import { Value } from '@sinclair/typebox/value';
-import { Parser, type ReadEntry } from 'tar';
 import { type FileEntry, Folder, isSlug, MAX_FILES } from '#api';
 import { fileFaults } from '#call';
-import { type PaletteItem, SkillogConnectionError, SkillogError, type UserClient } from '#client';
-import { messageOf } from '#server/config';
+import { type PaletteItem, SkillogError, type UserClient } from '#client';
+import { unpack, WrongArchive } from '#formats';
 import { Failure, located } from '../terminal/output.js';
 import type { DownloadedFile } from './folder.js';
 import { type Pin, SKILL_ID } from './lock.js';
@@ -21,9 +16,6 @@ export interface Withdrawal {
   status: 'deleted' | 'disabled' | 'shadowed' | 'unavailable' | 'unlabelled';
   message: string;
 }
-
-/** More than the headers and padding of a file with the longest path. */
-const TAR_BYTES_PER_FILE = 4096;
 
 const orNothing = (error: unknown): undefined => {
   if (!(error instanceof SkillogError && error.code === 'not_found')) throw error;
@@ -91,22 +83,12 @@ export class Source {
     return entries;
   }
 
-  /**
-   * Takes only bytes from the archive, each found by its digest, so none of its paths, modes or links
-   * reaches the disk. The limits that `list` checks keep the result under 60 MiB.
-   */
+  /** The limits that `list` checks keep the result under 60 MiB. */
   async download({ id, version }: Choice, entries: FileEntry[]): Promise<DownloadedFile[]> {
-    const size = entries.reduce((sum, entry) => sum + entry.size, 0);
-    const contents = await unpack(
-      this.user.files.archive(id, { version }),
-      size + TAR_BYTES_PER_FILE * (entries.length + 4),
-    );
-    return entries.map((entry) => {
-      const bytes = contents.get(entry.sha256);
-      if (bytes?.length !== entry.size)
-        throw new Failure(`What the server sent as ${entry.path} does not match its digest.`);
-      return { ...entry, bytes };
+    const contents = await unpack(this.user.files.archive(id, { version }), entries).catch((error: unknown) => {
+      throw error instanceof WrongArchive ? new Failure(`The server's archive ${error.message}.`) : error;
     });
+    return entries.map((entry) => ({ ...entry, bytes: contents.get(entry.sha256) as Buffer }));
   }
 
   private async readPalette(workspace: string): Promise<Map<string, PaletteItem>> {
@@ -134,33 +116,4 @@ export class Source {
       elsewhere ? `There is one with --workspace ${elsewhere}.` : '`skillog list` shows those that you have.',
     );
   }
-}
-
-/** The contents of a .tar.gz by their SHA-256. It may unpack to at most `maxBytes`. */
-async function unpack(archive: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Map<string, Buffer>> {
-  async function* bounded(chunks: AsyncIterable<Buffer>) {
-    let total = 0;
-    for await (const chunk of chunks) {
-      total += chunk.length;
-      if (total > maxBytes) throw new Error('it is larger than its files');
-      yield chunk;
-    }
-  }
-  const contents = new Map<string, Buffer>();
-  function collect(entry: ReadEntry) {
-    const chunks: Buffer[] = [];
-    entry.on('end', () => {
-      const bytes = Buffer.concat(chunks);
-      contents.set(hash('sha256', bytes), bytes);
-    });
-    entry.on('data', (chunk) => chunks.push(chunk));
-  }
-  try {
-    const tar = await pipeline(archive, createGunzip(), bounded, buffer);
-    new Parser({ strict: true, onReadEntry: collect }).end(tar);
-  } catch (error) {
-    if (error instanceof SkillogError || error instanceof SkillogConnectionError) throw error;
-    throw new Failure(`The server's archive is damaged: ${messageOf(error)}.`);
-  }
-  return contents;
 }
