@@ -39,6 +39,11 @@ it.each([
   expect(isForPeopleOnly({ frontMatter: { 'Disable-Model-Invocation': value } })).toBe(expected);
 });
 
+it('withholds a skill if any spelling of the key says so', () => {
+  const frontMatter = { 'Disable-Model-Invocation': false, 'disable-model-invocation': true };
+  expect(isForPeopleOnly({ frontMatter })).toBe(true);
+});
+
 it.each([
   [{ Description: 'Other' }, /field of the skill/],
   [{ a: 'x'.repeat(70_000) }, /65536/],

@@ -8,10 +8,16 @@ const MAX_DEPTH = 32;
 export const frontMatterValue = ({ frontMatter = {} }: Pick<SkillContent, 'frontMatter'>, key: string): unknown =>
   Object.entries(frontMatter).find(([name]) => name.toLowerCase() === key)?.[1];
 
-/** Whether only a person may call the skill. A value that is not clearly "no" counts as "yes". */
-export function isForPeopleOnly(content: Pick<SkillContent, 'frontMatter'>): boolean {
-  const flag = frontMatterValue(content, 'disable-model-invocation') ?? false;
-  return !/^"?(false|no|off|0|)"?$/i.test(JSON.stringify(flag));
+/**
+ * Whether only a person may call the skill. A value that is not clearly "no" counts as "yes", and so
+ * does one "yes" among several spellings of the key.
+ */
+export function isForPeopleOnly({ frontMatter = {} }: Pick<SkillContent, 'frontMatter'>): boolean {
+  return Object.entries(frontMatter).some(
+    ([key, flag]) =>
+      key.trim().toLowerCase() === 'disable-model-invocation' &&
+      !/^"?(false|no|off|0|)"?$/i.test(JSON.stringify(flag ?? false)),
+  );
 }
 
 export function frontMatterFaults(frontMatter: JsonObject = {}): Fault[] {

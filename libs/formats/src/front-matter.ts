@@ -1,12 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CST, isScalar, Lexer, parseDocument, visit } from 'yaml';
+import { CST, isMap, isScalar, Lexer, type ParsedNode, parseDocument, visit, type YAMLMap } from 'yaml';
 import type { JsonObject } from '#api';
+import { isForPeopleOnly } from '#call';
 import { isObject } from '#contract';
 
 const KEY = /^["']?([\p{L}\w][^\s:"']*)["']?[ \t]*:(?=\s|$|["'[])/u;
 const NESTED_PAIR = /^(\s+[^\s#-][^:]*: )(.+)$/;
 const MAX_ALIASES = 100;
 const REMARK_TOKENS = new Set<CST.TokenType | null>(['comment', 'anchor', 'tag', 'directive-line']);
+/** Every value must survive as JSON. `!!set` and `!!omap`, which `%YAML 1.1` also enables, would become `{}`. */
+const ONLY_JSON_TYPES = { schema: 'core', resolveKnownTags: false };
 
 export interface Field {
   /** The key in its own spelling. */
@@ -33,6 +36,16 @@ export interface Head {
   isAmbiguous: boolean;
 }
 
+/** Lines that are a valid YAML mapping. */
+interface Yaml extends Omit<Head, 'fields'> {
+  mapping: JsonObject;
+  /** Each key's value as it was typed, on one line. */
+  typed: Map<string, string>;
+}
+
+/** Of two values for a key the later one counts, unless the earlier one keeps the skill from LLMs. */
+const outranksLater = (key: string, value: unknown) => isForPeopleOnly({ frontMatter: { [key]: value } });
+
 export const startsField = (line: string): boolean => KEY.test(line);
 
 export const isMapping = (lines: string[]): boolean => Object.keys(yamlOf(lines)?.mapping ?? {}).length > 0;
@@ -48,32 +61,34 @@ export function readFrontMatter(lines: string[], firstLine: number): Head {
   let remarks = whole?.remarks ?? before.filter((line) => line.trim() !== '');
   let isAmbiguous = whole?.isAmbiguous ?? false;
 
-  function add(key: string, value: unknown, source: string[], index: number, isYaml = true) {
-    const text = typeof value === 'string' ? value : value === null ? '' : plainText(source) || JSON.stringify(value);
-    const earlier = fields.get(key.trim().toLowerCase());
-    isAmbiguous ||= earlier !== undefined && !isDeepStrictEqual(earlier.value, value);
-    fields.set(key.trim().toLowerCase(), { key, value, text, line: firstLine + index, source, isYaml });
+  function add(field: Field) {
+    const name = field.key.trim().toLowerCase();
+    const earlier = fields.get(name);
+    isAmbiguous ||= earlier !== undefined && !isDeepStrictEqual(earlier.value, field.value);
+    if (!earlier || !outranksLater(name, earlier.value)) fields.set(name, field);
   }
 
   // A chunk that is YAML may hold more keys than the one that `KEY` found, such as `$schema`.
-  function addAll(mapping: JsonObject, found: typeof chunks, fallbackIndex: number) {
+  function addAll({ mapping, typed }: Yaml, found: typeof chunks, fallbackIndex: number) {
     const byKey = new Map(found.map((chunk) => [chunk.key, chunk]));
     for (const [key, value] of Object.entries(mapping)) {
       const { source = [], index = fallbackIndex } = byKey.get(key) ?? {};
-      add(key, value, source, index);
+      const text = typeof value === 'string' ? value : value === null ? '' : (typed.get(key) ?? JSON.stringify(value));
+      add({ key, value, text, line: firstLine + index, source, isYaml: true });
     }
   }
 
-  if (whole) addAll(whole.mapping, chunks, 0);
+  if (whole) addAll(whole, chunks, 0);
   for (const chunk of whole ? [] : chunks) {
     const { key, source, index } = chunk;
     const yaml = yamlOf(source) ?? yamlOf(source.map(quoteIfInvalid));
     if (yaml && Object.hasOwn(yaml.mapping, key)) {
-      addAll(yaml.mapping, [chunk], index);
+      addAll(yaml, [chunk], index);
       remarks = remarks.concat(yaml.remarks);
       isAmbiguous ||= yaml.isAmbiguous;
     } else {
-      add(key, plainText(source), source, index, false);
+      const text = plainText(source);
+      add({ key, value: text, text, line: firstLine + index, source, isYaml: false });
       remarks = remarks.concat(source.filter((line) => line.startsWith('#')));
     }
   }
@@ -93,22 +108,25 @@ function splitAtKeys(lines: string[], whole: JsonObject | undefined) {
   return { chunks, before };
 }
 
-function yamlOf(lines: string[]): (Omit<Head, 'fields'> & { mapping: JsonObject }) | undefined {
+function yamlOf(lines: string[]): Yaml | undefined {
   const text = lines.join('\n');
   try {
-    const document = parseDocument(text, { uniqueKeys: false, merge: true, prettyErrors: false, logLevel: 'error' });
-    if (document.errors.length > 0) return undefined;
+    const options = { uniqueKeys: false, merge: true, prettyErrors: false, logLevel: 'error' } as const;
+    const document = parseDocument(text, { ...options, ...ONLY_JSON_TYPES });
+    if (document.errors.length > 0 || !isMap(document.contents)) return undefined;
     let isAmbiguous = false;
     visit(document, {
       Map(_, { items }) {
         const values = new Map<string, unknown>();
-        for (const { key, value } of items) {
-          const name = isScalar(key) ? String(key.source) : undefined;
+        for (const pair of items) {
+          const name = isScalar(pair.key) ? String(pair.key.source) : undefined;
           if (name === undefined || name === '<<') isAmbiguous = true;
-          else if (!values.has(name)) values.set(name, value);
-          else
-            isAmbiguous ||=
-              !isScalar(value) || !isScalar(values.get(name)) || String(values.get(name)) !== String(value);
+          else {
+            const earlier = values.get(name);
+            isAmbiguous ||= values.has(name) && !areTypedAlike(earlier, pair.value);
+            if (isScalar(earlier) && outranksLater(name, earlier.value)) pair.value = earlier;
+            values.set(name, pair.value);
+          }
         }
       },
       Scalar(place, node) {
@@ -119,11 +137,23 @@ function yamlOf(lines: string[]): (Omit<Head, 'fields'> & { mapping: JsonObject 
       },
     });
     const mapping: unknown = JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: MAX_ALIASES })));
-    return isObject(mapping) ? { mapping, remarks: remarksIn(text), isAmbiguous } : undefined;
+    if (!isObject(mapping)) return undefined;
+    return { mapping, typed: typedValuesOf(document.contents, text), remarks: remarksIn(text), isAmbiguous };
   } catch {
     // `yaml` throws on too many aliases, on circular or unknown ones, and on very deep nesting.
     return undefined;
   }
+}
+
+const areTypedAlike = (a: unknown, b: unknown) => isScalar(a) && isScalar(b) && a.source === b.source;
+
+function typedValuesOf({ items }: YAMLMap<ParsedNode, ParsedNode | null>, yaml: string): Map<string, string> {
+  const typed = new Map<string, string>();
+  for (const { key, value } of items) {
+    if (!isScalar(key) || value === null) continue;
+    typed.set(key.source, yaml.slice(value.range[0], value.range[1]).trim().replace(/\s+/g, ' '));
+  }
+  return typed;
 }
 
 function remarksIn(yaml: string): string[] {
