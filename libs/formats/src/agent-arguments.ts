@@ -4,7 +4,14 @@ import type { JsonObject, SkillContent } from '#api';
 import { frontMatterValue } from '#call';
 import { declaredProperties, isList, isObject } from '#contract';
 import { Compiler, parseTemplate, type Piece, writeTemplate } from '#template';
-import { declaredNames, namesInHint, namesOf, SIMPLE_NAME, UNESCAPED } from './foreign/arguments.js';
+import {
+  declaredNames,
+  namesInHint,
+  namesOf,
+  numberedArgumentsIn,
+  SIMPLE_NAME,
+  UNESCAPED,
+} from './foreign/arguments.js';
 import { INPUT, INPUT_PARAMETER } from './foreign/parameters.js';
 
 export type Signature = Pick<SkillContent, 'inputSchema' | 'defaultParams' | 'frontMatter'>;
@@ -38,12 +45,16 @@ function aliasesOf(inputSchema: JsonObject): Map<string, string> {
   );
 }
 
+function hintOf(skill: Pick<Signature, 'frontMatter'>): string {
+  // Unquoted, a hint such as `[file]` is a list in YAML.
+  const words = [frontMatterValue(skill, 'argument-hint') ?? frontMatterValue(skill, 'argument_hint')].flat();
+  return words.filter((it) => typeof it === 'string').join(' ');
+}
+
 /** The names that the front matter gives the arguments, in order. */
 function statedNamesOf(skill: Signature): string[] {
   const declared = declaredNames(frontMatterValue(skill, 'arguments'));
-  // Unquoted, a hint such as `[file]` is a list in YAML.
-  const words = [frontMatterValue(skill, 'argument-hint')].flat().filter((it) => typeof it === 'string');
-  return declared.length > 0 ? declared : namesInHint(words.join(' '));
+  return declared.length > 0 ? declared : namesInHint(hintOf(skill));
 }
 
 /**
@@ -88,12 +99,12 @@ export function withArgumentKeys(skill: Signature): JsonObject {
 const settingsOf = (inputSchema: JsonObject, positions: number) =>
   new Map(positions > 0 ? [] : [...aliasesOf(inputSchema)].slice(1));
 
-/** Writes a template with `$` arguments. A `$` of its own text is escaped where it would be one too. */
+/** Writes a template with `$` arguments. A `$` of its own text is escaped where it would be read as one. */
 export function writeArguments(template: string, skill: Signature): string {
   const positional = positionalOf(skill);
   const settings = settingsOf(skill.inputSchema, positional.size);
   const positions = new Map([...positional.keys()].map((name, index) => [name, index]));
-  const literal = new RegExp(String.raw`(?<!\\)\$(?=\d|${namesOf([...positional.values()])})`, 'g');
+  const literal = new RegExp(String.raw`(?<!\\)\$(?=${namesOf([...positional.values()])})`, 'g');
   const texts = [''];
   const names: string[] = [];
   for (const part of parseTemplate(template)) {
@@ -118,7 +129,20 @@ export function writeArguments(template: string, skill: Signature): string {
     // One backslash would make the argument text, and two do not.
     return `${own.replace(/(?<!\\)\\$/, '\\\\')}$${word}`;
   });
-  return written.join('');
+  return escapeNumbered(written.join(''), hintOf({ frontMatter: withArgumentKeys(skill) }), [...positional.values()]);
+}
+
+/**
+ * Escapes each `$N` that the import would take for an argument. Only Claude Code removes the backslash,
+ * so a price or `awk '{print $1}'` gets none: it would break the text for other agents.
+ */
+function escapeNumbered(text: string, hint: string, declared: string[]): string {
+  const numbered = /(?<!\\)\$(?=\d)/g;
+  const mistaken = numberedArgumentsIn(text, hint, declared);
+  if (mistaken.size === 0) return text;
+  const escaped = text.replace(numbered, (dollar, offset: number) => (mistaken.has(offset) ? '\\$' : dollar));
+  // With those gone, the import may fall back on others, such as a `$1` in a code block.
+  return numberedArgumentsIn(escaped, hint, declared).size === 0 ? escaped : text.replace(numbered, '\\$&');
 }
 
 /** The inverse of `writeArguments`, for a file whose front matter has `declared` under `arguments`. */
@@ -130,9 +154,11 @@ export function readArguments(text: string, inputSchema: JsonObject, declared: s
   const words = namesOf(declared);
   const argument = String.raw`${UNESCAPED}\$(?:ARGUMENTS\[(\d+)\]|(\d+)(?!\w)|(${words}))`;
   const pattern = new RegExp(String.raw`${argument}|\$\{([\w-]+)\}|(?<!\\)\\(?=\$(?:\d|${words}))`, 'g');
+  const numberedArguments = numberedArgumentsIn(text, '', declared);
   const pieces: Piece[] = [];
   let done = 0;
   for (const { 0: found, 1: indexed, 2: numbered, 3: word, 4: braced = '', index } of text.matchAll(pattern)) {
+    if (numbered !== undefined && !numberedArguments.has(index)) continue;
     const alias = settings.has(braced) ? braced : (word ?? declared[Number(indexed ?? numbered)]);
     if (alias === undefined && found !== '\\') continue;
     pieces.push({ kind: 'text', text: text.slice(done, index) });

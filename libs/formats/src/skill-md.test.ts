@@ -38,8 +38,11 @@ describe('the import keeps', () => {
 describe('a written SKILL.md', () => {
   test.each([
     ['Fix {{bug}}, not \\{{this}}', ['bug'], 'Fix $ARGUMENTS, not {{this}}'],
-    ['{{a}} for $1 or $ARGUMENTS in $HOME', ['a'], '$ARGUMENTS for \\$1 or \\$ARGUMENTS in $HOME'],
+    ['{{a}} for $1 or $ARGUMENTS in $HOME', ['a'], '$ARGUMENTS for $1 or \\$ARGUMENTS in $HOME'],
     ['{{to}} {{from}} $to $total', ['from', 'to'], '$to $from \\$to $total'],
+    ["{{a}} {{b}} $1, $10.00, `awk '{print $1}'`", ['a', 'b'], "$a $b \\$1, $10.00, `awk '{print $1}'`"],
+    ['Move $0 to $1 for =$B$6', [], 'Move \\$0 to \\$1 for =$B$6'],
+    ['Move $0\n```\ncd $1\n```\n{{a}} {{b}}', ['a', 'b'], 'Move \\$0\n```\ncd \\$1\n```\n$a $b'],
     ['{{a}}s {{a}}{{b}}', ['a', 'b'], '$ARGUMENTS[0]s $ARGUMENTS[0]$b'],
     ['{{问}} {{pr}} {{pr-id}}', ['问', 'pr', 'pr-id'], '$arg1 $pr $arg3'],
     ['C:\\\\{{a}} {{a}}[0]', ['a'], 'C:\\\\$ARGUMENTS $ARGUMENTS\\[0]'],
@@ -51,6 +54,7 @@ describe('a written SKILL.md', () => {
     ['argument-hint: the bug\nlicense: MIT', 'Fix $ARGUMENTS'],
     ['arguments: from to\nargument-hint: "[x] [y]"', '$from to $to'],
     ['arguments: [repo]', '$ARGUMENTS has $repo'],
+    ['argument-hint: <sheet>', "Fix $ARGUMENTS with =B5*(1+$B$6), `awk '{print $1}'` and $10.00"],
   ])('keeps %j while it fits', (head, body) => {
     expect(written(contentOf(withHead(head, body)))).toEqual({ others: parse(head), body });
   });

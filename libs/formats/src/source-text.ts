@@ -37,15 +37,23 @@ export interface Span {
 
 export const spanOf = ({ index, 0: text }: RegExpExecArray): Span => ({ start: index, end: index + text.length });
 
-/** Markdown's fenced code blocks, fences included. One that is never closed runs to the end. */
+/**
+ * Markdown's fenced code blocks, fences included. One that is never closed runs to the end. Authors
+ * nest blocks in a `markdown` one without making its fence longer, so there an inner block that names
+ * a language takes the next closing fence for itself.
+ */
 export function codeBlocksOf(text: string): (Span & { language: string })[] {
   const blocks = [];
-  let open: { fence: string; start: number; language: string } | undefined;
+  let open: { fence: string; start: number; language: string; inner: number } | undefined;
   for (const { 0: line, 1: fence = '', 2: rest = '', index } of text.matchAll(/^[ \t]*(`{3,}|~{3,})(.*)/gm)) {
     if (open === undefined) {
       const language = /^\s*(\w*)/.exec(rest)?.[1]?.toLowerCase() ?? '';
-      if (!rest.includes('`')) open = { fence, start: index, language };
-    } else if (fence.startsWith(open.fence) && rest.trim() === '') {
+      if (!rest.includes('`')) open = { fence, start: index, language, inner: 0 };
+    } else if (!fence.startsWith(open.fence)) {
+      continue;
+    } else if (rest.trim() !== '') {
+      if (/^(markdown|md)$/.test(open.language) && !rest.includes('`')) open.inner++;
+    } else if (open.inner-- === 0) {
       blocks.push({ start: open.start, end: index + line.length, language: open.language });
       open = undefined;
     }

@@ -72,6 +72,7 @@ describe('without a hint', () => {
     ['Break $0 down, and find the cost of $1', 'Break {{arg1}} down, and find the cost of {{arg2}}'],
     ['Run `gh issue view $1`, and tip $2', 'Run `gh issue view {{arg1}}`, and tip $2'],
     [fenced('gh issue view $1'), fenced('gh issue view {{arg1}}')],
+    [`${fenced(fenced('ls'), 'md')}\nMove $0`, `${fenced(fenced('ls'), 'md')}\nMove {{arg1}}`],
   ])('%j', (body, template) => {
     expect(read(body)).toMatchObject({ template, codes: expect.arrayContaining(['argument_guessed']) });
   });
@@ -82,6 +83,7 @@ describe('without a hint', () => {
     ['a.md', 'Allow $1 per user.'],
     ['a.md', fenced('replacement: $1:$2', 'yaml')],
     ['a/SKILL.md', fenced('cp $1 $2')],
+    ['a/SKILL.md', fenced(`${fenced('graph TB', 'mermaid')}\nSaved: $0 of $X`, 'markdown')],
     ['a.md', '- Busy: $40\n- Quiet: $0.50\n- Idle: $0'],
     ['a.md', '| `$1` | 4px |'],
     ['a/SKILL.md', 'Going from $1 to $0 beats going from $11 to $10.'],

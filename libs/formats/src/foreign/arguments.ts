@@ -46,11 +46,21 @@ export interface Arguments {
 }
 
 export function argumentsOf({ fields, body }: Document, dialect: Dialect): Arguments {
+  const hint = (fields.get('argument-hint') ?? fields.get('argument_hint'))?.text ?? '';
+  return argumentsIn(body, hint, declaredNames(fields.get('arguments')?.value), dialect);
+}
+
+/** The offsets of the `$N` that the import takes for arguments in the body of a SKILL.md. */
+export function numberedArgumentsIn(text: string, hint: string, declared: string[]): Set<number> {
+  if (!/\$\d/.test(text)) return new Set();
+  const { substitutions } = argumentsIn({ text, fileLine: (line) => line }, hint, declared, 'skill');
+  return new Set(substitutions.map(({ start }) => start).filter((start) => /\$\d/.test(text.slice(start, start + 2))));
+}
+
+function argumentsIn(body: SourceText, hint: string, declared: string[], dialect: Dialect): Arguments {
   const isCodex = dialect === 'codex';
   // Text copied from a web page may have no-break spaces. They are replaced only for searching.
   const text = body.text.slice(0, MAX_SEARCHED).replaceAll('\u00A0', ' ');
-  const hint = (fields.get('argument-hint') ?? fields.get('argument_hint'))?.text ?? '';
-  const declared = declaredNames(fields.get('arguments')?.value);
   const contextAt = codeContextsOf(text);
   const named = namedArguments({ ...body, text }, hint, isCodex, contextAt, declared);
   const listed = listedArguments(named.parameters.size > 0 ? '' : hint, declared);

@@ -124,6 +124,12 @@ test('an edit of an exported file keeps its parameters, defaults and other front
   expect(readBack(writeSkillFile(skill).replace('arg2: "kind"', 'arg2: "rude"')).warnings).toHaveLength(1);
 });
 
+test("an edit of an exported file leaves a script's own $1 as text", () => {
+  const skill = { ...plain, template: "{{a}} {{b}} `awk '{print $1}'`", inputSchema: { properties: { a: {}, b: {} } } };
+  const edited = writeSkillFile(skill).replace('$a $b `', 'Use $0 and $b in `');
+  expect(latestOf(readBack(edited)).content.template).toBe("Use {{a}} and {{b}} in `awk '{print $1}'`");
+});
+
 test('a file of the first format has placeholders, and its digest still holds', () => {
   const file = `---\nname: a\ndescription: "A"\nmetadata:\n  skillog: "1"\n  skillog-input-schema: |-\n    {}\n---\n\n{{a}} $1\n`;
   const { content } = latestOf(readBack(file));
