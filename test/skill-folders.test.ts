@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -97,7 +98,8 @@ test('any folder installs and exports as it came in, and says what the template 
       const [, frontMatter, text] = /^---\n(.*?)---\n\n(.*)\n$/s.exec(
         readFileSync(at(`edited/${slug}/SKILL.md`), 'utf8'),
       );
-      const asAgentReads = text.replace(/\\(\$)|\$(?:ARGUMENTS|\d)/g, (_, literal) => literal ?? 'typed');
+      // Claude Code leaves `$1` as it is in a call of one word.
+      const asAgentReads = text.replace(/\\(\$)|\$ARGUMENTS/g, (_, literal) => literal ?? 'typed');
       expect(`${asAgentReads}\n`).toBe((await cli.ok('run', `/${slug} typed`)).stdout);
       expect(parse(frontMatter).license).toBe(head.includes('license: MIT\n') ? 'MIT' : undefined);
       await cli.ok('export', 'out', '--slug', slug);
@@ -168,21 +170,54 @@ describe('import', () => {
   });
 
   test.each([
-    ['with git', process.env.PATH],
-    ['without git', ''],
-  ])('leaves out what git ignores, %s', async (_, PATH) => {
+    ['with git', process.env.PATH, ['build/tracked', 'keep.log', 'tracked.log'], 'build/x, own, private, x.log'],
+    ['without git', '', ['keep.log', 'private'], 'build, own, tracked.log, x.log'],
+  ])('leaves out what git ignores, %s', async (_, PATH, kept, leftOut) => {
     const names = ['x.log', 'keep.log', 'tracked.log', 'build/x', 'build/tracked', 'own', 'private', 'node_modules/x'];
     const files = Object.fromEntries(['a', 'vendor/b'].flatMap((dir) => names.map((it) => [`${dir}/${it}`, 'X'])));
-    const { cli, git, write, paths } = await setUp(files, { origin: ORIGIN });
+    const { cli, cwd, git, write, paths } = await setUp(files, { origin: ORIGIN });
     write('.gitignore', '\uFEFF*.log\r\nbuild/\r\nvendor\r\n');
     write('.git/info/exclude', 'private');
     for (const dir of ['a', 'vendor/b']) write(`${dir}/SKILL.md`, 'Text');
     for (const dir of ['a', 'vendor/b']) write(`${dir}/.gitignore`, '!keep.log\n/own');
     git('add', '--force', 'a/tracked.log', 'a/build/tracked');
+    mkdirSync(join(cwd, 'a/empty/too'), { recursive: true });
     const { stderr } = await cli.with({ env: { PATH } }).ok('import', '.');
-    expect(stderr).toContain('because git ignores them: build/x, own, private, x.log');
-    expect(await paths('a')).toEqual(['.gitignore', 'build/tracked', 'keep.log', 'tracked.log']);
+    expect(stderr).toContain(`  warning: Left out, because git ignores them: ${leftOut}\n`);
+    expect(await paths('a')).toEqual(['.gitignore', ...kept]);
     expect(await paths('b')).toEqual(['.gitignore', ...names.filter((it) => !/own|node/.test(it)).sort()]);
+  });
+
+  test.each(['a repository', 'a broken repository', 'no repository'])(
+    'keeps a folder that a nearer .gitignore takes back, in %s',
+    async (place) => {
+      const rules = { '.gitignore': 'build/\n*.log', 's/a/.gitignore': '!build/' };
+      const files = { ...rules, 's/a/SKILL.md': 'Text', 's/a/build/d/x.js': 'X', 's/a/build/x.log': 'X' };
+      const { cli, write, paths } = await setUp(files, place === 'no repository' ? undefined : { origin: ORIGIN });
+      if (place === 'a broken repository') write('.git/index', 'Not an index');
+      await cli.ok('import', '.');
+      expect(await paths('a')).toEqual(['.gitignore', 'build/d/x.js']);
+    },
+  );
+
+  test("asks a repository inside a skill's folder, and runs no program that a config names", async () => {
+    const files = { 'a/SKILL.md': 'Text', 'a/inner/.gitignore': '*.log', 'a/inner/x.log': 'X', 'a/inner/y.log': 'Y' };
+    const { cli, git, at, paths } = await setUp(files, { origin: ORIGIN });
+    git('init', '--quiet', 'a/inner');
+    git('-C', 'a/inner', 'add', '--force', 'y.log');
+    for (const root of ['.', 'a/inner']) git('-C', root, 'config', 'core.fsmonitor', `touch ${at('ran')} #`);
+    await cli.with({ env: { PATH: process.env.PATH } }).ok('import', 'a');
+    expect(await paths('a')).toEqual(['inner/.gitignore', 'inner/y.log']);
+    expect(existsSync(at('ran'))).toBe(false);
+  });
+
+  test('leaves out only the litter whose name cannot be stored', async () => {
+    const litter = { 'a/.DS_Store': 'X', 'a/Icon\r': '', 'a/SKILL.md:Zone.Identifier': 'X' };
+    const { results, paths } = await setUp({ 'a/SKILL.md': skillMd('a'), ...litter });
+    const { items } = await results('import', 'a');
+    const message = expect.stringContaining('Icon\r, SKILL.md:Zone.Identifier');
+    expect(items[0].warnings).toEqual([{ code: 'files_left_out', message, line: null }]);
+    expect(await paths('a')).toEqual(['.DS_Store']);
   });
 
   test('reads .gitignore outside a repository, and a SKILL.md at the root of one', async () => {
@@ -220,7 +255,9 @@ describe('import', () => {
 
   test('of a file with two values for a key keeps the one that is shown', async () => {
     const { results, install, read } = await setUp({ 'a/SKILL.md': skillMd('a', 'x: hidden\nx: shown\n') });
-    expect((await results('import', 'a')).items[0].warnings).toMatchObject([{ code: 'rewritten' }]);
+    expect((await results('import', 'a')).items[0].warnings).toMatchObject([
+      { code: 'rewritten', message: expect.stringMatching(/because a key .* has two values/) },
+    ]);
     await install('a', 'out');
     expect(read('out/a/SKILL.md')).toContain('D\nx: shown\n');
   });
@@ -274,7 +311,10 @@ describe('export', () => {
       'Two',
       'Two',
     ]);
-    expect((await results('export', 'out', '--label', 'old')).statuses).toEqual(['a updated']);
+    const { statuses, items } = await results('export', 'out', '--label', 'old');
+    expect(statuses).toEqual(['a updated']);
+    expect(items[0].warnings).toMatchObject([{ code: 'draft_left_out', line: null }]);
+    expect((await results('export', 'new', '--latest')).items[0].warnings).toMatchObject([{ code: 'labels_left_out' }]);
     expect(await cli.refusal('export', 'out', '--label', 'old', '--slug', 'b')).toContain('no label');
   });
 

@@ -14,7 +14,7 @@ export const CONTENT_FIELDS = Object.keys(SkillContent.properties) as ContentFie
 const OPTIONAL_FIELDS = CONTENT_FIELDS.filter((field) => KindGuard.IsOptional(SkillContent.properties[field]));
 
 /** The fields that a SKILL.md states. */
-const SKILL_MD_FIELDS: ContentField[] = [
+export const SKILL_MD_FIELDS: ContentField[] = [
   'name',
   'description',
   'template',

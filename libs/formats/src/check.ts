@@ -19,7 +19,7 @@ export function warningsOf(skill: FileSkill): Diagnostic[] {
   const advice = adviseOn(latest.content)
     .filter(({ code }) => !isIntended(code))
     .map(({ code, message, path = '', line }) => ({ code, message, line: latest.lineOf(path, line) }));
-  return [...skill.warnings, ...advice].sort((a, b) => a.line - b.line);
+  return [...skill.warnings, ...advice].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
 }
 
 /** A diagnostic at the line that gives a skill its slug. */

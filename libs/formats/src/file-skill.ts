@@ -1,10 +1,11 @@
 import { Refusal, refusalOf, type SkillContent } from '#api';
 
-/** An error or a warning about a file. `line` counts from 1. */
+/** An error or a warning about a file. */
 export interface Diagnostic {
   code: string;
   message: string;
-  line: number;
+  /** Counts from 1. There is none if it concerns no line, as for the file's name or its folder. */
+  line?: number;
 }
 
 export interface SkillFile {
@@ -68,7 +69,7 @@ export function catchRefusal(slug: string | null, read: () => ReadResult[]): Rea
   } catch (error) {
     // A regular expression overflows the stack on a single expression that is megabytes long.
     if (error instanceof RangeError) {
-      return [{ slug, faults: [{ code: 'too_large', line: 1, message: 'It is too large to read. Shorten it' }] }];
+      return [{ slug, faults: [{ code: 'too_large', message: 'It is too large to read. Shorten it' }] }];
     }
     if (!(error instanceof Refusal)) throw error;
     const faults = (error.extensions.errors ?? []).map(({ message, line = 1 }) => ({

@@ -17,6 +17,6 @@ export { digestOf, listedDescription } from './own/layout.js';
 export { writeSkillFile } from './own/write.js';
 export { type Format, formatByName, FORMATS, looksLikePrompts, readSkillFile } from './read.js';
 export { resolveSlugConflicts } from './slugs.js';
-export { statesContent } from './original.js';
+export { statesContent, whyAgentsMaySkip, whyNotOriginal } from './original.js';
 export { agentFrontMatterOf, writeDocument, writeSkillMd } from './skill-md.js';
 export { unpack, WrongArchive } from './unpack.js';

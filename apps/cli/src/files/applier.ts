@@ -3,12 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { SkillContent } from '#api';
 import { type Skill, SkillogError } from '#client';
 import { filesNewIn, patchBetween } from '#domain';
-import { reservedFault } from '#formats';
+import { type Diagnostic, reservedFault } from '#formats';
 import type { Session } from '../session/session.js';
 import type { SyncOptions } from './options.js';
 import { noteFor, type Operation } from './provenance.js';
 import { bytesOf, FolderFault } from './skill-folder.js';
-import { type Fault, OVER_QUOTA, refused, type Save, type Step } from './step.js';
+import { OVER_QUOTA, refused, type Save, type Step } from './step.js';
 import type { Target } from './target.js';
 
 /** Applies a planned step, and returns it with its outcome. */
@@ -106,7 +106,7 @@ function bytesToSend(
   return Array.from(new Map(needed.map((it) => [it.sha256, it])).values(), (it) => bytesOf(folder, it));
 }
 
-function faultOf({ code, message }: SkillogError, step: Step): Fault {
+function faultOf({ code, message }: SkillogError, step: Step): Diagnostic {
   if (code === 'quota_exceeded') return OVER_QUOTA;
   if (code === 'reserved_slug' && step.status === 'created') return reservedFault(step.file);
   const isRace = code === 'version_conflict' || code === 'slug_taken';

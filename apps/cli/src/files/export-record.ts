@@ -13,7 +13,7 @@ const RECORD_FILE = '.skillog-export.json';
 const Exported = Type.Object({
   slug: Type.String({ pattern: SLUG_PATTERN.source }),
   /** The slug that the file itself gives. The entry holds only for as long as that stays the same. */
-  readsAs: Type.String(),
+  statedSlug: Type.String(),
   /** The skill's `digestOf`. */
   base: Type.String(),
   /** These are the skill's, whatever git ignores where they were written. */

@@ -44,7 +44,7 @@ interface SkillMd {
   entry: FileEntry;
   bytes: Uint8Array;
   /** The slug that the file gives, if it has none of Skillog's own keys. */
-  readsAs?: string;
+  statedSlug?: string;
 }
 
 export class SkillExport {
@@ -90,15 +90,15 @@ export class SkillExport {
       writeAtomically(join(folder, path), contents.get(sha256) ?? '', executable);
     }
     const status = isNew ? 'created' : written.length + removed.length > 0 ? 'updated' : 'unchanged';
-    if (status !== 'unchanged' || local?.base !== undefined)
-      this.record(writesSkillMd ? skillMd.readsAs : this.readsAs());
+    if (status !== 'unchanged' || (local && wasExported(local)))
+      this.record(writesSkillMd ? skillMd.statedSlug : this.statedSlugOfPresent());
     return { status, path: join(folder, skillMd.entry.path), files, warnings: this.warnOfOthers(removed) };
   }
 
   /** A matching file in another tool's format is kept, as it may hold more than the skill does. */
   private keepOtherFormat(): Outcome {
     const { skill, local, path } = this;
-    if (!local || !says(local, skill)) {
+    if (!local || !statesVersion(local, skill)) {
       throw conflict('This file has the slug, with other content. Edit it, or remove it and export again');
     }
     if (skill.files.length > 0)
@@ -119,32 +119,48 @@ export class SkillExport {
       return sameBut(['files', 'original'], latestOf(read).content, skill) ? read : undefined;
     };
     const installed = original ? await this.download(original) : Buffer.from(writeSkillMd(slug, skill));
-    const readsAs = readBack(installed)?.slug;
-    if (readsAs !== undefined)
-      return { entry: entryOf(name, installed, original?.executable ?? false), bytes: installed, readsAs };
+    const statedSlug = readBack(installed)?.slug;
+    if (statedSlug !== undefined)
+      return { entry: entryOf(name, installed, original?.executable ?? false), bytes: installed, statedSlug };
     const bytes = Buffer.from(writeSkillFile(skill));
     if (readBack(bytes)) return { entry: entryOf(name, bytes, false), bytes };
     throw new FolderFault('unwritable', 'No SKILL.md can hold its front matter exactly. Check it for repeated keys');
   }
 
-  private async replacesSkillMd({ entry, bytes }: SkillMd): Promise<boolean> {
-    const { skill, local } = this;
-    const present = entryAt(this.folder, entry.path);
-    if (isSameFile(entry, present)) return false;
-    // Git may have changed the line ends of a file that was written here.
-    if (present && !skill.original && decodeText(readFileSync(this.path)) === Buffer.from(bytes).toString())
-      return false;
-    const isExported = local?.base !== undefined;
-    const isUpToDate = local !== undefined && says(local, skill);
-    // A file that someone wrote by hand is not laid out anew for the sake of a tag or a flag.
-    if (isUpToDate && !isExported && (!skill.original || skill.original.sha256 === present?.sha256)) return false;
-    if (this.run.overwrite) return true;
-
-    const holds = (version: Skill) =>
-      (present !== undefined && version.original?.sha256 === present.sha256) || (isExported && says(local, version));
-    if ((await this.versions()).some(holds)) return true;
-    if (local && says(local, withCommentsOf(local, skill))) return false;
+  /** Whether the SKILL.md that is here has to be replaced. Throws if that would lose an edit. */
+  private async replacesSkillMd(wanted: SkillMd): Promise<boolean> {
+    const present = entryAt(this.folder, wanted.entry.path);
+    if (this.isWrittenAlready(wanted, present) || this.isHandWrittenAndCurrent(present)) return false;
+    if (this.run.overwrite || (await this.isOfSomeVersion(present))) return true;
+    if (this.onlyAddsComments()) return false;
     throw conflict(`This file has content that the server lacks. ${DISCARD}`);
+  }
+
+  /** Git may have changed the line ends of a file that was written here. Only an original needs its exact bytes. */
+  private isWrittenAlready({ entry, bytes }: SkillMd, present: FileEntry | undefined): boolean {
+    if (isSameFile(entry, present)) return true;
+    if (!present || this.skill.original) return false;
+    return decodeText(readFileSync(this.path)) === Buffer.from(bytes).toString();
+  }
+
+  /** A file that someone wrote by hand is not laid out anew for the sake of a tag or a flag. */
+  private isHandWrittenAndCurrent(present: FileEntry | undefined): boolean {
+    const { skill, local } = this;
+    if (!local || wasExported(local) || !statesVersion(local, skill)) return false;
+    return !skill.original || skill.original.sha256 === present?.sha256;
+  }
+
+  /** Whether the SKILL.md here is the original of a version, or an unedited export of one. */
+  private async isOfSomeVersion(present: FileEntry | undefined): Promise<boolean> {
+    const { local } = this;
+    const isOriginalOf = ({ original }: Skill) => present !== undefined && original?.sha256 === present.sha256;
+    const isExportOf = (version: Skill) => local !== undefined && wasExported(local) && statesVersion(local, version);
+    return (await this.versions()).some((version) => isOriginalOf(version) || isExportOf(version));
+  }
+
+  private onlyAddsComments(): boolean {
+    const { skill, local } = this;
+    return local !== undefined && statesVersion(local, withCommentsOf(local, skill));
   }
 
   private async filesToWrite(removed: string[]): Promise<FileEntry[]> {
@@ -208,20 +224,20 @@ export class SkillExport {
   }
 
   /** The slug that the SKILL.md which stays here gives by itself. */
-  private readsAs(): string | undefined {
-    return this.run.records.get(this.folder)?.readsAs ?? (this.local?.isOwnFormat ? undefined : this.skill.slug);
+  private statedSlugOfPresent(): string | undefined {
+    return this.run.records.get(this.folder)?.statedSlug ?? (this.local?.isOwnFormat ? undefined : this.skill.slug);
   }
 
   /** The record lies beside the folder, so there is none for a skill that is `DIR` itself or is behind a link. */
-  private record(readsAs: string | undefined): void {
+  private record(statedSlug: string | undefined): void {
     const { dir, records } = this.run;
     if (relative(dir, this.folder) === '' || linkOnTheWay(dir, this.folder)) return;
     const { slug } = this.skill;
     const files = this.skill.files.map(({ path }) => path);
-    const isNeeded = readsAs !== undefined || files.length > 0;
+    const isNeeded = statedSlug !== undefined || files.length > 0;
     records.set(
       this.folder,
-      isNeeded ? { slug, readsAs: readsAs ?? slug, base: digestOf(this.skill), files } : undefined,
+      isNeeded ? { slug, statedSlug: statedSlug ?? slug, base: digestOf(this.skill), files } : undefined,
     );
   }
 
@@ -231,15 +247,18 @@ export class SkillExport {
       ({ path }) => !known.has(path),
     );
     const message = `These are not in the skill, and stay: ${abbreviateList(others.map(({ path }) => path))}`;
-    return others.length > 0 ? [{ code: 'files_kept', line: 1, message }] : [];
+    return others.length > 0 ? [{ code: 'files_kept', message }] : [];
   }
 }
 
 /** Whether something other than a folder is there, such as a file that is too large for a skill. */
 const isOtherFile = (place: string) => existsSync(place) && !statSync(place).isDirectory();
 
+/** Only an export records the digest of the skill that a file was written from. */
+const wasExported = ({ base }: LocalSkill) => base !== undefined;
+
 /** Whether a SKILL.md, or a file in another format, states this version. The files beside it do not count. */
-const says = (file: LocalSkill, skill: SkillContent & { enabled: boolean }): boolean =>
+const statesVersion = (file: LocalSkill, skill: SkillContent & { enabled: boolean }): boolean =>
   sameBut(['files', 'original'], contentOver(skill, file), skill) && (file.enabled ?? skill.enabled) === skill.enabled;
 
 /** The skill with the comments that were added to its file, if it has none itself. */

@@ -49,7 +49,10 @@ export async function exportSkills(session: Session, dir: string, options: Expor
       const folder = join(dir, sharesSlug ? scopeFolder : '', skill.slug);
       const existing = byFolder.get(folder) ?? (sharesSlug ? undefined : bySlug.get(skill.slug));
       const path = existing?.path ?? join(folder, SKILL_MD);
-      results.push(await exportOne(run, skill, versionToExport(skill, source, options), path, existing));
+      const version = versionToExport(skill, source, options);
+      const result = await exportOne(run, skill, version, path, existing);
+      if (result.status !== 'refused') result.warnings.unshift(...warnOfLabels(skill, version, options));
+      results.push(result);
     });
   } finally {
     run.records.save();
@@ -116,10 +119,9 @@ async function exportOne(
     const unknown = unknownContentIn(skill).join(', ');
     if (unknown) throw new FolderFault('unknown_fields', `A file would lose its ${unknown}. Upgrade Skillog`);
     const outcome = await new SkillExport(run, skill, path, local).write();
-    return { ...subject, ...outcome, warnings: [...warnOfLabels(latest, version), ...outcome.warnings] };
+    return { ...subject, ...outcome, warnings: [...warnOfDraft(latest, version), ...outcome.warnings] };
   } catch (error) {
-    if (error instanceof FolderFault)
-      return refused(subject, ...error.faults.map(({ code, message }) => ({ code, message })));
+    if (error instanceof FolderFault) return refused(subject, ...error.faults);
     if (error instanceof SkillogError && [404, 410].includes(error.status)) return refused(subject, error);
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     return refused(subject, { code: 'unwritable', message: `It cannot be written: ${error.message}` });
@@ -134,12 +136,16 @@ async function earlierVersion({ client }: ExportRun, { id, enabled }: Skill, ver
   return { ...skill, enabled };
 }
 
-function warnOfLabels({ labels, version: latest }: Skill, version: number): Diagnostic[] {
-  const names = Object.entries(labels).map(([label, number]) => `${label} (version ${number})`);
-  const withoutLabels = `The file holds version ${version}, without the labels ${names.join(', ')}. \`skillog backup\` keeps those`;
-  const withoutDraft = `The latest version is ${latest}, and this is ${version}. --latest exports that one`;
-  return [
-    ...(names.length > 0 ? [{ code: 'labels_left_out', line: 1, message: withoutLabels }] : []),
-    ...(version === latest ? [] : [{ code: 'draft_left_out', line: 1, message: withoutDraft }]),
-  ];
+/** There is no warning with --label, nor for `live` on this version, which callers get without the label too. */
+function warnOfLabels({ labels }: Skill, version: number, options: ExportOptions): Diagnostic[] {
+  const others = Object.entries(labels).filter(([label, number]) => label !== LIVE || number !== version);
+  if (options.label !== undefined || others.length === 0) return [];
+  const names = others.map(([label, number]) => `${label} (version ${number})`).join(', ');
+  const message = `The file holds version ${version}, without the labels ${names}. \`skillog backup\` keeps those`;
+  return [{ code: 'labels_left_out', message }];
+}
+
+function warnOfDraft({ version: latest }: Skill, version: number): Diagnostic[] {
+  const message = `The latest version is ${latest}, and this is ${version}. --latest exports that one`;
+  return version === latest ? [] : [{ code: 'draft_left_out', message }];
 }

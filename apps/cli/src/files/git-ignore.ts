@@ -1,108 +1,107 @@
-// Tells what git ignores. The rules are read directly, so they also hold outside a repository.
+// Tells what git ignores. Where git cannot be asked, the .gitignore files are read directly.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { io } from '../terminal/io.js';
-import { gitDirOf, ownGitDirOf, rootOf } from './repository.js';
+import { rootOf } from './repository.js';
 
-const MAX_INDEX_BYTES = 2 ** 28;
+const MAX_LISTING_BYTES = 2 ** 28;
 
-const slashed = (from: string, to: string) => relative(from, to).replaceAll(sep, '/');
+const ignoresCase = () => process.platform !== 'linux';
 
-function rulesIn(...files: string[]): Ignore {
-  const rules = ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true });
-  for (const file of files) if (existsSync(file) && statSync(file).isFile()) rules.add(readFileSync(file, 'utf8'));
-  return rules;
-}
-
-/** One repository's own rules and tracked files. All paths are real and absolute. */
-class Repository {
-  readonly excludes: Ignore;
-  private index: { bytes: Buffer; isRaw: boolean } | undefined;
-
-  constructor(readonly root: string) {
-    const configHome = io.env.XDG_CONFIG_HOME || join(io.env.HOME ?? io.env.USERPROFILE ?? root, '.config');
-    const configured = this.git('config', '--path', '--get', 'core.excludesFile')?.toString().trim();
-    const usersOwn = configured ? resolve(root, configured) : join(configHome, 'git/ignore');
-    this.excludes = rulesIn(usersOwn, join(gitDirOf(root) ?? root, 'info/exclude'));
-  }
-
-  /** Whether git tracks this file, or may track something in this folder. */
-  tracks(path: string, isFolder: boolean): boolean {
-    const { bytes, isRaw } = (this.index ??= this.readIndex());
-    const name = Buffer.from(slashed(this.root, path));
-    if (isFolder) return bytes.includes(`${name.toString()}/`);
-    // In git's index file, a path follows the low byte of its length.
-    return bytes.includes(Buffer.concat([Buffer.of(isRaw ? name.length : 0), name, Buffer.of(0)]));
-  }
-
-  /** A CI image often has no git, so its index file is searched instead. */
-  private readIndex() {
-    const listed = this.git('ls-files', '-z');
-    if (listed) return { bytes: Buffer.concat([Buffer.of(0), listed]), isRaw: false };
-    const file = join(ownGitDirOf(this.root) ?? this.root, 'index');
-    return { bytes: existsSync(file) ? readFileSync(file) : Buffer.of(), isRaw: true };
-  }
-
-  /** The repository may be someone else's, and its `core.fsmonitor` would name a program to run. */
-  private git(...args: string[]): Buffer | undefined {
-    const env = Object.fromEntries(Object.entries(io.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX)/.test(name)));
-    const options = { cwd: this.root, env, maxBuffer: MAX_INDEX_BYTES };
-    const { status, stdout } = spawnSync('git', ['-c', 'core.fsmonitor=', ...args], options);
-    return status === 0 ? stdout : undefined;
-  }
-}
+/** On macOS and Windows, git may list a path in another letter case or Unicode form than the disk has. */
+const comparable = (path: string) => (ignoresCase() ? path.normalize().toLowerCase() : path);
 
 export type IsIgnored = (path: string, isFolder: boolean) => boolean;
 
-/** Keeps what it has read, so one should serve all the folders of a run, and no later run. */
+/** Keeps what it has read, so one should serve all the folders of a run, and no later run. Paths are real and absolute. */
 export class GitIgnore {
-  private readonly repositories = new Map<string, Repository>();
+  private readonly listings = new Map<string, Set<string> | undefined>();
   private readonly rules = new Map<string, Ignore>();
 
-  /**
-   * The test for the files beside a SKILL.md. Outside a repository, the rules start at `top`. If
-   * the rules above its folder ignore the SKILL.md itself, they are not about the skill's files.
-   */
-  besides(skillMd: string, top: string): IsIgnored {
+  /** The test for the files beside a SKILL.md that was found by searching the folder `searched`. */
+  besides(skillMd: string, searched: string): IsIgnored {
     const folder = dirname(skillMd);
-    const outer = this.repositoryOf(folder);
-    const start = outer?.root ?? top;
-    const isInIgnored = start !== folder && this.ignores(skillMd, false, start, outer);
+    const root = repositoryOf(folder);
+    // Git lists no more of a repository than was searched, as the rest may be a whole home folder.
+    const kept = root === undefined ? undefined : this.keptIn(root.length > searched.length ? root : searched);
+    const top = root ?? searched;
+    // Rules from above that ignore the SKILL.md itself are not about the skill's files.
+    const liesInIgnored = kept ? !kept.has(comparable(skillMd)) : this.rulesIgnore(skillMd, false, top);
+
     return (path, isFolder) => {
-      // A repository inside the folder, such as a submodule, has rules and an index of its own.
-      const repository = this.repositoryOf(dirname(path));
-      if (repository && repository !== outer) return this.ignores(path, isFolder, repository.root, repository);
-      return this.ignores(path, isFolder, isInIgnored ? folder : start, outer);
+      // A repository inside the folder, such as a submodule, has rules and tracked files of its own.
+      const inner = repositoryOf(dirname(path));
+      if (inner !== undefined && inner !== root) return this.ignores(path, isFolder, inner, this.keptIn(inner));
+      if (liesInIgnored) return !kept?.has(comparable(path)) && this.rulesIgnore(path, isFolder, folder);
+      return this.ignores(path, isFolder, top, kept);
     };
   }
 
-  private ignores(path: string, isFolder: boolean, top: string, repository: Repository | undefined): boolean {
-    const verdictOf = (rules: Ignore, base: string) => {
-      const { ignored, unignored } = rules.test(slashed(base, path) + (isFolder ? '/' : ''));
-      return ignored || unignored ? ignored : undefined;
-    };
-    let verdict: boolean | undefined;
-    // The rules nearest to the file come first.
-    for (let folder = path; verdict === undefined && folder !== top && folder !== dirname(folder);) {
-      folder = dirname(folder);
-      verdict = verdictOf(this.rulesOf(folder), folder);
+  private ignores(path: string, isFolder: boolean, top: string, kept: Set<string> | undefined): boolean {
+    if (kept === undefined) return this.rulesIgnore(path, isFolder, top);
+    // Git lists no folder that is without files, ignored or not.
+    return !kept.has(comparable(path)) && (!isFolder || holdsFile(path));
+  }
+
+  private keptIn(folder: string): Set<string> | undefined {
+    if (!this.listings.has(folder)) this.listings.set(folder, keptByGit(folder));
+    return this.listings.get(folder);
+  }
+
+  /** Whether the .gitignore files from `top` downwards ignore this entry, or a folder on the way to it. */
+  private rulesIgnore(path: string, isFolder: boolean, top: string): boolean {
+    const names = relative(top, path).split(sep);
+    return names.some((_, last) => {
+      // The rules nearest to an entry decide.
+      for (let first = last; first >= 0; first--) {
+        const entry = names.slice(first, last + 1).join('/') + (isFolder || last < names.length - 1 ? '/' : '');
+        const { ignored, unignored } = this.rulesOf(join(top, ...names.slice(0, first)), last - first).test(entry);
+        if (ignored || unignored) return ignored;
+      }
+      return false;
+    });
+  }
+
+  /**
+   * A folder's rules for the entries that lie `depth` folders below it. `ignore` would also match those
+   * folders, though a nearer .gitignore may have taken them back, so a rule for each level exempts them.
+   */
+  private rulesOf(folder: string, depth: number): Ignore {
+    const key = `${depth} ${folder}`;
+    let rules = this.rules.get(key);
+    if (rules === undefined) {
+      const file = join(folder, '.gitignore');
+      rules = ignore({ ignorecase: ignoresCase(), allowRelativePaths: true })
+        .add(existsSync(file) && statSync(file).isFile() ? readFileSync(file, 'utf8') : '')
+        .add(Array.from({ length: depth }, (_, level) => `!/${'*/'.repeat(level + 1)}`));
+      this.rules.set(key, rules);
     }
-    if (repository?.root === top) verdict ??= verdictOf(repository.excludes, top);
-    return verdict === true && !repository?.tracks(path, isFolder);
-  }
-
-  private rulesOf(folder: string): Ignore {
-    const rules = this.rules.get(folder) ?? rulesIn(join(folder, '.gitignore'));
-    this.rules.set(folder, rules);
     return rules;
   }
+}
 
-  private repositoryOf(folder: string): Repository | undefined {
-    const root = rootOf(folder);
-    if (!this.repositories.has(root) && existsSync(join(root, '.git')))
-      this.repositories.set(root, new Repository(root));
-    return this.repositories.get(root);
+function repositoryOf(folder: string): string | undefined {
+  const root = rootOf(folder);
+  return existsSync(join(root, '.git')) ? root : undefined;
+}
+
+const holdsFile = (folder: string): boolean =>
+  readdirSync(folder, { withFileTypes: true }).some((it) => !it.isDirectory() || holdsFile(join(folder, it.name)));
+
+/** The files below `folder` that git tracks or does not ignore, and their folders. Undefined if git fails. */
+function keptByGit(folder: string): Set<string> | undefined {
+  // The repository may be someone else's. Its config can name a program to run as a file monitor, and
+  // one to fetch missing objects with, so both are turned off.
+  const args = ['-C', folder, '-c', 'core.fsmonitor=', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const inherited = Object.entries(io.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX)/.test(name));
+  const env = { ...Object.fromEntries(inherited), GIT_ALLOW_PROTOCOL: 'none' };
+  const { status, stdout } = spawnSync('git', args, { env, encoding: 'utf8', maxBuffer: MAX_LISTING_BYTES });
+  if (status !== 0) return undefined;
+  const kept = new Set<string>();
+  for (const file of stdout.split('\0')) {
+    for (let path = comparable(resolve(folder, file)); !kept.has(path); path = dirname(path)) kept.add(path);
   }
+  return kept;
 }

@@ -30,7 +30,8 @@ export function lint(paths: string[], flags: GivenFlags, options: FileOptions): 
     const errors = 'faults' in parsed ? parsed.faults : errorsOf(path, parsed);
     const severity = errors.length > 0 ? 'error' : 'warning';
     const diagnostics = errors.length > 0 || 'faults' in parsed ? errors : warningsOf(parsed);
-    return diagnostics.map(({ line, code, message }) => ({ path, line, severity, code, message }));
+    // Editors and CI parse `file:line:`, so what concerns the whole skill points to the top of its file.
+    return diagnostics.map(({ line = 1, code, message }) => ({ path, line, severity, code, message }));
   });
   progress.finish();
 

@@ -62,3 +62,18 @@ test('what cannot be read is named, with the cause', () => {
     ['16 MiB', 'UTF-8', 'no such file', '--format'].map((cause) => expect.stringContaining(cause)),
   );
 });
+
+const VALID = '---\nname: a\ndescription: D\n---\nText';
+
+test.each([
+  ['SKILL.md', `\uFEFF${VALID.replaceAll('\n', '\r\n')}`, undefined],
+  ['Skill.MD', 'Text', 'named Skill.MD'],
+  ['SKILL.md', Buffer.from(`\uFEFF${VALID}`, 'utf16le'), 'UTF-16'],
+  ['SKILL.md', 'Text', 'does not start with front matter'],
+  ['SKILL.md', VALID.replace('D', 'Fix: a bug'), 'not valid YAML'],
+  ['SKILL.md', VALID.replace('D', '[D]'), 'no text under `description`'],
+])('a %s is kept as it is, with one warning if agents may skip it, case %#', (name, bytes, cause) => {
+  const [{ parsed }] = loadSkills([folderOf({ [`a/${name}`]: bytes })]);
+  expect(parsed.versions[0].content.original).toMatchObject({ path: name });
+  expect(parsed.warnings).toEqual(cause ? [{ code: 'agents_may_skip', message: expect.stringContaining(cause) }] : []);
+});

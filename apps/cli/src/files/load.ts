@@ -4,6 +4,7 @@ import { applyPatch } from '#domain';
 import {
   abbreviateList,
   decodeText,
+  type Diagnostic,
   type FileSkill,
   type Format,
   formatByName,
@@ -13,7 +14,8 @@ import {
   type ReadFailure,
   readSkillFile,
   resolveSlugConflicts,
-  statesContent,
+  whyAgentsMaySkip,
+  whyNotOriginal,
 } from '#formats';
 import { messageOf } from '#server/config';
 import { Failure } from '../terminal/output.js';
@@ -27,13 +29,6 @@ import { findFiles, type FoundFile } from './walk.js';
 
 /** Room for the largest skill that `export` can write, and for a long Langfuse history. */
 const MAX_FILE_MIB = 16;
-
-const REWRITTEN = {
-  code: 'rewritten',
-  line: 1,
-  message:
-    'An install writes this file anew, because its front matter is ambiguous or very long, or it is UTF-16 that also reads as ASCII',
-};
 
 export interface LoadedSkill extends Pick<FoundFile, 'path' | 'within'> {
   parsed: LocalSkill | ReadFailure;
@@ -55,7 +50,8 @@ export function loadSkills(paths: string[], format?: Format, reserved = reserved
       progress.update(index);
       return parseFile(file, format, surroundings).map((parsed) => ({ path: file.path, within: file.within, parsed }));
     });
-    return withoutMereFiles(resolveSlugConflicts(withoutMereFiles(loaded, false), reserved), true);
+    const resolved = resolveSlugConflicts(withoutNestedCopies(loaded), reserved);
+    return withoutNestedClashes(resolved);
   } finally {
     progress.finish();
   }
@@ -64,17 +60,34 @@ export function loadSkills(paths: string[], format?: Format, reserved = reserved
 /**
  * A SKILL.md in another skill's folder is one of that skill's files, and is a skill too. It stays
  * only a file if it cannot be read as a skill, or if its slug is that of a skill outside such
- * folders, as in an export. Once slugs are final, the same holds for a slug that such files share.
+ * folders, as in an export. This comes before slugs are resolved, so that it renames no other skill.
  */
-function withoutMereFiles(loaded: LoadedSkill[], areSlugsFinal: boolean): LoadedSkill[] {
-  const taken = new Set(loaded.filter(({ within }) => within === undefined).map(({ parsed }) => parsed.slug));
+function withoutNestedCopies(loaded: LoadedSkill[]): LoadedSkill[] {
+  const taken = outerSlugsOf(loaded);
+  return keepNested(loaded, (slug) => !taken.has(slug));
+}
+
+/** A nested SKILL.md whose slug is still taken once slugs are resolved stays only a file too. */
+function withoutNestedClashes(loaded: LoadedSkill[]): LoadedSkill[] {
+  const taken = outerSlugsOf(loaded);
+  return keepNested(loaded, (slug) => {
+    const isFree = !taken.has(slug);
+    taken.add(slug);
+    return isFree;
+  });
+}
+
+const outerSlugsOf = (loaded: LoadedSkill[]) =>
+  new Set(loaded.filter(({ within }) => within === undefined).map(({ parsed }) => parsed.slug));
+
+/** Keeps the nested skills that are readable and may have their slug. The skill that holds the others warns of them. */
+function keepNested(loaded: LoadedSkill[], mayHave: (slug: string) => boolean): LoadedSkill[] {
   const holders = new Set(loaded.filter(({ parsed }) => !('faults' in parsed)).map(({ path }) => path));
   const mere = new Map<string, string[]>();
   const skills = loaded.filter(({ path, within, parsed }) => {
     if (within === undefined || !holders.has(within)) return true;
-    const isSkill = !('faults' in parsed) && !taken.has(parsed.slug);
+    const isSkill = !('faults' in parsed) && mayHave(parsed.slug);
     if (!isSkill) mere.set(within, [...(mere.get(within) ?? []), relative(dirname(within), path)]);
-    else if (areSlugsFinal) taken.add(parsed.slug);
     return isSkill;
   });
   return skills.map(({ parsed, ...item }) => {
@@ -83,7 +96,7 @@ function withoutMereFiles(loaded: LoadedSkill[], areSlugsFinal: boolean): Loaded
     const message = `These are not skills of their own, being unreadable or of a slug that is taken: ${abbreviateList(paths)}`;
     return {
       ...item,
-      parsed: { ...parsed, warnings: [...parsed.warnings, { code: 'only_a_file', line: 1, message }] },
+      parsed: { ...parsed, warnings: [...parsed.warnings, { code: 'only_a_file', message }] },
     };
   });
 }
@@ -117,7 +130,7 @@ function withFolder(
 ): LoadedSkill['parsed'] {
   const [name, folder] = [basename(path), realpathSync.native(dirname(path))];
   const recorded = records.get(folder);
-  const exported = recorded?.readsAs === read.slug ? recorded : undefined;
+  const exported = recorded?.statedSlug === read.slug ? recorded : undefined;
   const skill = exported ? { ...read, slug: exported.slug, fallbackSlugs: [], base: exported.base } : read;
   const named = realpathSync.native(resolve(path, '../'.repeat(depth + 1)));
   // A linked folder may lie outside the one that was named.
@@ -131,11 +144,11 @@ function withFolder(
         !exportedPaths.has(relative(folder, place).replaceAll(sep, '/')) && isIgnored(place, isFolder),
     );
     const latest = latestOf(read);
-    const isKept = statesContent(bytes, skill.slug, latest.content);
-    const original = isKept ? entryOf(name, bytes, isExecutable(statSync(path))) : null;
+    const whyRewritten = whyNotOriginal(bytes, skill.slug, latest.content);
+    const original = whyRewritten === undefined ? entryOf(name, bytes, isExecutable(statSync(path))) : null;
     const versions = [{ ...latest, content: applyPatch(latest.content, { files, original }) }];
-    const rewritten = isKept || read.isOwnFormat ? [] : [REWRITTEN];
-    return { ...skill, folder, versions, warnings: [...warnings, ...rewritten, ...skill.warnings] };
+    const ofInstall = whyRewritten === undefined ? warnOfSkipping(name, bytes) : warnOfRewriting(read, whyRewritten);
+    return { ...skill, folder, versions, warnings: [...warnings, ...ofInstall, ...skill.warnings] };
   } catch (error) {
     return {
       slug: skill.slug,
@@ -145,6 +158,18 @@ function withFolder(
           : [unreadableFault(`Its folder cannot be read: ${messageOf(error)}`)],
     };
   }
+}
+
+/** A file in Skillog's own format is a source for the skill, so nobody expects it to be installed as it is. */
+const warnOfRewriting = ({ isOwnFormat }: FileSkill, cause: string): Diagnostic[] =>
+  isOwnFormat ? [] : [{ code: 'rewritten', message: `An install writes this file anew, because ${cause}` }];
+
+function warnOfSkipping(name: string, bytes: Buffer): Diagnostic[] {
+  const cause = whyAgentsMaySkip(name, bytes);
+  if (cause === undefined) return [];
+  return [
+    { code: 'agents_may_skip', message: `This file is installed as it is, and agents may skip it because ${cause}` },
+  ];
 }
 
 const withItsFolders = (path: string) => path.split('/').map((_, index, names) => names.slice(0, index + 1).join('/'));
@@ -165,7 +190,7 @@ function bytesAt(path: string): Buffer | ReadFailure[] {
   }
 }
 
-const unreadableFault = (message: string) => ({ code: 'unreadable', line: 1, message });
+const unreadableFault = (message: string) => ({ code: 'unreadable', message });
 
 const unreadable = (message: string): ReadFailure[] => [{ slug: null, faults: [unreadableFault(message)] }];
 

@@ -1,10 +1,9 @@
 import type { Skill, SkillVersion } from '#client';
-import { atSlug, digestOf } from '#formats';
+import { atSlug, type Diagnostic, digestOf } from '#formats';
 import { shellWord } from '../terminal/output.js';
 import { contentOver, type LocalSkill, sameBut } from './content.js';
 import type { SyncOptions } from './options.js';
 import { checkoutFileIdOf, fileIdOf, markOf, unseenEdit } from './provenance.js';
-import type { Fault } from './step.js';
 
 // These rules say whether a file may replace the skill of its slug, and what a sync may prune.
 
@@ -22,7 +21,7 @@ export interface FileMatch {
 export type SyncRights = Pick<SyncOptions, 'overwrite' | 'adopt' | 'adoptFrom'> & { source: string };
 
 /** The reason why an import may not replace the skill, or undefined if it may. */
-export function importConflict(match: FileMatch, overwrite = false): Fault | undefined {
+export function importConflict(match: FileMatch, overwrite = false): Diagnostic | undefined {
   const { file, skill, history } = match;
   if (overwrite) return undefined;
   const isFromFile = isSavedFrom(match);
@@ -37,7 +36,7 @@ export function importConflict(match: FileMatch, overwrite = false): Fault | und
 }
 
 /** The same for a sync. `--overwrite` discards edits, but only `--adopt` takes over a skill. */
-export function syncConflict(match: FileMatch, rights: SyncRights): Fault | undefined {
+export function syncConflict(match: FileMatch, rights: SyncRights): Diagnostic | undefined {
   const { file, skill, history } = match;
   const { slug, syncSource } = skill;
   const isOwn = syncSource === rights.source;
@@ -67,7 +66,7 @@ export function pruneConflict(
   history: SkillVersion[],
   emptyFiles: ReadonlyMap<string, string>,
   overwrite = false,
-): Fault | undefined {
+): Diagnostic | undefined {
   const path = emptyFiles.get(history.map(markOf).findLast(Boolean)?.fileId ?? '');
   if (path !== undefined) {
     const message = `/${skill.slug} came from ${path}, in which no skill was found. Mend that file, or delete it`;
@@ -114,9 +113,10 @@ function ownerOf({ skill, history }: FileMatch): string {
 
 const whenOf = ({ version, actor, time }: SkillVersion) => `(version ${version}, by ${actor} at ${time})`;
 
-const taken = ({ file }: FileMatch, reason: string): Fault => atSlug(file, 'slug_taken', `/${file.slug} ${reason}`);
+const taken = ({ file }: FileMatch, reason: string): Diagnostic =>
+  atSlug(file, 'slug_taken', `/${file.slug} ${reason}`);
 
-function edited({ file }: FileMatch, edit: SkillVersion): Fault {
+function edited({ file }: FileMatch, edit: SkillVersion): Diagnostic {
   const advice = `Bring the edit into the files with \`skillog export\` and --slug ${file.slug} --latest, or discard it with --overwrite`;
   return atSlug(file, 'version_conflict', `/${file.slug} was edited on the server ${whenOf(edit)}. ${advice}`);
 }

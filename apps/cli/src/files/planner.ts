@@ -8,7 +8,7 @@ import { reservedSlugs, type SyncOptions } from './options.js';
 import { importConflict, pruneConflict, syncConflict } from './ownership.js';
 import { fileIdOf, type Operation } from './provenance.js';
 import { secretsIn } from './skill-folder.js';
-import { DRAFT, type Fault, refused, type Step } from './step.js';
+import { DRAFT, refused, type Step } from './step.js';
 import type { Target } from './target.js';
 
 /** Plans the step for a file, or for a skill that has no file. It never writes to the server. */
@@ -84,7 +84,7 @@ export class Planner {
     return { status: isSame ? 'adopted' : 'updated', ...subject, ...savingOf(path, file, changes, skill), warnings };
   }
 
-  private faultsOf({ slug, folder }: LocalSkill, { saves }: Changes, skill?: Skill): Fault[] {
+  private faultsOf({ slug, folder }: LocalSkill, { saves }: Changes, skill?: Skill): Diagnostic[] {
     const { allowSecrets = false } = this.options;
     // The server, too, searches only the files that are new to the skill.
     const added = saves.flatMap(({ content: { files } }) => filesNewIn({ files }, skill));

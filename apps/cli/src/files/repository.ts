@@ -37,18 +37,12 @@ function readOrigin(root: string): string | undefined {
   return git.status === 0 ? hostAndPathOf(git.stdout, root) : written;
 }
 
-/** Finds the folder with git's config, which worktrees share. */
-export function gitDirOf(root: string): string | undefined {
-  const own = ownGitDirOf(root);
-  return own && resolve(own, textOf(join(own, 'commondir')).trim());
-}
-
-/** Finds the folder with a checkout's index. In a worktree or submodule, `.git` is a file naming it. */
-export function ownGitDirOf(root: string): string | undefined {
+/** Finds the folder with git's config, which worktrees share. In a worktree or submodule, `.git` is a file. */
+function gitDirOf(root: string): string | undefined {
   const dotGit = join(root, '.git');
-  if (statSync(dotGit, { throwIfNoEntry: false })?.isDirectory()) return dotGit;
-  const named = /^gitdir: (.+)/.exec(textOf(dotGit))?.[1];
-  return named && resolve(root, named);
+  const isFolder = statSync(dotGit, { throwIfNoEntry: false })?.isDirectory();
+  const own = isFolder ? dotGit : /^gitdir: (.+)/.exec(textOf(dotGit))?.[1];
+  return own && resolve(root, own, textOf(resolve(root, own, 'commondir')).trim());
 }
 
 const textOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : '');

@@ -1,5 +1,6 @@
+import type { Diagnostic } from '#formats';
 import { printJson, say } from '../terminal/output.js';
-import { DRAFT, type Fault, isOverQuota, type Refused, type Step } from './step.js';
+import { DRAFT, isOverQuota, type Refused, type Step } from './step.js';
 
 /** The part of a step, or of one skill's export, that is shown to the user. */
 export type Result = Refused | (Omit<Refused, 'status' | 'faults'> & { status: Exclude<Step['status'], 'refused'> });
@@ -18,7 +19,7 @@ const SIGNS = { added: '+', changed: '~', removed: '-' };
 /** These warnings can be new though the skill has not changed. */
 const ALWAYS_SHOWN = [DRAFT, 'files_kept', 'draft_left_out'];
 
-const atLine = ({ line, message }: Fault) => (line === undefined ? message : `line ${line}: ${message}`);
+const atLine = ({ line, message }: Diagnostic) => (line === undefined ? message : `line ${line}: ${message}`);
 
 export function printResults(steps: Result[]): void {
   printJson(
@@ -28,7 +29,7 @@ export function printResults(steps: Result[]): void {
       slug: step.slug,
       id: step.skill?.id ?? null,
       ...(step.files?.length ? { files: step.files } : {}),
-      warnings: step.warnings,
+      warnings: step.warnings.map(({ code, message, line = null }) => ({ code, message, line })),
       reason:
         step.status === 'refused' ? step.faults.map((fault) => `${atLine(fault)} (${fault.code})`).join('; ') : null,
     })),

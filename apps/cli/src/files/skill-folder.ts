@@ -3,10 +3,11 @@ import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { type FileEntry, MAX_FILES } from '#api';
-import { fieldOfFile, fileFaults, secretsInFile } from '#call';
+import { faultOfPath, fieldOfFile, fileFaults, secretsInFile } from '#call';
 import { abbreviateList, type Diagnostic } from '#formats';
 import { messageOf } from '#server/config';
 import type { IsIgnored } from './git-ignore.js';
+import { isLitter } from './litter.js';
 
 const NEVER_CARRIED = /^(\.git|node_modules)$/i;
 /** Links between folders can multiply the paths without adding a file. */
@@ -28,7 +29,7 @@ export class FolderFault extends Error {
 
   constructor(code: string, ...messages: string[]) {
     super(messages[0]);
-    this.faults = messages.slice(0, MAX_FAULTS_SHOWN).map((message) => ({ code, line: 1, message }));
+    this.faults = messages.slice(0, MAX_FAULTS_SHOWN).map((message) => ({ code, message }));
   }
 }
 
@@ -44,7 +45,6 @@ export function readFolder(skillMd: string, isIgnored: IsIgnored): { files: File
     const files = found.map(({ path, executable }) => entryOf(path, readFileSync(join(root, path)), executable));
     const warnings = [...skipped].map(([reason, paths]) => ({
       code: 'files_left_out',
-      line: 1,
       message: `Left out, ${reason}: ${abbreviateList(paths)}`,
     }));
     return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), warnings };
@@ -62,8 +62,10 @@ function listFolder(root: string, skillMd: string, isIgnored: IsIgnored) {
   function reasonToSkip(place: string, stats: Stats): string | undefined {
     const names = relative(root, place).split(sep);
     if (names.some((name) => NEVER_CARRIED.test(name))) return 'as .git and node_modules always are';
+    if (!stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink()) return 'as neither files nor folders';
     if (place !== root && isIgnored(place, stats.isDirectory())) return 'because git ignores them';
-    return stats.isFile() || stats.isDirectory() || stats.isSymbolicLink() ? undefined : 'as neither files nor folders';
+    const isUnfitLitter = names.some((name) => isLitter(name) && faultOfPath(name) !== undefined);
+    return isUnfitLitter ? "as an operating system's own files, whose names cannot be stored" : undefined;
   }
 
   /** `way` has the real folders that led here, the last being the one to list. */

@@ -24,7 +24,7 @@ export interface Refused extends Omit<Subject, 'path'> {
   path: string | null;
   slug: string | null;
   skill?: Skill;
-  faults: Fault[];
+  faults: Diagnostic[];
 }
 
 /** A step for a skill of this source that has no file. `kept` means that it is not pruned. */
@@ -38,10 +38,10 @@ export interface Orphan extends Omit<Subject, 'path'> {
 /** The plan for one skill, or its outcome once applied. */
 export type Step = Save | Refused | Orphan | (Subject & { status: 'unchanged'; slug: string; skill: Skill });
 
-/** The reason for a refusal. It has a line only if it concerns a line of the file. */
-export type Fault = Omit<Diagnostic, 'line'> & { line?: number };
-
-export function refused({ path, slug, skill }: Pick<Refused, 'path' | 'slug' | 'skill'>, ...faults: Fault[]): Refused {
+export function refused(
+  { path, slug, skill }: Pick<Refused, 'path' | 'slug' | 'skill'>,
+  ...faults: Diagnostic[]
+): Refused {
   return { status: 'refused', path, slug, skill, warnings: [], faults };
 }
 
@@ -52,7 +52,7 @@ export const DRAFT = 'draft';
 
 export const isDraft = ({ warnings }: Step): boolean => warnings.some(({ code }) => code === DRAFT);
 
-export const OVER_QUOTA: Fault = {
+export const OVER_QUOTA: Diagnostic = {
   code: 'quota_exceeded',
   message: 'Not created: the org has no room for another skill',
 };
