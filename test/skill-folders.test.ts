@@ -169,6 +169,16 @@ describe('import', () => {
     expect((await cli.run('import', 'a', '--allow-secrets')).code).toBe(cause.includes('holds') ? 0 : 1);
   });
 
+  test('warns of a likely password in a file, in an import and in lint', async () => {
+    const password = `${Date.now().toString(36)}Zq7`;
+    const { cli } = await setUp({ 'a/SKILL.md': 'Text', 'a/.env': `HOST=db\nDB_PASSWORD=${password}\n` });
+    for (const command of ['lint', 'import']) {
+      const { stdout, stderr } = await cli.run(command, 'a');
+      expect(stdout + stderr).toContain('warning: files[".env"], line 2: This looks like a password');
+      expect(stdout + stderr).not.toContain(password);
+    }
+  });
+
   test.each([
     ['with git', process.env.PATH, ['build/tracked', 'keep.log', 'tracked.log'], 'build/x, own, private, x.log'],
     ['without git', '', ['keep.log', 'private'], 'build, own, tracked.log, x.log'],
@@ -216,7 +226,7 @@ describe('import', () => {
     const { results, paths } = await setUp({ 'a/SKILL.md': skillMd('a'), ...litter });
     const { items } = await results('import', 'a');
     const message = expect.stringContaining('Icon\r, SKILL.md:Zone.Identifier');
-    expect(items[0].warnings).toEqual([{ code: 'files_left_out', message, line: null }]);
+    expect(items[0].warnings).toEqual([{ code: 'files_left_out', message, line: 1 }]);
     expect(await paths('a')).toEqual(['.DS_Store']);
   });
 
@@ -313,7 +323,7 @@ describe('export', () => {
     ]);
     const { statuses, items } = await results('export', 'out', '--label', 'old');
     expect(statuses).toEqual(['a updated']);
-    expect(items[0].warnings).toMatchObject([{ code: 'draft_left_out', line: null }]);
+    expect(items[0].warnings).toMatchObject([{ code: 'draft_left_out', line: 1 }]);
     expect((await results('export', 'new', '--latest')).items[0].warnings).toMatchObject([{ code: 'labels_left_out' }]);
     expect(await cli.refusal('export', 'out', '--label', 'old', '--slug', 'b')).toContain('no label');
   });

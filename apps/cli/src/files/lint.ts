@@ -13,23 +13,24 @@ export function lint(paths: string[], flags: GivenFlags, options: FileOptions): 
   const loaded = requireSkills(paths, options.format, reserved);
   const takenBy = new Map<string, string>();
 
-  function errorsOf(path: string, skill: LocalSkill): Diagnostic[] {
+  /** A skill's errors, or its warnings if it has none. */
+  function check(path: string, skill: LocalSkill): [severity: string, Diagnostic[]] {
     const other = takenBy.get(skill.slug);
     if (other === undefined) takenBy.set(skill.slug, `${path}:${skill.slugOrigin.line}`);
-    return [
+    const secrets = secretsIn(skill, options.allowSecrets ? [] : (latestOf(skill).content.files ?? []));
+    const errors = [
       ...(reserved.has(skill.slug) ? [reservedFault(skill)] : []),
       ...(other === undefined ? [] : [duplicateFault(skill, other)]),
       ...faultsOf(skill.slug, skill.versions, options.allowSecrets ?? false),
-      ...(options.allowSecrets || !skill.folder ? [] : secretsIn(skill.folder, latestOf(skill).content.files ?? [])),
+      ...secrets.faults,
     ];
+    return errors.length > 0 ? ['error', errors] : ['warning', [...warningsOf(skill), ...secrets.warnings]];
   }
 
   const progress = startProgress('Checking', loaded.length);
   const items = loaded.flatMap(({ path, parsed }, index) => {
     progress.update(index);
-    const errors = 'faults' in parsed ? parsed.faults : errorsOf(path, parsed);
-    const severity = errors.length > 0 ? 'error' : 'warning';
-    const diagnostics = errors.length > 0 || 'faults' in parsed ? errors : warningsOf(parsed);
+    const [severity, diagnostics] = 'faults' in parsed ? ['error', parsed.faults] : check(path, parsed);
     // Editors and CI parse `file:line:`, so what concerns the whole skill points to the top of its file.
     return diagnostics.map(({ line = 1, code, message }) => ({ path, line, severity, code, message }));
   });

@@ -33,9 +33,9 @@ export class Planner {
     const subject = { path, slug: file.slug };
     if (this.reserved.has(file.slug)) return refused(subject, reservedFault(file));
     const changes = changesFor(file, [], {});
-    const faults = this.faultsOf(file, changes);
+    const { faults, warnings } = this.check(file, changes);
     if (faults.length > 0) return refused(subject, ...faults);
-    return { status: 'created', ...subject, ...savingOf(path, file, changes), warnings: warningsOf(file) };
+    return { status: 'created', ...subject, ...savingOf(path, file, changes), warnings };
   }
 
   async forPruning(skill: Skill, emptyFiles: ReadonlyMap<string, string>): Promise<Step> {
@@ -64,8 +64,8 @@ export class Planner {
     });
     if (isSame && !adopts) return unchanged();
 
-    const faults = isSame ? [] : this.faultsOf(file, changes, skill);
-    if (faults.length > 0) return refused(subject, ...faults);
+    const found = isSame ? { faults: [], warnings: [] } : this.check(file, changes, skill);
+    if (found.faults.length > 0) return refused(subject, ...found.faults);
     if (skill.origin !== 'custom') return refused(subject, marketplaceFault(file));
     const history = known ?? (await this.historyOf(skill));
     const match = { path, file, skill, history, rewrites: changes.saves.length > 0 };
@@ -76,7 +76,7 @@ export class Planner {
     if (this.target.denial) return unchanged();
 
     const warnings = [
-      ...(isSame ? [] : warningsOf(file)),
+      ...found.warnings,
       ...(adopts && match.rewrites ? [adoptionWarning(file, skill)] : []),
       ...movedLabels(file, skill, toMatch),
       ...labelWarnings,
@@ -84,14 +84,17 @@ export class Planner {
     return { status: isSame ? 'adopted' : 'updated', ...subject, ...savingOf(path, file, changes, skill), warnings };
   }
 
-  private faultsOf({ slug, folder }: LocalSkill, { saves }: Changes, skill?: Skill): Diagnostic[] {
+  /** The faults and warnings that the server would give for these changes. */
+  private check(file: LocalSkill, { saves }: Changes, skill?: Skill) {
     const { allowSecrets = false } = this.options;
     // The server, too, searches only the files that are new to the skill.
     const added = saves.flatMap(({ content: { files } }) => filesNewIn({ files }, skill));
-    const secrets = allowSecrets || folder === undefined ? [] : secretsIn(folder, added);
-    const faults = [...faultsOf(slug, saves, allowSecrets), ...secrets];
+    const secrets = secretsIn(file, allowSecrets ? [] : added);
+    const faults = [...faultsOf(file.slug, saves, allowSecrets), ...secrets.faults];
     const { denial } = this.target;
-    return faults.length === 0 && denial ? [{ code: 'forbidden', message: denial }] : faults;
+    if (faults.length > 0) return { faults, warnings: [] };
+    if (denial) return { faults: [{ code: 'forbidden', message: denial }], warnings: [] };
+    return { faults, warnings: [...warningsOf(file), ...secrets.warnings] };
   }
 
   /** Whether `live` points to other content than the file's, unless the file sets `live`. */

@@ -29,7 +29,7 @@ export function printResults(steps: Result[]): void {
       slug: step.slug,
       id: step.skill?.id ?? null,
       ...(step.files?.length ? { files: step.files } : {}),
-      warnings: step.warnings.map(({ code, message, line = null }) => ({ code, message, line })),
+      warnings: step.warnings.map(({ code, message, line = 1 }) => ({ code, message, line })),
       reason:
         step.status === 'refused' ? step.faults.map((fault) => `${atLine(fault)} (${fault.code})`).join('; ') : null,
     })),

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { type FileEntry, MAX_FILES } from '#api';
+import { type Fault, type FileEntry, MAX_FILES, type Warning } from '#api';
 import { faultOfPath, fieldOfFile, fileFaults, secretsInFile } from '#call';
 import { abbreviateList, type Diagnostic } from '#formats';
 import { messageOf } from '#server/config';
@@ -121,19 +121,21 @@ export function bytesOf(folder: string, { path, size, sha256 }: FileEntry): Buff
   throw new FolderFault('unreadable', `${fieldOfFile(path)}: changed while this ran. Run the command again`);
 }
 
-/** The faults that the server would find in these files of a folder. */
-export function secretsIn(folder: string, files: FileEntry[]): Diagnostic[] {
-  return files.flatMap((file) => {
-    try {
-      const found = [...secretsInFile(file.path, bytesOf(folder, file))].flatMap(({ faults }) => faults);
-      return found.map(({ path, line = 1, message }) => ({
-        code: 'secret_in_template',
-        line: 1,
-        message: `${path}, line ${line}: ${message}`,
-      }));
-    } catch (error) {
-      if (error instanceof FolderFault) return error.faults;
-      throw error;
-    }
-  });
+/** The faults and warnings that the server's check for secrets would give for these files of a folder. */
+export function secretsIn(
+  { folder }: { folder?: string },
+  files: FileEntry[],
+): Record<'faults' | 'warnings', Diagnostic[]> {
+  if (folder === undefined) return { faults: [], warnings: [] };
+  const inFile = ({ path = '', line = 1, message }: Fault | Warning) => `${path}, line ${line}: ${message}`;
+  try {
+    const found = files.flatMap((file) => [...secretsInFile(file.path, bytesOf(folder, file))]);
+    return {
+      faults: found.flatMap(({ faults }) => faults.map((it) => ({ code: 'secret_in_template', message: inFile(it) }))),
+      warnings: found.flatMap(({ warnings }) => warnings.map((it) => ({ code: it.code, message: inFile(it) }))),
+    };
+  } catch (error) {
+    if (error instanceof FolderFault) return { faults: error.faults, warnings: [] };
+    throw error;
+  }
 }

@@ -1,11 +1,10 @@
 // Agent Skills Discovery 0.2.0: https://github.com/cloudflare/agent-skills-discovery-rfc
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { parse } from 'yaml';
 import { SKILL_MD, type SkillContent } from '#api';
 import type { OrgState } from '#domain';
 import { FileReader, type NamedContent } from '#files';
-import { type Archive, listedDescription } from '#formats';
+import { type Archive, listedDescription, whyAgentsMaySkip } from '#formats';
 import { Archives } from './archives.js';
 
 const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
@@ -75,7 +74,10 @@ export class Discovery {
     if (served === undefined) {
       served = this.files
         .readWhole(org, skill, original)
-        .then((bytes) => ({ ...content, original: isInstallable(bytes) ? { ...original, path: SKILL_MD } : null }));
+        .then((bytes) => ({
+          ...content,
+          original: whyAgentsMaySkip(SKILL_MD, bytes) ? null : { ...original, path: SKILL_MD },
+        }));
       this.servedContents.set(content, served);
       served.catch(() => this.servedContents.delete(content));
     }
@@ -95,18 +97,4 @@ async function digestOfArchive({ chunks }: Archive): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of chunks) hash.update(chunk);
   return `sha256:${hash.digest('hex')}`;
-}
-
-/**
- * Skillog imports files that installers skip without a word. They need UTF-8 that starts with valid YAML
- * between two lines of `---`, in which `name` and `description` are text.
- */
-function isInstallable(skillMd: Buffer): boolean {
-  const yaml = /^---\r?\n(.*?)\r?\n---/s.exec(new TextDecoder().decode(skillMd))?.[1] ?? '';
-  try {
-    const fields = parse(yaml, { logLevel: 'error' }) as Record<string, unknown> | null;
-    return typeof fields?.name === 'string' && typeof fields.description === 'string';
-  } catch {
-    return false;
-  }
 }
