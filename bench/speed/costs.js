@@ -74,7 +74,10 @@ export async function measureFiles({ kafka }) {
     const request = (connection) => call(connection, skill);
     return { url: skillog.invocation, pids: skillog.pids, warmUp: WARM_UP_CALLS, request };
   });
-  const row = await cpuOf(kafka, ...loads);
+  // One comparison varies by more than the target allows, so the median of five counts.
+  const rows = [];
+  while (rows.length < 5) rows.push(await cpuOf(kafka, ...loads));
+  const row = rows.sort((a, b) => a.ours / a.peer - b.ours / b.peer)[2];
   return [{ work: 'A call with 50 MiB of files, beside none', ...row, ratio: row.ours / row.peer, atMost: 1 + NOISE }];
 }
 

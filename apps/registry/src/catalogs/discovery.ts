@@ -72,12 +72,10 @@ export class Discovery {
     if (!original) return Promise.resolve(content);
     let served = this.servedContents.get(content);
     if (served === undefined) {
-      served = this.files
-        .readWhole(org, skill, original)
-        .then((bytes) => ({
-          ...content,
-          original: whyAgentsMaySkip(SKILL_MD, bytes) ? null : { ...original, path: SKILL_MD },
-        }));
+      served = this.files.readWhole(org, skill, original).then((bytes) => ({
+        ...content,
+        original: whyAgentsMaySkip(SKILL_MD, bytes) ? null : { ...original, path: SKILL_MD },
+      }));
       this.servedContents.set(content, served);
       served.catch(() => this.servedContents.delete(content));
     }
