@@ -1,4 +1,4 @@
-const PURE = '^libs/(api|template|contract|dlp|call|domain|journal|formats)/';
+const PURE = '^libs/(api|template|contract|dlp|call|domain|journal|formats|text)/';
 const SLASH_GRAMMAR = '^libs/template/src/slash/';
 const SERVER_CONFIG = '^libs/server/src/config/';
 const CONSOLE = '^apps/console/';

@@ -31,8 +31,9 @@ export function faultOfPath(path: string): string | undefined {
   if (path.length > MAX_PATH_CHARACTERS) return `has over ${MAX_PATH_CHARACTERS} characters; shorten it`;
   if (UNSAFE.test(path)) return 'holds a control character or one of < > : " | ? * \\; rename it';
   for (const name of path.split('/')) {
-    if (/^\.{0,2}$/.test(folded(name))) return 'must be a path inside the folder, with no empty, . or .. part';
-    if (folded(name) === '.git') return 'is in .git, whose settings can run programs; leave it out';
+    const plain = folded(name);
+    if (/^\.{0,2}$/.test(plain)) return 'must be a path inside the folder, with no empty, . or .. part';
+    if (plain === '.git') return 'is in .git, whose settings can run programs; leave it out';
     if (SHORT_NAME.test(name)) return 'has a name that Windows may take for the short form of another; rename it';
     if (/[. ]$/.test(name)) return 'has a name that ends in a dot or a space, which Windows drops; rename it';
     if (DEVICE.test(name)) return 'has a name that Windows keeps for a device; rename it';
@@ -75,8 +76,9 @@ class TakenPaths {
       return `is made from the skill itself; change the template instead`;
     for (let depth = 1; depth <= names.length; depth++) {
       const [path, isFolder] = [names.slice(0, depth).join('/'), depth < names.length];
-      const other = this.taken.get(folded(path));
-      if (other === undefined) this.taken.set(folded(path), { path, isFolder });
+      const key = folded(path);
+      const other = this.taken.get(key);
+      if (other === undefined) this.taken.set(key, { path, isFolder });
       else if (other.path !== path) return `is the same as ${other.path} on Windows or macOS; rename one of them`;
       else if (!isFolder || !other.isFolder) return `clashes with another file or folder at ${path}; remove one`;
     }

@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { FileChange, Skill, SkillDiff } from '#api';
+import type { FileChange, FileEntry, Skill, SkillDiff } from '#api';
 import { allFilesOf } from '#call';
 import { breakingChanges } from '#contract';
 import { CONTENT_FIELDS, fieldsThatDiffer, unknownContentIn } from './content.js';
@@ -26,16 +26,21 @@ export function diffSkills(before: Skill, after: Skill): SkillDiff {
       SHOWN_APART.includes(field) ? [] : { field, from: before[field] ?? null, to: after[field] ?? null },
     ),
     diff: changed.includes('template') ? templateDiff(before, after) : '',
-    files: fileChanges(before, after),
+    files: folderChanges(before, after),
     breaking: reasons.length > 0,
     reasons,
   };
 }
 
 /** An imported SKILL.md is among the changes only if the later version has one. Otherwise the fields say it all. */
-function fileChanges(before: Skill, after: Skill): FileChange[] {
-  const byPath = (skill: Skill) =>
-    new Map(allFilesOf(after.original ? skill : { files: skill.files }).map((file) => [file.path, file]));
+function folderChanges(before: Skill, after: Skill): FileChange[] {
+  const filesOf = (skill: Skill) => (after.original ? allFilesOf(skill) : skill.files);
+  return fileChanges(filesOf(before), filesOf(after));
+}
+
+/** The files that differ between two lists, by path. */
+export function fileChanges(before: FileEntry[] = [], after: FileEntry[] = []): FileChange[] {
+  const byPath = (files: FileEntry[]) => new Map(files.map((file) => [file.path, file]));
   const [earlier, later] = [byPath(before), byPath(after)];
   return [...new Set([...earlier.keys(), ...later.keys()])].sort().flatMap((path): FileChange[] => {
     const [from = null, to = null] = [earlier.get(path), later.get(path)];

@@ -1,18 +1,13 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { type FileEntry, Refusal, SKILL_MD, type SkillContent } from '#api';
+import { type FileEntry, Refusal, SKILL_MD } from '#api';
 import { type DomainEvent, type FilePartRow, type OrgState, storedPartsOf } from '#domain';
 import { writeSkillMd } from '#formats';
 import { parseRecord } from '#journal';
 import { Journal } from '#log';
 import { Logger } from '#telemetry';
-
-/** One version of a skill, as far as its folder depends on it. */
-export interface NamedContent {
-  slug: string;
-  content: SkillContent;
-}
+import { type NamedContent, VersionCache } from './version-cache.js';
 
 /** Hundreds of small files share a record, so the last few records are kept for a moment. */
 const RECENT = { max: 4, ttl: 2000, ttlAutopurge: true };
@@ -25,7 +20,7 @@ const RECENT = { max: 4, ttl: 2000, ttlAutopurge: true };
 export class FileReader {
   /** The bodies of a record, by its partition and offset. */
   private readonly recent = new LRUCache<string, Promise<ReadonlyMap<string, string> | undefined>>(RECENT);
-  private readonly writtenEntries = new WeakMap<SkillContent, { slug: string; entry: FileEntry }>();
+  private readonly writtenEntries = new VersionCache<FileEntry>();
 
   constructor(
     private readonly journal: Journal,
@@ -60,13 +55,11 @@ export class FileReader {
     return Buffer.concat(parts);
   }
 
-  private writtenEntryOf({ slug, content }: NamedContent): FileEntry {
-    const known = this.writtenEntries.get(content);
-    if (known?.slug === slug) return known.entry;
-    const bytes = Buffer.from(writeSkillMd(slug, content));
-    const entry = { path: SKILL_MD, size: bytes.length, sha256: hash('sha256', bytes), executable: false };
-    this.writtenEntries.set(content, { slug, entry });
-    return entry;
+  private writtenEntryOf(skill: NamedContent): FileEntry {
+    return this.writtenEntries.get(skill, () => {
+      const bytes = Buffer.from(writeSkillMd(skill.slug, skill.content));
+      return { path: SKILL_MD, size: bytes.length, sha256: hash('sha256', bytes), executable: false };
+    });
   }
 
   /** A body is looked up by its hash, which the chain holds, so an altered one is never served. */

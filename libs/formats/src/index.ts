@@ -11,7 +11,6 @@ export {
 } from './file-skill.js';
 export { isCommandsFolder, isPartial, isSkillMd } from './naming.js';
 export { abbreviateList } from './source-text.js';
-export { decodeText } from './decode-text.js';
 export { REMARKS_KEY, tagsIn } from './kept-fields.js';
 export { digestOf, listedDescription } from './own/layout.js';
 export { writeSkillFile } from './own/write.js';

@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { SKILL_MD, type SkillContent } from '#api';
 import { isObject } from '#contract';
 import { contentOfDraft, fieldsThatDiffer, SKILL_MD_FIELDS } from '#domain';
-import { decodeText } from './decode-text.js';
+import { decodeText } from '#text';
 import { readMarkdown, yamlLengthOf } from './document.js';
 import { type FileSkill, latestOf } from './file-skill.js';
 import { tagsIn } from './kept-fields.js';

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { contentOfDraft } from '#domain';
-import { decodeText, latestOf, readSkillFile, statesContent, writeSkillFile, writeSkillMd } from './index.js';
+import { decodeText } from '#text';
+import { latestOf, readSkillFile, statesContent, writeSkillFile, writeSkillMd } from './index.js';
 import { agentFrontMatterOf } from './skill-md.js';
 
 const contentOf = (file, folder = 'a') =>

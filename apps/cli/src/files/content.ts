@@ -3,7 +3,7 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type FileEntry, MAX_TAGS, SKILL_MD, type SkillContent } from '#api';
-import { applyPatch, type ContentField, contentOfDraft, fieldsThatDiffer } from '#domain';
+import { applyPatch, type ContentField, contentOfDraft, fieldsThatDiffer, fileChanges } from '#domain';
 import { type FileSkill, latestOf, tagsIn, writeSkillMd } from '#formats';
 import { hasModes } from './skill-folder.js';
 
@@ -66,13 +66,4 @@ export function differences(a: SkillContent, b: SkillContent): string[] {
     ...tags.map((tag) => `tag ${tag}`),
     ...fileChanges(a.files, b.files).map(({ path }) => `file ${path}`),
   ];
-}
-
-export function fileChanges(from: FileEntry[] = [], to: FileEntry[] = []): FileChange[] {
-  const byPath = (files: FileEntry[]) => new Map(files.map((it) => [it.path, it]));
-  const [before, after] = [byPath(from), byPath(to)];
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((path) => !isDeepStrictEqual(before.get(path), after.get(path)))
-    .sort()
-    .map((path) => ({ path, change: !before.has(path) ? 'added' : after.has(path) ? 'changed' : 'removed' }));
 }

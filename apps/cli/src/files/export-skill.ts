@@ -7,7 +7,6 @@ import { fieldOfFile, fileFaults } from '#call';
 import type { Skill, SkillogClient } from '#client';
 import {
   abbreviateList,
-  decodeText,
   type Diagnostic,
   digestOf,
   isSkillMd,
@@ -17,6 +16,7 @@ import {
   writeSkillFile,
   writeSkillMd,
 } from '#formats';
+import { decodeText } from '#text';
 import { contentOver, type FileChange, type LocalSkill, sameBut } from './content.js';
 import type { ExportRecords } from './export-record.js';
 import { entryOf, FolderFault } from './skill-folder.js';

@@ -1,12 +1,8 @@
 // Tells what git ignores. Where git cannot be asked, the .gitignore files are read directly.
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { io } from '../terminal/io.js';
-import { rootOf } from './repository.js';
-
-const MAX_LISTING_BYTES = 2 ** 28;
+import { listGitFiles, rootOf } from './repository.js';
 
 const ignoresCase = () => process.platform !== 'linux';
 
@@ -92,15 +88,10 @@ const holdsFile = (folder: string): boolean =>
 
 /** The files below `folder` that git tracks or does not ignore, and their folders. Undefined if git fails. */
 function keptByGit(folder: string): Set<string> | undefined {
-  // The repository may be someone else's. Its config can name a program to run as a file monitor, and
-  // one to fetch missing objects with, so both are turned off.
-  const args = ['-C', folder, '-c', 'core.fsmonitor=', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  const inherited = Object.entries(io.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX)/.test(name));
-  const env = { ...Object.fromEntries(inherited), GIT_ALLOW_PROTOCOL: 'none' };
-  const { status, stdout } = spawnSync('git', args, { env, encoding: 'utf8', maxBuffer: MAX_LISTING_BYTES });
-  if (status !== 0) return undefined;
+  const files = listGitFiles(folder, '--cached', '--others', '--exclude-standard');
+  if (files === undefined) return undefined;
   const kept = new Set<string>();
-  for (const file of stdout.split('\0')) {
+  for (const file of files) {
     for (let path = comparable(resolve(folder, file)); !kept.has(path); path = dirname(path)) kept.add(path);
   }
   return kept;

@@ -3,7 +3,6 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { applyPatch } from '#domain';
 import {
   abbreviateList,
-  decodeText,
   type Diagnostic,
   type FileSkill,
   type Format,
@@ -17,6 +16,7 @@ import {
   whyAgentsMaySkip,
   whyNotOriginal,
 } from '#formats';
+import { decodeText } from '#text';
 import { messageOf } from '#server/config';
 import { Failure } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';

@@ -1,9 +1,9 @@
 import type { Skill, SkillVersion } from '#client';
-import { filesNewIn, LIVE } from '#domain';
+import { fileChanges, filesNewIn, LIVE } from '#domain';
 import { atSlug, type Diagnostic, faultsOf, reservedFault, warningsOf } from '#formats';
 import type { Session } from '../session/session.js';
 import { type Changes, changesFor, withLiveLabel } from './changes.js';
-import { fileChanges, isContentOf, type LocalSkill } from './content.js';
+import { isContentOf, type LocalSkill } from './content.js';
 import { reservedSlugs, type SyncOptions } from './options.js';
 import { importConflict, pruneConflict, syncConflict } from './ownership.js';
 import { fileIdOf, type Operation } from './provenance.js';

@@ -10,7 +10,7 @@ const MAX_INPUT_MIB = 2;
 export async function readText(path: string): Promise<string> {
   const name = path === '-' ? 'standard input' : path;
   // The decoder is loaded here because most commands read no file, and start faster without it.
-  const { decodeText } = await import('#formats');
+  const { decodeText } = await import('#text');
   const text = decodeText(await readBytes(path, name));
   if (typeof text === 'string') return text;
   const problem = `Cannot read ${name}: it is not UTF-8 text. It has ${text.cause}.`;

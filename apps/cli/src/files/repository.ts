@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { io } from '../terminal/io.js';
 
 const URL_FORM = /^[a-z][a-z\d+.-]*:\/\//i;
 /** As in `git@github.com:acme/prompts.git`. A slash before the colon makes it a local path. */
@@ -9,11 +10,24 @@ const SCP_FORM = /^(?:[^/]*@)?(\[[^\]]+\]|[^/:]+):(.*)$/;
 const TRANSPORT_HELPER = /^[a-z][a-z\d+.-]*::/i;
 const ORIGIN_URL = /^\s*\[remote\s+"origin"\][^[]*?^\s*url\s*=\s*(?:"([^"\n]*)"|([^#;\n]*))/im;
 
+const MAX_LISTING_BYTES = 2 ** 28;
+
 const origins = new Map<string, string | undefined>();
 
 /** The top folder of the git checkout that holds `path`, or else the file system's root. */
 export function rootOf(path: string): string {
   return existsSync(join(path, '.git')) || path === dirname(path) ? path : rootOf(dirname(path));
+}
+
+/** The paths that `git ls-files` gives in a folder, or undefined if git fails. */
+export function listGitFiles(folder: string, ...options: string[]): string[] | undefined {
+  // The repository may be someone else's. Its config can name a program to run as a file monitor, and
+  // one to fetch missing objects with, so both are turned off.
+  const args = ['-C', folder, '-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '-z', ...options];
+  const inherited = Object.entries(io.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX)/.test(name));
+  const env = { ...Object.fromEntries(inherited), GIT_ALLOW_PROTOCOL: 'none' };
+  const { status, stdout } = spawnSync('git', args, { env, encoding: 'utf8', maxBuffer: MAX_LISTING_BYTES });
+  return status === 0 ? stdout.split('\0') : undefined;
 }
 
 /** The host and path of the remote `origin`, such as `github.com/acme/prompts`, if it exists. */
@@ -37,12 +51,12 @@ function readOrigin(root: string): string | undefined {
   return git.status === 0 ? hostAndPathOf(git.stdout, root) : written;
 }
 
-/** Finds the folder with git's config, which worktrees share. In a worktree or submodule, `.git` is a file. */
+/** Finds the folder with git's config. In a worktree or submodule, `.git` is a file naming it. */
 function gitDirOf(root: string): string | undefined {
   const dotGit = join(root, '.git');
-  const isFolder = statSync(dotGit, { throwIfNoEntry: false })?.isDirectory();
-  const own = isFolder ? dotGit : /^gitdir: (.+)/.exec(textOf(dotGit))?.[1];
-  return own && resolve(root, own, textOf(resolve(root, own, 'commondir')).trim());
+  if (statSync(dotGit, { throwIfNoEntry: false })?.isDirectory()) return dotGit;
+  const named = /^gitdir: (.+)/.exec(textOf(dotGit))?.[1];
+  return named && resolve(root, named, textOf(resolve(root, named, 'commondir')).trim());
 }
 
 const textOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : '');

@@ -28,7 +28,7 @@ export function printResults(steps: Result[]): void {
       status: step.status,
       slug: step.slug,
       id: step.skill?.id ?? null,
-      ...(step.files?.length ? { files: step.files } : {}),
+      ...(step.files?.length ? { files: step.files.map(({ path, change }) => ({ path, change })) } : {}),
       warnings: step.warnings.map(({ code, message, line = 1 }) => ({ code, message, line })),
       reason:
         step.status === 'refused' ? step.faults.map((fault) => `${atLine(fault)} (${fault.code})`).join('; ') : null,

@@ -47,7 +47,7 @@ export function readFolder(skillMd: string, isIgnored: IsIgnored): { files: File
       code: 'files_left_out',
       message: `Left out, ${reason}: ${abbreviateList(paths)}`,
     }));
-    return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), warnings };
+    return { files, warnings };
   } catch (error) {
     if (error instanceof FolderFault) throw error;
     throw new FolderFault('unreadable', `A file in its folder cannot be read: ${messageOf(error)}`);

@@ -6,7 +6,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
 import { LABEL_PATTERN, MAX_SLUG_LENGTH, SLUG_PATTERN } from '#api';
 import { faultOfPath } from '#call';
-import { decodeText } from '#formats';
+import { decodeText } from '#text';
 import { Failure } from '../terminal/output.js';
 import { hasSkillMd, isPresent, type Manifest, MANIFEST_VALUE, replaceFile } from './folder.js';
 

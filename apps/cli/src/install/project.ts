@@ -1,8 +1,8 @@
 // Which lock file a command uses, which folders it may write in, and what they hold.
-import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { listGitFiles } from '../files/repository.js';
 import { slugOf } from '../lookup/find-skill.js';
 import { io } from '../terminal/io.js';
 import { Failure, say } from '../terminal/output.js';
@@ -174,11 +174,7 @@ export class Project {
   }
 }
 
-/** Turning off `fsmonitor` keeps git from running a program that the repository's settings name. */
-function isTracked(cwd: string, path: string): boolean {
-  const args = ['-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '--error-unmatch', '--', path];
-  return spawnSync('git', args, { cwd, env: io.env, stdio: 'ignore' }).status === 0;
-}
+const isTracked = (root: string, path: string) => listGitFiles(root, '--error-unmatch', '--', path) !== undefined;
 
 /** A path as messages give it: from the working folder if it is below that. */
 export function shown(path: string): string {

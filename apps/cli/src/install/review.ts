@@ -3,7 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parse } from 'yaml';
-import { decodeText, isSkillMd } from '#formats';
+import { isSkillMd } from '#formats';
+import { decodeText } from '#text';
 import { type Manifest, manifestValueOf, type DownloadedFile } from './folder.js';
 
 export interface Capability {

@@ -1,6 +1,7 @@
 // What `install`, `update` and `uninstall` share: consent, the care for local edits, and the report.
 import { join } from 'node:path';
 import { SkillogError } from '#client';
+import { countByStatus } from '../files/results.js';
 import { io } from '../terminal/io.js';
 import { Failure, printJson, say } from '../terminal/output.js';
 import { exclusively, hasSkillMd, manifestChanges } from './folder.js';
@@ -136,11 +137,10 @@ export class Run {
   private summarize(): void {
     const lockFile = shown(this.project.lock.file);
     if (this.options.json) printJson({ lockFile, items: this.items });
-    const counts = new Map<JobResult['status'], number>();
-    for (const { status } of this.items) counts.set(status, (counts.get(status) ?? 0) + 1);
-    const total = [...counts].map(([status, count]) => `${count} ${SUMMARY_WORDS[status] ?? status}`).join(', ');
+    const statuses = this.items.map(({ status }) => status);
+    const total = countByStatus(statuses.map((status) => ({ status: SUMMARY_WORDS[status] ?? status })));
     if (!this.options.json) say(`${total} (${lockFile}).`);
-    say(...[...counts.keys()].flatMap((status) => ADVICE[status] ?? []));
+    say(...[...new Set(statuses)].flatMap((status) => ADVICE[status] ?? []));
   }
 }
 

@@ -88,7 +88,7 @@ export async function outdated(session: Session, slugs: string[], options: Insta
   if (items.length > 0) io.exitCode = 1;
   await printList(options, items, {
     columns: {
-      SKILL: ({ slug, label }) => (label === null ? slug : `${slug}@${label}`),
+      SKILL: ({ slug, label }) => nameOf({ slug, label: label ?? undefined }),
       INSTALLED: ({ version }) => String(version),
       WANTED: ({ wanted }) => String(wanted ?? '-'),
       NOTE: ({ message }) => message,

@@ -3,12 +3,13 @@ import type { CreatedCatalog } from '#client';
 import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { ScopeBadge } from '../skills/badges.js';
-import { ActionDialog, Dialog } from '../ui/dialog.js';
+import { ActionDialog } from '../ui/dialog.js';
 import { Field, Input, Select } from '../ui/form.js';
 import { PlusButton } from '../ui/icon.js';
-import { Card, Empty, Notice } from '../ui/layout.js';
+import { Card, Empty } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { Copyable, shellWord, Time } from '../ui/text.js';
+import { SecretDialog } from './secret-dialog.js';
 
 export function Catalogs() {
   const { api, me } = useSession();
@@ -102,22 +103,14 @@ function NewCatalog() {
         <WhoCanRead workspaceId={workspaceId} />
       </ActionDialog>
       {created && (
-        <Dialog title="Your new catalog" onClose={() => setCreated(null)}>
-          {created.url === null ? (
-            <Notice tone="danger">
-              The catalog was made, but its answer was lost on the way. End it and make another.
-            </Notice>
-          ) : (
+        <SecretDialog noun="catalog" secret={created.url} undoVerb="End" onClose={() => setCreated(null)}>
+          {(url) => (
             <>
-              <Notice tone="warning">Copy it now. Skillog keeps only its hash, and cannot show it again.</Notice>
               <div className="stack tight">
                 <h3>Address</h3>
-                <Copyable text={created.url} label="Copy the address" />
+                <Copyable text={url} label="Copy the address" />
                 <h3>To install from it</h3>
-                <Copyable
-                  text={`DISABLE_TELEMETRY=1 npx skills add ${shellWord(created.url)}`}
-                  label="Copy the command"
-                />
+                <Copyable text={`DISABLE_TELEMETRY=1 npx skills add ${shellWord(url)}`} label="Copy the command" />
                 <p className="small muted">
                   Without <code>DISABLE_TELEMETRY</code>, that installer sends the address to its makers. It also writes
                   it into <code>skills-lock.json</code>, so keep that file out of public repositories.
@@ -126,7 +119,7 @@ function NewCatalog() {
               <WhoCanRead workspaceId={created.workspaceId} />
             </>
           )}
-        </Dialog>
+        </SecretDialog>
       )}
     </>
   );

@@ -2,11 +2,11 @@ import { useState } from 'react';
 import type { IssuedKey } from '#client';
 import { isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { ActionDialog, Dialog } from '../ui/dialog.js';
+import { ActionDialog } from '../ui/dialog.js';
 import { Checkbox, Field, Input, splitList } from '../ui/form.js';
 import { PlusButton } from '../ui/icon.js';
-import { Notice } from '../ui/layout.js';
 import { Copyable } from '../ui/text.js';
+import { SecretDialog } from './secret-dialog.js';
 
 export function NewKey() {
   const { api, me } = useSession();
@@ -57,18 +57,9 @@ export function NewKey() {
         />
       </ActionDialog>
       {issued && (
-        <Dialog title="Your new key" onClose={() => setIssued(null)}>
-          {issued.key === null ? (
-            <Notice tone="danger">
-              The key was made, but its answer was lost on the way. Revoke it and make another.
-            </Notice>
-          ) : (
-            <>
-              <Notice tone="warning">Copy it now. Skillog keeps only its hash, and cannot show it again.</Notice>
-              <Copyable text={issued.key} label="Copy the key" />
-            </>
-          )}
-        </Dialog>
+        <SecretDialog noun="key" secret={issued.key} undoVerb="Revoke" onClose={() => setIssued(null)}>
+          {(key) => <Copyable text={key} label="Copy the key" />}
+        </SecretDialog>
       )}
     </>
   );

@@ -7,7 +7,7 @@ import { SkillCatalogError, skillEntry, type SkillFrontmatter } from '@modelcont
 import { SKILL_MD } from '#api';
 import { isObject } from '#contract';
 import type { OrgState } from '#domain';
-import type { FileReader, NamedContent } from '#files';
+import { type FileReader, type NamedContent, VersionCache } from '#files';
 import { agentFrontMatterOf, writeDocument } from '#formats';
 
 const MAX_COMPATIBILITY_CHARACTERS = 500;
@@ -22,19 +22,13 @@ export interface Manifest {
 
 /** Finds out how each version's SKILL.md is served. It reads the file once, and keeps no body. */
 export class SkillManifests {
-  private readonly known = new WeakMap<object, { slug: string; manifest: Promise<Manifest | undefined> }>();
+  private readonly known = new VersionCache<Promise<Manifest | undefined>>();
 
   constructor(private readonly files: FileReader) {}
 
   /** Gives undefined if the front matter cannot be mended, as when it has the key `__proto__`. */
   of(org: OrgState, skill: NamedContent): Promise<Manifest | undefined> {
-    const { slug, content } = skill;
-    const known = this.known.get(content);
-    if (known?.slug === slug) return known.manifest;
-    const manifest = this.inspect(org, skill);
-    this.known.set(content, { slug, manifest });
-    manifest.catch(() => this.known.delete(content));
-    return manifest;
+    return this.known.get(skill, () => this.inspect(org, skill));
   }
 
   async read(org: OrgState, skill: NamedContent, { isMended }: Pick<Manifest, 'isMended'>): Promise<Buffer> {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { SKILL_MD, type SkillContent } from '#api';
 import type { OrgState } from '#domain';
-import { FileReader, type NamedContent } from '#files';
+import { FileReader, type NamedContent, VersionCache } from '#files';
 import { type Archive, listedDescription, whyAgentsMaySkip } from '#formats';
 import { Archives } from './archives.js';
 
@@ -30,9 +30,8 @@ export interface DiscoveryIndex {
 /** Turns skills into an index and the archives that it lists. It checks no access. */
 @Injectable()
 export class Discovery {
-  /** A version's content is one object for as long as a row holds it, so an entry ends with its version's use. */
-  private readonly digests = new WeakMap<SkillContent, { slug: string; digest: Promise<string> }>();
-  private readonly servedContents = new WeakMap<SkillContent, Promise<SkillContent>>();
+  private readonly digests = new VersionCache<Promise<string>>();
+  private readonly servedContents = new VersionCache<Promise<SkillContent>>();
 
   constructor(
     private readonly files: FileReader,
@@ -56,13 +55,7 @@ export class Discovery {
   }
 
   private digestOf(org: OrgState, skill: NamedContent): Promise<string> {
-    const { slug, content } = skill;
-    const known = this.digests.get(content);
-    if (known?.slug === slug) return known.digest;
-    const digest = this.archiveOf(org, skill).then(digestOfArchive);
-    this.digests.set(content, { slug, digest });
-    digest.catch(() => this.digests.delete(content));
-    return digest;
+    return this.digests.get(skill, () => this.archiveOf(org, skill).then(digestOfArchive));
   }
 
   /** Without `original`, SKILL.md is written from the skill. */
@@ -70,16 +63,10 @@ export class Discovery {
     const { content } = skill;
     const { original } = content;
     if (!original) return Promise.resolve(content);
-    let served = this.servedContents.get(content);
-    if (served === undefined) {
-      served = this.files.readWhole(org, skill, original).then((bytes) => ({
-        ...content,
-        original: whyAgentsMaySkip(SKILL_MD, bytes) ? null : { ...original, path: SKILL_MD },
-      }));
-      this.servedContents.set(content, served);
-      served.catch(() => this.servedContents.delete(content));
-    }
-    return served;
+    return this.servedContents.get(skill, async () => {
+      const maySkip = whyAgentsMaySkip(SKILL_MD, await this.files.readWhole(org, skill, original));
+      return { ...content, original: maySkip ? null : { ...original, path: SKILL_MD } };
+    });
   }
 }
 

@@ -12,16 +12,14 @@ export class Files extends Area {
   }
 
   /** The bytes of one of the files that `list` gives. */
-  async read(id: string, path: string, options?: FileOptions): Promise<Uint8Array<ArrayBuffer>> {
-    const chunks: Uint8Array<ArrayBuffer>[] = [];
-    for await (const chunk of this.stream(id, path, options)) chunks.push(chunk.slice());
-    return new Uint8Array(await new Blob(chunks).arrayBuffer());
-  }
-
-  /** The same in pieces. */
-  stream(id: string, path: string, { version, signal }: FileOptions = {}): AsyncGenerator<Uint8Array> {
+  async read(id: string, path: string, { version, signal }: FileOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
     const input = { id, path, query: { version } };
-    return this.transport.download('GET /api/skills/:id/files/*path', input, 'application/octet-stream', { signal });
+    const file = this.transport.download('GET /api/skills/:id/files/*path', input, 'application/octet-stream', {
+      signal,
+    });
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    for await (const chunk of file) chunks.push(chunk.slice());
+    return new Uint8Array(await new Blob(chunks).arrayBuffer());
   }
 
   /** The whole folder as a .tar.gz, in pieces. */
