@@ -31,6 +31,10 @@ import { PreviewController } from './skills/preview.controller.js';
 import { QuotaController, SkillsController } from './skills/skills.controller.js';
 import { Followers } from './subscriptions/followers.js';
 import { SubscriptionsController } from './subscriptions/subscriptions.controller.js';
+import { UsageController } from './usage/usage.controller.js';
+import { UsageTotals } from './usage/usage-totals.js';
+import { Deliveries } from './webhooks/deliveries.js';
+import { WebhooksController } from './webhooks/webhooks.controller.js';
 import { WorkspacesController } from './workspaces/workspaces.controller.js';
 import { WebConsole } from './console/console.js';
 import { Startup } from './startup.js';
@@ -54,6 +58,8 @@ import { Startup } from './startup.js';
     AuditController,
     FeedController,
     SubscriptionsController,
+    UsageController,
+    WebhooksController,
   ],
   providers: [
     History,
@@ -68,6 +74,8 @@ import { Startup } from './startup.js';
     DefaultOrg,
     Streams,
     Followers,
+    UsageTotals,
+    Deliveries,
     ClockWatch,
     WebConsole,
     Startup,

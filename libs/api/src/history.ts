@@ -26,12 +26,14 @@ export const SkillVersion = Type.Object({
   time: Time,
   note: nullable(Type.String()),
   changed: Type.Array(Type.String(), { description: 'The fields that differ from the version before' }),
-  hidden: Type.Optional(Type.Literal(true, { description: 'From before it was shared with you; shown as empty' })),
+  hidden: Type.Optional(
+    Type.Literal(true, { description: 'From before it was shared with you, or not approved; shown as empty' }),
+  ),
 });
 export type SkillVersion = Static<typeof SkillVersion>;
 
 export const DiffQuery = Type.Object({
-  from: optional(Count, 'Default: the version before `to`, or `to` itself if you can see none'),
+  from: optional(Count, '0 for an empty skill. Default: the version before `to`, or `to` itself if you can see none'),
   to: optional(Count, 'Default: the latest version'),
 });
 export type DiffQuery = Static<typeof DiffQuery>;
@@ -115,6 +117,7 @@ const { slug, version, enabled } = Skill.properties;
 export const Publication = Type.Object({
   skillId: Type.String({ maxLength: 100 }),
   skill: nullable(Type.Object({ slug, version, enabled, ...SkillContent.properties })),
+  deprecated: Type.Optional(Type.String({ maxLength: 1000 })),
 });
 export type Publication = Static<typeof Publication>;
 

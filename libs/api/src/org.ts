@@ -4,7 +4,7 @@ import { choice, described, DisplayName, nullable, oneOf, optional, Slug, slugLi
 export const TIERS = ['community', 'enterprise'] as const;
 export type Tier = (typeof TIERS)[number];
 
-export const ORG_ROLES = ['admin', 'member'] as const;
+export const ORG_ROLES = ['admin', 'member', 'auditor'] as const;
 export type OrgRole = (typeof ORG_ROLES)[number];
 
 export const WORKSPACE_ROLES = ['viewer', 'editor', 'owner'] as const;
@@ -37,11 +37,18 @@ export type Member = Static<typeof Member>;
 export const MemberSettings = Type.Object({ role: choice(ORG_ROLES) });
 export type MemberSettings = Static<typeof MemberSettings>;
 
-export const Workspace = Type.Object({ id: Type.String(), name: Type.String() });
+const PUBLISHES = 'Its editors can maintain global skills';
+
+export const Workspace = Type.Object({
+  id: Type.String(),
+  name: Type.String(),
+  publishes: optional(Type.Boolean(), `${PUBLISHES}. Absent if it was never set`),
+});
 export type Workspace = Static<typeof Workspace>;
 
 export const WorkspaceSettings = Type.Object({
   name: optional(DisplayName, 'Default: the name that it has, or else its id'),
+  publishes: optional(Type.Boolean(), `${PUBLISHES}. Default: as it is`),
 });
 export type WorkspaceSettings = Static<typeof WorkspaceSettings>;
 

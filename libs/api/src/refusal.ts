@@ -17,6 +17,8 @@ export type ErrorCode =
   | 'already_exists'
   | 'last_admin'
   | 'in_use'
+  | 'review_required'
+  | 'review_closed'
   | 'erased'
   | 'resync'
   | 'version_conflict'

@@ -6,9 +6,12 @@ import { Count, JsonObject, Label, OrderedQuery, Page, PageQuery, Slug, UserId }
 import { Folder, VersionQuery } from './file.js';
 import * as history from './history.js';
 import * as org from './org.js';
+import * as review from './review.js';
 import * as skill from './skill.js';
 import { NewSubscription, PublisherFilter, Subscription } from './subscription.js';
 import { ToolPage, ToolsQuery } from './tool.js';
+import { Usage } from './usage.js';
+import * as webhook from './webhook.js';
 
 export interface RouteDefinition {
   summary: string;
@@ -64,6 +67,7 @@ export const ROUTES = {
     body: call.TestRequest,
     answer: call.Preview,
   },
+  'GET /api/skills/:id/usage': { summary: 'How often a skill was called', answer: Usage },
   'POST /api/preview': {
     summary: 'Check and compile an unsaved skill, masking nothing',
     body: call.PreviewRequest,
@@ -114,6 +118,46 @@ export const ROUTES = {
     answer: skill.Skill,
   },
   'DELETE /api/skills/:id/labels/:label': { summary: 'Remove a label', params: { label: Label } },
+
+  'GET /api/review-rules': listing(review.ReviewRule, "List the global rule, and those of the caller's workspaces"),
+  'GET /api/review-rules/global': { summary: 'Read the rule for global skills', answer: review.ReviewRule },
+  'PUT /api/review-rules/global': {
+    summary: 'Set how many approvals a change to a global or followed skill needs',
+    body: review.ReviewRuleSettings,
+    answer: review.ReviewRule,
+  },
+  'GET /api/review-rules/workspaces/:ws': { summary: "Read a workspace's rule", answer: review.ReviewRule },
+  'PUT /api/review-rules/workspaces/:ws': {
+    summary: "Set how many approvals a change to a workspace's skills needs, and to those that it maintains",
+    body: review.ReviewRuleSettings,
+    answer: review.ReviewRule,
+  },
+  'POST /api/skills/:id/reviews': {
+    summary: "Ask for a version to be approved; this replaces the skill's open review",
+    body: review.NewReview,
+    status: 201,
+    answer: review.Review,
+  },
+  'GET /api/reviews': {
+    ...listing(review.Review, 'List the reviews of the skills that the caller can edit, newest first'),
+    query: review.ReviewQuery,
+  },
+  'GET /api/reviews/:id': { summary: 'Read a review', answer: review.Review },
+  'POST /api/reviews/:id/approve': {
+    summary: 'Approve; the last approval that is needed moves `live` to the version',
+    body: review.ReviewNote,
+    answer: review.Review,
+  },
+  'POST /api/reviews/:id/reject': {
+    summary: 'Reject, which ends the review',
+    body: review.ReviewNote,
+    answer: review.Review,
+  },
+  'POST /api/reviews/:id/withdraw': {
+    summary: 'End a review that the caller asked for',
+    body: review.ReviewNote,
+    answer: review.Review,
+  },
 
   'GET /api/events': {
     ...listing(history.AuditEvent, "List the org's events; with Accept: text/event-stream, stream them live"),
@@ -191,7 +235,7 @@ export const ROUTES = {
 
   'GET /api/workspaces': listing(org.OwnWorkspace, "List the caller's workspaces"),
   'PUT /api/workspaces/:ws': {
-    summary: 'Create or rename a workspace',
+    summary: 'Create or rename a workspace, or say whether it publishes',
     params: { ws: Slug },
     body: org.WorkspaceSettings,
     answer: org.Workspace,
@@ -216,6 +260,17 @@ export const ROUTES = {
   },
   'GET /api/catalogs': listing(catalog.Catalog, "List the org's catalogs"),
   'DELETE /api/catalogs/:id': { summary: 'End a catalog' },
+
+  'POST /api/webhooks': {
+    summary: "Have the org's events sent to a URL; the secret that signs them is shown once",
+    body: webhook.NewWebhook,
+    status: 201,
+    answer: webhook.CreatedWebhook,
+  },
+  'GET /api/webhooks': listing(webhook.Webhook, "List the org's webhooks with their status"),
+  'GET /api/webhooks/:id': { summary: "Read a webhook's status", answer: webhook.Webhook },
+  'POST /api/webhooks/:id/test': { summary: 'Send a test delivery', answer: webhook.WebhookTest },
+  'DELETE /api/webhooks/:id': { summary: 'Delete a webhook' },
 
   'POST /api/orgs': {
     summary: 'Create an org with its first admin',

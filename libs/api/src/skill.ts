@@ -82,6 +82,12 @@ export const Skill = Type.Object({
   updatedAt: Time,
   source: Type.Optional(SkillSource),
   syncSource: Type.Optional(Type.String({ description: 'The folder of files whose `skillog sync` manages it' })),
+  maintainer: Type.Optional(Type.String({ description: 'The workspace whose editors can edit this global skill' })),
+  deprecated: Type.Optional(Type.String({ description: 'The message that callers get as a warning' })),
+  approvalsNeeded: Type.Optional(
+    Type.Integer({ description: 'Present under a review rule, where the skill cannot be called without `live`' }),
+  ),
+  openReview: Type.Optional(Type.Object({ id: Type.String(), version: Type.Integer() })),
   sharedBefore: Type.Optional(
     Type.Object(
       { scope: oneOf(SCOPES), workspaceId: nullable(Type.String()) },
@@ -98,7 +104,10 @@ export type SavedSkill = Static<typeof SavedSkill>;
 const placement = {
   scope: optional(choice(SCOPES), 'Default: personal'),
   workspaceId: optional(nullable(Slug), 'Goes with the scope `workspace`'),
+  maintainer: optional(nullable(Slug), 'Goes with the scope `global`: a workspace that publishes'),
 };
+
+export const Deprecation = nonBlankText(500, 'null, or text of 1 to 500 characters');
 
 /** Each field replaces that field of the skill whole. libs/call checks the content's limits. */
 export const SkillPatch = Type.Object({
@@ -108,6 +117,10 @@ export const SkillPatch = Type.Object({
   syncSource: optional(
     nullable(nonBlankText(1000, 'null, or text of 1 to 1000 characters')),
     'The folder of files whose `skillog sync` manages it',
+  ),
+  deprecated: optional(
+    nullable(Deprecation),
+    'A message that callers get as a warning, such as what to use instead. Null removes it',
   ),
   note: optional(Note, 'Why the change was made'),
   allowSecrets: optional(Type.Boolean(), 'Save it even if it holds what looks like a token or a private key'),

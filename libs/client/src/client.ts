@@ -5,7 +5,9 @@ import { Files } from './areas/files.js';
 import { Audit, Events, Feed } from './areas/history.js';
 import { Orgs, Subscriptions } from './areas/operator.js';
 import { Dlp, Keys, Members, Workspaces } from './areas/org.js';
+import { ReviewRules, Reviews } from './areas/reviews.js';
 import { Skills, Versions } from './areas/skills.js';
+import { Webhooks } from './areas/webhooks.js';
 import type { ClientOptions, RequestOptions } from './options.js';
 import { type Progress, Transport } from './transport.js';
 
@@ -14,6 +16,8 @@ export interface UserClient {
   readonly skills: Skills;
   readonly versions: Versions;
   readonly files: Files;
+  /** A service key can ask for a review and withdraw it, but cannot approve or reject. */
+  readonly reviews: Reviews;
   readonly feed: Feed;
   readonly calls: Calls;
 }
@@ -27,6 +31,8 @@ export class SkillogClient implements UserClient {
   readonly skills: Skills;
   readonly versions: Versions;
   readonly files: Files;
+  readonly reviews: Reviews;
+  readonly reviewRules: ReviewRules;
   readonly feed: Feed;
   readonly events: Events;
   readonly calls: Calls;
@@ -34,6 +40,7 @@ export class SkillogClient implements UserClient {
   readonly workspaces: Workspaces;
   readonly keys: Keys;
   readonly catalogs: Catalogs;
+  readonly webhooks: Webhooks;
   readonly dlp: Dlp;
   readonly audit: Audit;
   readonly orgs: Orgs;
@@ -49,6 +56,8 @@ export class SkillogClient implements UserClient {
     this.skills = new Skills(this.#transport);
     this.versions = new Versions(this.#transport);
     this.files = new Files(this.#transport);
+    this.reviews = new Reviews(this.#transport);
+    this.reviewRules = new ReviewRules(this.#transport);
     this.feed = new Feed(this.#transport);
     this.events = new Events(this.#transport);
     this.calls = new Calls(this.#transport);
@@ -56,6 +65,7 @@ export class SkillogClient implements UserClient {
     this.workspaces = new Workspaces(this.#transport);
     this.keys = new Keys(this.#transport);
     this.catalogs = new Catalogs(this.#transport);
+    this.webhooks = new Webhooks(this.#transport);
     this.dlp = new Dlp(this.#transport);
     this.audit = new Audit(this.#transport);
     // An operator writes to many orgs, and the `seq` of one means nothing in another.
@@ -83,6 +93,7 @@ export class SkillogClient implements UserClient {
       skills: new Skills(transport),
       versions: new Versions(transport),
       files: new Files(transport),
+      reviews: new Reviews(transport),
       feed: new Feed(transport),
       calls: new Calls(transport),
     };

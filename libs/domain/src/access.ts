@@ -1,4 +1,4 @@
-import { invalidRequest, type OwnWorkspace, Refusal, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
+import { invalidRequest, type OrgRole, type OwnWorkspace, Refusal, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
 import type { OrgState } from './org-state.js';
 import { type KeyRow, workspaceMemberKey } from './rows.js';
 import { knownUserId, lastRemovalOf } from './users.js';
@@ -28,16 +28,19 @@ export type Credential = Pick<KeyRow, 'id' | 'userId' | 'readOnly' | 'guests'> &
 
 export interface Caller {
   userId: string;
-  /** A guest is a service key's user who is not a member. A service key never acts as an admin. */
-  role: 'admin' | 'member' | 'guest';
+  /** A guest is a service key's user who is not a member. A service key never acts as an admin or an auditor. */
+  role: OrgRole | 'guest';
   key: Credential;
 }
 
 /**
- * Who may use a route. Each level includes those before it: `member` is a member with their own
- * key, `author` adds a service key that acts for a member, and `caller` adds guests.
+ * Who may use a route. Each level includes those before it: `auditor` adds auditors to admins, `member`
+ * is any member with their own key, `author` adds a service key that acts for one, and `caller` adds guests.
  */
-export type Audience = 'admin' | 'member' | 'author' | 'caller';
+export type Audience = 'admin' | 'auditor' | 'member' | 'author' | 'caller';
+
+/** Whether the caller may read all of the org's skills and history, personal ones included. */
+export const readsAll = ({ role }: Caller): boolean => role === 'admin' || role === 'auditor';
 
 export interface Permission {
   audience: Audience;
@@ -92,21 +95,32 @@ function notAMember(who: string): Refusal {
 }
 
 /** Says who is calling, or refuses them. */
-export function authorize(org: OrgState, claim: Claim, { audience, writes }: Permission): Caller {
+export function authorize(org: OrgState, claim: Claim, { audience, writes, revokes }: Permission): Caller {
   const key = requireKey(org, claim);
   if (writes && key.readOnly) throw new Refusal('forbidden', 'This key is read-only. Use one that can write.');
-  if (key.userId === null) return actFor(org, key, claim.onBehalfOf, audience);
+  const caller =
+    key.userId === null ? actFor(org, key, claim.onBehalfOf, audience) : actAs(org, key, key.userId, claim.onBehalfOf);
+  if (audience === 'admin' && caller.role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can do this.');
+  if (audience === 'auditor' && !readsAll(caller)) {
+    throw new Refusal('forbidden', 'Only an org admin or an auditor can do this.');
+  }
+  if (writes && !revokes && isAuditor(org, caller)) throw new Refusal('forbidden', 'An auditor changes nothing.');
+  return caller;
+}
 
-  if (claim.onBehalfOf !== undefined && knownUserId(org, claim.onBehalfOf) !== key.userId) {
+/** This is also true of a service key that acts for an auditor, though it reads only what a member does. */
+export const isAuditor = (org: OrgState, { userId, role }: Caller): boolean =>
+  role === 'auditor' || (role === 'member' && org.get('members', userId)?.role === 'auditor');
+
+function actAs(org: OrgState, key: Credential, userId: string, named: string | undefined): Caller {
+  if (named !== undefined && knownUserId(org, named) !== userId) {
     throw new Refusal('forbidden', 'Only a service key can act for another user. Leave out On-Behalf-Of.');
   }
-  const role = key.login?.isAdmin ? 'admin' : (org.get('members', key.userId)?.role ?? 'member');
-  if (audience === 'admin' && role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can do this.');
-  return { userId: key.userId, role, key };
+  return { userId, role: key.login?.isAdmin ? 'admin' : (org.get('members', userId)?.role ?? 'member'), key };
 }
 
 function actFor(org: OrgState, key: Credential, named: string | undefined, audience: Audience): Caller {
-  if (audience === 'admin' || audience === 'member') {
+  if (audience !== 'author' && audience !== 'caller') {
     throw new Refusal('forbidden', "A service key works on skill and invocation routes only. Use a member's key.");
   }
   if (named === undefined) {
@@ -122,9 +136,11 @@ function actFor(org: OrgState, key: Credential, named: string | undefined, audie
 export function roleIn(org: OrgState, caller: Caller, workspaceId: string): WorkspaceRole | undefined {
   if (!org.get('workspaces', workspaceId)) return undefined;
   if (caller.role === 'admin') return 'owner';
+  if (caller.role === 'auditor') return 'viewer';
   if (caller.role === 'guest') return caller.key.guests.includes(workspaceId) ? 'viewer' : undefined;
   const given = org.get('workspaceMembers', workspaceMemberKey(workspaceId, caller.userId))?.role;
-  return higherRole(given, caller.key.login?.workspaceRoles.get(workspaceId));
+  const role = higherRole(given, caller.key.login?.workspaceRoles.get(workspaceId));
+  return role && isAuditor(org, caller) ? 'viewer' : role;
 }
 
 export function higherRole(a: WorkspaceRole | undefined, b: WorkspaceRole | undefined): WorkspaceRole | undefined {

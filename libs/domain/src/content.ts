@@ -89,3 +89,11 @@ export function fieldsIn(...contents: SkillContent[]): ContentField[] {
 /** The fields that a newer version put into any of these skills, as the API shows them. */
 export const unknownContentIn = (...skills: Skill[]): ContentField[] =>
   fieldsIn(...skills).filter((field) => !Object.hasOwn(Skill.properties, field));
+
+/** What a `SkillPatched` can name in `changed` besides fields of the content. */
+const SETTINGS: ReadonlySet<string> = new Set(['enabled', 'scope', 'maintainer', 'syncSource', 'deprecated', 'source']);
+
+export const changesContent = (changed: readonly string[]): boolean => changed.some((field) => !SETTINGS.has(field));
+
+export const isSameContent = (a: SkillContent, b: SkillContent): boolean =>
+  a === b || fieldsThatDiffer(a, b, fieldsIn(a, b)).length === 0;

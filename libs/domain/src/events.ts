@@ -37,8 +37,14 @@ const wholeSkill = {
   createdAt: Type.String({ description: 'ISO 8601, in UTC' }),
   source: Type.Optional(source),
   syncSource: Type.Optional(id),
+  maintainer: Type.Optional(Type.String({ description: 'The workspace whose editors can edit this global skill' })),
+  deprecated: Type.Optional(Type.String({ description: 'The message that callers get as a warning' })),
 };
 const labelled = placed(Type.Object({ ...skillIdentity, label: id }));
+
+/** In a review's events, `version` is the one under review. */
+const reviewed = { ...skillIdentity, reviewId: id, maintainer: Type.Optional(id) };
+const ReviewText = Type.Object({ note: Type.Optional(Type.String()) });
 
 const erases = Type.Array(Type.String(), { description: 'The hashes of the body lines that may be dropped' });
 const bytes = Type.Integer({ minimum: 0 });
@@ -97,13 +103,17 @@ type Consistent = EventDefinition &
 
 const published = { publishes: 'data' } as const;
 const sharedWithSkill = { seenBy: 'place', publishes: 'data and shared text' } as const;
+/** A review changes no call by itself. Its last approval comes with a `LabelSet`, which does. */
+const partOfReview = { ...published, text: ReviewText, ignorable: true } as const;
 
 export const EVENT_SCHEMAS = {
   OrgCreated: { ...published, data: Type.Object({ tier }) },
   TierChanged: { ...published, data: Type.Object({ tier }) },
   MemberSet: { ...published, data: Type.Object({ userId: id, role: oneOf('admin', 'member') }) },
+  AuditorSet: { ...published, data: Type.Object({ userId: id }) },
   MemberRemoved: { ...published, data: Type.Object({ userId: id }) },
   WorkspaceSet: { ...published, data: Type.Object({ workspaceId: id, name: Type.String() }) },
+  WorkspacePublishingSet: { ...published, data: Type.Object({ workspaceId: id, publishes: Type.Boolean() }) },
   WorkspaceMemberSet: {
     ...published,
     data: Type.Object({ workspaceId: id, userId: id, role: oneOf('viewer', 'editor', 'owner') }),
@@ -170,6 +180,18 @@ export const EVENT_SCHEMAS = {
     ignorable: true,
   },
   CatalogRemoved: { ...published, data: Type.Object({ catalogId: id }), ignorable: true },
+  WebhookCreated: {
+    ...published,
+    data: Type.Object({
+      webhookId: id,
+      name: Type.String(),
+      types: nullable(Type.Array(id)),
+      format: oneOf('cloudevents', 'slack'),
+      secret: Type.Object({ sealedUrl: Type.String(), sealedSecret: Type.String() }),
+    }),
+    ignorable: true,
+  },
+  WebhookRemoved: { ...published, data: Type.Object({ webhookId: id }), ignorable: true },
   FilePartStored: {
     ...published,
     // The file's hash is in the body, since it would let someone confirm a guess at an erased file.
@@ -213,6 +235,41 @@ export const EVENT_SCHEMAS = {
   SkillRestored: { ...sharedWithSkill, data: placed(Type.Object(wholeSkill)), text: VersionText },
   LabelSet: { ...sharedWithSkill, data: labelled, text: VersionText },
   LabelRemoved: { ...sharedWithSkill, data: labelled },
+  ReviewRuleSet: {
+    ...published,
+    data: Type.Object({
+      workspaceId: nullable(Type.String({ description: 'Null for the global rule' })),
+      approvals: Type.Integer({ minimum: 0 }),
+    }),
+  },
+  ReviewRequested: {
+    ...partOfReview,
+    data: placed(Type.Object({ ...reviewed, writers: Type.Array(id), approvalsNeeded: Type.Integer() })),
+  },
+  ReviewApproved: {
+    ...partOfReview,
+    data: placed(
+      Type.Object({
+        ...reviewed,
+        approvers: Type.Array(id, { description: 'All so far. The review is over once they are as many as needed' }),
+        approvalsNeeded: Type.Integer(),
+      }),
+    ),
+  },
+  ReviewRejected: { ...partOfReview, data: placed(Type.Object(reviewed)) },
+  ReviewWithdrawn: {
+    ...partOfReview,
+    data: placed(
+      Type.Object({
+        ...reviewed,
+        cause: Type.Optional(
+          Type.Union(oneOf('replaced', 'moved', 'deleted', 'subscription').anyOf, {
+            description: 'Absent if whoever asked for the review withdrew it',
+          }),
+        ),
+      }),
+    ),
+  },
   SkillErased: {
     ...published,
     seenBy: 'skill',
@@ -235,6 +292,9 @@ export const definitionOf = (type: EventType): EventDefinition => EVENT_SCHEMAS[
 export const VERSION_EVENT_TYPES = ['SkillCreated', 'SkillPatched', 'SkillRestored'] as const;
 export type VersionEventType = (typeof VERSION_EVENT_TYPES)[number];
 
+export const REVIEW_EVENT_TYPES = ['ReviewRequested', 'ReviewApproved', 'ReviewRejected', 'ReviewWithdrawn'] as const;
+export type ReviewEventType = (typeof REVIEW_EVENT_TYPES)[number];
+
 type TextOf<Definition> = Definition extends { text: { static: infer Text } } ? { text: Text } : unknown;
 
 /** An event as a decision returns it, before the journal has given it a `seq`. */
@@ -246,6 +306,8 @@ export interface Stamp {
   seq: number;
   time: string;
   actor: string;
+  /** What the actor used: `key:` and a key's id, `oidc`, `operator` or `system`. */
+  via?: string | undefined;
   /** The hash of the event's body, if it has one. */
   body?: string | undefined;
 }

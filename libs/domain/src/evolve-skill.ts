@@ -7,7 +7,8 @@ import { dismissalKey, followedSlugKey, labelKey, ONLY, type Row, row, type Skil
 import { removedAt } from './users.js';
 
 export function skillOf(event: DomainEvent<VersionEventType>): SkillRow {
-  const { skillId, slug, version, origin, enabled, createdBy, createdAt, source, syncSource } = event.data;
+  const { skillId, slug, version, origin, enabled, createdBy, createdAt, source } = event.data;
+  const { syncSource, maintainer, deprecated } = event.data;
   const unknownFields = unknownFieldsOf(event);
   return {
     id: skillId,
@@ -23,6 +24,8 @@ export function skillOf(event: DomainEvent<VersionEventType>): SkillRow {
     ...placementOf(event.data),
     ...(source && { source }),
     ...(syncSource !== undefined && { syncSource }),
+    ...(maintainer !== undefined && { maintainer }),
+    ...(deprecated !== undefined && { deprecated }),
     ...(isErased(event) && { erased: true }),
     ...(unknownFields.length > 0 && { unknownFields }),
   };
@@ -59,6 +62,7 @@ export function tombstoneRows(org: OrgState, event: DomainEvent<'SkillTombstoned
   const { skillId, slug, source, cause } = event.data;
   const rows = skillRows(org, event, null);
   for (const label of org.labelsOf(skillId).keys()) rows.push(row('labels', labelKey(skillId, label), null));
+  if (org.get('reviews', skillId)) rows.push(row('reviews', skillId, null));
   if (source && cause === undefined) {
     rows.push(row('dismissals', dismissalKey(source.subscriptionId, slug), { skillId }));
   }

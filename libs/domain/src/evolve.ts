@@ -1,10 +1,12 @@
 import { contentOf } from './content.js';
 import type { DomainEvent, IgnoredEvent } from './events.js';
 import { erasedPartRows, listedFileRows, storedPartRows } from './evolve-files.js';
+import { approvalRows, reviewRows } from './evolve-reviews.js';
 import { tombstoneRows, versionRows } from './evolve-skill.js';
+import { OPERATOR, SYSTEM } from './names.js';
 import type { OrgState } from './org-state.js';
-import { labelKey, ONLY, type Row, row, workspaceMemberKey } from './rows.js';
-import { lastRemovalOf } from './users.js';
+import { labelKey, ONLY, type Row, row, type WebhookRow, workspaceMemberKey } from './rows.js';
+import { keyIdOf, lastRemovalOf } from './users.js';
 
 /**
  * The rows that an event changes. An accepted event is a fact, so no rule is checked here. `offset`
@@ -17,8 +19,10 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent, offset 
       const createdAt = org.get('org')?.createdAt ?? event.time;
       return [row('org', ONLY, { id: org.id, tier: event.data.tier, createdAt })];
     }
-    case 'MemberSet': {
-      const { userId, role } = event.data;
+    case 'MemberSet':
+    case 'AuditorSet': {
+      const { userId } = event.data;
+      const role = event.type === 'AuditorSet' ? 'auditor' : event.data.role;
       const removal = lastRemovalOf(org, userId);
       return [row('members', userId, { userId, role }), ...(removal ? [row('removals', userId, removal)] : [])];
     }
@@ -28,7 +32,11 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent, offset 
     }
     case 'WorkspaceSet': {
       const { workspaceId: id, name } = event.data;
-      return [row('workspaces', id, { id, name })];
+      return [row('workspaces', id, { ...org.get('workspaces', id), id, name })];
+    }
+    case 'WorkspacePublishingSet': {
+      const { workspaceId: id, publishes } = event.data;
+      return [row('workspaces', id, { id, name: id, ...org.get('workspaces', id), publishes })];
     }
     case 'WorkspaceMemberSet': {
       const { workspaceId, userId, role } = event.data;
@@ -37,7 +45,7 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent, offset 
     case 'WorkspaceMemberRemoved':
       return [row('workspaceMembers', workspaceMemberKey(event.data.workspaceId, event.data.userId), null)];
     case 'KeyIssued':
-      return [row('keys', event.data.keyId, keyOf(event))];
+      return issuedKeyRows(org, event);
     case 'KeyRevoked':
       return [row('keys', event.data.keyId, null)];
     case 'DlpPolicySet': {
@@ -59,20 +67,35 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent, offset 
       return [row('catalogs', event.data.catalogId, catalogOf(event))];
     case 'CatalogRemoved':
       return [row('catalogs', event.data.catalogId, null)];
+    case 'WebhookCreated':
+      return [row('webhooks', event.data.webhookId, webhookOf(event))];
+    case 'WebhookRemoved':
+      return [row('webhooks', event.data.webhookId, null)];
     case 'FilePartStored':
       return storedPartRows(event, offset);
     case 'SkillCreated':
     case 'SkillPatched':
     case 'SkillRestored':
-      return [...versionRows(org, event), ...listedFileRows(org, event.text)];
+      return [...versionRows(org, event), ...listedFileRows(org, event.text), ...approvalRows(org, event)];
     case 'SkillTombstoned':
-      return tombstoneRows(org, event);
+      return [...tombstoneRows(org, event), ...approvalRows(org, event)];
     case 'LabelSet': {
-      const { skillId, label, version } = event.data;
-      return [row('labels', labelKey(skillId, label), { skillId, label, version, content: contentOf(event.text) })];
+      const { skillId, label, version, origin } = event.data;
+      const labelled = { skillId, label, version, content: contentOf(event.text) };
+      const value = origin === 'custom' ? labelled : { ...labelled, followed: true as const };
+      return [row('labels', labelKey(skillId, label), value), ...approvalRows(org, event)];
     }
     case 'LabelRemoved':
-      return [row('labels', labelKey(event.data.skillId, event.data.label), null)];
+      return [row('labels', labelKey(event.data.skillId, event.data.label), null), ...approvalRows(org, event)];
+    case 'ReviewRuleSet': {
+      const { workspaceId, approvals } = event.data;
+      return [row('reviewRules', workspaceId ?? ONLY, approvals > 0 ? { approvals } : null)];
+    }
+    case 'ReviewRequested':
+    case 'ReviewApproved':
+    case 'ReviewRejected':
+    case 'ReviewWithdrawn':
+      return reviewRows(org, event);
     // No skill's row changes, because a version that is current or labelled cannot be erased.
     case 'SkillErased':
     case 'UploadsDropped':
@@ -83,6 +106,14 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent, offset 
   }
 }
 
+function issuedKeyRows(org: OrgState, event: DomainEvent<'KeyIssued'>): Row[] {
+  const { actor, via, data } = event;
+  const inherited = org.get('keys', keyIdOf(event))?.issuers ?? [];
+  const issuers = via === OPERATOR || via === SYSTEM ? [] : [...new Set([actor, ...inherited])];
+  const key = row('keys', data.keyId, { ...keyOf(event), issuers });
+  return data.userId === null ? [key, row('serviceKeyIssuers', data.keyId, { userId: actor })] : [key];
+}
+
 export function keyOf({ data, actor, time }: DomainEvent<'KeyIssued'>) {
   const { keyId, secret, name, userId, readOnly, guests } = data;
   return { id: keyId, hash: secret.hash, name, userId, readOnly, guests, createdBy: actor, createdAt: time };
@@ -91,4 +122,10 @@ export function keyOf({ data, actor, time }: DomainEvent<'KeyIssued'>) {
 export function catalogOf({ data, actor, time }: DomainEvent<'CatalogCreated'>) {
   const { catalogId, workspaceId, name, secret } = data;
   return { id: catalogId, workspaceId, name, hash: secret.hash, createdBy: actor, createdAt: time };
+}
+
+export function webhookOf({ data, actor, time, seq }: DomainEvent<'WebhookCreated'>): WebhookRow {
+  const { webhookId, name, types, format, secret } = data;
+  const { sealedUrl, sealedSecret } = secret;
+  return { id: webhookId, name, types, format, sealedUrl, sealedSecret, createdBy: actor, createdAt: time, seq };
 }

@@ -1,4 +1,5 @@
 export * from './access.js';
+export * from './approvals.js';
 export * from './content.js';
 export * from './decide/catalogs.js';
 export * from './decide/command.js';
@@ -13,6 +14,7 @@ export * from './decide/skill-rules.js';
 export * from './decide/skills.js';
 export * from './decide/subscriptions.js';
 export * from './decide/versions.js';
+export * from './decide/webhooks.js';
 export * from './decide/workspaces.js';
 export * from './diff.js';
 export * from './event-views.js';

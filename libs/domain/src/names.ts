@@ -3,6 +3,12 @@ export const MAX_LABELS = 20;
 /** While a skill has this label, a bare `/slug` calls that version, and later ones are drafts. */
 export const LIVE = 'live';
 
+/** The `actor` and the `via` of events that no person caused. */
+export const SYSTEM = 'system';
+
+/** The `actor` and the `via` of events that were caused with the operator's key. */
+export const OPERATOR = 'operator';
+
 /**
  * Takes the letter case out of a user id. A character that is not the capital of its own lower case
  * stays, so that an address with the Kelvin sign (U+212A) cannot pass for one with a "k".

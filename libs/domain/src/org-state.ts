@@ -85,7 +85,7 @@ export class OrgState {
   }
 
   /**
-   * Tells `listener` of each skill whose row or labels are about to change. The change may be
+   * Tells `listener` of each skill whose row, labels or review rule are about to change. The change may be
    * tentative, so the listener should note the id, and read the skill later.
    */
   onSkillChange(listener: (skillId: string) => void): void {
@@ -98,6 +98,7 @@ export class OrgState {
       if (row.table === 'keys') this.indexKey(this.get('keys', row.key), row.value);
       if (row.table === 'labels') this.indexLabel(this.get('labels', row.key), row.value);
       if (row.table === 'fileParts') this.indexPart(this.get('fileParts', row.key), row.value);
+      if (row.table === 'reviewRules') for (const id of this.rowsOf('skills').keys()) this.announce(id);
       const table = this.rowsOf(row.table);
       if (this.undo !== undefined || this.weighed !== undefined) {
         const replaced = { ...row, value: table.get(row.key) ?? null } as Row;

@@ -6,6 +6,9 @@ export type Placement =
   | { ownerId: null; workspaceId: string }
   | { ownerId: null; workspaceId: null };
 
+/** A placement and, for a global skill, the workspace that maintains it. It decides who edits, and under which rule. */
+export type Home = Placement & { maintainer?: string | undefined };
+
 export const GLOBAL: Placement = { ownerId: null, workspaceId: null };
 export const ownedBy = (ownerId: string): Placement => ({ ownerId, workspaceId: null });
 export const inWorkspace = (workspaceId: string): Placement => ({ ownerId: null, workspaceId });
@@ -15,6 +18,11 @@ export function placementOf({ ownerId, workspaceId }: Placement): Placement {
   if (ownerId !== null) return ownedBy(ownerId);
   return workspaceId === null ? GLOBAL : inWorkspace(workspaceId);
 }
+
+export const homeOf = (home: Home): Home => ({ ...placementOf(home), maintainer: home.maintainer });
+
+/** The workspace whose editors can edit the skills here, if there is one. */
+export const teamOf = ({ workspaceId, maintainer }: Home): string | undefined => workspaceId ?? maintainer;
 
 export function scopeOf({ ownerId, workspaceId }: Placement): Scope {
   if (ownerId !== null) return 'personal';

@@ -37,20 +37,21 @@ export const isErased = (event: DomainEvent): boolean =>
  * go on. An event without its body counts as erased; the caller checks that an erasure covers it.
  */
 export function readEvent(stored: JournalEvent, bodyLine: string | undefined): DomainEvent | IgnoredEvent | Halt {
-  const { seq, type, time, actor, data, body } = stored;
+  const { seq, type, time, actor, via, data, body } = stored;
   const reader = readers.get(type);
   if (reader === undefined && stored.ignorable === true) return { seq, type: 'Ignored', time, actor };
   if (!reader?.data.Check(data) || !isShallow(data)) {
     return { halt: 'unsupported', reason: `event ${seq} is of a type or shape that this version does not know` };
   }
-  if (reader.text === undefined) return { seq, type, time, actor, data } as DomainEvent;
+  if (reader.text === undefined) return { seq, type, time, actor, via, data } as DomainEvent;
 
-  if (bodyLine === undefined) return { seq, type, time, actor, data, body, text: reader.erasedText } as DomainEvent;
+  if (bodyLine === undefined)
+    return { seq, type, time, actor, via, data, body, text: reader.erasedText } as DomainEvent;
   const text = parseObject(bodyLine);
   if (text === undefined || !reader.text.Check(text) || !isShallow(text)) {
     return { halt: 'unsupported', reason: `the body of event ${seq} has a shape that this version does not know` };
   }
-  return { seq, type, time, actor, data, body, text } as DomainEvent;
+  return { seq, type, time, actor, via, data, body, text } as DomainEvent;
 }
 
 /** The event, if this version knows its type and shape. Without `bodyLine`, its text is empty. */

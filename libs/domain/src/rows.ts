@@ -1,4 +1,15 @@
-import type { Catalog, DlpPolicy, Member, Org, SkillContent, SkillSource, Workspace, WorkspaceMember } from '#api';
+import type {
+  Catalog,
+  DlpPolicy,
+  Member,
+  Org,
+  ReviewState,
+  SkillContent,
+  SkillSource,
+  Webhook,
+  Workspace,
+  WorkspaceMember,
+} from '#api';
 import type { Placement } from './placement.js';
 
 /**
@@ -21,6 +32,8 @@ export interface KeyRow {
   guests: string[];
   createdBy: string;
   createdAt: string;
+  /** The members who may have seen this key: whoever issued it, and the issuers of the key that they used. */
+  issuers: string[];
 }
 
 export type SkillRow = Placement & {
@@ -36,6 +49,8 @@ export type SkillRow = Placement & {
   updatedAt: string;
   source?: SkillSource;
   syncSource?: string;
+  maintainer?: string;
+  deprecated?: string;
   erased?: true;
   /** Fields that a newer version put into the data of this version's event. */
   unknownFields?: string[];
@@ -46,7 +61,26 @@ export interface LabelRow {
   label: string;
   version: number;
   content: SkillContent;
+  /** Set on the `live` label that holds a followed skill back. */
+  followed?: true;
 }
+
+/** A skill's latest review. Its notes and approvals are in history. */
+export interface ReviewRow {
+  id: string;
+  skillId: string;
+  version: number;
+  state: ReviewState;
+  /** The event that requested it. */
+  seq: number;
+}
+
+export type WebhookRow = Pick<Webhook, 'id' | 'name' | 'types' | 'format' | 'createdBy' | 'createdAt'> & {
+  sealedUrl: string;
+  sealedSecret: string;
+  /** The event that created it. */
+  seq: number;
+};
 
 export interface SubscriptionRow {
   id: string;
@@ -88,14 +122,23 @@ export interface Tables {
   workspaces: Workspace;
   workspaceMembers: WorkspaceMember;
   keys: KeyRow;
+  /** By key: who issued a service key. The row outlasts the key, as what it saved does. */
+  serviceKeyIssuers: { userId: string };
   /** Live skills only, so that memory does not grow with history. */
   skills: SkillRow;
   labels: LabelRow;
+  /** By workspace, and under `ONLY` for the global scope. There is no row where no approval is needed. */
+  reviewRules: { approvals: number };
+  /** By skill. */
+  reviews: ReviewRow;
+  /** By skill: for each version that was approved, the strictest rule that it met. The row outlasts a delete. */
+  approvals: { byVersion: Record<number, number> };
   /** By the hash of its body: each part of a file that is stored and not erased. */
   fileParts: FilePartRow;
   /** By its hash: each stored file that no version has listed yet. */
   uploads: { sha256: string; time: string };
   catalogs: CatalogRow;
+  webhooks: WebhookRow;
   subscriptions: SubscriptionRow;
   /** For each subscription, the last event that changed one of its skills. */
   syncs: { seq: number };
@@ -113,7 +156,7 @@ export interface Tables {
  * Raise this whenever the same journal gives other rows: for a new event type, table or field.
  * Servers then replay instead of using older checkpoints, and the projector sends the model anew.
  */
-export const ROWS_VERSION = 3;
+export const ROWS_VERSION = 4;
 
 export type Table = keyof Tables;
 

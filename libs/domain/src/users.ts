@@ -1,4 +1,5 @@
 import { Refusal } from '#api';
+import type { Stamp } from './events.js';
 import { isSameUser } from './names.js';
 import type { OrgState } from './org-state.js';
 import { ownedBy } from './placement.js';
@@ -46,3 +47,6 @@ export function isCreatorOf(org: OrgState, userId: string, { id, origin, created
   if (origin !== 'custom' || createdBy !== userId) return false;
   return removedAt(org, userId) === (org.get('creatorRemovals', id)?.seq ?? 0);
 }
+
+/** The id of the key that caused an event, or the empty string if none did. */
+export const keyIdOf = ({ via = '' }: Stamp): string => (via.startsWith('key:') ? via.slice('key:'.length) : '');

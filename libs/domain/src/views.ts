@@ -1,12 +1,10 @@
 import type { Key, Skill, SkillContent } from '#api';
+import { approvalsNeeded, openReviewOf } from './approvals.js';
 import { contentOfDraft } from './content.js';
-import type { ReservedSlugs } from './names.js';
+import { type ReservedSlugs, SYSTEM } from './names.js';
 import type { OrgState } from './org-state.js';
 import { scopeOf } from './placement.js';
 import type { KeyRow, SkillRow } from './rows.js';
-
-/** The actor of events that no person caused. */
-export const SYSTEM = 'system';
 
 export function labelsOf(org: OrgState, skillId: string): Record<string, number> {
   const labels = [...org.labelsOf(skillId).values()].sort((a, b) => (a.label < b.label ? -1 : 1));
@@ -19,11 +17,14 @@ const listed = (content: SkillContent) => ({ ...content, tags: content.tags ?? [
 export function viewSkill(org: OrgState, skill: SkillRow): Skill {
   const { id, slug, content, unknownFields, ...rest } = skill;
   const view: Skill = { id, slug, ...listed(content), ...rest, scope: scopeOf(skill), labels: labelsOf(org, id) };
+  const [needed, review] = [approvalsNeeded(org, skill), openReviewOf(org, id)];
+  if (needed > 0) view.approvalsNeeded = needed;
+  if (review) view.openReview = { id: review.id, version: review.version };
   const before = skill.ownerId === null ? undefined : org.get('sharedBefore', id);
   return before ? { ...view, sharedBefore: { scope: scopeOf(before), workspaceId: before.workspaceId } } : view;
 }
 
-export function viewKey({ hash, ...key }: KeyRow): Key {
+export function viewKey({ hash, issuers, ...key }: Omit<KeyRow, 'issuers'> & Partial<KeyRow>): Key {
   return { ...key, service: key.userId === null };
 }
 

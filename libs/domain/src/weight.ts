@@ -1,6 +1,6 @@
 import type { FileEntry, SkillContent } from '#api';
 import { allFilesOf } from '#call';
-import type { Row, Table } from './rows.js';
+import { hasText, type Row, type Table } from './rows.js';
 
 // A row's weight estimates its size in memory, which counts against the org's capacity. These are
 // the overhead beside the text, without which `[{},{},…]` would count for a twentieth of its size.
@@ -47,17 +47,18 @@ export class Weight {
   }
 }
 
-function weighedFilesOf({ table, value }: Row): FileEntry[] {
-  const isWeighed = value !== null && (table === 'labels' || (table === 'skills' && value.origin === 'custom'));
-  return isWeighed ? allFilesOf(value.content) : [];
-}
+/** Followed skills are bounded by their subscription instead. */
+const isFollowed = ({ table, value }: Row): boolean =>
+  table === 'skills' ? value?.origin !== 'custom' : table === 'labels' && value?.followed === true;
+
+const weighedFilesOf = (row: Row): FileEntry[] =>
+  hasText(row) && !isFollowed(row) ? allFilesOf(row.value.content) : [];
 
 /** A row's size. Its role, scope and editor do not count, so that a full org can change them. */
-function weightOf({ table, value }: Row): number {
-  if (value === null || !WEIGHED.includes(table)) return 0;
+function weightOf(row: Row): number {
+  const { table, value } = row;
+  if (value === null || !WEIGHED.includes(table) || isFollowed(row)) return 0;
   if (table === 'keys') return ROW_BYTES + value.guests.length * GUEST_BYTES;
-  // Followed skills are bounded by their subscription.
-  if (table === 'skills' && value.origin !== 'custom') return 0;
   return ROW_BYTES + (table === 'skills' || table === 'labels' ? weightOfContent(value.content) : 0);
 }
 

@@ -25,6 +25,8 @@ const STATUS: Record<ErrorCode, number> = {
   already_exists: 409,
   last_admin: 409,
   in_use: 409,
+  review_required: 409,
+  review_closed: 409,
   erased: 410,
   resync: 410,
   version_conflict: 412,

@@ -8,7 +8,7 @@ import { inSession, type Session } from '../session/session.js';
 export const SCOPES: typeof api.SCOPES = ['personal', 'workspace', 'global'];
 export const ORIGINS: typeof api.ORIGINS = ['custom', 'builtin', 'marketplace'];
 export const TIERS: typeof api.TIERS = ['community', 'enterprise'];
-export const ORG_ROLES: typeof api.ORG_ROLES = ['admin', 'member'];
+export const ORG_ROLES: typeof api.ORG_ROLES = ['admin', 'member', 'auditor'];
 export const WORKSPACE_ROLES: typeof api.WORKSPACE_ROLES = ['viewer', 'editor', 'owner'];
 
 /** A command's action. After the session, it gets the command's arguments and then its options. */

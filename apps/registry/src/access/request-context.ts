@@ -8,6 +8,7 @@ import {
   type CommandContext,
   type DomainEvent,
   type NewEvent,
+  OPERATOR,
   type OrgState,
   type Permission,
   removedAt,
@@ -126,8 +127,6 @@ export class MemberContext extends RequestContext {
     };
   }
 }
-
-const OPERATOR = 'operator';
 
 export class OperatorContext extends RequestContext {
   async write<R>(

@@ -26,7 +26,7 @@ export class Members extends Area {
 }
 
 export class Workspaces extends Area {
-  /** Creates the workspace, or renames it. */
+  /** Creates the workspace, or changes the settings that are given. */
   set(id: string, workspace: api.WorkspaceSettings = {}, options?: ConditionalWriteOptions): Promise<api.Workspace> {
     return this.transport.write('PUT /api/workspaces/:ws', { ws: id, body: workspace }, options);
   }

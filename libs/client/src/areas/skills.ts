@@ -50,6 +50,11 @@ export class Skills extends Area {
     return this.transport.read('POST /api/skills/:id/test', { id, body: request }, options);
   }
 
+  /** How often the skill was called. A call is counted within 15 seconds. */
+  usage(id: string, options?: RequestOptions): Promise<api.Usage> {
+    return this.transport.read('GET /api/skills/:id/usage', { id }, options);
+  }
+
   /** The same as `test`, for a draft. */
   preview(request: api.PreviewRequest, options?: RequestOptions): Promise<api.Preview> {
     return this.transport.read('POST /api/preview', { body: request }, options);

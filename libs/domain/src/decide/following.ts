@@ -3,11 +3,10 @@ import { invalidRequest, isSlug, MAX_SLUG_LENGTH, type Publication, Refusal, typ
 import { allFilesOf, checkContent, checkSecrets } from '#call';
 import { CONTENT_FIELDS, contentOfDraft, fieldsIn, fieldsThatDiffer } from '../content.js';
 import type { NewEvent } from '../events.js';
-import type { ReservedSlugs } from '../names.js';
+import { type ReservedSlugs, SYSTEM } from '../names.js';
 import type { OrgState } from '../org-state.js';
 import { GLOBAL } from '../placement.js';
 import { dismissalKey, followedSlugKey, type SkillRow, type SubscriptionRow } from '../rows.js';
-import { SYSTEM } from '../views.js';
 import { missingBytesOf } from './files.js';
 import { needsUpgrade, requireKnownFields, requireUnreserved, tombstone, wholeSkill } from './skill-rules.js';
 import { followedSkills } from './subscriptions.js';

@@ -15,7 +15,9 @@ export function setMember(org: OrgState, userId: string, role: OrgRole, ifExists
   if (member?.role === role) return [];
   if (member === undefined) requireNoOtherSpelling(org, userId);
   requireAnotherAdmin(org, userId);
-  return [{ type: 'MemberSet', data: { userId, role } }];
+  return [
+    role === 'auditor' ? { type: 'AuditorSet', data: { userId } } : { type: 'MemberSet', data: { userId, role } },
+  ];
 }
 
 /**

@@ -1,5 +1,5 @@
 import { type Org, Refusal, type SkillContent, type Tier } from '#api';
-import { SYSTEM } from '../views.js';
+import { SYSTEM } from '../names.js';
 import { GLOBAL } from '../placement.js';
 import type { NewEvent } from '../events.js';
 import type { OrgState } from '../org-state.js';

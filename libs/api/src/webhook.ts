@@ -1,0 +1,43 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { choice, described, DisplayName, nullable, oneOf, optional, Time, withRule } from './fields.js';
+
+export const WEBHOOK_FORMATS = ['cloudevents', 'slack'] as const;
+export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
+
+export const NewWebhook = Type.Object({
+  url: Type.String({ description: 'Its host must be among those in --webhook-hosts' }),
+  types: optional(
+    withRule(Type.Array(Type.String(), { minItems: 1, maxItems: 100 }), 'a list of 1 to 100 event types'),
+    'Default: every type',
+  ),
+  format: optional(choice(WEBHOOK_FORMATS), 'Default: cloudevents'),
+  name: optional(DisplayName, 'What it is for. The URL is never shown again'),
+});
+export type NewWebhook = Static<typeof NewWebhook>;
+
+export const Webhook = Type.Object({
+  id: Type.String(),
+  name: Type.String(),
+  types: nullable(Type.Array(Type.String())),
+  format: oneOf(WEBHOOK_FORMATS),
+  createdBy: Type.String(),
+  createdAt: Time,
+  state: oneOf(['ok', 'failing']),
+  behind: Type.Integer({ description: "How many of the org's events, of any type, it has yet to pass" }),
+  lastDeliveredAt: nullable(Time),
+  lastError: described(nullable(Type.String()), 'Null once it has recovered'),
+});
+export type Webhook = Static<typeof Webhook>;
+
+export const CreatedWebhook = Type.Object({
+  ...Webhook.properties,
+  secret: described(nullable(Type.String()), 'Shown once. It is null in the answer to a retry'),
+});
+export type CreatedWebhook = Static<typeof CreatedWebhook>;
+
+export const WebhookTest = Type.Object({
+  delivered: Type.Boolean(),
+  status: described(nullable(Type.Integer()), "The receiver's HTTP status, if it answered"),
+  error: nullable(Type.String()),
+});
+export type WebhookTest = Static<typeof WebhookTest>;
