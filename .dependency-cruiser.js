@@ -1,5 +1,6 @@
 const PURE = '^libs/(api|template|contract|dlp|call|domain|journal|formats|text)/';
 const SLASH_GRAMMAR = '^libs/template/src/slash/';
+const CAPABILITIES = '^libs/formats/src/capabilities/';
 const SERVER_CONFIG = '^libs/server/src/config/';
 const CONSOLE = '^apps/console/';
 const TEST = '\\.test\\.tsx?$';
@@ -77,6 +78,7 @@ export default {
           '^$1/',
           '^[^/]+/[^/]+/src/index\\.ts$',
           `${SLASH_GRAMMAR}index\\.ts$`,
+          `${CAPABILITIES}index\\.ts$`,
           '^libs/server/src/(config|store)/index\\.ts$',
         ],
       },
@@ -91,7 +93,7 @@ export default {
       'console-on-the-public-api',
       'The console runs in a browser. It may load the client, and the parsers that it shares with the server.',
       { path: `${CONSOLE}src/` },
-      { path: '^libs/', pathNot: '^libs/(client|template)/' },
+      { path: '^libs/', pathNot: ['^libs/(client|template)/', CAPABILITIES] },
     ),
     rule('no-test-code', 'Tests are not shipped.', {}, { path: ['^(test|bench|scripts)/', TEST] }),
   ].map((rule) => ({ ...rule, from: { ...rule.from, pathNot: [rule.from.pathNot ?? [], TEST].flat() } })),
