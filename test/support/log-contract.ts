@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
-import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { AppendRefused, LogUnfit, MAX_VALUE_BYTES, type Log, type Topic } from '#log';
+import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
+import { AppendRefused, LogUnfit, MAX_VALUE_BYTES, SideStore, type Log, type Topic } from '#log';
 
 export const records = (...values: string[]) => values.map((value, index) => ({ key: `key-${index}`, value }));
 
@@ -34,6 +34,17 @@ export function collect(log: Log, topic: Topic, from = Array<number>(log.partiti
       return failures[0] as Error;
     },
   };
+}
+
+export const change = (key: string, value: string | null) => ({ key, value });
+
+/** Opens a log's side store, and follows the keys that begin with `a/`. */
+export function sideOf(log: Log, journalId = 'journal') {
+  const warnings: string[] = [];
+  const changes: unknown[] = [];
+  const store = new SideStore(log.side, journalId, (message) => warnings.push(message));
+  onTestFinished(() => store.close());
+  return { store, view: store.follow('a/', (each) => changes.push(each)), changes, warnings };
 }
 
 /** What every adapter promises. `newStore` makes an empty store and returns the way to open it. */
@@ -192,6 +203,50 @@ export function logContract(
     await seen.reader.stop();
     await collect(log, 'journal').first(1);
     expect([seen.values[0], seen.failures]).toEqual([[], []]);
+  });
+
+  it('keeps the latest value of each key in the side store, through a restart and apart from the topics', async () => {
+    const { store, view } = sideOf(log);
+    await view.catchUp();
+    await store.put([change('a/1', 'old'), change('a/2', 'gone'), change('b/1', 'other prefix')]);
+    await store.put([change('a/1', '𝒳\0'), change('a/2', null), change('a/3', ''), change('a/4', null)]);
+    await view.catchUp();
+    expect(Object.fromEntries(view.values)).toEqual({ 'a/1': '𝒳\0', 'a/3': '' });
+    expect(await log.endOffset('journal', 0)).toBe(0);
+    await store.close();
+    await log.close();
+    await expect(store.put([change('a/1', 'lost')])).rejects.toThrow(/closed/);
+    log = await open();
+    const again = sideOf(log).view;
+    await again.catchUp();
+    expect(Object.fromEntries(again.values)).toEqual({ 'a/1': '𝒳\0', 'a/3': '' });
+  });
+
+  it('gives all followers of the side store the same order', async () => {
+    const followers = [sideOf(log), sideOf(log)];
+    await Promise.all(followers.map(({ view }) => view.catchUp()));
+    await Promise.all([...Array(20).keys()].map((n) => followers[n % 2].store.put([change('a/lease', String(n))])));
+    await Promise.all(followers.map(({ view }) => view.catchUp()));
+    expect(followers[0].changes).toHaveLength(20);
+    expect(followers[1].changes).toEqual(followers[0].changes);
+  });
+
+  it("neither shows nor replaces another journal's values in the side store", async () => {
+    const [ours, theirs] = [sideOf(log), sideOf(log, 'another journal')];
+    await theirs.store.put([change('a/1', 'theirs'), change('a/2', 'theirs')]);
+    await ours.store.put([change('a/1', 'ours')]);
+    await Promise.all([ours.view.catchUp(), theirs.view.catchUp()]);
+    expect([...ours.view.values.values()]).toEqual(['ours']);
+    expect([...theirs.view.values.values()]).toEqual(['theirs', 'theirs']);
+  });
+
+  it('takes the largest value in the side store, and no more', async () => {
+    const { store, view } = sideOf(log);
+    const largest = 'x'.repeat(MAX_VALUE_BYTES.side);
+    await expect(store.put([change('a/1', 'a'), change('a/2', `${largest}x`)])).rejects.toThrow(AppendRefused);
+    await store.put([change('a/3', largest)]);
+    await view.catchUp();
+    expect([...view.values].map(([key, value]) => [key, value === largest])).toEqual([['a/3', true]]);
   });
 
   it('closes twice without harm, takes nothing afterwards, and keeps the journal', async () => {

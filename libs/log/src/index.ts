@@ -3,6 +3,8 @@ export { checkPrefix, type KafkaOptions, parseAddress } from './kafka/options.js
 export { MAX_VALUE_BYTES } from './encode.js';
 export { AppendRefused, DiskFull, LogUnfit } from './port.js';
 export type { Batch, JournalFile, Log, NewRecord, Reader, ReadOnlyLog, Subscription, Topic } from './port.js';
+export type { SideChange } from './port.js';
+export { SideStore, type SideView } from './side-store.js';
 export { requireJournal } from './sqlite/layout.js';
 export { withReserve } from './sqlite/reserve.js';
 export { lockFolder } from './sqlite/lock.js';

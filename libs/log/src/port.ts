@@ -1,5 +1,8 @@
 export type Topic = 'journal' | 'model' | 'events';
 
+/** The side store is a topic too on Kafka, but a compacted one, which `Log.read` cannot deliver. */
+export type StoredTopic = Topic | 'side';
+
 export interface NewRecord {
   key: string;
   value: string;
@@ -45,9 +48,38 @@ export interface JournalFile {
   rewrite(values: Iterable<[offset: number, value: string]>, onRebuild: () => void): void;
 }
 
+/** Gives a key of the side store a value, or deletes the key with null. */
+export interface SideChange {
+  key: string;
+  value: string | null;
+}
+
+/**
+ * What an adapter provides for the side store. Services use it through `SideStore`. It is opened at its first use, and
+ * again after a failure, so nothing that is wrong with it keeps the log from working.
+ */
+export interface SideLog {
+  /** Resolves and rejects as `Log.append` does. It never uses the disk's reserve. */
+  put(changes: readonly SideChange[]): Promise<void>;
+
+  /**
+   * Delivers the stored changes and then new ones, in one order for all readers. A stored change may be left out if a
+   * later one has the same key. `position` grows with each call, and can be compared with `end`.
+   */
+  read(
+    onChanges: (changes: readonly SideChange[], position: number) => void,
+    onFailure: (error: unknown) => void,
+  ): Reader;
+
+  /** The position after every change that was acknowledged before this call. */
+  end(): Promise<number>;
+}
+
 /** Append-only topics with the same number of partitions. */
 export interface Log {
   readonly partitions: number;
+
+  readonly side: SideLog;
 
   /** Only the embedded log has this. Its `model` is empty at each start, and it has no `events`. */
   readonly journalFile?: JournalFile;
@@ -81,7 +113,7 @@ export interface Log {
 }
 
 /** A log that was opened only to read its journal, perhaps beside the services that own it. */
-export type ReadOnlyLog = Omit<Log, 'append'>;
+export type ReadOnlyLog = Omit<Log, 'append' | 'side'>;
 
 /** Nothing was written, for certain: the record is too large, or the disk is full. */
 export class AppendRefused extends Error {}

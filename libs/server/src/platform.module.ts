@@ -3,7 +3,7 @@ import { Authenticator, JwtVerifier } from '#auth';
 import { parseSealKeys, Sealer } from '#dlp';
 import { ReservedSlugs } from '#domain';
 import { Timeouts } from '#limits';
-import { Journal, openKafkaLog, openSqliteLog, requireJournal } from '#log';
+import { Journal, openKafkaLog, openSqliteLog, requireJournal, SideStore } from '#log';
 import { ProjectionRunner } from '#projection';
 import { createLogger, Logger, Telemetry } from '#telemetry';
 import { CREDENTIALS_FILE } from './config/index.js';
@@ -60,6 +60,15 @@ const providers: Provider[] = [
       await lifecycle.onRelease(() => log.close());
       telemetry.watchDisk(() => log.isDiskFull?.() === true);
       return Journal.open(log, openLogMs);
+    },
+  },
+  {
+    provide: SideStore,
+    inject: [Journal, Lifecycle, Logger],
+    async useFactory(journal: Journal, lifecycle: Lifecycle, logger: Logger) {
+      const store = new SideStore(journal.log.side, journal.id, (message) => logger.warn({}, message));
+      await lifecycle.onRelease(() => store.close());
+      return store;
     },
   },
   {

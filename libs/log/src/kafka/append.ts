@@ -48,7 +48,7 @@ function* split(records: readonly EncodedRecord[]): Generator<EncodedRecord[]> {
   let send: EncodedRecord[] = [];
   let bytes = 0;
   for (const record of records) {
-    const size = Buffer.byteLength(record.key) + record.value.length + RECORD_OVERHEAD_BYTES;
+    const size = Buffer.byteLength(record.key) + (record.value?.length ?? 0) + RECORD_OVERHEAD_BYTES;
     if (send.length > 0 && bytes + size > SEND_BYTES) {
       yield send;
       send = [];

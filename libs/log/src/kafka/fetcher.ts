@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { LogUnfit, type Batch } from '../port.js';
+import { LogUnfit } from '../port.js';
 import type { Cluster } from './cluster.js';
 import { isBrokerError } from './errors.js';
 import { READ_UNCOMMITTED, type Message } from './kafkajs.js';
@@ -22,6 +22,14 @@ export interface Cursor {
   last?: string;
 }
 
+/** The records of one partition from `offset` to just before `end`. Some offsets between them may hold none. */
+export interface Fetched {
+  partition: number;
+  offset: number;
+  end: number;
+  messages: Message[];
+}
+
 export function replaced(topic: string, detail: string): LogUnfit {
   return new LogUnfit(
     `The topic ${topic} was deleted, replaced or cut short while it was being read: ${detail}. ` +
@@ -38,10 +46,11 @@ export class Fetcher {
     private readonly connection: Connection,
     private readonly topic: string,
     private readonly cursors: readonly Cursor[],
+    private readonly isCompacted: boolean,
   ) {}
 
   /** Waits for records, and moves the cursors past those that it returns. A failure moves none. */
-  async poll(): Promise<Batch[]> {
+  async poll(): Promise<Fetched[]> {
     const sentAt = performance.now();
     const wanted = this.cursors.map(({ partition, next }) => ({ partition, fetchOffset: next }));
     const fetched = await this.fetch(wanted, POLL_MS, FETCH_BYTES).catch((error: unknown) => {
@@ -52,7 +61,21 @@ export class Fetcher {
     const toConfirm = this.toConfirm(sentAt);
     this.watchedUntil = Math.min(performance.now(), sentAt + 2 * POLL_MS);
     for (const cursor of toConfirm) await this.confirm(cursor);
-    return this.cursors.flatMap((cursor) => advance(cursor, fetched.get(cursor.partition) ?? []));
+    return this.cursors.flatMap((cursor) => this.advance(cursor, fetched.get(cursor.partition)));
+  }
+
+  /** A broker sends stored batches whole, so the answer may begin before the cursor. */
+  private advance(cursor: Cursor, answer?: { messages: Message[]; highWatermark: string }): Fetched[] {
+    const { partition, next: offset } = cursor;
+    const messages = answer?.messages.filter((message) => Number(message.offset) >= offset) ?? [];
+    const last = messages.at(-1);
+    // An answer ends with its segment. If compaction took that segment's last records, the same fetch would
+    // return nothing new for ever, so the cursor steps over the hole.
+    const isAtHole = this.isCompacted && offset < Number(answer?.highWatermark);
+    if (!last && !isAtHole) return [];
+    cursor.next = (last ? Number(last.offset) : offset) + 1;
+    cursor.last = last && fingerprint(last);
+    return [{ partition, offset, end: cursor.next, messages }];
   }
 
   /** The cursors to `confirm`: all on a new connection, and one after a gap, since a topic is deleted whole. */
@@ -76,7 +99,8 @@ export class Fetcher {
       if (isBrokerError(error, 'OFFSET_OUT_OF_RANGE')) return;
       throw error;
     }
-    const again = fetched.get(partition)?.find(({ offset }) => Number(offset) >= next - 1);
+    const again = fetched.get(partition)?.messages.find(({ offset }) => Number(offset) >= next - 1);
+    if (!again && this.isCompacted) return;
     if (!again) throw new Error(`The leader of partition ${partition} has not caught up yet.`);
     if (Number(again.offset) >= next) return;
     if (last && last !== fingerprint(again))
@@ -90,7 +114,7 @@ export class Fetcher {
     const { responses } = await this.connection.request(FETCH_TIMEOUT_MS, (broker) =>
       broker.fetch({ isolationLevel: READ_UNCOMMITTED, maxWaitTime, maxBytes, topics }),
     );
-    return new Map(responses.flatMap((topic) => topic.partitions).map((one) => [one.partition, one.messages]));
+    return new Map(responses.flatMap((topic) => topic.partitions).map((one) => [one.partition, one]));
   }
 }
 
@@ -106,18 +130,3 @@ export async function fetchRecord(cluster: Cluster, topic: string, partition: nu
 }
 
 const fingerprint = ({ timestamp, value }: Message) => `${timestamp} ${hash('sha256', value ?? '')}`;
-
-/** A broker sends stored batches whole, so `messages` may begin before the cursor. */
-function advance(cursor: Cursor, messages: Message[]): Batch[] {
-  const batch: Batch = { partition: cursor.partition, offset: cursor.next, values: [] };
-  for (const message of messages) {
-    const offset = Number(message.offset);
-    if (offset < cursor.next) continue;
-    while (cursor.next++ < offset) batch.values.push(null);
-    batch.values.push(message.isControlRecord ? null : (message.value?.toString() ?? null));
-  }
-  const last = messages.at(-1);
-  if (!last || batch.values.length === 0) return [];
-  cursor.last = fingerprint(last);
-  return [batch];
-}

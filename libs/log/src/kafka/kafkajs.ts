@@ -27,6 +27,7 @@ export interface Metadata {
 export interface Message {
   offset: string;
   timestamp: string;
+  key: Buffer | null;
   value: Buffer | null;
   isControlRecord: boolean;
 }
@@ -46,7 +47,7 @@ export interface Broker {
     maxWaitTime: number;
     maxBytes: number;
     topics: ByTopic<{ fetchOffset: number; maxBytes: number }>;
-  }): Promise<Responses<{ messages: Message[] }>>;
+  }): Promise<Responses<{ messages: Message[]; highWatermark: string }>>;
   listOffsets(request: {
     isolationLevel: number;
     topics: ByTopic<{ timestamp: number }>;

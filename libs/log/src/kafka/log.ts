@@ -1,5 +1,6 @@
 import { encode } from '../encode.js';
 import {
+  type Batch,
   LogUnfit,
   type Log,
   type NewRecord,
@@ -13,10 +14,11 @@ import { isFinal, OPEN_TIMEOUT_MS, retry } from '../retry.js';
 import { append } from './append.js';
 import { Cluster } from './cluster.js';
 import { asSentence, isBrokerError, reasonOf } from './errors.js';
-import { fetchRecord } from './fetcher.js';
+import { type Fetched, fetchRecord } from './fetcher.js';
 import { coalesce, queryOffset } from './offsets.js';
 import { checkPrefix, type KafkaOptions } from './options.js';
 import { TopicReader } from './reader.js';
+import { KafkaSideLog } from './side-log.js';
 import { findJournal, prepareTopics, topicName } from './topics.js';
 
 /** A start warns after this many failed attempts. A new topic that is slow to appear needs fewer. */
@@ -61,23 +63,35 @@ function adviceOn(error: unknown, timeoutMs: number): string {
   );
 }
 
+function batchOf({ partition, offset, end, messages }: Fetched): Batch {
+  const values = Array<string | null>(end - offset).fill(null);
+  for (const message of messages) {
+    if (!message.isControlRecord) values[Number(message.offset) - offset] = message.value?.toString() ?? null;
+  }
+  return { partition, offset, values };
+}
+
 class KafkaLog implements Log {
+  readonly side: KafkaSideLog;
   private readonly readers = new Readers();
   private readonly endQueries = new Map<string, () => Promise<number>>();
 
   constructor(
     private readonly cluster: Cluster,
     readonly partitions: number,
-  ) {}
+  ) {
+    this.side = new KafkaSideLog(cluster, this.readers);
+  }
 
   async append(topic: Topic, partition: number, records: readonly NewRecord[]): Promise<void> {
     this.check(partition);
     await append(this.cluster, topicName(this.cluster, topic), partition, encode(topic, records));
   }
 
-  read(topic: Topic, subscription: Subscription): Reader {
+  read(topic: Topic, { from, onBatch, onFailure }: Subscription): Reader {
+    const subscription = { from, onFetched: (fetched: Fetched) => onBatch(batchOf(fetched)), isCompacted: false };
     const reader = new TopicReader(this.cluster, topicName(this.cluster, topic), subscription);
-    return this.readers.start((stopped) => reader.run(this.partitions, stopped), subscription.onFailure);
+    return this.readers.start((stopped) => reader.run(this.partitions, stopped), onFailure);
   }
 
   async recordAt(partition: number, offset: number): Promise<string | null> {

@@ -1,9 +1,9 @@
 import { once, setMaxListeners } from 'node:events';
-import { LogUnfit, type Batch, type Subscription } from '../port.js';
+import { LogUnfit } from '../port.js';
 import { pause } from '../retry.js';
 import { LEADER_CHECK_MS, leaderOf, nameOf, type Cluster } from './cluster.js';
 import { reasonOf, TopicMissing } from './errors.js';
-import { Fetcher, replaced, type Cursor } from './fetcher.js';
+import { Fetcher, replaced, type Cursor, type Fetched } from './fetcher.js';
 import { Connection } from './connection.js';
 import type { Address } from './options.js';
 
@@ -11,6 +11,12 @@ import type { Address } from './options.js';
 const MISSING_FOR_MS = 5000;
 /** A reader warns after this many failures in a row. A leader that has only moved is found in fewer. */
 const QUIET_FAILURES = 3;
+
+interface FetchSubscription {
+  from: readonly number[];
+  onFetched: (fetched: Fetched) => void | Promise<void>;
+  isCompacted: boolean;
+}
 
 /**
  * Reads every partition of a topic straight from its leader, with one long poll for each leader, so that a quiet or
@@ -26,7 +32,7 @@ export class TopicReader {
   constructor(
     private readonly cluster: Cluster,
     private readonly topic: string,
-    private readonly subscription: Subscription,
+    private readonly subscription: FetchSubscription,
   ) {
     setMaxListeners(0, this.ended);
   }
@@ -80,7 +86,7 @@ export class TopicReader {
     this.connections.add(connection);
     const check = setInterval(() => void this.closeIfDeposed(connection, leader, cursors), LEADER_CHECK_MS);
     try {
-      const fetcher = new Fetcher(connection, this.topic, cursors);
+      const fetcher = new Fetcher(connection, this.topic, cursors, this.subscription.isCompacted);
       while (!this.ended.aborted) {
         const batches = await fetcher.poll();
         onAnswer();
@@ -100,9 +106,9 @@ export class TopicReader {
     if (moved) connection.close('it is no longer the leader');
   }
 
-  private deliver(batch: Batch): Promise<void> {
+  private deliver(batch: Fetched): Promise<void> {
     return (this.handling = this.handling
-      .then(() => (this.ended.aborted ? undefined : this.subscription.onBatch(batch)))
+      .then(() => (this.ended.aborted ? undefined : this.subscription.onFetched(batch)))
       .catch((error: unknown) => this.end({ error })));
   }
 

@@ -1,4 +1,4 @@
-import { LogUnfit, type Topic } from '../port.js';
+import { LogUnfit, type StoredTopic, type Topic } from '../port.js';
 import { isFinal } from '../retry.js';
 import { forbidden, leaderOf, QUERY_TIMEOUT_MS, type Cluster, type TopicState } from './cluster.js';
 import { asSentence, isBrokerError, TopicMissing } from './errors.js';
@@ -10,7 +10,7 @@ const CREATE_TIMEOUT_MS = 5000;
 const TOPIC_RESOURCE = 2;
 const REBUILD_MODEL = 'delete the topic and restart Skillog, which rebuilds it';
 
-export const topicName = (cluster: Cluster, topic: Topic) => `${cluster.options.topicPrefix}.${topic}`;
+export const topicName = (cluster: Cluster, topic: StoredTopic) => `${cluster.options.topicPrefix}.${topic}`;
 
 /**
  * One attempt to create what is missing and to check what is there; returns the journal's partition count. A topic
@@ -48,7 +48,8 @@ export async function findJournal(cluster: Cluster): Promise<number> {
   return state.leaders.length;
 }
 
-async function prepare(cluster: Cluster, topic: Topic, partitionsIfNew: number) {
+/** One attempt to create a topic if it is missing, and to check its settings. */
+export async function prepare(cluster: Cluster, topic: StoredTopic, partitionsIfNew: number) {
   const name = topicName(cluster, topic);
   try {
     const state = await cluster.describe(name).catch(async (error: unknown) => {
@@ -59,14 +60,14 @@ async function prepare(cluster: Cluster, topic: Topic, partitionsIfNew: number) 
     const settings = await readSettings(cluster, name, state);
     const faults = faultsOf(topic, settings);
     if (faults.length > 0) throw new LogUnfit(`Change the Kafka topic ${name}. Its ${faults.join('. Its ')}.`);
-    if (topic !== 'events') await checkStart(cluster, topic, state);
+    if (topic === 'journal' || topic === 'model') await checkStart(cluster, topic, state);
     return { name, partitions: state.leaders.length, risks: risksOf(settings, state.replicas) };
   } catch (error) {
     throw isBrokerError(error, 'TOPIC_AUTHORIZATION_FAILED') ? forbidden(name) : error;
   }
 }
 
-async function create(cluster: Cluster, topic: Topic, numPartitions: number): Promise<void> {
+async function create(cluster: Cluster, topic: StoredTopic, numPartitions: number): Promise<void> {
   const name = topicName(cluster, topic);
   const { brokers, controllerId } = await cluster.metadata(name);
   const controller = brokers.find(({ nodeId }) => nodeId === controllerId);

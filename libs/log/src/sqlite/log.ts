@@ -18,6 +18,7 @@ import { JournalTable } from './journal-table.js';
 import { damaged, FORMER_CACHE_FILE, JOURNAL_FILE, openJournal } from './layout.js';
 import { MemoryTable } from './memory-table.js';
 import { withReserve } from './reserve.js';
+import { SqliteSideLog } from './side-log.js';
 import { Table } from './table.js';
 
 /** The embedded log, with one partition. The caller holds the folder's lock. */
@@ -41,6 +42,7 @@ export function readSqliteLog(dir: string): ReadOnlyLog {
 
 class SqliteLog implements Log {
   readonly partitions = 1;
+  readonly side: SqliteSideLog;
   readonly journalFile: JournalFile | undefined;
   private readonly tables: Partial<Record<Topic, Table | MemoryTable>>;
   /** Undefined in a log that is only read. */
@@ -56,6 +58,7 @@ class SqliteLog implements Log {
   ) {
     const writable = journal instanceof JournalTable ? journal : undefined;
     this.writable = writable;
+    this.side = new SqliteSideLog(dirname(path), this.readers);
     this.tables = { journal, model: writable && new MemoryTable() };
     this.journalFile = writable && {
       valueAt: (offset) => this.namingDamage(() => writable.valuesFrom(offset, 1).join()),
@@ -94,6 +97,7 @@ class SqliteLog implements Log {
 
   close(): Promise<void> {
     return (this.closing ??= this.readers.stopAll().then(() => {
+      this.side.close();
       this.writable?.stop();
       this.file.close();
     }));
