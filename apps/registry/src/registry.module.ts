@@ -26,6 +26,8 @@ import { KeysController } from './keys/keys.controller.js';
 import { MembersController } from './members/members.controller.js';
 import { DefaultOrg } from './orgs/default-org.js';
 import { OrgsController } from './orgs/orgs.controller.js';
+import { ReviewRulesController } from './reviews/review-rules.controller.js';
+import { ReviewsController } from './reviews/reviews.controller.js';
 import { SkillFinder } from './skills/skill-finder.js';
 import { PreviewController } from './skills/preview.controller.js';
 import { QuotaController, SkillsController } from './skills/skills.controller.js';
@@ -55,6 +57,8 @@ import { Startup } from './startup.js';
     DiscoveryController,
     DlpController,
     VersionsController,
+    ReviewsController,
+    ReviewRulesController,
     AuditController,
     FeedController,
     SubscriptionsController,

@@ -32,7 +32,9 @@ export const FileEntries = withRule(entries, `a list of at most ${MAX_FILES} of 
 /** Null comes first, which makes it this field's empty value. */
 export const FileEntryOrNull = withRule(Type.Union([Type.Null(), FileEntry]), `null, or ${ENTRY_RULE}`);
 
-export const VersionQuery = Type.Object({ version: optional(Count, 'Default: the latest') });
+export const VersionQuery = Type.Object({
+  version: optional(Count, 'Default: the latest or, under a review rule, `live`'),
+});
 export type VersionQuery = Static<typeof VersionQuery>;
 
 /** What an install of one version writes. */

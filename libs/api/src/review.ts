@@ -1,5 +1,17 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { choice, described, Note, nullable, oneOf, optional, PageQuery, Time, Version, wholeNumber } from './fields.js';
+import {
+  choice,
+  described,
+  Note,
+  nullable,
+  oneOf,
+  optional,
+  OrderedQuery,
+  PageQuery,
+  Time,
+  Version,
+  wholeNumber,
+} from './fields.js';
 
 export const MAX_APPROVALS = 5;
 
@@ -56,5 +68,9 @@ export const ReviewFilter = Type.Object({
 });
 export type ReviewFilter = Static<typeof ReviewFilter>;
 
-export const ReviewQuery = Type.Object({ ...PageQuery.properties, ...ReviewFilter.properties });
+export const ReviewQuery = Type.Object({
+  ...PageQuery.properties,
+  cursor: OrderedQuery.properties.cursor,
+  ...ReviewFilter.properties,
+});
 export type ReviewQuery = Static<typeof ReviewQuery>;

@@ -156,7 +156,7 @@ export const SkillFilter = Type.Object({
   workspaceId: optional(Slug),
   asOf: optional(
     Type.Unsafe<number | string>(textThat('a seq, or an ISO time such as 2026-03-01T09:30:00Z', isSeqOrTime)),
-    'For admins: the skills as they were then',
+    'For admins and auditors: the skills as they were then',
   ),
   deleted: optional(withRule(Type.Boolean(), 'one of true, false'), 'The deleted skills that the caller could restore'),
 });

@@ -1,10 +1,11 @@
 // A skill's content is what an author writes and a version fixes. Its fields are listed once, in
 // `SkillContent`. It can also hold fields that a newer version added, which are copied unchanged.
+import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { KindGuard } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
 import { type FileEntry, Skill, SkillContent } from '#api';
-import type { VersionText } from './events.js';
+import type { NewEvent, VersionText } from './events.js';
 
 export type ContentField = keyof SkillContent;
 
@@ -93,7 +94,19 @@ export const unknownContentIn = (...skills: Skill[]): ContentField[] =>
 /** What a `SkillPatched` can name in `changed` besides fields of the content. */
 const SETTINGS: ReadonlySet<string> = new Set(['enabled', 'scope', 'maintainer', 'syncSource', 'deprecated', 'source']);
 
-export const changesContent = (changed: readonly string[]): boolean => changed.some((field) => !SETTINGS.has(field));
+/** Whether an event makes a version with the content of the one before it. */
+export const keepsContent = ({ type, data }: NewEvent): boolean =>
+  type === 'SkillRestored' || (type === 'SkillPatched' && data.changed.every((field) => SETTINGS.has(field)));
 
+const digests = new WeakMap<SkillContent, string>();
+
+/** It is cached, because every change at a publisher makes its followers compare all their skills again. */
+export function digestOf(content: SkillContent): string {
+  const digest = digests.get(content) ?? hash('sha256', JSON.stringify(content));
+  digests.set(content, digest);
+  return digest;
+}
+
+/** The order of the fields does not count. */
 export const isSameContent = (a: SkillContent, b: SkillContent): boolean =>
-  a === b || fieldsThatDiffer(a, b, fieldsIn(a, b)).length === 0;
+  digestOf(a) === digestOf(b) || fieldsThatDiffer(a, b, fieldsIn(a, b)).length === 0;

@@ -10,14 +10,16 @@ const MAX_CHANGED_LINES = 1000;
 /** The search may read every line for each changed one, so a long text is allowed fewer. */
 const MAX_COMPARISONS = 20_000_000;
 
+const SETTINGS = ['enabled', 'scope', 'workspaceId', 'maintainer', 'deprecated'] as const;
+
 const SHOWN_APART: readonly string[] = ['template', 'files', 'original'];
 
-/** The files' own `diff`s are left out, since their bytes are in the journal. */
+/** The files' own `diff`s are left out, since their bytes are in the journal. Version 0 is an empty skill. */
 export function diffSkills(before: Skill, after: Skill): SkillDiff {
-  const others = (['enabled', 'scope', 'workspaceId'] as const).filter((field) => before[field] !== after[field]);
+  const others = SETTINGS.filter((field) => before[field] !== after[field]);
   const unknown = unknownContentIn(before, after);
   const changed = [...fieldsThatDiffer(before, after, [...CONTENT_FIELDS, ...unknown]), ...others];
-  const reasons = breakingChanges(before, after);
+  const reasons = before.version === 0 ? [] : breakingChanges(before, after);
   return {
     from: before.version,
     to: after.version,

@@ -2,7 +2,8 @@
 // the event's type declares in events.ts, and so get nothing of a type that is not declared there.
 import type { AuditEvent, JsonObject } from '#api';
 import { isShallow, type JournalEvent, parseObject } from '#journal';
-import type { Caller } from './access.js';
+import { type Caller, readsAll } from './access.js';
+import { isWithheld } from './drafts.js';
 import { definitionOf, type DomainEvent, type SkillIdentity } from './events.js';
 import type { OrgState } from './org-state.js';
 import { canSeeAt } from './past.js';
@@ -30,7 +31,7 @@ export function viewEventInFeed(
 
   const data = event.data as SkillIdentity;
   const skill = org.get('skills', data.skillId);
-  const isReadable = caller.role === 'admin' || (skill !== undefined && canSee(org, caller, skill));
+  const isReadable = readsAll(caller) || (skill !== undefined && canSee(org, caller, skill));
   const showing = (shown: JsonObject) => viewWith(shown, stored, bodyLine);
   if (seenBy === 'skill') {
     return isReadable
@@ -38,7 +39,8 @@ export function viewEventInFeed(
       : undefined;
   }
   // The feed shows no text that the skill's history would not.
-  if (canSeeAt(org, caller, data, event.seq)) return showing(dataWithText(stored, isReadable ? bodyLine : undefined));
+  const withText = isReadable && !isWithheld(org, caller, data.skillId, data.version);
+  if (canSeeAt(org, caller, data, event.seq)) return showing(dataWithText(stored, withText ? bodyLine : undefined));
   const from = movedFrom(event);
   if (from === undefined || !canSeeAt(org, caller, from, event.seq)) return undefined;
   return { ...showing({ skillId: data.skillId, slug: data.slug }), type: 'SkillMovedAway' };
@@ -85,8 +87,11 @@ function publishedData(stored: JournalEvent, bodyLine: string | undefined): Json
   const event = knownEvent(stored);
   const publishes = event && definitionOf(event.type).publishes;
   if (event === undefined || publishes === undefined) return {};
-  const withText = publishes === 'data and shared text' && scopeOf(event.data as SkillIdentity) !== 'personal';
-  return dataWithText(stored, withText ? bodyLine : undefined);
+  if (publishes === 'data') return dataWithText(stored, undefined);
+  if (scopeOf(event.data as SkillIdentity) !== 'personal') return dataWithText(stored, bodyLine);
+  // The message is the one text of an author's that is not in the body.
+  const { deprecated, ...data } = dataWithText(stored, undefined);
+  return data;
 }
 
 function dataWithText(stored: JournalEvent, bodyLine: string | undefined): JsonObject {

@@ -43,6 +43,7 @@ it('keeps every released type', () => {
 const DIGESTS = new Map([
   [2, '7baaabbd'],
   [3, '242b3fbc'],
+  [4, '805c1fd5'],
 ]);
 
 // A checkpoint from before a type or a field of `data` was known lacks its effects, and must not be used.

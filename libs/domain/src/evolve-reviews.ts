@@ -1,6 +1,6 @@
 import type { ReviewState } from '#api';
 import { approvalsNeeded, approvalsOf } from './approvals.js';
-import { changesContent } from './content.js';
+import { keepsContent } from './content.js';
 import type { DomainEvent, ReviewEventType, VersionEventType } from './events.js';
 import type { OrgState } from './org-state.js';
 import { type Row, row } from './rows.js';
@@ -42,9 +42,7 @@ export function approvalRows(
 
   const met = Array.from(org.labelsOf(skillId).values(), (label): [number, number] => [label.version, needed]);
   if (event.type === 'LabelSet') met.push([version, needed]);
-  if (event.type === 'SkillRestored' || (event.type === 'SkillPatched' && !changesContent(event.data.changed))) {
-    met.push([version, approvalsOf(org, skillId, version - 1)]);
-  }
+  if (keepsContent(event)) met.push([version, approvalsOf(org, skillId, version - 1)]);
   const raised = met.filter(([each, approvals]) => approvals > (recorded?.[each] ?? 0));
   if (raised.length === 0) return [];
   return [row('approvals', skillId, { byVersion: { ...recorded, ...Object.fromEntries(raised) } })];

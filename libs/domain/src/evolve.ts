@@ -89,7 +89,8 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent, offset 
       return [row('labels', labelKey(event.data.skillId, event.data.label), null), ...approvalRows(org, event)];
     case 'ReviewRuleSet': {
       const { workspaceId, approvals } = event.data;
-      return [row('reviewRules', workspaceId ?? ONLY, approvals > 0 ? { approvals } : null)];
+      const rule = row('reviewRules', workspaceId ?? ONLY, approvals > 0 ? { approvals } : null);
+      return [rule, row('reviewRuleSet', ONLY, { seq: event.seq })];
     }
     case 'ReviewRequested':
     case 'ReviewApproved':

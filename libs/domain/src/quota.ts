@@ -18,13 +18,13 @@ export function quotaOf(org: OrgState): Quota {
 }
 
 /** Refuses a new custom skill if the quota is used up. No other change checks the quota. */
-export function requireRoom(org: OrgState, { userId }: Caller): void {
+export function requireRoom(org: OrgState, caller: Caller): void {
   const { feature, tier, current, limit } = quotaOf(org);
   if (limit === null || current < limit) return;
 
   const deletable = org
     .all('skills')
-    .filter((skill) => isOwnToDelete(org, userId, skill))
+    .filter((skill) => isOwnToDelete(org, caller, skill))
     .slice(0, MAX_DELETABLE_LISTED)
     .map(({ id, slug }) => ({ id, slug }));
   const deleting = deletable.length > 0 ? 'Delete one of yours (skillog delete SLUG)' : 'Ask an author to delete one';

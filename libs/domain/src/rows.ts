@@ -105,7 +105,7 @@ export interface FilePartRow {
   body: string;
 }
 
-/** One org's current state. The first seven tables hold a single row, under the key `ONLY`. */
+/** One org's current state. The first eight tables hold a single row, under the key `ONLY`. */
 export interface Tables {
   org: Org;
   position: { seq: number };
@@ -116,6 +116,8 @@ export interface Tables {
   dlpPolicy: DlpPolicy;
   /** The event that set the policy. */
   dlpPolicySet: { seq: number };
+  /** The last event that set any review rule. */
+  reviewRuleSet: { seq: number };
   members: Member;
   /** The last removal of each user who was ever removed. */
   removals: { time: string; seq: number };

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Page, PageQuery, Skill } from '#api';
-import { calledVersion, type OrgState } from '#domain';
+import { approvalsNeeded, calledVersion, type OrgState } from '#domain';
 import { type Bounds, decodeCursor, encodeCursor, pageOf, takePage } from '#http';
 import type { Query, SkillText } from './query.js';
 import { keyOf, TextIndex } from './text-index.js';
@@ -31,7 +31,7 @@ export class SkillIndex {
   private changed = new Set<string>();
   private catchingUp: Promise<void> | undefined;
 
-  /** The index of each skill's latest version, and of the builtins, which must never change. */
+  /** The index of each skill's latest version, or its `live` one under a review rule, and of the builtins, which must never change. */
   static ofLatest(org: OrgState, builtins: readonly Skill[]): SkillIndex {
     if (!this.latest.has(org)) this.latest.set(org, new SkillIndex(org, 'latest', builtins));
     return this.latest.get(org) as SkillIndex;
@@ -129,7 +129,9 @@ export class SkillIndex {
 
   private textOf(id: string): SkillText | undefined {
     const latest = this.org.get('skills', id);
-    const skill = latest && this.version === 'called' ? calledVersion(this.org, latest) : latest;
+    // Under a review rule, a search must not tell a viewer which words a draft has.
+    const isCalled = latest && (this.version === 'called' || approvalsNeeded(this.org, latest) > 0);
+    const skill = (isCalled ? calledVersion(this.org, latest) : undefined) ?? latest;
     if (skill === undefined) return this.builtins.find((builtin) => builtin.id === id);
     const { name, description, tags } = skill.content;
     return { slug: skill.slug, name, description, tags };

@@ -21,7 +21,7 @@ export class AuditController {
   ) {}
 
   @Route('GET /api/events')
-  @Reads('admin')
+  @Reads('auditor')
   @AcceptsHeader('Last-Event-ID')
   events(@Authorized() ctx: MemberContext, @Query() query: EventQuery): Page<AuditEvent> | Readable {
     if (wantsStream(ctx)) return this.stream(ctx, query);
@@ -37,14 +37,14 @@ export class AuditController {
   }
 
   @Route('GET /api/audit/head')
-  @Reads('admin')
+  @Reads('auditor')
   head(@Authorized() { org }: MemberContext): AuditHead {
     const { n, hash, seq } = this.replica.fold.org(org.id).chain.head;
     return { n, hash: hash ?? '', seq };
   }
 
   @Route('GET /api/audit/export')
-  @Reads('admin')
+  @Reads('auditor')
   export(@Authorized() ctx: MemberContext): Readable {
     return this.streams.download(ctx, 'application/jsonl', exportChunks(ctx));
   }

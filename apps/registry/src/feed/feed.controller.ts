@@ -21,9 +21,9 @@ export class FeedController {
   @Reads('author')
   @AcceptsHeader('Last-Event-ID')
   async feed(@Authorized() ctx: MemberContext, @Query() query: FeedQuery): Promise<Feed | PublishedFeed | Readable> {
-    const reader = new FeedReader(ctx, this.journal.id, lastEventId(ctx) ?? query.cursor ?? query.after);
-    const limit = limitOf(query);
     const isPublished = query.view === 'published';
+    const reader = new FeedReader(ctx, this.journal.id, lastEventId(ctx) ?? query.cursor ?? query.after, isPublished);
+    const limit = limitOf(query);
     if (!wantsStream(ctx)) {
       const read = () => (isPublished ? reader.publications(limit) : reader.changes(limit));
       const waitMs = (query.wait ?? 0) * 1000;

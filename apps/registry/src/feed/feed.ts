@@ -9,12 +9,19 @@ const MAX_SEARCHED = 2000;
 /** Reads one caller's feed, page by page. */
 export class FeedReader {
   private after: number;
+  /**
+   * A review rule changes what followers get without an event for each skill. So their cursors end in
+   * the `seq` of the last rule that was set, and a later one makes them read everything again.
+   */
+  private readonly ruleMark: string;
 
   constructor(
     private readonly ctx: MemberContext,
     private readonly journalId: string,
     cursor: string | undefined,
+    isPublished: boolean,
   ) {
+    this.ruleMark = isPublished ? ruleMarkOf(ctx.org) : '';
     this.after = cursor === undefined ? 0 : this.seqOf(cursor);
   }
 
@@ -39,12 +46,13 @@ export class FeedReader {
   /** Gives a follower each changed global skill as it is now, without old versions or drafts. */
   publications(limit: number): PublishedFeed {
     const { org, past } = this.ctx;
+    if (ruleMarkOf(org) !== this.ruleMark) throw mustReadAgain();
     const changed = past.latestShared(this.after, limit);
     const items: Publication[] = [];
     let bytes = 0;
     for (const { seq, skill: skillId } of changed) {
       if (bytes >= PAGE_BYTES) break;
-      const item = { skillId, skill: published(org, skillId) };
+      const item = publicationOf(org, skillId);
       items.push(item);
       bytes += JSON.stringify(item).length;
       this.after = seq;
@@ -63,7 +71,7 @@ export class FeedReader {
    * its files keeps its id but has other commits.
    */
   private cursorAt(seq: number): string {
-    return `${this.journalId}.${seq}.${this.ctx.past.hashAt(seq)?.slice(0, 12) ?? ''}`;
+    return `${this.journalId}.${seq}.${this.ctx.past.hashAt(seq)?.slice(0, 12) ?? ''}${this.ruleMark}`;
   }
 
   private seqOf(cursor: string): number {
@@ -73,17 +81,25 @@ export class FeedReader {
     }
     const seq = Number(bare ?? within);
     if (seq <= this.ctx.org.seq && (bare !== undefined || cursor === this.cursorAt(seq))) return seq;
-    throw new Refusal(
-      'resync',
-      'This cursor is from another journal, as after a restore. Read the feed from its start.',
-    );
+    throw mustReadAgain();
   }
 }
 
+function ruleMarkOf(org: OrgState): string {
+  const set = org.get('reviewRuleSet');
+  return set ? `_${set.seq}` : '';
+}
+
+function mustReadAgain(): Refusal {
+  const cause = 'This cursor is from another journal, as after a restore, or from before a review rule was set.';
+  return new Refusal('resync', `${cause} Read the feed from its start.`);
+}
+
 /** Followed skills are never passed on, so registries that follow each other cannot loop. */
-function published(org: OrgState, skillId: string): Publication['skill'] {
+function publicationOf(org: OrgState, skillId: string): Publication {
   const skill = org.get('skills', skillId);
-  if (skill?.origin !== 'custom' || scopeOf(skill) !== 'global') return null;
-  const { slug, version, enabled, content } = calledVersion(org, skill) ?? skill;
-  return { slug, version, enabled, ...content };
+  const called = skill?.origin === 'custom' && scopeOf(skill) === 'global' ? calledVersion(org, skill) : undefined;
+  if (called === undefined) return { skillId, skill: null };
+  const { slug, version, enabled, content, deprecated } = called;
+  return { skillId, skill: { slug, version, enabled, ...content }, deprecated };
 }

@@ -11,7 +11,7 @@ import { checkForSecrets, checkOriginal } from './check-files.js';
 /** An erasure can remove a file between its storing and the write that needs it. */
 const MAX_ATTEMPTS = 3;
 
-type Decide = (context: domain.CommandContext) => domain.NewEvent<domain.VersionEventType>[];
+type Decide = (context: domain.CommandContext) => domain.NewEvent[];
 
 /** Not a failure: it stops a write that has passed its checks, so that its new files are dealt with first. */
 class FilesPending extends Error {
@@ -60,7 +60,7 @@ export class Uploads {
     sent: domain.FileContents,
     checked: ReadonlySet<string>,
   ) {
-    for (const event of events) {
+    for (const event of events.filter(domain.isVersionEvent)) {
       const { data, text } = event;
       const before = org.get('skills', data.skillId)?.content;
       const files = domain.filesNewIn(text, before);

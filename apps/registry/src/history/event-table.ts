@@ -19,13 +19,15 @@ import type { Location } from './record-store.js';
  */
 export const SCHEMA = `
   CREATE TABLE file.events (
-    org, seq, type, time, actor, command, skillKey, skill, version, label, shared, moved,
+    org, seq, type, time, actor, command, skillKey, skill, version, label, shared, moved, review,
     slug, ownerId, workspaceId, at, bytes, hash, body, hadBody);
   CREATE INDEX file.by_seq ON events (org, seq);
   CREATE INDEX file.by_version ON events (skillKey, version) WHERE skillKey IS NOT NULL;
   CREATE INDEX file.by_skill ON events (skillKey, seq) WHERE skillKey IS NOT NULL;
   CREATE INDEX file.by_slug ON events (org, slug, skill) WHERE slug IS NOT NULL;
   CREATE INDEX file.by_command ON events (command) WHERE command IS NOT NULL;
+  CREATE INDEX file.by_review ON events (review, seq) WHERE review IS NOT NULL;
+  CREATE INDEX file.by_request ON events (org, seq) WHERE type = 'ReviewRequested';
   CREATE TABLE file.erased (org, hash, prefix);
   CREATE INDEX file.by_hash ON erased (org, hash);
   CREATE TABLE file.superseded (org, at);
@@ -59,9 +61,24 @@ export function rowOf({ commit, hash, bodies }: CommitRecord, event: JournalEven
   const moved = Number(known !== undefined && movedFrom(known) !== undefined);
   const skill = textOrNull(data.skillId);
   const about = [skill === null ? null : keyOf(skill), skill, version, textOrNull(data.label), shared, moved];
+  const review = textOrNull(data.reviewId);
   const place = [deleted.slug, deleted.ownerId, deleted.workspaceId].map(textOrNull);
   const body = event.body === undefined ? [null, 0] : [hashPrefix(event.body), Number(bodies.has(event.body))];
-  return [commit.org, seq, type, time, actor, command, ...about, ...place, at, bytes, hashPrefix(hash), ...body];
+  return [
+    commit.org,
+    seq,
+    type,
+    time,
+    actor,
+    command,
+    ...about,
+    review,
+    ...place,
+    at,
+    bytes,
+    hashPrefix(hash),
+    ...body,
+  ];
 }
 
 /** The rows of `listings` for an event. Most versions have no files, and their bodies need no parsing. */

@@ -44,7 +44,7 @@ type IndexTable = 'events' | 'erased' | 'superseded' | 'listings';
 type Entries = [files: { rows: IndexSnapshot; copies: CopiesSnapshot | undefined }, ...chains: ChainEntry[]];
 
 /** Raise this when the tables or their rows change. */
-const INDEX_VERSION = 3;
+const INDEX_VERSION = 4;
 
 /** Parsed records are kept in memory up to this many characters. */
 const CACHED_CHARACTERS = 16 * 1024 * 1024;

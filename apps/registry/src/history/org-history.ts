@@ -5,6 +5,7 @@ import {
   type Past,
   type Placement,
   readEvent,
+  type ReviewEventType,
   VERSION_EVENT_TYPES,
   type VersionEvent,
 } from '#domain';
@@ -73,6 +74,20 @@ export class OrgHistory implements Past {
     }
   }
 
+  review(reviewId: string): DomainEvent<ReviewEventType>[] {
+    const found = this.history.events('WHERE review = ? AND +org = ? ORDER BY seq', reviewId, this.org);
+    return Array.from(found, (past) => typed(past) as DomainEvent<ReviewEventType>);
+  }
+
+  /** The reviews that were requested before a `seq`, newest first. */
+  reviewsBefore(seq: number, limit: number, skillId: string | undefined): { id: string; seq: number }[] {
+    const [clause, ...values] =
+      skillId === undefined ? ['org = ?'] : ['skillKey = ? AND skill = ? AND +org = ?', keyOf(skillId), skillId];
+    const sql = `SELECT review AS id, seq FROM events
+      WHERE ${clause} AND type = 'ReviewRequested' AND seq < ? ORDER BY seq DESC LIMIT ?`;
+    return this.history.rows(sql, ...values, this.org, seq, limit);
+  }
+
   lostLabelSince(skillId: string, seq: number): boolean {
     return !this.search({ after: seq, limit: 1, skillId, type: 'LabelRemoved' }).next().done;
   }
@@ -125,12 +140,12 @@ export class OrgHistory implements Past {
 
   /**
    * The skills and labels as they were at `seq`. Each event carries all that it sets, so it is enough to fold the last
-   * of each type for each skill and label, and each skill's last move.
+   * of each type for each skill and label, each skill's last move, and the review rules.
    */
   skillsAt(seq: number): OrgState {
     const state = new OrgState(this.org);
-    const lasts =
-      'SELECT max(seq) FROM events WHERE org = ? AND skill IS NOT NULL AND seq <= ? GROUP BY skill, type, label, moved';
+    const lasts = `SELECT max(seq) FROM events WHERE org = ? AND seq <= ? AND (skill IS NOT NULL OR type = 'ReviewRuleSet')
+      GROUP BY coalesce(skill, seq), type, label, moved`;
     for (const past of this.where(`seq IN (${lasts}) ORDER BY seq`, this.org, seq))
       state.apply(evolve(state, typed(past)));
     return state;

@@ -7,7 +7,13 @@ import { type EventType, type NewEvent, type OrgState, workspaceMemberKey } from
  */
 const SHARES = { ordinary: 0, deletion: 0.5, revocation: 0.75, adminRevocation: 1 };
 
-const DELETIONS: readonly EventType[] = ['SkillTombstoned', 'SkillErased', 'LabelRemoved', 'SubscriptionRemoved'];
+const DELETIONS: readonly EventType[] = [
+  'SkillTombstoned',
+  'SkillErased',
+  'LabelRemoved',
+  'ReviewWithdrawn',
+  'SubscriptionRemoved',
+];
 
 /** The share of the reserve for a command's events, judged on the org before them. It is 0 unless they only take away. */
 export function reserveShareOf(org: OrgState, actor: string, events: readonly NewEvent[]): number {
@@ -19,9 +25,11 @@ export function reserveShareOf(org: OrgState, actor: string, events: readonly Ne
 
 function takesAccessAway(org: OrgState, { type, data }: NewEvent): boolean {
   if (type === 'MemberSet') return data.role === 'member' && org.get('members', data.userId)?.role === 'admin';
+  if (type === 'AuditorSet') return org.get('members', data.userId)?.role === 'admin';
+  if (type === 'WorkspacePublishingSet') return !data.publishes;
   if (type === 'WorkspaceMemberSet') {
     const before = org.get('workspaceMembers', workspaceMemberKey(data.workspaceId, data.userId))?.role;
     return before !== undefined && WORKSPACE_ROLES.indexOf(data.role) < WORKSPACE_ROLES.indexOf(before);
   }
-  return ['KeyRevoked', 'CatalogRemoved', 'MemberRemoved', 'WorkspaceMemberRemoved'].includes(type);
+  return ['KeyRevoked', 'CatalogRemoved', 'WebhookRemoved', 'MemberRemoved', 'WorkspaceMemberRemoved'].includes(type);
 }

@@ -13,7 +13,7 @@ export class MembersController {
   @Reads('member')
   me(@Authorized() { org, caller }: MemberContext): Me {
     const { userId, key } = caller;
-    const role = caller.role === 'admin' ? 'admin' : 'member';
+    const role = caller.role === 'guest' ? 'member' : caller.role;
     return { org: org.id, userId, role, readOnly: key.readOnly, workspaces: workspacesOf(org, caller) };
   }
 

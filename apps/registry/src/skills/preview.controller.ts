@@ -2,7 +2,7 @@ import { Body, Controller, Param } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { Preview, PreviewRequest, TestRequest } from '#api';
 import { adviseOn, checkContent, previewCall } from '#call';
-import { contentOfDraft, skillOf, visibleSkill, visibleVersion } from '#domain';
+import { contentOfDraft, shownSkill, skillOf, visibleVersion } from '#domain';
 import { Route } from '#http';
 import { Authorized, Reads } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
@@ -21,7 +21,7 @@ export class PreviewController {
     @Body() body: TestRequest,
   ): Preview {
     this.finder.requireNotBuiltin(id);
-    const skill = visibleSkill(org, caller, id);
+    const skill = shownSkill(org, caller, id);
     const version =
       body.version === undefined ? skill : skillOf(visibleVersion({ org, caller }, past, id, body.version));
     return previewCall(version, body.params ?? {});

@@ -37,20 +37,32 @@ export class SkillFinder {
 
   find({ org, caller }: MemberContext, id: string): Skill {
     return (
-      this.builtins.find((builtin) => builtin.id === id) ?? domain.viewSkill(org, domain.visibleSkill(org, caller, id))
+      this.builtins.find((builtin) => builtin.id === id) ?? domain.viewSkill(org, domain.shownSkill(org, caller, id))
     );
   }
 
-  /** A version whose text the caller may read, by default the latest. Admins can read a deleted skill's too. */
+  /**
+   * A version whose text the caller may read. The default is the latest or, under a review rule, `live`,
+   * so that no installer gets a draft without asking for it. Admins and auditors can read a deleted skill's too.
+   */
   findVersion(ctx: MemberContext, id: string, version: number | undefined): domain.SkillRow {
     this.requireNotBuiltin(id);
     const { org, caller, past } = ctx;
     const last = domain.requireHistoryAccess(org, caller, past, id);
-    const wanted = version ?? last;
     const skill = org.get('skills', id);
+    if (version === undefined && skill && domain.approvalsNeeded(org, skill) > 0) {
+      const live = domain.calledVersion(org, skill);
+      if (live) return live;
+      throw new Refusal(
+        'review_required',
+        `/${skill.slug} has no approved version. To read a draft, name its version.`,
+      );
+    }
+    const wanted = version ?? last;
     // An install asks for each file of the latest or a labelled version, and those are in memory.
     const inUse = [skill, ...org.labelsOf(id).values()].find((holder) => holder?.version === wanted);
-    if (skill && inUse) return { ...skill, version: wanted, content: inUse.content };
+    if (skill && inUse && !domain.isWithheld(org, caller, id, wanted))
+      return { ...skill, version: wanted, content: inUse.content };
     return domain.skillOf(domain.visibleVersion(ctx, past, id, wanted));
   }
 
@@ -79,7 +91,8 @@ export class SkillFinder {
     const select = (id: string) => {
       const skill = state.get('skills', id);
       if (skill === undefined) return this.builtins.find((builtin) => builtin.id === id && filter.allows(builtin));
-      return domain.canSee(org, ctx.caller, skill) && filter.allows(skill) ? skill : undefined;
+      const isWanted = domain.canSee(org, ctx.caller, skill) && filter.allows(skill);
+      return isWanted ? domain.shownVersion(state, ctx.caller, skill) : undefined;
     };
     const view = (skill: domain.SkillRow | Skill) => ('content' in skill ? domain.viewSkill(state, skill) : skill);
     const bytesOf = (skill: domain.SkillRow | Skill) => JSON.stringify(skill).length;
@@ -89,7 +102,8 @@ export class SkillFinder {
 }
 
 function stateAt({ org, caller, past }: MemberContext, asOf: string) {
-  if (caller.role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can look at the past registry.');
+  if (!domain.readsAll(caller))
+    throw new Refusal('forbidden', 'Only an org admin or an auditor can look at the past registry.');
   const seq = /^\d+$/.test(asOf) ? Number(asOf) : past.seqAt(inUtc(asOf));
   return seq >= org.seq ? org : past.skillsAt(seq);
 }
@@ -105,6 +119,8 @@ const MAX_READ = 2000;
 /** One page of the deleted skills that the caller could restore, read from history as needed. */
 function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery, search: Query): Page<Skill> {
   const filter = new SkillFilter(query);
+  // An auditor restores nothing, but finds a deleted skill's history through the list that an admin gets.
+  const reader: domain.Caller = domain.readsAll(caller) ? { ...caller, role: 'admin' } : caller;
   let after = decodeCursor(query.cursor);
   const items: Skill[] = [];
   const read = { skills: 0, bytes: 0 };
@@ -113,7 +129,7 @@ function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery, 
     const place = domain.placeOfReturn(org, deleted.id, deleted, deleted.seq);
     if (!filter.allowsPlace({ ...place, slug: deleted.slug })) continue;
     if (read.skills++ === MAX_READ || read.bytes >= PAGE_BYTES) return { items, next: encodeCursor(after) };
-    if (domain.canRestore({ org, caller }, past, deleted.id)) {
+    if (domain.canRestore({ org, caller: reader }, past, deleted.id)) {
       const skill = domain.viewSkill(org, {
         ...domain.skillOf(domain.readableVersion(past, deleted.id, deleted.version)),
         ...place,

@@ -77,10 +77,10 @@ export class Follower {
     };
   }
 
-  /** Starts a round at once if these rows free a slug that clashed, or restore a skill. */
+  /** Starts a round at once if these rows free a slug that clashed, restore a skill or change a review rule. */
   notice(rows: readonly Row[]): void {
     const taken = this.assignment.org.skillsAt(GLOBAL);
-    const isWanted = ({ table, value }: Row) => table === 'dismissals' && value === null;
+    const isWanted = ({ table, value }: Row) => table === 'reviewRules' || (table === 'dismissals' && value === null);
     if (rows.some(isWanted) || this.clashes.some((slug) => !taken.has(slug))) this.nudged.abort();
   }
 
@@ -119,9 +119,9 @@ export class Follower {
         if (due.events.length === 0) settled = due;
         return lastSync() === known ? due.events : [];
       };
-      const { wrote, seq } = await this.write(decide);
+      const { wrote, synced } = await this.write(decide);
       if (!wrote) return this.finishRound(settled);
-      known = seq;
+      known = synced;
     }
   }
 
@@ -140,10 +140,14 @@ export class Follower {
     return settled.unfetched.length === 0;
   }
 
+  /** `synced` is the last event that changed one of the subscription's skills, as the write leaves it. */
   private async write(decide: (org: OrgState, time: string) => NewEvent[]) {
-    const command = systemCommand(this.assignment.org.id, decide, (events) => events.length > 0);
-    const { result: wrote, seq } = await this.writer.execute(command);
-    return { wrote, seq };
+    const { org, subscription } = this.assignment;
+    const command = systemCommand(org.id, decide, (events, state) => ({
+      wrote: events.length > 0,
+      synced: state.get('syncs', subscription.id)?.seq,
+    }));
+    return (await this.writer.execute(command)).result;
   }
 
   /**

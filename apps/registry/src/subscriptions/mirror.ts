@@ -51,9 +51,9 @@ export class Mirror {
     if (!feedShape.Check(body)) throw new Error("The publisher's answer is not a Skillog feed. Check the URL.");
 
     const { slugs } = this.subscription;
-    for (const { skillId, skill } of body.items) {
+    for (const { skillId, skill, deprecated } of body.items) {
       const isWanted = skill !== null && slugs?.includes(skill.slug) !== false;
-      this.set(skillId, isWanted ? checkRemoteSkill(skill, this.reserved) : undefined);
+      this.set(skillId, isWanted ? checkRemoteSkill(skill, this.reserved, deprecated) : undefined);
     }
     const isOver = (kind: keyof typeof MAX_MIB) => this.bytes[kind] > MAX_MIB[kind] * 2 ** 20;
     if (this.shared.size > MAX_SKILLS || isOver('text') || isOver('files')) {

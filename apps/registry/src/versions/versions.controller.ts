@@ -53,7 +53,9 @@ export class VersionsController {
     const last = this.lastVersion(ctx, id);
     const to = query.to ?? last;
     const at = (version: number) => domain.skillOf(domain.visibleVersion(ctx, ctx.past, id, version));
-    const [before, after] = [at(query.from ?? defaultFrom(ctx, id, to)), at(to)];
+    const after = at(to);
+    const empty = { ...after, version: 0, content: domain.contentOfDraft('', {}) };
+    const before = query.from === 0 ? empty : at(query.from ?? defaultFrom(ctx, id, to));
     const diff = domain.diffSkills(domain.viewSkill(ctx.org, before), domain.viewSkill(ctx.org, after));
     return { ...diff, files: await withTextDiffs(this.files, ctx.org, [before, after], diff.files) };
   }

@@ -1,7 +1,14 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type * as api from '#api';
-import { removeWorkspaceMember, requireWorkspace, setWorkspace, setWorkspaceMember, workspacesOf } from '#domain';
+import {
+  removeWorkspaceMember,
+  requireWorkspace,
+  setPublishing,
+  setWorkspace,
+  setWorkspaceMember,
+  workspacesOf,
+} from '#domain';
 import { AcceptsHeader, ifExistsOf, pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
@@ -25,10 +32,12 @@ export class WorkspacesController {
   ): Promise<api.Workspace> {
     const ifExists = ifExistsOf(ctx.exchange.request);
     return ctx.write(
-      ({ org }) => setWorkspace(org, ws, body.name, ifExists),
+      ({ org }) => [...setWorkspace(org, ws, body.name, ifExists), ...setPublishing(org, ws, body.publishes)],
+      // A retry is answered with what the request set, though the workspace may have changed since.
       ([event], { org }) => ({
         id: ws,
         name: event?.type === 'WorkspaceSet' ? event.data.name : (org.get('workspaces', ws)?.name ?? ws),
+        publishes: body.publishes ?? org.get('workspaces', ws)?.publishes,
       }),
     );
   }

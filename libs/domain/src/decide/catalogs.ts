@@ -3,11 +3,11 @@
 import { randomBytes } from 'node:crypto';
 import { type Catalog, invalidRequest, type NewCatalog, Refusal } from '#api';
 import { type Caller, requireRunning, requireWorkspace } from '../access.js';
+import { CallableSkills } from '../callable.js';
 import type { NewEvent } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
 import type { OrgState } from '../org-state.js';
 import type { CatalogRow } from '../rows.js';
-import { CallableSkills } from '../scopes.js';
 import type { CommandContext } from './command.js';
 import type { KeyDigest } from './keys.js';
 

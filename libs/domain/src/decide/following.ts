@@ -1,14 +1,16 @@
 import { hash } from 'node:crypto';
 import { invalidRequest, isSlug, MAX_SLUG_LENGTH, type Publication, Refusal, type SkillContent, SLUG_RULE } from '#api';
 import { allFilesOf, checkContent, checkSecrets } from '#call';
-import { CONTENT_FIELDS, contentOfDraft, fieldsIn, fieldsThatDiffer } from '../content.js';
-import type { NewEvent } from '../events.js';
+import { CONTENT_FIELDS, contentOfDraft, digestOf, fieldsIn, fieldsThatDiffer, keepsContent } from '../content.js';
+import type { NewEvent, VersionEventType } from '../events.js';
+import { skillOf } from '../evolve-skill.js';
 import { type ReservedSlugs, SYSTEM } from '../names.js';
 import type { OrgState } from '../org-state.js';
 import { GLOBAL } from '../placement.js';
 import { dismissalKey, followedSlugKey, type SkillRow, type SubscriptionRow } from '../rows.js';
 import { missingBytesOf } from './files.js';
-import { needsUpgrade, requireKnownFields, requireUnreserved, tombstone, wholeSkill } from './skill-rules.js';
+import { holdForReview } from './holding.js';
+import { deletion, needsUpgrade, requireKnownFields, requireUnreserved, wholeSkill } from './skill-rules.js';
 import { followedSkills } from './subscriptions.js';
 
 /** The limits of one commit of followed skills. The skill that reaches the byte limit is still included. */
@@ -21,6 +23,7 @@ export interface AcceptedSkill {
   slug: string;
   version: number;
   enabled: boolean;
+  deprecated?: string | undefined;
   content: SkillContent;
   digest: string;
   /** The size of the content, without its files. */
@@ -32,7 +35,11 @@ export interface AcceptedSkill {
   isFetched?: true;
 }
 
-export function checkRemoteSkill(skill: NonNullable<Publication['skill']>, reserved: ReservedSlugs): RemoteSkill {
+export function checkRemoteSkill(
+  skill: NonNullable<Publication['skill']>,
+  reserved: ReservedSlugs,
+  deprecated?: string,
+): RemoteSkill {
   const { slug, version, enabled, ...sent } = skill;
   const content = contentOfDraft(slug, sent);
   try {
@@ -46,7 +53,7 @@ export function checkRemoteSkill(skill: NonNullable<Publication['skill']>, reser
     if (error instanceof Refusal) return { slug: slug.slice(0, MAX_SLUG_LENGTH), enabled, refusal: error.message };
     throw error;
   }
-  return acceptable(slug, version, enabled, content);
+  return { ...acceptable(slug, version, enabled, content), deprecated };
 }
 
 function acceptable(slug: string, version: number, enabled: boolean, content: SkillContent): AcceptedSkill {
@@ -90,7 +97,7 @@ export function reconcile(
   const gone = [...local].filter(([remoteId = '', { slug }]) => shared.get(remoteId)?.slug !== slug);
   if (gone.length > 0) {
     return {
-      events: gone.slice(0, BATCH.events).map(([, skill]) => tombstone(org, skill, 'subscription')),
+      events: gone.slice(0, BATCH.events).flatMap(([, skill]) => deletion(org, skill, 'subscription')),
       clashes: [],
       refused: [],
       unfetched: [],
@@ -126,9 +133,15 @@ export function reconcile(
     const { id: subscriptionId, url, org: publisher } = subscription;
     const disabledHere = org.get('disabledHere', followedSlugKey(subscription, slug)) !== undefined;
     const source = { subscriptionId, url, org: publisher, skillId, version, enabled, disabledHere };
-    events.push(skill ? updated(skill, remote, source) : created(newId(), time, remote, source));
+    const event = skill ? updated(skill, remote, source) : created(newId(), time, remote, source);
+    const copy = skillOf({ ...event, seq: org.seq, time, actor: SYSTEM });
+    events.push(event, ...holdForReview(org, copy, !keepsContent(event), newId));
     bytes += remote.bytes;
     if (events.length >= BATCH.events || bytes >= BATCH.bytes) break;
+  }
+  // A skill that has not changed can still be due for a review or a release, as after a change of the rule.
+  for (const skill of events.length === 0 ? local.values() : []) {
+    if (events.push(...holdForReview(org, skill, false, newId)) >= BATCH.events) break;
   }
   return { events, clashes, refused, unfetched };
 }
@@ -142,42 +155,40 @@ function needsFetching(org: OrgState, remote: AcceptedSkill, copy: SkillRow | un
 /** A version that is refused or still being fetched leaves the one before it, which the publisher can still disable or enable. */
 function keptVersion(skill: SkillRow | undefined, enabled: boolean): AcceptedSkill | undefined {
   if (skill?.source === undefined || skill.source.enabled === enabled) return undefined;
-  return acceptable(skill.slug, skill.source.version, enabled, skill.content);
+  return { ...acceptable(skill.slug, skill.source.version, enabled, skill.content), deprecated: skill.deprecated };
 }
 
-/** Every change at the publisher compares all skills again, so each content's digest is cached. */
-const digests = new WeakMap<SkillContent, string>();
-
-function digestOf(content: SkillContent): string {
-  const digest = digests.get(content) ?? hash('sha256', JSON.stringify(content));
-  digests.set(content, digest);
-  return digest;
-}
-
-function isCopyOf({ content, source }: SkillRow, remote: AcceptedSkill): boolean {
-  return digestOf(content) === remote.digest && source?.version === remote.version && source.enabled === remote.enabled;
+function isCopyOf({ content, source, deprecated }: SkillRow, remote: AcceptedSkill): boolean {
+  if (digestOf(content) !== remote.digest || deprecated !== remote.deprecated) return false;
+  return source?.version === remote.version && source.enabled === remote.enabled;
 }
 
 type Source = NonNullable<SkillRow['source']>;
 
 const isEnabled = ({ enabled, disabledHere }: Source): boolean => enabled && !disabledHere;
 
-function created(skillId: string, time: string, { slug, content }: AcceptedSkill, source: Source): NewEvent {
+function created(
+  skillId: string,
+  time: string,
+  { slug, content, deprecated }: AcceptedSkill,
+  source: Source,
+): NewEvent<VersionEventType> {
   const identity = { skillId, slug, version: 1, origin: 'marketplace' as const, ...GLOBAL };
   return {
     type: 'SkillCreated',
-    data: { ...identity, enabled: isEnabled(source), createdBy: SYSTEM, createdAt: time, source },
+    data: { ...identity, enabled: isEnabled(source), createdBy: SYSTEM, createdAt: time, source, deprecated },
     text: content,
   };
 }
 
-function updated(skill: SkillRow, { content }: AcceptedSkill, source: Source): NewEvent {
+function updated(skill: SkillRow, { content, deprecated }: AcceptedSkill, source: Source): NewEvent<VersionEventType> {
   const enabled = isEnabled(source);
   const changed = [
     ...fieldsThatDiffer(content, skill.content, fieldsIn(content, skill.content)),
     ...(enabled === skill.enabled ? [] : ['enabled']),
+    ...(deprecated === skill.deprecated ? [] : ['deprecated']),
     'source',
   ];
-  const data = { ...wholeSkill(skill), version: skill.version + 1, enabled, source, changed };
+  const data = { ...wholeSkill(skill), version: skill.version + 1, enabled, source, deprecated, changed };
   return { type: 'SkillPatched', data, text: content };
 }

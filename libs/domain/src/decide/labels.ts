@@ -1,10 +1,14 @@
 import { invalidRequest, Refusal } from '#api';
 import type { CommandContext } from './command.js';
-import { contentOf } from '../content.js';
+import { approvalsNeeded, approvalsOf, isApproved } from '../approvals.js';
+import { contentOf, isSameContent } from '../content.js';
 import type { NewEvent, VersionText } from '../events.js';
-import { MAX_LABELS } from '../names.js';
-import { type Past, visibleVersion } from '../past.js';
-import type { SkillRow } from '../rows.js';
+import { LIVE, MAX_LABELS } from '../names.js';
+import type { OrgState } from '../org-state.js';
+import { type Past, type VersionEvent, visibleVersion } from '../past.js';
+import type { Home } from '../placement.js';
+import { isErased } from '../read-event.js';
+import type { LabelRow, SkillRow } from '../rows.js';
 import { requireAuthorAt, visibleSkill } from '../scopes.js';
 import { identityOf, requireEditable, requireVersion, type Target } from './skill-rules.js';
 
@@ -18,18 +22,50 @@ export function setLabel(
   const skill = labelledSkill(context, target);
   const labels = context.org.labelsOf(skill.id);
   if (labels.get(label)?.version === version) return [];
-  const { text } = visibleVersion(context, past, skill.id, version);
+  const event = visibleVersion(context, past, skill.id, version);
+  requireApproved(context.org, past, skill, event);
   if (!labels.has(label) && labels.size >= MAX_LABELS) {
     throw invalidRequest('label', `a skill has at most ${MAX_LABELS}; remove one`);
   }
-  return [labelSet(skill, label, version, text)];
+  return [labelSet(skill, label, version, event.text)];
 }
 
 export function removeLabel(context: CommandContext, target: Target, label: string): NewEvent[] {
   const skill = labelledSkill(context, target);
-  const version = context.org.labelsOf(skill.id).get(label)?.version;
-  if (version === undefined) throw new Refusal('not_found', 'The skill has no such label.');
-  return [{ type: 'LabelRemoved', data: { ...identityOf(skill), version, label } }];
+  if (label === LIVE && approvalsNeeded(context.org, skill) > 0) {
+    const remedy = 'Disable the skill, or roll it back to an approved version.';
+    throw new Refusal('review_required', `Under a review rule, live cannot be removed. ${remedy}`);
+  }
+  const found = context.org.labelsOf(skill.id).get(label);
+  if (found === undefined) throw new Refusal('not_found', 'The skill has no such label.');
+  return [labelRemoved(skill, found)];
+}
+
+/** Removes the labels whose versions have not met the rule of the place that a skill goes to. */
+export function labelsLostAt(org: OrgState, skill: SkillRow, to: Home): NewEvent[] {
+  const needed = approvalsNeeded(org, to);
+  const lost = [...org.labelsOf(skill.id).values()].filter(
+    ({ version }) => approvalsOf(org, skill.id, version) < needed,
+  );
+  return lost.map((label) => labelRemoved(skill, label));
+}
+
+/** Refuses a version unless it, or another with the same content, has met the skill's rule. */
+export function requireApproved(org: OrgState, past: Past, skill: SkillRow, { data, text }: VersionEvent): void {
+  if (isApproved(org, skill, data.version)) return;
+  const recorded = Object.keys(org.get('approvals', skill.id)?.byVersion ?? {}).map(Number);
+  const labelled = Array.from(org.labelsOf(skill.id).values(), ({ version }) => version);
+  const hasSameContent = (version: number) => {
+    const other = past.version(skill.id, version);
+    return other !== undefined && !isErased(other) && isSameContent(contentOf(other.text), contentOf(text));
+  };
+  if ([...labelled, ...recorded].some((version) => isApproved(org, skill, version) && hasSameContent(version))) return;
+  const remedy = `Ask for a review: skillog review request ${skill.slug} ${data.version}`;
+  throw new Refusal('review_required', `Version ${data.version} is not approved. ${remedy}`);
+}
+
+export function labelRemoved(skill: SkillRow, { label, version }: LabelRow): NewEvent {
+  return { type: 'LabelRemoved', data: { ...identityOf(skill), version, label } };
 }
 
 export function labelSet(skill: SkillRow, label: string, version: number, text: VersionText): NewEvent {

@@ -4,7 +4,7 @@ import type { OrgState } from '../org-state.js';
 import { ownedBy } from '../placement.js';
 import { ownerIdsOf } from '../users.js';
 import { requireExistence } from './command.js';
-import { tombstone } from './skill-rules.js';
+import { deletion } from './skill-rules.js';
 
 /** How many events one commit of a removal holds, to stay well within a journal record's size. */
 const MAX_ENDED_AT_ONCE = 1000;
@@ -48,7 +48,7 @@ function revocationsFor(org: OrgState, userId: string): NewEvent[] {
   const personal = ownerIdsOf(org, userId).flatMap((id) => [...org.skillsAt(ownedBy(id)).values()]);
   const isTheirs = (row: { userId: string | null }) => row.userId === userId;
   return [
-    ...personal.map((skill) => tombstone(org, skill)),
+    ...personal.flatMap((skill) => deletion(org, skill)),
     ...org
       .all('workspaceMembers')
       .filter(isTheirs)

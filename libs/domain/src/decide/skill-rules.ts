@@ -1,9 +1,10 @@
 import { Refusal, refusalOf } from '#api';
+import { openReviewOf } from '../approvals.js';
 import type { NewEvent, WholeSkill } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
 import type { OrgState } from '../org-state.js';
 import { type Placement, placementOf, scopeOf } from '../placement.js';
-import type { SkillRow } from '../rows.js';
+import type { ReviewRow, SkillRow } from '../rows.js';
 import { labelsOf } from '../views.js';
 import { requireVersionOf } from './command.js';
 
@@ -20,8 +21,8 @@ export function identityOf(skill: SkillRow) {
 /** The data for a skill's next version. */
 export function wholeSkill(skill: SkillRow): WholeSkill {
   requireKnownFields(skill.unknownFields);
-  const { enabled, createdBy, createdAt, source, syncSource } = skill;
-  return { ...identityOf(skill), enabled, createdBy, createdAt, source, syncSource };
+  const { enabled, createdBy, createdAt, source, syncSource, maintainer, deprecated } = skill;
+  return { ...identityOf(skill), enabled, createdBy, createdAt, source, syncSource, maintainer, deprecated };
 }
 
 /**
@@ -37,10 +38,28 @@ export const needsUpgrade = (unknown: readonly string[]): string =>
   `This skill needs a newer Skillog, because this one would lose its ${unknown.join(', ').slice(0, 200)}. ` +
   'Ask the operator to upgrade.';
 
-/** The event that deletes a skill. It names the labels, so that a restore can bring them back. */
-export function tombstone(org: OrgState, skill: SkillRow, cause?: 'subscription'): NewEvent {
+/** The events that delete a skill. The tombstone names the labels, so that a restore can bring them back. */
+export function deletion(org: OrgState, skill: SkillRow, cause?: 'subscription'): NewEvent[] {
   const labels = org.labelsOf(skill.id).size > 0 ? labelsOf(org, skill.id) : undefined;
-  return { type: 'SkillTombstoned', data: { ...identityOf(skill), labels, source: skill.source, cause } };
+  const data = { ...identityOf(skill), labels, source: skill.source, cause };
+  return [...endOpenReview(org, skill, 'deleted'), { type: 'SkillTombstoned', data }];
+}
+
+/** The data that says which review an event is about. */
+export const reviewIdentityOf = (skill: SkillRow, { id, version }: Pick<ReviewRow, 'id' | 'version'>) => ({
+  ...identityOf(skill),
+  version,
+  reviewId: id,
+  maintainer: skill.maintainer,
+});
+
+export function endOpenReview(
+  org: OrgState,
+  skill: SkillRow,
+  cause: NonNullable<NewEvent<'ReviewWithdrawn'>['data']['cause']>,
+): NewEvent[] {
+  const review = openReviewOf(org, skill.id);
+  return review ? [{ type: 'ReviewWithdrawn', data: { ...reviewIdentityOf(skill, review), cause }, text: {} }] : [];
 }
 
 export const readOnly = (message: string): Refusal => refusalOf('read_only_skill', [{ path: '', message }]);

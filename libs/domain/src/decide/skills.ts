@@ -1,14 +1,27 @@
-import { type Fork, invalidRequest, type NewSkill, type SkillContent, type SkillPatch } from '#api';
+import { type Fork, invalidRequest, type NewSkill, Refusal, type SkillContent, type SkillPatch } from '#api';
 import { checkContent, checkSecrets } from '#call';
 import type { CommandContext } from './command.js';
-import type { Caller } from '../access.js';
+import { type Caller, requireWorkspace } from '../access.js';
+import { calledVersion } from '../callable.js';
 import { applyPatch, contentOfDraft, fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
 import type { NewEvent } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
-import { GLOBAL, inWorkspace, ownedBy, type Placement, placementKey, placementOf, scopeOf } from '../placement.js';
+import type { OrgState } from '../org-state.js';
+import {
+  GLOBAL,
+  type Home,
+  homeOf,
+  inWorkspace,
+  ownedBy,
+  type Placement,
+  placementKey,
+  placementOf,
+  scopeOf,
+} from '../placement.js';
 import { requireRoom } from '../quota.js';
 import type { SkillRow } from '../rows.js';
 import { isOwnToDelete, requireAuthorAt, requireMover, visibleSkill } from '../scopes.js';
+import { labelsLostAt } from './labels.js';
 import * as rules from './skill-rules.js';
 
 export function createSkill(
@@ -19,17 +32,19 @@ export function createSkill(
 ): NewEvent<'SkillCreated'>[] {
   const { slug, enabled = true, note } = draft;
   const syncSource = draft.syncSource ?? undefined;
-  const placement = placementAskedFor(caller, draft, ownedBy(caller.userId));
-  requireAuthorAt(org, caller, placement);
+  const deprecated = draft.deprecated ?? undefined;
+  const home = homeAskedFor(caller, draft, ownedBy(caller.userId));
+  requireAuthorAt(org, caller, home);
+  requirePublisher(org, caller, home);
   rules.requireUnreserved(reserved, slug);
   const content = contentOfDraft(slug, draft);
   checkContent(content);
-  if (!draft.allowSecrets) checkSecrets({ slug, ...content, note, syncSource });
-  rules.requireFreeSlug(org, placement, slug);
+  if (!draft.allowSecrets) checkSecrets({ slug, ...content, note, syncSource, deprecated });
+  rules.requireFreeSlug(org, home, slug);
   requireRoom(org, caller);
 
-  const identity = { skillId, slug, version: 1, origin: 'custom' as const, ...placement };
-  const data = { ...identity, enabled, createdBy: caller.userId, createdAt: time, syncSource };
+  const identity = { skillId, slug, version: 1, origin: 'custom' as const, ...home };
+  const data = { ...identity, enabled, createdBy: caller.userId, createdAt: time, syncSource, deprecated };
   return [{ type: 'SkillCreated', data, text: { ...content, note } }];
 }
 
@@ -40,15 +55,18 @@ export function forkSkill(
   fork: Fork,
   reserved: ReservedSlugs,
 ): NewEvent[] {
-  const original = visibleSkill(context.org, context.caller, originalId);
-  if (original.origin !== 'marketplace') {
+  const followed = visibleSkill(context.org, context.caller, originalId);
+  if (followed.origin !== 'marketplace') {
     throw invalidRequest('', 'Only a marketplace skill can be forked.');
   }
-  const { slug = original.slug, scope, workspaceId } = fork;
+  const original = calledVersion(context.org, followed);
+  if (original === undefined)
+    throw new Refusal('review_required', 'A followed skill can be forked once it is approved.');
+  const { slug = original.slug, scope, workspaceId, maintainer } = fork;
   const forkedFrom = { skillId: originalId, version: original.version };
   // An imported SKILL.md names its skill, so a fork with another slug cannot use it.
   const content = slug === original.slug ? original.content : applyPatch(original.content, { original: null });
-  const draft = { ...content, slug, scope, workspaceId };
+  const draft = { ...content, slug, scope, workspaceId, maintainer };
   return createSkill(context, skillId, draft, reserved).map((made) => ({
     ...made,
     data: { ...made.data, forkedFrom },
@@ -62,55 +80,64 @@ export function patchSkill(
   target: rules.Target,
   patch: SkillPatch,
   replacement?: SkillContent,
-): NewEvent<'SkillPatched'>[] {
+): NewEvent[] {
   const skill = visibleSkill(org, caller, target.id);
   const touchesContent = replacement !== undefined || Object.keys(pickContent(patch)).length > 0;
-  const placement = placementAskedFor(caller, patch, placementOf(skill));
-  const moves = placementKey(placement) !== placementKey(skill);
-  const syncSource = patch.syncSource === undefined ? skill.syncSource : (patch.syncSource ?? undefined);
-  const changesHands = syncSource !== skill.syncSource;
-  if (touchesContent || moves || changesHands) rules.requireEditable(skill);
-  if (moves) requireMover(org, caller, skill, placement);
-  else requireAuthorAt(org, caller, skill);
+  const home = homeAskedFor(caller, patch, homeOf(skill));
+  const moves = placementKey(home) !== placementKey(skill);
+  const changesHome = moves || home.maintainer !== skill.maintainer;
+  const syncSource = patched(skill.syncSource, patch.syncSource);
+  const deprecated = patched(skill.deprecated, patch.deprecated);
+  if (touchesContent || changesHome || syncSource !== skill.syncSource || deprecated !== skill.deprecated) {
+    rules.requireEditable(skill);
+  }
+  if (changesHome) {
+    requireMover(org, caller, skill, home);
+    requirePublisher(org, caller, home);
+  } else requireAuthorAt(org, caller, skill);
   rules.requireVersion(skill, target);
 
   const content = replacement ?? applyPatch(skill.content, patch);
   // Only changed content is checked, so a skill that today's rules refuse can still be disabled.
   if (touchesContent) checkContent(content);
-  if (moves) rules.requireFreeSlug(org, placement, skill.slug);
+  if (moves) rules.requireFreeSlug(org, home, skill.slug);
 
   const { enabled = skill.enabled, note } = patch;
   const source = sourceAfter(skill, patch.enabled);
-  const switches = enabled !== skill.enabled || source?.disabledHere !== skill.source?.disabledHere;
+  const settings = Object.entries({
+    enabled: enabled !== skill.enabled || source?.disabledHere !== skill.source?.disabledHere,
+    scope: moves,
+    maintainer: home.maintainer !== skill.maintainer,
+    syncSource: syncSource !== skill.syncSource,
+    deprecated: deprecated !== skill.deprecated,
+  });
   const rewritten = fieldsThatDiffer(content, skill.content, fieldsIn(content, skill.content));
-  const others = Object.entries({ enabled: switches, scope: moves, syncSource: changesHands });
-  const changed = [...rewritten, ...others.flatMap(([field, differs]) => (differs ? field : []))];
+  const changed = [...rewritten, ...settings.flatMap(([field, differs]) => (differs ? field : []))];
   if (changed.length === 0) return [];
   // A secret that was allowed before is in the journal already, and need not be allowed again.
-  const newText = Object.fromEntries(rewritten.map((field) => [field, content[field]]));
-  if (!patch.allowSecrets) checkSecrets({ ...newText, note, ...(changesHands && { syncSource }) });
+  const newText = Object.entries({ ...content, syncSource, deprecated }).filter(([field]) => changed.includes(field));
+  if (!patch.allowSecrets) checkSecrets({ ...Object.fromEntries(newText), note });
 
   const from = moves ? placementOf(skill) : undefined;
-  const data = {
-    ...rules.wholeSkill(skill),
-    ...placement,
-    version: skill.version + 1,
-    enabled,
-    source,
-    syncSource,
-    changed,
-    from,
-  };
-  return [{ type: 'SkillPatched', data, text: { ...content, note } }];
+  const version = skill.version + 1;
+  const data = { ...rules.wholeSkill(skill), ...home, version, enabled, source, syncSource, deprecated, changed, from };
+  const leftBehind = changesHome
+    ? [...rules.endOpenReview(org, skill, 'moved'), ...labelsLostAt(org, skill, home)]
+    : [];
+  return [...leftBehind, { type: 'SkillPatched', data, text: { ...content, note } }];
 }
+
+/** A patch leaves a setting as it is with undefined, and removes it with null. */
+const patched = (current: string | undefined, asked: string | null | undefined): string | undefined =>
+  asked === undefined ? current : (asked ?? undefined);
 
 export function deleteSkill({ org, caller }: CommandContext, target: rules.Target): NewEvent[] {
   const found = org.get('skills', target.id);
-  const isOwn = found !== undefined && isOwnToDelete(org, caller.userId, found);
+  const isOwn = found !== undefined && isOwnToDelete(org, caller, found);
   const skill = isOwn ? found : visibleSkill(org, caller, target.id);
   if (!isOwn && caller.role !== 'admin') requireAuthorAt(org, caller, skill);
   rules.requireVersion(skill, target);
-  return [rules.tombstone(org, skill)];
+  return rules.deletion(org, skill);
 }
 
 /** The org's choice is stored beside the publisher's, as both must want a followed skill on. */
@@ -119,6 +146,21 @@ function sourceAfter({ source }: SkillRow, enabled: boolean | undefined): SkillR
   if (enabled && !source.enabled)
     throw rules.readOnly('Its publisher has disabled this skill. Fork it to go on using it.');
   return { ...source, disabledHere: !enabled };
+}
+
+function requirePublisher(org: OrgState, caller: Caller, { maintainer }: Home): void {
+  if (maintainer === undefined) return;
+  requireWorkspace(org, caller, maintainer);
+  if (org.get('workspaces', maintainer)?.publishes) return;
+  throw invalidRequest('maintainer', `must be a workspace that publishes, and ${maintainer} does not`);
+}
+
+function homeAskedFor(caller: Caller, asked: SkillPatch, current: Home): Home {
+  const placement = placementAskedFor(caller, asked, current);
+  const scope = scopeOf(placement);
+  if (scope === 'global') return { ...placement, maintainer: patched(current.maintainer, asked.maintainer) };
+  if (asked.maintainer == null) return { ...placement, maintainer: undefined };
+  throw invalidRequest('maintainer', `goes with the scope "global", but the scope is "${scope}"`);
 }
 
 function placementAskedFor(caller: Caller, asked: SkillPatch, current: Placement): Placement {

@@ -4,7 +4,7 @@ import { as, expectOutcome, given, happen, TIME } from '../../../../test/support
 import { ReservedSlugs } from '../names.js';
 import { OrgState } from '../org-state.js';
 import { quotaOf } from '../quota.js';
-import { CallableSkills } from '../scopes.js';
+import { CallableSkills } from '../callable.js';
 import { ensureStarterOrg } from './orgs.js';
 
 const STARTER = { tier: undefined, key: { id: 'id', hash: 'hash' }, exampleId: 'example' };

@@ -4,7 +4,7 @@ import type { OrgState } from '../org-state.js';
 import { GLOBAL } from '../placement.js';
 import type { SkillRow, SubscriptionRow } from '../rows.js';
 import { requireOrg } from './orgs.js';
-import { tombstone } from './skill-rules.js';
+import { deletion } from './skill-rules.js';
 
 const MAX_SUBSCRIPTIONS = 20;
 
@@ -44,7 +44,7 @@ export function dropOrphans(org: OrgState, ending: string[] = []): NewEvent[] {
   const isOver = (id: string) => ending.includes(id) || !org.get('subscriptions', id);
   return followedSkills(org, isOver)
     .slice(0, MAX_ENDED_AT_ONCE)
-    .map((skill) => tombstone(org, skill, 'subscription'));
+    .flatMap((skill) => deletion(org, skill, 'subscription'));
 }
 
 export function followedSkills(org: OrgState, isFrom: (subscriptionId: string) => boolean): SkillRow[] {

@@ -1,6 +1,7 @@
 import { Refusal } from '#api';
 import { allFilesOf, checkSecrets } from '#call';
 import type { CommandContext } from './command.js';
+import { approvalsNeeded, isApproved, openReviewOf } from '../approvals.js';
 import { contentOf } from '../content.js';
 import { skillOf } from '../evolve-skill.js';
 import type { NewEvent } from '../events.js';
@@ -14,7 +15,7 @@ import type { SkillRow } from '../rows.js';
 import { canSee, noSuchSkill, requireAuthorAt, visibleSkill } from '../scopes.js';
 import { removedAt } from '../users.js';
 import { bodiesOfFiles } from './files.js';
-import { labelSet } from './labels.js';
+import { labelSet, requireApproved } from './labels.js';
 import * as rules from './skill-rules.js';
 import { patchSkill } from './skills.js';
 
@@ -31,15 +32,19 @@ export function rollBack(
 ): NewEvent[] {
   const { org, caller } = context;
   const skill = visibleSkill(org, caller, target.id);
-  const content = contentOf(visibleVersion(context, past, skill.id, version).text);
+  rules.requireEditable(skill);
+  requireAuthorAt(org, caller, skill);
+  const wanted = visibleVersion(context, past, skill.id, version);
+  const content = contentOf(wanted.text);
   checkSecrets({ note });
-  const events: NewEvent[] = patchSkill(context, target, { note, allowSecrets: true }, content).map((patched) => ({
-    ...patched,
-    data: { ...patched.data, rollbackTo: version },
-  }));
+  const events = patchSkill(context, target, { note, allowSecrets: true }, content).map((event) =>
+    event.type === 'SkillPatched' ? { ...event, data: { ...event.data, rollbackTo: version } } : event,
+  );
+  requireApproved(org, past, skill, wanted);
   const current = skill.version + events.length;
   const live = org.labelsOf(skill.id).get(LIVE);
-  return live && live.version !== current ? [...events, labelSet(skill, LIVE, current, content)] : events;
+  const movesLive = live ? live.version !== current : approvalsNeeded(org, skill) > 0;
+  return movesLive ? [...events, labelSet(skill, LIVE, current, content)] : events;
 }
 
 export function restoreSkill(context: CommandContext, past: Past, id: string, reserved: ReservedSlugs): NewEvent[] {
@@ -51,7 +56,7 @@ export function restoreSkill(context: CommandContext, past: Past, id: string, re
   rules.requireFreeSlug(org, deleted, deleted.slug);
   if (deleted.origin === 'custom') requireRoom(org, caller);
   const restored = { ...rules.wholeSkill(deleted), version: deleted.version + 1 };
-  const labels = restoredLabels(past, deleted, data.labels ?? {}, bytesOf(deleted.content));
+  const labels = restoredLabels(org, past, deleted, data.labels ?? {}, bytesOf(deleted.content));
   return [{ type: 'SkillRestored', data: restored, text: deleted.content }, ...labels];
 }
 
@@ -66,7 +71,7 @@ export function missingLabels(org: OrgState, past: Past, restored: { id: string;
   if (past.lostLabelSince(skill.id, tombstone?.seq ?? 0)) return [];
   const had = Object.entries(tombstone?.data.labels ?? {});
   const missing = had.filter(([label]) => label !== LIVE && !org.labelsOf(skill.id).has(label));
-  return restoredLabels(past, skill, Object.fromEntries(missing), 0);
+  return restoredLabels(org, past, skill, Object.fromEntries(missing), 0);
 }
 
 export function eraseVersions(
@@ -84,6 +89,10 @@ export function eraseVersions(
   if (used !== undefined) {
     const remedy = 'Edit or delete the skill, or move its labels, and then erase it.';
     throw new Refusal('in_use', `Version ${used} is the skill's current or a labelled version. ${remedy}`);
+  }
+  const reviewed = openReviewOf(org, skillId)?.version;
+  if (reviewed !== undefined && versions.includes(reviewed)) {
+    throw new Refusal('in_use', `Version ${reviewed} is under review. Reject the review, and then erase it.`);
   }
   if (versions.length === 0) return [];
   const texts = versions.flatMap((version) => past.bodiesOf(skillId, version));
@@ -143,7 +152,8 @@ function restorable({ org, caller }: Pick<CommandContext, 'org' | 'caller'>, pas
     if (placement.ownerId === null) return { data, placement };
     throw new Refusal('forbidden', 'Its author was removed from the org, and nobody inherits a personal skill.');
   }
-  if (caller.role !== 'admin') requireAuthorAt(org, caller, data);
+  const { maintainer } = requireVersionEvent(past, id, data.version).data;
+  if (caller.role !== 'admin') requireAuthorAt(org, caller, { ...placementOf(data), maintainer });
   if (source && (cause === 'subscription' || !org.get('subscriptions', source.subscriptionId))) {
     throw rules.readOnly('Its publisher deleted this skill, or the subscription ended. It returns only from there.');
   }
@@ -154,10 +164,18 @@ const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(val
 
 /**
  * The labels that fit into a commit which holds `used` bytes already. `live` comes back whatever
- * its size, or the restore is refused: without it, a draft would be called.
+ * its size, or the restore is refused: without it, a draft would be called. Under a review rule,
+ * only the labels of approved versions come back.
  */
-function restoredLabels(past: Past, skill: SkillRow, labels: Record<string, number>, used: number): NewEvent[] {
-  const { [LIVE]: live, ...others } = labels;
+function restoredLabels(
+  org: OrgState,
+  past: Past,
+  skill: SkillRow,
+  labels: Record<string, number>,
+  used: number,
+): NewEvent[] {
+  const approved = Object.entries(labels).filter(([, version]) => isApproved(org, skill, version));
+  const { [LIVE]: live, ...others } = Object.fromEntries(approved);
   const events = live === undefined ? [] : [labelSet(skill, LIVE, live, readableVersion(past, skill.id, live).text)];
   let bytes = used + bytesOf(events);
   for (const [label, version] of Object.entries(others)) {

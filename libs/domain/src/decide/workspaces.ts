@@ -44,3 +44,8 @@ function roleToChange({ org, caller }: CommandContext, workspaceId: string, user
   }
   return org.get('workspaceMembers', workspaceMemberKey(workspaceId, userId))?.role;
 }
+
+export function setPublishing(org: OrgState, workspaceId: string, publishes: boolean | undefined): NewEvent[] {
+  if (publishes === undefined || publishes === org.get('workspaces', workspaceId)?.publishes) return [];
+  return [{ type: 'WorkspacePublishingSet', data: { workspaceId, publishes } }];
+}
