@@ -1,11 +1,16 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { choice, described, DisplayName, nullable, oneOf, optional, Time, withRule } from './fields.js';
+import { choice, described, DisplayName, nullable, oneOf, optional, textThat, Time, withRule } from './fields.js';
 
 export const WEBHOOK_FORMATS = ['cloudevents', 'slack'] as const;
 export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
 
+const ReceiverUrl = textThat('an http or https URL of at most 2000 characters, with no user or password', (text) => {
+  const url = text.length <= 2000 ? URL.parse(text) : null;
+  return url !== null && /^https?:$/.test(url.protocol) && url.username + url.password === '';
+});
+
 export const NewWebhook = Type.Object({
-  url: Type.String({ description: 'Its host must be among those in --webhook-hosts' }),
+  url: described(ReceiverUrl, 'Its host must be among those in --webhook-hosts'),
   types: optional(
     withRule(Type.Array(Type.String(), { minItems: 1, maxItems: 100 }), 'a list of 1 to 100 event types'),
     'Default: every type',

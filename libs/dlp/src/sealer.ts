@@ -75,6 +75,23 @@ export class Sealer {
     throw invalidRequest('sealed', message);
   }
 
+  /**
+   * Seals a secret that an org's event must hold, such as a key. It is bound to `ORG/PURPOSE`, which is no org's id, so the
+   * unmask route cannot open one that was taken from an audit export.
+   */
+  sealSecret(org: string, purpose: string, secret: string): string {
+    return this.seal({ org: `${org}/${purpose}`, userId: '' }, new Map([['key', secret]]));
+  }
+
+  /** Undefined if no key of this sealer opens it. */
+  openSecret(org: string, purpose: string, sealed: string): string | undefined {
+    try {
+      return this.open(`${org}/${purpose}`, sealed).originals.get('key');
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Hashes an id irreversibly. The result is stable for an org until the sealing key changes. */
   pseudonymOf(org: string, id: string): string {
     const key = crypto.hkdfSync('sha256', this.sealingKey, org, 'skillog pseudonym', KEY_BYTES);

@@ -9,7 +9,7 @@ const GENERATED_KEYS = {
   sealKey: {
     name: 'seal key',
     variable: 'SKILLOG_SEAL_KEY',
-    loss: 'Values that were masked before cannot be unmasked, and subscriptions must be made again.',
+    loss: 'Values that were masked before cannot be unmasked, and subscriptions and webhooks must be made again.',
   },
   operatorKey: { name: 'operator key', variable: 'SKILLOG_OPERATOR_KEY', loss: 'The old one does not work.' },
 };

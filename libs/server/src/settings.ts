@@ -9,6 +9,7 @@ import type { GivenFlags } from './config/flags.js';
 import { readOidcSettings } from './oidc-settings.js';
 import { anyText, choice, describe, listOf, onOrOff, SettingSource, wholeNumber } from './config/setting-source.js';
 import { readStoreSettings, type StoreSettings } from './store/index.js';
+import { parseWebhookHost, WebhookHosts } from './webhook-hosts.js';
 
 export const MIN_KEY_LENGTH = 32;
 
@@ -49,6 +50,7 @@ export class Settings implements StoreSettings {
   readonly reserved: ReservedSlugs;
   readonly llm: LlmSettings | undefined;
   readonly recognizer: RecognizerSettings | undefined;
+  readonly webhookHosts: WebhookHosts;
   readonly oidc: OidcSettings | undefined;
   /** Without a file, the call log goes to standard output. */
   readonly callLog: { file?: string } | undefined;
@@ -74,6 +76,7 @@ export class Settings implements StoreSettings {
     );
     this.llm = readLlm(source);
     this.recognizer = readRecognizer(source);
+    this.webhookHosts = new WebhookHosts(source.optional('webhook-hosts', listOf(parseWebhookHost)) ?? []);
     this.oidc = readOidcSettings(source);
     this.callLog = source.optional('call-log', callLog);
     this.logLevel = source.get('log-level', choice(LOG_LEVELS));

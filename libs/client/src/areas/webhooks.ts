@@ -3,7 +3,7 @@ import type { Listing } from '../listing.js';
 import type { ListOptions, RequestOptions, WriteOptions } from '../options.js';
 import { Area } from '../transport.js';
 
-/** For admins. A webhook is sent each of the org's events from its creation on. */
+/** For admins. A webhook is sent each of the org's events that follow its creation. */
 export class Webhooks extends Area {
   /** The answer's `secret`, which signs the deliveries, is never shown again. */
   create(webhook: api.NewWebhook, options?: WriteOptions): Promise<api.CreatedWebhook> {

@@ -56,6 +56,11 @@ export const SERVE_FLAGS = {
     default: '30',
     help: "how long one of the recognizer's answers may take",
   },
+  'webhook-hosts': {
+    value: '<hosts>',
+    repeats: true,
+    help: 'the only hosts that webhooks may call, as in hooks.slack.com,ci:8443 (default: none)',
+  },
   'oidc-issuer': { value: '<[org=]url>', repeats: true, help: "accept this identity provider's JWTs; repeatable" },
   'oidc-audience': { value: '<[issuer=]text>', repeats: true, help: 'what their `aud` must hold; repeatable' },
   'oidc-require': {

@@ -1,0 +1,80 @@
+import type { AuditEvent, JsonObject } from '#api';
+
+/** `field` gives a field of the event's data as text, with commas between the items of a list. */
+type Sentence = (field: (name: string) => string, data: JsonObject) => string;
+
+/** Names an event's skill and its place: "/tidy in support", "/tidy (global)", or "/tidy" for a personal one. */
+const skill: Sentence = (f, { workspaceId, ownerId }) => {
+  if (workspaceId) return `/${f('slug')} in ${f('workspaceId')}`;
+  return ownerId === null ? `/${f('slug')} (global)` : `/${f('slug')}`;
+};
+const version: Sentence = (f, data) => `v${f('version')} of ${skill(f, data)}`;
+
+const patched: Sentence = (f, data) => {
+  if (data.rollbackTo) return `rolled ${skill(f, data)} back to v${f('rollbackTo')}`;
+  if (f('changed') === 'enabled') return `${data.enabled ? 'enabled' : 'disabled'} ${skill(f, data)}`;
+  if (f('changed') !== 'deprecated') return `changed the ${f('changed')} of ${skill(f, data)}`;
+  return `${data.deprecated ? 'deprecated' : 'changed the deprecation of'} ${skill(f, data)}`;
+};
+
+const WITHDRAWAL_CAUSES: Record<string, string> = {
+  replaced: ', for a newer one',
+  moved: ', by moving the skill',
+  deleted: ', by deleting the skill',
+  subscription: ', to follow its publisher',
+};
+
+const SENTENCES: Record<string, Sentence> = {
+  SkillCreated: (f, data) => `${data.forkedFrom ? 'forked' : 'created'} ${skill(f, data)}`,
+  SkillPatched: patched,
+  SkillTombstoned: (f, data) => `deleted ${skill(f, data)}`,
+  SkillRestored: (f, data) => `restored ${skill(f, data)}`,
+  SkillErased: (f) => `erased versions ${f('versions')} of the skill ${f('skillId')}: ${f('reason')}`,
+  FilePartStored: (f, { bytes }) => `uploaded ${f('bytes')} ${bytes === 1 ? 'byte' : 'bytes'} of a file`,
+  UploadsDropped: () => 'dropped the files of uploads that were cut short',
+  LabelSet: (f, data) => `pointed ${f('label')} at ${version(f, data)}`,
+  LabelRemoved: (f, data) => `removed the label ${f('label')} from ${skill(f, data)}`,
+  ReviewRuleSet: (f, { workspaceId, approvals }) => {
+    const place = workspaceId === null ? 'global skills' : f('workspaceId');
+    if (approvals === 0) return `lifted the review rule for ${place}`;
+    return `required ${f('approvals')} ${approvals === 1 ? 'approval' : 'approvals'} for ${place}`;
+  },
+  ReviewRequested: (f, data) => `asked for a review of ${version(f, data)}`,
+  ReviewApproved: (f, data) =>
+    `approved ${version(f, data)}, as ${[data.approvers].flat().length} of ${f('approvalsNeeded')} needed`,
+  ReviewRejected: (f, data) => `rejected ${version(f, data)}`,
+  ReviewWithdrawn: (f, data) => `withdrew the review of ${version(f, data)}${WITHDRAWAL_CAUSES[f('cause')] ?? ''}`,
+  MemberSet: (f) => `gave ${f('userId')} the role ${f('role')}`,
+  AuditorSet: (f) => `gave ${f('userId')} the role auditor`,
+  MemberRemoved: (f) => `removed ${f('userId')} from the org`,
+  WorkspaceSet: (f) => `set up the workspace ${f('workspaceId')} as “${f('name')}”`,
+  WorkspacePublishingSet: (f, { publishes }) =>
+    publishes
+      ? `let ${f('workspaceId')} publish global skills`
+      : `stopped ${f('workspaceId')} publishing global skills`,
+  WorkspaceMemberSet: (f) => `made ${f('userId')} ${f('role')} in ${f('workspaceId')}`,
+  WorkspaceMemberRemoved: (f) => `removed ${f('userId')} from ${f('workspaceId')}`,
+  KeyIssued: (f, { userId }) => `issued a key for ${userId === null ? `the service ${f('name')}` : f('userId')}`,
+  KeyRevoked: (f) => `revoked the key ${f('keyId')}`,
+  CatalogCreated: (f, { name }) =>
+    `created ${name ? `the catalog “${f('name')}”` : 'a catalog'} for ${f('workspaceId')}`,
+  CatalogRemoved: (f) => `ended the catalog ${f('catalogId')}`,
+  WebhookCreated: (f, { name }) => `created the webhook ${name ? `“${f('name')}”` : f('webhookId')}`,
+  WebhookRemoved: (f) => `deleted the webhook ${f('webhookId')}`,
+  DlpPolicySet: () => 'changed the masking policy',
+  TextUnmasked: (f) => `unmasked text of ${f('sealedFor')}: ${f('reason')}`,
+  SubscriptionSet: (f) => `subscribed to ${f('url')}`,
+  SubscriptionRemoved: (f) => `ended the subscription ${f('subscriptionId')}`,
+  OrgCreated: (f) => `created the org, on the ${f('tier')} tier`,
+  TierChanged: (f) => `moved the org to the ${f('tier')} tier`,
+};
+
+/** The types of event that this version knows. */
+export const EVENT_TYPES = Object.keys(SENTENCES);
+
+/**
+ * Says what an event's actor did, as in "deleted /tidy in support". An unknown type shows as its name. The result holds
+ * users' text, so escape it for wherever it is shown.
+ */
+export const describeEvent = ({ type, data }: Pick<AuditEvent, 'type' | 'data'>): string =>
+  SENTENCES[type]?.((name) => [data[name]].flat().join(', '), data) ?? type;
