@@ -26,7 +26,7 @@ export default {
       { path: PURE },
       {
         path: [
-          '^libs/(log|files|http|auth|limits|search|telemetry|server|client)/',
+          '^libs/(log|files|http|auth|limits|search|usage|telemetry|server|client)/',
           packages('@nestjs', '@fastify', 'fastify', 'kafkajs', 'libsql', '@libsql'),
           '^(node:)?sqlite$',
         ],

@@ -6,6 +6,7 @@ import type { Service } from '#server';
 import { CallsController } from './calls/calls.controller.js';
 import { Calls } from './calls/calls.js';
 import { CallRecorder } from './calls/call-recorder.js';
+import { UsageReporter } from './calls/usage-reporter.js';
 import { ChatController } from './chat/chat.controller.js';
 import { Upstream } from './chat/upstream.js';
 import { CallAuthorizer } from './access/call-authorizer.js';
@@ -30,6 +31,7 @@ import { ToolsController } from './calls/tools.controller.js';
     WorkerPool,
     Recognizer,
     CallRecorder,
+    UsageReporter,
     Upstream,
     ChangeNotifier,
     FileReader,

@@ -112,5 +112,9 @@ export const PaletteItem = Type.Object({
   scope: oneOf(SCOPES),
   inputSchema: JsonObject,
   defaultParams: JsonObject,
+  deprecated: optional(
+    Type.String(),
+    'The message that callers get as a warning. It is for people, and not for an LLM',
+  ),
 });
 export type PaletteItem = Static<typeof PaletteItem>;

@@ -62,7 +62,7 @@ export class CallsController {
 }
 
 function paletteItemOf(skill: SkillRow): PaletteItem {
-  const { id, slug, version, content } = skill;
+  const { id, slug, version, content, deprecated } = skill;
   const { name, description, tags = [], inputSchema, defaultParams } = content;
-  return { id, slug, version, name, description, tags, scope: scopeOf(skill), inputSchema, defaultParams };
+  return { id, slug, version, name, description, tags, scope: scopeOf(skill), inputSchema, defaultParams, deprecated };
 }

@@ -18,7 +18,9 @@ import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import type { InvokeInput } from '../masking/jobs.js';
 import { Masking } from '../masking/masking.js';
 import { CallRecorder } from './call-recorder.js';
+import { deprecationWarnings } from './deprecation.js';
 import { listBounds } from './listing.js';
+import { UsageReporter } from './usage-reporter.js';
 
 export interface Call {
   skill: SkillRow;
@@ -38,6 +40,7 @@ export class Calls {
     private readonly reserved: ReservedSlugs,
     private readonly masking: Masking,
     private readonly recorder: CallRecorder,
+    private readonly usage: UsageReporter,
     private readonly authorizer: CallAuthorizer,
   ) {}
 
@@ -73,7 +76,7 @@ export class Calls {
   invoke(ctx: CallContext, workspaceId: string, request: InvokeRequest): Promise<string> {
     const skills = this.callableBy(ctx, workspaceId);
     const call = callOf(skills, request);
-    return this.run(ctx, workspaceId, call, request, call ? [] : labelWarnings(skills, request.message ?? ''));
+    return this.run(ctx, workspaceId, call, request, call ? undefined : labelWarnings(skills, request.message ?? ''));
   }
 
   /** Gives an `Invocation` as JSON. The call's skill must have come from `callableBy`. */
@@ -82,11 +85,12 @@ export class Calls {
     workspaceId: string,
     call: Call | undefined,
     request: InvokeRequest,
-    warnings: Warning[] = [],
+    warnings: Warning[] = call ? deprecationWarnings(call.skill) : [],
   ): Promise<string> {
     const input = { request, call: call && inputOf(call), warnings, stale: ctx.stale };
     const { json, counts } = await this.masking.run(ctx, 'invoke', input, request.sealed);
     this.recorder.recordMessage(ctx, workspaceId, call?.skill, counts);
+    if (call) this.usage.count(ctx, workspaceId, call.skill);
     return json;
   }
 

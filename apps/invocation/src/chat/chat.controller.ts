@@ -13,13 +13,16 @@ import { Logger } from '#telemetry';
 import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { CallRecorder } from '../calls/call-recorder.js';
 import { Calls } from '../calls/calls.js';
+import { deprecationWarnings } from '../calls/deprecation.js';
 import { bytesOf } from '../calls/listing.js';
+import { UsageReporter } from '../calls/usage-reporter.js';
 import { Masking } from '../masking/masking.js';
 import { restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
 import { Restorer } from './reply/restorer.js';
 import { ChatRequest, MAX_CHAT_BODY_BYTES } from './request/request.js';
 import { UpstreamError } from './upstream-error.js';
 import { Upstream } from './upstream.js';
+import { warningHeaderOf } from './warning-header.js';
 
 const BASE = '/api/workspaces/:ws/v1';
 const COMPLETIONS = 'chat/completions';
@@ -37,6 +40,7 @@ export class ChatController {
     private readonly calls: Calls,
     private readonly masking: Masking,
     private readonly recorder: CallRecorder,
+    private readonly usage: UsageReporter,
     private readonly upstream: Upstream,
     private readonly logger: Logger,
     private readonly timeouts: Timeouts,
@@ -52,10 +56,14 @@ export class ChatController {
   complete(@Param('ws') ws: string, @Res() reply: FastifyReply): Promise<void> {
     return this.answer(reply, async (signal) => {
       const text = (reply.request.body as string | undefined) ?? '';
-      const { body, restorer, wantsStream } = await this.authorizer.authorize(reply, (ctx) =>
+      const { ctx, skill, body, restorer, wantsStream } = await this.authorizer.authorize(reply, (ctx) =>
         this.prepare(ctx, ws, text),
       );
+      for (const warning of skill ? deprecationWarnings(skill) : [])
+        reply.header('skillog-warning', warningHeaderOf(warning));
       const answer = await this.upstream.send(COMPLETIONS, signal, body);
+      // Clients repeat a request that the LLM server refuses, so a call counts only once that server has taken it.
+      if (skill) this.usage.count(ctx, ws, skill);
       if (answer.isStream(wantsStream))
         await sendStream(reply, restoredLines(answer.events(), restorer, this.logger), this.timeouts.stallMs);
       else sendJson(reply, await restorer.whole(await answer.json()));
@@ -88,8 +96,9 @@ export class ChatController {
     }
     const masked = await this.masking.run(ctx, 'chat', { body, skills: contentsOf(called) });
     const { turn, restoreContext, wantsJson, wantsStream } = masked;
-    if (turn) this.recorder.recordMessage(ctx, workspaceId, called.get(turn.command ?? ''), turn.counts);
-    return { body: masked.body, restorer: new Restorer(restoreContext, wantsJson), wantsStream };
+    const skill = called.get(turn?.command ?? '');
+    if (turn) this.recorder.recordMessage(ctx, workspaceId, skill, turn.counts);
+    return { ctx, skill, body: masked.body, restorer: new Restorer(restoreContext, wantsJson), wantsStream };
   }
 
   private async answer(reply: FastifyReply, work: (signal: AbortSignal) => Promise<void>): Promise<void> {

@@ -52,7 +52,7 @@ export interface InvokeInput {
   request: InvokeRequest;
   /** Undefined for an ordinary message. */
   call: { skill: CalledSkill; shown: SkillInvocation['skill']; args: CallInput['args'] } | undefined;
-  /** Warnings that explain why a message which looks like a call is an ordinary one. */
+  /** Warnings that the answer begins with, such as why a message which looks like a call is an ordinary one. */
   warnings: Warning[];
   stale: boolean;
 }
@@ -73,7 +73,8 @@ const JOBS = {
   },
 
   invoke({ request, call, warnings, stale }: InvokeInput, scope: JobScope) {
-    const answer = call ? compile(call, request, scope.masker) : maskMessage(request, warnings, scope.masker);
+    const answer = call ? compile(call, request, scope.masker) : maskMessage(request, scope.masker);
+    answer.warnings = [...warnings, ...answer.warnings];
     const { masks, sealed } = sealMasks(request, scope);
     const json = JSON.stringify(Object.assign(answer, { masks, sealed, stale }));
     return { json, counts: countTypes(masks.map(({ type }) => type)) };
@@ -172,11 +173,11 @@ function compile(call: NonNullable<InvokeInput['call']>, { message, budgetTokens
   return { kind: 'skill', message: message ?? null, maskedMessage, skill: shown, prompt, context, warnings };
 }
 
-function maskMessage({ message }: InvokeRequest, warnings: Warning[], masker: Masker) {
+function maskMessage({ message }: InvokeRequest, masker: Masker) {
   if (message === undefined) {
     throw invalidRequest('message', 'is required, unless there is a skillCall');
   }
-  return { kind: 'message', message, maskedMessage: masker.maskText(message), warnings };
+  return { kind: 'message', message, maskedMessage: masker.maskText(message), warnings: [] as Warning[] };
 }
 
 function countTypes(types: string[]): MaskCounts {

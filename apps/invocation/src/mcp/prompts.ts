@@ -6,6 +6,7 @@ import { type CallableSkills, noSuchSkill, scopeOf, type SkillRow } from '#domai
 import { PAGE_BYTES, pageOf } from '#http';
 import { slugOfName } from '#template';
 import type { Calls } from '../calls/calls.js';
+import { deprecationWarnings } from '../calls/deprecation.js';
 import { listBounds, listingOf } from '../calls/listing.js';
 import type { CallContext } from '../access/call-authorizer.js';
 
@@ -41,7 +42,7 @@ export class Prompts {
   fingerprint(): string {
     const entries = this.skills.all().map((skill) => {
       const { shownDefaults } = listingOf(this.ctx.org, skill);
-      return JSON.stringify([skill.id, skill.version, scopeOf(skill), ...shownDefaults.keys()]);
+      return JSON.stringify([skill.id, skill.version, scopeOf(skill), skill.deprecated, ...shownDefaults.keys()]);
     });
     return hash('sha256', entries.sort().join(), 'base64url');
   }
@@ -86,6 +87,10 @@ export function metaOf({ sealed, masks, warnings, stale, skill }: SkillInvocatio
   return { sealed, masks, warnings, stale, skill };
 }
 
+/** What `_meta` says of a deprecated skill that is listed or read, and not called. */
+export const deprecationMetaOf = (skill: SkillRow) =>
+  skill.deprecated === undefined ? undefined : { warnings: deprecationWarnings(skill) };
+
 function promptOf(skill: SkillRow, { shownDefaults }: OfferedSkill): Prompt {
   const { id, slug, version, content } = skill;
   const describe = ({ name, description }: TextArgument) =>
@@ -101,6 +106,6 @@ function promptOf(skill: SkillRow, { shownDefaults }: OfferedSkill): Prompt {
       description: describe(it),
       required: it.required,
     })),
-    _meta: { skill: { id, slug, version, scope: scopeOf(skill) } },
+    _meta: { skill: { id, slug, version, scope: scopeOf(skill) }, ...deprecationMetaOf(skill) },
   };
 }

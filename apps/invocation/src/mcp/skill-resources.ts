@@ -6,6 +6,7 @@ import { isForPeopleOnly } from '#call';
 import type { CallableSkills, OrgState, SkillRow } from '#domain';
 import { type FileReader, textOf } from '#files';
 import { pageOf } from '#http';
+import { deprecationMetaOf } from './prompts.js';
 import type { Reserve } from './read-limit.js';
 import type { Manifest, SkillManifests } from './skill-manifests.js';
 
@@ -54,11 +55,11 @@ export class SkillResources {
     return { resources, ...next };
   }
 
-  async get(uri: string): Promise<{ skill: Skill }> {
+  async get(uri: string): Promise<{ skill: Skill; _meta?: object }> {
     const { skill, file } = this.locate(uri);
     if (file.path !== SKILL_MD) throw new Refusal('not_found', `A skill's URI is ${uriOf(skill.slug, SKILL_MD)}.`);
     await this.reserve(entryBytesOf(skill));
-    return { skill: entryOf({ skill, manifest: await this.requireManifest(skill) }) };
+    return { skill: entryOf({ skill, manifest: await this.requireManifest(skill) }), _meta: deprecationMetaOf(skill) };
   }
 
   async read(uri: string): Promise<ReadResourceResult> {
@@ -68,7 +69,10 @@ export class SkillResources {
     const bytes = await (file.path === SKILL_MD
       ? this.manifests.read(this.org, skill, manifest)
       : this.files.readWhole(this.org, skill, file));
-    return { contents: [{ uri: uriOf(skill.slug, file.path), ...contentOf(file.path, bytes) }] };
+    return {
+      contents: [{ uri: uriOf(skill.slug, file.path), ...contentOf(file.path, bytes) }],
+      _meta: deprecationMetaOf(skill),
+    };
   }
 
   private async page(skills: SkillRow[], cursor: string | undefined) {

@@ -34,15 +34,17 @@ function after(values: (string | null)[], { partitions = 1, partition = 0 } = {}
 }
 
 describe('unapplied commits', () => {
-  it.each([...ADDING.map((type) => ({ type, data: SKILL })), patch(...CONTENT_FIELDS), patch('template', 'source')])(
-    'leave an org answering after $type $data.changed',
-    (event) => {
-      expect(after([commit(11, [event]), commit(12, [EDIT, EDIT])])).toMatchObject({
-        lag: 'content',
-        blocked: new Set(),
-      });
-    },
-  );
+  it.each([
+    ...ADDING.map((type) => ({ type, data: SKILL })),
+    patch(...CONTENT_FIELDS),
+    patch('template', 'source'),
+    patch('deprecated'),
+  ])('leave an org answering after $type $data.changed', (event) => {
+    expect(after([commit(11, [event]), commit(12, [EDIT, EDIT])])).toMatchObject({
+      lag: 'content',
+      blocked: new Set(),
+    });
+  });
 
   it('leave an org answering after an event of an unknown type that is safe to ignore', () => {
     const marked = { data: SKILL, ignorable: true, body: 'hash' };

@@ -27,9 +27,9 @@ interface Summary {
 
 /**
  * Every update of a followed skill also names `source`, which holds the publisher's version. If the publisher
- * disabled the skill, the update names `enabled` as well.
+ * disabled the skill, the update names `enabled` as well. A deprecation only adds a warning, so it counts as an edit.
  */
-const EDITED_FIELDS: ReadonlySet<string> = new Set([...CONTENT_FIELDS, 'source']);
+const EDITED_FIELDS: ReadonlySet<string> = new Set([...CONTENT_FIELDS, 'source', 'deprecated']);
 
 /** Judges the journal records that the model has not applied, by their commit lines alone. */
 export class UnappliedCommits {

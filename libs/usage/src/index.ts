@@ -1,0 +1,3 @@
+export { Counter } from './counter.js';
+export { type Tally } from './tally.js';
+export { Totals } from './totals.js';
