@@ -55,7 +55,7 @@ export class SkillResources {
     return { resources, ...next };
   }
 
-  async get(uri: string): Promise<{ skill: Skill; _meta?: object }> {
+  async get(uri: string): Promise<{ skill: Skill; _meta?: Record<string, unknown> }> {
     const { skill, file } = this.locate(uri);
     if (file.path !== SKILL_MD) throw new Refusal('not_found', `A skill's URI is ${uriOf(skill.slug, SKILL_MD)}.`);
     await this.reserve(entryBytesOf(skill));
