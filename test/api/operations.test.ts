@@ -7,7 +7,9 @@ import { createOrg, createSkill, draft } from '../support/org.js';
 import { startServer } from '../support/server.js';
 import { openStream } from '../support/stream.js';
 
-const { operator, output } = await startServer({ args: ['--llm-url', (await startLlmServer()).url] });
+// Any server will do as a webhook's receiver.
+const { url } = await startLlmServer();
+const { operator, output } = await startServer({ args: ['--llm-url', url, '--webhook-hosts', new URL(url).host] });
 const anyone = operator.as(undefined);
 
 test.each([
@@ -101,7 +103,7 @@ test('every route of the API takes and answers what /openapi.json says', async (
   await check(200, 'patch /api/orgs/{id}', { tier: 'community' });
   caller = operator.as((await check(201, 'post /api/orgs/{id}/admin-keys', { userId: 'root' })).key);
   await check(200, 'put /api/members/{userId}', { role: 'member' });
-  await check(200, 'put /api/workspaces/{ws}', { name: 'General' });
+  await check(200, 'put /api/workspaces/{ws}', { name: 'General', publishes: true });
   await check(200, 'put /api/workspaces/{ws}/members/{userId}', { role: 'owner' });
   values.id = (await check(201, 'post /api/keys', { service: true, name: 'chat', guests: ['general'] })).id;
   await check(200, 'get /api/keys');
@@ -156,7 +158,27 @@ test('every route of the API takes and answers what /openapi.json says', async (
   [caller, values.id] = [admin, await vi.waitUntil(arrived, { timeout: 30_000 })];
   await check(201, 'post /api/skills/{id}/fork', { slug: 'copy' });
 
+  values.id = (await check(201, 'post /api/webhooks', { url, types: ['OrgCreated'], format: 'slack' })).id;
+  await check(200, 'get /api/webhooks');
+  await check(200, 'post /api/webhooks/{id}/test');
+  await check(200, 'get /api/webhooks/{id}');
+  await check(204, 'delete /api/webhooks/{id}');
+
+  const approver = operator.as((await ok(operator.post('/api/orgs/acme/admin-keys', { userId: 'second' }))).key);
+  for (const place of ['global', 'workspaces/{ws}'])
+    await check(200, `put /api/review-rules/${place}`, { approvals: 1 });
   values.id = skillId;
+  await check(200, 'patch /api/skills/{id}', { scope: 'global', maintainer: 'general', deprecated: 'Use /b' });
+  for (const action of ['withdraw', 'reject', 'approve']) {
+    [caller, values.id] = [admin, skillId];
+    const { id } = await check(201, 'post /api/skills/{id}/reviews', { version: 1, note: 'Please' });
+    await check(200, 'get /api/skills/{id}');
+    [caller, values.id] = [action === 'withdraw' ? admin : approver, id];
+    await check(200, `post /api/reviews/{id}/${action}`, { note: 'Why' });
+    await check(200, 'get /api/reviews/{id}');
+  }
+
+  [caller, values.id] = [admin, skillId];
   for (const route of [...untried].filter((route) => route.startsWith('get'))) await check(200, route);
   for (const path of ['skills/{id}', 'workspaces/{ws}/members/{userId}', 'members/{userId}']) {
     await check(204, `delete /api/${path}`);

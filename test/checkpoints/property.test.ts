@@ -48,6 +48,8 @@ async function writeHistory(operator: Http) {
       () => admin.delete(`${path}/labels/${label}`),
       () => admin.post(`${path}/rollback`, { version }),
       () => (n % 3 === 0 ? admin.delete(path) : admin.post(`${path}/restore`)),
+      () => admin.put('/api/review-rules/global', { approvals: n % 3 }),
+      () => admin.post(`${path}/reviews`, { version, note: 'Please' }),
       () => (n % 2 === 0 ? org.addMember(`user${n % 3}`) : org.admin.delete(`/api/members/user${n % 3}`)),
     ];
     await requests[kind % requests.length]();

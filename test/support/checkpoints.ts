@@ -46,7 +46,9 @@ export async function answersOf(admin: Http) {
   if ((await ask('audit/head')) !== 200) return answers;
   const lists = ['skills', 'skills?deleted=true', 'skills?asOf=20', 'members', 'keys', 'workspaces', 'events', 'feed'];
   const paths = [...lists.map((list) => `${list}${list.includes('?') ? '&' : '?'}limit=1000`), 'feed?view=published'];
-  await Promise.all([...paths, 'audit/export', 'quota', 'dlp/policy', 'workspaces/general/palette'].map(ask));
+  await Promise.all(
+    [...paths, 'audit/export', 'quota', 'dlp/policy', 'workspaces/general/palette', 'reviews', 'review-rules'].map(ask),
+  );
 
   const events = await listAll(admin, '/api/events?type=SkillCreated');
   for (const { data } of events) {

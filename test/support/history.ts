@@ -29,6 +29,7 @@ export function givenHistory(...happened: NewEvent[]) {
   const past: Past = {
     version: (id, n) => of(id).find((event) => isVersionEvent(event) && event.data.version === n) as never,
     tombstone: (id) => of(id).findLast(({ type }) => type === 'SkillTombstoned') as never,
+    review: (id) => events.filter(({ data }) => 'reviewId' in data && data.reviewId === id) as never,
     lostLabelSince: (id, seq) => of(id).some((event) => event.type === 'LabelRemoved' && event.seq > seq),
     bodiesOf: (id, n) => of(id).flatMap((each) => ('text' in each && each.data.version === n ? each.type + n : [])),
   };

@@ -130,11 +130,12 @@ export class VersionsController {
 
 function viewVersion({ org, caller, past }: MemberContext, event: domain.VersionEvent): api.SkillVersion {
   const hidden = domain.isHidden(org, caller, past, event);
-  const skill = domain.viewSkill(org, domain.skillOf(hidden ? { ...event, text: domain.NO_TEXT } : event));
+  const row = domain.skillOf(event);
+  const skill = domain.viewSkill(org, hidden ? { ...row, content: domain.NO_TEXT, deprecated: undefined } : row);
   const labels = Object.fromEntries(Object.entries(skill.labels).filter(([, version]) => version === skill.version));
   const { seq, actor, time, text } = event;
   const changed = event.type === 'SkillPatched' ? event.data.changed : [];
-  const note = domain.canSeeAt(org, caller, event.data, seq) ? text.note : undefined;
+  const note = !hidden && domain.canSeeAt(org, caller, event.data, seq) ? text.note : undefined;
   return { ...skill, labels, seq, actor, time, note: note ?? null, changed, ...(hidden && { hidden }) };
 }
 
