@@ -303,6 +303,18 @@ describe('webhooks through restarts', () => {
     expect(ids).not.toContain(lost);
   });
 
+  it('can be listed and deleted while the store of positions is damaged', async () => {
+    const cwd = tempDir();
+    const first = await startServer({ cwd, args: LOOPBACK_HOOKS });
+    const { admin, hook } = await hookedOrg(first);
+    await first.stop();
+    writeFileSync(join(cwd, '.skillog', 'side.db'), randomBytes(8192));
+    const again = admin.at((await startServer({ cwd, args: LOOPBACK_HOOKS })).url);
+    const { items } = await ok(again.get('/api/webhooks'));
+    expect(items).toMatchObject([{ state: 'failing', lastError: expect.stringContaining('Ask the operator') }]);
+    await ok(again.delete(hook.path));
+  });
+
   it('keep a server from starting with a URL for a host', async () => {
     const said = await refusalToStart({ args: ['--webhook-hosts', 'https://hooks.example/hidden'] });
     expect(said).toMatch(/--webhook-hosts.*no scheme/);

@@ -25,7 +25,7 @@ const AFTERWARDS = during(100);
  * A revocation and a masking term follow the steps.
  */
 function recordingOf(steps: Step[]): Recording {
-  const [journal, model, events, writes] = [[], [], [], []];
+  const [journal, model, events, writes, published] = [[], [], [], [], []];
   const skills = new Map();
   let prev = null;
   function commit(type: string, data: object, template?: string, rows = []) {
@@ -38,6 +38,7 @@ function recordingOf(steps: Step[]): Recording {
     rows.push({ table: 'quota', value: { current: skills.size } }, { table: 'position', value: { seq } });
     model.push(JSON.stringify({ offset: seq - 1, org, rows }));
     events.push(JSON.stringify({ id: `${org}:${seq}`, org, seq, type, data: { ...data, template } }));
+    published.push({ ...JSON.parse(events.at(-1)), commithash: prev });
     return seq;
   }
 
@@ -64,6 +65,7 @@ function recordingOf(steps: Step[]): Recording {
     restrictions,
     probes: [],
     views,
+    hooks: [{ org, after: 1, accepted: published.slice(1) }],
     cutOffs: [],
     outages: [],
     topics: { journal: [journal], model: [model], events: [events] },
@@ -107,7 +109,8 @@ function findingsAfter(plant: (recording: Recording) => unknown, steps = STEPS) 
 }
 
 it('passes repeats, true refusals and undecided writes', () => {
-  const harmless = ({ topics, writes }: Recording) => {
+  const harmless = ({ topics, writes, hooks: [{ accepted }] }: Recording) => {
+    accepted.splice(4, 0, accepted[2], accepted[3]);
     for (const [values] of Object.values(topics)) values.push(values[2]);
     writes.push(create('echo', 'slug_taken'), create('e', 'quota_exceeded'), create('f', 'no_answer'));
     Object.assign(writes[1], { outcomes: ['outcome_unknown', 'unavailable'], seq: undefined });
@@ -164,6 +167,12 @@ it.each<[string, (recording: Recording) => unknown, Step[]?]>([
   ['events/skips an event', ({ topics }) => topics.events[0].splice(3, 1)],
   ['events/lacks the last event', ({ topics }) => topics.events[0].pop()],
   ['events/not in the journal', ({ topics }) => rewrite(topics.events[0], 2, 'write 1', 'a lost race')],
+  ['webhooks/skips an event', ({ hooks }) => hooks[0].accepted.shift()],
+  ['webhooks/skips an event', ({ hooks }) => hooks[0].accepted.splice(2, 1)],
+  ['webhooks/skips an event', ({ hooks: [{ accepted }] }) => accepted.splice(2, 2, accepted[3], accepted[2])],
+  ['webhooks/lacks the last event', ({ hooks }) => hooks[0].accepted.pop()],
+  ['webhooks/not in the journal', ({ hooks }) => (hooks[0].accepted[1].data.template = 'a lost race')],
+  ["webhooks/not its commit's hash", ({ hooks: [{ accepted }] }) => (accepted[1].commithash = accepted[0].commithash)],
 ])('catches %s', (finding, plant, steps) => {
   expect(findingsAfter(plant, steps)).toContainEqual(expect.stringContaining(finding));
 });

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { historiesOf, type LiveSkill, type Moment } from './history.js';
-import type { Recording, Skill, Span, Write } from './recording.js';
+import type { PublishedEvent, Recording, Skill, Span, Write } from './recording.js';
 
 export interface Finding {
-  rule: 'writes' | 'slugs and quota' | 'freshness' | 'restrictions' | 'model' | 'events';
+  rule: 'writes' | 'slugs and quota' | 'freshness' | 'restrictions' | 'model' | 'events' | 'webhooks';
   detail: string;
   /** An old answer, to a request without `Skillog-Min-Seq`, while a broker was cut off. Skillog allows for these. */
   isExcused?: boolean;
@@ -34,6 +34,7 @@ export function check(recording: Recording): Finding[] {
     ...under('restrictions', checkProbes(recording, histories)),
     ...under('model', checkModel(recording, histories)),
     ...under('events', checkEvents(recording, histories)),
+    ...under('webhooks', checkHooks(recording, histories)),
   ];
 }
 
@@ -188,20 +189,38 @@ function* checkModel({ topics, views }: Recording, histories: Histories) {
   }
 }
 
-/** Repeats are allowed. A consumer that drops each `seq` it has seen must be left with the journal's events, in order. */
-function* checkEvents({ topics }: Recording, histories: Histories) {
-  const highest = new Map<string, number>();
-  for (const event of topics.events.flat().map((value) => JSON.parse(value))) {
-    const { id, org, seq, type, data } = event;
-    const moment = histories.get(org)?.[seq - 1];
+/**
+ * Repeats are allowed. A consumer that drops each `seq` it has seen must be left with the org's events that follow
+ * `after`, in order.
+ */
+function* checkStream(org: string, history: Moment[], events: PublishedEvent[], after = 0) {
+  let highest = after;
+  for (const event of events) {
+    const { id, seq, type, data } = event;
+    const moment = history[seq - 1];
     if (id !== `${org}:${seq}` || type !== moment?.type || data.template !== moment.template) {
       yield about('not in the journal', event);
     }
-    const before = highest.get(org) ?? 0;
-    if (seq > before + 1) yield about('skips an event', event);
-    highest.set(org, Math.max(before, seq));
+    if (seq > highest + 1) yield about('skips an event', event);
+    highest = Math.max(highest, seq);
   }
-  for (const [org, history] of histories) {
-    if ((highest.get(org) ?? 0) < history.length) yield about('lacks the last event', { org });
+  if (highest < history.length) yield about('lacks the last event', { org });
+}
+
+function* checkEvents({ topics }: Recording, histories: Histories) {
+  const events: PublishedEvent[] = topics.events.flat().map((value) => JSON.parse(value));
+  for (const org of new Set([...histories.keys(), ...events.map((event) => event.org)])) {
+    const own = events.filter((event) => event.org === org);
+    yield* checkStream(org, histories.get(org) ?? [], own);
+  }
+}
+
+function* checkHooks({ hooks }: Recording, histories: Histories) {
+  for (const { org, after, accepted } of hooks) {
+    const history = histories.get(org) ?? [];
+    yield* checkStream(org, history, accepted, after);
+    for (const event of accepted) {
+      if (event.commithash !== history[event.seq - 1]?.commitHash) yield about("not its commit's hash", event);
+    }
   }
 }

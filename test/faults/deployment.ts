@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { endOffsets, openKafkaLog, scan, type Topic } from '#log';
 import { derivedFiles, HARMS, startOf } from '../support/checkpoints.js';
+import { LOOPBACK_HOOKS } from '../support/receiver.js';
 import { type RunningServer, startServer, tempDir } from '../support/server.js';
 import { startBrokers } from './brokers.js';
 import type { Topics } from './recording.js';
@@ -67,7 +68,7 @@ export async function deploy() {
   const { network, ...brokers } = await startBrokers();
 
   const flags = ['--kafka', brokers.addresses.join(), '--topic-prefix', TOPIC_PREFIX, '--rate-limit', '0'];
-  const pairOf = (role: Role) => [0, 1].map(() => new Service([...flags, '--role', role]));
+  const pairOf = (role: Role) => [0, 1].map(() => new Service([...flags, ...LOOPBACK_HOOKS, '--role', role]));
   const services = Object.fromEntries(ROLES.map((role) => [role, pairOf(role)])) as Record<Role, Service[]>;
   const everyService = Object.values(services).flat();
   await Promise.all(

@@ -8,6 +8,8 @@ export interface Moment {
   seq: number;
   type: string;
   time: number;
+  /** The hash of the event's commit. */
+  commitHash: string;
   skillId?: string;
   template?: string;
   /** The id of the key that the event revokes, or the terms of the policy that it sets. */
@@ -41,18 +43,18 @@ export function historiesOf(journal: string[][]) {
       chain.push(hash('sha256', line));
       for (const event of events) {
         const body = bodies.find((body) => hash('sha256', body) === event.body);
-        history.push(after(history.at(-1), event, body && JSON.parse(body).template));
+        history.push(after(history.at(-1), event, chain.at(-1), body && JSON.parse(body).template));
       }
     }
   }
   return { histories, broken, superseded };
 }
 
-function after(before: Moment | undefined, { seq, type, time, data }, template?: string): Moment {
+function after(before: Moment | undefined, { seq, type, time, data }, commitHash: string, template?: string): Moment {
   const { skillId, slug, version, tier } = data;
   const skills = (before?.skills ?? []).filter(({ id }) => id !== skillId);
   if (type === 'SkillCreated' || type === 'SkillPatched') skills.push({ id: skillId, slug, version, template });
   const limit = before?.limit ?? (tier === 'community' ? COMMUNITY_SKILLS : Infinity);
   const restricts = type === 'KeyRevoked' ? [data.keyId] : (data.secret?.terms ?? []).flatMap(({ terms }) => terms);
-  return { seq, type, time: Date.parse(time), skillId, template, restricts, limit, skills };
+  return { seq, type, time: Date.parse(time), commitHash, skillId, template, restricts, limit, skills };
 }

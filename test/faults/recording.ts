@@ -59,6 +59,25 @@ export interface View {
   events?: [number, string, string | undefined][];
 }
 
+/** An event as the `events` topic or a webhook's receiver gets it. Only a receiver gets the hash. */
+export interface PublishedEvent {
+  id: string;
+  org: string;
+  seq: number;
+  type: string;
+  data: { template?: string };
+  commithash?: string;
+}
+
+/** An org's webhook, which wants every event. */
+export interface Hook {
+  org: string;
+  /** The `seq` of its creation. */
+  after: number;
+  /** What its receiver answered with a success, in the order of arrival. */
+  accepted: PublishedEvent[];
+}
+
 /** Each topic's values, by partition. */
 export type Topics = Record<'journal' | 'model' | 'events', string[][]>;
 
@@ -70,6 +89,7 @@ export interface Recording {
   probes: Probe[];
   views: View[];
   topics: Topics;
+  hooks: Hook[];
   /** When a broker was isolated or frozen, and so may have been replaced as leader without knowing. */
   cutOffs: Span[];
   /** From the start of each fault of a broker until all three were in sync again. */

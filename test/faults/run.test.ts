@@ -39,7 +39,7 @@ async function play(faults: Fault[], inflict: (fault: Fault) => Promise<void>) {
 
 /** checker.test.ts plants faults in a made-up recording. These show that the checker also sees into a real one. */
 function expectPlantedFaultsCaught(recording: Recording) {
-  const { writes, calls, restrictions, topics } = recording;
+  const { writes, calls, restrictions, topics, hooks } = recording;
   const { org, token } = writes.find(({ kind, seq }) => kind === 'edit' && seq !== undefined);
   const without = (topic: keyof Topics) => {
     const partitions = topics[topic].map((values) => values.filter((value) => !value.includes(`"${token}"`)));
@@ -54,6 +54,8 @@ function expectPlantedFaultsCaught(recording: Recording) {
     outcome: 'ok',
     answer: { text: restrictions[0].subject, stale: true },
   };
+  const [hook] = hooks;
+  const allButOne = hook.accepted.filter(({ seq }) => seq !== hook.after + 2);
   const plants = {
     writes: without('journal'),
     'slugs and quota': { writes: [falseRefusal] },
@@ -61,8 +63,10 @@ function expectPlantedFaultsCaught(recording: Recording) {
     restrictions: { probes: [ignoring] },
     model: without('model'),
     events: without('events'),
+    webhooks: { hooks: [{ ...hook, accepted: allButOne }] },
   };
-  for (const [rule, plant] of Object.entries(plants)) {
+  const reordered = { hooks: [{ ...hook, accepted: [...allButOne, ...hook.accepted] }] };
+  for (const [rule, plant] of [...Object.entries(plants), ['webhooks', reordered] as const]) {
     const broken = check({ ...recording, calls: [], probes: [], ...plant }).filter(({ isExcused }) => !isExcused);
     expect(broken.map((finding) => finding.rule)).toContain(rule);
   }
@@ -92,6 +96,7 @@ describeOwnBroker('three brokers and two instances of each service', () => {
       outages,
       cutOffs,
       views: await workload.views(),
+      hooks: await workload.hooks(),
       topics: await readTopics(),
     };
     const findings = check(recording);
@@ -109,6 +114,8 @@ describeOwnBroker('three brokers and two instances of each service', () => {
       expect(ok).toBeGreaterThan(count);
     }
     for (const kind of ['revocation', 'term']) expect(summary.restrictions[kind]).toBeGreaterThan(count);
+    // Registries that each sent everything would break no rule either.
+    expect(summary.webhooks.repeats).toBeLessThan(summary.webhooks.events / 4);
     if (count >= FAULTS_PER_ROUND) expect(Object.keys(summary.restarts)).toEqual(['replayed', 'resumed']);
     expectPlantedFaultsCaught(recording);
   });

@@ -12,7 +12,7 @@ function tally(names: string[]) {
 export function summaryOf(
   faults: Fault[],
   restarts: string[],
-  { writes, calls, restrictions, probes, topics }: Recording,
+  { writes, calls, restrictions, probes, topics, hooks }: Recording,
   findings: Finding[],
 ) {
   const { histories, superseded } = historiesOf(topics.journal);
@@ -22,6 +22,8 @@ export function summaryOf(
         .filter(({ minSeq }) => (minSeq !== undefined) === hasMinSeq)
         .map(({ outcome, answer }) => (answer?.stale ? 'marked stale' : outcome)),
     );
+  const delivered = hooks.flatMap(({ accepted }) => accepted.map(({ id }) => id));
+  const distinct = new Set(delivered).size;
   return {
     faults: tally(faults.map(nameOf)),
     restarts: tally(restarts),
@@ -33,6 +35,7 @@ export function summaryOf(
     probes: tally(probes.map(({ kind, outcome, answer }) => `${kind}: ${answer?.stale ? 'marked stale' : outcome}`)),
     acceptedEvents: [...histories.values()].flat().length,
     supersededCommits: superseded,
+    webhooks: { events: distinct, repeats: delivered.length - distinct },
     records: Object.fromEntries(Object.entries(topics).map(([topic, values]) => [topic, values.flat().length])),
     findings: tally(findings.map(({ detail, isExcused }) => `${isExcused ? 'excused: ' : ''}${detail.split(':')[0]}`)),
   };

@@ -3,9 +3,10 @@ import { expect, vi } from 'vitest';
 import { partitionOf } from '#journal';
 import { type Answer, Http, listAll, ok } from '../support/http.js';
 import { draft } from '../support/org.js';
+import { addWebhook, answers, type Receiver, startReceiver } from '../support/receiver.js';
 import { OPERATOR_KEY } from '../support/server.js';
 import { PARTITIONS } from './deployment.js';
-import type { Call, Probe, Restriction, View, Write } from './recording.js';
+import type { Call, Hook, Probe, Restriction, View, Write } from './recording.js';
 import { randomOf } from './schedule.js';
 
 /** Shorter than some pauses, so that a retry can overtake its first attempt. */
@@ -17,6 +18,8 @@ const TERMS_KEPT = 20;
 const KEYS_KEPT = 5;
 /** A restriction takes up to five requests, so its clients rest longer than the others. */
 const RESTRICTION_PAUSE_MS = 400;
+/** The share of its deliveries that a webhook's receiver answers with 500. */
+const REFUSED_DELIVERIES = 0.01;
 const RACED_SLUGS = ['a', 'b', 'c', 'd', 'e'];
 const WORTH_A_RETRY = ['no_answer', 'unavailable', 'outcome_unknown'];
 
@@ -37,6 +40,8 @@ interface Org {
   admin: Http;
   /** The highest that was acknowledged. */
   seq: number;
+  receiver: Receiver;
+  webhook: Awaited<ReturnType<typeof addWebhook>>;
 }
 
 /** Clients that write and call until stopped, and record what they were told. */
@@ -112,7 +117,18 @@ export class Workload {
     return views;
   }
 
+  /** Waits until each webhook says that it has passed every event. The checker finds out whether that is true. */
+  async hooks(): Promise<Hook[]> {
+    for (const { webhook } of this.orgs) await eventually(async () => expect((await webhook.status()).behind).toBe(0));
+    return this.orgs.map(({ id, webhook, receiver }) => ({
+      org: id,
+      after: webhook.seq,
+      accepted: receiver.accepted().flatMap(({ path, body }) => (path === `/${id}` ? body : [])),
+    }));
+  }
+
   private async createOrg(tier: string, suits: (id: string) => boolean = () => true) {
+    const receiver = await startReceiver((...sent) => answers(this.random() < REFUSED_DELIVERIES ? 500 : 204)(...sent));
     const operator = new Http(this.registries[0], OPERATOR_KEY);
     const org = await eventually(async () => {
       let id: string;
@@ -120,7 +136,7 @@ export class Workload {
       while (!suits(id));
       const admin = operator.as((await ok(operator.post('/api/orgs', { id, tier, admin: 'root' }))).adminKey);
       await ok(admin.put('/api/workspaces/general', {}));
-      return { id, admin, seq: 0 };
+      return { id, admin, seq: 0, receiver, webhook: await addWebhook(admin, `${receiver.url}/${id}`) };
     });
     this.orgs.push(org);
     return org;

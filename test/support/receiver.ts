@@ -63,6 +63,8 @@ export async function startReceiver(reply = answers(204)) {
   return receiver;
 }
 
+export type Receiver = Awaited<ReturnType<typeof startReceiver>>;
+
 /** Creates a webhook, and gives ways to follow it through any registry. */
 export async function addWebhook(admin: Http, url: string, fields: object = {}) {
   const answer = admin.post('/api/webhooks', { url, ...fields });

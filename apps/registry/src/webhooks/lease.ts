@@ -26,7 +26,7 @@ export class Lease {
 
   /** Claims and renews the lease whenever it is wanted, until `signal` aborts. */
   async contend(isWanted: () => boolean, signal: AbortSignal, onError: (error: unknown) => void): Promise<void> {
-    for (let isFailing = false; !signal.aborted; await sleep(RENEW_MS, undefined, { signal }).catch(() => undefined)) {
+    for (let isFailing = false; !signal.aborted; await sleep(RENEW_MS, true, { signal }).catch(() => false)) {
       try {
         if (isWanted()) await this.claimOrRenew();
         else this.setHeld(false);

@@ -1,0 +1,42 @@
+import { expect, it } from 'vitest';
+import { describeEvent, EVENT_TYPES } from '#client';
+import { EVENT_SCHEMAS } from '#domain';
+import { slackText } from './messages.js';
+
+it('has a sentence for every type of event', () => {
+  expect(EVENT_TYPES.toSorted()).toEqual(Object.keys(EVENT_SCHEMAS).sort());
+});
+
+const TIDY = { slug: 'tidy', version: 3, ownerId: null, workspaceId: 'ops' };
+
+it.each([
+  ['SkillCreated', { ...TIDY, workspaceId: null }, 'created /tidy (global)'],
+  ['SkillTombstoned', { ...TIDY, workspaceId: null, ownerId: 'ana' }, 'deleted /tidy'],
+  ['SkillPatched', { ...TIDY, changed: ['enabled'], enabled: false }, 'disabled /tidy in ops'],
+  ['SkillPatched', { ...TIDY, changed: ['deprecated'], deprecated: 'Use /neat' }, 'deprecated /tidy in ops'],
+  ['LabelSet', { ...TIDY, label: 'live' }, 'pointed live at v3 of /tidy in ops'],
+  [
+    'ReviewApproved',
+    { ...TIDY, approvers: ['a'], approvalsNeeded: 2 },
+    'approved v3 of /tidy in ops, as 1 of 2 needed',
+  ],
+  ['ReviewWithdrawn', TIDY, 'withdrew the review of v3 of /tidy in ops'],
+  ['ReviewRuleSet', { workspaceId: null, approvals: 2 }, 'required 2 approvals for global skills'],
+  ['ReviewRuleSet', { workspaceId: 'ops', approvals: 0 }, 'lifted the review rule for ops'],
+  ['FromTheFuture', {}, 'FromTheFuture'],
+])('describes %s', (type, data, sentence) => {
+  expect(describeEvent({ type, data })).toBe(sentence);
+});
+
+// A caret stands for a zero-width space.
+it.each([
+  ['ana created /tidy-up in ops: v1.2', 'ana created /tidy-up in ops: v1.2'],
+  ['<!channel> &amp;', '&lt;!channel&gt; &amp;amp;'],
+  ['<https://a.example|here>', '&lt;https:^//a.^example|here&gt;'],
+  ['@here “@channel” #general', '@^here “@^channel” #^general'],
+  ['www.a.example ana@a.example', 'www.^a.^example ana@a.^example'],
+  ['one\r\ntwo\u2028three\u202efour\ud800', 'one two three four '],
+  [`${'x'.repeat(998)}😀 more`, `${'x'.repeat(998)} …`],
+])('makes plain text for Slack, case %#', (line, text) => {
+  expect(slackText(line).replaceAll('\u200b', '^')).toBe(text);
+});
