@@ -12,7 +12,7 @@ interface Flag {
 export const STORE_FLAGS = {
   data: { value: '<dir>', default: '.skillog', help: 'the embedded log, saved credentials and checkpoints' },
   kafka: { value: '<brokers>', help: 'use Kafka instead of the embedded log, as in a:9092,b:9092' },
-  'topic-prefix': { value: '<prefix>', default: 'skillog', help: 'what the names of the three topics start with' },
+  'topic-prefix': { value: '<prefix>', default: 'skillog', help: 'what the names of the topics start with' },
   partitions: { value: '<count>', default: '3', help: 'of topics that are yet to be created' },
   'kafka-tls': { help: 'connect to Kafka over TLS' },
   'kafka-ca': { value: '<file>', help: "PEM certificates to trust for Kafka's; implies TLS" },
