@@ -18,13 +18,17 @@ import { policyCommand } from './commands/policy.js';
 import { mcpCommand, runCommand } from './commands/run.js';
 import { showCommand } from './commands/show.js';
 import { subscribeCommand, subscriptionCommand } from './commands/subscription.js';
+import { webhookCommand } from './commands/webhook.js';
 import { workspaceCommand } from './commands/workspace.js';
 import { commandGroup } from './arguments/declare.js';
 import { exportCommand, importCommand, lintCommand, syncCommand } from './files/commands.js';
 import { installCommand, outdatedCommand, uninstallCommand, updateCommand } from './install/commands.js';
+import { reviewCommand } from './reviews/command.js';
+import { reviewRuleCommand } from './reviews/rules.js';
 import { serveCommand } from './serve.js';
 import { type Io, io, withIo } from './terminal/io.js';
 import { Failure, inertText, say } from './terminal/output.js';
+import { usageCommand } from './usage/command.js';
 
 const COMMANDS = [
   serveCommand,
@@ -34,6 +38,7 @@ const COMMANDS = [
   showCommand,
   deleteCommand,
   runCommand,
+  usageCommand,
   installCommand,
   updateCommand,
   outdatedCommand,
@@ -48,6 +53,8 @@ const COMMANDS = [
   rollbackCommand,
   restoreCommand,
   labelCommand,
+  reviewCommand,
+  reviewRuleCommand,
   eraseCommand,
   forkCommand,
   eventsCommand,
@@ -64,6 +71,7 @@ const COMMANDS = [
   workspaceCommand,
   keyCommand,
   catalogCommand,
+  webhookCommand,
   backupCommand,
   loadCommand,
 ];

@@ -10,6 +10,9 @@ export const ORIGINS: typeof api.ORIGINS = ['custom', 'builtin', 'marketplace'];
 export const TIERS: typeof api.TIERS = ['community', 'enterprise'];
 export const ORG_ROLES: typeof api.ORG_ROLES = ['admin', 'member', 'auditor'];
 export const WORKSPACE_ROLES: typeof api.WORKSPACE_ROLES = ['viewer', 'editor', 'owner'];
+export const REVIEW_STATES: typeof api.REVIEW_STATES = ['open', 'approved', 'rejected', 'withdrawn', 'replaced'];
+export const WEBHOOK_FORMATS: typeof api.WEBHOOK_FORMATS = ['cloudevents', 'slack'];
+export const MAX_APPROVALS: typeof api.MAX_APPROVALS = 5;
 
 /** A command's action. After the session, it gets the command's arguments and then its options. */
 type Action<Args extends unknown[]> = (session: Session, ...args: Args) => Promise<void>;
@@ -33,6 +36,13 @@ export class SkillogCommand extends Command {
 
   onBehalfOf(): this {
     return this.option('--on-behalf-of <user>', 'the user that a service key acts as');
+  }
+
+  maintainer(): this {
+    return this.option(
+      '--maintainer <workspace>',
+      'make it global, kept by the editors of this workspace, which publishes',
+    );
   }
 
   /** Adds the argument and the flags that `findSkill` reads. */

@@ -43,7 +43,7 @@ const verify = () =>
     });
 
 const replay = () =>
-  clientCommand('replay', 'Verify an export, and list the skills as they were at an event')
+  clientCommand('replay', 'Verify an export, and list the skills as they were at an event, with who approved them')
     .example('skillog audit replay audit.jsonl --at 120')
     .argument('<file>', FILE)
     .option('--at <seq>', 'the last event to apply; default: the last in the file', seqNumber)

@@ -1,6 +1,11 @@
 import type { Skill } from '#api';
 import { evolve, isVersionEvent, OrgState, readEvent, viewSkill } from '#domain';
 import { type Commit, erasuresOf, FORMAT, type JournalEvent } from '#journal';
+import { Approvals, type Served } from './approvals.js';
+
+type Named = Pick<Skill, 'id' | 'slug'>;
+
+const bySlug = (a: Named, b: Named) => (`${a.slug} ${a.id}` < `${b.slug} ${b.id}` ? -1 : 1);
 
 /** Folds an export's events up to a `seq`, which may lie inside a commit. */
 export class Replayer {
@@ -9,6 +14,7 @@ export class Replayer {
   private state: OrgState | undefined;
   /** For each live skill, the event that gave it its version. */
   private readonly versions = new Map<unknown, JournalEvent>();
+  private readonly approvals = new Approvals();
 
   constructor(private readonly at: number) {}
 
@@ -26,7 +32,17 @@ export class Replayer {
   skills(): Skill[] {
     const { state } = this;
     const skills = state?.all('skills').map((skill) => viewSkill(state, skill)) ?? [];
-    return skills.sort((a, b) => (`${a.slug} ${a.id}` < `${b.slug} ${b.id}` ? -1 : 1));
+    return skills.sort(bySlug);
+  }
+
+  /** What a call of each live skill got, in the order of `skills`. It is undefined if the org has had no rule and no review. */
+  served(): Served[] | undefined {
+    const { state, approvals } = this;
+    if (!state || !approvals.isUsed) return undefined;
+    return state
+      .all('skills')
+      .toSorted(bySlug)
+      .map((skill) => approvals.served(state, skill));
   }
 
   private fold(state: OrgState, stored: JournalEvent, bodyLine: string | undefined): void {
@@ -36,6 +52,7 @@ export class Replayer {
       return;
     }
     state.apply(evolve(state, event));
+    this.approvals.apply(state, event);
     if (isVersionEvent(event)) this.versions.set(event.data.skillId, stored);
     else if (event.type === 'SkillTombstoned') this.versions.delete(event.data.skillId);
   }

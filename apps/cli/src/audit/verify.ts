@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import { type AuditResult, NotAnExport, type RecordListener, type Verified, Verifier } from '#journal';
 import { io } from '../terminal/io.js';
-import { Failure, inertLine, printJson, say } from '../terminal/output.js';
+import { count, Failure, inertLine, printJson, say } from '../terminal/output.js';
 import { startProgress } from '../terminal/progress.js';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -53,5 +53,3 @@ export function describeProof({ org, commits, events, proved, erased, erasedAfte
   }
   return lines;
 }
-
-const count = (amount: number, one: string, many = `${one}s`) => `${amount} ${amount === 1 ? one : many}`;

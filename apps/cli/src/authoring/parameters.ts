@@ -1,4 +1,5 @@
 import type { JsonObject, SavedSkill, Skill } from '#client';
+import { REVIEW_REQUIRED, warnOfReview } from '../reviews/served.js';
 import { say, shellWord, warn } from '../terminal/output.js';
 
 export const isObject = (value: unknown): value is JsonObject =>
@@ -53,9 +54,11 @@ export function templateHints(skill: Skill, flags: { file?: string; plain?: bool
 }
 
 /** Prints the server's warnings about a saved skill, and how to add a missing description. */
-export function printWarnings({ slug, warnings }: SavedSkill): void {
-  warn(warnings);
+export function printWarnings(skill: SavedSkill): void {
+  const { slug, warnings } = skill;
+  warn(warnings.filter(({ code }) => code !== REVIEW_REQUIRED));
   if (warnings.some(({ code }) => code === 'missing_description')) {
     say(`To describe a parameter: skillog edit ${slug} --param NAME='What to give'`);
   }
+  warnOfReview(skill);
 }

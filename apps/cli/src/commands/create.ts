@@ -1,16 +1,20 @@
 import type { Command } from 'commander';
-import type { Scope } from '#client';
 import { clientCommand, SCOPES } from '../arguments/declare.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { printWarnings, sampleCall, templateHints } from '../authoring/parameters.js';
 import { argumentsNaming, findSkill, placeOf, type SkillSelector, slugOf } from '../lookup/find-skill.js';
-import { type Destination, destinationOf, placementOf, withDestination } from '../lookup/placement.js';
-import type { CommonOptions, Session } from '../session/session.js';
+import {
+  type Destination,
+  destinationOf,
+  type PlacementFlags,
+  placementOf,
+  withDestination,
+} from '../lookup/placement.js';
+import { isUnderRule, warnOfReview } from '../reviews/served.js';
+import type { Session } from '../session/session.js';
 import { Failure, report } from '../terminal/output.js';
 
-interface Options extends CommonOptions, ContentFlags {
-  scope?: Scope;
-  workspace?: string;
+interface Options extends PlacementFlags, ContentFlags {
   disabled?: boolean;
 }
 
@@ -23,6 +27,7 @@ export function createCommand(): Command {
     .argument('<slug>', 'what callers type after the slash')
     .choice('--scope <scope>', 'who can call it; personal unless --workspace is given', SCOPES)
     .option('--workspace <id>', 'the workspace whose members can call it')
+    .maintainer()
     .option('--disabled', 'save it, but let nobody call it yet')
     .onBehalfOf()
     .asMember(create);
@@ -41,7 +46,8 @@ async function create(session: Session, slug: string, options: Options): Promise
     ...(await placementOf(session, options)),
     enabled: !options.disabled,
   });
-  const next = skill.enabled ? `Call it: ${sampleCall(skill)}` : `Turn it on: skillog edit ${skill.slug} --enabled`;
+  const call = `${isUnderRule(skill) ? 'Once it is approved, call it' : 'Call it'}: ${sampleCall(skill)}`;
+  const next = skill.enabled ? call : `Turn it on: skillog edit ${skill.slug} --enabled`;
   report(options, skill, `Created /${skill.slug} (${placeOf(skill)}). ${next}`, ...templateHints(skill, options));
   printWarnings(skill);
 }
@@ -61,5 +67,6 @@ export function forkCommand(): Command {
       const copy = await session.user.skills.fork(original.id, fork);
       const edit = `skillog edit ${argumentsNaming(copy, copy.slug === original.slug)}`;
       report(options, copy, `Forked /${original.slug} as /${copy.slug} (${placeOf(copy)}). Change it: ${edit}`);
+      warnOfReview(copy);
     });
 }

@@ -2,16 +2,19 @@ import { hash } from 'node:crypto';
 import type { Command } from 'commander';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
+import { warnOfReview } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import { report } from '../terminal/output.js';
+import { type ConfirmOptions, confirmUsage, withYes } from '../usage/confirm.js';
 
 export function deleteCommand(): Command {
-  return clientCommand('delete', 'Delete a skill and free its slug')
+  return withYes(clientCommand('delete', 'Show how much a skill is used, then delete it and free its slug'))
     .example('skillog delete greet')
     .skillArgument()
-    .asMember(async (session, named: string, options: SkillSelector) => {
+    .asMember(async (session, named: string, options: SkillSelector & ConfirmOptions) => {
       const skill = await findSkill(session, named, options);
       const { id, slug, version } = skill;
+      await confirmUsage(session, skill, options);
       await session.user.skills.delete(id, { ifVersion: version });
       report(options, { id, slug }, `Deleted /${slug} (${placeOf(skill)}).`);
     });
@@ -25,6 +28,7 @@ export function restoreCommand(): Command {
       const { id } = await findSkill(session, named, options, 'deleted');
       const skill = await session.user.skills.restore(id);
       report(options, skill, `Restored /${skill.slug} (${placeOf(skill)}), as version ${skill.version}.`);
+      warnOfReview(skill);
     });
 }
 

@@ -15,7 +15,7 @@ interface EventOptions extends SkillSelector {
 }
 
 export function eventsCommand(): Command {
-  return clientCommand('events', 'List everything that happened in the org, oldest first; for admins')
+  return clientCommand('events', 'List everything that happened in the org, oldest first; for admins and auditors')
     .example('skillog events --skill greet')
     .example('skillog events --type KeyIssued --after 120 --follow')
     .option('--skill <skill>', 'only the events of this skill, by slug or id')

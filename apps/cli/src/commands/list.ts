@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Origin, Scope, Skill } from '#client';
 import { clientCommand, ORIGINS, repeated, SCOPES } from '../arguments/declare.js';
+import { servedVersion } from '../reviews/served.js';
 import type { CommonOptions } from '../session/session.js';
 import { type ListView, printList } from '../terminal/list.js';
 
@@ -16,15 +17,28 @@ interface Options extends CommonOptions {
 const SKILLS: ListView<Skill> = {
   columns: {
     SLUG: ({ slug }) => slug,
-    SCOPE: ({ scope, workspaceId, ownerId }) => [scope, workspaceId ?? ownerId].filter(Boolean).join(' '),
+    SCOPE: formatScope,
     ORIGIN: ({ origin, source }) => (source ? `${origin}, from ${source.url}` : origin),
-    VERSION: ({ version, enabled, labels }) =>
-      [version, ...formatLabels(labels), ...(enabled ? [] : ['disabled'])].join(', '),
+    VERSION: (skill) => [skill.version, ...formatLabels(skill.labels), ...statesOf(skill)].join(', '),
     DESCRIPTION: ({ description, erased }) => (erased ? '(erased)' : description),
   },
   endsInProse: true,
   whenEmpty: 'No skills match. `skillog create --help` shows how to make one.',
 };
+
+export function formatScope({ scope, workspaceId, ownerId, maintainer }: Skill): string {
+  return [scope, workspaceId ?? ownerId ?? (maintainer && `by ${maintainer}`)].filter(Boolean).join(' ');
+}
+
+function statesOf(skill: Skill): string[] {
+  const { openReview, deprecated, enabled } = skill;
+  return [
+    servedVersion(skill) === undefined && 'draft only',
+    openReview && `${openReview.version} in review`,
+    deprecated !== undefined && 'deprecated',
+    !enabled && 'disabled',
+  ].filter((state) => typeof state === 'string');
+}
 
 export const formatLabels = (labels: Skill['labels']): string[] =>
   Object.entries(labels).map(([label, version]) => `${label}=${version}`);
@@ -40,7 +54,10 @@ export function listCommand(): Command {
     .choice('--scope <scope>', 'only skills of this scope', SCOPES)
     .choice('--origin <origin>', 'only skills of this origin', ORIGINS)
     .option('--workspace <id>', 'only skills of this workspace')
-    .option('--as-of <seq|time>', 'for admins: the skills as they were after this event, or at this ISO time')
+    .option(
+      '--as-of <seq|time>',
+      'for admins and auditors: the skills as they were after this event, or at this ISO time',
+    )
     .addOption(new Option('--deleted', 'the deleted skills that you could restore').conflicts('asOf'))
     .onBehalfOf()
     .asMember(({ user }, words: string[], options: Options) => {

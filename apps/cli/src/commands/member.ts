@@ -13,6 +13,7 @@ export function memberCommand(): Command {
 const add = () =>
   clientCommand('add', 'Add a member, or change their role')
     .example('skillog member add user@example.com --role admin')
+    .example('skillog member add audit@example.com --role auditor')
     .alias('set')
     .argument('<user>', 'their user id, such as an e-mail address')
     .choice('--role <role>', 'without it, a newcomer is a member and others keep theirs', ORG_ROLES)

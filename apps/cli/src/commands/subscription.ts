@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { SkillogError, type Subscription } from '#client';
 import { clientCommand, commandGroup } from '../arguments/declare.js';
-import { readText } from '../files/read-text.js';
+import { readSecret } from '../files/read-text.js';
 import { slugOf } from '../lookup/find-skill.js';
 import { normalUrl } from '../session/connection.js';
 import type { CommonOptions, Session } from '../session/session.js';
@@ -53,9 +53,8 @@ async function subscribe(session: Session, url: string, options: Options): Promi
 }
 
 async function publisherKey({ key = io.env.SKILLOG_PUBLISHER_KEY ?? '' }: Options): Promise<string> {
-  // The key is not read from a terminal unless asked for, because it would show as it is typed.
-  const text = key === '-' || (key === '' && !io.stdin.isTTY) ? await readText('-') : key;
-  if (text.trim() !== '') return text.trim();
+  const text = await readSecret(key);
+  if (text !== '') return text;
   throw new Failure(
     "Give a member's key at the other registry: by --key, in SKILLOG_PUBLISHER_KEY, or on standard input.",
     'This makes one, when it is run against that registry: skillog key create --read-only',

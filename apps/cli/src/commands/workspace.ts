@@ -12,19 +12,26 @@ export function workspaceCommand(): Command {
   return commandGroup('workspace', description, 'skillog workspace create support', commands);
 }
 
-type NameOptions = CommonOptions & { name?: string };
+type Settings = CommonOptions & { name?: string; publishes?: boolean };
 
-const reportReady = (options: NameOptions, { id, name }: Workspace) =>
-  report(options, { id, name }, `The workspace ${id} is ready, named "${name}".`);
+const PUBLISHES = 'let its editors maintain global skills';
+
+const reportReady = (options: Settings, { id, name, publishes }: Workspace) =>
+  report(
+    options,
+    { id, name, publishes },
+    `The workspace ${id} is ready, named "${name}".${publishes ? ' It publishes.' : ''}`,
+  );
 
 const create = () =>
   clientCommand('create', 'Create a workspace')
     .example("skillog workspace create support --name 'Help desk'")
     .argument('<workspace>', 'its id: a slug')
     .option('--name <text>', 'the name that people see')
-    .asMember(async ({ client: { workspaces } }, id: string, options: NameOptions) => {
-      const { name } = options;
-      const createOnly = () => workspaces.set(id, { name }, { ifExists: false });
+    .option('--publishes', PUBLISHES)
+    .asMember(async ({ client: { workspaces } }, id: string, options: Settings) => {
+      const { name, publishes } = options;
+      const createOnly = () => workspaces.set(id, { name, publishes }, { ifExists: false });
       const workspace = await findOrCreate(workspaces.list(), (each) => each.id === id, createOnly);
       if (name !== undefined && name !== workspace.name) {
         throw new Failure(
@@ -32,27 +39,42 @@ const create = () =>
           `Choose another id, or rename it: skillog workspace set ${id} --name NAME`,
         );
       }
+      if (publishes && !workspace.publishes) {
+        throw new Failure(
+          `The workspace ${id} exists already, and does not publish.`,
+          `Choose another id, or let it publish: skillog workspace set ${id} --publishes`,
+        );
+      }
       reportReady(options, workspace);
     });
 
 const set = () =>
-  clientCommand('set', 'Rename a workspace, or create it')
+  clientCommand('set', 'Rename a workspace or say whether it publishes, or create it')
     .example("skillog workspace set support --name 'Help desk'")
     .argument('<workspace>', 'its id: a slug')
     .option('--name <text>', 'the name that people see')
-    .asMember(async ({ client }, id: string, options: NameOptions) =>
-      reportReady(options, await client.workspaces.set(id, { name: options.name })),
+    .option('--publishes', PUBLISHES)
+    .option('--no-publishes', 'undo --publishes; its global skills stay, and only admins can change them')
+    .asMember(async ({ client }, id: string, options: Settings) =>
+      reportReady(options, await client.workspaces.set(id, { name: options.name, publishes: options.publishes })),
     );
 
 const list = () =>
   clientCommand('list', 'List your workspaces')
     .example('skillog workspace list')
-    .asMember(({ client }, options: CommonOptions) =>
-      printList(options, client.workspaces.list(), {
-        columns: { WORKSPACE: ({ id }) => id, 'YOUR ROLE': ({ role }) => role, NAME: ({ name }) => name },
+    .asMember(async ({ client }, options: CommonOptions) => {
+      const workspaces = await client.workspaces.list().all();
+      const publishing = { PUBLISHES: ({ publishes }: Workspace) => (publishes ? 'yes' : 'no') };
+      await printList(options, workspaces, {
+        columns: {
+          WORKSPACE: ({ id }) => id,
+          'YOUR ROLE': ({ role }) => role,
+          NAME: ({ name }) => name,
+          ...(workspaces.some(({ publishes }) => publishes) && publishing),
+        },
         whenEmpty: 'You are in no workspace. An admin can make one with `skillog workspace create ID`.',
-      }),
-    );
+      });
+    });
 
 const members = () =>
   clientCommand('members', "List a workspace's members")

@@ -4,9 +4,11 @@ import type { SkillContent } from '#api';
 import { type Skill, SkillogError } from '#client';
 import { filesNewIn, patchBetween } from '#domain';
 import { type Diagnostic, reservedFault } from '#formats';
+import { isUnderRule } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import type { SyncOptions } from './options.js';
 import { noteFor, type Operation } from './provenance.js';
+import { type Pending, proposedSave, unrequested, warnOfHeldLabels } from './reviews.js';
 import { bytesOf, FolderFault } from './skill-folder.js';
 import { OVER_QUOTA, refused, type Save, type Step } from './step.js';
 import type { Target } from './target.js';
@@ -19,7 +21,9 @@ export interface Applier {
 }
 
 /** An applier that writes nothing, but counts skills against the quota as the server would. */
-export async function dryRunApplier({ client }: Session): Promise<Applier> {
+export async function dryRunApplier({ client, user }: Session): Promise<Applier> {
+  // A service key cannot read the quota as its user, so there the plan takes it that there is room.
+  if (user !== client) return { quotaAdvice: undefined, apply: (step) => Promise.resolve(step) };
   const [{ feature, tier, limit, current }, { org }] = await Promise.all([client.quota(), client.me()]);
   let room = limit === null ? Infinity : limit - current;
   return {
@@ -41,16 +45,16 @@ export class ServerApplier implements Applier {
     private readonly session: Session,
     private readonly target: Target,
     private readonly operation: Operation,
-    private readonly options: Pick<SyncOptions, 'note' | 'allowSecrets' | 'source'>,
+    private readonly options: Pick<SyncOptions, 'note' | 'allowSecrets' | 'source' | 'publish'>,
   ) {}
 
   /** A refusal fails only this step. A server error, a bad key or a rate limit stops the run. */
   async apply(step: Step): Promise<Step> {
     if (step.status === 'created' && this.isFull) return refused(step, OVER_QUOTA);
     try {
-      if ('saves' in step) return { ...step, skill: await this.save(step) };
+      if ('saves' in step) return await this.save(step);
       if (step.status === 'deleted') {
-        await this.session.client.skills.delete(step.skill.id, { ifVersion: step.skill.version });
+        await this.session.user.skills.delete(step.skill.id, { ifVersion: step.skill.version });
         this.isFull = false;
       }
       return step;
@@ -61,17 +65,18 @@ export class ServerApplier implements Applier {
         this.quotaAdvice = error.message;
         this.isFull = true;
       }
-      return refused(step, faultOf(error, step));
+      return refused(step, faultOf(error, step, this.target));
     }
   }
 
   /** Each write requires the planned version, so it fails if someone else has saved since. */
-  private async save(step: Save): Promise<Skill | undefined> {
-    const { skills, versions } = this.session.client;
-    const { scope, workspaceId } = this.target;
+  private async save(step: Save): Promise<Save> {
+    const { skills, versions } = this.session.user;
+    const { scope, workspaceId, maintainer } = this.target;
     const note = noteFor(this.operation, step.fileId, this.options.note ?? `From ${basename(step.path)}`);
     const { source: syncSource, allowSecrets } = this.options;
     let { skill } = step;
+    const saved: number[] = [];
     for (const { content, labels } of step.saves) {
       const fields = { enabled: step.file.enabled, syncSource, note, allowSecrets };
       const contents = bytesToSend(step.file.folder, content, skill);
@@ -81,7 +86,9 @@ export class ServerApplier implements Applier {
             { ...patchBetween(skill, content), ...fields },
             { ifVersion: skill.version, contents },
           )
-        : skills.create({ slug: step.slug, scope, workspaceId, ...content, ...fields }, { contents }));
+        : skills.create({ slug: step.slug, scope, workspaceId, maintainer, ...content, ...fields }, { contents }));
+      saved.push(skill.version);
+      if (isUnderRule(skill)) continue;
       for (const label of labels) await versions.setLabel(skill.id, label, skill.version, { ifVersion: skill.version });
     }
     if (skill && syncSource !== undefined && skill.syncSource !== syncSource) {
@@ -90,7 +97,31 @@ export class ServerApplier implements Applier {
     for (const [label, version] of step.labels) {
       if (skill) await versions.setLabel(skill.id, label, version, { ifVersion: skill.version });
     }
-    return skill;
+    return skill && isUnderRule(skill) ? this.updateReviews(step, skill, saved) : { ...step, skill, review: undefined };
+  }
+
+  /** `saved` holds the version that each of the step's saves made. */
+  private async updateReviews(step: Save, skill: Skill, saved: number[]): Promise<Save> {
+    // Only its asker may withdraw a review. A refusal fails the step, since the review could still be approved.
+    if (step.withdraws) await this.session.user.reviews.withdraw(step.withdraws, { note: this.options.note });
+    // A service key learns that a new skill is under a rule only from the answer.
+    const isUnplanned = step.status === 'created' && !step.review;
+    const pending = isUnplanned ? unrequested(this.options.publish) : step.review;
+    const warnings = [...step.warnings, ...(isUnplanned ? warnOfHeldLabels(step.file, step) : [])];
+    const version = pending?.version ?? saved[proposedSave(step.file, step)] ?? skill.version;
+    return {
+      ...step,
+      skill,
+      warnings,
+      review: pending && (await this.requestIfPlanned(skill, { ...pending, version })),
+    };
+  }
+
+  private async requestIfPlanned(skill: Skill, pending: Pending & { version: number }): Promise<Pending> {
+    if (pending.state !== 'planned') return pending;
+    const { version } = pending;
+    const { id } = await this.session.user.reviews.request(skill.id, { version, note: this.options.note });
+    return { state: 'open', id, version };
   }
 }
 
@@ -106,9 +137,12 @@ function bytesToSend(
   return Array.from(new Map(needed.map((it) => [it.sha256, it])).values(), (it) => bytesOf(folder, it));
 }
 
-function faultOf({ code, message }: SkillogError, step: Step): Diagnostic {
+function faultOf({ code, message }: SkillogError, step: Step, { maintainer }: Target): Diagnostic {
   if (code === 'quota_exceeded') return OVER_QUOTA;
   if (code === 'reserved_slug' && step.status === 'created') return reservedFault(step.file);
+  if (code === 'slug_taken' && maintainer !== undefined) {
+    return { code, message: "A global skill has this slug: a new one, or another team's that is not approved yet" };
+  }
   const isRace = code === 'version_conflict' || code === 'slug_taken';
   return { code, message: isRace ? 'The skill changed on the server while this ran. Run the command again' : message };
 }

@@ -28,7 +28,10 @@ const withReadFlags = (command: SkillogCommand) =>
 const slugs = (text: string, earlier?: string[]) => repeated(slugOf(text), earlier);
 
 const withScopeFlags = (command: SkillogCommand, scopeHelp: string) =>
-  command.choice('--scope <scope>', scopeHelp, SCOPES).option('--workspace <id>', 'the workspace of the skills');
+  command
+    .choice('--scope <scope>', scopeHelp, SCOPES)
+    .option('--workspace <id>', 'the workspace of the skills')
+    .onBehalfOf();
 
 export function importCommand(): Command {
   const command = clientCommand('import', 'Make skills of prompt files, and of the prompt files in folders')
@@ -36,6 +39,7 @@ export function importCommand(): Command {
     .example('skillog import prompts/ langfuse.json --workspace general')
     .argument('<paths...>', 'files and folders');
   return withReadFlags(withScopeFlags(command, 'who can call the skills; personal unless --workspace is given'))
+    .maintainer()
     .option('--dry-run', 'say what would happen, and write nothing')
     .option('--overwrite', 'also update a skill that came from elsewhere, or was edited on the server')
     .asMember(async (session, paths: string[], options: ImportOptions) =>
@@ -62,11 +66,18 @@ export function syncCommand(): Command {
   const command = clientCommand('sync', "Make a folder's skills in one scope match its files")
     .example('skillog sync skills --scope global --check')
     .example('skillog sync skills --workspace general --prune --publish --note "Release 12"')
+    .example('skillog sync skills --maintainer support --publish --on-behalf-of ci')
     .argument('<dir>', 'the folder of skill files');
-  return withReadFlags(withScopeFlags(command, 'the scope to change; required unless --workspace is given'))
+  return withReadFlags(
+    withScopeFlags(command, 'the scope to change; required unless --workspace or --maintainer is given'),
+  )
+    .maintainer()
     .option('--source <name>', "whose skills these are; otherwise git's origin and the folder")
     .option('--prune', "delete this source's skills that have no file")
-    .option('--publish', "move the label live, where a skill has it, to the file's content")
+    .option(
+      '--publish',
+      "move the label live, where a skill has it, to the file's content; under a rule, open a review",
+    )
     .option('--check', 'show the plan, write nothing, and fail if the skills or the label live differ from the files')
     .option('--note <text>', 'why, for the history of each skill that is saved')
     .option('--overwrite', "also replace or prune this source's skills that were edited on the server")

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type FileEntry, SKILL_MD, type SkillContent } from '#api';
 import { fieldOfFile, fileFaults } from '#call';
-import type { Skill, SkillogClient } from '#client';
+import type { Skill, UserClient } from '#client';
 import {
   abbreviateList,
   type Diagnostic,
@@ -27,7 +27,7 @@ const DISCARD = 'Sync it or move it away first, or discard it with --overwrite';
 const conflict = (message: string) => new FolderFault('file_conflict', message);
 
 export interface ExportRun {
-  client: SkillogClient;
+  client: UserClient;
   dir: string;
   records: ExportRecords;
   overwrite: boolean;

@@ -3,12 +3,14 @@ import { basename, dirname, join } from 'node:path';
 import { SKILL_MD } from '#api';
 import { type Skill, SkillogError } from '#client';
 import { LIVE, unknownContentIn } from '#domain';
-import { type Diagnostic, isSkillMd } from '#formats';
+import { abbreviateList, type Diagnostic, isSkillMd } from '#formats';
 import { messageOf } from '#server/config';
+import { isUnderRule, servedVersion } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { Failure, say } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
+import { isContentOf } from './content.js';
 import { ExportRecords } from './export-record.js';
 import { type ExportRun, SkillExport } from './export-skill.js';
 import { type LoadedSkill, loadSkills } from './load.js';
@@ -17,7 +19,7 @@ import { countByStatus, printResults, type Result, showSteps } from './results.j
 import { FolderFault } from './skill-folder.js';
 import { sourceFor } from './source.js';
 import { refused } from './step.js';
-import { isOwnOrShared, readTarget } from './target.js';
+import { isOwnOrShared, meUnlessService, readTarget } from './target.js';
 
 export async function exportSkills(session: Session, dir: string, options: ExportOptions): Promise<void> {
   const visible = await visibleSkills(session, options);
@@ -34,11 +36,12 @@ export async function exportSkills(session: Session, dir: string, options: Expor
   const skills = asked.filter(({ syncSource = source }) => !isSynced || syncSource === source);
   const loaded = loadSkills([dir]);
   const results: Result[] = [];
+  const unapproved: string[] = [];
   const seen = new Set<string>();
   const shared = new Set<string>();
   for (const { slug } of skills) (seen.has(slug) ? shared : seen).add(slug);
 
-  const run = { client: session.client, dir, records: new ExportRecords(), overwrite: options.overwrite ?? false };
+  const run = { client: session.user, dir, records: new ExportRecords(), overwrite: options.overwrite ?? false };
   const byFolder = new Map(loaded.filter(({ path }) => isSkillMd(basename(path))).map((it) => [dirname(it.path), it]));
   const bySlug = new Map(loaded.toReversed().map((it) => [it.parsed.slug, it]));
   try {
@@ -49,7 +52,11 @@ export async function exportSkills(session: Session, dir: string, options: Expor
       const folder = join(dir, sharesSlug ? scopeFolder : '', skill.slug);
       const existing = byFolder.get(folder) ?? (sharesSlug ? undefined : bySlug.get(skill.slug));
       const path = existing?.path ?? join(folder, SKILL_MD);
-      const version = versionToExport(skill, source, options);
+      const version = versionToExport(skill, source, existing, options);
+      if (version === undefined) {
+        unapproved.push(`/${skill.slug}`);
+        return;
+      }
       const result = await exportOne(run, skill, version, path, existing);
       if (result.status !== 'refused') result.warnings.unshift(...warnOfLabels(skill, version, options));
       results.push(result);
@@ -67,6 +74,10 @@ export async function exportSkills(session: Session, dir: string, options: Expor
     say(
       'Skills that share a slug are in a folder for each scope. To sync, export one scope with --scope or --workspace.',
     );
+  if (unapproved.length > 0) {
+    say(`These have no approved version, and are left out unless you give --latest: ${abbreviateList(unapproved)}`);
+    if (options.slug !== undefined) io.exitCode = 1;
+  }
   if (asked.length < named.length) say(`Skills without that label are left out: ${named.length - asked.length}.`);
   if (skills.length < asked.length)
     say(`This folder is the source ${source}, so other sources' skills are left out. Name one with --slug.`);
@@ -77,8 +88,8 @@ export async function exportSkills(session: Session, dir: string, options: Expor
 
 async function visibleSkills(session: Session, options: FileOptions): Promise<Skill[]> {
   if (options.scope ?? options.workspace) return [...(await readTarget(session, options)).skills.values()];
-  const me = await session.client.me();
-  return (await session.client.skills.list().all()).filter((skill) => isOwnOrShared(skill, me));
+  const me = await meUnlessService(session);
+  return (await session.user.skills.list().all()).filter((skill) => isOwnOrShared(skill, me));
 }
 
 function askedFor(visible: Skill[], slugs: string[] | undefined): Skill[] {
@@ -88,7 +99,7 @@ function askedFor(visible: Skill[], slugs: string[] | undefined): Skill[] {
   return custom.filter(({ slug }) => slugs?.includes(slug) ?? true);
 }
 
-/** A skill without the label `live` is called at its latest version, so every skill has a live one. */
+/** `live` stands for the version that callers get, whether or not the skill has that label. */
 function withLabel(skills: Skill[], { label = LIVE, slug }: ExportOptions): Skill[] {
   const hasIt = ({ labels }: Skill) => label === LIVE || Object.hasOwn(labels, label);
   const labelled = skills.filter(hasIt);
@@ -98,10 +109,20 @@ function withLabel(skills: Skill[], { label = LIVE, slug }: ExportOptions): Skil
   return labelled;
 }
 
-/** By default it is the version that callers get. But a sync compares its folder with the latest. */
-function versionToExport({ labels, version, syncSource }: Skill, source: string, options: ExportOptions): number {
-  if (options.latest || (options.label === undefined && syncSource === source)) return version;
-  return labels[options.label ?? LIVE] ?? version;
+/**
+ * By default it is the version that callers get, if they get one. But a sync compares its folder with
+ * the latest. Under a rule, that folder keeps the draft which it holds, and is not given a new one.
+ */
+function versionToExport(
+  skill: Skill,
+  source: string,
+  existing: LoadedSkill | undefined,
+  { latest, label }: ExportOptions,
+): number | undefined {
+  const isSynced = label === undefined && skill.syncSource === source;
+  const holdsLatest = () => existing && !('faults' in existing.parsed) && isContentOf(skill, existing.parsed);
+  if (latest || (isSynced && (!isUnderRule(skill) || holdsLatest()))) return skill.version;
+  return skill.labels[label ?? LIVE] ?? servedVersion(skill);
 }
 
 async function exportOne(

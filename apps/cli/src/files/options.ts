@@ -7,6 +7,7 @@ import { io } from '../terminal/io.js';
 export interface FileOptions extends CommonOptions {
   scope?: Scope;
   workspace?: string;
+  maintainer?: string;
   format?: Format;
   allowSecrets?: boolean;
   overwrite?: boolean;

@@ -1,15 +1,36 @@
 import type { Skill, SkillVersion } from '#client';
 import { fileChanges, filesNewIn, LIVE } from '#domain';
 import { atSlug, type Diagnostic, faultsOf, reservedFault, warningsOf } from '#formats';
+import { isUnderRule } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
+import { describeUsage, recentCalls, usageIfAvailable } from '../usage/recent.js';
 import { type Changes, changesFor, withLiveLabel } from './changes.js';
 import { isContentOf, type LocalSkill } from './content.js';
 import { reservedSlugs, type SyncOptions } from './options.js';
 import { importConflict, pruneConflict, syncConflict } from './ownership.js';
 import { fileIdOf, type Operation } from './provenance.js';
+import {
+  type Pending,
+  pendingOf,
+  planOtherReview,
+  unrequested,
+  warnOfHeldLabels,
+  withApprovedLabels,
+} from './reviews.js';
 import { secretsIn } from './skill-folder.js';
 import { DRAFT, refused, type Step } from './step.js';
 import type { Target } from './target.js';
+
+/** The writes for a file whose skill exists, and what they leave between the file and its callers. */
+interface Publishing {
+  changes: Changes;
+  review?: Pending;
+  withdraws?: string;
+  /** The labels that the file itself moves. */
+  moved: Diagnostic[];
+  /** These are shown even if nothing is written. */
+  warnings: Diagnostic[];
+}
 
 /** Plans the step for a file, or for a skill that has no file. It never writes to the server. */
 export class Planner {
@@ -35,31 +56,51 @@ export class Planner {
     const changes = changesFor(file, [], {});
     const { faults, warnings } = this.check(file, changes);
     if (faults.length > 0) return refused(subject, ...faults);
-    return { status: 'created', ...subject, ...savingOf(path, file, changes), warnings };
+    const step = { status: 'created', ...subject, ...savingOf(path, file, changes), warnings } as const;
+    if (!this.target.hasRule) return step;
+    return {
+      ...step,
+      review: unrequested(this.options.publish),
+      warnings: [...warnings, ...warnOfHeldLabels(file, changes)],
+    };
   }
 
   async forPruning(skill: Skill, emptyFiles: ReadonlyMap<string, string>): Promise<Step> {
     const subject = { path: null, slug: skill.slug, skill };
-    if (this.target.denial) return refused(subject, { code: 'forbidden', message: this.target.denial });
+    const denial = this.otherMaintainer(skill) ?? this.target.denialFor(skill);
+    if (denial) return refused(subject, { code: 'forbidden', message: denial });
     const conflict = pruneConflict(skill, await this.historyOf(skill), emptyFiles, this.options.overwrite);
-    return conflict ? refused(subject, conflict) : { status: 'deleted', ...subject, warnings: [] };
+    if (conflict) return refused(subject, conflict);
+    const usage = await usageIfAvailable(this.session, skill.id);
+    const warnings =
+      usage && recentCalls(usage) > 0 ? [{ code: 'in_use', message: describeUsage(skill.slug, usage) }] : [];
+    return { status: 'deleted', ...subject, warnings };
   }
 
   private async forSkill(path: string, file: LocalSkill, skill: Skill): Promise<Step> {
-    const { source, publish, overwrite } = this.options;
+    const { source, overwrite } = this.options;
     const subject = { path, slug: file.slug, skill };
+    const otherMaintainer = this.otherMaintainer(skill);
+    if (otherMaintainer) return refused(subject, atSlug(file, 'slug_taken', otherMaintainer));
     const hasHistory = file.versions.length > 1 || file.versions.some(({ labels }) => labels.length > 0);
     const known = hasHistory ? await this.historyOf(skill) : undefined;
     const toMatch = changesFor(file, known ?? [skill], skill.labels);
-    const isBehind = await this.isLiveBehind(file, skill);
-    const changes = isBehind && publish ? withLiveLabel(toMatch, skill) : toMatch;
-    const isSame = changes.saves.length + changes.labels.length === 0;
-    const labelWarnings = isBehind && !publish ? [draftWarning(file, skill)] : [];
+    const {
+      changes,
+      review,
+      withdraws,
+      moved,
+      warnings: labelWarnings,
+    } = isUnderRule(skill)
+      ? await this.publishByReview(file, skill, toMatch, known)
+      : await this.publishByLabel(file, skill, toMatch);
+    const isSame = changes.saves.length + changes.labels.length === 0 && review?.state !== 'planned' && !withdraws;
 
     const adopts = this.operation === 'sync' && skill.origin === 'custom' && skill.syncSource !== source;
     const unchanged = (): Step => ({
       status: 'unchanged',
       ...subject,
+      review,
       warnings: [...warningsOf(file), ...labelWarnings],
     });
     if (isSame && !adopts) return unchanged();
@@ -73,15 +114,58 @@ export class Planner {
       source === undefined ? importConflict(match, overwrite) : syncConflict(match, { ...this.options, source });
     if (conflict) return refused(subject, conflict);
     // Only an adoption gets here with a read-only key. It is skipped so that `--check` passes.
-    if (this.target.denial) return unchanged();
+    if (this.target.denialFor(skill)) return unchanged();
 
     const warnings = [
       ...found.warnings,
       ...(adopts && match.rewrites ? [adoptionWarning(file, skill)] : []),
-      ...movedLabels(file, skill, toMatch),
+      ...moved,
       ...labelWarnings,
     ];
-    return { status: isSame ? 'adopted' : 'updated', ...subject, ...savingOf(path, file, changes, skill), warnings };
+    return {
+      status: isSame ? 'adopted' : 'updated',
+      ...subject,
+      ...savingOf(path, file, changes, skill),
+      review,
+      withdraws,
+      warnings,
+    };
+  }
+
+  private async publishByLabel(file: LocalSkill, skill: Skill, toMatch: Changes): Promise<Publishing> {
+    const moved = movedLabels(file, skill, toMatch);
+    if (!(await this.isLiveBehind(file, skill))) return { changes: toMatch, moved, warnings: [] };
+    if (this.options.publish) return { changes: withLiveLabel(toMatch, skill), moved, warnings: [] };
+    return { changes: toMatch, moved, warnings: [draftWarning(file, skill)] };
+  }
+
+  private async publishByReview(
+    file: LocalSkill,
+    skill: Skill,
+    toMatch: Changes,
+    known?: SkillVersion[],
+  ): Promise<Publishing> {
+    // Most skills of a run are live as their file has them, and then cost no request.
+    const isSettled = !known && !skill.openReview && toMatch.saves.length === 0 && skill.labels[LIVE] === skill.version;
+    if (isSettled) return { changes: toMatch, moved: [], warnings: [] };
+    const ruled = {
+      skill,
+      history: known ?? (await this.historyOf(skill)),
+      reviews: await this.session.user.reviews.list({ skillId: skill.id }).all(),
+    };
+    const changes = withApprovedLabels(toMatch, ruled);
+    const review = pendingOf(file, toMatch, ruled, this.options.publish);
+    const { withdraws, warnings: other } = planOtherReview(file, ruled, review, this.options.publish);
+    const warnings = [...warnOfHeldLabels(file, toMatch, changes.labels), ...other];
+    return { changes, review, withdraws, moved: movedLabels(file, skill, { ...changes, saves: [] }), warnings };
+  }
+
+  /** Files never hand a skill to another maintainer, since a stricter rule there would stop its calls. */
+  private otherMaintainer({ slug, origin, maintainer }: Skill): string | undefined {
+    const asked = this.target.maintainer;
+    if (asked === undefined || asked === maintainer || origin !== 'custom') return undefined;
+    const handOver = `skillog edit ${slug} --scope global --maintainer ${asked}`;
+    return `/${slug} is maintained by ${maintainer ?? "the org's admins"}. An admin can hand it over: ${handOver}`;
   }
 
   /** The faults and warnings that the server would give for these changes. */
@@ -91,7 +175,7 @@ export class Planner {
     const added = saves.flatMap(({ content: { files } }) => filesNewIn({ files }, skill));
     const secrets = secretsIn(file, allowSecrets ? [] : added);
     const faults = [...faultsOf(file.slug, saves, allowSecrets), ...secrets.faults];
-    const { denial } = this.target;
+    const denial = this.target.denialFor(skill);
     if (faults.length > 0) return { faults, warnings: [] };
     if (denial) return { faults: [{ code: 'forbidden', message: denial }], warnings: [] };
     return { faults, warnings: [...warningsOf(file), ...secrets.warnings] };
@@ -101,13 +185,13 @@ export class Planner {
   private async isLiveBehind(file: LocalSkill, skill: Skill): Promise<boolean> {
     const live = skill.labels[LIVE];
     if (live === undefined || file.versions.some(({ labels }) => labels.includes(LIVE))) return false;
-    const called = live === skill.version ? skill : await this.session.client.versions.get(skill.id, live);
+    const called = live === skill.version ? skill : await this.session.user.versions.get(skill.id, live);
     return !isContentOf(called, file);
   }
 
   /** The history up to the version that was listed, which is the one that a write will require. */
   private async historyOf({ id, version }: Skill): Promise<SkillVersion[]> {
-    return (await this.session.client.versions.list(id).all()).filter((it) => it.version <= version);
+    return (await this.session.user.versions.list(id).all()).filter((it) => it.version <= version);
   }
 }
 

@@ -33,3 +33,11 @@ async function readBytes(path: string, name: string): Promise<Buffer> {
   }
   return Buffer.concat(chunks);
 }
+
+/**
+ * A secret that was given, or else standard input, which `-` also names. A terminal is not read
+ * unless asked for, because the secret would show as it is typed.
+ */
+export async function readSecret(given = ''): Promise<string> {
+  return (given === '-' || (given === '' && !io.stdin.isTTY) ? await readText('-') : given).trim();
+}

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '#formats';
 import { printJson, say } from '../terminal/output.js';
+import { describePending, LABELS_HELD, OTHER_REVIEW } from './reviews.js';
 import { DRAFT, isOverQuota, type Refused, type Step } from './step.js';
 
 /** The part of a step, or of one skill's export, that is shown to the user. */
@@ -17,7 +18,11 @@ const PLANNED = {
 };
 const SIGNS = { added: '+', changed: '~', removed: '-' };
 /** These warnings can be new though the skill has not changed. */
-const ALWAYS_SHOWN = [DRAFT, 'files_kept', 'draft_left_out'];
+const ALWAYS_SHOWN = [DRAFT, LABELS_HELD, OTHER_REVIEW, 'files_kept', 'draft_left_out'];
+
+/** Whether there is something to say of a step even if it changes nothing. */
+export const hasNews = ({ review, warnings }: Step): boolean =>
+  review !== undefined || warnings.some(({ code }) => ALWAYS_SHOWN.includes(code));
 
 const atLine = ({ line, message }: Diagnostic) => (line === undefined ? message : `line ${line}: ${message}`);
 
@@ -29,6 +34,7 @@ export function printResults(steps: Result[]): void {
       slug: step.slug,
       id: step.skill?.id ?? null,
       ...(step.files?.length ? { files: step.files.map(({ path, change }) => ({ path, change })) } : {}),
+      ...(step.review && { review: step.review }),
       warnings: step.warnings.map(({ code, message, line = 1 }) => ({ code, message, line })),
       reason:
         step.status === 'refused' ? step.faults.map((fault) => `${atLine(fault)} (${fault.code})`).join('; ') : null,
@@ -43,6 +49,7 @@ export function showSteps(steps: Result[], isPlan: boolean): void {
     if (step.status === 'refused' && !isOverQuota(step)) say(...step.faults.map((fault) => `  ${atLine(fault)}`));
     if (isPlan) for (const { path, change } of step.files ?? []) say(`  ${SIGNS[change]} ${path}`);
     else if (step.files?.length) say(`  files: ${countByStatus(step.files.map(({ change }) => ({ status: change })))}`);
+    if (step.review) say(`  review: ${describePending(step.slug ?? '', step.review)}`);
     // The warnings about an unchanged file were shown when its skill was saved.
     const warnings = step.warnings.filter(({ code }) => step.status !== 'unchanged' || ALWAYS_SHOWN.includes(code));
     say(...warnings.map((warning) => `  warning: ${atLine(warning)}`));

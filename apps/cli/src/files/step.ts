@@ -2,12 +2,14 @@ import type { Skill } from '#client';
 import type { Diagnostic } from '#formats';
 import type { Changes } from './changes.js';
 import type { FileChange, LocalSkill } from './content.js';
+import type { Pending } from './reviews.js';
 
 interface Subject {
   path: string;
   warnings: Diagnostic[];
   /** What changes among the files beside SKILL.md. */
   files?: FileChange[];
+  review?: Pending;
 }
 
 /** A step that writes. `adopted` means that the content is equal, and only the source is set. */
@@ -16,6 +18,8 @@ export interface Save extends Subject, Changes {
   slug: string;
   file: LocalSkill;
   fileId: string;
+  /** The id of an open review of content that the file no longer has. */
+  withdraws?: string;
   skill?: Skill;
 }
 

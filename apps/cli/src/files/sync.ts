@@ -10,7 +10,8 @@ import { type LoadedSkill, requireSkills } from './load.js';
 import type { SyncOptions } from './options.js';
 import { Planner } from './planner.js';
 import { fileIdOf } from './provenance.js';
-import { countByStatus, printResults, sayQuota, showSteps } from './results.js';
+import { countByStatus, hasNews, printResults, sayQuota, showSteps } from './results.js';
+import { describePending, LABELS_HELD } from './reviews.js';
 import { type Source, sourceFor } from './source.js';
 import { isDraft, isOverQuota, kept, refused, type Step } from './step.js';
 import { readTarget, type Target } from './target.js';
@@ -30,6 +31,10 @@ const isRefused = ({ status }: Step) => status === 'refused';
 /** Whether a step fails `--check`. An adoption does not, as it changes nothing for callers. */
 const differs = ({ status }: Step) => !['unchanged', 'kept', 'adopted'].includes(status);
 
+/** Whether a review rule keeps the skill from being as its file says. */
+const isHeld = ({ review, warnings }: Step) =>
+  review !== undefined || warnings.some(({ code }) => code === LABELS_HELD);
+
 export async function sync(session: Session, dir: string, given: SyncOptions): Promise<void> {
   requireUsable(dir, given);
   const source = sourceFor(dir, given.source);
@@ -45,7 +50,7 @@ export async function sync(session: Session, dir: string, given: SyncOptions): P
 
   const dryRun = await dryRunApplier(session);
   const planned = await applyPlan(plan, dryRun);
-  const noteworthy = planned.filter((step) => step.status !== 'unchanged' || isDraft(step));
+  const noteworthy = planned.filter((step) => step.status !== 'unchanged' || hasNews(step));
   if (!options.json) showSteps(noteworthy, true);
   const applier = check ? dryRun : new ServerApplier(session, target, 'sync', options);
   const steps = check ? planned : await applyPlan(plan, applier);
@@ -54,17 +59,21 @@ export async function sync(session: Session, dir: string, given: SyncOptions): P
   else {
     const unexpected = steps.filter(({ status }, index) => status !== planned[index]?.status);
     showSteps(unexpected, false);
+    for (const [index, { slug, review }] of steps.entries()) {
+      const isNews = review && review.state !== planned[index]?.review?.state;
+      if (isNews) say(`/${slug ?? ''}: ${describePending(slug ?? '', review)}`);
+    }
     const counts = countByStatus(steps);
     say(check && steps.some(differs) ? `The server differs from the files. Without --check: ${counts}.` : `${counts}.`);
   }
   say(...adviceAfter(steps, target, source, options));
   sayQuota(steps, applier.quotaAdvice);
-  if (steps.some((step) => (check ? differs(step) || isDraft(step) : isRefused(step)))) io.exitCode = 1;
+  if (steps.some((step) => (check ? differs(step) || isDraft(step) || isHeld(step) : isRefused(step)))) io.exitCode = 1;
 }
 
-function requireUsable(dir: string, { scope, workspace, note = '' }: SyncOptions): void {
-  if (scope === undefined && workspace === undefined)
-    throw new Failure('Say which skills to change, with --scope or --workspace.');
+function requireUsable(dir: string, { scope, workspace, maintainer, note = '' }: SyncOptions): void {
+  if ((scope ?? workspace ?? maintainer) === undefined)
+    throw new Failure('Say which skills to change, with --scope or --workspace, or with --maintainer.');
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory())
     throw new Failure(`There is no folder ${dir}. Check the path.`);
   if (Array.from(note).length > MAX_NOTE_CHARACTERS)
@@ -145,6 +154,7 @@ function adviceAfter(steps: Step[], target: Target, source: Source, { prune, jso
     keeps && !prune && !json && "--prune deletes this source's skills that have no file.",
     others.length > 0 && prune && `Skills of another source, or of none, are not pruned: ${others.length} here.`,
     steps.some(isDraft) && 'The label live lags behind the files. --publish moves it.',
+    steps.some(({ review }) => review?.state === 'needed') && '--publish opens the reviews that are needed.',
     !json && `The source is ${source.name}`,
     source.isLocal &&
       'The folder has no git remote "origin", so its source holds only at this path on this machine. ' +

@@ -32,6 +32,7 @@ export async function install(session: Session, typed: string[], options: Instal
       throw new Failure(`You have no skill${tagged} to call in the workspace ${workspace}.`);
     }
 
+    await source.warnOfDeprecated(chosen, workspace);
     const hadLock = isPresent(project.lock.file);
     const installer = new Installer(run, source);
     const jobs = chosen.map((skill) => ({ skill, dirs: project.targetDirs }));
@@ -110,15 +111,20 @@ async function chooseAll(project: Project, source: Source, workspace: string, ta
 
 /**
  * Installs what the lock pins, wherever the labels are now, and removes what it no longer pins.
- * A deleted or disabled skill is not written.
+ * A skill that is deleted, disabled or has no approved version is not written.
  */
 async function reproduce(run: Run, source: Source, options: InstallOptions): Promise<void> {
   const installer = new Installer(run, source);
-  await run.each(skillsToReproduce(run.project, options), async (job) => {
+  const jobs = skillsToReproduce(run.project, options);
+  await source.warnOfDeprecated(
+    jobs.map(({ skill }) => skill),
+    options.workspace,
+  );
+  await run.each(jobs, async (job) => {
     if (job.isDropped) return removeSkill(run, job);
     const { skill: pin, dirs } = job;
     const now = await source.follow(pin, options.workspace);
-    if ('status' in now && (now.status === 'deleted' || now.status === 'disabled')) {
+    if ('status' in now && ['deleted', 'disabled', 'unapproved'].includes(now.status)) {
       const isThere = dirs.every((dir) => matches(pin.manifest, run.project.stateOf(dir, pin.slug).found));
       if (isThere) run.record(job, { ...now, message: `${now.message}. Its folder stays` });
       else run.fail(job, { ...now, message: `${now.message}. It was not installed` });

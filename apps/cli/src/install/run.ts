@@ -4,11 +4,11 @@ import { SkillogError } from '#client';
 import { countByStatus } from '../files/results.js';
 import { io } from '../terminal/io.js';
 import { Failure, printJson, say } from '../terminal/output.js';
+import { isYes, Questions } from '../terminal/questions.js';
 import { exclusively, hasSkillMd, manifestChanges } from './folder.js';
 import { nameOf } from './lock.js';
 import type { InstallOptions } from './options.js';
 import { type FolderState, Project, shown } from './project.js';
-import { isYes, Questions } from './questions.js';
 import { type Capability, describe } from './review.js';
 import type { Choice, Withdrawal } from './source.js';
 
@@ -34,6 +34,7 @@ const ADVICE: Partial<Record<JobResult['status'], string>> = {
   edited: 'Copy what you want to keep out of those folders. Then add --force to discard the rest.',
   deleted: '`skillog uninstall SLUG` removes a deleted skill.',
   disabled: '`skillog uninstall SLUG` removes a disabled skill.',
+  unapproved: '`skillog review list` shows what waits for approval.',
   unlabelled: '`skillog install SLUG` or `skillog install SLUG@LABEL` chooses another version.',
 };
 

@@ -2,9 +2,11 @@
 import { Value } from '@sinclair/typebox/value';
 import { type FileEntry, Folder, isSlug, MAX_FILES } from '#api';
 import { fileFaults } from '#call';
-import { type PaletteItem, SkillogError, type UserClient } from '#client';
+import { type PaletteItem, type UserClient } from '#client';
 import { unpack, WrongArchive } from '#formats';
-import { Failure, located } from '../terminal/output.js';
+import { ignoring } from '../lookup/find-skill.js';
+import { servedVersion } from '../reviews/served.js';
+import { Failure, located, say } from '../terminal/output.js';
 import type { DownloadedFile } from './folder.js';
 import { type Pin, SKILL_ID } from './lock.js';
 
@@ -13,13 +15,11 @@ export type Choice = Omit<Pin, 'manifest'>;
 
 /** Why a call no longer gets the skill that was installed. */
 export interface Withdrawal {
-  status: 'deleted' | 'disabled' | 'shadowed' | 'unavailable' | 'unlabelled';
+  status: 'deleted' | 'disabled' | 'unapproved' | 'shadowed' | 'unavailable' | 'unlabelled';
   message: string;
 }
 
-const orNothing = (error: unknown): undefined => {
-  if (!(error instanceof SkillogError && error.code === 'not_found')) throw error;
-};
+const orNothing = ignoring('not_found');
 
 export class Source {
   private readonly palettes = new Map<string, Promise<Map<string, PaletteItem>>>();
@@ -68,12 +68,20 @@ export class Source {
     const other = item ? `; /${slug} now calls another, ${item.scope} skill, which you can install in its place` : '';
     if (skill?.slug !== slug) return { status: 'deleted', message: `was deleted, or is not shared with you${other}` };
     if (!skill.enabled) return { status: 'disabled', message: `was disabled${other}` };
+    if (servedVersion(skill) === undefined) return { status: 'unapproved', message: `has no approved version${other}` };
     if (item) return { status: 'shadowed', message: `is shadowed${other}` };
     return { status: 'unavailable', message: `cannot be called by you in the workspace ${workspace}` };
   }
 
+  async warnOfDeprecated(skills: Choice[], typedWorkspace: string | undefined): Promise<void> {
+    for (const { id, slug, workspace } of skills) {
+      const item = (await this.palette(typedWorkspace ?? workspace).catch(orNothing))?.get(slug);
+      if (item?.id === id && item.deprecated !== undefined) say(`warning: /${slug} is deprecated: ${item.deprecated}`);
+    }
+  }
+
   /** The files of a version, SKILL.md first. Each path is safe to write inside a folder. */
-  async list({ id, version }: Choice): Promise<FileEntry[]> {
+  async list({ id, version }: Pick<Choice, 'id' | 'version'>): Promise<FileEntry[]> {
     const folder: unknown = await this.user.files.list(id, { version });
     const entries = Value.Check(Folder, folder) && folder.version === version ? folder.files : [];
     const [original, ...files] = entries;
@@ -84,7 +92,7 @@ export class Source {
   }
 
   /** The limits that `list` checks keep the result under 60 MiB. */
-  async download({ id, version }: Choice, entries: FileEntry[]): Promise<DownloadedFile[]> {
+  async download({ id, version }: Pick<Choice, 'id' | 'version'>, entries: FileEntry[]): Promise<DownloadedFile[]> {
     const contents = await unpack(this.user.files.archive(id, { version }), entries).catch((error: unknown) => {
       throw error instanceof WrongArchive ? new Failure(`The server's archive ${error.message}.`) : error;
     });
@@ -110,6 +118,12 @@ export class Source {
     }
     const isElsewhere = ({ workspaceId }: (typeof skills)[number]) => (workspaceId ?? workspace) !== workspace;
     if (skills.some((skill) => !skill.enabled && !isElsewhere(skill))) return new Failure(`/${slug} is disabled.`);
+    if (skills.some((skill) => servedVersion(skill) === undefined && !isElsewhere(skill))) {
+      return new Failure(
+        `/${slug} has no approved version yet.`,
+        '`skillog review list` shows what waits for approval.',
+      );
+    }
     const elsewhere = skills.find(isElsewhere)?.workspaceId;
     return new Failure(
       `You have no skill "${slug}" to call in the workspace ${workspace}.`,

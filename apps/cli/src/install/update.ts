@@ -21,6 +21,10 @@ export function update(session: Session, slugs: string[], options: InstallOption
   return Run.start(options, async (run) => {
     const jobs = run.project.installed(slugs);
     const source = await Source.open(session.user, options.workspace);
+    await source.warnOfDeprecated(
+      jobs.map(({ skill }) => skill),
+      options.workspace,
+    );
     const installer = new Installer(run, source);
     await run.each(jobs, async (job) => {
       if (job.isDropped) return removeSkill(run, job);
@@ -57,6 +61,10 @@ export async function outdated(session: Session, slugs: string[], options: Insta
   const project = new Project(options);
   const installed = project.installed(slugs);
   const source = await Source.open(session.user, options.workspace);
+  await source.warnOfDeprecated(
+    installed.map(({ skill }) => skill),
+    options.workspace,
+  );
   const items: Outdated[] = [];
   const notes: string[] = [];
   for (const { skill: pin, dirs, isDropped } of installed) {

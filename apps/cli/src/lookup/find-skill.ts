@@ -9,7 +9,12 @@ export interface SkillSelector extends CommonOptions {
 
 export const slugOf = (typed: string): string => typed.replace(/^\//, '').toLowerCase();
 
-export function placeOf({ scope, workspaceId }: Skill): string {
+export function placeOf({
+  scope,
+  workspaceId,
+  maintainer,
+}: Pick<Skill, 'scope' | 'workspaceId' | 'maintainer'>): string {
+  if (maintainer !== undefined) return `${scope}, maintained by ${maintainer}`;
   return workspaceId === null ? scope : `workspace ${workspaceId}`;
 }
 
@@ -25,11 +30,12 @@ export async function findSkill(
   typed: string,
   selector: SkillSelector,
   state: SkillState = 'live',
+  ifNone = () => notFound(typed, state),
 ): Promise<Skill> {
   const slug = slugOf(typed);
   if (slug === '') throw new Failure('Name the skill by its slug or its id.');
   const named = await findCandidates(session, slug, state);
-  if (named.length === 0) throw notFound(typed, state);
+  if (named.length === 0) throw ifNone();
   const byId = named.some(({ id }) => id === slug);
 
   const placed = named.filter(
@@ -56,7 +62,7 @@ export async function findSkill(
 function notFound(typed: string, state: SkillState): Failure {
   const [what, list] =
     state === 'deleted' ? [`deleted skill "${typed}" to restore`, 'list --deleted'] : [`skill "${typed}"`, 'list'];
-  const history = state === 'ever' ? " Only an admin can see a deleted skill's history." : '';
+  const history = state === 'ever' ? " Only an admin or an auditor can see a deleted skill's history." : '';
   return new Failure(`You have no ${what}.`, `\`skillog ${list}\` shows those that you have.${history}`);
 }
 
@@ -89,7 +95,7 @@ async function findCandidates(session: Session, name: string, state: SkillState)
   return (await everDeleted(session, name).catch(ignoring('forbidden', 'not_found'))) ?? [];
 }
 
-/** Searches the events, for admins. They include skills that cannot be restored any more. */
+/** Searches the events, for admins and auditors. They include skills that cannot be restored any more. */
 async function everDeleted({ client }: Session, name: string): Promise<Skill[]> {
   const ids = new Set<string>();
   for await (const { data } of client.events.list({ type: 'SkillTombstoned', pageSize: 1000 })) {
@@ -100,7 +106,8 @@ async function everDeleted({ client }: Session, name: string): Promise<Skill[]> 
   return skills;
 }
 
-function ignoring(...codes: string[]) {
+/** A handler for `catch` that turns refusals with these codes into undefined. */
+export function ignoring(...codes: string[]) {
   return (error: unknown): undefined => {
     if (!(error instanceof SkillogError && codes.includes(error.code))) throw error;
   };

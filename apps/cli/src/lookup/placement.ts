@@ -5,12 +5,27 @@ import { Failure } from '../terminal/output.js';
 
 const DEFAULT_WORKSPACE = 'general';
 
-/** The scope that `--scope` and `--workspace` name. Without either, it is the personal scope. */
-export async function placementOf(session: Session, options: CommonOptions & { scope?: Scope; workspace?: string }) {
+export interface PlacementFlags extends CommonOptions {
+  scope?: Scope;
+  workspace?: string;
+  maintainer?: string;
+}
+
+/** The place that the flags name. Without any, it is the personal scope. */
+export async function placementOf(
+  session: Session,
+  options: PlacementFlags,
+): Promise<{ scope: Scope; workspaceId?: string; maintainer?: string }> {
+  if (options.maintainer !== undefined) return maintainedBy(options.maintainer, options.scope, options.workspace);
   const scope = options.scope ?? (options.workspace === undefined ? 'personal' : 'workspace');
   if (scope === 'workspace') return { scope, workspaceId: await pickWorkspace(session, options) };
   if (options.workspace === undefined) return { scope };
   throw new Failure(`A ${scope} skill is in no workspace: leave out --scope or --workspace.`);
+}
+
+function maintainedBy(maintainer: string, scope: Scope = 'global', workspace?: string) {
+  if (scope === 'global' && workspace === undefined) return { scope, maintainer };
+  throw new Failure('Only a global skill has a maintainer: leave out --maintainer, or the other scope or workspace.');
 }
 
 /** The workspace that was named, or else the caller's only one, or else `general`. */
@@ -39,21 +54,25 @@ export async function pickWorkspace(
 export interface Destination extends CommonOptions {
   toScope?: Scope;
   toWorkspace?: string;
+  /** It is false for `--no-maintainer`. */
+  maintainer?: string | false;
 }
 
 export const withDestination = (command: SkillogCommand, verb: string): SkillogCommand =>
   command
     .choice('--to-scope <scope>', `${verb} this scope`, SCOPES)
-    .option('--to-workspace <id>', `${verb} this workspace`);
+    .option('--to-workspace <id>', `${verb} this workspace`)
+    .maintainer();
 
 export async function destinationOf(
   session: Session,
-  { toScope, toWorkspace, onBehalfOf }: Destination,
-): Promise<Pick<SkillPatch, 'scope' | 'workspaceId'>> {
+  { toScope, toWorkspace, maintainer, onBehalfOf }: Destination,
+): Promise<Pick<SkillPatch, 'scope' | 'workspaceId' | 'maintainer'>> {
+  if (typeof maintainer === 'string') return maintainedBy(maintainer, toScope, toWorkspace);
   const scope = toScope ?? (toWorkspace === undefined ? undefined : 'workspace');
   if (scope === 'workspace') {
     return { scope, workspaceId: await pickWorkspace(session, { workspace: toWorkspace, onBehalfOf }) };
   }
-  if (toWorkspace === undefined) return { scope };
+  if (toWorkspace === undefined) return { scope, maintainer: maintainer === false ? null : undefined };
   throw new Failure('Only a workspace skill is in a workspace: leave out --to-scope or --to-workspace.');
 }

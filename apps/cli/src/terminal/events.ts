@@ -13,6 +13,12 @@ const SUBJECT_FIELDS = [
   'versions',
   'changed',
   'bytes',
+  'maintainer',
+  'publishes',
+  'approvals',
+  'reviewId',
+  'approvers',
+  'webhookId',
 ];
 
 /** Prints a line for each event, until the source ends or the pipe closes, and returns the count. */

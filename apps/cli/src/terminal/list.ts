@@ -32,3 +32,10 @@ export async function printTable(rows: string[][], width?: number): Promise<void
   const { table } = await import('./table.js');
   printText(table(rows, width));
 }
+
+/** Prints a table after a blank line, unless it has no rows. */
+export async function printSection(headings: string[], rows: string[][]): Promise<void> {
+  if (rows.length === 0) return;
+  printText('');
+  await printTable([headings, ...rows]);
+}

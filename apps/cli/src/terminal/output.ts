@@ -31,6 +31,9 @@ export const inertText = (text: string): string =>
 export const shellWord = (text: string): string =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
+export const count = (amount: number, one: string, many = `${one}s`): string =>
+  `${amount} ${amount === 1 ? one : many}`;
+
 /** Tells the user something, on standard error. Each argument is one line, whatever it holds. */
 export function say(...lines: string[]): void {
   for (const line of lines) io.stderr.write(`${inertLine(line)}\n`);
@@ -75,7 +78,7 @@ export function ignoreClosedPipes(): void {
 interface NewSecret {
   /** The key is null if the first answer was lost, because a retry does not repeat it. */
   key: string | null;
-  noun?: 'key' | 'address';
+  noun?: 'key' | 'address' | 'secret';
   done: string;
   remedy: string;
 }

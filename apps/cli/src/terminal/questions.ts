@@ -1,6 +1,6 @@
 import { createInterface, type Interface } from 'node:readline';
-import { io } from '../terminal/io.js';
-import { inertLine } from '../terminal/output.js';
+import { io } from './io.js';
+import { inertLine } from './output.js';
 
 /** Asks on the terminal. Without one, or once its input has ended, every answer is empty. */
 export class Questions {

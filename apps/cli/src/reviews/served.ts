@@ -1,0 +1,21 @@
+import type { SavedSkill, Skill } from '#client';
+import { argumentsNaming } from '../lookup/find-skill.js';
+import { say, warn } from '../terminal/output.js';
+
+export const isUnderRule = ({ approvalsNeeded }: Skill): boolean => approvalsNeeded !== undefined;
+
+/** The version that a bare call gets while the skill is enabled. Under a rule there is none until an approval. */
+export const servedVersion = (skill: Skill): number | undefined =>
+  skill.labels.live ?? (isUnderRule(skill) ? undefined : skill.version);
+
+export const REVIEW_REQUIRED = 'review_required';
+
+/** Passes on the server's warning that what was saved waits for a review, and says how to ask for one. */
+export function warnOfReview(skill: SavedSkill): void {
+  const { version, openReview } = skill;
+  const warnings = skill.warnings.filter(({ code }) => code === REVIEW_REQUIRED);
+  if (warnings.length === 0) return;
+  warn(warnings);
+  const open = openReview ? `Version ${openReview.version} is in review. To replace that review` : 'To ask for one';
+  say(`${open}: skillog review request ${argumentsNaming(skill, true)} ${version}`);
+}
