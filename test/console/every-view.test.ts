@@ -2,30 +2,34 @@ import { beforeAll, expect, it } from 'vitest';
 import { fileEntryOf, SkillogClient } from '#client';
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
+import { LOOPBACK_HOOKS, startReceiver } from '../support/receiver.js';
 import { startServer } from '../support/server.js';
 import { inBrowser, openAs, type Tab } from './tab.js';
 
 const markup = (where: string) => `<img src=x onerror=alert(1)><u id="injected">${where}</u>`;
+const LINKS_TO_REVIEWS = ['Open the review', 'Open the skill'];
 const LONG = 'w'.repeat(70);
 
 inBrowser('every view', () => {
-  let org, id;
+  let org, id, reviewId;
   const viewsForAll = () => [
     ...['/skills', '/skills?deleted=true', '/playground', '/admin/workspaces', '/admin/keys'],
     ...['', '/versions/1', '/versions/2?file=page.html', '/use'].map((pane) => `/skills/${id}${pane}`),
   ];
-  const viewsForAdmins = [
-    '/audit',
-    '/audit/registry',
+  const viewsForAuditors = () => [...viewsForAll(), '/audit', '/audit/registry', '/reviews', `/reviews/${reviewId}`];
+  const viewsForAdmins = () => [
+    ...viewsForAuditors(),
+    '/admin/review-rules',
+    '/admin/webhooks',
     '/admin/members',
     '/admin/masking',
     '/admin/subscriptions',
     '/admin/catalogs',
   ];
-  const allViews = () => [...viewsForAll(), ...viewsForAdmins, '/skills/new', '/admin/unmask', '/admin/nothing'];
+  const allViews = () => [...viewsForAdmins(), '/skills/new', '/admin/unmask', '/admin/nothing'];
 
   beforeAll(async () => {
-    org = await createOrg((await startServer()).operator);
+    org = await createOrg((await startServer({ args: LOOPBACK_HOOKS })).operator);
     const place = { scope: 'workspace', workspaceId: 'general' };
     const inputSchema = { type: 'object', properties: { input: { type: 'string', description: markup('hint') } } };
     const texts = { name: markup('name'), description: markup('description') + LONG, note: markup('note') };
@@ -41,7 +45,16 @@ inBrowser('every view', () => {
     await ok(org.admin.put('/api/workspaces/general', { name: markup('workspace') }));
     await ok(org.admin.delete(`/api/skills/${(await createSkill(org.admin, 'deleted', place)).id}`));
     await createSkill(org.admin, LONG.slice(0, 64), { scope: 'global' });
+    await ok(org.admin.put('/api/review-rules/workspaces/general', { approvals: 2 }));
+    const frontMatter = { 'allowed-tools': markup('grant') + LONG };
+    await client.skills.update(id, { frontMatter, deprecated: markup('deprecation') + LONG });
+    ({ id: reviewId } = await client.reviews.request(id, { version: 3, note: markup('request') + LONG }));
   });
+
+  async function addAuditor() {
+    await ok(org.admin.put('/api/members/auditor', { role: 'auditor' }));
+    return org.keyFor({ userId: 'auditor' });
+  }
 
   async function visit({ page, untilLoaded }: Tab, path: string) {
     await page.goto(path);
@@ -81,7 +94,17 @@ inBrowser('every view', () => {
     }
     await expectAsText('name', 'description');
     await visit(tab, `/skills/${id}`);
-    await expectAsText('name', 'template', 'note', 'hint');
+    await expectAsText('name', 'template', 'note', 'hint', 'deprecation');
+    await visit(tab, '/reviews');
+    await expectAsText('request');
+    await visit(tab, `/reviews/${reviewId}`);
+    await expectAsText('request', 'grant', 'template');
+    const webhook = await ok(
+      org.admin.post('/api/webhooks', { url: (await startReceiver()).url, name: markup('webhook') }),
+    );
+    await visit(tab, '/admin/webhooks');
+    await expectAsText('webhook');
+    await ok(org.admin.delete(`/api/webhooks/${webhook.id}`));
     await visit(tab, `/skills/${id}/versions/2?file=page.html`);
     await sees(markup('file'), field('Text of the file'));
     await expectAsText('template', 'file', 'front matter');
@@ -103,12 +126,13 @@ inBrowser('every view', () => {
 
   // A refused read fails the test through the console. The controls are listed, so that a new one is a decision.
   it.each([
-    ['a viewer', () => org.addMember('viewer', { general: 'viewer' }), ['New skill', 'New key', 'Revoke']],
-    ['a read-only admin', () => org.keyFor({ readOnly: true }), ['Export']],
-  ])('offers %s nothing that would be refused', async (who, signIn, ownControls) => {
+    ['a viewer', () => org.addMember('viewer', { general: 'viewer' }), viewsForAll, ['New skill', 'New key', 'Revoke']],
+    ['a read-only admin', () => org.keyFor({ readOnly: true }), viewsForAdmins, ['Export', ...LINKS_TO_REVIEWS]],
+    ['an auditor', addAuditor, viewsForAuditors, ['Export', ...LINKS_TO_REVIEWS]],
+  ])('offers %s nothing that would be refused', async (_, signIn, views, ownControls) => {
     const tab = await openAs(await signIn());
     const controls = new Set<string>();
-    for (const path of [...viewsForAll(), ...(who === 'a viewer' ? [] : viewsForAdmins)]) {
+    for (const path of views()) {
       await visit(tab, path);
       const found = tab.page.locator('main :is(button, .button, [role=switch], fieldset :read-write):not(:disabled)');
       for (const name of await found.evaluateAll((all) => all.map((it) => it.textContent || it.ariaLabel))) {

@@ -123,7 +123,7 @@ inBrowser('the files of a skill', () => {
     await expectTexts(field('Changes to files').locator('.added b'), ['two']);
     await sees('removedold.md', field('Changes to files'));
     await expectTexts(field('Changes to tags').locator('.added'), ['2+new']);
-    await expectTexts(field('Changes to frontMatter').locator('.removed'), ['1-license: MIT']);
+    await expectTexts(field('Changes to front matter').locator('.removed'), ['1-license: MIT']);
     await sees('SKILL.md is no longer the imported file');
   });
 

@@ -6,17 +6,22 @@ import { Catalogs } from './catalogs.js';
 import { Keys } from './keys.js';
 import { Masking } from './masking.js';
 import { Members } from './members.js';
+import { ReviewRules } from './review-rules.js';
 import { Subscriptions } from './subscriptions.js';
 import { Unmask } from './unmask.js';
+import { Webhooks } from './webhooks.js';
 import { Workspaces } from './workspaces.js';
 
 const anyone = () => true;
+const pathOf = (title: string) => title.toLowerCase().replace(' ', '-');
 
 const PANES = [
   { title: 'Members', Pane: Members, isVisibleTo: isAdmin },
   { title: 'Workspaces', Pane: Workspaces, isVisibleTo: anyone },
+  { title: 'Review rules', Pane: ReviewRules, isVisibleTo: isAdmin },
   { title: 'Keys', Pane: Keys, isVisibleTo: anyone },
   { title: 'Catalogs', Pane: Catalogs, isVisibleTo: isAdmin },
+  { title: 'Webhooks', Pane: Webhooks, isVisibleTo: isAdmin },
   { title: 'Masking', Pane: Masking, isVisibleTo: isAdmin },
   { title: 'Unmask', Pane: Unmask, isVisibleTo: canAdminister },
   { title: 'Subscriptions', Pane: Subscriptions, isVisibleTo: isAdmin },
@@ -26,7 +31,7 @@ export default function AdminView() {
   const { me } = useSession();
   const { pane: name } = useParams();
   const panes = PANES.filter(({ isVisibleTo }) => isVisibleTo(me));
-  const shown = panes.find(({ title }) => name === undefined || title.toLowerCase() === name);
+  const shown = panes.find(({ title }) => name === undefined || pathOf(title) === name);
   if (shown === undefined) return <NotFound />;
   return (
     <>
@@ -36,7 +41,7 @@ export default function AdminView() {
       />
       <nav className="tabs" aria-label="Settings">
         {panes.map(({ title }) => (
-          <Link key={title} to={`/admin/${title.toLowerCase()}`} aria-current={title === shown.title && 'page'}>
+          <Link key={title} to={`/admin/${pathOf(title)}`} aria-current={title === shown.title && 'page'}>
             {title}
           </Link>
         ))}

@@ -77,30 +77,30 @@ function WhoCanRead({ workspaceId }: { workspaceId: string }) {
 
 function NewCatalog() {
   const { api, me } = useSession();
-  const [name, setName] = useState('');
-  const [chosen, setChosen] = useState<string>();
   const [created, setCreated] = useState<CreatedCatalog | null>(null);
   const workspaces = me.workspaces.map(({ id }) => id);
-  const workspaceId = chosen ?? workspaces[0] ?? '';
-  async function create() {
-    setCreated(await api.catalogs.create({ workspaceId, name: name.trim() }));
-    setName('');
-  }
   return (
     <>
       <ActionDialog
         title="New catalog"
         submitLabel="Create catalog"
-        write={create}
+        initial={{ name: '', workspaceId: workspaces[0] ?? '' }}
+        write={async ({ name, workspaceId }) =>
+          setCreated(await api.catalogs.create({ workspaceId, name: name.trim() }))
+        }
         trigger={(open) => <PlusButton className="primary" text="New catalog" onClick={open} />}
       >
-        <Field label="Name">
-          <Input required placeholder="What it is for" value={name} onChange={setName} />
-        </Field>
-        <Field label="Workspace">
-          <Select value={workspaceId} options={workspaces} onChange={setChosen} />
-        </Field>
-        <WhoCanRead workspaceId={workspaceId} />
+        {({ name, workspaceId }, change) => (
+          <>
+            <Field label="Name">
+              <Input required placeholder="What it is for" value={name} onChange={(name) => change({ name })} />
+            </Field>
+            <Field label="Workspace">
+              <Select value={workspaceId} options={workspaces} onChange={(workspaceId) => change({ workspaceId })} />
+            </Field>
+            <WhoCanRead workspaceId={workspaceId} />
+          </>
+        )}
       </ActionDialog>
       {created && (
         <SecretDialog noun="catalog" secret={created.url} undoVerb="End" onClose={() => setCreated(null)}>

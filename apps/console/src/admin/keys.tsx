@@ -1,3 +1,4 @@
+import { canWrite } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Card, Empty } from '../ui/layout.js';
@@ -8,7 +9,7 @@ import { NewKey } from './new-key.js';
 export function Keys() {
   const { api, me } = useSession();
   return (
-    <Card title="Keys" actions={!me.readOnly && <NewKey />}>
+    <Card title="Keys" actions={canWrite(me) && <NewKey />}>
       <Paged
         name={['keys']}
         list={(page) => api.keys.list(page)}
@@ -33,7 +34,7 @@ export function Keys() {
                     {guests.length > 0 && ` · guests in ${guests.join(', ')}`}
                   </p>
                 </div>
-                {!me.readOnly && (
+                {canWrite(me) && (
                   <ActionDialog
                     title={`Revoke ${name || 'this key'}?`}
                     submitLabel="Revoke key"

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ConditionalWriteOptions, Listing, ListOptions, OrgRole } from '#client';
 import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
@@ -13,8 +13,8 @@ export function Members() {
   return (
     <MemberList<OrgRole>
       title="Members"
-      roles={['member', 'admin']}
-      rolesHint="An admin manages the org and its global skills. Next, add the member to a workspace and make them a key."
+      roles={['member', 'auditor', 'admin']}
+      rolesHint="An auditor reads all skills and their history, personal ones too, and changes nothing. An admin manages the org and its global skills. Next, add the member to a workspace and make them a key."
       removalWarning="Their keys stop working and their personal skills are deleted, for good."
       isEditable={canAdminister(me)}
       list={(page) => api.members.list(page)}
@@ -41,26 +41,30 @@ interface Props<Role extends string> {
 export function MemberList<Role extends string>(props: Props<Role>) {
   const { title, roles, rolesHint, removalWarning, isEditable, actions, list, set, remove } = props;
   const { me } = useSession();
-  const [newId, setNewId] = useState('');
-  const [newRole, setNewRole] = useState(roles[0]);
   const change = useWrite(({ userId, role }: { userId: string; role: Role }) => set(userId, role, { ifExists: true }));
-  async function add() {
-    await set(newId.trim(), newRole, { ifExists: false });
-    setNewId('');
-  }
   const addButton = isEditable && (
     <ActionDialog
       title="Add a member"
       submitLabel="Add"
-      write={add}
+      initial={{ userId: '', role: roles[0] }}
+      write={({ userId, role }) => set(userId.trim(), role, { ifExists: false })}
       trigger={(open) => <PlusButton className="primary" text="Add member" onClick={open} />}
     >
-      <Field label="User id">
-        <Input required placeholder="An e-mail address, or any short text" value={newId} onChange={setNewId} />
-      </Field>
-      <Field label="Role" hint={rolesHint}>
-        <Select value={newRole} options={roles} onChange={setNewRole} />
-      </Field>
+      {({ userId, role }, edit) => (
+        <>
+          <Field label="User id">
+            <Input
+              required
+              placeholder="An e-mail address, or any short text"
+              value={userId}
+              onChange={(userId) => edit({ userId })}
+            />
+          </Field>
+          <Field label="Role" hint={rolesHint}>
+            <Select value={role} options={roles} onChange={(role) => edit({ role })} />
+          </Field>
+        </>
+      )}
     </ActionDialog>
   );
   return (

@@ -11,50 +11,52 @@ import { SecretDialog } from './secret-dialog.js';
 export function NewKey() {
   const { api, me } = useSession();
   const blank = { name: '', userId: me.userId, guests: '', service: false, readOnly: false };
-  const [form, setForm] = useState(blank);
   const [issued, setIssued] = useState<IssuedKey | null>(null);
-  const { name, userId, guests, service, readOnly } = form;
-  async function create() {
+  async function create({ name, userId, guests, service, readOnly }: typeof blank) {
     const holder = service ? { service, guests: splitList(guests) } : { userId: userId.trim() };
     setIssued(await api.keys.create({ name, readOnly, ...holder }));
-    setForm(blank);
   }
   return (
     <>
       <ActionDialog
         title="New key"
         submitLabel="Create key"
+        initial={blank}
         write={create}
         trigger={(open) => <PlusButton className="primary" text="New key" onClick={open} />}
       >
-        <Field label="Name">
-          <Input required placeholder="What it is for" value={name} onChange={(name) => setForm({ ...form, name })} />
-        </Field>
-        {isAdmin(me) && (
-          <Checkbox
-            label="A service key, for a chat back end that acts for its users"
-            checked={service}
-            onChange={(service) => setForm({ ...form, service })}
-          />
+        {({ name, userId, guests, service, readOnly }, change) => (
+          <>
+            <Field label="Name">
+              <Input required placeholder="What it is for" value={name} onChange={(name) => change({ name })} />
+            </Field>
+            {isAdmin(me) && (
+              <Checkbox
+                label="A service key, for a chat back end that acts for its users"
+                checked={service}
+                onChange={(service) => change({ service })}
+              />
+            )}
+            {isAdmin(me) && !service && (
+              <Field label="For the member">
+                <Input required value={userId} onChange={(userId) => change({ userId })} />
+              </Field>
+            )}
+            {service && (
+              <Field
+                label="Workspaces open to guests"
+                hint="Ids, separated by commas. Users who are not members can call skills there."
+              >
+                <Input value={guests} onChange={(guests) => change({ guests })} />
+              </Field>
+            )}
+            <Checkbox
+              label="Read-only: it can read and call"
+              checked={readOnly}
+              onChange={(readOnly) => change({ readOnly })}
+            />
+          </>
         )}
-        {isAdmin(me) && !service && (
-          <Field label="For the member">
-            <Input required value={userId} onChange={(userId) => setForm({ ...form, userId })} />
-          </Field>
-        )}
-        {service && (
-          <Field
-            label="Workspaces open to guests"
-            hint="Ids, separated by commas. Users who are not members can call skills there."
-          >
-            <Input value={guests} onChange={(guests) => setForm({ ...form, guests })} />
-          </Field>
-        )}
-        <Checkbox
-          label="Read-only: it can read and call"
-          checked={readOnly}
-          onChange={(readOnly) => setForm({ ...form, readOnly })}
-        />
       </ActionDialog>
       {issued && (
         <SecretDialog noun="key" secret={issued.key} undoVerb="Revoke" onClose={() => setIssued(null)}>

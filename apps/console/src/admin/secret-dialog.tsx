@@ -22,7 +22,7 @@ export function SecretDialog({ noun, secret, undoVerb, onClose, children }: Prop
         </Notice>
       ) : (
         <>
-          <Notice tone="warning">Copy it now. Skillog keeps only its hash, and cannot show it again.</Notice>
+          <Notice tone="warning">Copy it now. Skillog never shows it again.</Notice>
           {children(secret)}
         </>
       )}

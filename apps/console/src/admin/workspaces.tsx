@@ -1,13 +1,13 @@
-import { useState } from 'react';
 import { Link, useParams } from 'wouter';
 import type { OwnWorkspace, WorkspaceRole } from '#client';
 import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
 import { ActionDialog } from '../ui/dialog.js';
-import { Field, Input } from '../ui/form.js';
+import { Checkbox, Field, Input } from '../ui/form.js';
 import { PlusButton } from '../ui/icon.js';
 import { Card, Empty } from '../ui/layout.js';
+import { ErrorNotice, useWrite } from '../ui/queries.js';
 import { MemberList } from './members.js';
 import './admin.css';
 
@@ -36,51 +36,78 @@ export function Workspaces() {
           ))}
         </ul>
       </Card>
-      {shown && <WorkspaceMembers key={shown.id} workspace={shown} />}
+      {shown && (
+        <div key={shown.id} className="stack">
+          <WorkspaceMembers workspace={shown} />
+          <Publishing workspace={shown} />
+        </div>
+      )}
     </div>
   );
 }
 
 function NewWorkspace() {
   const { api } = useSession();
-  const [id, setId] = useState('');
-  const [name, setName] = useState('');
-  async function create() {
+  async function create({ id, name }: { id: string; name: string }) {
     await api.workspaces.set(id, { name: name.trim() || undefined }, { ifExists: false });
-    setId('');
-    setName('');
     navigate(`/admin/workspaces/${id}`);
   }
   return (
     <ActionDialog
       title="New workspace"
       submitLabel="Create"
+      initial={{ id: '', name: '' }}
       write={create}
       trigger={(open) => <PlusButton aria-label="New workspace" text="New" onClick={open} />}
     >
-      <Field label="Id" hint="Lower-case letters, digits and hyphens. It is part of URLs, and never changes.">
-        <Input required value={id} onChange={setId} />
-      </Field>
-      <Field label="Name">
-        <Input placeholder={id} value={name} onChange={setName} />
-      </Field>
+      {({ id, name }, change) => (
+        <>
+          <Field label="Id" hint="Lower-case letters, digits and hyphens. It is part of URLs, and never changes.">
+            <Input required value={id} onChange={(id) => change({ id })} />
+          </Field>
+          <Field label="Name">
+            <Input placeholder={id} value={name} onChange={(name) => change({ name })} />
+          </Field>
+        </>
+      )}
     </ActionDialog>
   );
 }
 
-function WorkspaceMembers({ workspace: { id, role, name: savedName } }: { workspace: OwnWorkspace }) {
+function Publishing({ workspace: { id, publishes = false } }: { workspace: OwnWorkspace }) {
   const { api, me } = useSession();
-  const [name, setName] = useState(savedName);
+  const change = useWrite((publishes: boolean) => api.workspaces.set(id, { publishes }, { ifExists: true }));
+  const isOn = change.isPending ? change.variables : publishes;
+  const control = canAdminister(me) && (
+    <Checkbox role="switch" label="Publishes to the org" checked={isOn} onChange={change.mutateOnce} />
+  );
+  return (
+    <Card title="Publishing" actions={control}>
+      <ErrorNotice error={change.error} />
+      <p className="padded muted">
+        {isOn
+          ? `The editors of ${id} can create global skills, and edit those that ${id} maintains.`
+          : `The editors of ${id} cannot create or edit global skills. Any that it maintains are still served.`}
+      </p>
+    </Card>
+  );
+}
+
+function WorkspaceMembers({ workspace: { id, role, name } }: { workspace: OwnWorkspace }) {
+  const { api, me } = useSession();
   const renameButton = canAdminister(me) && (
     <ActionDialog
       title={`Rename ${id}`}
       submitLabel="Save"
-      write={() => api.workspaces.set(id, { name }, { ifExists: true })}
+      initial={{ name }}
+      write={(settings) => api.workspaces.set(id, settings, { ifExists: true })}
       trigger={(open) => <button onClick={open}>Rename</button>}
     >
-      <Field label="Name">
-        <Input required value={name} onChange={setName} />
-      </Field>
+      {({ name }, change) => (
+        <Field label="Name">
+          <Input required value={name} onChange={(name) => change({ name })} />
+        </Field>
+      )}
     </ActionDialog>
   );
   return (

@@ -1,15 +1,19 @@
 import { useState } from 'react';
 import type { Skill } from '#client';
-import { canMove, type Placement, writablePlacements } from '../session/permissions.js';
+import { approvalsAt, useRules } from '../reviews/rules.js';
+import { destinationsOf, type Placement, writablePlacements } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { Field, Input, Select } from '../ui/form.js';
 import { Notice } from '../ui/layout.js';
+import { pluralize } from '../ui/text.js';
 import type { Diagnostic } from './decorations.js';
 import type { Draft } from './draft.js';
 
-const idOf = ({ scope, workspaceId }: Placement) => (workspaceId === null ? scope : `workspace:${workspaceId}`);
+const idOf = ({ scope, workspaceId, maintainer }: Placement) =>
+  [scope, workspaceId ?? maintainer ?? []].flat().join(':');
 
-function titleOf({ scope, workspaceId }: Placement): string {
+function titleOf({ scope, workspaceId, maintainer }: Placement): string {
+  if (maintainer !== undefined) return `Global, maintained by ${maintainer}`;
   if (workspaceId !== null) return `Workspace: ${workspaceId}`;
   return scope === 'global' ? 'Global: the whole org' : 'Personal: its author only';
 }
@@ -26,8 +30,13 @@ interface Props {
 
 export function DetailsCard({ draft, base, faults, isReadOnly, onChange }: Props) {
   const { me } = useSession();
-  const isMovable = !base || (!isReadOnly && canMove(me, base));
-  const placements = isMovable ? writablePlacements(me) : [draft];
+  const placements = base ? destinationsOf(me, base) : writablePlacements(me);
+  const isMovable = !base || placements.length > 1;
+  const approvals = approvalsAt(useRules().data ?? [], draft);
+  const hints = [
+    !isMovable && !isReadOnly && 'Its creator, an owner or an admin can move it.',
+    approvals > 0 && `Content here needs ${pluralize(approvals, 'approval')} before it is served.`,
+  ];
   return (
     <fieldset className="card padded stack" disabled={isReadOnly}>
       <div className="columns">
@@ -49,15 +58,12 @@ export function DetailsCard({ draft, base, faults, isReadOnly, onChange }: Props
         <Field label="Name">
           <Input placeholder={draft.slug} value={draft.name} onChange={(name) => onChange({ name })} />
         </Field>
-        <Field
-          label="Scope"
-          hint={isMovable || isReadOnly ? undefined : 'Its creator, an owner or an admin can move it.'}
-        >
+        <Field label="Scope" hint={hints.filter(Boolean).join(' ')}>
           <Select
             disabled={!isMovable}
             value={idOf(draft)}
             options={placements.map((it) => [idOf(it), titleOf(it)] as const)}
-            onChange={(id) => onChange({ ...placements.find((it) => idOf(it) === id) })}
+            onChange={(id) => onChange({ maintainer: undefined, ...placements.find((it) => idOf(it) === id) })}
           />
         </Field>
       </div>

@@ -1,14 +1,15 @@
 import type { JsonObject, Skill, SkillContent, SkillPatch } from '#client';
 import { placeholdersOf } from '#template';
 import { mergeFiles } from '../files/file-list.js';
-import type { Placement } from '../session/permissions.js';
+import { isSamePlacement, type Placement } from '../session/permissions.js';
 import { mergeLines } from './merge-lines.js';
 
 export type Draft = SkillContent & Placement & Pick<Skill, 'tags' | 'files'> & { slug: string };
 
 /** What the editor changes. A patch has no other field, so the front matter and `original` are left to the server. */
 const CONTENT = ['name', 'description', 'template', 'inputSchema', 'defaultParams', 'strict', 'tags', 'files'] as const;
-const FIELDS = [...CONTENT, 'scope', 'workspaceId'] as const;
+const PLACEMENT = ['scope', 'workspaceId', 'maintainer'] as const;
+const FIELDS = [...CONTENT, ...PLACEMENT] as const;
 
 export const BLANK: Draft = {
   slug: '',
@@ -42,8 +43,9 @@ export const changedFields = (before: Draft, after: Draft) =>
   );
 
 export function patchOf(before: Draft, after: Draft): SkillPatch {
-  const changed = changedFields(before, after);
-  return pick(after, changed.includes('workspaceId') ? [...changed, 'scope'] : changed);
+  const patch = pick(after, changedFields(before, after));
+  if (isSamePlacement(before, after)) return patch;
+  return { ...patch, ...pick(after, PLACEMENT), maintainer: after.maintainer ?? null };
 }
 
 /**
@@ -68,11 +70,10 @@ export function mergeDrafts(base: Draft, mine: Draft, theirs: Skill) {
   const merged = mergeLines(base.template, mine.template, theirs.template);
   const { files, conflicts } = mergeFiles(base.files, mine.files, theirs.files);
   const isDropped = (tag: string) => base.tags.includes(tag) && !(mine.tags.includes(tag) && theirs.tags.includes(tag));
-  const moved = ours.includes('scope') || ours.includes('workspaceId');
   const draft: Draft = {
     ...theirs,
     ...pick(mine, ours),
-    ...(moved && pick(mine, ['scope', 'workspaceId'])),
+    ...(!isSamePlacement(base, mine) && pick(mine, PLACEMENT)),
     template: merged.text,
     tags: [...new Set([...theirs.tags, ...mine.tags])].filter((tag) => !isDropped(tag)),
     files,

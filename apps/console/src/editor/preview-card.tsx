@@ -8,9 +8,9 @@ import type { usePreview } from './use-preview.js';
 
 type PreviewState = ReturnType<typeof usePreview>;
 
-export function PreviewCard({ query, parameters, ...form }: PreviewState) {
+export function PreviewCard({ title = 'Test', query, parameters, ...form }: PreviewState & { title?: string }) {
   return (
-    <Card title="Test" actions={<span className="small muted">Live, and not masked</span>}>
+    <Card title={title} actions={<span className="small muted">As you type, and not masked</span>}>
       <div className="padded stack">
         {parameters.map((parameter) => (
           <TestField key={parameter.name} parameter={parameter} {...form} />

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { type JsonObject, type Preview, type Skill, type SkillDraft, SkillogError } from '#client';
+import { type JsonObject, type Preview, type Skill, SkillogError } from '#client';
 import { useSession } from '../session/session.js';
 import { useDebounced } from '../ui/form.js';
 import type { Diagnostic } from './decorations.js';
@@ -20,6 +20,30 @@ interface PreviewResult {
 /** Has the server check and compile the draft whenever the typing pauses. Saved files need no check. */
 export function usePreview(draft: Draft, base: Skill | undefined) {
   const { api } = useSession();
+  const skill = {
+    ...contentOf(draft),
+    files: draft.files === base?.files ? undefined : draft.files,
+    name: draft.name || undefined,
+    slug: SLUG.test(draft.slug) ? draft.slug : undefined,
+  };
+  return useCompiled(draft, { skill }, async (body) =>
+    body.skill.template === '' ? undefined : api.skills.preview(body),
+  );
+}
+
+/** Has the server compile a saved version from what it stores. */
+export function useVersionPreview(skill: Skill) {
+  const { api } = useSession();
+  const { id, version } = skill;
+  return useCompiled(skill, { id, version }, ({ id, ...body }) => api.skills.test(id, body));
+}
+
+/** Keeps the values of the test form, and sends them to `compile` with `subject`, which must be plain JSON. */
+function useCompiled<Subject extends object>(
+  draft: Draft,
+  subject: Subject,
+  compile: (body: Subject & { params: JsonObject }) => Promise<Preview | undefined>,
+) {
   const [texts, setTexts] = useState<ReadonlyMap<string, string>>(new Map());
   const parameters = parametersOf(draft);
   const params = parameters.flatMap((parameter): [string, unknown][] => {
@@ -28,20 +52,13 @@ export function usePreview(draft: Draft, base: Skill | undefined) {
     if (text !== '') return [[name, valueOf(text, parameter)]];
     return isRequired && defaultValue === undefined ? [[name, sampleValueFor(parameter)]] : [];
   });
-  const skill = {
-    ...contentOf(draft),
-    files: draft.files === base?.files ? undefined : draft.files,
-    name: draft.name || undefined,
-    slug: SLUG.test(draft.slug) ? draft.slug : undefined,
-  };
-  const request = useDebounced(JSON.stringify({ skill, params: Object.fromEntries(params) }));
+  const request = useDebounced(JSON.stringify({ ...subject, params: Object.fromEntries(params) }));
 
   async function check(): Promise<PreviewResult> {
-    const body = JSON.parse(request) as { skill: SkillDraft; params: JsonObject };
-    if (body.skill.template === '') return { diagnostics: [], faults: [] };
     try {
-      const preview = await api.skills.preview(body);
-      return { preview, diagnostics: preview.warnings.map((warning) => ({ ...warning, tone: 'warning' })), faults: [] };
+      const preview = await compile(JSON.parse(request) as Subject & { params: JsonObject });
+      const diagnostics = preview?.warnings.map((warning): Diagnostic => ({ ...warning, tone: 'warning' })) ?? [];
+      return { preview, diagnostics, faults: [] };
     } catch (error) {
       if (!(error instanceof SkillogError) || error.problem.errors === undefined) throw error;
       const found = error.problem.errors.map((fault): Diagnostic => ({ ...fault, tone: 'danger' }));

@@ -2,11 +2,16 @@ import { createPatch } from 'diff';
 import type { SkillDiff } from '#client';
 import { isSkillMd } from '../files/file-list.js';
 import { Notice } from '../ui/layout.js';
+import { titleOf } from './field-titles.js';
 import { FileChanges } from './file-changes.js';
 import { Hunks } from './hunks.js';
 import './history.css';
 
-export function Changes({ diff: { diff, changes, changed, files, breaking, reasons } }: { diff: SkillDiff }) {
+export function Changes({
+  diff: { from: base, diff, changes, changed, files, breaking, reasons },
+}: {
+  diff: SkillDiff;
+}) {
   if (changed.length === 0) return <p className="muted">These two versions are the same.</p>;
   const hasLostOriginal = changed.includes('original') && !files.some(({ path }) => isSkillMd(path));
   return (
@@ -18,7 +23,11 @@ export function Changes({ diff: { diff, changes, changed, files, breaking, reaso
       )}
       {diff !== '' && <Diff field="template" patch={diff} />}
       {changes.map(({ field, from, to }) => (
-        <Diff key={field} field={field} patch={createPatch(field, textOf(field, from), textOf(field, to))} />
+        <Diff
+          key={field}
+          field={field}
+          patch={createPatch(field, base === 0 ? '' : textOf(field, from), textOf(field, to))}
+        />
       ))}
       {files.length > 0 && <FileChanges files={files} />}
       {hasLostOriginal && (
@@ -41,8 +50,8 @@ function textOf(field: string, value: unknown): string {
 
 function Diff({ field, patch }: { field: string; patch: string }) {
   return (
-    <section className="diff" aria-label={`Changes to ${field}`}>
-      <h3>{field}</h3>
+    <section className="diff" aria-label={`Changes to ${titleOf(field)}`}>
+      <h3>{titleOf(field)}</h3>
       <Hunks patch={patch} />
     </section>
   );

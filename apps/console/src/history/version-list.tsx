@@ -5,11 +5,12 @@ import { LabelBadges } from '../skills/badges.js';
 import { Card } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { Time } from '../ui/text.js';
+import { titleOf } from './field-titles.js';
 
 export function VersionList({ skill, shown }: { skill: Skill; shown: number | undefined }) {
   const { api } = useSession();
   return (
-    <aside className="rail" aria-label="History">
+    <aside aria-label="History">
       <Card title="History">
         <Paged name={['versions', skill.id]} list={(page) => api.versions.list(skill.id, { ...page, order: 'desc' })}>
           {(versions) => (
@@ -19,12 +20,17 @@ export function VersionList({ skill, shown }: { skill: Skill; shown: number | un
                   <Link to={`/skills/${skill.id}/versions/${version}`} aria-current={version === shown && 'page'}>
                     <span className="row">
                       <strong>v{version}</strong>
-                      {version === skill.version && <span className="badge">latest</span>}
+                      {version === skill.version && !versions.some((it) => it.version > version) && (
+                        <span className="badge">latest</span>
+                      )}
                       <LabelBadges labels={labels} />
+                      {version === skill.openReview?.version && <span className="badge info">in review</span>}
                       {erased && <span className="badge danger">erased</span>}
-                      {hidden && <span className="badge">not shared</span>}
+                      {hidden && (
+                        <span className="badge">{version > skill.version ? 'not approved' : 'not shared'}</span>
+                      )}
                     </span>
-                    <span className="note">{note ?? summaryOf(version, changed)}</span>
+                    {!hidden && <span className="note">{note ?? summaryOf(version, changed)}</span>}
                     <span className="small muted clipped">{actor}</span>
                     <span className="small muted">
                       <Time value={time} />
@@ -44,5 +50,5 @@ function summaryOf(version: number, changed: string[]): string {
   if (changed.length === 0) return version === 1 ? 'Created' : 'Restored';
   // The imported SKILL.md changes with every field that it states, so it is named only when it changes alone.
   const fields = changed.filter((field) => field !== 'original');
-  return `Changed ${fields.join(', ').replace('frontMatter', 'front matter') || 'SKILL.md'}`;
+  return `Changed ${fields.map(titleOf).join(', ') || 'SKILL.md'}`;
 }

@@ -1,73 +1,48 @@
-import { useQuery } from '@tanstack/react-query';
 import type { Skill } from '#client';
-import { TemplateEditor } from '../editor/template-editor.js';
-import { VersionFiles } from '../files/file-browser.js';
-import { FrontMatterCard } from '../files/front-matter.js';
-import { useSession } from '../session/session.js';
 import { setQuery, useQueryParams } from '../shell/navigation.js';
 import { LabelBadges } from '../skills/badges.js';
+import { useVersion } from '../skills/drafts.js';
 import { Select } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
 import { QueryResult } from '../ui/queries.js';
-import { CodeBlock, CopyButton, Time } from '../ui/text.js';
+import { Time } from '../ui/text.js';
+import { useDiff } from './breaking-notice.js';
 import { Changes } from './changes.js';
 import { VersionActions } from './version-actions.js';
+import { VersionContent } from './version-content.js';
 
 export function VersionPane({ skill, version, isEditable }: { skill: Skill; version: number; isEditable: boolean }) {
-  const { api } = useSession();
-  const query = useQuery({
-    queryKey: ['version', skill.id, version],
-    queryFn: () => api.versions.get(skill.id, version),
-  });
   return (
-    <QueryResult query={query}>
-      {(shown) => {
-        const { actor, time, note, labels, name, description, template, inputSchema, defaultParams, strict, tags } =
-          shown;
-        return (
-          <>
-            <Card
-              title={`Version ${version}`}
-              actions={
-                isEditable ? <VersionActions skill={skill} version={version} /> : <LabelBadges labels={labels} />
-              }
-            >
-              <div className="padded stack">
-                <div>
-                  {note && <p>{note}</p>}
-                  <p className="small muted">
-                    {actor} · <Time value={time} />
-                  </p>
-                </div>
-                {skill.version > 1 && <Comparison skill={skill} to={version} />}
+    <QueryResult query={useVersion(skill.id, version)}>
+      {(shown) => (
+        <>
+          <Card
+            title={`Version ${version}`}
+            actions={
+              isEditable ? <VersionActions skill={skill} shown={shown} /> : <LabelBadges labels={shown.labels} />
+            }
+          >
+            <div className="padded stack">
+              <div>
+                {shown.note && <p>{shown.note}</p>}
+                <p className="small muted">
+                  {shown.actor} · <Time value={shown.time} />
+                </p>
               </div>
-            </Card>
-            <Card title="Template" actions={<CopyButton text={template} label="Copy the template" />}>
-              <TemplateEditor text={template} />
-            </Card>
-            <FrontMatterCard skill={shown} />
-            <VersionFiles skill={shown} />
-            <details className="card padded">
-              <summary>The other fields of this version</summary>
-              <CodeBlock
-                text={JSON.stringify({ name, description, tags, inputSchema, defaultParams, strict }, null, 2)}
-              />
-            </details>
-          </>
-        );
-      }}
+              {skill.version > 1 && <Comparison skill={skill} to={version} />}
+            </div>
+          </Card>
+          <VersionContent shown={shown} />
+        </>
+      )}
     </QueryResult>
   );
 }
 
 function Comparison({ skill, to }: { skill: Skill; to: number }) {
-  const { api } = useSession();
   const param = useQueryParams();
   const asked = Number(param('from')) || undefined;
-  const query = useQuery({
-    queryKey: ['diff', skill.id, asked, to],
-    queryFn: () => api.versions.diff(skill.id, { from: asked, to }),
-  });
+  const query = useDiff(skill.id, asked, to);
   const from = asked ?? query.data?.from ?? Math.max(1, to - 1);
   const versions = Array.from({ length: skill.version }, (_, index) => skill.version - index);
   return (

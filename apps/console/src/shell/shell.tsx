@@ -1,6 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { Component, lazy, type ReactNode, Suspense } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
-import { isAdmin } from '../session/permissions.js';
+import { canWrite, isAdmin, readsAll, readsReviews } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { SkillsView } from '../skills/skills-view.js';
 import { IconButton } from '../ui/icon.js';
@@ -13,8 +14,10 @@ export function Shell() {
   const section = path.split('/')[1] || 'skills';
   const sections = {
     skills: 'Skills',
+    ...(readsReviews(me) && { reviews: 'Reviews' }),
     playground: 'Playground',
-    ...(isAdmin(me) ? { audit: 'Audit', admin: 'Admin' } : { admin: 'Settings' }),
+    ...(readsAll(me) && { audit: 'Audit' }),
+    admin: isAdmin(me) ? 'Admin' : 'Settings',
   };
   return (
     <>
@@ -30,11 +33,12 @@ export function Shell() {
           {Object.entries(sections).map(([name, title]) => (
             <Link key={name} to={`/${name}`} aria-current={name === section && 'page'}>
               {title}
+              {name === 'reviews' && <OpenReviewCount />}
             </Link>
           ))}
         </nav>
         <div className="account">
-          {me.readOnly && <span className="badge">Read-only</span>}
+          {!canWrite(me) && <span className="badge">{me.role === 'auditor' ? 'Auditor' : 'Read-only'}</span>}
           <span className="clipped" title={`${me.userId} in ${me.org}`}>
             {me.userId} <span className="muted">· {me.org}</span>
           </span>
@@ -53,9 +57,33 @@ export function Shell() {
   );
 }
 
+const MAX_COUNT = 99;
+const COUNT_REFRESH_MS = 60_000;
+
+function OpenReviewCount() {
+  const { api } = useSession();
+  const [path] = useLocation();
+  const { data: count = 0 } = useQuery({
+    // Entering the inbox counts again, so that the number agrees with the list.
+    queryKey: ['open-reviews', path === '/reviews'],
+    queryFn: async () => (await api.reviews.list({ state: 'open', pageSize: MAX_COUNT + 1 }).page()).items.length,
+    placeholderData: (before) => before,
+    refetchInterval: COUNT_REFRESH_MS,
+  });
+  if (count === 0) return null;
+  const text = count > MAX_COUNT ? `${MAX_COUNT}+` : count;
+  return (
+    <span className="count" role="img" aria-label={`${text} open`}>
+      {text}
+    </span>
+  );
+}
+
 const skillViews = () => import('../skill/skill-view.js');
 const NewSkillView = lazy(async () => ({ default: (await skillViews()).NewSkillView }));
 const SkillView = lazy(async () => ({ default: (await skillViews()).SkillView }));
+const ReviewsView = lazy(() => import('../reviews/reviews-view.js'));
+const ReviewView = lazy(() => import('../reviews/review-view.js'));
 const PlaygroundView = lazy(() => import('../playground/playground-view.js'));
 const AuditView = lazy(() => import('../audit/audit-view.js'));
 const AdminView = lazy(() => import('../admin/admin-view.js'));
@@ -67,10 +95,12 @@ function Routes() {
     <Switch>
       <Route path="/" component={SkillsView} />
       <Route path="/skills" component={SkillsView} />
-      <Route path="/skills/new" component={me.readOnly ? NotFound : NewSkillView} />
+      <Route path="/skills/new" component={canWrite(me) ? NewSkillView : NotFound} />
       <Route<{ id: string }> path="/skills/:id/:pane?/:number?">{({ id }) => <SkillView key={id} id={id} />}</Route>
+      <Route path="/reviews" component={ReviewsView} />
+      <Route<{ id: string }> path="/reviews/:id">{({ id }) => <ReviewView key={id} id={id} />}</Route>
       <Route path="/playground" component={PlaygroundView} />
-      <Route path="/audit/:tab?" component={isAdmin(me) ? AuditView : NotFound} />
+      <Route path="/audit/:tab?" component={readsAll(me) ? AuditView : NotFound} />
       <Route path="/admin/:pane?/:id?" component={AdminView} />
       <Route component={NotFound} />
     </Switch>

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
+import { awaitsFirstApproval } from '../skills/drafts.js';
 import { Card, Notice } from '../ui/layout.js';
 import { ErrorNotice } from '../ui/queries.js';
 import { CodeBlock, CopyButton } from '../ui/text.js';
@@ -29,6 +30,7 @@ export function InstallCard({ skill, isDeleted, workspace, label, version }: Pro
   function whyNot(): string {
     if (isDeleted) return 'This skill is deleted';
     if (!enabled) return 'This skill is disabled';
+    if (awaitsFirstApproval(skill)) return 'This skill is not approved yet';
     if (ownerId !== null && ownerId !== me.userId) return `This skill is personal to ${ownerId}`;
     return called ? 'This skill is shadowed' : `This skill cannot be called in ${workspace}`;
   }

@@ -1,13 +1,18 @@
 import { Link } from 'wouter';
 import type { Skill } from '#client';
-import { canAdminister, canDelete } from '../session/permissions.js';
+import { MoveEffect } from '../reviews/rules.js';
+import { canAdminister, canDelete, canEdit, canWrite } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
 import { ScopeBadge, Shadows, TagLinks, useSameSlugSkills } from '../skills/badges.js';
 import { AddButton, EnableSwitch } from '../skills/controls.js';
+import { awaitsFirstApproval } from '../skills/drafts.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { PageHeader } from '../ui/layout.js';
+import { UsageSummary } from '../usage/usage-summary.js';
+import { Deprecate } from './deprecation.js';
+import { HandOver } from './hand-over.js';
 
 export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boolean }) {
   const { api, me } = useSession();
@@ -33,24 +38,26 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
   if (isDeleted) {
     return (
       <PageHeader title={`/${slug}`} lead={lead}>
-        {!me.readOnly && <AddButton add={() => api.skills.restore(id)}>Restore</AddButton>}
+        {canWrite(me) && <AddButton add={() => api.skills.restore(id)}>Restore</AddButton>}
       </PageHeader>
     );
   }
   return (
     <PageHeader title={`/${slug}`} lead={lead}>
       <EnableSwitch skill={skill} showsState />
-      {origin !== 'builtin' && (
+      {origin !== 'builtin' && !awaitsFirstApproval(skill) && (
         <Link className="button" to={`/playground?${playgroundQuery.toString()}`}>
           <Icon name="play" />
           Try it
         </Link>
       )}
-      {origin === 'marketplace' && !me.readOnly && (
+      {origin === 'marketplace' && canWrite(me) && (
         <AddButton className="primary" add={() => api.skills.fork(id)}>
           Fork to edit
         </AddButton>
       )}
+      {canEdit(me, skill) && <Deprecate skill={skill} />}
+      {skill.scope === 'global' && origin === 'custom' && canAdminister(me) && <HandOver skill={skill} />}
       {sharedBefore && canAdminister(me) && (
         <ActionDialog
           title={`Share /${slug} again?`}
@@ -63,6 +70,7 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
             {sharedBefore.workspaceId === null ? 'the whole org' : `the workspace ${sharedBefore.workspaceId}`}, with
             the text that it has now.
           </p>
+          <MoveEffect skill={skill} to={sharedBefore} />
         </ActionDialog>
       )}
       {canDelete(me, skill) && (
@@ -74,6 +82,7 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
           trigger={(open) => <IconButton icon="trash" label="Delete skill" onClick={open} />}
         >
           <p>Calls to it stop at once. Its history stays, and it can be restored from the list of deleted skills.</p>
+          <UsageSummary skillId={id} />
         </ActionDialog>
       )}
     </PageHeader>

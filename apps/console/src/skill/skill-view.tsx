@@ -4,13 +4,15 @@ import type { Skill } from '#client';
 import { Editor } from '../editor/editor.js';
 import { VersionList } from '../history/version-list.js';
 import { VersionPane } from '../history/version-pane.js';
-import { canEdit, isAdmin } from '../session/permissions.js';
+import { canEdit, readsAll } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { QuotaMeter } from '../skills/quota.js';
-import { Empty, Notice, PageHeader } from '../ui/layout.js';
+import { Empty, PageHeader } from '../ui/layout.js';
 import { isRefusal, QueryResult } from '../ui/queries.js';
+import { UsageCard } from '../usage/usage-card.js';
 import { SkillHeader } from './skill-header.js';
 import { SnippetsPane } from './snippets-pane.js';
+import { StatusNotices } from './status-notices.js';
 
 interface Found {
   skill: Skill;
@@ -23,7 +25,7 @@ export function SkillView({ id }: { id: string }) {
     try {
       return { skill: await api.skills.get(id), isDeleted: false };
     } catch (error) {
-      if (!isAdmin(me) || !isRefusal(error, 'not_found')) throw error;
+      if (!readsAll(me) || !isRefusal(error, 'not_found')) throw error;
       const [last] = (await api.versions.list(id, { order: 'desc', pageSize: 1 }).page()).items;
       if (last === undefined) throw error;
       return { skill: last, isDeleted: true };
@@ -42,7 +44,7 @@ export function SkillView({ id }: { id: string }) {
         }
       >
         <title>No such skill · Skillog</title>
-        It may have been deleted, or moved to where you cannot see it.
+        It may have been deleted, or moved to where you cannot see it, or it may not be approved yet.
       </Empty>
     );
   }
@@ -72,11 +74,13 @@ function Panes({ skill, isDeleted }: Found) {
   }
   const isEditable = canEdit(me, skill) && !isDeleted;
   const version = pane === 'versions' ? Number(number) || skill.version : undefined;
-  const { live = skill.version } = skill.labels;
   const home = `/skills/${skill.id}`;
   return (
     <div className="with-rail">
-      <VersionList skill={skill} shown={version} />
+      <div className="rail stack">
+        <VersionList skill={skill} shown={version} />
+        {!isDeleted && <UsageCard skillId={skill.id} />}
+      </div>
       <div className="stack">
         <nav className="tabs" aria-label="Skill">
           <Link to={home} aria-current={version === undefined && pane !== 'use' && 'page'}>
@@ -89,11 +93,7 @@ function Panes({ skill, isDeleted }: Found) {
             Use it
           </Link>
         </nav>
-        {live !== skill.version && (
-          <Notice tone="info">
-            Calls get version {live}, which is labelled live. Later versions are drafts until that label moves.
-          </Notice>
-        )}
+        {!isDeleted && <StatusNotices skill={skill} />}
         {version !== undefined && <VersionPane key={version} skill={skill} version={version} isEditable={isEditable} />}
         {pane === 'use' && <SnippetsPane skill={skill} isDeleted={isDeleted} />}
         {version === undefined && pane !== 'use' && <Editor skill={skill} isReadOnly={!isEditable} />}

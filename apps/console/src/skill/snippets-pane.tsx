@@ -1,8 +1,8 @@
-import { useQuery } from '@tanstack/react-query';
 import type { Skill } from '#client';
 import { parametersOf, sampleValueFor } from '../editor/parameters.js';
 import { useSession } from '../session/session.js';
 import { setQuery, useQueryParams } from '../shell/navigation.js';
+import { useVersion } from '../skills/drafts.js';
 import { Field, Select } from '../ui/form.js';
 import { Card, Empty } from '../ui/layout.js';
 import { QueryResult } from '../ui/queries.js';
@@ -10,7 +10,7 @@ import { CodeBlock, CopyButton, shellQuote } from '../ui/text.js';
 import { InstallCard } from './install-card.js';
 
 export function SnippetsPane({ skill, isDeleted }: { skill: Skill; isDeleted: boolean }) {
-  const { api, me } = useSession();
+  const { me } = useSession();
   const query = useQueryParams();
   const workspaces = skill.workspaceId === null ? me.workspaces.map(({ id }) => id) : [skill.workspaceId];
   const workspace = workspaces.find((id) => id === query('workspace')) ?? workspaces[0];
@@ -18,10 +18,7 @@ export function SnippetsPane({ skill, isDeleted }: { skill: Skill; isDeleted: bo
   const label = labels.find((name) => name === query('label')) ?? '';
   // The snippet uses the parameters of the version that it calls, which may not be the latest.
   const version = skill.labels[label || 'live'] ?? skill.version;
-  const called = useQuery({
-    queryKey: ['version', skill.id, version],
-    queryFn: () => api.versions.get(skill.id, version),
-  });
+  const called = useVersion(skill.id, version);
   if (workspace === undefined) {
     return (
       <Empty icon="workspace" title="You are in no workspace">

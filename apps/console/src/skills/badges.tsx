@@ -3,15 +3,20 @@ import { Link } from 'wouter';
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
 import { Icon } from '../ui/icon.js';
+import { awaitsFirstApproval, useHasDraft } from './drafts.js';
 
 const MAX_SAME_SLUG = 1000;
 
-export function ScopeBadge({ skill }: { skill: Pick<Skill, 'scope'> & Partial<Skill> }) {
+export function ScopeBadge({
+  skill,
+}: {
+  skill: Pick<Skill, 'scope'> & Partial<Pick<Skill, 'ownerId' | 'workspaceId' | 'maintainer'>>;
+}) {
   const { me } = useSession();
   const otherOwner = skill.ownerId === me.userId ? null : skill.ownerId;
-  const place = skill.workspaceId ?? otherOwner;
+  const place = skill.workspaceId ?? (skill.maintainer ? `by ${skill.maintainer}` : otherOwner);
   return (
-    <span className={`badge ${skill.scope}`}>
+    <span className={`badge ${skill.scope}`} title={skill.maintainer && `Maintained by ${skill.maintainer}`}>
       <Icon name={skill.scope} />
       <span className="clipped">{place ? `${skill.scope} · ${place}` : skill.scope}</span>
     </span>
@@ -24,6 +29,27 @@ export function LabelBadges({ labels }: Pick<Skill, 'labels'>) {
       @{label}
     </span>
   ));
+}
+
+/** What a list says of a skill's draft, review and deprecation. */
+export function StatusBadges({ skill }: { skill: Skill }) {
+  const { version, openReview, deprecated } = skill;
+  const hasDraft = useHasDraft(skill);
+  return (
+    <>
+      {awaitsFirstApproval(skill) ? (
+        <span className="badge warning">cannot be called until approved</span>
+      ) : (
+        hasDraft && <span className="badge">v{version} is a draft</span>
+      )}
+      {openReview && <span className="badge info">v{openReview.version} in review</span>}
+      {deprecated !== undefined && (
+        <span className="badge warning" title={deprecated}>
+          deprecated
+        </span>
+      )}
+    </>
+  );
 }
 
 /** Each tag leads to the list of the skills that have it. */
@@ -57,8 +83,8 @@ const SCOPES_BY_PRECEDENCE = ['personal', 'workspace', 'global'];
 
 /** Says which skills of the same slug take precedence over this one, and which it overrides. */
 function shadowNotes(skill: Skill, others: Skill[], userId: string): string[] {
-  const competes = ({ slug, enabled, ownerId }: Skill) =>
-    slug === skill.slug && enabled && (ownerId ?? userId) === userId;
+  const competes = (it: Skill) =>
+    it.slug === skill.slug && it.enabled && !awaitsFirstApproval(it) && (it.ownerId ?? userId) === userId;
   if (!competes(skill)) return [];
   const competitors = others.filter(competes);
   const distance = (other: Skill) =>

@@ -4,6 +4,7 @@ import { useSession } from '../session/session.js';
 import { Dialog } from '../ui/dialog.js';
 import { ErrorNotice, useWrite } from '../ui/queries.js';
 import { pluralize } from '../ui/text.js';
+import { UsageSummary } from '../usage/usage-summary.js';
 
 export function QuotaMeter() {
   const { api } = useSession();
@@ -54,12 +55,17 @@ export function QuotaDialog({ problem, onRetry, onClose }: QuotaDialogProps) {
         <ul className="card rows">
           {deletable.map(({ id, slug }) => (
             <li key={id}>
-              <span className="slug grow">/{slug}</span>
+              <div className="grow">
+                <span className="slug">/{slug}</span>
+                <div className="small muted">
+                  <UsageSummary skillId={id} />
+                </div>
+              </div>
               <button
                 type="button"
                 aria-label={`Delete and continue: /${slug}`}
                 disabled={removal.isPending}
-                onClick={() => removal.mutate(id)}
+                onClick={() => removal.mutateOnce(id)}
               >
                 Delete and continue
               </button>

@@ -1,7 +1,8 @@
 import { Link } from 'wouter';
 import type { Skill } from '#client';
+import { canWrite } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { LabelBadges, ScopeBadge, Shadows, TagLinks, useSameSlugSkills } from './badges.js';
+import { LabelBadges, ScopeBadge, Shadows, StatusBadges, TagLinks, useSameSlugSkills } from './badges.js';
 import { AddButton, EnableSwitch } from './controls.js';
 
 export function SkillRows({ skills, areDeleted }: { skills: Skill[]; areDeleted: boolean }) {
@@ -22,6 +23,7 @@ export function SkillRows({ skills, areDeleted }: { skills: Skill[]; areDeleted:
               )}
               {skill.name !== skill.slug && <span className="clipped">{skill.name}</span>}
               <LabelBadges labels={skill.labels} />
+              {!areDeleted && <StatusBadges skill={skill} />}
               <Shadows skill={skill} sameSlug={sameSlug} />
             </div>
             <p className="muted clipped">{skill.description}</p>
@@ -34,11 +36,11 @@ export function SkillRows({ skills, areDeleted }: { skills: Skill[]; areDeleted:
           <ScopeBadge skill={skill} />
           <span className="small muted">
             {skill.origin}
-            {skill.origin !== 'builtin' && ` · v${skill.version}`}
+            {skill.origin !== 'builtin' && ` · v${skill.labels.live ?? skill.version}`}
           </span>
           <div className="control">
             {!areDeleted && <EnableSwitch skill={skill} />}
-            {areDeleted && !me.readOnly && (
+            {areDeleted && canWrite(me) && (
               <AddButton aria-label={`Restore /${skill.slug}`} add={() => api.skills.restore(skill.id)}>
                 Restore
               </AddButton>

@@ -1,5 +1,6 @@
 import { Link } from 'wouter';
 import type { Origin, Scope, SkillFilter } from '#client';
+import { canWrite } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
 import { Checkbox, Filter, SearchBox, useDebounced } from '../ui/form.js';
@@ -48,7 +49,7 @@ export function SkillsView() {
         lead="A call looks in your personal skills, then the workspace’s, then the global ones."
       >
         <QuotaMeter />
-        {!me.readOnly && (
+        {canWrite(me) && (
           <Link className="button primary" to="/skills/new">
             <Icon name="plus" />
             New skill

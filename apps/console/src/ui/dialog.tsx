@@ -10,13 +10,21 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('input, select')?.focus();
+    // The browser would focus Close, where a second Enter would dismiss what the first one opened.
+    (dialog?.querySelector<HTMLElement>('input, select, textarea') ?? dialog)?.focus();
     return () => dialog?.close();
   }, []);
   return (
     <dialog
       ref={element}
       aria-labelledby={id}
+      tabIndex={-1}
+      onClickCapture={(event) => {
+        // The second half of a double click was aimed at whatever was here before.
+        if (event.detail < 2 || !(event.target as Element).closest('button')) return;
+        event.preventDefault();
+        event.stopPropagation();
+      }}
       onCancel={(event) => {
         event.stopPropagation();
         // Closing the browser's file dialog sends this event too, from its input.
@@ -32,43 +40,48 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
   );
 }
 
-interface Props {
-  /** The button that opens the dialog. */
-  trigger: (open: () => void) => ReactNode;
+interface FormProps<Values> {
   title: string;
   submitLabel: string;
   isDestructive?: boolean;
-  write: () => Promise<unknown>;
-  children: ReactNode;
+  /** The values of the fields each time the dialog opens. */
+  initial?: Values;
+  write: (values: Values) => Promise<unknown>;
+  children: ReactNode | ((values: Values, change: (fields: Partial<Values>) => void) => ReactNode);
 }
 
 /** A button that opens a dialog to confirm a write, or to fill in its fields. */
-export function ActionDialog({ trigger, title, submitLabel, isDestructive, write, children }: Props) {
+export function ActionDialog<Values extends object>(
+  props: FormProps<Values> & { trigger: (open: () => void) => ReactNode },
+) {
   const [isOpen, setOpen] = useState(false);
-  const change = useWrite(write, () => setOpen(false));
-  function close() {
-    setOpen(false);
-    change.reset();
-  }
   return (
     <>
-      {trigger(() => setOpen(true))}
-      {isOpen && (
-        <Dialog title={title} onClose={close}>
-          <Form className="stack" onSubmit={() => change.mutate()}>
-            {children}
-            <ErrorNotice error={change.error} />
-            <div className="row end">
-              <button type="button" onClick={close}>
-                Cancel
-              </button>
-              <button className={isDestructive ? 'destructive' : 'primary'} disabled={change.isPending}>
-                {submitLabel}
-              </button>
-            </div>
-          </Form>
-        </Dialog>
-      )}
+      {props.trigger(() => setOpen(true))}
+      {isOpen && <FormDialog {...props} onClose={() => setOpen(false)} />}
     </>
+  );
+}
+
+function FormDialog<Values extends object>(props: FormProps<Values> & { onClose: () => void }) {
+  const { title, submitLabel, isDestructive, initial = {} as Values, write, onClose, children } = props;
+  const [values, setValues] = useState(initial);
+  const change = useWrite(write, onClose);
+  const edit = (fields: Partial<Values>) => setValues((before) => ({ ...before, ...fields }));
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form className="stack" onSubmit={() => change.mutateOnce(values)}>
+        {typeof children === 'function' ? children(values, edit) : children}
+        <ErrorNotice error={change.error} />
+        <div className="row end">
+          <button type="button" onClick={onClose}>
+            Cancel
+          </button>
+          <button className={isDestructive ? 'destructive' : 'primary'} disabled={change.isPending}>
+            {submitLabel}
+          </button>
+        </div>
+      </Form>
+    </Dialog>
   );
 }

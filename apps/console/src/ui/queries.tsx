@@ -1,11 +1,17 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
-import { type ReactNode, use, useState } from 'react';
+import { type ReactNode, use, useRef, useState } from 'react';
 import { type ErrorCode, type Listing, type ListOptions, SkillogError } from '#client';
 import { type Session, SessionContext } from '../session/session.js';
 import { Loading, Notice } from './layout.js';
 
 export const isRefusal = (error: unknown, code: ErrorCode): error is SkillogError & { code: typeof code } =>
   error instanceof SkillogError && error.code === code;
+
+/** These refusals end by naming a command, for which the console has a list or a button. */
+const messageOf = (error: Error) =>
+  isRefusal(error, 'not_found') || isRefusal(error, 'review_required')
+    ? error.message.replace(/ [^.]+: skillog .*$/, '')
+    : error.message;
 
 export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?: () => void }) {
   const session = use(SessionContext);
@@ -20,7 +26,7 @@ export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?:
   }
   return (
     <Notice tone="danger" action={retry}>
-      {error.message}
+      {messageOf(error)}
     </Notice>
   );
 }
@@ -63,11 +69,13 @@ interface Props<T> {
   name: unknown[];
   list: (options: ListOptions) => Pick<Listing<T>, 'page'>;
   empty?: ReactNode;
+  /** How often to read the page again, for a list that changes by itself. */
+  refreshMs?: number;
   children: (items: T[]) => ReactNode;
 }
 
 /** Fetches and shows a list one page at a time, so a long list is as fast as a short one. */
-export function Paged<T>({ name, list, empty, children }: Props<T>) {
+export function Paged<T>({ name, list, empty, refreshMs, children }: Props<T>) {
   const id = JSON.stringify(name);
   const [visited, setVisited] = useState({ id, cursors: [] as string[] });
   if (visited.id !== id) setVisited({ id, cursors: [] });
@@ -77,6 +85,7 @@ export function Paged<T>({ name, list, empty, children }: Props<T>) {
     queryKey: [...name, cursor],
     queryFn: () => list({ pageSize: PAGE_SIZE, cursor }).page(),
     placeholderData: keepPreviousData,
+    refetchInterval: refreshMs,
   });
   const goToPage = (cursors: string[]) => {
     if (!query.isPlaceholderData) setVisited({ id, cursors });
@@ -112,7 +121,8 @@ export function useWrite<Result, Input = void>(
   onDone?: (result: Result) => void,
 ) {
   const cache = useQueryClient();
-  return useMutation({
+  const isRunning = useRef(false);
+  const mutation = useMutation({
     mutationFn: write,
     async onSuccess(result) {
       onDone?.(result);
@@ -120,6 +130,15 @@ export function useWrite<Result, Input = void>(
     },
     async onError(error) {
       if (isRefusal(error, 'version_conflict')) await cache.invalidateQueries({ queryKey: ['members'] });
+      if (isRefusal(error, 'review_closed')) await cache.invalidateQueries();
     },
+    onSettled: () => void (isRunning.current = false),
   });
+  /** Does nothing while a write is running. A button is disabled only by a later render, which a double click can beat. */
+  function mutateOnce(input: Input) {
+    if (isRunning.current) return;
+    isRunning.current = true;
+    mutation.mutate(input);
+  }
+  return { ...mutation, mutateOnce };
 }

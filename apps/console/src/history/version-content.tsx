@@ -1,0 +1,24 @@
+import type { Skill } from '#client';
+import { TemplateEditor } from '../editor/template-editor.js';
+import { VersionFiles } from '../files/file-browser.js';
+import { FrontMatterCard } from '../files/front-matter.js';
+import { Card } from '../ui/layout.js';
+import { CodeBlock, CopyButton } from '../ui/text.js';
+
+/** All the content of one version, to read. */
+export function VersionContent({ shown, isUnfolded = false }: { shown: Skill; isUnfolded?: boolean }) {
+  const { name, description, template, inputSchema, defaultParams, strict, tags } = shown;
+  return (
+    <>
+      <Card title="Template" actions={<CopyButton text={template} label="Copy the template" />}>
+        <TemplateEditor text={template} />
+      </Card>
+      <FrontMatterCard skill={shown} />
+      <VersionFiles skill={shown} />
+      <details className="card padded other-fields" open={isUnfolded}>
+        <summary>The other fields of this version</summary>
+        <CodeBlock text={JSON.stringify({ name, description, tags, inputSchema, defaultParams, strict }, null, 2)} />
+      </details>
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Skill } from '#client';
+import { MoveEffect } from '../reviews/rules.js';
+import { useSession } from '../session/session.js';
+import { ActionDialog } from '../ui/dialog.js';
+import { Field, Select } from '../ui/form.js';
+
+/** Lets an admin give a global skill to another workspace that publishes, or to none. */
+export function HandOver({ skill }: { skill: Skill }) {
+  const { api, me } = useSession();
+  const publishers = me.workspaces.filter(({ publishes }) => publishes).map(({ id }) => [id, id] as const);
+  const options = [...publishers, ['', 'None: admins only'] as const].filter(([id]) => id !== (skill.maintainer ?? ''));
+  if (options[0] === undefined) return null;
+  return (
+    <ActionDialog
+      title={`Hand /${skill.slug} over`}
+      submitLabel="Hand over"
+      initial={{ to: options[0][0] }}
+      write={({ to }) => api.skills.update(skill.id, { scope: 'global', maintainer: to || null })}
+      trigger={(open) => <button onClick={open}>Hand over</button>}
+    >
+      {({ to }, change) => (
+        <>
+          <Field label="New maintainer" hint="Admins, and the editors of the maintainer, can edit the skill.">
+            <Select value={to} options={options} onChange={(to) => change({ to })} />
+          </Field>
+          <MoveEffect skill={skill} to={{ scope: 'global', workspaceId: null, maintainer: to || undefined }} />
+        </>
+      )}
+    </ActionDialog>
+  );
+}
