@@ -4,7 +4,7 @@ import { measureHistory } from './history/measure.js';
 import { stoppingAfter } from './processes.js';
 import { measureSearch } from './search.js';
 import { measureConsole } from './speed/console.js';
-import { measureCall, measureEdits, measureFetch, measureFiles, measureScale } from './speed/costs.js';
+import { measureCall, measureEdits, measureFetch, measureFiles, measureScale, measureUsage } from './speed/costs.js';
 import { measureFollowing, measureFreshness } from './speed/delays.js';
 import { startKafka } from './speed/kafka.js';
 import { startMlflow } from './speed/mlflow.js';
@@ -18,6 +18,7 @@ const MEASURES = {
   freshness: measureFreshness,
   scale: measureScale,
   files: measureFiles,
+  usage: measureUsage,
   search: measureSearch,
   follow: measureFollowing,
   history: measureHistory,

@@ -1,14 +1,16 @@
 // What a call and an edit cost, each beside its peer.
 import { hash } from 'node:crypto';
-import { pathOf, start } from '../processes.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { cpuSecondsOf, pathOf, start, stoppingAfter } from '../processes.js';
 import { withConnection } from './connection.js';
-import { CLIENTS, compare } from './load.js';
+import { CLIENTS, compare, drive } from './load.js';
 import { addFiles, call, deploy, edit, fill, invoke, storeOf } from './skillog.js';
 
 const SKILLS_EACH = 100;
 const MANY_ORGS = 1000;
 const WARM_UP_CALLS = 30_000;
 const WARM_UP_EDITS = 4000;
+const USAGE_STORED_MS = 3000;
 const FILES = { count: 2000, bytes: 50 * 2 ** 20 };
 
 /** Two loads that do the same work differ by up to this share. */
@@ -20,8 +22,8 @@ const NOISE = 0.05;
 const STRIDE = 7919;
 
 /** Calls go to every skill in turn. The warm-up reaches each at least once. */
-async function callsTo(kafka, orgCount) {
-  const skillog = await deploy(kafka);
+async function callsTo(kafka, orgCount, env) {
+  const skillog = await deploy(kafka, env);
   const skills = await fill(skillog, orgCount, SKILLS_EACH);
   let next = 0;
   return {
@@ -79,6 +81,45 @@ export async function measureFiles({ kafka }) {
   while (rows.length < 5) rows.push(await cpuOf(kafka, ...loads));
   const row = rows.sort((a, b) => a.ours / a.peer - b.ours / b.peer)[2];
   return [{ work: 'A call with 50 MiB of files, beside none', ...row, ratio: row.ours / row.peer, atMost: 1 + NOISE }];
+}
+
+/**
+ * Counts are stored in the background, also during the peer's turn. So this takes each side's CPU over the whole
+ * comparison, and leaves out the broker, which both sides share.
+ */
+async function wholeCpuOf(kafka, ...loads) {
+  for (const load of loads) await drive(load, (sent) => sent < load.warmUp);
+  async function cpuSeconds() {
+    await sleep(USAGE_STORED_MS);
+    return loads.map(({ pids }) => pids.reduce((sum, pid) => sum + (pid === kafka?.pid ? 0 : cpuSecondsOf(pid)), 0));
+  }
+  const requests = loads.map(() => 0);
+  const counting = (load, i) => ({
+    ...load,
+    warmUp: 0,
+    request: (connection) => (requests[i]++, load.request(connection)),
+  });
+  const before = await cpuSeconds();
+  await compare(...loads.map(counting));
+  const [ours, peer] = (await cpuSeconds()).map((after, i) => (1e6 * (after - before[i])) / requests[i]);
+  return { store: storeOf(kafka), ours, peer, unit: 'µs of CPU' };
+}
+
+/** Storing costs most when no skill is called twice between two flushes, as among 10,000 that take turns. */
+export async function measureUsage({ kafka }) {
+  const uncounted = { NODE_OPTIONS: `--import ${new URL('no-usage.js', import.meta.url)}` };
+  const rows = [];
+  for (const [orgCount, atMost] of [
+    [1, 1 + NOISE],
+    [100, 1.2],
+  ]) {
+    const row = await stoppingAfter(async () =>
+      wholeCpuOf(kafka, await callsTo(kafka, orgCount), await callsTo(kafka, orgCount, uncounted)),
+    );
+    const work = `A call counted, beside not: ${(orgCount * SKILLS_EACH).toLocaleString('en-US')} skills`;
+    rows.push({ work, ...row, ratio: row.ours / row.peer, atMost });
+  }
+  return rows;
 }
 
 export async function measureEdits({ kafka, mlflow }) {

@@ -14,14 +14,14 @@ export const storeOf = (kafka) => (kafka ? 'kafka' : 'embedded');
  * An empty Skillog: one process when embedded, and on Kafka one for each role. `pids` includes the
  * broker.
  */
-export async function deploy(kafka) {
+export async function deploy(kafka, env) {
   const servers = [];
   if (kafka) {
     const flags = [...FLAGS, '--kafka', kafka.address, '--topic-prefix', `bench-${randomUUID()}`];
     const roles = ['registry', 'projector', 'invocation'];
-    servers.push(...(await Promise.all(roles.map((role) => startSkillog([...flags, '--role', role])))));
+    servers.push(...(await Promise.all(roles.map((role) => startSkillog([...flags, '--role', role], env)))));
   } else {
-    servers.push(await startSkillog(FLAGS));
+    servers.push(await startSkillog(FLAGS, env));
   }
   const pids = [...servers, kafka ?? []].flat().map(({ pid }) => pid);
   return { registry: servers[0].url, invocation: servers.at(-1).url, pids };

@@ -63,8 +63,8 @@ export interface SideLog {
   put(changes: readonly SideChange[]): Promise<void>;
 
   /**
-   * Delivers the stored changes and then new ones, in one order for all readers. A stored change may be left out if a
-   * later one has the same key. `position` grows with each call, and can be compared with `end`.
+   * Delivers the stored values, perhaps after some that they replaced, and then each new change, in one order for all
+   * readers. `position` grows with each call, and can be compared with `end`.
    */
   read(
     onChanges: (changes: readonly SideChange[], position: number) => void,

@@ -36,7 +36,7 @@ export class SideStore {
 
   /**
    * Follows the keys that begin with `prefix` until the store is closed. `onChange` hears of each change just after the
-   * view has it, in the same order on every instance. One that starts later may miss values that have been replaced.
+   * view has it, in the same order on every instance. Of the time before, it is sure to hear only the latest values.
    */
   follow(prefix: string, onChange: (change: SideChange) => void = () => undefined): SideView {
     const view = new SideView(this.side, { namespace: this.namespace, prefix, onChange, warn: this.warn });

@@ -59,6 +59,8 @@ export class Counter {
           await setImmediate();
       }
     }
+    // Neighbouring keys share pages of the embedded store, so in this order each put writes only a few.
+    this.unconfirmed.sort((a, b) => (a.key < b.key ? -1 : 1));
     await this.send();
   }
 

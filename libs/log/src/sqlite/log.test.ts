@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, w
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { collect, logContract, records, until } from '../../../../test/support/log-contract.js';
+import { change, collect, logContract, records, sideOf, until } from '../../../../test/support/log-contract.js';
 import { AppendRefused, DiskFull, LogUnfit } from '../port.js';
 import { SqliteFile } from './file.js';
 import { requireJournal } from './layout.js';
@@ -260,6 +260,22 @@ describe.runIf(limitFileSize('unlimited').status === 0).each([300_000, 3_000_000
       await expect(refused).rejects.toThrow(AppendRefused);
       await log.append('journal', 0, records('b'));
       expect(await collect(log, 'journal').first(2)).toEqual(['a', 'b']);
+    });
+
+    it('refuses a put in the side store whole, can still read it, and then works again', async () => {
+      const { store, view } = sideOf(open());
+      await store.put([change('a/1', 'kept')]);
+      limitFileSize('200000');
+      const large = Array.from({ length: bytes / 100_000 }, (_, n) => change(`a/${n}`, 'x'.repeat(100_000)));
+      const refused = store.put(large).catch((error) => error);
+      const later = store.follow('a/');
+      await later.catchUp().finally(() => limitFileSize('unlimited'));
+      expect(await refused).toBeInstanceOf(DiskFull);
+      await store.put([change('a/2', 'new')]);
+      for (const each of [view, later]) {
+        await each.catchUp();
+        expect([...each.values.values()]).toEqual(['kept', 'new']);
+      }
     });
 
     it('still serves the model', async () => {

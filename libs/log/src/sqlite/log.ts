@@ -97,9 +97,9 @@ class SqliteLog implements Log {
 
   close(): Promise<void> {
     return (this.closing ??= this.readers.stopAll().then(() => {
-      this.side.close();
       this.writable?.stop();
       this.file.close();
+      this.side.close();
     }));
   }
 

@@ -14,7 +14,7 @@ const SIDE_FILE = 'side.db';
 const SET_UP = `
   PRAGMA file.locking_mode = EXCLUSIVE; PRAGMA file.journal_mode = WAL; PRAGMA file.synchronous = NORMAL;
   PRAGMA wal_autocheckpoint = 64;
-  CREATE TABLE IF NOT EXISTS file.side (key TEXT NOT NULL UNIQUE, value BLOB NOT NULL)`;
+  CREATE TABLE IF NOT EXISTS file.side (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID`;
 
 function open(path: string) {
   const file = new SqliteFile(path);
@@ -22,10 +22,9 @@ function open(path: string) {
     file.db.exec(SET_UP);
     return {
       file,
-      // A replaced row gets a new rowid, so the rows stay in the order of their last changes.
       replace: file.db.prepare('REPLACE INTO side (key, value) VALUES (?, ?)'),
       remove: file.db.prepare('DELETE FROM side WHERE key = ?'),
-      select: file.db.prepare('SELECT key, value FROM side ORDER BY rowid'),
+      select: file.db.prepare('SELECT key, value FROM side'),
     };
   } catch (error) {
     file.close();
