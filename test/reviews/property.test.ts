@@ -147,9 +147,9 @@ async function run({ admin, actors }: World, model: Model, { kind, who, which, a
     ask: () => then(http.post(`${path}/reviews`, { version }), (opened) => model.open(opened, actor.user)),
     approve: () => review && then(http.post(`/api/reviews/${review.id}/approve`), () => model.approve(review, actor)),
     end: () => review && http.post(`/api/reviews/${review.id}/${pick(['reject', 'withdraw'], a)}`),
-    rule: () => setRule(admin, model, pick(RULES, a), b % 3),
+    rule: () => setRule(admin, model, skill.workspaceId ?? pick(RULES, a), b % 3),
   };
-  const answer = await commands[skill.deleted ? 'restore' : kind]();
+  const answer = await commands[skill.deleted && !['rule', 'delete'].includes(kind) ? 'restore' : kind]();
   const { status, body } = await admin.get(path);
   model.see(status === 200 ? body : { ...skill, deleted: true });
   return answer;
@@ -187,39 +187,38 @@ async function check({ viewer, catalog }: World, model: Model) {
   return called.filter(({ id }) => model.needed(model.skills.get(id).now) > 0).length;
 }
 
-const WEIGHTS = {
-  edit: 4,
-  upload: 1,
-  move: 2,
-  toggle: 1,
-  label: 3,
-  unlabel: 1,
-  rollback: 2,
-  delete: 1,
-  ask: 6,
-  approve: 16,
-  end: 1,
-  rule: 1,
-};
-const choice = fc.noBias(fc.nat(839));
-const command = fc.record({
-  kind: fc.noBias(fc.constantFrom(...Object.entries(WEIGHTS).flatMap(([kind, weight]) => Array(weight).fill(kind)))),
-  which: fc.noBias(fc.nat(SKILLS - 1)),
-  who: choice,
-  a: choice,
-  b: choice,
-});
+/** Single commands, and the runs of them that chance alone would rarely give. */
+const PHRASES = [
+  ...['edit', 'upload', 'move', 'toggle', 'label', 'unlabel', 'rollback', 'ask', 'approve', 'end', 'rule'].map(
+    (kind) => [kind],
+  ),
+  ['edit', 'ask', 'approve', 'approve', 'approve'],
+  ['upload', 'edit', 'ask', 'edit', 'approve', 'approve', 'approve'],
+  ['move', 'ask', 'approve', 'approve'],
+  ['edit', 'label', 'move', 'move'],
+  ['label', 'delete', 'delete', 'rule', 'restore', 'restore'],
+];
+const choice = fc.nat(839);
+const phrase = fc
+  .tuple(fc.constantFrom(...PHRASES), fc.nat(SKILLS - 1))
+  .chain(([kinds, which]) =>
+    fc.tuple(
+      ...kinds.map((kind) =>
+        fc.record({ kind: fc.constant(kind), which: fc.constant(which), who: choice, a: choice, b: choice }),
+      ),
+    ),
+  );
 
 it('all that a viewer can call, install or follow has enough approvals by others', { timeout: 240_000 }, async () => {
   const seen = { approved: 0, refused: 0, served: 0 };
   const rules = fc.tuple(...RULES.map(() => fc.constantFrom(1, 1, 2, 0)));
   const property = fc.asyncProperty(
     rules,
-    fc.array(command, { minLength: 120, maxLength: 120 }),
-    async (first, commands) => {
+    fc.array(phrase, { minLength: 50, maxLength: 50 }),
+    async (first, phrases) => {
       const [world, model] = [await createWorld(), new Model()];
       for (const [i, name] of RULES.entries()) await setRule(world.admin, model, name, first[i]);
-      for (const each of commands) {
+      for (const each of phrases.flat()) {
         const answer = await run(world, model, each);
         expect(answer?.status ?? 0).toBeLessThan(500);
         if (answer?.body?.state === 'approved') seen.approved++;
@@ -228,6 +227,6 @@ it('all that a viewer can call, install or follow has enough approvals by others
       }
     },
   );
-  await fc.assert(property, { numRuns: Number(process.env.REVIEW_RUNS ?? 6), endOnFailure: true });
+  await fc.assert(property, { numRuns: Number(process.env.REVIEW_RUNS ?? 6), unbiased: true, endOnFailure: true });
   for (const count of Object.values(seen)) expect(count).toBeGreaterThan(5);
 });
