@@ -121,3 +121,26 @@ test('a backup keeps files, an imported SKILL.md, front matter, tags and catalog
   expect(await downloaded(admin, skill.id, 'erased.txt', 1)).toBe(410);
   expect((await ok(admin.get('/api/catalogs'))).items).toMatchObject([{ name: 'Kept' }]);
 });
+
+test('a backup keeps review rules, reviews, maintainers, auditors and webhooks', async () => {
+  const data = tempDir();
+  await cli.ok('load', stored('../reviews/backup.jsonl'), '--data', data);
+  const { operator } = await startServer({ args: ['--data', data] });
+  const admin = operator.as((await ok(operator.post('/api/orgs/acme/admin-keys', { userId: 'other' }))).key);
+  const [skill] = (await ok(admin.get('/api/skills?slug=greet'))).items;
+  expect(skill).toMatchObject({
+    maintainer: 'general',
+    deprecated: 'Use /hello',
+    approvalsNeeded: 1,
+    labels: { live: 1 },
+  });
+  const reviews = await listAll(admin, '/api/reviews');
+  expect(reviews.map(({ state }) => state)).toEqual(['open', 'withdrawn', 'rejected', 'approved']);
+  expect(reviews.at(-1)).toMatchObject({ note: 'Please', approvals: [{ userId: 'second', note: 'Fine' }] });
+  expect((await ok(admin.invoke('/greet'))).prompt).toBe('Approved');
+  await ok(admin.post(`/api/reviews/${reviews[0].id}/approve`));
+  expect((await ok(admin.invoke('/greet'))).prompt).toBe('Draft');
+  expect(await listAll(admin, '/api/members')).toContainEqual({ userId: 'auditor', role: 'auditor' });
+  expect(await listAll(admin, '/api/workspaces')).toMatchObject([{ publishes: true }]);
+  expect(await listAll(admin, '/api/webhooks')).toMatchObject([{ name: 'Kept', format: 'slack' }]);
+});

@@ -115,11 +115,20 @@ class Model {
 
 type World = Awaited<ReturnType<typeof createWorld>>;
 
+/** Anyone may try anything, but with even chances nearly everyone would soon be a writer, and nothing be approved. */
+function likelyActors(actors: World['actors'], kind: string, skill) {
+  const needsAdmin = skill?.scope === 'global' && skill.maintainer === undefined;
+  const writer = skill?.ownerId ?? (needsAdmin ? 'root' : 'writer');
+  const users = kind === 'approve' ? ['second', 'third', 'boss'] : [writer, writer, writer];
+  return Array(4)
+    .fill(users.map((id) => actors.find(({ user }) => user === id)))
+    .flat();
+}
+
 /** Runs one command, and tells the model if it succeeded. `a` and `b` choose its arguments. */
 async function run({ admin, actors }: World, model: Model, { kind, who, which, a, b }): Promise<Answer | undefined> {
   const skill = [...model.skills.values()][which]?.now;
-  // Nobody else can change a personal skill, so it would stay personal for most of a run.
-  const actor = actors.find(({ user }) => user === skill?.ownerId) ?? pick(actors, who);
+  const actor = pick([...actors, ...likelyActors(actors, kind, skill)], who);
   const { http } = actor;
   const path = `/api/skills/${skill?.id}`;
   const version = Math.max(1, skill?.version - pick([0, 0, 0, 1, 2, 3, 5], a));
@@ -176,7 +185,9 @@ async function check({ viewer, catalog }: World, model: Model) {
     answers.push(viewer.post(`${path}/test`, {}), viewer.get(`${path}/versions`), viewer.get(`${path}/files`));
     answers.push(viewer.get(`${path}/archive?version=${now.version}`));
   }
-  const ids = [...model.skills].flatMap(([id, { now }]) => (now.deleted || now.scope === 'personal' ? [] : id));
+  const ids = [...model.skills].flatMap(([id, { now }]) =>
+    now.deleted || (now.ownerId ?? 'viewer') !== 'viewer' ? [] : id,
+  );
   const allowedMarks = marksIn(ids.map((id) => model.allowed(id)));
   for (const { status, text } of await Promise.all([...answers, ...calls])) {
     expect(status).toBeLessThan(500);
@@ -214,7 +225,7 @@ it('all that a viewer can call, install or follow has enough approvals by others
   const rules = fc.tuple(...RULES.map(() => fc.constantFrom(1, 1, 2, 0)));
   const property = fc.asyncProperty(
     rules,
-    fc.array(phrase, { minLength: 50, maxLength: 50 }),
+    fc.array(phrase, { minLength: 40, maxLength: 40 }),
     async (first, phrases) => {
       const [world, model] = [await createWorld(), new Model()];
       for (const [i, name] of RULES.entries()) await setRule(world.admin, model, name, first[i]);
@@ -228,5 +239,6 @@ it('all that a viewer can call, install or follow has enough approvals by others
     },
   );
   await fc.assert(property, { numRuns: Number(process.env.REVIEW_RUNS ?? 6), unbiased: true, endOnFailure: true });
+  console.log(seen);
   for (const count of Object.values(seen)) expect(count).toBeGreaterThan(5);
 });

@@ -85,6 +85,15 @@ describe('a review', () => {
     await refused(writer.post(`/api/skills/${id}/reviews`, { version: 1 }), 400, 'invalid_request');
   });
 
+  it('shows approvers a version from before the skill was shared', async () => {
+    const { writer, second, viewer, publish } = await createTeam(operator);
+    const skill = await createSkill(writer, 'a', { template: 'older' });
+    await edit(writer, skill, { template: 'newer', ...TEAM });
+    await refused(second.get(`/api/skills/${skill.id}/versions/1`), 403, 'forbidden');
+    await publish(skill);
+    expect(await served(viewer, '/a')).toBe('older');
+  });
+
   it('is opened once for one Idempotency-Key', async () => {
     const { writer, draft } = await createTeam(operator);
     const [skill, retrying] = [await draft('a', 'text'), writer.with({ 'idempotency-key': 'once' })];

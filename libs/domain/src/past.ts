@@ -1,5 +1,6 @@
 import { Refusal } from '#api';
 import { type Caller, readsAll } from './access.js';
+import { openReviewOf } from './approvals.js';
 import { notApproved } from './callable.js';
 import { isWithheld, shownSkill } from './drafts.js';
 import {
@@ -61,13 +62,14 @@ export function canSeeAt(org: OrgState, caller: Caller, place: Placement, seq: n
 
 /**
  * Sharing a skill must not share the drafts that led to it. So a version from a place that the
- * caller cannot see is hidden, unless its text came along with the move: as a labelled version, or
- * as the content that was moved. A draft that a review rule withholds is hidden too.
+ * caller cannot see is hidden, unless it is labelled, is under review, or is the content that was
+ * moved. A draft that a review rule withholds is hidden too.
  */
 export function isHidden(org: OrgState, caller: Caller, past: Past, { data, seq }: VersionEvent): boolean {
   if (isWithheld(org, caller, data.skillId, data.version)) return true;
   if (canSeeAt(org, caller, data, seq)) return false;
-  if ([...org.labelsOf(data.skillId).values()].some(({ version }) => version === data.version)) return false;
+  const shared = [...org.labelsOf(data.skillId).values(), openReviewOf(org, data.skillId)];
+  if (shared.some((holder) => holder?.version === data.version)) return false;
   const next = past.version(data.skillId, data.version + 1);
   const onlyMoves = next?.type === 'SkillPatched' && ['scope', 'scope,maintainer'].includes(next.data.changed.join());
   return !(onlyMoves && canSeeAt(org, caller, next.data, next.seq));
