@@ -239,6 +239,5 @@ it('all that a viewer can call, install or follow has enough approvals by others
     },
   );
   await fc.assert(property, { numRuns: Number(process.env.REVIEW_RUNS ?? 6), unbiased: true, endOnFailure: true });
-  console.log(seen);
   for (const count of Object.values(seen)) expect(count).toBeGreaterThan(5);
 });
