@@ -1,4 +1,4 @@
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, vi } from 'vitest';
 import { ok } from '../support/http.js';
 import { startServer } from '../support/server.js';
 import { expectTexts, inBrowser, openAs, WAIT } from './tab.js';
@@ -11,7 +11,7 @@ inBrowser('usage', () => {
     for (const text of ['a', 'b']) await ok(org.viewer.invoke(`/greet ${text}`));
     await org.edit({ template: 'Howdy {{input}}' });
     await ok(org.viewer.invoke('/greet c'));
-    await expect.poll(async () => (await ok(org.writer.get(`/api/skills/${org.skillId}/usage`))).calls, WAIT).toBe(3);
+    await vi.waitUntil(async () => (await ok(org.writer.get(`/api/skills/${org.skillId}/usage`))).calls === 3, WAIT);
   });
   const SUMMARY = /It was called 3 times, last on .* include: general/;
 

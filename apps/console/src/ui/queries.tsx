@@ -126,7 +126,8 @@ export function useWrite<Result, Input = void>(
     mutationFn: write,
     async onSuccess(result) {
       onDone?.(result);
-      await cache.invalidateQueries();
+      // No write changes a skill's usage, and after a delete it could not be read.
+      await cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'usage' });
     },
     async onError(error) {
       if (isRefusal(error, 'version_conflict')) await cache.invalidateQueries({ queryKey: ['members'] });
