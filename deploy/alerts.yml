@@ -65,6 +65,13 @@ groups:
           summary: A commit is dated in the future, or before the one that it follows.
           description: Check the clock of each registry. The instance's log names the org and the times.
 
+      - alert: SkillogWebhookFailing
+        expr: skillog_webhooks_failing > 0
+        for: 15m
+        labels: { severity: ticket }
+        annotations:
+          summary: A webhook's receiver takes no events. They wait, and the registry's log names the org.
+
       - alert: SkillogSecretsInMessages
         expr: sum by (job) (increase(skillog_masks_total{type="SECRET"}[1h])) > 20
         labels: { severity: ticket }

@@ -36,7 +36,8 @@ export async function load(file: string, flags: GivenFlags, options: { json?: bo
 }
 
 function nextSteps({ kafka, dataDir }: StoreSettings): string[] {
-  const loss = 'With another seal key, earlier masks cannot be undone and subscriptions must be made again.';
+  const loss =
+    'With another seal key, earlier masks cannot be undone, and subscriptions and webhooks must be made again.';
   if (kafka) {
     return [
       'Run `skillog serve` with the same Kafka flags, and the old SKILLOG_OPERATOR_KEY and SKILLOG_SEAL_KEY.',

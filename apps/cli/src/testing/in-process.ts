@@ -10,7 +10,7 @@ import { createTestOrg, ORG, testEnvironment, WORKSPACE } from './defaults.js';
 export interface TestSkillogOptions {
   /**
    * `true` starts a Kafka container, which needs Docker and the package `@testcontainers/kafka`.
-   * A `host:port` uses that broker, and leaves three topics with a random prefix on it.
+   * A `host:port` uses that broker, and leaves its topics with a random prefix on it.
    * Default: the embedded log.
    */
   kafka?: boolean | string;

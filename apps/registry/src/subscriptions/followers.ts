@@ -20,8 +20,7 @@ const NOT_STARTED: FollowerStatus = {
   refused: [],
 };
 
-/** No org has this id, so the unmask route cannot open a sealed key from an audit export. */
-const sealingRealm = (org: string) => `${org}/subscriptions`;
+const SEALING_PURPOSE = 'subscriptions';
 
 /** Runs a follower for each subscription, once the registry has caught up with the journal. */
 @Injectable()
@@ -56,7 +55,7 @@ export class Followers {
   }
 
   sealKey(org: string, key: string): string {
-    return this.sealer.seal({ org: sealingRealm(org), userId: '' }, new Map([['key', key]]));
+    return this.sealer.sealSecret(org, SEALING_PURPOSE, key);
   }
 
   view(org: OrgState, { sealedKey, ...subscription }: SubscriptionRow): Subscription {
@@ -91,12 +90,8 @@ export class Followers {
   }
 
   private openKey(org: string, { sealedKey }: SubscriptionRow): string {
-    try {
-      return this.sealer.open(sealingRealm(org), sealedKey).originals.get('key') ?? '';
-    } catch (error) {
-      throw new Error('Its key was sealed with a key that SKILLOG_SEAL_KEY lacks. Add that, or subscribe again.', {
-        cause: error,
-      });
-    }
+    const key = this.sealer.openSecret(org, SEALING_PURPOSE, sealedKey);
+    if (key !== undefined) return key;
+    throw new Error('Its key was sealed with a key that SKILLOG_SEAL_KEY lacks. Add that, or subscribe again.');
   }
 }
