@@ -149,20 +149,14 @@ inBrowser('reviews', () => {
     await edit({ template: 'Skipped {{input}}' });
     await ok(approver.post(`/api/reviews/${(await propose()).id}/approve`, {}));
     await edit({ template: 'Draft {{input}}' });
-    const { page, link, button, dialog, confirm, sees } = await openAs(writer, `/skills/${skillId}/versions/4`, {
-      refusals: [409],
-    });
+    const { page, link, button, confirm } = await openAs(writer, `/skills/${skillId}/versions/4`);
     const actions = page.locator('.card-head', { hasText: /^Version \d/ }).getByRole('button');
     await expectTexts(actions, ['Request review']);
     await link(/^v3/).click();
     await expectTexts(actions, ['Add label', 'Roll back to this']);
     await link(/^v2/).click();
     await page.getByRole('heading', { name: 'Version 2' }).waitFor();
-    await button('Roll back to this').click();
-    await sees('This works only if version 2 was live or labelled');
-    await button('Roll back', dialog).click();
-    await expectTexts(dialog.getByRole('alert'), ['Version 2 is not approved.']);
-    await button('Cancel').click();
+    await expectTexts(actions, ['Request review']);
     await link(/^v1/).click();
     await page.getByRole('heading', { name: 'Version 1' }).waitFor();
     await button('Roll back to this').click();

@@ -138,6 +138,8 @@ describe('under a rule', () => {
     expect(await ok(rollBack(writer, skill, 1))).toMatchObject({ version: 4, labels: { live: 4 } });
     expect(await served(viewer, '/a')).toBe('first');
     const retyped = await edit(writer, skill, { template: 'third' });
+    const versions = await listAll(writer, `/api/skills/${skill.id}/versions`);
+    expect(versions.map(({ approved }) => approved)).toEqual([true, false, true, true, true]);
     await ok(label(writer, skill, 'live', retyped.version));
     expect(await served(viewer, '/a')).toBe('third');
   });

@@ -26,6 +26,7 @@ export const SkillVersion = Type.Object({
   time: Time,
   note: nullable(Type.String()),
   changed: Type.Array(Type.String(), { description: 'The fields that differ from the version before' }),
+  approved: optional(Type.Boolean(), 'Present under a review rule: whether a label may name this version'),
   hidden: Type.Optional(
     Type.Literal(true, { description: 'From before it was shared with you, or not approved; shown as empty' }),
   ),

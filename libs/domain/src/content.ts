@@ -100,13 +100,13 @@ export const keepsContent = ({ type, data }: NewEvent): boolean =>
 
 const digests = new WeakMap<SkillContent, string>();
 
-/** It is cached, because every change at a publisher makes its followers compare all their skills again. */
+/**
+ * Two contents are the same if their digests are, whatever the order of their fields. It is cached,
+ * because every change at a publisher makes its followers compare all their skills again.
+ */
 export function digestOf(content: SkillContent): string {
-  const digest = digests.get(content) ?? hash('sha256', JSON.stringify(content));
+  const fields = () => Object.entries(content).sort(([a], [b]) => (a < b ? -1 : 1));
+  const digest = digests.get(content) ?? hash('sha256', JSON.stringify(fields()));
   digests.set(content, digest);
   return digest;
 }
-
-/** The order of the fields does not count. */
-export const isSameContent = (a: SkillContent, b: SkillContent): boolean =>
-  digestOf(a) === digestOf(b) || fieldsThatDiffer(a, b, fieldsIn(a, b)).length === 0;

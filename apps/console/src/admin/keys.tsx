@@ -34,7 +34,7 @@ export function Keys() {
                     {guests.length > 0 && ` · guests in ${guests.join(', ')}`}
                   </p>
                 </div>
-                {canWrite(me) && (
+                {!me.readOnly && (
                   <ActionDialog
                     title={`Revoke ${name || 'this key'}?`}
                     submitLabel="Revoke key"

@@ -7,9 +7,7 @@ import { isUnderRule } from '../skills/drafts.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Field, Input } from '../ui/form.js';
 import { IconButton } from '../ui/icon.js';
-import { Notice } from '../ui/layout.js';
 import { BreakingNotice } from './breaking-notice.js';
-import { useApproval } from './use-approval.js';
 
 const nameOf = (typed: string) => typed.trim().toLowerCase();
 
@@ -17,15 +15,13 @@ export function VersionActions({ skill, shown }: { skill: Skill; shown: SkillVer
   const { api } = useSession();
   const { id, slug, labels } = skill;
   const { version } = shown;
-  const approval = useApproval(skill, shown);
   const served = labels.live ?? (isUnderRule(skill) ? undefined : skill.version);
   const own = Object.keys(labels).filter((name) => labels[name] === version);
   async function rollBack({ note }: { note: string }) {
     const saved = await api.versions.rollback(id, { version, note: note.trim() || `Back to version ${version}` });
     navigate(`/skills/${id}/versions/${saved.version}`);
   }
-  if (approval === undefined) return null;
-  if (approval === 'draft') {
+  if (shown.approved === false) {
     return (
       <>
         <span className="small muted">Labels and rollback need an approved version</span>
@@ -33,12 +29,6 @@ export function VersionActions({ skill, shown }: { skill: Skill; shown: SkillVer
       </>
     );
   }
-  const doubt = approval === 'unsure' && (
-    <Notice tone="info">
-      This works only if version {version} was live or labelled under the present review rule. If it was not, request a
-      review of it.
-    </Notice>
-  );
   return (
     <>
       {own.map((name) => (
@@ -59,7 +49,6 @@ export function VersionActions({ skill, shown }: { skill: Skill; shown: SkillVer
             >
               <Input required value={label} onChange={(label) => change({ label })} />
             </Field>
-            {doubt}
             <BreakingNotice
               skillId={id}
               from={nameOf(label) === 'live' ? served : new Map(Object.entries(labels)).get(nameOf(label))}
@@ -82,7 +71,6 @@ export function VersionActions({ skill, shown }: { skill: Skill; shown: SkillVer
                 Its content becomes a new version{'live' in labels && ', and the label live moves there'}. No history is
                 lost.
               </p>
-              {doubt}
               <BreakingNotice skillId={id} from={served} to={version} />
               <Field label="Note">
                 <Input placeholder={`Back to version ${version}`} value={note} onChange={(note) => change({ note })} />
@@ -91,7 +79,7 @@ export function VersionActions({ skill, shown }: { skill: Skill; shown: SkillVer
           )}
         </ActionDialog>
       )}
-      {(approval === 'unsure' || !isUnderRule(skill)) && <RequestReview skill={skill} version={version} />}
+      {!isUnderRule(skill) && <RequestReview skill={skill} version={version} />}
     </>
   );
 }

@@ -10,7 +10,7 @@ import { SignInLink } from './sign-in-link.js';
 const BUILD = join(PACKAGE_ROOT, 'dist/console');
 
 /** The console's views. Any other path stays a 404 in the API's own shape. */
-const SECTIONS = ['skills', 'playground', 'audit', 'admin'];
+const SECTIONS = ['skills', 'reviews', 'playground', 'audit', 'admin'];
 const PATHS = ['/', ...SECTIONS.flatMap((section) => [`/${section}`, `/${section}/*`])];
 
 const POLICY = [

@@ -32,7 +32,8 @@ export class VersionsController {
     const limit = limitOf(query);
     const found = ctx.past.versions(id, query.cursor, query.order === 'desc', limit + 1);
     const { taken, hasMore } = takePage(found, { limit, bytesOf: bodyLength });
-    const items = taken.map((past) => viewVersion(ctx, typed(past) as domain.VersionEvent));
+    const view = versionViewFor(ctx, id);
+    const items = taken.map((past) => view(typed(past) as domain.VersionEvent));
     return { items, next: hasMore ? String(items.at(-1)?.version) : null };
   }
 
@@ -40,7 +41,7 @@ export class VersionsController {
   @Reads('author')
   read(@Authorized() ctx: MemberContext, @Param('id') id: string, @Param('n') n: number): api.SkillVersion {
     this.lastVersion(ctx, id);
-    return viewVersion(ctx, domain.visibleVersion(ctx, ctx.past, id, n));
+    return versionViewFor(ctx, id)(domain.visibleVersion(ctx, ctx.past, id, n));
   }
 
   @Route('GET /api/skills/:id/diff')
@@ -126,6 +127,15 @@ export class VersionsController {
     this.finder.requireNotBuiltin(id);
     return domain.requireHistoryAccess(org, caller, past, id);
   }
+}
+
+/** Under a review rule, the view also says whether a version is approved. */
+function versionViewFor(ctx: MemberContext, id: string): (event: domain.VersionEvent) => api.SkillVersion {
+  const { org, past } = ctx;
+  const skill = org.get('skills', id);
+  const isApproved =
+    skill && domain.approvalsNeeded(org, skill) > 0 ? domain.approvalTestFor(org, past, skill) : undefined;
+  return (event) => ({ ...viewVersion(ctx, event), approved: isApproved?.(event) });
 }
 
 function viewVersion({ org, caller, past }: MemberContext, event: domain.VersionEvent): api.SkillVersion {

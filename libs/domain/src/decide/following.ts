@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { invalidRequest, isSlug, MAX_SLUG_LENGTH, type Publication, Refusal, type SkillContent, SLUG_RULE } from '#api';
 import { allFilesOf, checkContent, checkSecrets } from '#call';
 import { CONTENT_FIELDS, contentOfDraft, digestOf, fieldsIn, fieldsThatDiffer, keepsContent } from '../content.js';
@@ -25,7 +24,6 @@ export interface AcceptedSkill {
   enabled: boolean;
   deprecated?: string | undefined;
   content: SkillContent;
-  digest: string;
   /** The size of the content, without its files. */
   bytes: number;
   /**
@@ -57,8 +55,7 @@ export function checkRemoteSkill(
 }
 
 function acceptable(slug: string, version: number, enabled: boolean, content: SkillContent): AcceptedSkill {
-  const text = JSON.stringify(content);
-  return { slug, version, enabled, content, digest: hash('sha256', text), bytes: Buffer.byteLength(text) };
+  return { slug, version, enabled, content, bytes: Buffer.byteLength(JSON.stringify(content)) };
 }
 
 export interface UnfetchedSkill {
@@ -148,7 +145,7 @@ export function reconcile(
 
 function needsFetching(org: OrgState, remote: AcceptedSkill, copy: SkillRow | undefined): boolean {
   if (allFilesOf(remote.content).length === 0 || copy?.unknownFields) return false;
-  if (copy && digestOf(copy.content) === remote.digest) return false;
+  if (copy && digestOf(copy.content) === digestOf(remote.content)) return false;
   return !remote.isFetched || missingBytesOf(org, remote.content) > 0;
 }
 
@@ -159,7 +156,7 @@ function keptVersion(skill: SkillRow | undefined, enabled: boolean): AcceptedSki
 }
 
 function isCopyOf({ content, source, deprecated }: SkillRow, remote: AcceptedSkill): boolean {
-  if (digestOf(content) !== remote.digest || deprecated !== remote.deprecated) return false;
+  if (digestOf(content) !== digestOf(remote.content) || deprecated !== remote.deprecated) return false;
   return source?.version === remote.version && source.enabled === remote.enabled;
 }
 

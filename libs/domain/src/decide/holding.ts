@@ -1,5 +1,5 @@
 import { approvalsNeeded } from '../approvals.js';
-import { isSameContent } from '../content.js';
+import { digestOf } from '../content.js';
 import type { NewEvent } from '../events.js';
 import { LIVE } from '../names.js';
 import type { OrgState } from '../org-state.js';
@@ -15,7 +15,7 @@ import { endOpenReview } from './skill-rules.js';
  */
 export function holdForReview(org: OrgState, skill: SkillRow, isNew: boolean, newId: () => string): NewEvent[] {
   const live = org.labelsOf(skill.id).get(LIVE);
-  const isLive = live !== undefined && isSameContent(live.content, skill.content);
+  const isLive = live !== undefined && digestOf(live.content) === digestOf(skill.content);
   if (approvalsNeeded(org, skill) === 0) {
     // A `live` that holds nothing back stays, because a rule that is about to be set may have put it there.
     return [...endOpenReview(org, skill, 'subscription'), ...(live && !isLive ? [labelRemoved(skill, live)] : [])];

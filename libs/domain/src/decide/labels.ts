@@ -1,7 +1,7 @@
 import { invalidRequest, Refusal } from '#api';
 import type { CommandContext } from './command.js';
 import { approvalsNeeded, approvalsOf, isApproved } from '../approvals.js';
-import { contentOf, isSameContent } from '../content.js';
+import { contentOf, digestOf } from '../content.js';
 import type { NewEvent, VersionText } from '../events.js';
 import { LIVE, MAX_LABELS } from '../names.js';
 import type { OrgState } from '../org-state.js';
@@ -50,18 +50,26 @@ export function labelsLostAt(org: OrgState, skill: SkillRow, to: Home): NewEvent
   return lost.map((label) => labelRemoved(skill, label));
 }
 
-/** Refuses a version unless it, or another with the same content, has met the skill's rule. */
-export function requireApproved(org: OrgState, past: Past, skill: SkillRow, { data, text }: VersionEvent): void {
-  if (isApproved(org, skill, data.version)) return;
+/** Returns a test of whether a version, or another with the same content, has met the skill's rule. */
+export function approvalTestFor(org: OrgState, past: Past, skill: SkillRow): (event: VersionEvent) => boolean {
+  const digestsOf = (event: VersionEvent | undefined) =>
+    !event || isErased(event) ? [] : [digestOf(contentOf(event.text))];
   const recorded = Object.keys(org.get('approvals', skill.id)?.byVersion ?? {}).map(Number);
   const labelled = Array.from(org.labelsOf(skill.id).values(), ({ version }) => version);
-  const hasSameContent = (version: number) => {
-    const other = past.version(skill.id, version);
-    return other !== undefined && !isErased(other) && isSameContent(contentOf(other.text), contentOf(text));
+  const versions = [...new Set([...labelled, ...recorded])].filter((version) => isApproved(org, skill, version));
+  let digests: string[] | undefined;
+  return (event) => {
+    if (isApproved(org, skill, event.data.version)) return true;
+    digests ??= versions.flatMap((version) => digestsOf(past.version(skill.id, version)));
+    return digestsOf(event).some((digest) => digests?.includes(digest));
   };
-  if ([...labelled, ...recorded].some((version) => isApproved(org, skill, version) && hasSameContent(version))) return;
-  const remedy = `Ask for a review: skillog review request ${skill.slug} ${data.version}`;
-  throw new Refusal('review_required', `Version ${data.version} is not approved. ${remedy}`);
+}
+
+export function requireApproved(org: OrgState, past: Past, skill: SkillRow, event: VersionEvent): void {
+  if (approvalTestFor(org, past, skill)(event)) return;
+  const { version } = event.data;
+  const remedy = `Ask for a review: skillog review request ${skill.slug} ${version}`;
+  throw new Refusal('review_required', `Version ${version} is not approved. ${remedy}`);
 }
 
 export function labelRemoved(skill: SkillRow, { label, version }: LabelRow): NewEvent {
