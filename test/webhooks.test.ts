@@ -72,12 +72,16 @@ describe('a webhook', () => {
   it('gets no personal text, erased text, file or secret', async () => {
     const { admin, keyFor, receiver, hook } = await hookedOrg(server);
     receiver.reply = answers(503);
-    const leak = await createSkill(admin, 'leak', { ...SHARED, template: 'Wintermute {{input}}' });
+    const leak = await createSkill(admin, 'leak', {
+      ...SHARED,
+      template: 'Wintermute {{input}}',
+      deprecated: 'Wintermute',
+    });
     await hook.until({ state: 'failing' });
-    await ok(admin.patch(`/api/skills/${leak.id}`, { template: 'Clean {{input}}' }));
+    await ok(admin.patch(`/api/skills/${leak.id}`, { template: 'Clean {{input}}', deprecated: null }));
     await ok(admin.post(`/api/skills/${leak.id}/erase`, { versions: [1], reason: 'a leak' }));
     const own = await createSkill(admin, 'own', { template: 'Wintermute {{input}}', description: 'Wintermute' });
-    await ok(admin.patch(`/api/skills/${own.id}`, { deprecated: 'Wintermute' }));
+    await ok(admin.patch(`/api/skills/${own.id}`, { deprecated: 'Wintermute', syncSource: 'Wintermute' }));
     await ok(admin.put(`/api/skills/${own.id}/labels/live`, { version: 1 }));
     await ok(upload(admin, {}, { 'notes.txt': 'Wintermute' }, leak.id));
     await keyFor({ userId: 'root' });

@@ -70,6 +70,24 @@ describe('a follower with a global rule', () => {
     await inbox(admin);
   });
 
+  it('lets one admin undo a rejection, and go back to an approved version', async () => {
+    const { from, admin, viewer, share } = await following();
+    const original = await share('a', 'first');
+    await expectServed(viewer, 'first');
+    await setRule(admin, 1, 'global');
+    await edit(from, original, { template: 'second' });
+    const [{ id, skillId }] = await inbox(admin, 2);
+    const label = (name: string, version: number) => admin.put(`/api/skills/${skillId}/labels/${name}`, { version });
+    await ok(admin.post(`/api/reviews/${id}/reject`));
+    await refused(label('live', 2), 409, 'review_required');
+    await ok(approve(admin, await ask(admin, { id: skillId, version: 2 })));
+    expect(await served(viewer, '/a')).toBe('second');
+    await refused(label('beta', 1), 400, 'read_only_skill');
+    await ok(label('live', 1));
+    expect(await served(viewer, '/a')).toBe('first');
+    await inbox(admin, 2);
+  });
+
   it('asks no more about a change that was rejected or taken back, and lets go when the rule is lifted', async () => {
     const { from, admin, viewer, share } = await following();
     const original = await share('a', 'first');

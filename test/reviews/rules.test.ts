@@ -62,7 +62,7 @@ describe('setting a rule', () => {
     await publish(await edit(writer, skill, { template: 'second' }));
     await setRule(admin, 2);
     expect(await served(viewer, '/a')).toBe('second');
-    await refused(rollBack(writer, skill, 1), 409, 'review_required');
+    expect((await refused(rollBack(writer, skill, 1), 409, 'review_required')).detail).toContain('met a rule of 1');
   });
 
   it('shows in time travel from that point on', async () => {
@@ -75,6 +75,17 @@ describe('setting a rule', () => {
     const at = async (seq) => (await ok(admin.get(`/api/skills?slug=a&asOf=${seq}`))).items[0].approvalsNeeded;
     expect(await Promise.all(points.map(at))).toEqual([undefined, 2, undefined]);
   });
+});
+
+it('a pinned version can be called until the content changes, whatever settings do', async () => {
+  const { writer, viewer, draft } = await createTeam(operator, 0);
+  const skill = await draft('a', 'text');
+  for (const patch of [{ enabled: false }, { enabled: true }, { deprecated: 'Use /b' }])
+    await edit(writer, skill, patch);
+  expect(await ok(pin(viewer, 'a', 1))).toMatchObject({ skill: { version: 1 }, warnings: [{ code: 'deprecated' }] });
+  await refused(pin(viewer, 'a', 5), 404, 'not_found');
+  await edit(writer, skill, { template: 'changed' });
+  for (const version of [1, 4]) await refused(pin(viewer, 'a', version), 404, 'not_found');
 });
 
 describe('under a rule', () => {
@@ -150,9 +161,14 @@ describe('under a rule', () => {
     await edit(writer, skill, { enabled: false });
     expect(await served(viewer, '/a')).toBeUndefined();
     const { version, warnings } = await edit(writer, skill, { enabled: true, deprecated: 'Use /b' });
-    expect(warnings).not.toContainEqual(expect.objectContaining({ code: 'review_required' }));
+    const waits = expect.objectContaining({ code: 'review_required' });
+    expect(warnings).not.toContainEqual(waits);
     expect((await ok(pin(viewer, 'a', version))).prompt).toBe('approved');
     await edit(writer, skill, { template: 'draft' });
+    for (const patch of [{ deprecated: 'Use /c' }, { deprecated: 'Use /b', template: 'approved' }]) {
+      expect((await edit(writer, skill, patch)).warnings).not.toContainEqual(waits);
+    }
+    expect((await edit(writer, skill, { template: 'draft' })).warnings).toContainEqual(waits);
     await ok(writer.delete(`/api/skills/${skill.id}`));
     await ok(writer.post(`/api/skills/${skill.id}/restore`));
     expect(await ok(viewer.get(`/api/skills/${skill.id}`))).toMatchObject({
@@ -178,7 +194,8 @@ describe('under a rule', () => {
     await edit(writer, skill, { scope: 'personal' });
     await ok(label(writer, skill, 'kept', 1));
     await ok(label(writer, skill, 'live', (await edit(writer, skill, { template: 'smuggled' })).version));
-    expect((await edit(writer, skill, TEAM)).labels).toEqual({ kept: 1 });
+    const { labels, warnings } = await edit(writer, skill, TEAM);
+    expect([labels, warnings[0].message]).toEqual([{ kept: 1 }, expect.stringContaining('live is set to version 2')]);
     expect(await served(viewer, '/a')).toBeUndefined();
     await ok(rollBack(writer, skill, 1));
     expect(await served(viewer, '/a')).toBe('approved');

@@ -32,6 +32,14 @@ export function isApproved(org: OrgState, skill: Home & Pick<SkillRow, 'id'>, ve
   return needed === 0 || approvalsOf(org, skill.id, version) >= needed;
 }
 
+/** The versions that have met a skill's rule, oldest first. */
+export function approvedVersions(org: OrgState, skill: SkillRow): number[] {
+  const recorded = Object.keys(org.get('approvals', skill.id)?.byVersion ?? {}).map(Number);
+  const labelled = Array.from(org.labelsOf(skill.id).values(), ({ version }) => version);
+  const versions = [...new Set([...recorded, ...labelled])].sort((a, b) => a - b);
+  return versions.filter((version) => isApproved(org, skill, version));
+}
+
 export function openReviewOf(org: OrgState, skillId: string): ReviewRow | undefined {
   const review = org.get('reviews', skillId);
   return review?.state === 'open' ? review : undefined;

@@ -23,6 +23,10 @@ export function calledVersion(org: OrgState, skill: SkillRow, label?: string): S
 export const notApproved = (slug: string, version: number): Refusal =>
   new Refusal('not_found', `Version ${version} of /${slug} is not approved, so only those who can edit it can get it.`);
 
+/** A change of settings alone, such as a deprecation, makes a version, and must not break a call that pins the one before. */
+const hasLatestContent = (skill: SkillRow, version: number): boolean =>
+  version >= (skill.sameContentSince ?? skill.version) && version <= skill.version;
+
 /** What one caller can call in one workspace. The palette and every kind of call use this. */
 export class CallableSkills {
   /** The skills of each scope by slug: personal, then the workspace's, then global. */
@@ -57,7 +61,8 @@ export class CallableSkills {
     if (skills.length === 0) throw noSuchSkill();
     const [found] = skills.flatMap((skill) => this.versionOf(skill, version, label) ?? []);
     if (found) return found;
-    if (label === undefined && version === skills[0]?.version) throw notApproved(slug, version);
+    if (label === undefined && skills.some((skill) => hasLatestContent(skill, version)))
+      throw notApproved(slug, version);
     const fault = label === undefined ? 'is neither the latest nor labelled' : 'does not have that label';
     const remedy = `If it exists, label it: skillog label set ${slug} LABEL ${version}`;
     throw new Refusal('not_found', `Version ${version} of /${slug} ${fault}, so it cannot be called. ${remedy}`);
@@ -78,8 +83,8 @@ export class CallableSkills {
   }
 
   private versionOf(skill: SkillRow, version: number, label: string | undefined): SkillRow | undefined {
-    const isLatest = label === undefined && version === skill.version;
-    if (isLatest && (isApproved(this.org, skill, version) || this.canEdit(skill))) return skill;
+    const isLatest = label === undefined && hasLatestContent(skill, version);
+    if (isLatest && (isApproved(this.org, skill, version) || this.canEdit(skill))) return { ...skill, version };
     const labelled = [...this.org.labelsOf(skill.id).values()].find(
       (each) => each.version === version && each.label === (label ?? each.label),
     );

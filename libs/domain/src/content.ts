@@ -27,8 +27,8 @@ export const SKILL_MD_FIELDS: ContentField[] = [
 /** The empty value of a field's type: `''`, `false`, `0`, `[]` or `{}`. */
 export const emptyValueOf = (field: ContentField): unknown => Value.Create(SkillContent.properties[field]);
 
-/** The content in a stored body, which is all of it but the salt and the note. */
-export function contentOf({ salt, note, ...content }: VersionText & { salt?: string }): SkillContent {
+/** The content in a stored body, which is all of it but the salt, the note and a deprecation. */
+export function contentOf({ salt, note, deprecated, ...content }: VersionText & { salt?: string }): SkillContent {
   return content;
 }
 

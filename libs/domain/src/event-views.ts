@@ -89,8 +89,8 @@ function publishedData(stored: JournalEvent, bodyLine: string | undefined): Json
   if (event === undefined || publishes === undefined) return {};
   if (publishes === 'data') return dataWithText(stored, undefined);
   if (scopeOf(event.data as SkillIdentity) !== 'personal') return dataWithText(stored, bodyLine);
-  // The message is the one text of an author's that is not in the body.
-  const { deprecated, ...data } = dataWithText(stored, undefined);
+  // A sync source names its owner's repository or folder.
+  const { syncSource, ...data } = dataWithText(stored, undefined);
   return data;
 }
 

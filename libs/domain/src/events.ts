@@ -38,7 +38,6 @@ const wholeSkill = {
   source: Type.Optional(source),
   syncSource: Type.Optional(id),
   maintainer: Type.Optional(Type.String({ description: 'The workspace whose editors can edit this global skill' })),
-  deprecated: Type.Optional(Type.String({ description: 'The message that callers get as a warning' })),
 };
 const labelled = placed(Type.Object({ ...skillIdentity, label: id }));
 
@@ -51,8 +50,8 @@ const bytes = Type.Integer({ minimum: 0 });
 const file = Type.Object({ path: Type.String(), size: bytes, sha256: Type.String(), executable: Type.Boolean() });
 
 /**
- * The body of an event that carries a version. Every field but `note` is the skill's content, which
- * an older reader copies to the next version even if it does not know the field.
+ * The body of an event that carries a version. Every field but `note` and `deprecated` is the skill's
+ * content, which an older reader copies to the next version even if it does not know the field.
  */
 export const VersionText = Type.Object({
   name: Type.String(),
@@ -66,6 +65,7 @@ export const VersionText = Type.Object({
   frontMatter: Type.Optional(anyObject),
   files: Type.Optional(Type.Array(file)),
   original: Type.Optional(nullable(file)),
+  deprecated: Type.Optional(Type.String({ description: 'The message that callers get as a warning' })),
 });
 export type VersionText = Static<typeof VersionText>;
 

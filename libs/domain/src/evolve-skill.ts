@@ -1,4 +1,4 @@
-import { contentOf } from './content.js';
+import { contentOf, keepsContent } from './content.js';
 import type { DomainEvent, VersionEventType } from './events.js';
 import type { OrgState } from './org-state.js';
 import { placementOf } from './placement.js';
@@ -7,8 +7,8 @@ import { dismissalKey, followedSlugKey, labelKey, ONLY, type Row, row, type Skil
 import { removedAt } from './users.js';
 
 export function skillOf(event: DomainEvent<VersionEventType>): SkillRow {
-  const { skillId, slug, version, origin, enabled, createdBy, createdAt, source } = event.data;
-  const { syncSource, maintainer, deprecated } = event.data;
+  const { skillId, slug, version, origin, enabled, createdBy, createdAt, source, syncSource, maintainer } = event.data;
+  const { deprecated } = event.text;
   const unknownFields = unknownFieldsOf(event);
   return {
     id: skillId,
@@ -32,7 +32,10 @@ export function skillOf(event: DomainEvent<VersionEventType>): SkillRow {
 }
 
 export function versionRows(org: OrgState, event: DomainEvent<VersionEventType>): Row[] {
-  return [...skillRows(org, event, skillOf(event)), ...ownershipRows(org, event), ...followingRows(org, event)];
+  const skill = skillOf(event);
+  const before = keepsContent(event) ? org.get('skills', skill.id) : undefined;
+  if (before) skill.sameContentSince = before.sameContentSince ?? before.version;
+  return [...skillRows(org, event, skill), ...ownershipRows(org, event), ...followingRows(org, event)];
 }
 
 /** The rows that the rules for deleting and moving need of a skill's past. Most have none. */

@@ -9,7 +9,7 @@ const then = (type: string, event, data = {}) => ({ ...event, type, data: { ...e
 test.each([
   ['every scope', [custom, skill('a', { ownerId: 'editor' }), skill('b', { workspaceId: 'team' })], 3],
   ['a disabled skill', [skill('s', { enabled: false })], 1],
-  ['a moved skill once', [custom, then('SkillPatched', custom, { ownerId: 'editor' })], 1],
+  ['a moved skill once', [custom, then('SkillPatched', custom, { ownerId: 'editor', changed: ['scope'] })], 1],
   ['no deleted skill', [custom, then('SkillTombstoned', custom)], 0],
   ['no marketplace skill', [custom, marketplace], 1],
   ["no marketplace skill's deletion", [custom, marketplace, then('SkillTombstoned', marketplace)], 1],

@@ -54,13 +54,15 @@ export function refusalOfApproval(org: OrgState, caller: Caller, review: PastRev
   const { data } = review.request;
   const { userId, key } = caller;
   const forbidden = (detail: string) => new Refusal('forbidden', detail);
-  const isInvolved = (id: string) => hasAsked(review, id) || data.writers.some((writer) => isSameUser(writer, id));
+  // Any admin could approve the request that `system` makes for a followed skill, so asking bars none.
+  const isAsker = (id: string) => data.origin === 'custom' && hasAsked(review, id);
+  const isInvolved = (id: string) => isAsker(id) || data.writers.some((writer) => isSameUser(writer, id));
 
   if (review.state !== 'open') return reviewClosed(review);
   if (key.userId === null) return forbidden('A service key cannot approve.');
   if (key.readOnly || !isAuthorAt(org, caller, data))
     return forbidden('Only those who can edit a skill can approve it.');
-  if (hasAsked(review, userId)) return forbidden('You asked for this review, so someone else must approve it.');
+  if (isAsker(userId)) return forbidden('You asked for this review, so someone else must approve it.');
   if (isInvolved(userId)) {
     return forbidden(
       'You wrote some of this, or issued the service key that saved it, so someone else must approve it.',

@@ -51,6 +51,8 @@ export type SkillRow = Placement & {
   syncSource?: string;
   maintainer?: string;
   deprecated?: string;
+  /** The earliest version from which only settings, such as `enabled`, have changed. Absent if that is this one. */
+  sameContentSince?: number;
   erased?: true;
   /** Fields that a newer version put into the data of this version's event. */
   unknownFields?: string[];

@@ -15,7 +15,7 @@ export function labelsOf(org: OrgState, skillId: string): Record<string, number>
 const listed = (content: SkillContent) => ({ ...content, tags: content.tags ?? [], files: content.files ?? [] });
 
 export function viewSkill(org: OrgState, skill: SkillRow): Skill {
-  const { id, slug, content, unknownFields, ...rest } = skill;
+  const { id, slug, content, unknownFields, sameContentSince, ...rest } = skill;
   const view: Skill = { id, slug, ...listed(content), ...rest, scope: scopeOf(skill), labels: labelsOf(org, id) };
   const [needed, review] = [approvalsNeeded(org, skill), openReviewOf(org, id)];
   if (needed > 0) view.approvalsNeeded = needed;

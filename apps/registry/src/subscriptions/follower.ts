@@ -77,10 +77,11 @@ export class Follower {
     };
   }
 
-  /** Starts a round at once if these rows free a slug that clashed, restore a skill or change a review rule. */
+  /** Starts a round at once if these rows free a slug that clashed, restore a skill, or change what is held for review. */
   notice(rows: readonly Row[]): void {
     const taken = this.assignment.org.skillsAt(GLOBAL);
-    const isWanted = ({ table, value }: Row) => table === 'reviewRules' || (table === 'dismissals' && value === null);
+    const isWanted = ({ table, value }: Row) =>
+      table === 'reviewRules' || (table === 'labels' && value?.followed) || (table === 'dismissals' && value === null);
     if (rows.some(isWanted) || this.clashes.some((slug) => !taken.has(slug))) this.nudged.abort();
   }
 

@@ -140,8 +140,7 @@ function versionViewFor(ctx: MemberContext, id: string): (event: domain.VersionE
 
 function viewVersion({ org, caller, past }: MemberContext, event: domain.VersionEvent): api.SkillVersion {
   const hidden = domain.isHidden(org, caller, past, event);
-  const row = domain.skillOf(event);
-  const skill = domain.viewSkill(org, hidden ? { ...row, content: domain.NO_TEXT, deprecated: undefined } : row);
+  const skill = domain.viewSkill(org, domain.skillOf(hidden ? { ...event, text: domain.NO_TEXT } : event));
   const labels = Object.fromEntries(Object.entries(skill.labels).filter(([, version]) => version === skill.version));
   const { seq, actor, time, text } = event;
   const changed = event.type === 'SkillPatched' ? event.data.changed : [];

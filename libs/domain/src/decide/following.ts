@@ -173,8 +173,8 @@ function created(
   const identity = { skillId, slug, version: 1, origin: 'marketplace' as const, ...GLOBAL };
   return {
     type: 'SkillCreated',
-    data: { ...identity, enabled: isEnabled(source), createdBy: SYSTEM, createdAt: time, source, deprecated },
-    text: content,
+    data: { ...identity, enabled: isEnabled(source), createdBy: SYSTEM, createdAt: time, source },
+    text: { ...content, deprecated },
   };
 }
 
@@ -186,6 +186,6 @@ function updated(skill: SkillRow, { content, deprecated }: AcceptedSkill, source
     ...(deprecated === skill.deprecated ? [] : ['deprecated']),
     'source',
   ];
-  const data = { ...wholeSkill(skill), version: skill.version + 1, enabled, source, deprecated, changed };
-  return { type: 'SkillPatched', data, text: content };
+  const data = { ...wholeSkill(skill), version: skill.version + 1, enabled, source, changed };
+  return { type: 'SkillPatched', data, text: { ...content, deprecated } };
 }

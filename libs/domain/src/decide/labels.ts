@@ -1,6 +1,6 @@
 import { invalidRequest, Refusal } from '#api';
 import type { CommandContext } from './command.js';
-import { approvalsNeeded, approvalsOf, isApproved } from '../approvals.js';
+import { approvalsNeeded, approvalsOf, approvedVersions, isApproved } from '../approvals.js';
 import { contentOf, digestOf } from '../content.js';
 import type { NewEvent, VersionText } from '../events.js';
 import { LIVE, MAX_LABELS } from '../names.js';
@@ -19,7 +19,7 @@ export function setLabel(
   label: string,
   version: number,
 ): NewEvent[] {
-  const skill = labelledSkill(context, target);
+  const skill = labelledSkill(context, target, label);
   const labels = context.org.labelsOf(skill.id);
   if (labels.get(label)?.version === version) return [];
   const event = visibleVersion(context, past, skill.id, version);
@@ -31,7 +31,7 @@ export function setLabel(
 }
 
 export function removeLabel(context: CommandContext, target: Target, label: string): NewEvent[] {
-  const skill = labelledSkill(context, target);
+  const skill = labelledSkill(context, target, label);
   if (label === LIVE && approvalsNeeded(context.org, skill) > 0) {
     const remedy = 'Disable the skill, or roll it back to an approved version.';
     throw new Refusal('review_required', `Under a review rule, live cannot be removed. ${remedy}`);
@@ -54,13 +54,10 @@ export function labelsLostAt(org: OrgState, skill: SkillRow, to: Home): NewEvent
 export function approvalTestFor(org: OrgState, past: Past, skill: SkillRow): (event: VersionEvent) => boolean {
   const digestsOf = (event: VersionEvent | undefined) =>
     !event || isErased(event) ? [] : [digestOf(contentOf(event.text))];
-  const recorded = Object.keys(org.get('approvals', skill.id)?.byVersion ?? {}).map(Number);
-  const labelled = Array.from(org.labelsOf(skill.id).values(), ({ version }) => version);
-  const versions = [...new Set([...labelled, ...recorded])].filter((version) => isApproved(org, skill, version));
   let digests: string[] | undefined;
   return (event) => {
     if (isApproved(org, skill, event.data.version)) return true;
-    digests ??= versions.flatMap((version) => digestsOf(past.version(skill.id, version)));
+    digests ??= approvedVersions(org, skill).flatMap((version) => digestsOf(past.version(skill.id, version)));
     return digestsOf(event).some((digest) => digests?.includes(digest));
   };
 }
@@ -69,7 +66,9 @@ export function requireApproved(org: OrgState, past: Past, skill: SkillRow, even
   if (approvalTestFor(org, past, skill)(event)) return;
   const { version } = event.data;
   const remedy = `Ask for a review: skillog review request ${skill.slug} ${version}`;
-  throw new Refusal('review_required', `Version ${version} is not approved. ${remedy}`);
+  const [met, needed] = [approvalsOf(org, skill.id, version), approvalsNeeded(org, skill)];
+  const fault = met === 0 ? 'is not approved' : `met a rule of ${met}, but now needs ${needed} approvals`;
+  throw new Refusal('review_required', `Version ${version} ${fault}. ${remedy}`);
 }
 
 export function labelRemoved(skill: SkillRow, { label, version }: LabelRow): NewEvent {
@@ -80,9 +79,10 @@ export function labelSet(skill: SkillRow, label: string, version: number, text: 
   return { type: 'LabelSet', data: { ...identityOf(skill), version, label }, text: contentOf(text) };
 }
 
-function labelledSkill({ org, caller }: CommandContext, target: Target): SkillRow {
+function labelledSkill({ org, caller }: CommandContext, target: Target, label: string): SkillRow {
   const skill = visibleSkill(org, caller, target.id);
-  requireEditable(skill);
+  // Under a rule, the org chooses among the approved versions of a followed skill too.
+  if (label !== LIVE || approvalsNeeded(org, skill) === 0) requireEditable(skill);
   requireAuthorAt(org, caller, skill);
   requireVersion(skill, target);
   return skill;

@@ -21,8 +21,8 @@ export function identityOf(skill: SkillRow) {
 /** The data for a skill's next version. */
 export function wholeSkill(skill: SkillRow): WholeSkill {
   requireKnownFields(skill.unknownFields);
-  const { enabled, createdBy, createdAt, source, syncSource, maintainer, deprecated } = skill;
-  return { ...identityOf(skill), enabled, createdBy, createdAt, source, syncSource, maintainer, deprecated };
+  const { enabled, createdBy, createdAt, source, syncSource, maintainer } = skill;
+  return { ...identityOf(skill), enabled, createdBy, createdAt, source, syncSource, maintainer };
 }
 
 /**

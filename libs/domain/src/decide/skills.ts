@@ -44,8 +44,8 @@ export function createSkill(
   requireRoom(org, caller);
 
   const identity = { skillId, slug, version: 1, origin: 'custom' as const, ...home };
-  const data = { ...identity, enabled, createdBy: caller.userId, createdAt: time, syncSource, deprecated };
-  return [{ type: 'SkillCreated', data, text: { ...content, note } }];
+  const data = { ...identity, enabled, createdBy: caller.userId, createdAt: time, syncSource };
+  return [{ type: 'SkillCreated', data, text: { ...content, note, deprecated } }];
 }
 
 export function forkSkill(
@@ -120,11 +120,11 @@ export function patchSkill(
 
   const from = moves ? placementOf(skill) : undefined;
   const version = skill.version + 1;
-  const data = { ...rules.wholeSkill(skill), ...home, version, enabled, source, syncSource, deprecated, changed, from };
+  const data = { ...rules.wholeSkill(skill), ...home, version, enabled, source, syncSource, changed, from };
   const leftBehind = changesHome
     ? [...rules.endOpenReview(org, skill, 'moved'), ...labelsLostAt(org, skill, home)]
     : [];
-  return [...leftBehind, { type: 'SkillPatched', data, text: { ...content, note } }];
+  return [...leftBehind, { type: 'SkillPatched', data, text: { ...content, note, deprecated } }];
 }
 
 /** A patch leaves a setting as it is with undefined, and removes it with null. */

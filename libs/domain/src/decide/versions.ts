@@ -57,7 +57,10 @@ export function restoreSkill(context: CommandContext, past: Past, id: string, re
   if (deleted.origin === 'custom') requireRoom(org, caller);
   const restored = { ...rules.wholeSkill(deleted), version: deleted.version + 1 };
   const labels = restoredLabels(org, past, deleted, data.labels ?? {}, bytesOf(deleted.content));
-  return [{ type: 'SkillRestored', data: restored, text: deleted.content }, ...labels];
+  return [
+    { type: 'SkillRestored', data: restored, text: { ...deleted.content, deprecated: deleted.deprecated } },
+    ...labels,
+  ];
 }
 
 /**
