@@ -1,6 +1,8 @@
 import { beforeAll, expect, it, vi } from 'vitest';
 import { ok } from '../support/http.js';
+import { createSkill } from '../support/org.js';
 import { startServer } from '../support/server.js';
+import { usageAt } from '../support/usage.js';
 import { expectTexts, inBrowser, openAs, WAIT } from './tab.js';
 import { orgUnderRule } from './teams.js';
 
@@ -24,6 +26,14 @@ inBrowser('usage', () => {
     await page.getByText('Calls by day').click();
     await rowsOf('Days in UTC').first().waitFor();
     await expectAccessible();
+  });
+
+  it('counts the calls in workspaces that the reader cannot see as one row', async () => {
+    const { id } = await createSkill(org.admin, 'shared', { scope: 'global' });
+    await ok(org.viewer.invoke('/shared a'));
+    await usageAt(org.admin, id, 1);
+    const { page } = await openAs(await org.addMember('outsider', {}), `/skills/${id}`);
+    await expectTexts(page.getByRole('table', { name: 'By workspace' }).getByRole('row'), ['Others1']);
   });
 
   it('is shown before a delete, and before a breaking change is saved, labelled or approved', async () => {

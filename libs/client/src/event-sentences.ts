@@ -1,4 +1,5 @@
 import type { AuditEvent, JsonObject } from '#api';
+import { fieldTitle } from './field-titles.js';
 
 /** `field` gives a field of the event's data as text, with commas between the items of a list. */
 type Sentence = (field: (name: string) => string, data: JsonObject) => string;
@@ -10,11 +11,41 @@ const skill: Sentence = (f, { workspaceId, ownerId }) => {
 };
 const version: Sentence = (f, data) => `v${f('version')} of ${skill(f, data)}`;
 
+const LIST = new Intl.ListFormat('en-GB');
+
+function placeOf({ workspaceId, ownerId }: JsonObject): string {
+  if (typeof workspaceId === 'string') return workspaceId;
+  return typeof ownerId === 'string' ? `the personal skills of ${ownerId}` : 'the global skills';
+}
+
+/** These fields have a clause of their own in `patched`. */
+const SETTINGS = ['scope', 'maintainer', 'enabled', 'deprecated'];
+/** These change along with other fields: an imported SKILL.md, and a followed skill's version at its publisher. */
+const SIDE_EFFECTS = ['original', 'source'];
+
+/** Has a clause for each kind of change, as in "changed the template of /tidy in support and disabled it". */
 const patched: Sentence = (f, data) => {
   if (data.rollbackTo) return `rolled ${skill(f, data)} back to v${f('rollbackTo')}`;
-  if (f('changed') === 'enabled') return `${data.enabled ? 'enabled' : 'disabled'} ${skill(f, data)}`;
-  if (f('changed') !== 'deprecated') return `changed the ${f('changed')} of ${skill(f, data)}`;
-  return `${data.deprecated ? 'deprecated' : 'changed the deprecation of'} ${skill(f, data)}`;
+  const changed = f('changed').split(', ');
+  const clauses: string[] = [];
+  const it = () => (clauses.length === 0 ? skill(f, data) : 'it');
+  const its = (part: string) => (clauses.length === 0 ? `the ${part} of ${it()}` : `its ${part}`);
+
+  if (data.from) clauses.push(`moved /${f('slug')} from ${placeOf(data.from as JsonObject)} to ${placeOf(data)}`);
+  const edited = changed.filter((field) => !SETTINGS.includes(field) && !SIDE_EFFECTS.includes(field));
+  if (edited.length > 0) clauses.push(`changed ${its(LIST.format(edited.map(fieldTitle)))}`);
+  else if (changed.includes('original')) clauses.push(`changed ${its('SKILL.md')}`);
+  // A skill that leaves the global ones loses its maintainer, which is no hand-over.
+  if (changed.includes('maintainer') && (data.maintainer || !data.from)) {
+    clauses.push(`handed ${it()} to ${f('maintainer') || 'the admins'}`);
+  }
+  if (changed.includes('enabled')) clauses.push(`${data.enabled ? 'enabled' : 'disabled'} ${it()}`);
+  if (changed.includes('deprecated')) {
+    // The message is a part of the version's text, so without that text its absence says nothing.
+    const verb = data.template === undefined ? 'changed' : 'removed';
+    clauses.push(data.deprecated ? `deprecated ${it()}: ${f('deprecated')}` : `${verb} ${its('deprecation')}`);
+  }
+  return LIST.format(clauses) || `updated ${it()}`;
 };
 
 const WITHDRAWAL_CAUSES: Record<string, string> = {

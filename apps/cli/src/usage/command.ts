@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { Usage } from '#client';
+import { recentDays, type Usage } from '#client';
 import { clientCommand } from '../arguments/declare.js';
 import { findSkill, type SkillSelector } from '../lookup/find-skill.js';
 import { printSection } from '../terminal/list.js';
 import { printJson, printText } from '../terminal/output.js';
-import { describeUsage, recentDays } from './recent.js';
+import { describeUsage } from './recent.js';
 
 const BAR_WIDTH = 30;
 

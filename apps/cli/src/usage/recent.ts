@@ -1,20 +1,8 @@
-import type { Usage } from '#client';
+import { RECENT_DAYS, recentDays, type Usage } from '#client';
 import type { Session } from '../session/session.js';
 import { count } from '../terminal/output.js';
 
-export const RECENT_DAYS = 30;
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 const USAGE_WAIT_MS = 3000;
-
-/** The calls on each of the last `RECENT_DAYS` days in UTC, oldest first. */
-export function recentDays({ byDay }: Usage): { day: string; calls: number }[] {
-  const now = Date.now();
-  return Array.from({ length: RECENT_DAYS }, (_, index) => {
-    const day = new Date(now - (RECENT_DAYS - 1 - index) * DAY_MS).toISOString().slice(0, 10);
-    return { day, calls: byDay[day] ?? 0 };
-  });
-}
 
 export const recentCalls = (usage: Usage): number => recentDays(usage).reduce((sum, { calls }) => sum + calls, 0);
 

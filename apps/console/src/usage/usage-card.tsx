@@ -1,12 +1,10 @@
-import type { Usage } from '#client';
+import { RECENT_DAYS, recentDays } from '#client';
 import { Card } from '../ui/layout.js';
 import { QueryResult } from '../ui/queries.js';
 import { pluralize, Time } from '../ui/text.js';
 import { mostFirst, useUsage } from './usage-summary.js';
 import './usage.css';
 
-const DAYS = 30;
-const DAY_MS = 86_400_000;
 const MAX_ROWS = 5;
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
 
@@ -17,20 +15,23 @@ export function UsageCard({ skillId }: { skillId: string }) {
   return (
     <Card title="Usage">
       <QueryResult query={query}>
-        {({ calls, lastCalledAt, byDay, byVersion, byWorkspace }) =>
-          lastCalledAt === null ? (
+        {(usage) =>
+          usage.lastCalledAt === null ? (
             <p className="padded muted">No calls yet.</p>
           ) : (
             <div className="padded stack tight">
               <div>
-                <strong>{pluralize(calls, 'call')}</strong>
+                <strong>{pluralize(usage.calls, 'call')}</strong>
                 <p className="small muted">
-                  Last on <Time value={lastCalledAt} />
+                  Last on <Time value={usage.lastCalledAt} />
                 </p>
               </div>
-              <Chart days={recentDays(byDay, Math.max(query.dataUpdatedAt, Date.parse(lastCalledAt)))} />
-              <Counts title="By version" counts={topOf(mostFirst(byVersion).map(([n, count]) => [`v${n}`, count]))} />
-              <Counts title="By workspace" counts={topOf(mostFirst(byWorkspace))} />
+              <Chart days={recentDays(usage).map(({ day, calls }) => [DAY.format(new Date(day)), calls])} />
+              <Counts
+                title="By version"
+                counts={topOf(mostFirst(usage.byVersion).map(([n, count]) => [`v${n}`, count]))}
+              />
+              <Counts title="By workspace" counts={topOf(mostFirst(usage.byWorkspace), usage.inOtherWorkspaces)} />
             </div>
           )
         }
@@ -39,28 +40,29 @@ export function UsageCard({ skillId }: { skillId: string }) {
   );
 }
 
-function recentDays(byDay: Usage['byDay'], now: number): Count[] {
-  return Array.from({ length: DAYS }, (_, index) => {
-    const day = new Date(now - (DAYS - 1 - index) * DAY_MS);
-    return [DAY.format(day), byDay[day.toISOString().slice(0, 10)] ?? 0];
-  });
-}
-
 const sumOf = (counts: Count[]) => counts.reduce((sum, [, calls]) => sum + calls, 0);
 
-function topOf(counts: Count[]): Count[] {
+/** The first counts, and one row for the rest together with the calls that the server gave no name. */
+function topOf(counts: Count[], unnamed = 0): Count[] {
   const rest = counts.slice(MAX_ROWS);
-  return rest.length < 2 ? counts : [...counts.slice(0, MAX_ROWS), [`${rest.length} others`, sumOf(rest)]];
+  if (rest.length < 2 && unnamed === 0) return counts;
+  return [...counts.slice(0, MAX_ROWS), [unnamed > 0 ? 'Others' : `${rest.length} others`, sumOf(rest) + unnamed]];
 }
 
 /** A bar for each day. The table under it has the same figures, for those who cannot see or point at a bar. */
 function Chart({ days }: { days: Count[] }) {
   const most = Math.max(...days.map(([, calls]) => calls));
   const used = days.filter(([, calls]) => calls > 0);
-  const label = `${pluralize(sumOf(days), 'call')} in the last ${DAYS} days, at most ${most.toLocaleString()} a day`;
+  const label = `${pluralize(sumOf(days), 'call')} in the last ${RECENT_DAYS} days, at most ${most.toLocaleString()} a day`;
   return (
     <div>
-      <svg className="usage-chart" viewBox={`0 0 ${DAYS} 100`} preserveAspectRatio="none" role="img" aria-label={label}>
+      <svg
+        className="usage-chart"
+        viewBox={`0 0 ${RECENT_DAYS} 100`}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label={label}
+      >
         {days.map(([day, calls], index) => {
           // A quiet day beside a busy one must still show.
           const height = calls === 0 ? 0 : Math.max(4, (100 * calls) / most);

@@ -8,12 +8,44 @@ it('has a sentence for every type of event', () => {
 });
 
 const TIDY = { slug: 'tidy', version: 3, ownerId: null, workspaceId: 'ops' };
+const GLOBAL = { ...TIDY, workspaceId: null };
 
 it.each([
-  ['SkillCreated', { ...TIDY, workspaceId: null }, 'created /tidy (global)'],
+  ['SkillCreated', GLOBAL, 'created /tidy (global)'],
   ['SkillTombstoned', { ...TIDY, workspaceId: null, ownerId: 'ana' }, 'deleted /tidy'],
   ['SkillPatched', { ...TIDY, changed: ['enabled'], enabled: false }, 'disabled /tidy in ops'],
-  ['SkillPatched', { ...TIDY, changed: ['deprecated'], deprecated: 'Use /neat' }, 'deprecated /tidy in ops'],
+  ['SkillPatched', { ...TIDY, changed: ['deprecated'], deprecated: 'Use /neat' }, 'deprecated /tidy in ops: Use /neat'],
+  ['SkillPatched', { ...TIDY, changed: ['deprecated'], template: 'Hi' }, 'removed the deprecation of /tidy in ops'],
+  ['SkillPatched', { ...TIDY, changed: ['deprecated'] }, 'changed the deprecation of /tidy in ops'],
+  [
+    'SkillPatched',
+    { ...TIDY, changed: ['template', 'inputSchema', 'original'] },
+    'changed the template and parameters of /tidy in ops',
+  ],
+  ['SkillPatched', { ...TIDY, changed: ['original'] }, 'changed the SKILL.md of /tidy in ops'],
+  ['SkillPatched', { ...GLOBAL, changed: ['source'] }, 'updated /tidy (global)'],
+  [
+    'SkillPatched',
+    { ...TIDY, changed: ['name', 'enabled'], enabled: false },
+    'changed the name of /tidy in ops and disabled it',
+  ],
+  [
+    'SkillPatched',
+    { ...TIDY, changed: ['tags', 'scope'], from: { ownerId: 'ana', workspaceId: null } },
+    'moved /tidy from the personal skills of ana to ops and changed its tags',
+  ],
+  [
+    'SkillPatched',
+    { ...TIDY, changed: ['scope', 'maintainer'], from: GLOBAL },
+    'moved /tidy from the global skills to ops',
+  ],
+  [
+    'SkillPatched',
+    { ...GLOBAL, changed: ['scope', 'maintainer'], from: TIDY, maintainer: 'ops' },
+    'moved /tidy from ops to the global skills and handed it to ops',
+  ],
+  ['SkillPatched', { ...GLOBAL, changed: ['maintainer'], maintainer: 'ops' }, 'handed /tidy (global) to ops'],
+  ['SkillPatched', { ...GLOBAL, changed: ['maintainer'] }, 'handed /tidy (global) to the admins'],
   ['LabelSet', { ...TIDY, label: 'live' }, 'pointed live at v3 of /tidy in ops'],
   [
     'ReviewApproved',
