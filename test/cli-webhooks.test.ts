@@ -2,7 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { checkoutOf } from './support/checkout.js';
 import { createOrg, createSkill } from './support/org.js';
-import { answers, LOOPBACK_HOOKS, PATIENTLY, startReceiver } from './support/receiver.js';
+import { addWebhook, answers, LOOPBACK_HOOKS, PATIENTLY, startReceiver } from './support/receiver.js';
 import { startServer } from './support/server.js';
 
 const { operator } = await startServer({ args: LOOPBACK_HOOKS });
@@ -24,6 +24,25 @@ test('a webhook is made with its secret alone on standard output, tested, listed
     .toMatch(/audit +cloudevents +SkillCreated,LabelSet .* failing: .*500/);
   await cli.ok('webhook', 'delete', id);
   expect(await cli.json('webhook', 'list')).toEqual({ items: [] });
+});
+
+test('deleting a webhook says which events it has yet to pass, and asks first on a terminal', async () => {
+  const [{ admin }, receiver] = [await createOrg(operator), await startReceiver()];
+  const { cli } = checkoutOf(admin);
+  const declining = cli.with({ terminal: true, input: 'n\n' });
+  const caughtUp = await addWebhook(admin, receiver.url);
+  expect((await declining.ok('webhook', 'delete', caughtUp.id)).stderr).not.toContain('warning');
+
+  const { id, seq, until } = await addWebhook(admin, receiver.url);
+  await createSkill(admin, 'sent');
+  await until({ behind: 0 });
+  receiver.reply = answers(404);
+  for (const slug of ['one', 'two']) await createSkill(admin, slug);
+  expect(await declining.refusal('webhook', 'delete', id)).toMatch(/yet to pass 2 events[^]*Nothing was changed/);
+  const { stderr } = await declining.ok('webhook', 'delete', id, '--yes');
+  expect(stderr).toContain(`skillog events --after ${seq + 1}\``);
+  const { items } = await cli.json('events', '--after', String(seq + 1));
+  expect(items).toMatchObject([{ data: { slug: 'one' } }, { data: { slug: 'two' } }, { type: 'WebhookRemoved' }]);
 });
 
 test('the URL can come from standard input or the environment, and is never printed', async () => {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { auditExport } from './support/backups.js';
+import { checkoutOf } from './support/checkout.js';
 import { cliOf } from './support/cli.js';
 import { ok } from './support/http.js';
 import { createOrg, createSkill } from './support/org.js';
@@ -118,6 +119,22 @@ describe('a webhook', () => {
     ]);
   });
 
+  it('tells Slack of uploads only if it names them, and of a deprecation with its message', async () => {
+    const { admin, receiver, hook } = await hookedOrg(server, { format: 'slack' });
+    const asking = await startReceiver();
+    await addWebhook(admin, asking.url, { format: 'slack', types: ['FilePartStored'] });
+    const { id } = await createSkill(admin, 'tidy', SHARED);
+    await ok(upload(admin, {}, { 'notes.txt': 'Hello' }, id));
+    for (const deprecated of ['Use /neat', null]) await ok(admin.patch(`/api/skills/${id}`, { deprecated }));
+    await Promise.all([hook.until(CAUGHT_UP), asking.until(1)]);
+    expect(receiver.deliveries.slice(2).map(({ body }) => body.text)).toEqual([
+      'root changed the files of /tidy in general',
+      'root deprecated /tidy in general: Use /neat',
+      'root removed the deprecation of /tidy in general',
+    ]);
+    expect(asking.deliveries[0].body.text).toBe('root uploaded 5 bytes of a file');
+  });
+
   it('gets a refused event again under the same id, and no later one before that', async () => {
     const { admin, receiver, hook } = await hookedOrg(server);
     receiver.reply = answers(500);
@@ -220,6 +237,7 @@ describe('a webhook', () => {
       { url: `http://user:hidden@127.0.0.1:${port}` },
       { url: `ftp://127.0.0.1:${port}/hidden` },
       { url: 'hidden' },
+      ...['\n', '\t', ' ', '\0', '\u00a0', '\u200b'].map((character) => ({ url: `${url}/hidden${character}path` })),
       { url: `${url}/${'hidden'.repeat(400)}` },
       ...[['SkillMade'], ['constructor'], [], [1], 'SkillCreated'].map((types) => ({ url, types })),
       { url, format: 'xml' },
@@ -315,7 +333,12 @@ describe('webhooks through restarts', () => {
     writeFileSync(join(cwd, '.skillog', 'side.db'), randomBytes(8192));
     const again = admin.at((await startServer({ cwd, args: LOOPBACK_HOOKS })).url);
     const { items } = await ok(again.get('/api/webhooks'));
-    expect(items).toMatchObject([{ state: 'failing', lastError: expect.stringContaining('Ask the operator') }]);
+    const lastError = expect.stringContaining('Ask the operator');
+    expect(items).toMatchObject([{ state: 'failing', position: null, behind: null, lastError }]);
+    const { cli } = checkoutOf(again);
+    expect((await cli.ok('webhook', 'list')).stdout).toMatch(/unknown +unknown +failing/);
+    const refusal = await cli.with({ terminal: true, input: 'n\n' }).refusal('webhook', 'delete', hook.id);
+    expect(refusal).toContain('an unknown number of events');
     await ok(again.delete(hook.path));
   });
 

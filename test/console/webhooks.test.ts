@@ -38,15 +38,17 @@ inBrowser('webhooks', () => {
     await sees('No webhooks');
   });
 
-  it('shows a failing receiver’s last error', async () => {
+  it('shows a failing receiver’s last error, and what a delete would leave unsent', async () => {
     const [{ admin }, receiver] = [await createOrg(operator), await startReceiver(answers(500))];
-    await addWebhook(admin, receiver.url, { name: 'Broken' });
+    const { seq } = await addWebhook(admin, receiver.url, { name: 'Broken' });
     const { button, sees } = await openAs(admin, '/admin/webhooks');
     await createSkill(admin, 'any');
     await sees('failing');
     await sees(/Last error: .*500/);
     await button('Test Broken').click();
     await sees(/The test was not delivered: .*500/);
+    await button('Delete Broken').click();
+    await sees(new RegExp(`yet to pass 1 event.* from #${seq + 1} on`));
   });
 
   it('says in its own words that a host is not allowed', async () => {

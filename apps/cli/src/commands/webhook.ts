@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
-import type { WebhookFormat } from '#client';
+import type { Webhook, WebhookFormat } from '#client';
 import { clientCommand, commandGroup, repeated, WEBHOOK_FORMATS } from '../arguments/declare.js';
 import { readSecret } from '../files/read-text.js';
 import type { CommonOptions } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { printList } from '../terminal/list.js';
-import { Failure, printJson, printSecret, report } from '../terminal/output.js';
+import { count, Failure, printJson, printSecret, report, say } from '../terminal/output.js';
+import { askToGoOn, type ConfirmOptions } from '../usage/confirm.js';
 
 interface CreateOptions extends CommonOptions {
   type?: string[];
@@ -48,9 +49,9 @@ const list = () =>
           ID: ({ id }) => id,
           NAME: ({ name }) => name,
           FORMAT: ({ format }) => format,
-          TYPES: ({ types }) => types?.join(',') ?? 'all',
-          BEHIND: ({ behind }) => String(behind),
-          'LAST DELIVERY': ({ lastDeliveredAt }) => lastDeliveredAt ?? 'never',
+          TYPES: ({ types, format }) => types?.join(',') ?? (format === 'slack' ? 'all but uploads' : 'all'),
+          BEHIND: ({ behind }) => String(behind ?? 'unknown'),
+          'LAST DELIVERY': ({ lastDeliveredAt, behind }) => lastDeliveredAt ?? (behind === null ? 'unknown' : 'never'),
           STATE: ({ state, lastError }) => (lastError === null ? state : `${state}: ${lastError}`),
         },
         whenEmpty: 'There are no webhooks. `skillog webhook create --help` shows how to make one.',
@@ -77,7 +78,24 @@ const remove = () =>
   clientCommand('delete', 'Delete a webhook')
     .example('skillog webhook delete ID')
     .argument('<id>', ID)
-    .asMember(async ({ client }, id: string, options: CommonOptions) => {
+    .option('-y, --yes', 'do not ask, even if events still wait for it')
+    .asMember(async ({ client }, id: string, options: ConfirmOptions) => {
+      const webhook = await client.webhooks.get(id);
+      const { position, behind } = webhook;
+      if (behind !== 0) {
+        say(...describeLoss(webhook));
+        await askToGoOn(options);
+      }
       await client.webhooks.delete(id);
-      report(options, { id }, `Deleted the webhook ${id}.`);
+      report(options, { id, position, behind }, `Deleted the webhook ${id}.`);
     });
+
+function describeLoss({ position, behind }: Webhook): string[] {
+  const waiting = behind === null ? 'an unknown number of events' : count(behind, 'event');
+  const after = position ?? 'SEQ';
+  return [
+    `warning: This webhook has yet to pass ${waiting}. A webhook that replaces it gets only later ones.`,
+    `To read them: \`skillog events --after ${after}\`, or GET /api/events?after=${after}`,
+    ...(position === null ? ['SEQ is the last `seq` that the receiver got.'] : []),
+  ];
+}

@@ -20,9 +20,13 @@ export const withYes = (command: SkillogCommand): SkillogCommand =>
 export async function confirmUsage(session: Session, { id, slug }: Named, options: ConfirmOptions): Promise<void> {
   const usage = await usageIfAvailable(session, id);
   say(describeUsage(slug, usage));
+  if (usage !== undefined && recentCalls(usage) > 0) await askToGoOn(options);
+}
+
+/** If someone is at the terminal, it fails unless they agree. */
+export async function askToGoOn({ yes, json }: ConfirmOptions): Promise<void> {
   // Standard input has ended if it gave the template.
-  const canAsk = io.stdin.isTTY === true && !io.stdin.readableEnded && !options.yes && !options.json;
-  if (!canAsk || usage === undefined || recentCalls(usage) === 0) return;
+  if (!io.stdin.isTTY || io.stdin.readableEnded || yes || json) return;
   const questions = new Questions();
   const answer = await questions.ask('Go on? [y/N]');
   questions.close();

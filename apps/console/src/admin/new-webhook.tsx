@@ -54,7 +54,11 @@ export function NewWebhook() {
                 onChange={(format) => change({ format })}
               />
             </Field>
-            <Checkbox label="Send every event" checked={isForAll} onChange={(isForAll) => change({ isForAll })} />
+            <Checkbox
+              label={format === 'slack' ? 'Send every event but uploads' : 'Send every event'}
+              checked={isForAll}
+              onChange={(isForAll) => change({ isForAll })}
+            />
             {!isForAll && (
               <fieldset className="event-types" aria-label="Events to send">
                 {EVENT_TYPES.toSorted().map((type) => (

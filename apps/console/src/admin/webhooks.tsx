@@ -32,7 +32,9 @@ export function Webhooks() {
   );
 }
 
-function Row({ id, name, types, format, state, behind, lastDeliveredAt, lastError, createdBy, createdAt }: Webhook) {
+function Row(webhook: Webhook) {
+  const { id, name, types, format, state, position, behind, lastDeliveredAt, lastError, createdBy, createdAt } =
+    webhook;
   const { api, me } = useSession();
   const test = useWrite(() => api.webhooks.test(id));
   return (
@@ -56,22 +58,31 @@ function Row({ id, name, types, format, state, behind, lastDeliveredAt, lastErro
                 write={() => api.webhooks.delete(id)}
                 trigger={(open) => <IconButton icon="trash" label={`Delete ${name || id}`} onClick={open} />}
               >
-                <p>It gets no more events, not even those that wait for it now.</p>
+                <p>It gets no more events.</p>
+                {behind !== 0 && (
+                  <Notice tone="warning">
+                    It has yet to pass {behind === null ? 'an unknown number of events' : pluralize(behind, 'event')}. A
+                    webhook that replaces it gets only later ones. The audit log has them
+                    {position !== null && `, from #${position + 1} on`}.
+                  </Notice>
+                )}
               </ActionDialog>
             </>
           )}
         </div>
         <div className="small muted">
           <p>
-            {types?.join(', ') ?? 'All events'} ·{' '}
+            {types?.join(', ') ?? (format === 'slack' ? 'All events but uploads' : 'All events')} ·{' '}
             {lastDeliveredAt ? (
               <>
                 last delivery on <Time value={lastDeliveredAt} />
               </>
+            ) : behind === null ? (
+              'progress unknown'
             ) : (
               'nothing delivered yet'
             )}
-            {behind > 0 && ` · ${pluralize(behind, 'event')} behind`}
+            {behind !== null && behind > 0 && ` · ${pluralize(behind, 'event')} behind`}
           </p>
           <p>
             Made by {createdBy} on <Time value={createdAt} />

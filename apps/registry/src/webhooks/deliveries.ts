@@ -16,11 +16,19 @@ import { Sender, type SenderContext, SIDE_STORE_ERROR } from './sender.js';
 /** A stop waits at most this long for the senders and the side store. */
 const STOP_MS = 1500;
 
-export function viewWebhook(org: OrgState, webhook: WebhookRow, progress: Partial<Progress> = {}): Webhook {
-  const { sealedUrl, sealedSecret, seq: createdAt, ...shown } = webhook;
-  const { seq = createdAt, lastDeliveredAt = null, lastError = null } = progress;
-  const state = lastError === null ? 'ok' : 'failing';
-  return { ...shown, state, behind: Math.max(0, org.seq - seq), lastDeliveredAt, lastError };
+/** `progress` is undefined until the first is stored, and null if the side store cannot be read. */
+export function viewWebhook(org: OrgState, webhook: WebhookRow, progress?: Progress | null): Webhook {
+  const { sealedUrl, sealedSecret, seq: creationSeq, ...shown } = webhook;
+  const position = progress === null ? null : (progress?.seq ?? creationSeq);
+  const lastError = progress === null ? SIDE_STORE_ERROR : (progress?.lastError ?? null);
+  return {
+    ...shown,
+    state: lastError === null ? 'ok' : 'failing',
+    position,
+    behind: position === null ? null : Math.max(0, org.seq - position),
+    lastDeliveredAt: progress?.lastDeliveredAt ?? null,
+    lastError,
+  };
 }
 
 /** Runs a sender for each webhook, once the registry has caught up. On Kafka, only the holder of the lease does. */
@@ -76,7 +84,7 @@ export class Deliveries implements OnApplicationShutdown {
 
   /** It answers even if the side store does not, so that an admin can still find a webhook to delete. */
   async statusOf(org: OrgState, webhook: WebhookRow): Promise<Webhook> {
-    const stored = await this.store.read(webhook.id).catch(() => ({ lastError: SIDE_STORE_ERROR }));
+    const stored = await this.store.read(webhook.id).catch(() => null);
     return viewWebhook(org, webhook, this.senders.get(webhook.id)?.unsaved ?? stored);
   }
 

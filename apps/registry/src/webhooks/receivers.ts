@@ -51,7 +51,8 @@ export class Receivers {
     const [url, secret] = [open(webhook.sealedUrl), open(webhook.sealedSecret)];
     if (url === undefined || secret === undefined) {
       return failure(
-        'Its URL was sealed with a key that SKILLOG_SEAL_KEY lacks. Add that, or create the webhook again.',
+        'Its URL was sealed with a key that SKILLOG_SEAL_KEY lacks. Add that key. ' +
+          'A new webhook would work without it, but would not get the events that wait for this one.',
       );
     }
     if (!this.hosts.admit(new URL(url))) return failure('Its host is not in --webhook-hosts. Ask the operator.');

@@ -1,5 +1,6 @@
-import { expect, it } from 'vitest';
-import { retryPauseMs } from './sender.js';
+import { expect, it, vi } from 'vitest';
+import type { OrgState, WebhookRow } from '#domain';
+import { retryPauseMs, Sender, type SenderContext } from './sender.js';
 
 it.each([
   [1, 0, 1000],
@@ -12,4 +13,21 @@ it.each([
 ])('after %i failures and a Retry-After of %d ms, pauses for about %i ms', (failures, askedMs, pauseMs) => {
   expect(retryPauseMs(failures, askedMs)).toBeGreaterThanOrEqual(pauseMs * 0.9);
   expect(retryPauseMs(failures, askedMs)).toBeLessThanOrEqual(pauseMs);
+});
+
+it.each([
+  ['read', /store of webhooks' positions/],
+  ['current', /failed unexpectedly/],
+] as const)('logs once, with the cause, that `%s` keeps it from starting', async (step, sentence) => {
+  const err = new Error('broken');
+  const steps = { read: vi.fn().mockResolvedValue(undefined), current: vi.fn() };
+  steps[step].mockRejectedValue(err);
+  const warn = vi.fn();
+  const context = { store: steps, replica: steps, logger: { warn } } as unknown as SenderContext;
+  const sender = new Sender({ id: 'org' } as OrgState, { id: 'hook' } as WebhookRow, context);
+  await vi.waitUntil(() => steps[step].mock.calls.length > 1, { timeout: 25_000 });
+  sender.stop();
+  await sender.done;
+  expect(warn.mock.calls).toEqual([[{ org: 'org', webhook: 'hook', err }, expect.stringMatching(sentence)]]);
+  expect(sender.isFailing).toBe(true);
 });

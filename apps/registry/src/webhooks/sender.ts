@@ -18,6 +18,26 @@ const GRACE_MS = 500;
 const SCANNED_AT_ONCE = 100;
 
 export const SIDE_STORE_ERROR = "The registry cannot reach the store of webhooks' positions. Ask the operator.";
+const UNEXPECTED_ERROR = 'The registry failed unexpectedly. Ask the operator, whose log has the cause.';
+
+/** A person who reads a channel has no use for these, of which one import can make dozens. */
+const UPLOAD_TYPES = ['FilePartStored', 'UploadsDropped'];
+
+class SideStoreError extends Error {}
+
+function blameSideStore(cause: unknown): never {
+  throw new SideStoreError('The side store failed', { cause });
+}
+
+/** `err` is for the operator's log alone. */
+type Attempt = Outcome & { err?: unknown };
+
+/** Turns a failure of the registry's own into one that the org's admins may read. */
+function explain(err: unknown): Attempt {
+  if (err instanceof Refusal) return failure(err.message);
+  if (err instanceof SideStoreError) return { ...failure(SIDE_STORE_ERROR), err: err.cause };
+  return { ...failure(UNEXPECTED_ERROR), err };
+}
 
 /** The pause after a number of failures in a row. Its random part keeps webhooks that failed together out of step. */
 export function retryPauseMs(failures: number, askedMs = 0): number {
@@ -46,6 +66,8 @@ export class Sender {
   private readonly cutOff = new AbortController();
   private progress: Progress | undefined;
   private isSaved = true;
+  /** The last error while there is no `progress` to hold it, because the stored one could not be read. */
+  private errorOfResume: string | null = null;
 
   constructor(
     readonly org: OrgState,
@@ -61,7 +83,7 @@ export class Sender {
   }
 
   get isFailing(): boolean {
-    return (this.progress?.lastError ?? null) !== null;
+    return this.lastError !== null;
   }
 
   get behind(): number {
@@ -76,11 +98,11 @@ export class Sender {
   private async run(): Promise<void> {
     const { signal } = this.stopping;
     for (let pauseMs = 0, failures = 0; await sleep(pauseMs, true, { signal }).catch(() => false);) {
-      const outcome = await this.step().catch((error: unknown) => this.explain(error, failures));
+      const outcome = await this.step().catch(explain);
       if (outcome === undefined || outcome.delivered) {
         [pauseMs, failures] = [0, 0];
       } else if (!signal.aborted) {
-        await this.noteFailure(outcome.error);
+        await this.noteFailure(outcome);
         pauseMs = retryPauseMs(++failures, outcome.retryAfterMs);
       }
     }
@@ -97,7 +119,7 @@ export class Sender {
     }
 
     // Catching up first makes an acknowledged erasure, or this webhook's deletion, hold for the attempt.
-    await Promise.all([replica.current(org.id), confirmLease()]);
+    await Promise.all([replica.current(org.id), confirmLease()?.catch(blameSideStore)]);
     if (stopping.signal.aborted) return undefined;
     requireRunning(org);
     const next = this.nextAfter(seq);
@@ -115,7 +137,7 @@ export class Sender {
   /** Begins at the webhook's creation, unless the stored position is a place in this very journal. */
   private async resume(): Promise<Progress> {
     const { replica, store, logger } = this.context;
-    const stored = await store.read(this.webhook.id);
+    const stored = await store.read(this.webhook.id).catch(blameSideStore);
     await replica.current(this.org.id);
     if (stored && stored.hash === this.positionAt(stored.seq).hash) return (this.progress = stored);
     if (stored) logger.warn(this.logFields, "A webhook's position is not in this journal, so it starts again");
@@ -126,10 +148,11 @@ export class Sender {
 
   /** The first wanted event after `seq`, or else the `seq` up to which there is none. */
   private nextAfter(seq: number): StoredEvent | number {
-    const { types } = this.webhook;
-    const isWanted = (type: string) => types?.includes(type) ?? true;
+    const { types, format } = this.webhook;
+    const isSlack = format === 'slack';
+    const isWanted = (type: string) => types?.includes(type) ?? !(isSlack && UPLOAD_TYPES.includes(type));
     const last = Math.min(this.org.seq, seq + SCANNED_AT_ONCE);
-    const range = { after: seq, before: last + 1, limit: types ? SCANNED_AT_ONCE : 1 };
+    const range = { after: seq, before: last + 1, limit: types || isSlack ? SCANNED_AT_ONCE : 1 };
     const past = this.context.replica.pastOf(this.org.id);
     for (const stored of past.search({ ...range, withoutFiles: !isWanted('FilePartStored') })) {
       if (isWanted(stored.event.type)) return stored;
@@ -154,19 +177,15 @@ export class Sender {
     }
   }
 
-  private async noteFailure(lastError: string | null): Promise<void> {
-    if (lastError === this.progress?.lastError) return;
-    this.context.logger.warn(this.logFields, `A webhook is failing. ${lastError ?? ''}`);
-    await this.save({ lastError });
+  private async noteFailure({ error, err }: Attempt): Promise<void> {
+    if (error === this.lastError) return;
+    this.context.logger.warn({ ...this.logFields, err }, `A webhook is failing. ${error ?? ''}`);
+    if (this.progress === undefined) this.errorOfResume = error;
+    else await this.save({ lastError: error });
   }
 
-  /** Turns a failure of the registry's own into one that the org's admins may read. */
-  private explain(error: unknown, earlierFailures: number): Outcome {
-    if (error instanceof Refusal) return failure(error.message);
-    if (earlierFailures === 0 && !this.stopping.signal.aborted) {
-      this.context.logger.warn({ ...this.logFields, err: error }, 'A webhook waits for the side store');
-    }
-    return failure(SIDE_STORE_ERROR);
+  private get lastError(): string | null {
+    return this.progress === undefined ? this.errorOfResume : this.progress.lastError;
   }
 
   private get logFields(): object {

@@ -36,7 +36,7 @@ export class WebhooksController {
   }
 
   @Route('GET /api/webhooks/:id')
-  @Reads('admin')
+  @Reads('admin', { revokes: true })
   get(@Authorized() { org }: MemberContext, @Param('id') id: string): Promise<Webhook> {
     return this.deliveries.statusOf(org, requireWebhook(org, id));
   }
