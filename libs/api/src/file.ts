@@ -41,6 +41,7 @@ export type VersionQuery = Static<typeof VersionQuery>;
 export const Folder = Type.Object({
   version: Type.Integer(),
   files: Type.Array(FileEntry, { description: 'SKILL.md, and then the files beside it' }),
+  approved: optional(Type.Boolean(), 'Present under a review rule: whether this version may be installed'),
 });
 export type Folder = Static<typeof Folder>;
 

@@ -4,7 +4,7 @@ import { slugOf } from '../lookup/find-skill.js';
 import { pickWorkspace } from '../lookup/placement.js';
 import type { Session } from '../session/session.js';
 import { Failure, say } from '../terminal/output.js';
-import { isPresent, matches } from './folder.js';
+import { isPresent } from './folder.js';
 import { Installer } from './installer.js';
 import { Lock, nameOf } from './lock.js';
 import type { InstallOptions } from './options.js';
@@ -111,7 +111,7 @@ async function chooseAll(project: Project, source: Source, workspace: string, ta
 
 /**
  * Installs what the lock pins, wherever the labels are now, and removes what it no longer pins.
- * A skill that is deleted, disabled or has no approved version is not written.
+ * A skill that is deleted or disabled is not written, and nor is a version that is not approved.
  */
 async function reproduce(run: Run, source: Source, options: InstallOptions): Promise<void> {
   const installer = new Installer(run, source);
@@ -122,12 +122,10 @@ async function reproduce(run: Run, source: Source, options: InstallOptions): Pro
   );
   await run.each(jobs, async (job) => {
     if (job.isDropped) return removeSkill(run, job);
-    const { skill: pin, dirs } = job;
+    const { skill: pin } = job;
     const now = await source.follow(pin, options.workspace);
     if ('status' in now && ['deleted', 'disabled', 'unapproved'].includes(now.status)) {
-      const isThere = dirs.every((dir) => matches(pin.manifest, run.project.stateOf(dir, pin.slug).found));
-      if (isThere) run.record(job, { ...now, message: `${now.message}. Its folder stays` });
-      else run.fail(job, { ...now, message: `${now.message}. It was not installed` });
+      installer.withhold(job, now, pin.manifest);
       return;
     }
     if ('status' in now) say(`warning: ${nameOf(pin)} ${now.message}.`);

@@ -11,7 +11,7 @@ import {
 import { LOCK_FILE } from './lock.js';
 import { newCapabilities } from './review.js';
 import type { Run, Job } from './run.js';
-import type { Source } from './source.js';
+import type { Source, Withdrawal } from './source.js';
 
 /** Brings one skill's folders to one version. If one of them must stay as it is, all do. */
 export class Installer {
@@ -25,7 +25,11 @@ export class Installer {
     const { run, source } = this;
     const { project } = run;
     const { skill, dirs } = job;
-    const entries = await source.list(skill);
+    const entries = await source.listIfApproved(skill);
+    if ('status' in entries) {
+      this.withhold(job, entries, pinned);
+      return;
+    }
     const manifest = manifestOf(entries);
     const [difference] = pinned ? [...manifestChanges(pinned, manifest), ...manifestChanges(manifest, pinned)] : [];
     if (difference !== undefined) {
@@ -71,5 +75,13 @@ export class Installer {
     }
     const written = stale.some(({ found }) => found.size > 0) ? 'updated' : 'installed';
     run.record({ skill, dirs }, { status: stale.length > 0 ? written : 'unchanged', capabilities });
+  }
+
+  /** Reports a skill that must not be written. That is a failure unless its folders have the `pinned` files already. */
+  withhold(job: Job, { status, message }: Withdrawal, pinned?: Manifest): void {
+    const { run } = this;
+    const isThere = pinned && job.dirs.every((dir) => matches(pinned, run.project.stateOf(dir, job.skill.slug).found));
+    if (isThere) run.record(job, { status, message: `${message}. Its folder stays` });
+    else run.fail(job, { status, message: `${message}. It was not installed` });
   }
 }

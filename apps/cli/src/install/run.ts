@@ -34,7 +34,7 @@ const ADVICE: Partial<Record<JobResult['status'], string>> = {
   edited: 'Copy what you want to keep out of those folders. Then add --force to discard the rest.',
   deleted: '`skillog uninstall SLUG` removes a deleted skill.',
   disabled: '`skillog uninstall SLUG` removes a disabled skill.',
-  unapproved: '`skillog review list` shows what waits for approval.',
+  unapproved: '`skillog update SLUG` pins the approved version. If there is none, see `skillog review list`.',
   unlabelled: '`skillog install SLUG` or `skillog install SLUG@LABEL` chooses another version.',
 };
 

@@ -2,10 +2,10 @@
 import { Value } from '@sinclair/typebox/value';
 import { type FileEntry, Folder, isSlug, MAX_FILES } from '#api';
 import { fileFaults } from '#call';
-import { type PaletteItem, type UserClient } from '#client';
+import { type PaletteItem, SkillogError, type UserClient } from '#client';
 import { unpack, WrongArchive } from '#formats';
 import { ignoring } from '../lookup/find-skill.js';
-import { servedVersion } from '../reviews/served.js';
+import { isUnderRule, servedVersion } from '../reviews/served.js';
 import { Failure, located, say } from '../terminal/output.js';
 import type { DownloadedFile } from './folder.js';
 import { type Pin, SKILL_ID } from './lock.js';
@@ -81,14 +81,19 @@ export class Source {
   }
 
   /** The files of a version, SKILL.md first. Each path is safe to write inside a folder. */
-  async list({ id, version }: Pick<Choice, 'id' | 'version'>): Promise<FileEntry[]> {
-    const folder: unknown = await this.user.files.list(id, { version });
-    const entries = Value.Check(Folder, folder) && folder.version === version ? folder.files : [];
-    const [original, ...files] = entries;
-    if (!original || files.length > MAX_FILES) throw new Failure("The server's list of its files is malformed.");
-    const [fault] = fileFaults({ original, files });
-    if (fault) throw new Failure(`The server lists a file that is not safe to write. ${located(fault)}.`);
-    return entries;
+  async list(choice: Pick<Choice, 'id' | 'version'>): Promise<FileEntry[]> {
+    return (await this.readFolder(choice)).files;
+  }
+
+  /** Like `list`, but gives no files of a version that a review rule holds back, even to those who can read drafts. */
+  async listIfApproved(choice: Choice): Promise<FileEntry[] | Withdrawal> {
+    const folder = await this.readFolder(choice).catch(async (error: unknown) => {
+      // To those who cannot read drafts, the server answers that an unapproved version is not found.
+      const isMissing = error instanceof SkillogError && error.code === 'not_found';
+      if (!isMissing || !isUnderRule(await this.user.skills.get(choice.id))) throw error;
+    });
+    if (folder && folder.approved !== false) return folder.files;
+    return { status: 'unapproved', message: `is pinned to version ${choice.version}, which is not approved` };
   }
 
   /** The limits that `list` checks keep the result under 60 MiB. */
@@ -97,6 +102,16 @@ export class Source {
       throw error instanceof WrongArchive ? new Failure(`The server's archive ${error.message}.`) : error;
     });
     return entries.map((entry) => ({ ...entry, bytes: contents.get(entry.sha256) as Buffer }));
+  }
+
+  private async readFolder({ id, version }: Pick<Choice, 'id' | 'version'>): Promise<Folder> {
+    const answer: unknown = await this.user.files.list(id, { version });
+    const folder = Value.Check(Folder, answer) && answer.version === version ? answer : { version, files: [] };
+    const [original, ...files] = folder.files;
+    if (!original || files.length > MAX_FILES) throw new Failure("The server's list of its files is malformed.");
+    const [fault] = fileFaults({ original, files });
+    if (fault) throw new Failure(`The server lists a file that is not safe to write. ${located(fault)}.`);
+    return folder;
   }
 
   private async readPalette(workspace: string): Promise<Map<string, PaletteItem>> {

@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { type Folder, Refusal, type VersionQuery } from '#api';
+import { approvalsNeeded, isApproved } from '#domain';
 import { FileReader } from '#files';
 import { Route, sendDownload } from '#http';
 import { Authorized, Reads } from '../access/access.guard.js';
@@ -21,7 +22,11 @@ export class FilesController {
   @Reads('author')
   list(@Authorized() ctx: MemberContext, @Param('id') id: string, @Query() query: VersionQuery): Folder {
     const skill = this.finder.findVersion(ctx, id, query.version);
-    return { version: skill.version, files: this.files.list(skill) };
+    // The rule is that of the place where the skill is now, which an old version may not name.
+    const latest = ctx.org.get('skills', id);
+    const isUnderRule = latest !== undefined && approvalsNeeded(ctx.org, latest) > 0;
+    const approved = isUnderRule ? isApproved(ctx.org, latest, skill.version) : undefined;
+    return { version: skill.version, files: this.files.list(skill), approved };
   }
 
   @Route('GET /api/skills/:id/files/*path')
