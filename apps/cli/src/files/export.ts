@@ -151,7 +151,7 @@ async function exportOne(
 
 /** Enabling applies to every version at once. */
 async function earlierVersion({ client }: ExportRun, { id, enabled }: Skill, version: number): Promise<Skill> {
-  const { seq, actor, time, note, changed, hidden, ...skill } = await client.versions.get(id, version);
+  const { seq, actor, time, note, changed, approved, hidden, ...skill } = await client.versions.get(id, version);
   if (skill.erased ?? hidden)
     throw new FolderFault('not_found', `Version ${version} is erased, or not shared with you`);
   return { ...skill, enabled };
