@@ -2,11 +2,11 @@ import { hash } from 'node:crypto';
 import type { SkillContent } from '#api';
 import {
   approvalsNeeded,
+  calledVersion,
   type DomainEvent,
   fieldsIn,
   type IgnoredEvent,
   keepsContent,
-  LIVE,
   type OrgState,
   type SkillRow,
 } from '#domain';
@@ -94,15 +94,14 @@ export class Approvals {
   }
 
   served(state: OrgState, skill: SkillRow): Served {
-    const needed = approvalsNeeded(state, skill);
-    const called = state.labelsOf(skill.id).get(LIVE) ?? (needed > 0 ? undefined : skill);
+    const called = calledVersion(state, skill);
     const approval = called && this.find(skill.id, called);
     return {
       skillId: skill.id,
       slug: skill.slug,
       version: called?.version ?? null,
       callable: skill.enabled && called !== undefined,
-      approvalsNeeded: needed,
+      approvalsNeeded: approvalsNeeded(state, skill),
       review: approval?.review ?? null,
       rule: approval?.rule ?? null,
     };
