@@ -182,6 +182,38 @@ describe('sync under a rule', () => {
     await writer.cli.ok(...SYNC, ...HERE, '--publish', '--check');
   });
 
+  test.each(['writer', 'approver'])(
+    "a pipeline that acts as the writer withdraws only that user's review: %s",
+    async (asker) => {
+      const members = await team();
+      const { org, writer, reviews, approveAll } = members;
+      const pipeline = userOf(await org.keyFor({ service: true, name: 'ci' }));
+      const publish = [...SYNC, ...HERE, '--publish', '--on-behalf-of', 'writer'];
+      for (const user of [writer, pipeline]) user.write('skills/a.md', 'One $ARGUMENTS');
+      await writer.cli.ok(...SYNC, ...HERE, '--publish');
+      await approveAll();
+      writer.write('skills/a.md', 'Regretted $ARGUMENTS');
+      await writer.cli.ok(...SYNC, ...HERE);
+      const { id } = await members[asker].cli.json('review', 'request', 'a');
+
+      for (const status of ['updated', 'unchanged']) {
+        const { code, items } = await pipeline.results(...publish, '--overwrite');
+        expect({ code, ...items[0] }).toMatchObject({ code: 0, status });
+        expect(JSON.stringify(items).includes(`skillog review reject ${id}`)).toBe(asker === 'approver');
+      }
+      expect(await reviews()).toEqual([asker === 'writer' ? '2 withdrawn' : '2 open', '1 approved']);
+    },
+  );
+
+  test('names the place and version in its hint, and says that --publish opens the review', async () => {
+    const { writer } = await team();
+    await writer.cli.ok('create', 'a', '--template', 'Personal');
+    writer.write('skills/a.md', 'One $ARGUMENTS');
+    const { stderr } = await writer.cli.ok(...SYNC, ...HERE);
+    expect(stderr.match(/skillog review request.*/g)).toEqual(['skillog review request a --workspace general 1']);
+    expect((await writer.cli.ok(...SYNC, ...HERE, '--publish')).stderr).toContain('--publish opens one for version 1');
+  });
+
   test("a publishing team's service key syncs global skills, which no other team can change", async () => {
     const { org, admin, writer, called, reviews, approveAll } = await team();
     const pipeline = userOf(await org.keyFor({ service: true, name: 'ci' }));
@@ -218,6 +250,70 @@ describe('sync under a rule', () => {
     pipeline.remove('skills/b.md');
     expect((await pipeline.results(...sync)).statuses).toEqual(['b deleted', 'a unchanged']);
     expect(await reviews()).toEqual(['1 withdrawn', '1 approved']);
+  });
+});
+
+describe('a file that can break callers', () => {
+  const prompt = (parameter: string, text = 'About') =>
+    `---\ninput:\n  schema:\n    ${parameter}: string\n---\n${text} {{${parameter}}}`;
+
+  /** A synced /a whose parameter is `topic`. `warned` gives the warnings of a run that concern callers. */
+  async function synced(approvals: number) {
+    const members = await team(approvals);
+    const { writer, approveAll } = members;
+    writer.write('skills/a.prompt', prompt('topic'));
+    await writer.cli.ok(...SYNC, ...HERE, '--publish');
+    await approveAll();
+    async function warned(...command: string[]) {
+      const { items } = await writer.results(...command, ...HERE);
+      expect(items).toMatchObject([{ status: 'updated' }]);
+      const warnings = items[0].warnings.filter(({ code }) => ['breaking', 'in_use'].includes(code));
+      return warnings.map(({ message }) => message).join('\n');
+    }
+    return { ...members, warned };
+  }
+
+  test.each([0, 1])('is saved with its reasons and the usage, under a rule of %i', async (approvals) => {
+    const { writer, called, warned } = await synced(approvals);
+    await called('a');
+    await expect.poll(async () => (await writer.cli.json('usage', 'a')).calls, { timeout: 20_000 }).toBe(1);
+    writer.write('skills/a.prompt', prompt('topic', 'On'));
+    expect(await warned(...SYNC)).toBe('');
+
+    writer.write('skills/a.prompt', prompt('subject'));
+    for (const command of [['import', 'skills', '--dry-run'], [...SYNC, '--check'], SYNC]) {
+      const warnings = await warned(...command);
+      expect(warnings).toMatch(/The parameter topic is gone[^]*\/a had 1 call/);
+      expect(warnings.includes('Once it is approved')).toBe(approvals > 0);
+    }
+  });
+
+  test('is warned of when live moves to it, and not while it is a draft', async () => {
+    const { writer, warned } = await synced(0);
+    await writer.cli.ok('label', 'set', 'a', 'live');
+    writer.write('skills/a.prompt', prompt('subject'));
+    expect(await warned(...SYNC)).toBe('');
+    expect(await warned(...SYNC, '--publish')).toContain('The parameter topic is gone');
+  });
+
+  test('is warned of if it moves another label, or disables the skill', async () => {
+    const { writer } = await team(0);
+    const entry = (version: number, text: string, labels: string[]) => ({
+      name: 'a',
+      type: 'text',
+      version,
+      prompt: text,
+      labels,
+    });
+    writer.write('skills/langfuse.json', [entry(1, '{{topic}}', ['production', 'beta'])]);
+    await writer.cli.ok(...SYNC, ...HERE);
+    writer.write('skills/langfuse.json', [entry(1, '{{topic}}', ['production']), entry(2, '{{subject}}', ['beta'])]);
+    expect((await writer.cli.ok(...SYNC, ...HERE)).stderr.match(/callers of \S+/g)).toEqual(['callers of /a@beta:']);
+
+    await writer.cli.ok('edit', 'greet', '--disabled');
+    await writer.cli.ok('export', 'out', '--slug', 'greet');
+    await writer.cli.ok('edit', 'greet', '--enabled');
+    expect((await writer.cli.ok('import', 'out', ...HERE, '--overwrite')).stderr).toContain('It will be disabled');
   });
 });
 
@@ -267,6 +363,31 @@ describe('other commands under a rule', () => {
     }
     await cli.ok('export', 'latest', '--latest');
     expect(read('latest/greet/SKILL.md').includes('Draft')).toBe(role === 'writer');
+  });
+
+  test.each(['writer', 'viewer', 'admin'])('a pin from before the rule installs no draft for the %s', async (role) => {
+    const members = await team(0);
+    const { admin, writer, greet } = members;
+    const { cli, read, remove, cwd } = members[role];
+    const install = async () => {
+      const { code, stdout } = await cli.run('install', '--json');
+      return { code, ...JSON.parse(stdout).items[0] };
+    };
+    const folderAt = (version: number) => ok(writer.http.get(`/api/skills/${greet.id}/files?version=${version}`));
+    await cli.ok('install', 'greet', '--dir', 'installed');
+    await writer.cli.ok('edit', 'greet', '--template', 'Approved {{input}}');
+    expect(await folderAt(1)).not.toHaveProperty('approved');
+    await admin.cli.ok('review-rule', 'set', '1', ...HERE);
+    expect([await folderAt(1), await folderAt(2)]).toMatchObject([{ approved: false }, { approved: true }]);
+
+    expect(await install()).toMatchObject({ code: 0, status: 'unapproved' });
+    expect(read('installed/greet/SKILL.md')).toContain('greet: ');
+    remove('installed');
+    expect(await install()).toMatchObject({ code: 1, status: 'unapproved' });
+    expect(await cli.refusal('install')).toContain('skillog update');
+    expect(existsSync(join(cwd, 'installed/greet'))).toBe(false);
+    await cli.ok('update');
+    expect(read('installed/greet/SKILL.md')).toContain('Approved');
   });
 
   test('export to the synced folder keeps the draft that it holds, and brings in no other', async () => {

@@ -102,7 +102,7 @@ export class ServerApplier implements Applier {
 
   /** `saved` holds the version that each of the step's saves made. */
   private async updateReviews(step: Save, skill: Skill, saved: number[]): Promise<Save> {
-    // Only its asker may withdraw a review. A refusal fails the step, since the review could still be approved.
+    // A refusal fails the step, since the review could still be approved.
     if (step.withdraws) await this.session.user.reviews.withdraw(step.withdraws, { note: this.options.note });
     // A service key learns that a new skill is under a rule only from the answer.
     const isUnplanned = step.status === 'created' && !step.review;

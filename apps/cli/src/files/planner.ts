@@ -4,6 +4,7 @@ import { atSlug, type Diagnostic, faultsOf, reservedFault, warningsOf } from '#f
 import { isUnderRule } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import { describeUsage, recentCalls, usageIfAvailable } from '../usage/recent.js';
+import { warnOfBreaking } from './breaking.js';
 import { type Changes, changesFor, withLiveLabel } from './changes.js';
 import { isContentOf, type LocalSkill } from './content.js';
 import { reservedSlugs, type SyncOptions } from './options.js';
@@ -71,10 +72,7 @@ export class Planner {
     if (denial) return refused(subject, { code: 'forbidden', message: denial });
     const conflict = pruneConflict(skill, await this.historyOf(skill), emptyFiles, this.options.overwrite);
     if (conflict) return refused(subject, conflict);
-    const usage = await usageIfAvailable(this.session, skill.id);
-    const warnings =
-      usage && recentCalls(usage) > 0 ? [{ code: 'in_use', message: describeUsage(skill.slug, usage) }] : [];
-    return { status: 'deleted', ...subject, warnings };
+    return { status: 'deleted', ...subject, warnings: await this.warnOfUse(skill) };
   }
 
   private async forSkill(path: string, file: LocalSkill, skill: Skill): Promise<Step> {
@@ -116,11 +114,14 @@ export class Planner {
     // Only an adoption gets here with a read-only key. It is skipped so that `--check` passes.
     if (this.target.denialFor(skill)) return unchanged();
 
+    const breaking = isSame ? [] : warnOfBreaking(file, { skill, history, changes, review });
     const warnings = [
       ...found.warnings,
       ...(adopts && match.rewrites ? [adoptionWarning(file, skill)] : []),
       ...moved,
       ...labelWarnings,
+      ...breaking,
+      ...(breaking.length > 0 ? await this.warnOfUse(skill) : []),
     ];
     return {
       status: isSame ? 'adopted' : 'updated',
@@ -154,10 +155,19 @@ export class Planner {
       reviews: await this.session.user.reviews.list({ skillId: skill.id }).all(),
     };
     const changes = withApprovedLabels(toMatch, ruled);
-    const review = pendingOf(file, toMatch, ruled, this.options.publish);
-    const { withdraws, warnings: other } = planOtherReview(file, ruled, review, this.options.publish);
+    const { publish } = this.options;
+    const review = pendingOf(file, toMatch, ruled, publish);
+    const { withdraws, warnings: other } = planOtherReview(file, ruled, review, {
+      publish,
+      userId: this.target.userId,
+    });
     const warnings = [...warnOfHeldLabels(file, toMatch, changes.labels), ...other];
     return { changes, review, withdraws, moved: movedLabels(file, skill, { ...changes, saves: [] }), warnings };
+  }
+
+  private async warnOfUse({ id, slug }: Skill): Promise<Diagnostic[]> {
+    const usage = await usageIfAvailable(this.session, id);
+    return usage && recentCalls(usage) > 0 ? [{ code: 'in_use', message: describeUsage(slug, usage) }] : [];
   }
 
   /** Files never hand a skill to another maintainer, since a stricter rule there would stop its calls. */

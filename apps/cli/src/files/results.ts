@@ -49,7 +49,7 @@ export function showSteps(steps: Result[], isPlan: boolean): void {
     if (step.status === 'refused' && !isOverQuota(step)) say(...step.faults.map((fault) => `  ${atLine(fault)}`));
     if (isPlan) for (const { path, change } of step.files ?? []) say(`  ${SIGNS[change]} ${path}`);
     else if (step.files?.length) say(`  files: ${countByStatus(step.files.map(({ change }) => ({ status: change })))}`);
-    if (step.review) say(`  review: ${describePending(step.slug ?? '', step.review)}`);
+    if (step.review) say(`  review: ${describePending(step.review, step.skill)}`);
     // The warnings about an unchanged file were shown when its skill was saved.
     const warnings = step.warnings.filter(({ code }) => step.status !== 'unchanged' || ALWAYS_SHOWN.includes(code));
     say(...warnings.map((warning) => `  warning: ${atLine(warning)}`));

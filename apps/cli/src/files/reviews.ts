@@ -1,8 +1,10 @@
 // Under a review rule, a file cannot move a label to new content. These functions say what becomes
 // of that content instead: it waits for a review, which a sync with --publish opens.
+import type { SkillContent } from '#api';
 import type { Review, Skill, SkillVersion } from '#client';
-import { LIVE } from '#domain';
+import { isSameUser, LIVE } from '#domain';
 import { atSlug, type Diagnostic, latestOf } from '#formats';
+import { argumentsNaming } from '../lookup/find-skill.js';
 import type { Changes } from './changes.js';
 import { isContentOf, type LocalSkill, sameContent } from './content.js';
 import { markOf } from './provenance.js';
@@ -34,9 +36,12 @@ export const proposedSave = (file: LocalSkill, { saves }: Changes): number =>
 
 export const unrequested = (publish = false): Pending => ({ state: publish ? 'planned' : 'needed' });
 
-/** The versions with the content that the file wants callers to get. */
+/** The content that the file wants callers to get. */
+export const proposedContent = (file: LocalSkill): SkillContent =>
+  (file.versions.find(setsLive) ?? latestOf(file)).content;
+
 function versionsMatching(file: LocalSkill, { history }: Ruled): number[] {
-  const { content } = file.versions.find(setsLive) ?? latestOf(file);
+  const content = proposedContent(file);
   return history.filter((it) => isContentOf(it, file, content)).map(({ version }) => version);
 }
 
@@ -73,13 +78,14 @@ export function warnOfHeldLabels(file: LocalSkill, wanted: Changes, toSet: Chang
 
 /**
  * Says what becomes of an open review whose approval would make other content live than the file's.
- * A publishing run replaces it, or else withdraws it if a file saved that content.
+ * A publishing run replaces it, or else withdraws it if a file saved that content and `userId`,
+ * whom the run acts as, asked for it. The server lets nobody else withdraw a review.
  */
 export function planOtherReview(
   file: LocalSkill,
   ruled: Ruled,
   pending: Pending | undefined,
-  publish = false,
+  { publish, userId = '' }: { publish?: boolean; userId?: string },
 ): { withdraws?: string; warnings: Diagnostic[] } {
   const open = ruled.skill.openReview;
   if (!open || versionsMatching(file, ruled).includes(open.version)) return { warnings: [] };
@@ -88,17 +94,20 @@ export function planOtherReview(
   ];
   if (pending?.state === 'planned') return { warnings: warning('The new review replaces that one') };
   const isFromFile = ruled.history.some((it) => it.version === open.version && markOf(it) !== undefined);
-  if (publish && isFromFile) return { withdraws: open.id, warnings: warning('That review is withdrawn') };
+  const isOwn = ruled.reviews.some(({ id, requestedBy }) => id === open.id && isSameUser(requestedBy, userId));
+  if (publish && isFromFile && isOwn) return { withdraws: open.id, warnings: warning('That review is withdrawn') };
   return { warnings: warning(`To end that: skillog review reject ${open.id}`) };
 }
 
-export function describePending(slug: string, { state, id = '', version }: Pending): string {
+/** It suggests a request only once the content is saved, since a request names the version. */
+export function describePending({ state, id = '', version }: Pending, skill: Skill | undefined): string {
   const subject = version === undefined ? 'this content' : `version ${version}`;
-  const request = `skillog review request ${slug}${version === undefined ? '' : ` ${version}`}`;
+  const request =
+    skill && version !== undefined ? `: skillog review request ${argumentsNaming(skill, true)} ${version}` : '';
   return {
-    needed: `${subject} is a draft until it is approved. To ask: ${request}`,
-    planned: `open one for ${subject}`,
+    needed: `${subject} is a draft until it is approved${request && `. To ask${request}`}`,
+    planned: `--publish opens one for ${subject}`,
     open: `${subject} waits for approval: skillog review show ${id}`,
-    rejected: `${subject} was rejected: skillog review show ${id}. Change the file, or ask again: ${request}`,
+    rejected: `${subject} was rejected: skillog review show ${id}. Change the file, or ask again${request}`,
   }[state];
 }

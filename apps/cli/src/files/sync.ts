@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { Skill } from '#client';
 import { duplicateFault } from '#formats';
 import type { Session } from '../session/session.js';
@@ -59,9 +60,9 @@ export async function sync(session: Session, dir: string, given: SyncOptions): P
   else {
     const unexpected = steps.filter(({ status }, index) => status !== planned[index]?.status);
     showSteps(unexpected, false);
-    for (const [index, { slug, review }] of steps.entries()) {
-      const isNews = review && review.state !== planned[index]?.review?.state;
-      if (isNews) say(`/${slug ?? ''}: ${describePending(slug ?? '', review)}`);
+    for (const [index, { slug, skill, review }] of steps.entries()) {
+      const isNews = review && !isDeepStrictEqual(review, planned[index]?.review);
+      if (isNews) say(`/${slug ?? ''}: ${describePending(review, skill)}`);
     }
     const counts = countByStatus(steps);
     say(check && steps.some(differs) ? `The server differs from the files. Without --check: ${counts}.` : `${counts}.`);

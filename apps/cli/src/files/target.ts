@@ -10,6 +10,8 @@ export interface Target {
   scope: Scope;
   workspaceId?: string;
   maintainer?: string;
+  /** The user that the command acts as. */
+  userId: string | undefined;
   skills: Map<string, Skill>;
   builtins: string[];
   /** Whether a new skill here is known to need a review. */
@@ -31,6 +33,7 @@ export async function readTarget(session: Session, options: FileOptions): Promis
   const builtins = await session.user.skills.list({ origin: 'builtin' }).all();
   return {
     ...place,
+    userId: me?.userId ?? options.onBehalfOf,
     skills: new Map(here.map((skill) => [skill.slug, skill])),
     builtins: builtins.map(({ slug }) => slug),
     hasRule: (await approvalsNeededAt(session, place)) > 0,
