@@ -1,8 +1,7 @@
 import { createPatch } from 'diff';
-import type { SkillDiff } from '#client';
+import { fieldTitle, type SkillDiff } from '#client';
 import { isSkillMd } from '../files/file-list.js';
 import { Notice } from '../ui/layout.js';
-import { titleOf } from './field-titles.js';
 import { FileChanges } from './file-changes.js';
 import { Hunks } from './hunks.js';
 import './history.css';
@@ -50,8 +49,8 @@ function textOf(field: string, value: unknown): string {
 
 function Diff({ field, patch }: { field: string; patch: string }) {
   return (
-    <section className="diff" aria-label={`Changes to ${titleOf(field)}`}>
-      <h3>{titleOf(field)}</h3>
+    <section className="diff" aria-label={`Changes to ${fieldTitle(field)}`}>
+      <h3>{fieldTitle(field)}</h3>
       <Hunks patch={patch} />
     </section>
   );

@@ -1,11 +1,10 @@
 import { Link } from 'wouter';
-import type { Skill } from '#client';
+import { fieldTitle, type Skill } from '#client';
 import { useSession } from '../session/session.js';
 import { LabelBadges } from '../skills/badges.js';
 import { Card } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { Time } from '../ui/text.js';
-import { titleOf } from './field-titles.js';
 
 export function VersionList({ skill, shown }: { skill: Skill; shown: number | undefined }) {
   const { api } = useSession();
@@ -50,5 +49,5 @@ function summaryOf(version: number, changed: string[]): string {
   if (changed.length === 0) return version === 1 ? 'Created' : 'Restored';
   // The imported SKILL.md changes with every field that it states, so it is named only when it changes alone.
   const fields = changed.filter((field) => field !== 'original');
-  return `Changed ${fields.map(titleOf).join(', ') || 'SKILL.md'}`;
+  return `Changed ${fields.map(fieldTitle).join(', ') || 'SKILL.md'}`;
 }

@@ -1,1 +1,0 @@
-export { fieldTitle as titleOf } from '#client';
