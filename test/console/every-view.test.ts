@@ -128,7 +128,7 @@ inBrowser('every view', () => {
   it.each([
     ['a viewer', () => org.addMember('viewer', { general: 'viewer' }), viewsForAll, ['New skill', 'New key', 'Revoke']],
     ['a read-only admin', () => org.keyFor({ readOnly: true }), viewsForAdmins, ['Export', ...LINKS_TO_REVIEWS]],
-    ['an auditor', addAuditor, viewsForAuditors, ['Export', ...LINKS_TO_REVIEWS]],
+    ['an auditor', addAuditor, viewsForAuditors, ['Export', 'Revoke', ...LINKS_TO_REVIEWS]],
   ])('offers %s nothing that would be refused', async (_, signIn, views, ownControls) => {
     const tab = await openAs(await signIn());
     const controls = new Set<string>();

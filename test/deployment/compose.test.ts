@@ -64,7 +64,7 @@ function allVariables() {
 const USERS: [RegExp, string[]][] = [
   // The file itself decides these, and its broker has neither TLS nor SASL.
   [/^(HOST|PORT|DATA|ROLE|KAFKA.*)$/, []],
-  [/^(OPERATOR_KEY|ADMIN_KEY|TIER|ORG_CAPACITY)$/, ['registry']],
+  [/^(OPERATOR_KEY|ADMIN_KEY|TIER|ORG_CAPACITY|WEBHOOK_HOSTS)$/, ['registry']],
   [/^(CONSISTENCY|CALL_LOG|LLM_.*|RECOGNIZER_.*)$/, ['invocation']],
   [/^(SEAL_KEY|RATE_LIMIT|RESERVED_COMMANDS|BUILTINS|OIDC_.*)$/, ['registry', 'invocation']],
 ];

@@ -55,9 +55,7 @@ export class CallableSkills {
    * the number may come from the palette, which does not list that skill.
    */
   requireVersion(slug: string, version: number, label?: string): SkillRow {
-    const editable = this.scopes.flatMap((skills) => skills.get(slug) ?? []).filter((skill) => this.canEdit(skill));
-    const waiting = editable.filter((skill) => skill.enabled && awaitsApproval(this.org, skill));
-    const skills = [this.nearest(slug) ?? [], this.reserved.has(slug) ? [] : waiting].flat();
+    const skills = [this.nearest(slug) ?? [], this.editableAwaitingApproval(slug)].flat();
     if (skills.length === 0) throw noSuchSkill();
     const [found] = skills.flatMap((skill) => this.versionOf(skill, version, label) ?? []);
     if (found) return found;
@@ -89,6 +87,11 @@ export class CallableSkills {
       (each) => each.version === version && each.label === (label ?? each.label),
     );
     return labelled && { ...skill, version, content: labelled.content };
+  }
+
+  private editableAwaitingApproval(slug: string): SkillRow[] {
+    const named = this.reserved.has(slug) ? [] : this.scopes.flatMap((skills) => skills.get(slug) ?? []);
+    return named.filter((skill) => skill.enabled && awaitsApproval(this.org, skill) && this.canEdit(skill));
   }
 
   private canEdit(skill: SkillRow): boolean {
