@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subscription } from '#api';
 import {
   GLOBAL,
@@ -15,6 +14,7 @@ import { messageOf } from '#server/config';
 import type { Logger } from '#telemetry';
 import { systemCommand } from '../journal/command.js';
 import type { Writer } from '../journal/writer.js';
+import { pause } from '../pause.js';
 import type { Mirror } from './mirror.js';
 
 const WAIT_SECONDS = 20;
@@ -175,5 +175,3 @@ export class Follower {
     [this.state, this.lastError] = ['failing', message];
   }
 }
-
-const pause = (ms: number, signal: AbortSignal): Promise<boolean> => sleep(ms, true, { signal }).catch(() => false);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { SideStore, SideView } from '#log';
+import { pause } from '../pause.js';
 
 const KEY = 'webhook-lease';
 const RENEW_MS = 1000;
@@ -26,7 +26,7 @@ export class Lease {
 
   /** Claims and renews the lease whenever it is wanted, until `signal` aborts. */
   async contend(isWanted: () => boolean, signal: AbortSignal, onError: (error: unknown) => void): Promise<void> {
-    for (let isFailing = false; !signal.aborted; await sleep(RENEW_MS, true, { signal }).catch(() => false)) {
+    for (let isFailing = false; !signal.aborted; await pause(RENEW_MS, signal)) {
       try {
         if (isWanted()) await this.claimOrRenew();
         else this.setHeld(false);

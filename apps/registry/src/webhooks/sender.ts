@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '#api';
 import { type OrgState, requireRunning, type WebhookRow } from '#domain';
 import type { Logger } from '#telemetry';
 import type { StoredEvent } from '../history/history.js';
 import type { Replica } from '../journal/replica.js';
+import { pause } from '../pause.js';
 import type { Progress, ProgressStore } from './progress.js';
 import { failure, type Outcome } from './receivers.js';
 
@@ -97,7 +97,7 @@ export class Sender {
 
   private async run(): Promise<void> {
     const { signal } = this.stopping;
-    for (let pauseMs = 0, failures = 0; await sleep(pauseMs, true, { signal }).catch(() => false);) {
+    for (let pauseMs = 0, failures = 0; await pause(pauseMs, signal);) {
       const outcome = await this.step().catch(explain);
       if (outcome === undefined || outcome.delivered) {
         [pauseMs, failures] = [0, 0];
