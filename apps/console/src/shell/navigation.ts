@@ -48,12 +48,31 @@ export function useQueryParams(): (name: string) => string {
   return (name) => params.get(name) ?? '';
 }
 
-/** Sets query parameters without adding a history entry. An empty value removes its parameter. */
+const PAGE_SUFFIX = '-page';
+
+/**
+ * Sets query parameters without adding a history entry. An empty value removes its parameter. Lists
+ * go back to their first page, since the parameters are their filters.
+ */
 export function setQuery(changes: Record<string, string>): void {
+  const pages = [...new URLSearchParams(location.search).keys()].filter((name) => name.endsWith(PAGE_SUFFIX));
+  setUrl(urlWith({ ...Object.fromEntries(pages.map((name) => [name, ''])), ...changes }), { replace: true });
+}
+
+function urlWith(changes: Record<string, string>): URL {
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value === '') url.searchParams.delete(name);
     else url.searchParams.set(name, value);
   }
-  setUrl(url, { replace: true });
+  return url;
+}
+
+/** The page that `list` is on, from 1, and a function that turns to another. It is kept in the URL. */
+export function usePageNumber(list: string) {
+  const name = list + PAGE_SUFFIX;
+  const text = useQueryParams()(name);
+  const goTo = (number: number, options?: { replace: boolean }) =>
+    setUrl(urlWith({ [name]: number === 1 ? '' : String(number) }), options);
+  return [/^[1-9]\d*$/.test(text) ? Number(text) : 1, goTo] as const;
 }

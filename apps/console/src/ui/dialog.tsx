@@ -19,12 +19,6 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
       ref={element}
       aria-labelledby={id}
       tabIndex={-1}
-      onClickCapture={(event) => {
-        // The second half of a double click was aimed at whatever was here before.
-        if (event.detail < 2 || !(event.target as Element).closest('button')) return;
-        event.preventDefault();
-        event.stopPropagation();
-      }}
       onCancel={(event) => {
         event.stopPropagation();
         // Closing the browser's file dialog sends this event too, from its input.

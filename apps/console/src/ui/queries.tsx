@@ -1,17 +1,15 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
-import { type ReactNode, use, useRef, useState } from 'react';
-import { type ErrorCode, type Listing, type ListOptions, SkillogError } from '#client';
+import { type ReactNode, use, useEffect, useRef, useState } from 'react';
+import { type ErrorCode, type Listing, type ListOptions, type Page, SkillogError } from '#client';
 import { type Session, SessionContext } from '../session/session.js';
+import { usePageNumber } from '../shell/navigation.js';
 import { Loading, Notice } from './layout.js';
+import { messageOf, messagesOf } from './messages.js';
 
 export const isRefusal = (error: unknown, code: ErrorCode): error is SkillogError & { code: typeof code } =>
   error instanceof SkillogError && error.code === code;
 
-/** These refusals end by naming a command, for which the console has a list or a button. */
-const messageOf = (error: Error) =>
-  isRefusal(error, 'not_found') || isRefusal(error, 'review_required')
-    ? error.message.replace(/ [^.]+: skillog .*$/, '')
-    : error.message;
+const MAX_MESSAGES = 5;
 
 export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?: () => void }) {
   const session = use(SessionContext);
@@ -22,11 +20,15 @@ export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?:
     </button>
   );
   if (session && isRefusal(error, 'unauthenticated')) {
-    return <ExpiredKeyNotice session={session} reason={error.message} retry={retry} />;
+    return <ExpiredKeyNotice session={session} reason={messageOf(error)} retry={retry} />;
   }
+  const messages = messagesOf(error);
   return (
     <Notice tone="danger" action={retry}>
-      {messageOf(error)}
+      {messages.slice(0, MAX_MESSAGES).map((message, index) => (
+        <p key={index}>{message}</p>
+      ))}
+      {messages.length > MAX_MESSAGES && <p>and {messages.length - MAX_MESSAGES} more</p>}
     </Notice>
   );
 }
@@ -65,8 +67,8 @@ export function QueryResult<T>({ query, children }: { query: UseQueryResult<T>; 
 const PAGE_SIZE = 50;
 
 interface Props<T> {
-  /** The query key of the list and its filters. A change of it goes back to the first page. */
-  name: unknown[];
+  /** The query key of the list and its filters. Its first word names the page in the address, as in `keys-page=2`. */
+  name: [string, ...unknown[]];
   list: (options: ListOptions) => Pick<Listing<T>, 'page'>;
   empty?: ReactNode;
   /** How often to read the page again, for a list that changes by itself. */
@@ -74,47 +76,74 @@ interface Props<T> {
   children: (items: T[]) => ReactNode;
 }
 
+/** A page with its number, which is lower than the one asked for if the list ends before that. */
+type NumberedPage<T> = Page<T> & { number: number };
+
 /** Fetches and shows a list one page at a time, so a long list is as fast as a short one. */
 export function Paged<T>({ name, list, empty, refreshMs, children }: Props<T>) {
-  const id = JSON.stringify(name);
-  const [visited, setVisited] = useState({ id, cursors: [] as string[] });
-  if (visited.id !== id) setVisited({ id, cursors: [] });
-  const cursors = visited.id === id ? visited.cursors : [];
-  const cursor = cursors.at(-1);
+  const cache = useQueryClient();
+  const [wanted, goToPage] = usePageNumber(name[0]);
+
+  /** A page's cursor comes from the page before it, so earlier pages are read too, unless they are cached. */
+  async function read({ signal }: { signal: AbortSignal }): Promise<NumberedPage<T>> {
+    let cursor: string | undefined;
+    for (let number = 1; ; number++) {
+      signal.throwIfAborted();
+      const cached = number < wanted ? cache.getQueryData<NumberedPage<T>>([...name, number]) : undefined;
+      const page = cached?.next ? cached : { ...(await list({ pageSize: PAGE_SIZE, cursor }).page()), number };
+      if (number === wanted || page.next === null) return page;
+      if (page !== cached) cache.setQueryData([...name, number], page);
+      cursor = page.next;
+    }
+  }
   const query = useQuery({
-    queryKey: [...name, cursor],
-    queryFn: () => list({ pageSize: PAGE_SIZE, cursor }).page(),
+    queryKey: [...name, wanted],
+    queryFn: read,
     placeholderData: keepPreviousData,
     refetchInterval: refreshMs,
   });
-  const goToPage = (cursors: string[]) => {
-    if (!query.isPlaceholderData) setVisited({ id, cursors });
+
+  const settled = query.isFetching || query.isPlaceholderData ? undefined : query.data;
+  const lastWithItems = settled && Math.max(1, settled.number - (isPastEnd(settled) ? 1 : 0));
+  useEffect(() => {
+    if (lastWithItems !== undefined && lastWithItems < wanted) goToPage(lastWithItems, { replace: true });
+  });
+
+  const turnTo = (number: number) => {
+    if (!query.isPlaceholderData) goToPage(number);
   };
   return (
     <QueryResult query={query}>
-      {({ items, next }) => (
-        <>
-          {items.length === 0 ? empty : children(items)}
-          {(next !== null || cursor !== undefined) && (
-            <div className="pager row">
-              <span className="muted">Page {cursors.length + 1}</span>
-              <button disabled={cursor === undefined} onClick={() => goToPage(cursors.slice(0, -1))}>
-                Previous
-              </button>
-              <button disabled={next === null} onClick={() => goToPage([...cursors, next ?? ''])}>
-                Next
-              </button>
-            </div>
-          )}
-        </>
-      )}
+      {(page) => {
+        const { items, next, number } = page;
+        if (isPastEnd(page)) return <Loading />;
+        return (
+          <>
+            {items.length === 0 ? empty : children(items)}
+            {(next !== null || number > 1) && (
+              <div className="pager row">
+                <span className="muted">Page {number}</span>
+                <button type="button" disabled={number === 1} onClick={() => turnTo(number - 1)}>
+                  Previous
+                </button>
+                <button type="button" disabled={next === null} onClick={() => turnTo(number + 1)}>
+                  Next
+                </button>
+              </div>
+            )}
+          </>
+        );
+      }}
     </QueryResult>
   );
 }
 
+const isPastEnd = ({ items, next, number }: NumberedPage<unknown>) => number > 1 && items.length === 0 && next === null;
+
 /**
- * A mutation that refetches all queries before it counts as done. After a version conflict it
- * refetches only the member lists, because editors merge conflicts themselves.
+ * A mutation that refetches all queries before it counts as done, and runs one write at a time. It
+ * also refetches them when a list turns out to be stale, but not after a conflict between versions,
+ * which editors merge themselves.
  */
 export function useWrite<Result, Input = void>(
   write: (input: Input) => Promise<Result>,
@@ -130,16 +159,16 @@ export function useWrite<Result, Input = void>(
       await cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'usage' });
     },
     async onError(error) {
-      if (isRefusal(error, 'version_conflict')) await cache.invalidateQueries({ queryKey: ['members'] });
-      if (isRefusal(error, 'review_closed')) await cache.invalidateQueries();
+      const isListStale = isRefusal(error, 'version_conflict') && error.problem.currentVersion === undefined;
+      if (isListStale || isRefusal(error, 'review_closed')) await cache.invalidateQueries();
     },
     onSettled: () => void (isRunning.current = false),
   });
-  /** Does nothing while a write is running. A button is disabled only by a later render, which a double click can beat. */
-  function mutateOnce(input: Input) {
+  /** Does nothing while a write is running. A button is disabled only by a later render, which a second press can beat. */
+  const mutate: typeof mutation.mutate = (...call) => {
     if (isRunning.current) return;
     isRunning.current = true;
-    mutation.mutate(input);
-  }
-  return { ...mutation, mutateOnce };
+    mutation.mutate(...call);
+  };
+  return { ...mutation, mutate, mutateOnce: mutate, mutateAsync: undefined };
 }
