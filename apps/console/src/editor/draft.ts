@@ -1,8 +1,8 @@
 import type { JsonObject, Skill, SkillContent, SkillPatch } from '#client';
 import { placeholdersOf } from '#template';
 import { mergeFiles } from '../files/file-list.js';
+import { Merge } from '../merge/merge.js';
 import { isSamePlacement, type Placement } from '../session/permissions.js';
-import { mergeLines } from './merge-lines.js';
 
 export type Draft = SkillContent & Placement & Pick<Skill, 'tags' | 'files'> & { slug: string };
 
@@ -67,19 +67,20 @@ export function withInferredParameters(draft: Draft): Draft {
 export function mergeDrafts(base: Draft, mine: Draft, theirs: Skill) {
   const [ours, others] = [changedFields(base, mine), changedFields(base, theirs)];
   const changedByBoth = changedFields(mine, theirs).filter((field) => ours.includes(field) && others.includes(field));
-  const merged = mergeLines(base.template, mine.template, theirs.template);
+  const merge = new Merge();
+  const template = merge.text('template', { base: base.template, mine: mine.template, theirs: theirs.template });
   const { files, conflicts } = mergeFiles(base.files, mine.files, theirs.files);
   const isDropped = (tag: string) => base.tags.includes(tag) && !(mine.tags.includes(tag) && theirs.tags.includes(tag));
   const draft: Draft = {
     ...theirs,
     ...pick(mine, ours),
     ...(!isSamePlacement(base, mine) && pick(mine, PLACEMENT)),
-    template: merged.text,
+    template,
     tags: [...new Set([...theirs.tags, ...mine.tags])].filter((tag) => !isDropped(tag)),
     files,
   };
   const fields = changedByBoth.filter((field) =>
-    field === 'template' ? merged.hasConflict : field !== 'tags' && field !== 'files',
+    field === 'template' ? merge.clashes.length > 0 : field !== 'tags' && field !== 'files',
   );
   return { draft, conflicts: [...fields, ...conflicts] };
 }
