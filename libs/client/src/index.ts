@@ -8,4 +8,5 @@ export type { Listing } from './listing.js';
 export type * from './options.js';
 export { parseCall, type ParsedCall } from './parse-call.js';
 export { RECENT_DAYS, recentDays } from './recent-days.js';
+export { isUnderRule, servedVersion } from './served-version.js';
 export { parseSlash, type SlashCommand } from '#template/slash';

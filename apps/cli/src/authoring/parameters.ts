@@ -1,5 +1,5 @@
 import type { JsonObject, SavedSkill, Skill } from '#client';
-import { REVIEW_REQUIRED, warnOfReview } from '../reviews/served.js';
+import { REVIEW_REQUIRED, warnOfReview } from '../reviews/warning.js';
 import { say, shellWord, warn } from '../terminal/output.js';
 
 export const isObject = (value: unknown): value is JsonObject =>

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isUnderRule } from '#client';
 import { clientCommand, SCOPES } from '../arguments/declare.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
 import { printWarnings, sampleCall, templateHints } from '../authoring/parameters.js';
@@ -10,7 +11,7 @@ import {
   placementOf,
   withDestination,
 } from '../lookup/placement.js';
-import { isUnderRule, warnOfReview } from '../reviews/served.js';
+import { warnOfReview } from '../reviews/warning.js';
 import type { Session } from '../session/session.js';
 import { Failure, report } from '../terminal/output.js';
 

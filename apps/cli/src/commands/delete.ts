@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Command } from 'commander';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
-import { warnOfReview } from '../reviews/served.js';
+import { warnOfReview } from '../reviews/warning.js';
 import type { Session } from '../session/session.js';
 import { report } from '../terminal/output.js';
 import { type ConfirmOptions, confirmUsage, withYes } from '../usage/confirm.js';

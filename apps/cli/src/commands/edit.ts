@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Command, Option } from 'commander';
-import type { Skill, SkillPatch } from '#client';
+import { isUnderRule, servedVersion, type Skill, type SkillPatch } from '#client';
 import { clientCommand, repeated } from '../arguments/declare.js';
 import { editTemplate } from '../authoring/editor.js';
 import { type ContentFlags, withContentFlags } from '../authoring/flags.js';
@@ -8,7 +8,6 @@ import { printWarnings, templateHints } from '../authoring/parameters.js';
 import { argumentsNaming, findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
 import { type Destination, destinationOf, withDestination } from '../lookup/placement.js';
 import { approvalsNeededAt } from '../reviews/rules.js';
-import { isUnderRule, servedVersion } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import { Failure, report } from '../terminal/output.js';
 import { confirmBreaking, type ConfirmOptions, withYes } from '../usage/confirm.js';

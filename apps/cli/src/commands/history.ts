@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import type { FileChange, Skill, SkillDiff, SkillVersion } from '#client';
+import { type FileChange, isUnderRule, servedVersion, type Skill, type SkillDiff, type SkillVersion } from '#client';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { findSkill, placeOf, type SkillSelector } from '../lookup/find-skill.js';
-import { isUnderRule, servedVersion } from '../reviews/served.js';
 import { type ListView, printList } from '../terminal/list.js';
 import { inertLine, printJson, printPatch, printText, report, say } from '../terminal/output.js';
 import { type ConfirmOptions, confirmSwitch, withYes } from '../usage/confirm.js';

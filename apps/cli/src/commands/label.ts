@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import type { Skill } from '#client';
+import { isUnderRule, servedVersion, type Skill } from '#client';
 import { clientCommand, commandGroup, versionNumber } from '../arguments/declare.js';
 import { findSkill, type SkillSelector } from '../lookup/find-skill.js';
-import { isUnderRule, servedVersion } from '../reviews/served.js';
 import { printList } from '../terminal/list.js';
 import { report } from '../terminal/output.js';
 import { confirmBreaking, type ConfirmOptions, confirmSwitch, withYes } from '../usage/confirm.js';

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Origin, Scope, Skill } from '#client';
+import { type Origin, type Scope, servedVersion, type Skill } from '#client';
 import { clientCommand, ORIGINS, repeated, SCOPES } from '../arguments/declare.js';
-import { servedVersion } from '../reviews/served.js';
 import type { CommonOptions } from '../session/session.js';
 import { type ListView, printList } from '../terminal/list.js';
 

@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { Skill } from '#client';
+import { isUnderRule, type Skill } from '#client';
 import { clientCommand, versionNumber } from '../arguments/declare.js';
 import { isNeeded, propertiesOf } from '../authoring/parameters.js';
 import { findSkill, ignoring, placeOf, type SkillSelector } from '../lookup/find-skill.js';
-import { isUnderRule } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { printSection, printTable } from '../terminal/list.js';

@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { SkillContent } from '#api';
-import { type Skill, SkillogError } from '#client';
+import { isUnderRule, type Skill, SkillogError } from '#client';
 import { filesNewIn, patchBetween } from '#domain';
 import { type Diagnostic, reservedFault } from '#formats';
-import { isUnderRule } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import type { SyncOptions } from './options.js';
 import { noteFor, type Operation } from './provenance.js';

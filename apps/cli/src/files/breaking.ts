@@ -1,10 +1,9 @@
 // Says why calls that work now could fail once a file's changes reach them. It needs no request.
 import type { SkillContent } from '#api';
-import type { Skill } from '#client';
+import { isUnderRule, servedVersion, type Skill } from '#client';
 import { breakingChanges } from '#contract';
 import { LIVE } from '#domain';
 import { atSlug, type Diagnostic } from '#formats';
-import { isUnderRule, servedVersion } from '../reviews/served.js';
 import type { Changes } from './changes.js';
 import type { LocalSkill } from './content.js';
 import { type Pending, proposedContent } from './reviews.js';

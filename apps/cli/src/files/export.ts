@@ -1,11 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { SKILL_MD } from '#api';
-import { type Skill, SkillogError } from '#client';
+import { isUnderRule, servedVersion, type Skill, SkillogError } from '#client';
 import { LIVE, unknownContentIn } from '#domain';
 import { abbreviateList, type Diagnostic, isSkillMd } from '#formats';
 import { messageOf } from '#server/config';
-import { isUnderRule, servedVersion } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import { io } from '../terminal/io.js';
 import { Failure, say } from '../terminal/output.js';

@@ -1,7 +1,6 @@
-import type { Skill, SkillVersion } from '#client';
+import { isUnderRule, type Skill, type SkillVersion } from '#client';
 import { fileChanges, filesNewIn, LIVE } from '#domain';
 import { atSlug, type Diagnostic, faultsOf, reservedFault, warningsOf } from '#formats';
-import { isUnderRule } from '../reviews/served.js';
 import type { Session } from '../session/session.js';
 import { describeUsage, recentCalls, usageIfAvailable } from '../usage/recent.js';
 import { warnOfBreaking } from './breaking.js';

@@ -2,10 +2,9 @@
 import { Value } from '@sinclair/typebox/value';
 import { type FileEntry, Folder, isSlug, MAX_FILES } from '#api';
 import { fileFaults } from '#call';
-import { type PaletteItem, SkillogError, type UserClient } from '#client';
+import { isUnderRule, type PaletteItem, servedVersion, SkillogError, type UserClient } from '#client';
 import { unpack, WrongArchive } from '#formats';
 import { ignoring } from '../lookup/find-skill.js';
-import { isUnderRule, servedVersion } from '../reviews/served.js';
 import { Failure, located, say } from '../terminal/output.js';
 import type { DownloadedFile } from './folder.js';
 import { type Pin, SKILL_ID } from './lock.js';

@@ -1,6 +1,5 @@
-import type { Skill } from '#client';
+import { servedVersion, type Skill } from '#client';
 import { sameContent } from '../files/content.js';
-import { servedVersion } from './served.js';
 
 /**
  * The numbers of the versions that are newer than the one which callers get, and have other content.

@@ -1,9 +1,8 @@
-import type { Skill, SkillVersion } from '#client';
+import { isUnderRule, servedVersion, type Skill, type SkillVersion } from '#client';
 import { RequestReview } from '../reviews/request-review.js';
 import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
 import { LabelBadges } from '../skills/badges.js';
-import { isUnderRule } from '../skills/drafts.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Field, Input } from '../ui/form.js';
 import { IconButton } from '../ui/icon.js';
@@ -15,7 +14,7 @@ export function VersionActions({ skill, shown }: { skill: Skill; shown: SkillVer
   const { api } = useSession();
   const { id, slug, labels } = skill;
   const { version } = shown;
-  const served = labels.live ?? (isUnderRule(skill) ? undefined : skill.version);
+  const served = servedVersion(skill);
   const own = Object.keys(labels).filter((name) => labels[name] === version);
   async function rollBack({ note }: { note: string }) {
     const saved = await api.versions.rollback(id, { version, note: note.trim() || `Back to version ${version}` });

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { Skill } from '#client';
+import { servedVersion, type Skill } from '#client';
 import { useSession } from '../session/session.js';
 
 /** These change with a new version too, but need no review, and a label does not hold them back. */
@@ -13,10 +13,10 @@ const CONTENT = [
 export const hasSameContent = (a: Skill, b: Skill): boolean =>
   CONTENT.every((field) => JSON.stringify(a[field] ?? null) === JSON.stringify(b[field] ?? null));
 
-export const isUnderRule = (skill: Skill): boolean => skill.approvalsNeeded !== undefined;
+export { isUnderRule } from '#client';
 
 /** Whether a rule keeps the skill from being called, because no version is approved. */
-export const awaitsFirstApproval = (skill: Skill): boolean => isUnderRule(skill) && skill.labels.live === undefined;
+export const awaitsFirstApproval = (skill: Skill): boolean => servedVersion(skill) === undefined;
 
 export function useVersion(id: string, version: number, enabled = true) {
   const { api } = useSession();

@@ -1,12 +1,6 @@
-import type { SavedSkill, Skill } from '#client';
+import type { SavedSkill } from '#client';
 import { argumentsNaming } from '../lookup/find-skill.js';
 import { say, warn } from '../terminal/output.js';
-
-export const isUnderRule = ({ approvalsNeeded }: Skill): boolean => approvalsNeeded !== undefined;
-
-/** The version that a bare call gets while the skill is enabled. Under a rule there is none until an approval. */
-export const servedVersion = (skill: Skill): number | undefined =>
-  skill.labels.live ?? (isUnderRule(skill) ? undefined : skill.version);
 
 export const REVIEW_REQUIRED = 'review_required';
 
