@@ -98,7 +98,7 @@ describeOwnBroker('the side topic, on a broker that has ACLs and compacts at onc
     const { admin: root } = await createOrg(operator);
     const { id } = await createSkill(root, 'echo');
     await ok(root.invoke('/echo hi'));
-    await until(() => expect(output.stderr).toMatch(/Usage counts cannot be stored/));
+    await until(() => expect(output.stderr).toMatch(/usage counts cannot be stored/));
     await ok(root.invoke('/echo hi'));
     expect(output.stderr).toMatch(/denies access to \S+\.side\. Allow this user Create, Describe/);
     expect((await root.get(`/api/skills/${id}/usage`)).body.code).toBe('unavailable');

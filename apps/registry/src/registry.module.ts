@@ -23,6 +23,7 @@ import { Replica } from './journal/replica.js';
 import { WriteLimit } from './journal/write-limit.js';
 import { Writer } from './journal/writer.js';
 import { KeysController } from './keys/keys.controller.js';
+import { GroupsController } from './members/groups.controller.js';
 import { MembersController } from './members/members.controller.js';
 import { DefaultOrg } from './orgs/default-org.js';
 import { OrgsController } from './orgs/orgs.controller.js';
@@ -51,6 +52,7 @@ import { Startup } from './startup.js';
     ArchiveController,
     OrgsController,
     MembersController,
+    GroupsController,
     WorkspacesController,
     KeysController,
     CatalogsController,

@@ -58,12 +58,24 @@ export const UserId = textThat(names.USER_ID_RULE, names.isUserId, {
   minLength: 1,
   maxLength: names.MAX_USER_ID_LENGTH,
 });
+/** A provider's name or id for a group of users. It travels in a URL path, as a user id does. */
+export const GroupName = UserId;
 export const Version = withRule(Type.Integer({ minimum: 1 }), 'a version number');
 export const Count = wholeNumber(0, 1e15);
 export const DisplayName = shortText(200);
 export const Note = shortText(2000);
 export const Reason = nonBlankText(2000);
 export const Time = Type.String({ description: 'ISO 8601, in UTC' });
+
+const INSTANT = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/i;
+
+/** `Date` would take 30 February for 2 March, so the day must read back as it was written. */
+function isInstant(text: string): boolean {
+  const day = INSTANT.exec(text)?.[1];
+  return day !== undefined && !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day);
+}
+
+export const Instant = textThat('a time with its zone, such as 2030-01-31T17:00:00Z', isInstant);
 
 export type JsonObject = Record<string, unknown>;
 export const JsonObject = Type.Unsafe<JsonObject>(Type.Object({}, { additionalProperties: true }));
@@ -83,6 +95,12 @@ export const PageQuery = Type.Object({
   cursor: optional(Type.String(), 'The `next` of the page before'),
 });
 export type PageQuery = Static<typeof PageQuery>;
+
+export const SearchQuery = Type.Object({
+  ...PageQuery.properties,
+  q: optional(Type.String(), 'Only the items whose id or name holds this text, in any letter case'),
+});
+export type SearchQuery = Static<typeof SearchQuery>;
 
 /** For lists that are paged by a number: a `seq` or a version. */
 export const OrderedQuery = Type.Object({

@@ -1,9 +1,19 @@
 export * from './call.js';
 export * from './catalog.js';
 export * from './dlp.js';
-export { DEFAULT_PAGE_SIZE, JsonObject, OrderedQuery, Page, PageQuery, RULE, type Rule } from './fields.js';
+export {
+  DEFAULT_PAGE_SIZE,
+  JsonObject,
+  OrderedQuery,
+  Page,
+  PageQuery,
+  RULE,
+  type Rule,
+  SearchQuery,
+} from './fields.js';
 export * from './file.js';
 export * from './history.js';
+export * from './login.js';
 export * from './names.js';
 export * from './org.js';
 export * from './refusal.js';

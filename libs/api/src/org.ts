@@ -1,5 +1,17 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { choice, described, DisplayName, nullable, oneOf, optional, Slug, slugList, Time, UserId } from './fields.js';
+import {
+  choice,
+  described,
+  DisplayName,
+  Instant,
+  nullable,
+  oneOf,
+  optional,
+  Slug,
+  slugList,
+  Time,
+  UserId,
+} from './fields.js';
 
 export const TIERS = ['community', 'enterprise'] as const;
 export type Tier = (typeof TIERS)[number];
@@ -37,6 +49,10 @@ export type Member = Static<typeof Member>;
 export const MemberSettings = Type.Object({ role: choice(ORG_ROLES) });
 export type MemberSettings = Static<typeof MemberSettings>;
 
+/** The role in the org of everyone whose login names this group. */
+export const Group = Type.Object({ group: Type.String(), role: oneOf(ORG_ROLES) });
+export type Group = Static<typeof Group>;
+
 const PUBLISHES = 'Its editors can maintain global skills';
 
 export const Workspace = Type.Object({
@@ -62,6 +78,13 @@ export type WorkspaceMember = Static<typeof WorkspaceMember>;
 export const WorkspaceMemberSettings = Type.Object({ role: choice(WORKSPACE_ROLES) });
 export type WorkspaceMemberSettings = Static<typeof WorkspaceMemberSettings>;
 
+export const WorkspaceGroup = Type.Object({
+  workspaceId: Type.String(),
+  group: Type.String(),
+  role: oneOf(WORKSPACE_ROLES),
+});
+export type WorkspaceGroup = Static<typeof WorkspaceGroup>;
+
 /** A workspace, with the caller's role in it. */
 export const OwnWorkspace = Type.Object({ ...Workspace.properties, role: oneOf(WORKSPACE_ROLES) });
 export type OwnWorkspace = Static<typeof OwnWorkspace>;
@@ -71,6 +94,9 @@ export const Me = Type.Object({
   ...Member.properties,
   readOnly: Type.Boolean(),
   workspaces: Type.Array(OwnWorkspace),
+  isMember: described(Type.Boolean(), 'False for a login that only its groups or claims admit. It can have no key'),
+  keyId: nullable(described(Type.String(), 'The key of this request; null for a login')),
+  maxKeyExpiry: nullable(described(Time, 'The latest `expiresAt` of a key that the caller makes for themselves')),
 });
 export type Me = Static<typeof Me>;
 
@@ -83,6 +109,8 @@ export const Key = Type.Object({
   guests: Type.Array(Type.String()),
   createdBy: Type.String(),
   createdAt: Time,
+  expiresAt: nullable(Time),
+  lastUsedAt: optional(nullable(Time), 'Up to a minute early. Null if no use is recorded; absent if it cannot be read'),
 });
 export type Key = Static<typeof Key>;
 
@@ -95,6 +123,7 @@ export const NewKey = Type.Object({
   readOnly: optional(Type.Boolean(), 'A read-only key reads and calls'),
   service: optional(Type.Boolean(), 'A key for a chat back end, which acts for the user in On-Behalf-Of'),
   guests: optional(slugList(100), 'For a service key: workspaces where non-members can call skills'),
+  expiresAt: optional(Instant, "Default: never, or `maxKeyExpiry` of /api/me for the caller's own key"),
 });
 export type NewKey = Static<typeof NewKey>;
 

@@ -2,9 +2,21 @@ import { type Static, type TObject, type TSchema, Type } from '@sinclair/typebox
 import * as call from './call.js';
 import * as catalog from './catalog.js';
 import * as dlp from './dlp.js';
-import { Count, JsonObject, Label, OrderedQuery, Page, PageQuery, Slug, UserId } from './fields.js';
+import {
+  Count,
+  GroupName,
+  JsonObject,
+  Label,
+  OrderedQuery,
+  Page,
+  PageQuery,
+  SearchQuery,
+  Slug,
+  UserId,
+} from './fields.js';
 import { Folder, VersionQuery } from './file.js';
 import * as history from './history.js';
+import { LoginProviders } from './login.js';
 import * as org from './org.js';
 import * as review from './review.js';
 import * as skill from './skill.js';
@@ -31,6 +43,7 @@ export interface RouteDefinition {
 
 const EVENT_STREAM = 'text/event-stream';
 const listing = <T extends TSchema>(item: T, summary: string) => ({ summary, query: PageQuery, answer: Page(item) });
+const searchable = <T extends TSchema>(item: T, summary: string) => ({ ...listing(item, summary), query: SearchQuery });
 
 /**
  * The API's routes. A controller's `@Route` takes its validation and its OpenAPI entry from here,
@@ -223,8 +236,9 @@ export const ROUTES = {
     answer: dlp.UnmaskedText,
   },
 
+  'GET /api/login-providers': { summary: 'Where to get a token; this needs no key', answer: LoginProviders },
   'GET /api/me': { summary: 'Who the key belongs to', answer: org.Me },
-  'GET /api/members': listing(org.Member, "List the org's members"),
+  'GET /api/members': searchable(org.Member, "List the org's members"),
   'PUT /api/members/:userId': {
     summary: 'Add a member, or change their role',
     params: { userId: UserId },
@@ -233,6 +247,15 @@ export const ROUTES = {
   },
   'DELETE /api/members/:userId': { summary: 'Remove a member, with their keys and personal skills' },
 
+  'GET /api/groups': searchable(org.Group, 'List the groups that have a role in the org'),
+  'PUT /api/groups/:group': {
+    summary: 'Give a role in the org to everyone whose token names this group',
+    params: { group: GroupName },
+    body: org.MemberSettings,
+    answer: org.Group,
+  },
+  'DELETE /api/groups/:group': { summary: "End a group's role in the org; its roles in workspaces stay" },
+
   'GET /api/workspaces': listing(org.OwnWorkspace, "List the caller's workspaces"),
   'PUT /api/workspaces/:ws': {
     summary: 'Create or rename a workspace, or say whether it publishes',
@@ -240,16 +263,24 @@ export const ROUTES = {
     body: org.WorkspaceSettings,
     answer: org.Workspace,
   },
-  'GET /api/workspaces/:ws/members': listing(org.WorkspaceMember, "List a workspace's members"),
+  'GET /api/workspaces/:ws/members': searchable(org.WorkspaceMember, "List a workspace's members"),
   'PUT /api/workspaces/:ws/members/:userId': {
     summary: 'Add a member to a workspace, or change their role; for its owners',
     body: org.WorkspaceMemberSettings,
     answer: org.WorkspaceMember,
   },
   'DELETE /api/workspaces/:ws/members/:userId': { summary: 'Take a member out of a workspace; for its owners' },
+  'GET /api/workspaces/:ws/groups': searchable(org.WorkspaceGroup, 'List the groups that have a role in a workspace'),
+  'PUT /api/workspaces/:ws/groups/:group': {
+    summary: 'Give a role in a workspace to everyone whose token names this group; for its owners',
+    params: { group: GroupName },
+    body: org.WorkspaceMemberSettings,
+    answer: org.WorkspaceGroup,
+  },
+  'DELETE /api/workspaces/:ws/groups/:group': { summary: "End a group's role in a workspace; for its owners" },
 
   'POST /api/keys': { summary: 'Make a key; it is shown once', body: org.NewKey, status: 201, answer: org.IssuedKey },
-  'GET /api/keys': listing(org.Key, "List the caller's keys, or all of them for an admin"),
+  'GET /api/keys': searchable(org.Key, "List the caller's keys, or all of them for an admin"),
   'DELETE /api/keys/:id': { summary: 'Revoke a key' },
 
   'POST /api/catalogs': {

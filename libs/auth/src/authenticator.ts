@@ -13,6 +13,7 @@ import {
 import { bearerOf, onBehalfOf } from '#http';
 import { RateLimit } from '#limits';
 import { JwtVerifier } from './jwt-verifier.js';
+import type { KeyUses } from './key-uses.js';
 
 /** Owners of memory that are not orgs. The brackets keep them from matching an org id. */
 const OWNERS = { operator: '(operator)', anonymous: '(anonymous)' };
@@ -33,6 +34,7 @@ export class Authenticator {
   constructor(
     operatorKey: string | undefined,
     requestsPerMinute: number,
+    private readonly uses: KeyUses,
     private readonly tokens?: JwtVerifier,
   ) {
     this.operatorHash = operatorKey === undefined ? undefined : hashKey(operatorKey);
@@ -78,6 +80,8 @@ export class Authenticator {
    * leaked key cannot block its own removal.
    */
   authorizeMember(org: OrgState, claim: Claim, permission: Permission): Caller {
+    // A valid key counts as used even if the request is then refused.
+    if (!claim.login) this.uses.record(requireKey(org, claim).id);
     const caller = authorize(org, claim, permission);
     const { userId, readOnly } = caller.key;
     const bucket = permission.revokes && !readOnly ? 'revoking' : 'own';
@@ -89,6 +93,7 @@ export class Authenticator {
   authorizeService(org: OrgState, claim: Claim): boolean {
     const key = requireKey(org, claim);
     if (key.userId !== null || claim.onBehalfOf !== undefined) return false;
+    this.uses.record(key.id);
     this.rateLimit.consume(key.id, performance.now());
     return true;
   }

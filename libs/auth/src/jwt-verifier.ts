@@ -13,10 +13,14 @@ export interface Issuer {
   org: string | undefined;
   /** Its tokens' `aud` must hold one of these. */
   audiences: string[];
+  /** The public client with which the console and the CLI sign in. */
+  clientId: string | undefined;
 }
 
 export interface OidcSettings extends ClaimRules {
   issuers: Issuer[];
+  /** The scopes that a sign-in asks for, with spaces between them. */
+  scope: string;
   /** Where the signing keys are, for a single issuer that has no discovery document. */
   jwksUrl: string | undefined;
 }

@@ -1,10 +1,11 @@
-import { isSlug, isUserId, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
-import { higherRole, type Login } from '#domain';
+import { isSlug, isUserId, type OrgRole, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
+import { higherOrgRole, higherRole, type Login } from '#domain';
 
 export interface ClaimRules {
   orgClaim: string;
   userClaim: string;
   rolesClaim: string;
+  groupsClaim: string;
   /**
    * The allowed values of each claim. A token that matches every claim signs in a user who is not a
    * member of the org.
@@ -13,21 +14,21 @@ export interface ClaimRules {
 }
 
 /**
- * Matches `skillog:admin` and `skillog:WORKSPACE:ROLE`. The prefix is needed because providers put
+ * Matches `skillog:admin`, `skillog:auditor` and `skillog:WORKSPACE:ROLE`. The prefix is needed because providers put
  * the roles of all applications into one list. Keycloak puts a slash before a group.
  */
-const ROLE = /^\/?skillog:(?:(admin)|([a-z0-9-]+):([a-z]+))$/;
+const ROLE = /^\/?skillog:(?:(admin|auditor)|([a-z0-9-]+):([a-z]+))$/;
 
 const VERIFIED: readonly unknown[] = [true, 'true', 'True', 1, '1'];
 
 /**
- * Reads the org, user and roles from a verified token. If the issuer is bound to an org, `boundOrg`
+ * Reads the org, user, roles and groups from a verified token. If the issuer is bound to an org, `boundOrg`
  * is used and the org claim is ignored.
  */
 export function loginOf(
   payload: Record<string, unknown>,
   boundOrg: string | undefined,
-  { orgClaim, userClaim, rolesClaim, required }: ClaimRules,
+  { orgClaim, userClaim, rolesClaim, groupsClaim, required }: ClaimRules,
   refuse: (reason: string) => Error,
 ): { org: string; login: Login } {
   const org = boundOrg ?? claimIn(payload, orgClaim);
@@ -38,19 +39,21 @@ export function loginOf(
 
   const claimed = claimIn(payload, rolesClaim);
   const roles: unknown[] = typeof claimed === 'string' ? claimed.split(/[\s,]+/) : [claimed].flat();
-  let isAdmin = false;
+  let orgRole: OrgRole | undefined;
   const workspaceRoles = new Map<string, WorkspaceRole | undefined>();
   for (const text of roles) {
-    const [, admin, workspace = '', name] = (typeof text === 'string' && ROLE.exec(text)) || [];
+    const [, inOrg, workspace = '', name] = (typeof text === 'string' && ROLE.exec(text)) || [];
     const role = WORKSPACE_ROLES.find((role) => role === name);
-    isAdmin ||= admin !== undefined;
+    orgRole = higherOrgRole(orgRole, inOrg as OrgRole | undefined);
     if (role) workspaceRoles.set(workspace, higherRole(role, workspaceRoles.get(workspace)));
   }
+  // A group's name may hold spaces and commas, so a claim that is text names one group.
+  const groups = new Set([claimIn(payload, groupsClaim)].flat().filter((group) => typeof group === 'string'));
   const meetsRequirements =
     required.size > 0 && [...required].every(([name, values]) => hasValue(payload, name, values));
   const issuedAt = typeof payload.iat === 'number' ? payload.iat * 1000 : undefined;
   const expiresAt = Number(payload.exp) * 1000;
-  return { org, login: { userId, isAdmin, workspaceRoles, meetsRequirements, issuedAt, expiresAt } };
+  return { org, login: { userId, orgRole, workspaceRoles, groups, meetsRequirements, issuedAt, expiresAt } };
 }
 
 /** Whether the claim has one of these values, or is a list that holds one. */

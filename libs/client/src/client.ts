@@ -1,10 +1,10 @@
-import type { Me, Quota } from '#api';
+import type { LoginProvider, Me, Quota } from '#api';
 import { Calls } from './areas/calls.js';
 import { Catalogs } from './areas/catalogs.js';
 import { Files } from './areas/files.js';
 import { Audit, Events, Feed } from './areas/history.js';
 import { Orgs, Subscriptions } from './areas/operator.js';
-import { Dlp, Keys, Members, Workspaces } from './areas/org.js';
+import { Dlp, Groups, Keys, Members, Workspaces } from './areas/org.js';
 import { ReviewRules, Reviews } from './areas/reviews.js';
 import { Skills, Versions } from './areas/skills.js';
 import { Webhooks } from './areas/webhooks.js';
@@ -37,6 +37,7 @@ export class SkillogClient implements UserClient {
   readonly events: Events;
   readonly calls: Calls;
   readonly members: Members;
+  readonly groups: Groups;
   readonly workspaces: Workspaces;
   readonly keys: Keys;
   readonly catalogs: Catalogs;
@@ -62,6 +63,7 @@ export class SkillogClient implements UserClient {
     this.events = new Events(this.#transport);
     this.calls = new Calls(this.#transport);
     this.members = new Members(this.#transport);
+    this.groups = new Groups(this.#transport);
     this.workspaces = new Workspaces(this.#transport);
     this.keys = new Keys(this.#transport);
     this.catalogs = new Catalogs(this.#transport);
@@ -107,4 +109,9 @@ export class SkillogClient implements UserClient {
   quota(options?: RequestOptions): Promise<Quota> {
     return this.#transport.read('GET /api/quota', {}, options);
   }
+}
+
+/** The identity providers whose tokens the server at `url` accepts. This needs no key. */
+export async function fetchLoginProviders(url: string, options?: RequestOptions): Promise<LoginProvider[]> {
+  return (await new Transport({ url }).read('GET /api/login-providers', {}, options)).providers;
 }

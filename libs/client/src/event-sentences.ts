@@ -85,7 +85,12 @@ const SENTENCES: Record<string, Sentence> = {
       : `stopped ${f('workspaceId')} publishing global skills`,
   WorkspaceMemberSet: (f) => `made ${f('userId')} ${f('role')} in ${f('workspaceId')}`,
   WorkspaceMemberRemoved: (f) => `removed ${f('userId')} from ${f('workspaceId')}`,
+  GroupSet: (f) => `gave the group ${f('group')} the role ${f('role')}`,
+  GroupRemoved: (f) => `ended the role of the group ${f('group')} in the org`,
+  WorkspaceGroupSet: (f) => `made the group ${f('group')} ${f('role')} in ${f('workspaceId')}`,
+  WorkspaceGroupRemoved: (f) => `removed the group ${f('group')} from ${f('workspaceId')}`,
   KeyIssued: (f, { userId }) => `issued a key for ${userId === null ? `the service ${f('name')}` : f('userId')}`,
+  KeyExpirySet: (f) => `made the key ${f('keyId')} expire at ${f('expiresAt')}`,
   KeyRevoked: (f) => `revoked the key ${f('keyId')}`,
   CatalogCreated: (f, { name }) =>
     `created ${name ? `the catalog “${f('name')}”` : 'a catalog'} for ${f('workspaceId')}`,

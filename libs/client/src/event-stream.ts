@@ -1,8 +1,7 @@
 import { attempt, type Outcome } from './attempt.js';
 import { chunksOf } from './download.js';
 import { SkillogError } from './errors.js';
-import type { ClientOptions } from './options.js';
-import { pause, retrying } from './retrying.js';
+import { pause, retrying, type RetryOptions } from './retrying.js';
 
 /** The server sends a comment every 15 seconds, so a connection silent for this long is dead. */
 const SILENCE_MS = 45_000;
@@ -12,6 +11,8 @@ const EVENT_STREAM = 'text/event-stream';
 export interface StreamRequest {
   url: URL;
   headers: Headers;
+  /** Puts the current key or token into the headers. */
+  withKey: (headers: Headers) => Promise<Headers>;
   timeoutMs: number;
   signal: AbortSignal | undefined;
 }
@@ -21,7 +22,7 @@ export interface StreamRequest {
  * connection fails as any request does. After that, only the signal (quietly) or a 4xx other than
  * 429 (by throwing) ends it.
  */
-export async function* streamEvents<T>(request: StreamRequest, options: ClientOptions): AsyncGenerator<T, void> {
+export async function* streamEvents<T>(request: StreamRequest, options: RetryOptions): AsyncGenerator<T, void> {
   const { headers, signal } = request;
   headers.set('Accept', EVENT_STREAM);
   for (let hasOpened = false; !signal?.aborted;) {
@@ -43,8 +44,11 @@ export async function* streamEvents<T>(request: StreamRequest, options: ClientOp
 }
 
 /** Opens a stream of this media type, and returns its body unread. */
-export async function open({ url, headers, timeoutMs, signal }: StreamRequest, type: string): Promise<Outcome> {
-  const outcome = await attempt(url, { headers, signal }, timeoutMs, type);
+export async function open(
+  { url, headers, withKey, timeoutMs, signal }: StreamRequest,
+  type: string,
+): Promise<Outcome> {
+  const outcome = await attempt(url, { headers: await withKey(headers), signal }, timeoutMs, type);
   if (outcome.kind !== 'answered' || outcome.body instanceof ReadableStream) return outcome;
   return { kind: 'unexpected_answer', message: `${url.origin}${url.pathname} did not answer with a stream.` };
 }

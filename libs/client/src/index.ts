@@ -1,5 +1,5 @@
 export type * from '#api';
-export { SkillogClient, type UserClient } from './client.js';
+export { fetchLoginProviders, SkillogClient, type UserClient } from './client.js';
 export { type ConnectionFault, SkillogConnectionError, SkillogError } from './errors.js';
 export { describeEvent, EVENT_TYPES } from './event-sentences.js';
 export { fieldTitle } from './field-titles.js';

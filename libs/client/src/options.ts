@@ -4,7 +4,8 @@ import type { SkillogConnectionError, SkillogError } from './errors.js';
 export interface ClientOptions {
   /** The server's address, such as `http://127.0.0.1:7400`. Behind a proxy it may have a path. */
   url: string;
-  key: string;
+  /** A key or a token. A function is called before each attempt, so that it can renew a token. */
+  key: string | (() => string | Promise<string>);
   /** How long one attempt may take, with its answer's body. Default: 30 seconds, or 5 minutes with files. */
   timeoutMs?: number;
   /** How often a request is sent again after a 503 or a lost connection. Default: 4. */
@@ -55,6 +56,11 @@ export interface ListOptions extends RequestOptions {
   pageSize?: number;
   /** Where to start: the `next` of an earlier page. */
   cursor?: string;
+}
+
+export interface SearchOptions extends ListOptions {
+  /** Only the items whose id or name holds this text, in any letter case. */
+  q?: string;
 }
 
 export interface ToolOptions extends RequestOptions {

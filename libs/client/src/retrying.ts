@@ -7,10 +7,12 @@ const DEFAULT_MAX_WAIT_MS = 120_000;
 const FIRST_BACKOFF_MS = 200;
 const LONGEST_BACKOFF_MS = 5_000;
 
+export type RetryOptions = Pick<ClientOptions, 'retries' | 'maxWaitMs' | 'onRetry'>;
+
 /** Repeats a request until it is answered, refused for good, or out of retries or time. */
 export async function retrying(
   send: () => Promise<Outcome>,
-  { retries = DEFAULT_RETRIES, maxWaitMs = DEFAULT_MAX_WAIT_MS, onRetry }: ClientOptions,
+  { retries = DEFAULT_RETRIES, maxWaitMs = DEFAULT_MAX_WAIT_MS, onRetry }: RetryOptions,
   { idempotencyKey, signal }: WriteOptions,
 ): Promise<Exclude<Outcome, Failure>> {
   let inDoubt = false;

@@ -2,7 +2,7 @@ import type { Page, PartOf, RouteName } from '#api';
 import { attempt } from './attempt.js';
 import { chunksOf } from './download.js';
 import { apiUrl, baseUrl, bodyOf, headerValue, randomKey } from './encoding.js';
-import { open, streamEvents } from './event-stream.js';
+import { open, streamEvents, type StreamRequest } from './event-stream.js';
 import { Listing } from './listing.js';
 import type {
   ClientOptions,
@@ -37,6 +37,11 @@ type Input<Name extends RouteName> = Params<Name> & { query?: PartOf<Name, 'quer
 type Answer<Name extends RouteName> = PartOf<Name, 'answer'>;
 type Item<Name extends RouteName> = Answer<Name> extends Page<infer T> ? T : never;
 
+/** A route that is open to all is sent no key. */
+type TransportOptions = Omit<ClientOptions, 'key'> & Partial<ClientOptions>;
+
+const bearer = (key: string) => `Bearer ${headerValue('The key', key)}`;
+
 type SendOptions = VersionedWriteOptions & ConditionalWriteOptions & UploadOptions;
 
 /** One group of routes. To add another, extend this and give it a field in `SkillogClient`. */
@@ -49,18 +54,18 @@ export abstract class Area {
  * It knows routes only as types, so the client loads none of the server's schemas.
  */
 export class Transport {
-  readonly #options: ClientOptions;
+  readonly #options: TransportOptions;
   readonly #url: string;
   readonly #identity: Record<string, string>;
   readonly #progress: Progress | undefined;
 
   /** Without `progress`, no `seq` is remembered or demanded. */
-  constructor(options: ClientOptions, progress?: Progress, onBehalfOf?: string) {
+  constructor(options: TransportOptions, progress?: Progress, onBehalfOf?: string) {
     this.#options = options;
     this.#url = baseUrl(options.url);
     this.#progress = progress;
     this.#identity = {
-      Authorization: `Bearer ${headerValue('The key', options.key)}`,
+      ...(typeof options.key === 'string' && { Authorization: bearer(options.key) }),
       ...(onBehalfOf !== undefined && { 'On-Behalf-Of': headerValue('A user id', onBehalfOf) }),
     };
   }
@@ -96,16 +101,19 @@ export class Transport {
   }
 
   stream<T, N extends RouteName>(route: N, input: Input<N>, { signal }: RequestOptions): AsyncGenerator<T, void> {
-    const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
-    const request = { url: apiUrl(this.#url, route, input), headers: this.#headers({}), timeoutMs, signal };
-    return streamEvents(request, this.#options);
+    return streamEvents(this.#streamRequest(route, input, signal), this.#options);
   }
 
   async *download<N extends RouteName>(route: N, input: Input<N>, type: string, { signal }: RequestOptions = {}) {
-    const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
-    const request = { url: apiUrl(this.#url, route, input), headers: this.#headers({}), timeoutMs, signal };
+    const request = this.#streamRequest(route, input, signal);
     const { body } = await retrying(() => open(request, type), this.#options, { signal });
-    yield* chunksOf(body as ReadableStream<Uint8Array>, timeoutMs, signal);
+    yield* chunksOf(body as ReadableStream<Uint8Array>, request.timeoutMs, signal);
+  }
+
+  #streamRequest(route: RouteName, input: { query?: unknown }, signal: AbortSignal | undefined): StreamRequest {
+    const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
+    const url = apiUrl(this.#url, route, input);
+    return { url, headers: this.#headers({}), withKey: this.#withKey, timeoutMs, signal };
   }
 
   async #send(route: RouteName, input: { query?: unknown; body?: unknown }, options: SendOptions) {
@@ -114,16 +122,24 @@ export class Transport {
     const body = input.body ? bodyOf(input.body, options.contents ?? []) : undefined;
     const headers = this.#headers(options);
     if (typeof body === 'string') headers.set('Content-Type', 'application/json');
-    const init = { method, headers, body, signal: options.signal };
+    const init = { method, body, signal: options.signal };
     const { timeoutMs = body instanceof FormData ? UPLOAD_TIMEOUT_MS : DEFAULT_TIMEOUT_MS, onStale } = this.#options;
 
-    const answer = await retrying(() => attempt(url, init, timeoutMs), this.#options, options);
+    const send = async () => attempt(url, { ...init, headers: await this.#withKey(headers) }, timeoutMs);
+    const answer = await retrying(send, this.#options, options);
 
     const seq = Number(answer.headers.get('Skillog-Seq'));
     if (this.#progress && seq > this.#progress.seq) this.#progress.seq = seq;
     if (answer.headers.get('Skillog-Stale') === 'true') onStale?.();
     return answer;
   }
+
+  /** A key that is given as a function is asked for at each attempt, since a token may expire between two. */
+  readonly #withKey = async (headers: Headers): Promise<Headers> => {
+    const { key } = this.#options;
+    if (typeof key === 'function') headers.set('Authorization', bearer(await key()));
+    return headers;
+  };
 
   #headers({ idempotencyKey, ifVersion, ifExists }: SendOptions): Headers {
     const headers = new Headers(this.#identity);

@@ -1,18 +1,8 @@
-import { invalidRequest, type OrgRole, type OwnWorkspace, Refusal, WORKSPACE_ROLES, type WorkspaceRole } from '#api';
+import { invalidRequest, type OrgRole, type OwnWorkspace, Refusal, type WorkspaceRole } from '#api';
+import { admit, higherOrgRole, higherRole, type Login } from './logins.js';
 import type { OrgState } from './org-state.js';
 import { type KeyRow, workspaceMemberKey } from './rows.js';
-import { knownUserId, lastRemovalOf } from './users.js';
-
-/** What an identity provider vouches for. Times are in milliseconds since 1970. */
-export interface Login {
-  userId: string;
-  isAdmin: boolean;
-  workspaceRoles: ReadonlyMap<string, WorkspaceRole | undefined>;
-  /** The token has the claims that the operator requires of users without membership or role. */
-  meetsRequirements: boolean;
-  issuedAt: number | undefined;
-  expiresAt: number;
-}
+import { knownUserId } from './users.js';
 
 /** Who a request says that it is from, before that is checked against the org's state. */
 export interface Claim {
@@ -24,7 +14,11 @@ export interface Claim {
 }
 
 /** The rights that a request's key has. A login is given the same shape. */
-export type Credential = Pick<KeyRow, 'id' | 'userId' | 'readOnly' | 'guests'> & { login?: Login };
+export type Credential = Pick<KeyRow, 'id' | 'userId' | 'readOnly' | 'guests' | 'expiresAt'> & { login?: Login };
+
+/** When the key or the token expires, in milliseconds since 1970. */
+export const expiryOf = ({ login, expiresAt }: Credential): number =>
+  login?.expiresAt ?? (expiresAt === undefined ? Infinity : Date.parse(expiresAt));
 
 export interface Caller {
   userId: string;
@@ -60,38 +54,21 @@ export function requireRunning(org: OrgState): void {
 
 export function requireKey(org: OrgState, claim: Claim): Credential {
   requireRunning(org);
-  if (claim.login) return credentialOf(org, claim.login);
-  const key = org.keyWithHash(claim.keyHash);
-  if (key !== undefined) return key;
-  throw new Refusal('unauthenticated', 'This key is unknown or revoked. An admin can make one: skillog key create');
-}
-
-function credentialOf(org: OrgState, login: Login): Credential {
-  if (!org.get('org')) throw new Refusal('unauthenticated', 'This token is for an org that does not exist here.');
-  const userId = knownUserId(org, login.userId);
-  if (isFromBeforeRemoval(org, userId, login)) {
-    throw new Refusal('unauthenticated', 'This token is from before its user was removed from the org. Get a new one.');
+  if (claim.login) {
+    const login = admit(org, claim.login);
+    return { id: `login ${org.id} ${login.userId}`, userId: login.userId, readOnly: false, guests: [], login };
   }
-  const hasRole = login.isAdmin || [...login.workspaceRoles.keys()].some((id) => org.get('workspaces', id));
-  if (!org.get('members', userId) && !hasRole && !login.meetsRequirements) throw notAMember("This token's user");
-  return { id: `login ${org.id} ${userId}`, userId, readOnly: false, guests: [], login };
-}
-
-/** A removal ends the tokens that the member held, as it ends their keys. */
-function isFromBeforeRemoval(org: OrgState, userId: string, { issuedAt, expiresAt }: Login): boolean {
-  const removal = lastRemovalOf(org, userId);
-  if (removal === undefined) return false;
-  // A removal that a wrong clock dated in the future must not refuse every token until that day.
-  const back = org.get('timeWentBack');
-  const time = Date.parse(back && back.seq > removal.seq && back.time < removal.time ? back.time : removal.time);
-  if (!org.get('members', userId)) return (issuedAt ?? 0) <= time;
-  // For a user who was added again, only a token that is surely older is refused. Its issue time is
-  // in whole seconds or absent, and a removal dated after a valid token's expiry has a wrong time.
-  return issuedAt !== undefined && issuedAt + 1000 <= time && time < expiresAt;
-}
-
-function notAMember(who: string): Refusal {
-  return new Refusal('forbidden', `${who} is not a member. An admin can add them: skillog member add USER`);
+  const key = org.keyWithHash(claim.keyHash);
+  if (key === undefined) {
+    throw new Refusal('unauthenticated', 'This key is unknown or revoked. An admin can make one: skillog key create');
+  }
+  if (key.expiresAt !== undefined && expiryOf(key) <= Date.now()) {
+    throw new Refusal(
+      'unauthenticated',
+      `This key expired at ${key.expiresAt}. An admin can make one: skillog key create`,
+    );
+  }
+  return key;
 }
 
 /** Says who is calling, or refuses them. */
@@ -116,7 +93,7 @@ function actAs(org: OrgState, key: Credential, userId: string, named: string | u
   if (named !== undefined && knownUserId(org, named) !== userId) {
     throw new Refusal('forbidden', 'Only a service key can act for another user. Leave out On-Behalf-Of.');
   }
-  return { userId, role: key.login?.isAdmin ? 'admin' : (org.get('members', userId)?.role ?? 'member'), key };
+  return { userId, role: higherOrgRole(org.get('members', userId)?.role, key.login?.orgRole) ?? 'member', key };
 }
 
 function actFor(org: OrgState, key: Credential, named: string | undefined, audience: Audience): Caller {
@@ -129,7 +106,7 @@ function actFor(org: OrgState, key: Credential, named: string | undefined, audie
   const userId = knownUserId(org, named);
   if (org.get('members', userId)) return { userId, role: 'member', key };
   if (audience === 'caller' && key.guests.length > 0) return { userId, role: 'guest', key };
-  throw notAMember('That user');
+  throw new Refusal('forbidden', 'That user is not a member. An admin can add them: skillog member add USER');
 }
 
 /** Undefined when the caller cannot see the workspace. */
@@ -141,10 +118,6 @@ export function roleIn(org: OrgState, caller: Caller, workspaceId: string): Work
   const given = org.get('workspaceMembers', workspaceMemberKey(workspaceId, caller.userId))?.role;
   const role = higherRole(given, caller.key.login?.workspaceRoles.get(workspaceId));
   return role && isAuditor(org, caller) ? 'viewer' : role;
-}
-
-export function higherRole(a: WorkspaceRole | undefined, b: WorkspaceRole | undefined): WorkspaceRole | undefined {
-  return WORKSPACE_ROLES.findLast((role) => role === a || role === b);
 }
 
 export function requireWorkspace(org: OrgState, caller: Caller, workspaceId: string): WorkspaceRole {

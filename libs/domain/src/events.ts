@@ -119,6 +119,13 @@ export const EVENT_SCHEMAS = {
     data: Type.Object({ workspaceId: id, userId: id, role: oneOf('viewer', 'editor', 'owner') }),
   },
   WorkspaceMemberRemoved: { ...published, data: Type.Object({ workspaceId: id, userId: id }) },
+  GroupSet: { ...published, data: Type.Object({ group: id, role: oneOf('admin', 'member', 'auditor') }) },
+  GroupRemoved: { ...published, data: Type.Object({ group: id }) },
+  WorkspaceGroupSet: {
+    ...published,
+    data: Type.Object({ workspaceId: id, group: id, role: oneOf('viewer', 'editor', 'owner') }),
+  },
+  WorkspaceGroupRemoved: { ...published, data: Type.Object({ workspaceId: id, group: id }) },
   KeyIssued: {
     ...published,
     data: Type.Object({
@@ -130,6 +137,8 @@ export const EVENT_SCHEMAS = {
       secret: Type.Object({ hash: Type.String({ description: 'SHA-256 of the key, in hex' }) }),
     }),
   },
+  // This is no field of `KeyIssued`, because an older version would skip the field and accept the key for ever.
+  KeyExpirySet: { ...published, data: Type.Object({ keyId: id, expiresAt: Type.String() }) },
   KeyRevoked: { ...published, data: Type.Object({ keyId: id }) },
   DlpPolicySet: {
     ...published,

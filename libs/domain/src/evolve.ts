@@ -5,7 +5,7 @@ import { approvalRows, reviewRows } from './evolve-reviews.js';
 import { tombstoneRows, versionRows } from './evolve-skill.js';
 import { OPERATOR, SYSTEM } from './names.js';
 import type { OrgState } from './org-state.js';
-import { labelKey, ONLY, type Row, row, type WebhookRow, workspaceMemberKey } from './rows.js';
+import { labelKey, ONLY, type Row, row, type WebhookRow, workspaceGroupKey, workspaceMemberKey } from './rows.js';
 import { keyIdOf, lastRemovalOf } from './users.js';
 
 /**
@@ -44,8 +44,25 @@ export function evolve(org: OrgState, event: DomainEvent | IgnoredEvent, offset 
     }
     case 'WorkspaceMemberRemoved':
       return [row('workspaceMembers', workspaceMemberKey(event.data.workspaceId, event.data.userId), null)];
+    case 'GroupSet': {
+      const { group, role } = event.data;
+      return [row('groups', group, { group, role })];
+    }
+    case 'GroupRemoved':
+      return [row('groups', event.data.group, null)];
+    case 'WorkspaceGroupSet': {
+      const { workspaceId, group, role } = event.data;
+      return [row('workspaceGroups', workspaceGroupKey(workspaceId, group), { workspaceId, group, role })];
+    }
+    case 'WorkspaceGroupRemoved':
+      return [row('workspaceGroups', workspaceGroupKey(event.data.workspaceId, event.data.group), null)];
     case 'KeyIssued':
       return issuedKeyRows(org, event);
+    case 'KeyExpirySet': {
+      const { keyId, expiresAt } = event.data;
+      const key = org.get('keys', keyId);
+      return key ? [row('keys', keyId, { ...key, expiresAt })] : [];
+    }
     case 'KeyRevoked':
       return [row('keys', event.data.keyId, null)];
     case 'DlpPolicySet': {

@@ -31,6 +31,10 @@ export class FreshKey {
   issuedBy(events: DomainEvent[]): IssuedKey {
     const event = events.find((event) => event.type === 'KeyIssued');
     if (event === undefined) throw new Error('The command issued no key');
-    return { ...viewKey(keyOf(event)), key: event.data.keyId === this.digest.id ? this.key : null };
+    const expiresAt = events.find((event) => event.type === 'KeyExpirySet')?.data.expiresAt;
+    return {
+      ...viewKey({ ...keyOf(event), expiresAt }, null),
+      key: event.data.keyId === this.digest.id ? this.key : null,
+    };
   }
 }

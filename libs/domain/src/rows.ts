@@ -1,6 +1,7 @@
 import type {
   Catalog,
   DlpPolicy,
+  Group,
   Member,
   Org,
   ReviewState,
@@ -8,6 +9,7 @@ import type {
   SkillSource,
   Webhook,
   Workspace,
+  WorkspaceGroup,
   WorkspaceMember,
 } from '#api';
 import type { Placement } from './placement.js';
@@ -32,6 +34,7 @@ export interface KeyRow {
   guests: string[];
   createdBy: string;
   createdAt: string;
+  expiresAt?: string;
   /** The members who may have seen this key: whoever issued it, and the issuers of the key that they used. */
   issuers: string[];
 }
@@ -125,6 +128,8 @@ export interface Tables {
   removals: { time: string; seq: number };
   workspaces: Workspace;
   workspaceMembers: WorkspaceMember;
+  groups: Group;
+  workspaceGroups: WorkspaceGroup;
   keys: KeyRow;
   /** By key: who issued a service key. The row outlasts the key, as what it saved does. */
   serviceKeyIssuers: { userId: string };
@@ -160,13 +165,14 @@ export interface Tables {
  * Raise this whenever the same journal gives other rows: for a new event type, table or field.
  * Servers then replay instead of using older checkpoints, and the projector sends the model anew.
  */
-export const ROWS_VERSION = 4;
+export const ROWS_VERSION = 5;
 
 export type Table = keyof Tables;
 
 export const ONLY = '';
 
 export const workspaceMemberKey = (workspaceId: string, userId: string): string => `${workspaceId}/${userId}`;
+export const workspaceGroupKey = (workspaceId: string, group: string): string => `${workspaceId}/${group}`;
 export const labelKey = (skillId: string, label: string): string => `${skillId}@${label}`;
 export const dismissalKey = (subscriptionId: string, slug: string): string => `${subscriptionId}/${slug}`;
 /** The key has the slug, not the id, so that a publisher cannot enable a skill by recreating it. */

@@ -35,7 +35,14 @@ describe('a removal that is dated in the future', () => {
   const NOW = Date.parse('2029-01-01T00:00:00Z');
   const removed = () => given({ type: 'MemberRemoved', data: { userId: 'outsider' } });
   function tokenIssuedAt(org, issuedAt: number) {
-    const login = { userId: 'outsider', isAdmin: true, workspaceRoles: new Map(), issuedAt, expiresAt: NOW + 60_000 };
+    const login = {
+      userId: 'outsider',
+      orgRole: 'admin',
+      workspaceRoles: new Map(),
+      groups: new Set(),
+      issuedAt,
+      expiresAt: NOW + 60_000,
+    };
     return outcome(() => requireKey(org, { org: org.id, login } as never).userId);
   }
 

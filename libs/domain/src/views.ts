@@ -24,8 +24,11 @@ export function viewSkill(org: OrgState, skill: SkillRow): Skill {
   return before ? { ...view, sharedBefore: { scope: scopeOf(before), workspaceId: before.workspaceId } } : view;
 }
 
-export function viewKey({ hash, issuers, ...key }: Omit<KeyRow, 'issuers'> & Partial<KeyRow>): Key {
-  return { ...key, service: key.userId === null };
+export function viewKey(
+  { hash, issuers, ...key }: Omit<KeyRow, 'issuers'> & Partial<KeyRow>,
+  lastUsedAt: Key['lastUsedAt'],
+): Key {
+  return { ...key, service: key.userId === null, expiresAt: key.expiresAt ?? null, lastUsedAt };
 }
 
 /** Builtins come from the operator's settings, not the journal, and look the same to everyone. */

@@ -16,6 +16,8 @@ const WEIGHED: readonly Table[] = [
   'keys',
   'workspaces',
   'workspaceMembers',
+  'groups',
+  'workspaceGroups',
   'skills',
   'labels',
   'fileParts',

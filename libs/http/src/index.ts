@@ -11,7 +11,8 @@ export {
   Route,
   serveOpenApi,
 } from './openapi.js';
-export { type Bounds, decodeCursor, encodeCursor, limitOf, PAGE_BYTES, pageOf, takePage } from './paging.js';
+export { originOf } from './origin.js';
+export { type Bounds, decodeCursor, encodeCursor, limitOf, matching, PAGE_BYTES, pageOf, takePage } from './paging.js';
 export { type OpenAiError, ProblemFilter, problemOf } from './problems.js';
 export { asksForEvents, closeSignalOf, lastEventIdOf, onResponseClosed, prepareStream } from './streams.js';
 export { checked } from './validation.js';

@@ -1,4 +1,4 @@
-import { DEFAULT_PAGE_SIZE, invalidRequest, type Page, type PageQuery } from '#api';
+import { DEFAULT_PAGE_SIZE, invalidRequest, type Page, type PageQuery, type SearchQuery } from '#api';
 
 /** A page ends early once it holds this much. */
 export const PAGE_BYTES = 4 * 1024 * 1024;
@@ -44,6 +44,12 @@ export function pageOf<T>(
   const { taken, hasMore } = takePage(rest, { limit: limitOf(query), ...bounds });
   const last = hasMore ? taken.at(-1) : undefined;
   return { items: taken, next: last === undefined ? null : encodeCursor(keyOf(last)) };
+}
+
+/** The items that have the query's `q` in any of their texts, letter case aside. */
+export function matching<T>(items: T[], { q = '' }: SearchQuery, textsOf: (item: T) => (string | null)[]): T[] {
+  const wanted = q.trim().toLowerCase();
+  return items.filter((item) => textsOf(item).some((text) => text?.toLowerCase().includes(wanted)));
 }
 
 const CURSOR_PREFIX = 'after:';

@@ -16,12 +16,13 @@ import { limitLargeBodies, limitSlowReaders, Timeouts } from '#limits';
 import { Logger, Telemetry } from '#telemetry';
 import { VERSION } from './config/index.js';
 import { HealthController } from './health.controller.js';
+import { LoginController } from './login.controller.js';
 
 /** A user id of 254 characters, each of three bytes and percent-encoded, must fit. */
 const MAX_PATH_SEGMENT_LENGTH = 4096;
 
-/** The root module. It adds the health routes, and the limits and metrics of every route. */
-@Module({ controllers: [HealthController] })
+/** The root module. It adds the health and login routes, and the limits and metrics of every route. */
+@Module({ controllers: [HealthController, LoginController] })
 class ServerModule implements OnModuleInit {
   /** `orgs` comes from the first service that exports one. A projector alone has none. */
   constructor(

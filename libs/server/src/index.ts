@@ -1,3 +1,4 @@
+export { Flusher } from './flusher.js';
 export { Lifecycle } from './lifecycle.js';
 export { DataFolder, Output } from './platform.module.js';
 export { runRole, runServer } from './run.js';

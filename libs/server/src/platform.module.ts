@@ -1,5 +1,5 @@
 import { type DynamicModule, Module, type Provider } from '@nestjs/common';
-import { Authenticator, JwtVerifier } from '#auth';
+import { Authenticator, JwtVerifier, KeyUses } from '#auth';
 import { parseSealKeys, Sealer } from '#dlp';
 import { ReservedSlugs } from '#domain';
 import { Timeouts } from '#limits';
@@ -7,6 +7,7 @@ import { Journal, openKafkaLog, openSqliteLog, requireJournal, SideStore } from 
 import { ProjectionRunner } from '#projection';
 import { createLogger, Logger, Telemetry } from '#telemetry';
 import { CREDENTIALS_FILE } from './config/index.js';
+import { Flusher } from './flusher.js';
 import { Lifecycle } from './lifecycle.js';
 import { Secrets } from './secrets.js';
 import { Settings } from './settings.js';
@@ -93,12 +94,19 @@ const providers: Provider[] = [
     // A projector that runs alone has no seal key, and injects no sealer.
     useFactory: ({ sealKey }: Secrets) => (sealKey ? new Sealer(parseSealKeys(sealKey)) : null),
   },
+  { provide: KeyUses, inject: [SideStore], useFactory: (store: SideStore) => new KeyUses(store) },
+  {
+    provide: Flusher,
+    inject: [KeyUses, Logger, Lifecycle],
+    useFactory: (uses: KeyUses, logger: Logger, lifecycle: Lifecycle) =>
+      new Flusher('uses of keys', () => uses.flush(), logger, lifecycle),
+  },
   {
     provide: Authenticator,
-    inject: [Settings, Secrets, Logger, Timeouts],
-    useFactory({ oidc, rateLimit }: Settings, secrets: Secrets, logger: Logger, timeouts: Timeouts) {
+    inject: [Settings, Secrets, KeyUses, Logger, Timeouts],
+    useFactory({ oidc, rateLimit }: Settings, secrets: Secrets, uses: KeyUses, logger: Logger, timeouts: Timeouts) {
       const tokens = oidc && new JwtVerifier(oidc, logger, timeouts.tokenCacheMs);
-      return new Authenticator(secrets.operatorKey, rateLimit, tokens);
+      return new Authenticator(secrets.operatorKey, rateLimit, uses, tokens);
     },
   },
 ];

@@ -2,6 +2,7 @@ import { PassThrough, type Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
+import { expiryOf } from '#domain';
 import { StreamLimit } from '#limits';
 import { Lifecycle } from '#server';
 import { Logger } from '#telemetry';
@@ -62,7 +63,7 @@ export class ChangeNotifier {
     const schedule = () => this.checks.add(ctx.org.id, check);
     const unlisten = this.model.listen(ctx.org.id, schedule);
 
-    // No write announces that a token has expired, so a timer ends its stream.
+    // No write announces that a key or token has expired, so a timer ends its stream.
     let expiry: NodeJS.Timeout | undefined;
     const awaitExpiry = (expiresAt: number) => {
       if (Date.now() >= expiresAt) stop();
@@ -78,7 +79,7 @@ export class ChangeNotifier {
     };
     closed.addEventListener('abort', stop);
     schedule();
-    if (ctx.claim.login) awaitExpiry(ctx.claim.login.expiresAt);
+    awaitExpiry(expiryOf(ctx.caller.key));
   }
 
   /** Returns undefined if the stream must end, as when the caller has lost their access. */

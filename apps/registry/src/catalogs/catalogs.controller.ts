@@ -3,10 +3,9 @@ import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { Catalog, CreatedCatalog, NewCatalog, Page, PageQuery } from '#api';
 import { catalogOf, createCatalog, hashKey, newCatalogToken, removeCatalog, viewCatalog } from '#domain';
-import { pageOf, Route } from '#http';
+import { originOf, pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
-import { originOf } from './origin.js';
 
 @ApiTags('catalogs')
 @Controller()

@@ -1,5 +1,5 @@
-import { WORKSPACE_ROLES } from '#api';
-import { type EventType, type NewEvent, type OrgState, workspaceMemberKey } from '#domain';
+import { WORKSPACE_ROLES, type WorkspaceRole } from '#api';
+import { type EventType, type NewEvent, type OrgState, workspaceGroupKey, workspaceMemberKey } from '#domain';
 
 /**
  * How far each kind of command may go into the reserve of a full disk. The steps keep one member who deletes all their
@@ -23,13 +23,29 @@ export function reserveShareOf(org: OrgState, actor: string, events: readonly Ne
   return org.get('members', actor)?.role === 'admin' ? SHARES.adminRevocation : SHARES.revocation;
 }
 
+const REMOVALS: readonly EventType[] = [
+  'KeyRevoked',
+  'CatalogRemoved',
+  'WebhookRemoved',
+  'MemberRemoved',
+  'WorkspaceMemberRemoved',
+  'GroupRemoved',
+  'WorkspaceGroupRemoved',
+];
+
+const isLower = (role: WorkspaceRole, before: { role: WorkspaceRole } | undefined) =>
+  before !== undefined && WORKSPACE_ROLES.indexOf(role) < WORKSPACE_ROLES.indexOf(before.role);
+
 function takesAccessAway(org: OrgState, { type, data }: NewEvent): boolean {
   if (type === 'MemberSet') return data.role === 'member' && org.get('members', data.userId)?.role === 'admin';
   if (type === 'AuditorSet') return org.get('members', data.userId)?.role === 'admin';
+  if (type === 'GroupSet') return data.role !== 'admin' && org.get('groups', data.group)?.role === 'admin';
   if (type === 'WorkspacePublishingSet') return !data.publishes;
   if (type === 'WorkspaceMemberSet') {
-    const before = org.get('workspaceMembers', workspaceMemberKey(data.workspaceId, data.userId))?.role;
-    return before !== undefined && WORKSPACE_ROLES.indexOf(data.role) < WORKSPACE_ROLES.indexOf(before);
+    return isLower(data.role, org.get('workspaceMembers', workspaceMemberKey(data.workspaceId, data.userId)));
   }
-  return ['KeyRevoked', 'CatalogRemoved', 'WebhookRemoved', 'MemberRemoved', 'WorkspaceMemberRemoved'].includes(type);
+  if (type === 'WorkspaceGroupSet') {
+    return isLower(data.role, org.get('workspaceGroups', workspaceGroupKey(data.workspaceId, data.group)));
+  }
+  return REMOVALS.includes(type);
 }

@@ -1,14 +1,17 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { invalidRequest, type IssuedKey, type Key, type NewKey, type Page, type PageQuery } from '#api';
+import { invalidRequest, type IssuedKey, type Key, type NewKey, type Page, type SearchQuery } from '#api';
+import { KeyUses } from '#auth';
 import { canManageKey, FreshKey, issueKey, newKey, revokeKey, viewKey } from '#domain';
-import { pageOf, Route } from '#http';
+import { matching, pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
 
 @ApiTags('keys')
 @Controller()
 export class KeysController {
+  constructor(private readonly uses: KeyUses) {}
+
   @Route('POST /api/keys')
   @Writes('member')
   create(@Authorized() ctx: MemberContext, @Body() body: NewKey): Promise<IssuedKey> {
@@ -22,9 +25,12 @@ export class KeysController {
 
   @Route('GET /api/keys')
   @Reads('member', { revokes: true })
-  list(@Authorized() { org, caller }: MemberContext, @Query() query: PageQuery): Page<Key> {
+  async list(@Authorized() { org, caller }: MemberContext, @Query() query: SearchQuery): Promise<Page<Key>> {
     const keys = org.all('keys').filter((key) => canManageKey(caller, key));
-    return pageOf(keys.map(viewKey), query, ({ createdAt, id }) => createdAt + id);
+    const found = matching(keys, query, ({ id, name, userId }) => [id, name, userId]);
+    const { items, next } = pageOf(found, query, ({ createdAt, id }) => createdAt + id);
+    const lastUseOf = await this.uses.read();
+    return { items: items.map((key) => viewKey(key, lastUseOf(key.id))), next };
   }
 
   @Route('DELETE /api/keys/:id')

@@ -1,8 +1,8 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Me, Member, MemberSettings, Page, PageQuery } from '#api';
-import { prepareRemoval, removeMember, setMember, workspacesOf } from '#domain';
-import { AcceptsHeader, ifExistsOf, pageOf, Route } from '#http';
+import type { Me, Member, MemberSettings, Page, SearchQuery } from '#api';
+import { maxKeyExpiry, prepareRemoval, removeMember, setMember, workspacesOf } from '#domain';
+import { AcceptsHeader, ifExistsOf, matching, pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
 
@@ -14,13 +14,23 @@ export class MembersController {
   me(@Authorized() { org, caller }: MemberContext): Me {
     const { userId, key } = caller;
     const role = caller.role === 'guest' ? 'member' : caller.role;
-    return { org: org.id, userId, role, readOnly: key.readOnly, workspaces: workspacesOf(org, caller) };
+    return {
+      org: org.id,
+      userId,
+      role,
+      readOnly: key.readOnly,
+      workspaces: workspacesOf(org, caller),
+      isMember: org.get('members', userId) !== undefined,
+      keyId: key.login ? null : key.id,
+      maxKeyExpiry: maxKeyExpiry(caller, new Date().toISOString()) ?? null,
+    };
   }
 
   @Route('GET /api/members')
   @Reads('admin')
-  list(@Authorized() { org }: MemberContext, @Query() query: PageQuery): Page<Member> {
-    return pageOf(org.all('members'), query, ({ userId }) => userId);
+  list(@Authorized() { org }: MemberContext, @Query() query: SearchQuery): Page<Member> {
+    const members = matching(org.all('members'), query, ({ userId }) => [userId]);
+    return pageOf(members, query, ({ userId }) => userId);
   }
 
   @Route('PUT /api/members/:userId')

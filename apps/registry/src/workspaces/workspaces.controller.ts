@@ -9,7 +9,7 @@ import {
   setWorkspaceMember,
   workspacesOf,
 } from '#domain';
-import { AcceptsHeader, ifExistsOf, pageOf, Route } from '#http';
+import { AcceptsHeader, ifExistsOf, matching, pageOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
 
@@ -47,11 +47,12 @@ export class WorkspacesController {
   members(
     @Authorized() { org, caller }: MemberContext,
     @Param('ws') ws: string,
-    @Query() query: api.PageQuery,
+    @Query() query: api.SearchQuery,
   ): api.Page<api.WorkspaceMember> {
     requireWorkspace(org, caller, ws);
     const members = org.all('workspaceMembers').filter(({ workspaceId }) => workspaceId === ws);
-    return pageOf(members, query, ({ userId }) => userId);
+    const found = matching(members, query, ({ userId }) => [userId]);
+    return pageOf(found, query, ({ userId }) => userId);
   }
 
   @Route('PUT /api/workspaces/:ws/members/:userId')

@@ -4,6 +4,7 @@ import type {
   ConditionalWriteOptions,
   ListOptions,
   RequestOptions,
+  SearchOptions,
   VersionedWriteOptions,
   WriteOptions,
 } from '../options.js';
@@ -15,13 +16,29 @@ export class Members extends Area {
     return this.transport.write('PUT /api/members/:userId', { userId, body: member }, options);
   }
 
-  list(options?: ListOptions): Listing<api.Member> {
+  list(options?: SearchOptions): Listing<api.Member> {
     return this.transport.list('GET /api/members', {}, options);
   }
 
   /** Also ends the user's keys and deletes their personal skills. */
   remove(userId: string, options?: WriteOptions): Promise<void> {
     return this.transport.write('DELETE /api/members/:userId', { userId }, options);
+  }
+}
+
+/** Roles in the org for the groups that logins name. */
+export class Groups extends Area {
+  set(group: string, settings: api.MemberSettings, options?: ConditionalWriteOptions): Promise<api.Group> {
+    return this.transport.write('PUT /api/groups/:group', { group, body: settings }, options);
+  }
+
+  list(options?: SearchOptions): Listing<api.Group> {
+    return this.transport.list('GET /api/groups', {}, options);
+  }
+
+  /** The group's roles in workspaces stay. */
+  remove(group: string, options?: WriteOptions): Promise<void> {
+    return this.transport.write('DELETE /api/groups/:group', { group }, options);
   }
 }
 
@@ -36,7 +53,7 @@ export class Workspaces extends Area {
     return this.transport.list('GET /api/workspaces', {}, options);
   }
 
-  listMembers(id: string, options?: ListOptions): Listing<api.WorkspaceMember> {
+  listMembers(id: string, options?: SearchOptions): Listing<api.WorkspaceMember> {
     return this.transport.list('GET /api/workspaces/:ws/members', { ws: id }, options);
   }
 
@@ -53,6 +70,24 @@ export class Workspaces extends Area {
   removeMember(id: string, userId: string, options?: WriteOptions): Promise<void> {
     return this.transport.write('DELETE /api/workspaces/:ws/members/:userId', { ws: id, userId }, options);
   }
+
+  listGroups(id: string, options?: SearchOptions): Listing<api.WorkspaceGroup> {
+    return this.transport.list('GET /api/workspaces/:ws/groups', { ws: id }, options);
+  }
+
+  /** Gives the role to everyone whose login names the group, which also admits them to the org. */
+  setGroup(
+    id: string,
+    group: string,
+    settings: api.WorkspaceMemberSettings,
+    options?: ConditionalWriteOptions,
+  ): Promise<api.WorkspaceGroup> {
+    return this.transport.write('PUT /api/workspaces/:ws/groups/:group', { ws: id, group, body: settings }, options);
+  }
+
+  removeGroup(id: string, group: string, options?: WriteOptions): Promise<void> {
+    return this.transport.write('DELETE /api/workspaces/:ws/groups/:group', { ws: id, group }, options);
+  }
 }
 
 export class Keys extends Area {
@@ -61,7 +96,7 @@ export class Keys extends Area {
     return this.transport.write('POST /api/keys', { body: key }, options);
   }
 
-  list(options?: ListOptions): Listing<api.Key> {
+  list(options?: SearchOptions): Listing<api.Key> {
     return this.transport.list('GET /api/keys', {}, options);
   }
 

@@ -1,4 +1,4 @@
-import { type NewKey, Refusal } from '#api';
+import { invalidRequest, type NewKey, Refusal } from '#api';
 import type { CommandContext } from './command.js';
 import { type Caller, requireWorkspace } from '../access.js';
 import type { NewEvent } from '../events.js';
@@ -14,7 +14,19 @@ export interface KeyDigest {
 export const canManageKey = (caller: Caller, { userId }: Pick<KeyRow, 'userId'>): boolean =>
   caller.role === 'admin' || userId === caller.userId;
 
-export function issueKey({ org, caller }: CommandContext, digest: KeyDigest, asked: NewKey): NewEvent[] {
+const LOGIN_KEY_DAYS = 90;
+const DAY_MS = 86_400_000;
+
+/**
+ * The latest expiry of a key that the caller makes for themselves, or undefined if it can last for ever. Without this
+ * limit, a key that is about to expire, or a login that the provider is about to end, could be traded for a lasting key.
+ */
+export function maxKeyExpiry({ key }: Caller, time: string): string | undefined {
+  return key.login ? new Date(Date.parse(time) + LOGIN_KEY_DAYS * DAY_MS).toISOString() : key.expiresAt;
+}
+
+export function issueKey(context: CommandContext, digest: KeyDigest, asked: NewKey): NewEvent[] {
+  const { org, caller } = context;
   const userId = asked.service ? null : (asked.userId ?? caller.userId);
   if (!canManageKey(caller, { userId })) {
     throw new Refusal('forbidden', 'Only an org admin can make a service key, or a key for another user.');
@@ -22,7 +34,27 @@ export function issueKey({ org, caller }: CommandContext, digest: KeyDigest, ask
   if (userId !== null) requireMember(org, userId);
   const guests = asked.service ? [...new Set(asked.guests)] : [];
   for (const workspaceId of guests) requireWorkspace(org, caller, workspaceId);
-  return [keyIssued(digest, { name: asked.name ?? '', userId, readOnly: asked.readOnly ?? false, guests })];
+  const issued = keyIssued(digest, { name: asked.name ?? '', userId, readOnly: asked.readOnly ?? false, guests });
+  const expiresAt = expiryFor(context, userId, asked.expiresAt);
+  return expiresAt === undefined ? [issued] : [issued, { type: 'KeyExpirySet', data: { keyId: digest.id, expiresAt } }];
+}
+
+function expiryFor(
+  { caller, time }: CommandContext,
+  userId: string | null,
+  asked: string | undefined,
+): string | undefined {
+  const latest = userId === caller.userId ? maxKeyExpiry(caller, time) : undefined;
+  if (asked === undefined) return latest;
+  const expiry = Date.parse(asked);
+  if (expiry <= Date.parse(time)) throw invalidRequest('expiresAt', 'must be in the future');
+  if (latest !== undefined && expiry > Date.parse(latest)) {
+    const reason = caller.key.login
+      ? `a login's key lasts at most ${LOGIN_KEY_DAYS} days`
+      : 'your own key expires then';
+    throw invalidRequest('expiresAt', `must be no later than ${latest}, because ${reason}`);
+  }
+  return new Date(expiry).toISOString();
 }
 
 export function revokeKey({ org, caller }: CommandContext, keyId: string): NewEvent[] {

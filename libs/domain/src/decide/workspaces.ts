@@ -38,11 +38,14 @@ export function removeWorkspaceMember(context: CommandContext, workspaceId: stri
   return [{ type: 'WorkspaceMemberRemoved', data: { workspaceId, userId } }];
 }
 
-function roleToChange({ org, caller }: CommandContext, workspaceId: string, userId: string): WorkspaceRole | undefined {
-  if (requireWorkspace(org, caller, workspaceId) !== 'owner') {
-    throw new Refusal('forbidden', "Only a workspace's owners and org admins can change its members.");
-  }
-  return org.get('workspaceMembers', workspaceMemberKey(workspaceId, userId))?.role;
+export function requireOwner({ org, caller }: CommandContext, workspaceId: string): void {
+  if (requireWorkspace(org, caller, workspaceId) === 'owner') return;
+  throw new Refusal('forbidden', "Only a workspace's owners and org admins can change its members.");
+}
+
+function roleToChange(context: CommandContext, workspaceId: string, userId: string): WorkspaceRole | undefined {
+  requireOwner(context, workspaceId);
+  return context.org.get('workspaceMembers', workspaceMemberKey(workspaceId, userId))?.role;
 }
 
 export function setPublishing(org: OrgState, workspaceId: string, publishes: boolean | undefined): NewEvent[] {

@@ -63,6 +63,16 @@ export const SERVE_FLAGS = {
   },
   'oidc-issuer': { value: '<[org=]url>', repeats: true, help: "accept this identity provider's JWTs; repeatable" },
   'oidc-audience': { value: '<[issuer=]text>', repeats: true, help: 'what their `aud` must hold; repeatable' },
+  'oidc-client-id': {
+    value: '<[issuer=]id>',
+    repeats: true,
+    help: 'the public client with which the console and `skillog login` sign in',
+  },
+  'oidc-scope': {
+    value: '<scopes>',
+    default: 'openid profile email offline_access',
+    help: 'what a sign-in asks the provider for',
+  },
   'oidc-require': {
     value: '<claim=value>',
     repeats: true,
@@ -72,6 +82,7 @@ export const SERVE_FLAGS = {
   'oidc-org-claim': { value: '<claim>', default: 'org', help: 'names the org, unless the issuer is bound to one' },
   'oidc-user-claim': { value: '<claim>', default: 'sub', help: 'holds the user id' },
   'oidc-roles-claim': { value: '<claim>', default: 'roles', help: 'lists skillog:admin or skillog:WORKSPACE:ROLE' },
+  'oidc-groups-claim': { value: '<claim>', default: 'groups', help: "lists the user's groups" },
   'call-log': { value: '[file]', help: 'a JSON line for each skill call, in this file or on standard output' },
   'log-level': { value: '<level>', default: 'info', help: 'info, warn, error or silent' },
 } satisfies Record<string, Flag>;
