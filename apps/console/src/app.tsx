@@ -89,7 +89,9 @@ function SignedIn({ apiKey, onSignOut }: { apiKey: string; onSignOut: (refusal: 
   };
   return (
     <QueryClientProvider client={cache}>
-      <session.SessionContext value={{ key, api, me, signOut, signInAgain: () => setReauthenticating(true) }}>
+      <session.SessionContext
+        value={{ bearer: () => Promise.resolve(key), api, me, signOut, signInAgain: () => setReauthenticating(true) }}
+      >
         <Shell />
         {isReauthenticating && <SignInAgain onKey={switchKey} onClose={() => setReauthenticating(false)} />}
       </session.SessionContext>

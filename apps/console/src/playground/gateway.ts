@@ -14,7 +14,7 @@ interface ResponseBody {
 /** Calls the chat gateway. It speaks OpenAI's protocol, which `SkillogClient` does not cover. */
 export class Gateway {
   constructor(
-    private readonly key: string,
+    private readonly bearer: () => Promise<string>,
     private readonly workspaceId: string,
   ) {}
 
@@ -43,7 +43,7 @@ export class Gateway {
   }
 
   private async send(route: string, init?: RequestInit): Promise<Response> {
-    const headers = { Authorization: `Bearer ${this.key}` };
+    const headers = { Authorization: `Bearer ${await this.bearer()}` };
     const response = await fetch(`/api/workspaces/${this.workspaceId}/v1/${route}`, { ...init, headers });
     if (response.ok) return response;
     const { error, detail } = (await response.json().catch(() => ({}))) as ResponseBody;

@@ -27,10 +27,10 @@ export default function PlaygroundView() {
 }
 
 function Playground({ workspaceId }: { workspaceId: string }) {
-  const { key, me } = useSession();
+  const { bearer, me } = useSession();
   const query = useQueryParams();
   const [text, setText] = useState(query('skill') && `/${query('skill')} `);
-  const gateway = new Gateway(key, workspaceId);
+  const gateway = new Gateway(bearer, workspaceId);
   const llms = useQuery({
     queryKey: ['llms', workspaceId],
     queryFn: () => gateway.listLlms(),

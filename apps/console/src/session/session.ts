@@ -2,7 +2,9 @@ import { createContext, use } from 'react';
 import { type Me, type Problem, SkillogClient } from '#client';
 
 export interface Session {
-  key: string;
+  /** The key or token to send now. It is for requests that `api` cannot make. */
+  bearer: () => Promise<string>;
+  /** Each sign-in has its own client. */
   api: SkillogClient;
   me: Me;
   signOut: () => void;

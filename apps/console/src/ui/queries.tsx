@@ -34,8 +34,8 @@ export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?:
 }
 
 function ExpiredKeyNotice({ session, reason, retry }: { session: Session; reason: string; retry: ReactNode }) {
-  const [refusedKey] = useState(session.key);
-  if (session.key !== refusedKey) {
+  const [refusedClient] = useState(session.api);
+  if (session.api !== refusedClient) {
     return (
       <Notice tone="info" action={retry}>
         You are signed in again, and can repeat what was refused.
