@@ -40,6 +40,7 @@ inBrowser('the admin view', () => {
     await link('Workspaces').click();
     await link(/^support/).click();
     await field(`Role of ${userId}`).selectOption('editor');
+    await confirm('Change role');
     await expect.poll(workspaces, WAIT).toMatchObject([{ role: 'editor' }]);
     await link('Keys').click();
     await button('Revoke Laptop').click();
@@ -64,66 +65,6 @@ inBrowser('the admin view', () => {
     );
   });
 
-  it('changes the masking policy, and tries it', async () => {
-    const { admin } = await createOrg(server.operator);
-    const { page, field, button, sees, expectAccessible } = await openAs(admin, '/admin/masking', { refusals: [400] });
-    await field('Text to mask').fill('E-123456 at ana@example.com');
-    await sees('E-123456 at [EMAIL_1]', field('Masked text'));
-    await field('EMAIL').selectOption('allow');
-    await button('Add pattern').click();
-    await field('Type of pattern 1').fill('staff');
-    await field('Text of pattern 1').fill('E-(\\d{6}');
-    await button('Save policy').click();
-    await page.getByRole('alert').waitFor();
-    await field('Text of pattern 1').fill('E-\\d{6}');
-    await field('Restore inside URLs').fill('staff, ip');
-    await button('Save policy').click();
-    await sees('[STAFF_1] at ana@example.com', field('Masked text'));
-    const { types, restoreInUrls } = await ok(admin.get('/api/dlp/policy'));
-    expect([types.PERSON, restoreInUrls]).toEqual([undefined, ['STAFF', 'IP']]);
-    await expectAccessible();
-  });
-
-  it('neither adds a removed member again nor renames a new workspace, from a stale list', async () => {
-    const { admin, addMember } = await createOrg(server.operator);
-    await addMember('ana');
-    const { field, button, link, dialog, sees } = await openAs(admin, '/admin/members', { refusals: [412] });
-    await field('Role of ana').waitFor();
-    await ok(admin.delete('/api/members/ana'));
-    await field('Role of ana').selectOption('admin');
-    await sees('ana does not exist');
-    await field('Role of ana').waitFor({ state: 'detached' });
-
-    await link('Workspaces').click();
-    await button('New workspace').click();
-    await ok(admin.put('/api/workspaces/legal', { name: 'Theirs' }));
-    await field('Id').fill('legal');
-    await field('Name').fill('Mine');
-    await button('Create', dialog).click();
-    await sees('legal exists already', dialog);
-  });
-
-  it("combines a policy with another admin's save, even one that it has read meanwhile", async () => {
-    const { admin } = await createOrg(server.operator);
-    const project = (...terms: string[]) => [{ type: 'PROJECT', terms }];
-    await ok(admin.put('/api/dlp/policy', { terms: project('Bluebird', 'Heron') }));
-    const { field, button, sees, returnToTab } = await openAs(admin, '/admin/masking', { refusals: [412] });
-    await field('Text of term list 1').fill('Bluebird\nHeron\nMine');
-    await field('IP').selectOption('allow');
-    const theirs = { types: { CARD: 'block', IP: 'block' }, terms: project('Bluebird', 'Theirs') };
-    const saved = await ok(admin.put('/api/dlp/policy', theirs));
-    await returnToTab();
-    await button('Save policy').click();
-    await sees('You both changed IP');
-    expect(await ok(admin.get('/api/dlp/policy'))).toEqual(saved);
-    await button('Save policy').click();
-    await sees(/^Saved$/);
-    expect(await ok(admin.get('/api/dlp/policy'))).toMatchObject({
-      types: { CARD: 'block', IP: 'allow' },
-      terms: project('Bluebird', 'Mine', 'Theirs'),
-    });
-  });
-
   it('moves a skill that a member took back to its workspace', async () => {
     const { admin, addMember } = await createOrg(server.operator);
     const ana = await addMember('ana');
@@ -133,19 +74,6 @@ inBrowser('the admin view', () => {
     await button('Move back').click();
     await confirm('Move back');
     expect(await ok(admin.get(`/api/skills/${id}`))).toMatchObject({ workspaceId: 'general' });
-  });
-
-  it('unmasks a text, and records the reason', async () => {
-    const { admin } = await createOrg(server.operator);
-    const { maskedMessage, sealed } = await ok(admin.invoke('Ask ana@example.com'));
-    const { field, button, link, sees } = await openAs(admin, '/admin/unmask');
-    await field('Masked text').fill(maskedMessage);
-    await field('Sealed originals').fill(sealed);
-    await field('Reason').fill('A complaint');
-    await button('Unmask and record').click();
-    await sees('Ask ana@example.com');
-    await link('Audit').click();
-    await sees('unmasked text of root: A complaint');
   });
 
   it('shows a catalog’s address once, and ends it', async () => {

@@ -14,6 +14,9 @@ inBrowser('publishing to other teams', () => {
     await ok(admin.put('/api/workspaces/other', { publishes: true }));
     const root = await openAs(admin, '/admin/workspaces/general');
     await root.field('Publishes to the org').click();
+    await root.sees('everyone in the org can call', root.dialog);
+    expect((await ok(writer.get('/api/me'))).workspaces[0].publishes).toBeUndefined();
+    await root.confirm('Let it publish');
     await expect.poll(async () => (await ok(writer.get('/api/me'))).workspaces[0].publishes, WAIT).toBe(true);
 
     const { page, field, button, link, sees, writeTemplate, returnToTab } = await openAs(writer, '/skills/new');
@@ -99,6 +102,7 @@ inBrowser('publishing to other teams', () => {
     await ok(writer.delete(`/api/skills/${(await createSkill(writer, 'gone', GENERAL)).id}`));
     const root = await openAs(admin, '/admin/members');
     await root.field('Role of viewer').selectOption('auditor');
+    await root.confirm('Change role');
     await expect.poll(async () => (await ok(viewer.get('/api/me'))).role, WAIT).toBe('auditor');
     const { page, link, sees } = await openAs(viewer, '/', { refusals: [404] });
     await link('/private').click();

@@ -75,5 +75,11 @@ export const UnmaskRequest = Type.Object({
 });
 export type UnmaskRequest = Static<typeof UnmaskRequest>;
 
-export const UnmaskedText = Type.Object({ text: Type.String() });
+export const UnmaskedText = Type.Object({
+  text: Type.String(),
+  unknownMasks: optional(
+    Type.Array(Type.String()),
+    'The masks that `sealed` does not hold, if any. They stay in the text',
+  ),
+});
 export type UnmaskedText = Static<typeof UnmaskedText>;

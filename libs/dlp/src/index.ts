@@ -15,6 +15,7 @@ export {
   MAX_SHAPE_LENGTH,
   type Originals,
   typeOf,
+  unknownMasksIn,
   unmask,
 } from './mask.js';
 export { Masker } from './masker.js';

@@ -33,6 +33,11 @@ export function masksIn(text: string, originals: Originals): string[] {
   return [...new Set(text.match(MASK_SHAPE))].filter((mask) => (originals.get(mask) ?? mask) !== mask);
 }
 
+/** The masks that `originals` says nothing about, each once. */
+export function unknownMasksIn(text: string, originals: Originals): string[] {
+  return [...new Set(text.match(MASK_SHAPE))].filter((mask) => !originals.has(mask));
+}
+
 /** Gives each value of a conversation one mask, and never changes what a mask means. */
 export class Numbering {
   readonly originals: Map<string, string>;

@@ -45,4 +45,5 @@ export const unmaskCommand = (): Command =>
       const result = await client.dlp.unmask({ text: await textOf(words, options), sealed, reason });
       if (options.json) printJson(result);
       else printText(result.text);
+      if (result.unknownMasks) say(`The sealed value does not hold ${result.unknownMasks.join(', ')}.`);
     });

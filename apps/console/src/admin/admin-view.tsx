@@ -29,10 +29,10 @@ const PANES = [
 
 export default function AdminView() {
   const { me } = useSession();
-  const { pane: name } = useParams();
+  const { pane: name, id } = useParams();
   const panes = PANES.filter(({ isVisibleTo }) => isVisibleTo(me));
   const shown = panes.find(({ title }) => name === undefined || pathOf(title) === name);
-  if (shown === undefined) return <NotFound />;
+  if (shown === undefined || (id !== undefined && shown.Pane !== Workspaces)) return <NotFound />;
   return (
     <>
       <PageHeader

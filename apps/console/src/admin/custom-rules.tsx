@@ -8,10 +8,12 @@ interface Props {
   example: Rule;
   isMultiline?: boolean;
   rules: Rule[];
+  /** The action of a rule's type. A new rule takes it once its type has been typed. */
+  actionOf: (rule: Rule) => Rule['action'];
   onChange: (rules: Rule[]) => void;
 }
 
-export function CustomRules({ noun, hint, example, isMultiline, rules, onChange }: Props) {
+export function CustomRules({ noun, hint, example, isMultiline, rules, actionOf, onChange }: Props) {
   const Text = isMultiline ? 'textarea' : 'input';
   return (
     <div className="stack tight">
@@ -26,11 +28,13 @@ export function CustomRules({ noun, hint, example, isMultiline, rules, onChange 
         <div key={index} className="rule">
           <Input
             required
-            className="mono"
+            // The style shows capitals. Changing the value itself would move the caret to its end.
+            className="mono capitals"
             aria-label={`Type of ${noun} ${index + 1}`}
             placeholder={example.type}
             value={rule.type}
-            onChange={(type) => onChange(rules.with(index, { ...rule, type: type.toUpperCase() }))}
+            onChange={(type) => onChange(rules.with(index, { ...rule, type }))}
+            onBlur={() => onChange(rules.with(index, { ...rule, action: rule.action ?? actionOf(rule) }))}
           />
           <Text
             required

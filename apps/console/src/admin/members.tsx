@@ -1,125 +1,121 @@
+// The members and the groups of the org, and those of a workspace.
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { ConditionalWriteOptions, Listing, ListOptions, OrgRole } from '#client';
-import { canAdminister } from '../session/permissions.js';
+import { fetchLoginProviders, type Me, type OrgRole, type OwnWorkspace, type WorkspaceRole } from '#client';
+import { canAdminister, isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { ActionDialog } from '../ui/dialog.js';
-import { Field, Input, Select } from '../ui/form.js';
-import { IconButton, PlusButton } from '../ui/icon.js';
-import { Card, Empty } from '../ui/layout.js';
-import { ErrorNotice, Paged, useWrite } from '../ui/queries.js';
+import { navigate } from '../shell/navigation.js';
+import { RoleList } from './role-list.js';
+
+const ORG_ROLES: Record<OrgRole, string> = {
+  member: 'A member has personal skills, calls the global ones, and works in the workspaces that they are added to.',
+  auditor: 'An auditor reads all skills and their history, personal ones too, and changes nothing.',
+  admin: 'An admin manages the org’s members, keys, policy and skills, reads personal skills, and can unmask texts.',
+};
+
+const WORKSPACE_ROLES: Record<WorkspaceRole, string> = {
+  viewer: 'A viewer calls the workspace’s skills, and cannot change them.',
+  editor: 'An editor calls, writes and reviews the workspace’s skills.',
+  owner: 'An owner calls, writes and reviews the workspace’s skills, and manages its members and groups.',
+};
+
+const GROUPS_EMPTY = 'A group gives its role to everyone who signs in as part of it. It does not apply to their keys.';
+
+/** The server does not say which groups a login has, so any of them may be the source of its role. */
+const lossWithGroup = (me: Me) => me.keyId === null && 'If your own role comes from this group, it changes too.';
+
+/** Whether groups are worth showing: the server takes logins, or did when these groups were added. */
+function useHasGroups(place: string, list: () => { page: () => Promise<{ items: unknown[] }> }): boolean {
+  const { data: hasGroups = false } = useQuery({
+    queryKey: ['has-groups', place],
+    queryFn: async () =>
+      (await fetchLoginProviders(location.origin)).length > 0 || (await list().page()).items.length > 0,
+  });
+  return hasGroups;
+}
 
 export function Members() {
   const { api, me } = useSession();
+  const hasGroups = useHasGroups('', () => api.groups.list());
+  const shared = { roles: ORG_ROLES, isEditable: canAdminister(me) };
   return (
-    <MemberList<OrgRole>
-      title="Members"
-      roles={['member', 'auditor', 'admin']}
-      rolesHint="An auditor reads all skills and their history, personal ones too, and changes nothing. An admin manages the org and its global skills. Next, add the member to a workspace and make them a key."
-      removalWarning="Their keys stop working and their personal skills are deleted, for good."
-      isEditable={canAdminister(me)}
-      list={(page) => api.members.list(page)}
-      set={(userId, role, options) => api.members.set(userId, { role }, options)}
-      remove={(userId) => api.members.remove(userId)}
-    />
-  );
-}
-
-interface Props<Role extends string> {
-  title: string;
-  /** The roles to choose from, least privileged first. */
-  roles: [Role, ...Role[]];
-  rolesHint: string;
-  removalWarning: string;
-  isEditable: boolean;
-  actions?: ReactNode;
-  list: (page: ListOptions) => Listing<{ userId: string; role: Role }>;
-  set: (userId: string, role: Role, options: ConditionalWriteOptions) => Promise<unknown>;
-  remove: (userId: string) => Promise<unknown>;
-}
-
-/** Lists and edits the members of an org or a workspace. */
-export function MemberList<Role extends string>(props: Props<Role>) {
-  const { title, roles, rolesHint, removalWarning, isEditable, actions, list, set, remove } = props;
-  const { me } = useSession();
-  const change = useWrite(({ userId, role }: { userId: string; role: Role }) => set(userId, role, { ifExists: true }));
-  const addButton = isEditable && (
-    <ActionDialog
-      title="Add a member"
-      submitLabel="Add"
-      initial={{ userId: '', role: roles[0] }}
-      write={({ userId, role }) => set(userId.trim(), role, { ifExists: false })}
-      trigger={(open) => <PlusButton className="primary" text="Add member" onClick={open} />}
-    >
-      {({ userId, role }, edit) => (
-        <>
-          <Field label="User id">
-            <Input
-              required
-              placeholder="An e-mail address, or any short text"
-              value={userId}
-              onChange={(userId) => edit({ userId })}
-            />
-          </Field>
-          <Field label="Role" hint={rolesHint}>
-            <Select value={role} options={roles} onChange={(role) => edit({ role })} />
-          </Field>
-        </>
-      )}
-    </ActionDialog>
-  );
-  return (
-    <Card
-      title={title}
-      actions={
-        <>
-          {actions}
-          {addButton}
-        </>
-      }
-    >
-      <ErrorNotice error={change.error} />
-      <Paged
-        name={['members', title]}
-        list={list}
-        empty={
-          <Empty icon="personal" title="No members yet">
-            The org’s admins can work here without being listed.
-          </Empty>
+    <>
+      <RoleList
+        {...shared}
+        kind="member"
+        title="Members"
+        hint="Next, add the member to a workspace and make them a key."
+        empty="Everyone here is let in by their login."
+        removalEffect="Their keys stop working and their personal skills are deleted, for good."
+        ownLoss={(userId) =>
+          userId === me.userId && 'This is you. You will no longer be an admin, and only another admin can undo that.'
         }
-      >
-        {(people) => (
-          <ul className="rows">
-            {people.map(({ userId, role }) => (
-              <li key={userId}>
-                <span className="grow">
-                  {userId} {userId === me.userId && <span className="badge">you</span>}
-                </span>
-                {isEditable ? (
-                  <div className="row">
-                    <Select
-                      aria-label={`Role of ${userId}`}
-                      value={change.isPending && change.variables.userId === userId ? change.variables.role : role}
-                      options={roles}
-                      onChange={(role) => change.mutate({ userId, role })}
-                    />
-                    <ActionDialog
-                      title={`Remove ${userId}?`}
-                      submitLabel="Remove"
-                      isDestructive
-                      write={() => remove(userId)}
-                      trigger={(open) => <IconButton icon="trash" label={`Remove ${userId}`} onClick={open} />}
-                    >
-                      <p>{removalWarning}</p>
-                    </ActionDialog>
-                  </div>
-                ) : (
-                  <span className="badge">{role}</span>
-                )}
-              </li>
-            ))}
-          </ul>
-        )}
-      </Paged>
-    </Card>
+        list={(options) => api.members.list(options)}
+        set={async (userId, role, options) => {
+          await api.members.set(userId, { role }, options);
+          if (userId === me.userId && role !== 'admin') navigate('/admin/workspaces');
+        }}
+        remove={(userId) => api.members.remove(userId)}
+      />
+      {hasGroups && (
+        <RoleList
+          {...shared}
+          kind="group"
+          title="Groups"
+          hint="Everyone in it can then sign in to this org."
+          empty={GROUPS_EMPTY}
+          removalEffect="Its users lose this role at once. Its roles in workspaces stay, and still let them sign in."
+          ownLoss={() => lossWithGroup(me)}
+          list={(options) => api.groups.list(options)}
+          set={(group, role, options) => api.groups.set(group, { role }, options)}
+          remove={(group) => api.groups.remove(group)}
+        />
+      )}
+    </>
+  );
+}
+
+export function WorkspaceMembers({ workspace, actions }: { workspace: OwnWorkspace; actions: ReactNode }) {
+  const { id } = workspace;
+  const { api, me } = useSession();
+  const hasGroups = useHasGroups(id, () => api.workspaces.listGroups(id));
+  const shared = { roles: WORKSPACE_ROLES, isEditable: workspace.role === 'owner' && !me.readOnly };
+  return (
+    <>
+      <RoleList
+        {...shared}
+        kind="member"
+        title={`Members of ${id}`}
+        actions={actions}
+        empty="The org’s admins can work here without being listed."
+        removalEffect="They stay in the org, and can no longer see or call this workspace’s skills."
+        ownLoss={(userId) =>
+          userId === me.userId &&
+          !isAdmin(me) &&
+          `This is you. You will no longer manage ${id}, and only another owner or an admin can undo that.`
+        }
+        list={(options) => api.workspaces.listMembers(id, options)}
+        set={(userId, role, options) => api.workspaces.setMember(id, userId, { role }, options)}
+        remove={(userId) => api.workspaces.removeMember(id, userId)}
+      />
+      {hasGroups && (
+        <RoleList
+          {...shared}
+          kind="group"
+          title={`Groups of ${id}`}
+          hint={
+            isAdmin(me)
+              ? 'Everyone in it can then sign in to this org.'
+              : 'It must be a group that an admin has given a role in the org.'
+          }
+          empty={GROUPS_EMPTY}
+          removalEffect={`Its users lose this role in ${id} at once. Those with no other role can no longer sign in.`}
+          ownLoss={() => !isAdmin(me) && lossWithGroup(me)}
+          list={(options) => api.workspaces.listGroups(id, options)}
+          set={(group, role, options) => api.workspaces.setGroup(id, group, { role }, options)}
+          remove={(group) => api.workspaces.removeGroup(id, group)}
+        />
+      )}
+    </>
   );
 }

@@ -5,16 +5,27 @@ import { useSession } from '../session/session.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Checkbox, Field, Input, splitList } from '../ui/form.js';
 import { PlusButton } from '../ui/icon.js';
-import { Copyable } from '../ui/text.js';
+import { Copyable, formatTime } from '../ui/text.js';
+import { expiresAtOf, ExpiryFields } from './key-expiry.js';
 import { SecretDialog } from './secret-dialog.js';
 
 export function NewKey() {
   const { api, me } = useSession();
-  const blank = { name: '', userId: me.userId, guests: '', service: false, readOnly: false };
+  const blank = {
+    name: '',
+    userId: me.isMember ? me.userId : '',
+    guests: '',
+    service: false,
+    readOnly: false,
+    expiry: { choice: '', day: '' },
+  };
   const [issued, setIssued] = useState<IssuedKey | null>(null);
-  async function create({ name, userId, guests, service, readOnly }: typeof blank) {
+  const limitFor = (userId: string, service: boolean) =>
+    !service && userId.trim() === me.userId ? me.maxKeyExpiry : null;
+  async function create({ name, userId, guests, service, readOnly, expiry }: typeof blank) {
     const holder = service ? { service, guests: splitList(guests) } : { userId: userId.trim() };
-    setIssued(await api.keys.create({ name, readOnly, ...holder }));
+    const expiresAt = expiresAtOf(expiry, limitFor(userId, service));
+    setIssued(await api.keys.create({ name, readOnly, expiresAt, ...holder }));
   }
   return (
     <>
@@ -25,7 +36,7 @@ export function NewKey() {
         write={create}
         trigger={(open) => <PlusButton className="primary" text="New key" onClick={open} />}
       >
-        {({ name, userId, guests, service, readOnly }, change) => (
+        {({ name, userId, guests, service, readOnly, expiry }, change) => (
           <>
             <Field label="Name">
               <Input required placeholder="What it is for" value={name} onChange={(name) => change({ name })} />
@@ -50,6 +61,7 @@ export function NewKey() {
                 <Input value={guests} onChange={(guests) => change({ guests })} />
               </Field>
             )}
+            <ExpiryFields expiry={expiry} limit={limitFor(userId, service)} onChange={(expiry) => change({ expiry })} />
             <Checkbox
               label="Read-only: it can read and call"
               checked={readOnly}
@@ -60,7 +72,12 @@ export function NewKey() {
       </ActionDialog>
       {issued && (
         <SecretDialog noun="key" secret={issued.key} undoVerb="Revoke" onClose={() => setIssued(null)}>
-          {(key) => <Copyable text={key} label="Copy the key" />}
+          {(key) => (
+            <>
+              <Copyable text={key} label="Copy the key" />
+              {issued.expiresAt && <p className="small muted">It expires on {formatTime(issued.expiresAt)}.</p>}
+            </>
+          )}
         </SecretDialog>
       )}
     </>

@@ -5,15 +5,10 @@ import { useSession } from '../session/session.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Checkbox, Field, Input, Select } from '../ui/form.js';
 import { PlusButton } from '../ui/icon.js';
-import { isRefusal } from '../ui/queries.js';
 import { Copyable } from '../ui/text.js';
 import { SecretDialog } from './secret-dialog.js';
 
 export const FORMAT_TITLES: Record<WebhookFormat, string> = { cloudevents: 'CloudEvents', slack: 'Slack message' };
-
-/** The server names its own flag, which means nothing to an admin who does not run it. */
-export const withoutFlag = (message: string): string =>
-  message.replace('--webhook-hosts', 'the server’s allowed hosts');
 
 const BLANK = { name: '', url: '', format: 'cloudevents' as WebhookFormat, isForAll: true, types: [] as string[] };
 
@@ -23,12 +18,7 @@ export function NewWebhook() {
   async function create({ name, url, format, isForAll, types }: typeof BLANK) {
     if (!isForAll && types.length === 0) throw new Error('Choose at least one event.');
     const webhook = { name: name.trim(), url: url.trim(), format, types: isForAll ? undefined : types };
-    try {
-      setCreated(await api.webhooks.create(webhook));
-    } catch (cause) {
-      const fault = isRefusal(cause, 'invalid_request') && cause.problem.errors?.find(({ path }) => path === 'url');
-      throw fault ? new Error(`The address ${withoutFlag(fault.message)}.`, { cause }) : cause;
-    }
+    setCreated(await api.webhooks.create(webhook));
   }
   return (
     <>

@@ -1,70 +1,87 @@
-import type { DlpPolicy } from '#client';
+import type { DlpAction, DlpPolicy } from '#client';
+import { splitList } from '../ui/form.js';
+
+const BUILT_IN_TYPES = ['EMAIL', 'PHONE', 'CARD', 'IBAN', 'GOV_ID', 'IP', 'SECRET'];
+/** These types need a recognizer on the server, so they are not masked by default. */
+const RECOGNIZED_TYPES = ['PERSON', 'LOCATION'];
+const STANDARD_TYPES = [...BUILT_IN_TYPES, ...RECOGNIZED_TYPES];
+
+const STRICTEST_FIRST: DlpAction[] = ['block', 'mask', 'allow'];
 
 /** A pattern, or a term list with one term on each line. */
 export interface Rule {
+  /** As it was typed, in either letter case. */
   type: string;
   text: string;
+  /** The rule holds its type's action, so that the action stays when the type is renamed. A new rule has none. */
+  action?: DlpAction | undefined;
 }
 
 /** The masking policy as the form edits it, with lists as plain text. */
-export interface PolicyFields extends Pick<DlpPolicy, 'enabled' | 'types'> {
+export interface PolicyFields {
+  enabled: boolean;
+  /** The actions of the standard types. Those of the org's own types are in their rules. */
+  types: DlpPolicy['types'];
   regions: string;
   restoreInUrls: string;
   patterns: Rule[];
   terms: Rule[];
 }
 
-export const fieldsOf = (policy: DlpPolicy): PolicyFields => ({
-  enabled: policy.enabled,
-  types: policy.types,
-  regions: policy.regions.join(', '),
-  restoreInUrls: policy.restoreInUrls?.join(', ') ?? '',
-  patterns: policy.patterns.map(({ type, pattern }) => ({ type, text: pattern })),
-  terms: policy.terms.map(({ type, terms }) => ({ type, text: terms.join('\n') })),
+export const typeOf = ({ type }: Rule): string => type.trim().toUpperCase();
+
+const rulesOf = ({ patterns, terms }: PolicyFields, type: string) =>
+  [...patterns, ...terms].filter((rule) => typeOf(rule) === type);
+
+export const typesOf = ({ patterns, terms }: PolicyFields): string[] =>
+  [...new Set([...STANDARD_TYPES, ...[...patterns, ...terms].map(typeOf)])].filter(Boolean);
+
+const isOffByDefault = (fields: PolicyFields, type: string) =>
+  RECOGNIZED_TYPES.includes(type) && rulesOf(fields, type).length === 0;
+
+/** If a rename brings two actions under one type, the stricter one holds. */
+export function actionOf(fields: PolicyFields, type: string): DlpAction {
+  const actions = [fields.types[type], ...rulesOf(fields, type).map(({ action }) => action)];
+  const fallback = isOffByDefault(fields, type) ? 'allow' : 'mask';
+  return STRICTEST_FIRST.find((action) => actions.includes(action)) ?? fallback;
+}
+
+export function withAction(fields: PolicyFields, type: string, action: DlpAction): PolicyFields {
+  const update = (rule: Rule) => (typeOf(rule) === type ? { ...rule, action } : rule);
+  return {
+    ...fields,
+    types: STANDARD_TYPES.includes(type) ? { ...fields.types, [type]: action } : fields.types,
+    patterns: fields.patterns.map(update),
+    terms: fields.terms.map(update),
+  };
+}
+
+export const fieldsOf = ({
+  enabled,
+  types,
+  regions,
+  restoreInUrls = [],
+  patterns,
+  terms,
+}: DlpPolicy): PolicyFields => ({
+  enabled,
+  types: Object.fromEntries(Object.entries(types).filter(([type]) => STANDARD_TYPES.includes(type))),
+  regions: regions.join(', '),
+  restoreInUrls: restoreInUrls.join(', '),
+  patterns: patterns.map(({ type, pattern }) => ({ type, text: pattern, action: types[type] })),
+  terms: terms.map(({ type, terms }) => ({ type, text: terms.join('\n'), action: types[type] })),
 });
 
-/**
- * A three-way merge of two admins' edits. Patterns and terms that either one added are kept. Where
- * both changed one setting, `mine` wins and the setting is listed in `conflicts`.
- */
-export function mergePolicies(base: PolicyFields, mine: PolicyFields, theirs: PolicyFields) {
-  const conflicts: string[] = [];
-  function pick<T>(name: string, read: (fields: PolicyFields) => T): T {
-    const [before, own, other] = [read(base), read(mine), read(theirs)];
-    if (own !== before && other !== before && own !== other) conflicts.push(name);
-    return own === before ? other : own;
-  }
-  const types = Object.keys({ ...mine.types, ...theirs.types }).flatMap((type) => {
-    const action = pick(type, ({ types }) => types[type]);
-    return action === undefined ? [] : [[type, action] as const];
-  });
-  const fields: PolicyFields = {
-    enabled: pick('Masking is on', ({ enabled }) => enabled),
-    types: Object.fromEntries(types),
-    regions: pick('Phone regions', ({ regions }) => regions),
-    restoreInUrls: pick('Restore inside URLs', ({ restoreInUrls }) => restoreInUrls),
-    patterns: mergeRules(base.patterns, mine.patterns, theirs.patterns),
-    terms: listsOf(mergeRules(eachTerm(base), eachTerm(mine), eachTerm(theirs))),
+export function policyOf(fields: PolicyFields): Required<DlpPolicy> {
+  const actions = typesOf(fields).map((type) => [type, actionOf(fields, type)] as const);
+  const termsOf = ({ text }: Rule) => text.split('\n').filter((term) => term.trim() !== '');
+  return {
+    enabled: fields.enabled,
+    // A default `allow` is not saved, since it would disable a later term list of the same name.
+    types: Object.fromEntries(actions.filter(([type, action]) => action !== 'allow' || !isOffByDefault(fields, type))),
+    regions: splitList(fields.regions.toUpperCase()),
+    restoreInUrls: splitList(fields.restoreInUrls.toUpperCase()),
+    patterns: fields.patterns.map((rule) => ({ type: typeOf(rule), pattern: rule.text })),
+    terms: fields.terms.map((rule) => ({ type: typeOf(rule), terms: termsOf(rule) })),
   };
-  return { fields, conflicts };
-}
-
-/** Applies their additions and removals to my rules. */
-function mergeRules(base: Rule[], mine: Rule[], theirs: Rule[]): Rule[] {
-  const keyOf = ({ type, text }: Rule) => `${type}\n${text}`;
-  const keysOf = (rules: Rule[]) => new Set(rules.map(keyOf));
-  const [before, own, other] = [keysOf(base), keysOf(mine), keysOf(theirs)];
-  return [
-    ...mine.filter((rule) => other.has(keyOf(rule)) || !before.has(keyOf(rule))),
-    ...theirs.filter((rule) => !own.has(keyOf(rule)) && !before.has(keyOf(rule))),
-  ];
-}
-
-const eachTerm = ({ terms }: PolicyFields): Rule[] =>
-  terms.flatMap(({ type, text }) => text.split('\n').map((term) => ({ type, text: term })));
-
-function listsOf(terms: Rule[]): Rule[] {
-  const lists = new Map<string, string>();
-  for (const { type, text } of terms) lists.set(type, lists.has(type) ? `${lists.get(type) ?? ''}\n${text}` : text);
-  return [...lists].map(([type, text]) => ({ type, text }));
 }

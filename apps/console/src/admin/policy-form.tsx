@@ -1,18 +1,27 @@
 import { useState } from 'react';
 import type { DlpAction, DlpPolicy } from '#client';
+import { ClashPicker } from '../merge/clash-picker.js';
+import { isSame } from '../merge/merge.js';
 import { useSession } from '../session/session.js';
 import { useLeaveGuard } from '../shell/navigation.js';
-import { Checkbox, Field, Form, Input, Select, splitList } from '../ui/form.js';
+import { Dialog } from '../ui/dialog.js';
+import { Checkbox, Field, Form, Input, Select } from '../ui/form.js';
 import { Card, Notice } from '../ui/layout.js';
 import { ErrorNotice, isRefusal, useWrite } from '../ui/queries.js';
 import { CustomRules } from './custom-rules.js';
-import { fieldsOf, mergePolicies, type PolicyFields } from './policy-fields.js';
+import { mergePolicies } from './merge-policies.js';
+import {
+  actionOf,
+  fieldsOf,
+  type PolicyFields,
+  policyOf,
+  type Rule,
+  typeOf,
+  typesOf,
+  withAction,
+} from './policy-fields.js';
 
 const ACTIONS: DlpAction[] = ['mask', 'block', 'allow'];
-
-const BUILT_IN_TYPES = ['EMAIL', 'PHONE', 'CARD', 'IBAN', 'GOV_ID', 'IP', 'SECRET'];
-/** These types need a recognizer on the server, so they are not masked by default. */
-const RECOGNIZED_TYPES = ['PERSON', 'LOCATION'];
 
 interface Saved {
   policy: DlpPolicy;
@@ -23,70 +32,62 @@ interface Edit {
   /** The policy that the edit started from, whatever has been saved since. */
   base: Saved;
   fields: PolicyFields;
-  /** The settings that both admins changed. It is set once another admin's save is merged in. */
-  conflicts?: string[];
 }
 
 export function PolicyForm({ saved }: { saved: Saved }) {
   const { api, me } = useSession();
   const [edited, setEdited] = useState<Edit | null>(null);
-  const { base, fields: form, conflicts } = edited ?? { base: saved, fields: fieldsOf(saved.policy) };
-  const edit = (fields: Partial<PolicyFields>) => setEdited({ base, fields: { ...form, ...fields }, conflicts });
-  const isUnsaved = JSON.stringify(form) !== JSON.stringify(fieldsOf(base.policy));
+  const [isAskingToStop, setAskingToStop] = useState(false);
+  const { base, fields: form } = edited ?? { base: saved, fields: fieldsOf(saved.policy) };
+  const edit = (fields: Partial<PolicyFields>) => setEdited({ base, fields: { ...form, ...fields } });
+  const isUnsaved = !isSame(policyOf(form), policyOf(fieldsOf(base.policy)));
   useLeaveGuard(isUnsaved);
+  if (edited && !isUnsaved && saved.version > base.version) setEdited(null);
 
-  const ownTypes = [...form.patterns, ...form.terms].map(({ type }) => type).filter(Boolean);
-  const types = [...new Set([...BUILT_IN_TYPES, ...RECOGNIZED_TYPES, ...ownTypes])];
-  const isOffByDefault = (type: string) => RECOGNIZED_TYPES.includes(type) && !ownTypes.includes(type);
-  const actionOf = (type: string) => form.types[type] ?? (isOffByDefault(type) ? 'allow' : 'mask');
-  // A default `allow` is not saved, since it would disable a later term list of the same name.
-  const namedTypes = types.filter((type) => !isOffByDefault(type) || actionOf(type) !== 'allow');
-  const wanted = (): DlpPolicy => ({
-    enabled: form.enabled,
-    types: Object.fromEntries(namedTypes.map((type) => [type, actionOf(type)])),
-    regions: splitList(form.regions),
-    restoreInUrls: splitList(form.restoreInUrls),
-    patterns: form.patterns.map(({ type, text }) => ({ type, pattern: text })),
-    terms: form.terms.map(({ type, text }) => ({ type, terms: text.split('\n').filter((term) => term.trim() !== '') })),
-  });
-  /** Resolves to null when saved, or to the merged edit if another admin saved first. */
-  const save = useWrite(async (): Promise<Edit | null> => {
+  /** Resolves to null when saved, or to the policy that another admin saved first. */
+  const save = useWrite(async (): Promise<Saved | null> => {
     try {
-      await api.dlp.setPolicy(wanted(), { ifVersion: base.version });
+      await api.dlp.setPolicy(policyOf(form), { ifVersion: base.version });
       return null;
     } catch (error) {
       if (!isRefusal(error, 'version_conflict')) throw error;
-      const theirs = await api.dlp.versionedPolicy();
-      return { base: theirs, ...mergePolicies(fieldsOf(base.policy), form, fieldsOf(theirs.policy)) };
+      return api.dlp.versionedPolicy();
     }
   });
+  const theirs = save.data;
+  function submit() {
+    setAskingToStop(false);
+    save.mutate(undefined, { onSuccess: (conflict) => conflict ?? setEdited(null) });
+  }
+  const actionOfRule = (rule: Rule) => (typeOf(rule) === '' ? undefined : actionOf(form, typeOf(rule)));
 
   return (
-    <Form onSubmit={() => save.mutate(undefined, { onSuccess: setEdited })}>
+    <Form onSubmit={() => (base.policy.enabled && !form.enabled ? setAskingToStop(true) : submit())}>
       <fieldset disabled={me.readOnly || save.isPending}>
         <Card
           title="Policy"
           actions={
             <Checkbox
               role="switch"
-              label="Masking is on"
+              label={`Masking ${form.enabled === saved.policy.enabled ? 'is' : 'will be'} ${form.enabled ? 'on' : 'off'}`}
               checked={form.enabled}
               onChange={(enabled) => edit({ enabled })}
             />
           }
         >
           <div className="padded stack">
+            {!form.enabled && <Notice tone="warning">While masking is off, none of the settings below apply.</Notice>}
             <p className="muted">
               A masked value reaches the LLM as a stand-in. A blocked one has the message refused. PERSON and LOCATION
               need a server with a recognizer: without one, they make every call fail.
             </p>
             <div className="columns narrow">
-              {types.map((type) => (
+              {typesOf(form).map((type) => (
                 <Field key={type} label={type}>
                   <Select
-                    value={actionOf(type)}
+                    value={actionOf(form, type)}
                     options={ACTIONS}
-                    onChange={(action) => edit({ types: { ...form.types, [type]: action } })}
+                    onChange={(action) => edit(withAction(form, type, action))}
                   />
                 </Field>
               ))}
@@ -108,6 +109,7 @@ export function PolicyForm({ saved }: { saved: Saved }) {
               hint="JavaScript regular expressions, with no look-around or back-reference."
               example={{ type: 'EMPLOYEE_ID', text: 'E-\\d{6}' }}
               rules={form.patterns}
+              actionOf={actionOfRule}
               onChange={(patterns) => edit({ patterns })}
             />
             <CustomRules
@@ -116,16 +118,10 @@ export function PolicyForm({ saved }: { saved: Saved }) {
               example={{ type: 'PROJECT', text: 'Bluebird' }}
               isMultiline
               rules={form.terms}
+              actionOf={actionOfRule}
               onChange={(terms) => edit({ terms })}
             />
             <ErrorNotice error={save.error} />
-            {conflicts && (
-              <Notice tone="warning">
-                Nothing was saved, because another admin changed the policy meanwhile. The form now has their changes
-                and yours: check it, and save again.
-                {conflicts.length > 0 && ` You both changed ${conflicts.join(', ')}, and it shows your choice.`}
-              </Notice>
-            )}
             {!me.readOnly && (
               <div className="row end">
                 <span role="status" className={isUnsaved ? 'badge warning' : 'badge'}>
@@ -139,6 +135,41 @@ export function PolicyForm({ saved }: { saved: Saved }) {
           </div>
         </Card>
       </fieldset>
+      {isAskingToStop && <StopMaskingDialog onConfirm={submit} onClose={() => setAskingToStop(false)} />}
+      {theirs && (
+        <Dialog title="Another admin changed the policy" onClose={save.reset}>
+          <p>Nothing was saved. Combine their changes with yours, check the result, and save again.</p>
+          <ClashPicker
+            run={(merge) =>
+              mergePolicies(merge, { base: fieldsOf(base.policy), mine: form, theirs: fieldsOf(theirs.policy) })
+            }
+            onCombine={(fields) => {
+              setEdited({ base: theirs, fields });
+              save.reset();
+            }}
+            onClose={save.reset}
+          />
+        </Dialog>
+      )}
     </Form>
+  );
+}
+
+function StopMaskingDialog({ onConfirm, onClose }: { onConfirm: () => void; onClose: () => void }) {
+  return (
+    <Dialog title="Switch masking off?" onClose={onClose}>
+      <p>
+        From the next call on, whatever anyone in the org sends reaches the LLM as it was typed, with its addresses,
+        card numbers and secrets. Nothing is blocked.
+      </p>
+      <div className="row end">
+        <button type="button" onClick={onClose}>
+          Cancel
+        </button>
+        <button type="button" className="destructive" onClick={onConfirm}>
+          Switch masking off
+        </button>
+      </div>
+    </Dialog>
   );
 }

@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import type { Subscription } from '#client';
 import { useSession } from '../session/session.js';
 import { Card, Empty, Notice } from '../ui/layout.js';
+import { inConsoleWords } from '../ui/messages.js';
 import { QueryResult } from '../ui/queries.js';
 import { pluralize, Time } from '../ui/text.js';
 
@@ -22,8 +23,7 @@ export function Subscriptions() {
         {(subscriptions) =>
           subscriptions.length === 0 ? (
             <Empty icon="global" title="No subscriptions">
-              A subscription follows the global skills of another Skillog. The operator adds one with{' '}
-              <code>skillog subscribe URL --key KEY</code>
+              A subscription follows the global skills of another Skillog. The server’s operator can add one.
             </Empty>
           ) : (
             <ul className="rows">
@@ -59,10 +59,10 @@ function Status({ url, org, slugs, skills, state, lag, lastSyncAt, lastError, cl
           )}
           {lag > 0 && ` · ${pluralize(Math.ceil(lag), 'second')} behind`}
         </p>
-        {lastError && <Notice tone="danger">{lastError}</Notice>}
+        {lastError && <Notice tone="danger">{inConsoleWords(lastError)}</Notice>}
         {[...clashes, ...refused].map(({ slug, reason }, index) => (
           <Notice key={index} tone="warning">
-            <strong>/{slug}</strong> {reason}
+            <strong>/{slug}</strong> {inConsoleWords(reason)}
           </Notice>
         ))}
       </div>

@@ -1,19 +1,18 @@
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useSession } from '../session/session.js';
 import { Field, Form, Input } from '../ui/form.js';
-import { Card, Empty } from '../ui/layout.js';
-import { ErrorNotice } from '../ui/queries.js';
-import { CodeBlock } from '../ui/text.js';
+import { Card, Empty, Notice } from '../ui/layout.js';
+import { ErrorNotice, useWrite } from '../ui/queries.js';
+import { CodeBlock, listSome } from '../ui/text.js';
 
 export function Unmask() {
   const { api } = useSession();
   const [text, setText] = useState('');
   const [sealed, setSealed] = useState('');
   const [reason, setReason] = useState('');
-  const { mutate, data, error, isPending } = useMutation({
-    mutationFn: () => api.dlp.unmask({ text, sealed: sealed.trim(), reason }),
-    gcTime: 0,
+  const { mutate, data, error, isPending } = useWrite(async () => {
+    const result = await api.dlp.unmask({ text, sealed: sealed.trim(), reason });
+    return { unknownMasks: [], ...result, isUnchanged: result.text === text };
   });
   return (
     <div className="split">
@@ -28,7 +27,7 @@ export function Unmask() {
               onChange={({ target }) => setText(target.value)}
             />
           </Field>
-          <Field label="Sealed originals" hint="The “sealed” value of the call that masked it.">
+          <Field label="Sealed originals" hint="They come with the answer of the call that masked the text.">
             <Input required className="mono" value={sealed} onChange={setSealed} />
           </Field>
           <Field label="Reason" hint="It goes into the journal with your name. The text does not.">
@@ -44,8 +43,16 @@ export function Unmask() {
       </Card>
       <Card title="Original">
         {data ? (
-          <div className="padded">
-            <CodeBlock text={data.text} />
+          <div className="padded stack">
+            {(data.isUnchanged || data.unknownMasks.length > 0) && (
+              <Notice tone="warning">
+                {data.isUnchanged && 'Nothing was unmasked. '}
+                {data.unknownMasks.length > 0
+                  ? `The sealed originals do not hold ${listSome(data.unknownMasks)}. They may be from another call.`
+                  : 'The text has no mask that stands for a value.'}
+              </Notice>
+            )}
+            <CodeBlock text={data.text} masks={data.unknownMasks.map((mask) => ({ mask }))} />
           </div>
         ) : (
           <Empty icon="layers" title="Nothing unmasked">

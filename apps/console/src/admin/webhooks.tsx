@@ -4,9 +4,10 @@ import { useSession } from '../session/session.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { IconButton } from '../ui/icon.js';
 import { Card, Empty, Notice } from '../ui/layout.js';
+import { inConsoleWords } from '../ui/messages.js';
 import { ErrorNotice, Paged, useWrite } from '../ui/queries.js';
 import { pluralize, Time } from '../ui/text.js';
-import { FORMAT_TITLES, NewWebhook, withoutFlag } from './new-webhook.js';
+import { FORMAT_TITLES, NewWebhook } from './new-webhook.js';
 
 const REFRESH_MS = 5000;
 
@@ -48,7 +49,7 @@ function Row(webhook: Webhook) {
           </div>
           {canAdminister(me) && (
             <>
-              <button aria-label={`Test ${name || id}`} disabled={test.isPending} onClick={() => test.mutateOnce()}>
+              <button aria-label={`Test ${name || id}`} disabled={test.isPending} onClick={() => test.mutate()}>
                 Test
               </button>
               <ActionDialog
@@ -90,7 +91,7 @@ function Row(webhook: Webhook) {
         </div>
         {lastError && (
           <Notice tone="danger">
-            <strong>Last error:</strong> {withoutFlag(lastError)}
+            <strong>Last error:</strong> {inConsoleWords(lastError)}
           </Notice>
         )}
         <ErrorNotice error={test.error} />
@@ -98,7 +99,7 @@ function Row(webhook: Webhook) {
           <Notice tone={test.data.delivered ? 'success' : 'warning'}>
             {test.data.delivered
               ? 'The test was delivered.'
-              : `The test was not delivered: ${withoutFlag(test.data.error ?? '')}`}
+              : `The test was not delivered: ${inConsoleWords(test.data.error ?? '')}`}
           </Notice>
         )}
       </div>

@@ -1,20 +1,21 @@
+import { useQueryClient } from '@tanstack/react-query';
 import { Link, useParams } from 'wouter';
-import type { OwnWorkspace, WorkspaceRole } from '#client';
+import type { OwnWorkspace } from '#client';
 import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
 import { ActionDialog } from '../ui/dialog.js';
 import { Checkbox, Field, Input } from '../ui/form.js';
 import { PlusButton } from '../ui/icon.js';
-import { Card, Empty } from '../ui/layout.js';
-import { ErrorNotice, useWrite } from '../ui/queries.js';
-import { MemberList } from './members.js';
+import { Card, Empty, NotFound } from '../ui/layout.js';
+import { WorkspaceMembers } from './members.js';
 import './admin.css';
 
 export function Workspaces() {
   const { me } = useSession();
   const { id } = useParams();
-  const shown = me.workspaces.find((workspace) => workspace.id === id) ?? me.workspaces[0];
+  const shown = me.workspaces.find((workspace) => id === undefined || workspace.id === id);
+  if (id !== undefined && shown === undefined) return <NotFound />;
   return (
     <div className="workspaces">
       <Card title="Workspaces" actions={canAdminister(me) && <NewWorkspace />}>
@@ -38,7 +39,7 @@ export function Workspaces() {
       </Card>
       {shown && (
         <div key={shown.id} className="stack">
-          <WorkspaceMembers workspace={shown} />
+          <WorkspaceMembers workspace={shown} actions={canAdminister(me) && <Rename workspace={shown} />} />
           <Publishing workspace={shown} />
         </div>
       )}
@@ -48,8 +49,11 @@ export function Workspaces() {
 
 function NewWorkspace() {
   const { api } = useSession();
+  const cache = useQueryClient();
   async function create({ id, name }: { id: string; name: string }) {
     await api.workspaces.set(id, { name: name.trim() || undefined }, { ifExists: false });
+    // The new address is not found until the user's workspaces include it.
+    await cache.invalidateQueries({ queryKey: ['me'] });
     navigate(`/admin/workspaces/${id}`);
   }
   return (
@@ -76,26 +80,32 @@ function NewWorkspace() {
 
 function Publishing({ workspace: { id, publishes = false } }: { workspace: OwnWorkspace }) {
   const { api, me } = useSession();
-  const change = useWrite((publishes: boolean) => api.workspaces.set(id, { publishes }, { ifExists: true }));
-  const isOn = change.isPending ? change.variables : publishes;
+  const effectOf = (isOn: boolean) =>
+    isOn
+      ? `The editors of ${id} can create global skills, which everyone in the org can call, and edit those that ${id} maintains.`
+      : `The editors of ${id} cannot create or edit global skills. Any that it maintains are still served.`;
   const control = canAdminister(me) && (
-    <Checkbox role="switch" label="Publishes to the org" checked={isOn} onChange={change.mutateOnce} />
+    <ActionDialog
+      // A colleague's change closes the question, which would otherwise turn into its opposite.
+      key={String(publishes)}
+      title={publishes ? `Stop ${id} from publishing?` : `Let ${id} publish to the org?`}
+      submitLabel={publishes ? 'Stop publishing' : 'Let it publish'}
+      write={() => api.workspaces.set(id, { publishes: !publishes }, { ifExists: true })}
+      trigger={(open) => <Checkbox role="switch" label="Publishes to the org" checked={publishes} onChange={open} />}
+    >
+      <p>{effectOf(!publishes)}</p>
+    </ActionDialog>
   );
   return (
     <Card title="Publishing" actions={control}>
-      <ErrorNotice error={change.error} />
-      <p className="padded muted">
-        {isOn
-          ? `The editors of ${id} can create global skills, and edit those that ${id} maintains.`
-          : `The editors of ${id} cannot create or edit global skills. Any that it maintains are still served.`}
-      </p>
+      <p className="padded muted">{effectOf(publishes)}</p>
     </Card>
   );
 }
 
-function WorkspaceMembers({ workspace: { id, role, name } }: { workspace: OwnWorkspace }) {
-  const { api, me } = useSession();
-  const renameButton = canAdminister(me) && (
+function Rename({ workspace: { id, name } }: { workspace: OwnWorkspace }) {
+  const { api } = useSession();
+  return (
     <ActionDialog
       title={`Rename ${id}`}
       submitLabel="Save"
@@ -109,18 +119,5 @@ function WorkspaceMembers({ workspace: { id, role, name } }: { workspace: OwnWor
         </Field>
       )}
     </ActionDialog>
-  );
-  return (
-    <MemberList<WorkspaceRole>
-      title={`Members of ${id}`}
-      roles={['viewer', 'editor', 'owner']}
-      rolesHint="A viewer calls the workspace’s skills, an editor also writes them, and an owner also manages its members."
-      removalWarning="They stay in the org, and can no longer see or call this workspace’s skills."
-      isEditable={role === 'owner' && !me.readOnly}
-      actions={renameButton}
-      list={(page) => api.workspaces.listMembers(id, page)}
-      set={(userId, role, options) => api.workspaces.setMember(id, userId, { role }, options)}
-      remove={(userId) => api.workspaces.removeMember(id, userId)}
-    />
   );
 }

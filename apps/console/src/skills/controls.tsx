@@ -10,12 +10,12 @@ import { QuotaDialog } from './quota.js';
 
 /** A button that restores or forks a skill and then opens it, or shows the quota dialog. */
 export function AddButton({ add, ...button }: { add: () => Promise<Skill> } & ComponentProps<'button'>) {
-  const { mutateOnce, reset, error, isPending } = useWrite(add, ({ id }) => navigate(`/skills/${id}`));
+  const { mutate, reset, error, isPending } = useWrite(add, ({ id }) => navigate(`/skills/${id}`));
   return (
     <>
-      <button {...button} disabled={isPending} onClick={() => mutateOnce()} />
+      <button {...button} disabled={isPending} onClick={() => mutate()} />
       {isRefusal(error, 'quota_exceeded') ? (
-        <QuotaDialog problem={error.problem} onRetry={() => mutateOnce()} onClose={reset} />
+        <QuotaDialog problem={error.problem} onRetry={() => mutate()} onClose={reset} />
       ) : (
         error && (
           <Dialog title="The skill was not added" onClose={reset}>

@@ -5,7 +5,7 @@ import { useSession } from '../session/session.js';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
 import { Checkbox, Filter, SearchBox, useDebounced } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
-import { Empty, PageHeader } from '../ui/layout.js';
+import { Empty, NotFound, PageHeader } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { QuotaMeter } from './quota.js';
 import { SkillRows } from './skill-rows.js';
@@ -27,6 +27,7 @@ export function SkillsView() {
     deleted: areDeleted || undefined,
   };
   const workspaces = me.workspaces.map(({ id, name }) => [id, name] as const);
+  if (filter.workspaceId && !workspaces.some(([id]) => id === filter.workspaceId)) return <NotFound />;
   const empty = Object.values(filter).some(Boolean) ? (
     <Empty
       icon="search"

@@ -1,7 +1,8 @@
+import { useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { Form } from './form.js';
 import { IconButton } from './icon.js';
-import { ErrorNotice, useWrite } from './queries.js';
+import { ErrorNotice, isRefusal, useWrite } from './queries.js';
 
 /** A modal that is open while it is rendered. The browser traps and then restores the focus. */
 export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
@@ -57,18 +58,34 @@ export function ActionDialog<Values extends object>(
   );
 }
 
-function FormDialog<Values extends object>(props: FormProps<Values> & { onClose: () => void }) {
+/** The dialog of an `ActionDialog`, for a view that decides by itself when it is open. */
+export function FormDialog<Values extends object>(props: FormProps<Values> & { onClose: () => void }) {
   const { title, submitLabel, isDestructive, initial = {} as Values, write, onClose, children } = props;
+  const cache = useQueryClient();
   const [values, setValues] = useState(initial);
   const change = useWrite(write, onClose);
   const edit = (fields: Partial<Values>) => setValues((before) => ({ ...before, ...fields }));
+
+  // A write cannot be taken back. If the dialog is dismissed during one, it returns to show a failure.
+  const [isDismissed, setDismissed] = useState(false);
+  if (isDismissed && change.isPending) return null;
+  function submit() {
+    setDismissed(false);
+    change.mutate(values);
+  }
+  function close() {
+    if (change.isPending) return setDismissed(true);
+    // An earlier refresh would take a stale row away, and with it this dialog and its message.
+    if (isRefusal(change.error, 'not_found')) void cache.invalidateQueries();
+    onClose();
+  }
   return (
-    <Dialog title={title} onClose={onClose}>
-      <Form className="stack" onSubmit={() => change.mutateOnce(values)}>
+    <Dialog title={title} onClose={close}>
+      <Form className="stack" onSubmit={submit}>
         {typeof children === 'function' ? children(values, edit) : children}
         <ErrorNotice error={change.error} />
         <div className="row end">
-          <button type="button" onClick={onClose}>
+          <button type="button" disabled={change.isPending} onClick={close}>
             Cancel
           </button>
           <button className={isDestructive ? 'destructive' : 'primary'} disabled={change.isPending}>

@@ -1,4 +1,5 @@
 import { type Fault, fieldTitle, SkillogConnectionError, SkillogError } from '#client';
+import { formatTime } from './text.js';
 
 // The server words its refusals for callers of the API and the CLI. This file rewords them for the console.
 
@@ -10,7 +11,7 @@ const FORM_TITLES: Partial<Record<string, string>> = {
   q: 'search',
   asOf: 'time',
   expiresAt: 'expiry',
-  guests: 'workspaces open to guests',
+  guests: 'guests’ workspaces',
   sealed: 'sealed originals',
   regions: 'phone regions',
   restoreInUrls: 'restore inside URLs',
@@ -38,20 +39,25 @@ const REWORDINGS: [RegExp, string][] = [
 ];
 
 const SKILL_FIELDS = /(?<![\w{/"])(?:inputSchema|defaultParams|frontMatter|workspaceId|syncSource)\b/g;
+const UTC_TIME = /\b\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}\.\d{3}Z/g;
 
 /** Rewords a text from the server, such as a warning, so that it names no command, flag, header or API field. */
 export const inConsoleWords = (text: string): string =>
-  REWORDINGS.reduce((said, [pattern, words]) => said.replace(pattern, words), text).replace(SKILL_FIELDS, fieldTitle);
+  REWORDINGS.reduce((said, [pattern, words]) => said.replace(pattern, words), text)
+    .replace(SKILL_FIELDS, fieldTitle)
+    .replace(UTC_TIME, formatTime);
 
-/** Names a fault's place: `inputSchema.properties.tone.type` is "Parameter tone, type", and `patterns.0` "Pattern 1". */
+/** Names a fault's place: `inputSchema.properties.tone.type` is "Parameter tone, type", and `patterns[0]` "Pattern 1". */
 function placeOf(path: string): string {
-  const [field = '', ...rest] = path
-    .replace(/^inputSchema\.properties\./, 'parameter ')
-    .replace(/^defaultParams\./, 'default of ')
-    .split('.');
+  const [field = ''] = path.split(/[.[]/);
   const title = FORM_TITLES[field] ?? fieldTitle(field);
-  const steps = rest.map((step) => (/^\d+$/.test(step) ? ` ${Number(step) + 1}` : `, ${step}`));
-  return title.charAt(0).toUpperCase() + title.slice(1) + steps.join('');
+  const place = (title + path.slice(field.length))
+    .replace(/^parameters\.properties\./, 'parameter ')
+    .replace(/^defaults\./, 'default of ')
+    .replace(/^(pattern\[\d+\])\.pattern$/, '$1')
+    .replace(/\[(\d+)\]/g, (_, index) => ` ${Number(index) + 1}`)
+    .replace(/\.(?![^[]*"\])/g, ', ');
+  return place.charAt(0).toUpperCase() + place.slice(1);
 }
 
 function sentenceOf(place: string, { message, line }: Fault): string {
@@ -59,7 +65,11 @@ function sentenceOf(place: string, { message, line }: Fault): string {
   return (where && `${where}: `) + inConsoleWords(message);
 }
 
-export const describeFault = (fault: Fault): string => sentenceOf(placeOf(fault.path), fault);
+export function describeFault(fault: Fault): string {
+  const title = FORM_TITLES[fault.path];
+  if (title && fault.message.startsWith('must ')) return `The ${title} ${inConsoleWords(fault.message)}.`;
+  return sentenceOf(placeOf(fault.path), fault);
+}
 
 /** What to tell the user of an error: one text, or one for each fault of a refused request. */
 export function messagesOf(error: Error): string[] {

@@ -153,6 +153,8 @@ export function useWrite<Result, Input = void>(
   const isRunning = useRef(false);
   const mutation = useMutation({
     mutationFn: write,
+    // A result can be a secret, which should not outlive the view that shows it.
+    gcTime: 0,
     async onSuccess(result) {
       onDone?.(result);
       // No write changes a skill's usage, and after a delete it could not be read.

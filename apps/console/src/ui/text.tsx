@@ -5,10 +5,12 @@ const COPIED_MS = 1500;
 const MASK = /(\[[A-Z][A-Z\d_]*_\d+\])/;
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
+export const formatTime = (value: string): string => DATE.format(new Date(value));
+
 export function Time({ value }: { value: string }) {
   return (
     <time dateTime={value} title={value}>
-      {DATE.format(new Date(value))}
+      {formatTime(value)}
     </time>
   );
 }

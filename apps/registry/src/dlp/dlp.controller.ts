@@ -1,7 +1,7 @@
 import { Body, Controller } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { DlpPolicy, NewDlpPolicy, UnmaskedText, UnmaskRequest } from '#api';
-import { checkPolicy, masksIn, Sealer, unmask } from '#dlp';
+import { checkPolicy, masksIn, Sealer, unknownMasksIn, unmask } from '#dlp';
 import { policyOf, policyVersionOf, recordUnmasking, setPolicy } from '#domain';
 import { AcceptsHeader, ifMatchOf, Route } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
@@ -44,6 +44,7 @@ export class DlpController {
     const { userId, originals } = this.sealer.open(ctx.org.id, sealed);
     const restored = unmask(text, originals);
     await ctx.write(() => recordUnmasking(userId, masksIn(text, originals).slice(0, MAX_MASKS_RECORDED), reason));
-    return { text: restored };
+    const unknownMasks = unknownMasksIn(text, originals);
+    return { text: restored, ...(unknownMasks.length > 0 && { unknownMasks }) };
   }
 }
