@@ -19,6 +19,7 @@ non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth aud sAu
 200 200 200 200 200 200 200 200 200 200 200 200 200 200 200 200  GET /healthz
 200 200 200 200 200 200 200 200 200 200 200 200 200 200 200 200  GET /readyz
 200 200 200 200 200 200 200 200 200 200 200 200 200 200 200 200  GET /metrics
+200 200 200 200 200 200 200 200 200 200 200 200 200 200 200 200  GET /api/login-providers
 
 401 401 201 403 403 403 403 403 403 403 403 403 403 403 403 403  POST /api/orgs {"id":"{new}","admin":"root"}
 401 401 200 403 403 403 403 403 403 403 403 403 403 403 403 403  GET /api/orgs
@@ -35,6 +36,14 @@ non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth aud sAu
 401 401 403 200 200 200 200 404 200 403 403 403 403 404 200 403  GET /api/workspaces/{ws}/members
 401 401 403 200 200 403 403 404 403 403 403 403 403 404 403 403  PUT /api/workspaces/{ws}/members/{member} {"role":"owner"}
 401 401 403 204 204 403 403 404 403 403 403 403 403 404 403 403  DELETE /api/workspaces/{ws}/members/{member}
+
+401 401 403 200 403 403 403 403 403 403 403 403 403 200 403 403  GET /api/groups
+401 401 403 200 403 403 403 403 403 403 403 403 403 200 403 403  PUT /api/groups/{group} {"role":"admin"}
+401 401 403 204 403 403 403 403 403 403 403 403 403 404 403 403  DELETE /api/groups/{group}
+401 401 403 200 200 200 200 404 200 403 403 403 403 404 200 403  GET /api/workspaces/{ws}/groups
+401 401 403 200 200 403 403 404 403 403 403 403 403 404 403 403  PUT /api/workspaces/{ws}/groups/{group} {"role":"owner"}
+401 401 403 200 403 403 403 404 403 403 403 403 403 404 403 403  PUT /api/workspaces/{ws}/groups/{new} {"role":"viewer"}
+401 401 403 204 204 403 403 404 403 403 403 403 403 404 403 403  DELETE /api/workspaces/{ws}/groups/{group}
 
 401 401 403 200 200 200 200 200 200 403 403 403 403 200 200 403  GET /api/keys
 401 401 403 201 201 201 201 201 403 403 403 403 403 201 403 403  POST /api/keys {}
@@ -202,6 +211,12 @@ const FIXTURES = {
     const id = await newSkill(founder, SHARED);
     await ok(founder.delete(`/api/skills/${id}`));
     return id;
+  },
+  async group() {
+    const group = newName();
+    await ok(founder.put(`/api/groups/${group}`, { role: 'member' }));
+    await ok(founder.put(`/api/workspaces/${WS}/groups/${group}`, { role: 'viewer' }));
+    return group;
   },
   async member() {
     const userId = newName();

@@ -1,42 +1,16 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+import { SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { listAll, ok } from './support/http.js';
 import { listen } from './support/mcp.js';
 import { createOrg, createSkill, draft } from './support/org.js';
 import { refused } from './support/problem.js';
 import { type RunningServer, startServer } from './support/server.js';
-
-/** An identity provider as Skillog sees one: a discovery document and a key set. */
-async function startProvider() {
-  const published = [];
-  const http = createServer((request, response) => {
-    response.end(
-      JSON.stringify(request.url === '/keys' ? { keys: published } : { issuer: url, jwks_uri: `${url}/keys` }),
-    );
-  }).listen(0, '127.0.0.1');
-  await once(http, 'listening');
-  const url = `http://127.0.0.1:${http.address().port}`;
-
-  async function signer(alg = 'ES256', isPublished = true) {
-    const { privateKey, publicKey } = await generateKeyPair(alg);
-    const kid = isPublished ? crypto.randomUUID() : published[0].kid;
-    if (isPublished) published.push({ ...(await exportJWK(publicKey)), kid });
-    return (claims: object) => new SignJWT(claimsOf(claims)).setProtectedHeader({ alg, kid }).sign(privateKey);
-  }
-  const claimsOf = (claims: object) => {
-    const iat = Math.floor(Date.now() / 1000);
-    const user = { email: 'ana@example.com', email_verified: true, hd: 'example.com', groups: ['all', 'staff'] };
-    return { iss: url, aud: 'skillog', org: 'acme', ...user, iat, exp: iat + 600, ...claims };
-  };
-  return { url, http, signer, claimsOf, sign: await signer() };
-}
+import { startTokenIssuer } from './support/token-issuer.js';
 
 let provider, bound, down, acme;
 let server: RunningServer, plain: RunningServer;
 beforeAll(async () => {
-  [provider, bound, down] = await Promise.all([startProvider(), startProvider(), startProvider()]);
+  [provider, bound, down] = await Promise.all([startTokenIssuer(), startTokenIssuer(), startTokenIssuer()]);
   down.http.close();
   const issuers = [provider.url, `bound=${bound.url}`, down.url].flatMap((issuer) => ['--oidc-issuer', issuer]);
   const claims = ['--oidc-user-claim', 'email', '--oidc-roles-claim', 'realm.roles'];

@@ -144,3 +144,15 @@ test('a backup keeps review rules, reviews, maintainers, auditors and webhooks',
   expect(await listAll(admin, '/api/workspaces')).toMatchObject([{ publishes: true }]);
   expect(await listAll(admin, '/api/webhooks')).toMatchObject([{ name: 'Kept', format: 'slack' }]);
 });
+
+test('a backup keeps the roles of groups, and the expiry of keys', async () => {
+  const data = tempDir();
+  await cli.ok('load', stored('../groups/backup.jsonl'), '--data', data);
+  const { operator } = await startServer({ args: ['--data', data] });
+  const admin = operator.as((await ok(operator.post('/api/orgs/acme/admin-keys', { userId: 'root' }))).key);
+  expect(await listAll(admin, '/api/groups')).toEqual([{ group: 'audit', role: 'auditor' }]);
+  expect(await listAll(admin, '/api/workspaces/general/groups')).toMatchObject([
+    { group: '/eng/docs', role: 'editor' },
+  ]);
+  expect(await listAll(admin, '/api/keys?q=kept')).toMatchObject([{ expiresAt: '2999-01-01T00:00:00.000Z' }]);
+});

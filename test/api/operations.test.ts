@@ -64,6 +64,7 @@ test('every route of the API takes and answers what /openapi.json says', async (
     id: 'acme',
     ws: 'general',
     userId: 'ana',
+    group: 'staff',
     n: '1',
     label: 'live',
     path: 'SKILL.md',
@@ -76,7 +77,7 @@ test('every route of the API takes and answers what /openapi.json says', async (
     const { requestBody, responses, parameters, security } = paths[path][method];
     const inPath = parameters.filter((each) => each.in === 'path').map(({ name }) => `{${name}}`);
     expect(inPath.sort(), route).toEqual((path.match(/\{\w+\}/g) ?? []).sort());
-    expect(security !== undefined, route).toBe(path.startsWith('/api/'));
+    expect(security !== undefined, route).toBe(path.startsWith('/api/') && path !== '/api/login-providers');
     if (body) expect(faultsOf(requestBody.content, 'application/json', body), route).toEqual([]);
 
     const answer = await caller.send(
@@ -97,7 +98,7 @@ test('every route of the API takes and answers what /openapi.json says', async (
     return answer.body;
   }
 
-  for (const path of ['/healthz', '/readyz', '/metrics']) await check(200, `get ${path}`);
+  for (const path of ['/healthz', '/readyz', '/metrics', '/api/login-providers']) await check(200, `get ${path}`);
   await check(201, 'post /api/orgs', { id: 'acme', admin: 'root' });
   await check(200, 'get /api/orgs');
   await check(200, 'patch /api/orgs/{id}', { tier: 'community' });
@@ -105,7 +106,16 @@ test('every route of the API takes and answers what /openapi.json says', async (
   await check(200, 'put /api/members/{userId}', { role: 'member' });
   await check(200, 'put /api/workspaces/{ws}', { name: 'General', publishes: true });
   await check(200, 'put /api/workspaces/{ws}/members/{userId}', { role: 'owner' });
-  values.id = (await check(201, 'post /api/keys', { service: true, name: 'chat', guests: ['general'] })).id;
+  for (const [groups, role] of [
+    ['/api/groups', 'auditor'],
+    ['/api/workspaces/{ws}/groups', 'editor'],
+  ]) {
+    await check(200, `put ${groups}/{group}`, { role });
+    await check(200, `get ${groups}`);
+    await check(204, `delete ${groups}/{group}`);
+  }
+  const serviceKey = { service: true, name: 'chat', guests: ['general'], expiresAt: '2999-01-01T00:00:00Z' };
+  values.id = (await check(201, 'post /api/keys', serviceKey)).id;
   await check(200, 'get /api/keys');
   await check(204, 'delete /api/keys/{id}');
   values.id = (await check(201, 'post /api/catalogs', { workspaceId: 'general' })).id;

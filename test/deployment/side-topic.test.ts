@@ -102,6 +102,7 @@ describeOwnBroker('the side topic, on a broker that has ACLs and compacts at onc
     await ok(root.invoke('/echo hi'));
     expect(output.stderr).toMatch(/denies access to \S+\.side\. Allow this user Create, Describe/);
     expect((await root.get(`/api/skills/${id}/usage`)).body.code).toBe('unavailable');
+    expect((await ok(root.get('/api/keys'))).items[0]).not.toHaveProperty('lastUsedAt');
 
     await admin.deleteAcls({ filters: [denial] });
     await usageAt(root, id, 2);

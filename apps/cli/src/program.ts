@@ -8,6 +8,7 @@ import { deleteCommand, eraseCommand, restoreCommand } from './commands/delete.j
 import { diffCommand, historyCommand, rollbackCommand } from './commands/history.js';
 import { editCommand } from './commands/edit.js';
 import { eventsCommand, feedCommand } from './commands/events.js';
+import { groupCommand } from './commands/group.js';
 import { keyCommand } from './commands/key.js';
 import { labelCommand } from './commands/label.js';
 import { listCommand } from './commands/list.js';
@@ -68,6 +69,7 @@ const COMMANDS = [
   quotaCommand,
   orgCommand,
   memberCommand,
+  groupCommand,
   workspaceCommand,
   keyCommand,
   catalogCommand,

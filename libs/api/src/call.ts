@@ -9,6 +9,7 @@ export const MAX_MCP_BATCH = 10;
 
 export const McpQuery = Type.Object({
   tools: optional(withRule(Type.Boolean(), 'one of true, false'), 'Adds two tools, to search skills and to call one'),
+  org: optional(Type.String(), 'Whose identity provider a 401 leads to, if the server has several'),
 });
 export type McpQuery = Static<typeof McpQuery>;
 

@@ -13,6 +13,7 @@ export type ErrorCode =
   | 'quota_exceeded'
   | 'forbidden'
   | 'not_found'
+  | 'method_not_allowed'
   | 'slug_taken'
   | 'already_exists'
   | 'last_admin'

@@ -1,3 +1,3 @@
 export { Authenticator, OrgLookup, reauthorize, seqNotReached } from './authenticator.js';
-export { type Issuer, JwtVerifier, type OidcSettings } from './jwt-verifier.js';
+export { type Issuer, isWebAddress, JwtVerifier, type OidcSettings } from './jwt-verifier.js';
 export { KeyUses } from './key-uses.js';

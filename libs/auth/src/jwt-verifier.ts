@@ -41,7 +41,19 @@ const KEYS = { cooldownDuration: 1000, cacheMaxAge: 300_000, timeoutDuration: FE
 
 const MAX_CACHED_TOKENS = 10_000;
 
+export const isWebAddress = (audience: string): boolean => /^https?:\/\//.test(audience);
+
 const refuse = (reason: string) => new Refusal('unauthenticated', `This token is refused: ${reason}.`);
+
+/**
+ * An MCP client asks for a token for the very URL that it calls, and many providers copy that into `aud`. So an audience
+ * that is a web address, such as `https://skillog.example.com`, also stands for each URL of the API beneath it.
+ */
+function acceptedAudiences(token: string, audiences: string[]): string[] {
+  const apis = audiences.filter(isWebAddress).map((audience) => `${audience.replace(/\/$/, '')}/api/`);
+  const claimed = [decodeJwt(token).aud].flat().filter((each) => typeof each === 'string');
+  return [...audiences, ...claimed.filter((each) => apis.some((api) => each.startsWith(api)))];
+}
 
 /**
  * Verifies bearer JWTs. It contacts only the issuers that the operator configured, and never an
@@ -98,7 +110,7 @@ export class JwtVerifier {
       }
     };
     try {
-      const rules = { issuer: url, audience: audiences, requiredClaims: ['exp'] };
+      const rules = { issuer: url, audience: acceptedAudiences(token, audiences), requiredClaims: ['exp'] };
       const algorithms = [...ALGORITHMS, 'EdDSA', 'Ed25519'];
       return (await jwtVerify(token, getKey, { ...rules, algorithms, clockTolerance: CLOCK_SKEW_SECONDS })).payload;
     } catch (error) {

@@ -44,6 +44,7 @@ const DIGESTS = new Map([
   [2, '7baaabbd'],
   [3, '242b3fbc'],
   [4, '5cfaf208'],
+  [5, 'c269829c'],
 ]);
 
 // A checkpoint from before a type or a field of `data` was known lacks its effects, and must not be used.

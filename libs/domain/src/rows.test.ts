@@ -7,7 +7,7 @@ import { OrgState } from './org-state.js';
 import { labelKey, row, ROWS_VERSION } from './rows.js';
 
 /** For each `ROWS_VERSION`, a digest of the event types and of the rows that a stored journal gives. */
-const DIGESTS = { 2: '3542745de300', 3: '3a3357918b78', 4: 'd99f8d0a080d' };
+const DIGESTS = { 2: '3542745de300', 3: '3a3357918b78', 4: 'd99f8d0a080d', 5: '4a36611b893e' };
 
 it('has a new ROWS_VERSION whenever the same journal can give other rows', () => {
   const journal = readFileSync(new URL('../../../test/stored/format-1/journal.jsonl', import.meta.url), 'utf8');

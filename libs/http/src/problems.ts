@@ -21,6 +21,7 @@ const STATUS: Record<ErrorCode, number> = {
   quota_exceeded: 402,
   forbidden: 403,
   not_found: 404,
+  method_not_allowed: 405,
   slug_taken: 409,
   already_exists: 409,
   last_admin: 409,
@@ -92,6 +93,8 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(
     private readonly logger: Logger,
     private readonly discardBodyMs: number,
+    /** Gives the `WWW-Authenticate` header of a 401. */
+    private readonly challengeFor: (request: FastifyRequest) => string = () => 'Bearer',
   ) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
@@ -101,7 +104,7 @@ export class ProblemFilter implements ExceptionFilter {
   send(error: unknown, reply: FastifyReply): void {
     const problem = problemOf(error instanceof Refusal ? error : this.translate(error, reply));
     if (problem.retryAfter !== undefined) reply.header('retry-after', problem.retryAfter);
-    if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+    if (problem.status === 401) reply.header('www-authenticate', this.challengeFor(reply.request));
     const [type, body] = isForOpenAiClients(reply.request.url)
       ? ['application/json', openAiFailureOf(problem)]
       : ['application/problem+json', problem];
@@ -112,7 +115,7 @@ export class ProblemFilter implements ExceptionFilter {
   /** The frameworks' own messages are never passed on, because they quote the request. */
   private translate(error: unknown, reply: FastifyReply): Refusal {
     const status = statusOf(error);
-    if (status === 404) return noSuchRoute(reply.request);
+    if (status === 404) return noSuchRoute(reply);
     if (status === 413) {
       const limit = reply.request.routeOptions.bodyLimit || MAX_BODY_BYTES;
       return new Refusal('too_large', `The request body is over ${limit / 2 ** 20} MiB. Send less.`);
@@ -125,11 +128,19 @@ export class ProblemFilter implements ExceptionFilter {
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
 
-function noSuchRoute({ server, url, method: used }: FastifyRequest): Refusal {
+/** An MCP client takes a 404 to mean that its session has ended, and a 405 to mean that there are none. */
+const isMcp = (url: string): boolean => /^\/api\/workspaces\/[^/?]*\/mcp(?:\?|$)/.test(url);
+
+function noSuchRoute(reply: FastifyReply): Refusal {
+  const { server, url, method: used } = reply.request;
   if (url.startsWith('/api/api/')) return new Refusal('not_found', "Leave /api off the end of the server's base URL.");
   // Fastify's types leave out the null that it gives for no route.
   const others = METHODS.filter((method) => method !== used && (server.findRoute({ method, url }) as unknown));
   const detail = others.length > 0 ? `This route takes only ${others.join(', ')}.` : 'There is no such route.';
+  if (isMcp(url) && others.length > 0) {
+    reply.header('allow', others.join(', '));
+    return new Refusal('method_not_allowed', detail);
+  }
   return new Refusal('not_found', `${detail} /docs lists those served here.`);
 }
 

@@ -17,6 +17,8 @@ import { Logger, Telemetry } from '#telemetry';
 import { VERSION } from './config/index.js';
 import { HealthController } from './health.controller.js';
 import { LoginController } from './login.controller.js';
+import { challengeFor, serveResourceMetadata } from './resource-metadata.js';
+import { Settings } from './settings.js';
 
 /** A user id of 254 characters, each of three bytes and percent-encoded, must fit. */
 const MAX_PATH_SEGMENT_LENGTH = 4096;
@@ -65,9 +67,12 @@ export async function createApplication(imports: DynamicModule[], timeouts: Time
   const options = { bodyParser: false, logger: false, abortOnError: false } as const;
   // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
-  const problems: ProblemFilter = new ProblemFilter(app.get(Logger), timeouts.discardBodyMs);
+  const { oidc } = app.get(Settings);
+  const challenge = (request: FastifyRequest) => challengeFor(oidc, request);
+  const problems: ProblemFilter = new ProblemFilter(app.get(Logger), timeouts.discardBodyMs, challenge);
   app.useGlobalFilters(problems);
   parseBodiesAsJson(adapter.getInstance());
+  if (oidc) serveResourceMetadata(adapter.getInstance(), oidc);
   serveOpenApi(app, VERSION);
   return app;
 }

@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { LoginProviders } from '#api';
+import { isWebAddress } from '#auth';
 import { Route } from '#http';
 import { Settings } from './settings.js';
 
@@ -13,10 +14,14 @@ export class LoginController {
   @Route('GET /api/login-providers')
   providers(): LoginProviders {
     const { issuers = [], scope = '' } = this.settings.oidc ?? {};
-    const providers = issuers.map(({ url, org = null, clientId = null, audiences }) => {
-      const resource = audiences.find((audience) => /^https?:\/\//.test(audience));
-      return { issuer: url, org, clientId, scope, audiences, resource };
-    });
+    const providers = issuers.map(({ url, org = null, clientId = null, audiences }) => ({
+      issuer: url,
+      org,
+      clientId,
+      scope,
+      audiences,
+      resource: audiences.find(isWebAddress),
+    }));
     return { providers };
   }
 }

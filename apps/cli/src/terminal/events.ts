@@ -5,10 +5,12 @@ import { inertLine, printText } from './output.js';
 const SUBJECT_FIELDS = [
   'label',
   'userId',
+  'group',
   'role',
   'workspaceId',
   'tier',
   'keyId',
+  'expiresAt',
   'url',
   'versions',
   'changed',
