@@ -135,6 +135,7 @@ non bad opr adm own edi vie out rdo sEd sAd sGu sNo oth aud sAu
 401 401 403 200 200 200 200 404 200 200 404 200 400 404 200 200  GET /api/workspaces/{ws}/tools
 401 401 403 200 200 200 200 404 200 200 404 200 400 404 200 200  POST /api/workspaces/{ws}/mcp {"jsonrpc":"2.0","id":1,"method":"prompts/list"}
 401 401 403 400 400 400 400 404 400 400 404 400 400 404 400 400  GET /api/workspaces/{ws}/mcp
+401 401 403 200 200 200 200 404 200 200 404 200 400 404 200 200  POST /api/workspaces/{ws}/stages {"history":[],"message":"Hi"}
 401 401 403 200 200 200 200 404 200 200 404 200 400 404 200 200  POST /api/workspaces/{ws}/invoke {"message":"Hi"}
 401 401 403 404 404 200 404 404 200 200 404 404 400 404 404 404  POST /api/workspaces/{ws}/invoke {"skillCall":{"slug":"acme-personal"}}
 401 401 403 200 200 200 200 404 200 200 404 200 400 404 200 200  POST /api/workspaces/{ws}/invoke {"skillCall":{"slug":"acme-shared"}}

@@ -267,3 +267,23 @@ test('no value has reached the LLM server, a log line or a metric', async () => 
   const seen = [...upstream.received.map(({ text }) => text), server.output.stderr, (await admin.get('/metrics')).text];
   expect(seen.filter((text) => /example\.(com|org|net)|Heron/.test(text))).toEqual([]);
 });
+
+describe('the stages of a conversation', () => {
+  const stagesOf = (history, message) => admin.post('/api/workspaces/general/stages', { history, message });
+
+  test('are what the LLM gets, and reach no LLM', async () => {
+    await createSkill(admin, 'staged');
+    const history = [user(`/staged ${ANA}`), assistant(`Ask ${BO}`)];
+    const message = `/staged cy@example.com and ${BO}`;
+    const got = await sent([...history, user(message)]);
+    const requests = upstream.received.length;
+    const { messages, invocation, masks } = await ok(stagesOf(history, message));
+    expect([messages, invocation.context.content]).toEqual([got, got[2].content]);
+    expect(invocation.maskedMessage).toBe('/staged [EMAIL_3] and [EMAIL_2]');
+    expect([invocation.masks.length, masks.length, upstream.received.length]).toEqual([2, 3, requests]);
+  });
+
+  test('are refused for a message that is not plain text', async () => {
+    expect((await stagesOf([user([{ type: 'text', text: 'Hi' }])], 'Hi')).status).toBe(400);
+  });
+});

@@ -131,6 +131,7 @@ test('every route of the API takes and answers what /openapi.json says', async (
   for (const body of [{ message: 'Hi' }, { message: '/a <tool_call> a@example.com' }, { skillCall: { slug: 'a' } }]) {
     await check(200, 'post /api/workspaces/{ws}/invoke', body);
   }
+  await check(200, 'post /api/workspaces/{ws}/stages', { history: [], message: '/a a@example.com' });
   await check(422, 'post /api/workspaces/{ws}/invoke', { message: '/a', budgetTokens: 1 });
   await check(200, 'post /api/workspaces/{ws}/v1/chat/completions', { messages: [{ role: 'user', content: 'Hi' }] });
   await check(200, 'post /api/workspaces/{ws}/mcp', { jsonrpc: '2.0', id: 1, method: 'prompts/list' });

@@ -8,6 +8,7 @@ import { Calls } from './calls/calls.js';
 import { CallRecorder } from './calls/call-recorder.js';
 import { UsageReporter } from './calls/usage-reporter.js';
 import { ChatController } from './chat/chat.controller.js';
+import { StagesController } from './chat/stages.controller.js';
 import { Upstream } from './chat/upstream.js';
 import { CallAuthorizer } from './access/call-authorizer.js';
 import { Masking } from './masking/masking.js';
@@ -21,7 +22,14 @@ import { Model } from './model/model.js';
 import { ToolsController } from './calls/tools.controller.js';
 
 @Module({
-  controllers: [...projectionControllers(Model), CallsController, ChatController, ToolsController, McpController],
+  controllers: [
+    ...projectionControllers(Model),
+    CallsController,
+    ChatController,
+    StagesController,
+    ToolsController,
+    McpController,
+  ],
   providers: [
     Model,
     Backlog,

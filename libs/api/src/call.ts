@@ -78,6 +78,25 @@ export type PlainMessage = Static<typeof PlainMessage>;
 export const Invocation = Type.Union([SkillInvocation, PlainMessage]);
 export type Invocation = Static<typeof Invocation>;
 
+export const ChatMessage = Type.Object(
+  { role: oneOf(['user', 'assistant']), content: Type.String() },
+  { additionalProperties: false },
+);
+export type ChatMessage = Static<typeof ChatMessage>;
+
+export const StagesRequest = Type.Object({
+  history: Type.Array(ChatMessage, { description: 'The earlier messages, as the chat gateway would be sent them' }),
+  message: Type.String({ description: "The user's new message, as typed" }),
+});
+export type StagesRequest = Static<typeof StagesRequest>;
+
+export const Stages = Type.Object({
+  invocation: described(Invocation, 'The new message, with the masks that it has in this conversation'),
+  messages: Type.Array(ChatMessage, { description: 'What the LLM would get: the history, and then the new message' }),
+  masks: Type.Array(Mask, { description: 'The masks of the whole conversation' }),
+});
+export type Stages = Static<typeof Stages>;
+
 export const TestRequest = Type.Object({
   params: optional(JsonObject),
   version: optional(Version, 'Default: the current one'),

@@ -197,6 +197,11 @@ export const ROUTES = {
     body: call.InvokeRequest,
     answer: call.Invocation,
   },
+  'POST /api/workspaces/:ws/stages': {
+    summary: 'Show what the chat gateway would send an LLM for a conversation. It counts as no call',
+    body: call.StagesRequest,
+    answer: call.Stages,
+  },
   'GET /api/workspaces/:ws/palette': {
     ...listing(call.PaletteItem, 'List what the caller can call here; all of it, unless a limit is given'),
     query: call.PaletteQuery,

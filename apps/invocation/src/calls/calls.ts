@@ -6,6 +6,7 @@ import {
   type Page,
   type PaletteQuery,
   Refusal,
+  type SkillInvocation,
   type Warning,
 } from '#api';
 import { calledSkillOf, type CallInput } from '#call';
@@ -129,14 +130,19 @@ function callOf(skills: CallableSkills, request: InvokeRequest): Call | undefine
  * Warns if a message is no call only because its label is unknown. The warning does not quote the
  * label, which is the user's unmasked text.
  */
-function labelWarnings(skills: CallableSkills, message: string): Warning[] {
+export function labelWarnings(skills: CallableSkills, message: string): Warning[] {
   const slash = parseSlash(message);
   if (slash?.label === undefined || !skills.resolve(slash.slug)) return [];
   const warning = `/${slash.slug} has no such label, so this is an ordinary message`;
   return [{ code: 'unknown_label', message: warning, path: 'message' }];
 }
 
-function inputOf({ skill, args }: Call): InvokeInput['call'] {
+/** What an answer says of the skill that was called. */
+export function shownOf(skill: SkillRow): SkillInvocation['skill'] {
   const { id, slug, version } = skill;
-  return { skill: calledSkillOf(skill), shown: { id, slug, version, scope: scopeOf(skill) }, args };
+  return { id, slug, version, scope: scopeOf(skill) };
+}
+
+function inputOf({ skill, args }: Call): InvokeInput['call'] {
+  return { skill: calledSkillOf(skill), shown: shownOf(skill), args };
 }

@@ -3,10 +3,6 @@ import { HttpAdapterHost } from '@nestjs/core';
 import { type FastifyAdapter, RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { Refusal } from '#api';
-import { type CalledSkill, calledSkillOf } from '#call';
-import { REQUEST_LIMITS } from '#dlp';
-import type { SkillRow } from '#domain';
 import { AcceptsHeader, AnswersAsOpenAi, asSchema, closeSignalOf, NeedsKey } from '#http';
 import { Timeouts } from '#limits';
 import { Logger } from '#telemetry';
@@ -14,9 +10,9 @@ import { CallAuthorizer, type CallContext } from '../access/call-authorizer.js';
 import { CallRecorder } from '../calls/call-recorder.js';
 import { Calls } from '../calls/calls.js';
 import { deprecationWarnings } from '../calls/deprecation.js';
-import { bytesOf } from '../calls/listing.js';
 import { UsageReporter } from '../calls/usage-reporter.js';
 import { Masking } from '../masking/masking.js';
+import { contentsOf, skillsCalledBy } from './called-skills.js';
 import { restoredLines, sendFailure, sendJson, sendStream } from './relay.js';
 import { Restorer } from './reply/restorer.js';
 import { ChatRequest, MAX_CHAT_BODY_BYTES } from './request/request.js';
@@ -89,11 +85,7 @@ export class ChatController {
   private async prepare(ctx: CallContext, workspaceId: string, body: string) {
     const callable = this.calls.callableBy(ctx, workspaceId);
     this.upstream.requireConfigured();
-    const called = new Map<string, SkillRow>();
-    for (const [name, { slug, label }] of await this.masking.run(ctx, 'commands', { body })) {
-      const skill = callable.resolve(slug, label);
-      if (skill) called.set(name, skill);
-    }
+    const called = skillsCalledBy(await this.masking.run(ctx, 'commands', { body }), callable);
     const masked = await this.masking.run(ctx, 'chat', { body, skills: contentsOf(called) });
     const { turn, restoreContext, wantsJson, wantsStream } = masked;
     const skill = called.get(turn?.command ?? '');
@@ -124,14 +116,4 @@ export class ChatController {
       };
     });
   }
-}
-
-/** The called skills for a masking job. Their size is limited, because a worker gets a copy. */
-function contentsOf(skills: Map<string, SkillRow>): Map<string, CalledSkill> {
-  const size = [...skills.values()].reduce((sum, skill) => sum + bytesOf(skill) + skill.content.template.length, 0);
-  if (size > REQUEST_LIMITS.compiled) {
-    const detail = `The skills that this conversation calls hold over ${REQUEST_LIMITS.compiled} characters.`;
-    throw new Refusal('too_large', `${detail} Start a new one.`);
-  }
-  return new Map(Array.from(skills, ([name, skill]) => [name, calledSkillOf(skill)]));
 }

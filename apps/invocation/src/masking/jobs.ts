@@ -1,4 +1,5 @@
 import {
+  type ChatMessage,
   type Continuation,
   type DlpPolicy,
   invalidRequest,
@@ -10,7 +11,7 @@ import {
   type Warning,
 } from '#api';
 import { type CalledSkill, type CallInput, runCall } from '#call';
-import { Masker, type Recognized, type Sealer, typeOf, type Unrecognized, type WorkLimits } from '#dlp';
+import { Masker, masksIn, type Recognized, type Sealer, typeOf, type Unrecognized, type WorkLimits } from '#dlp';
 import { isSameUser } from '#domain';
 import { commandsIn, nameOf, partsOf } from '../chat/request/commands.js';
 import { Conversation } from '../chat/request/conversation.js';
@@ -57,6 +58,12 @@ export interface InvokeInput {
   stale: boolean;
 }
 
+interface ChatInput {
+  body: string;
+  /** The skills that the request's commands call, keyed by `nameOf`. */
+  skills: ReadonlyMap<string, CalledSkill>;
+}
+
 interface JobScope {
   context: JobContext;
   sealer: Sealer;
@@ -91,11 +98,9 @@ const JOBS = {
     throw new Refusal('too_large', `The conversation holds over ${MAX_COMMANDS} different commands. Start a new one.`);
   },
 
-  chat({ body, skills }: { body: string; skills: ReadonlyMap<string, CalledSkill> }, scope: JobScope) {
-    const { context, sealer, masker } = scope;
-    const request = chatRequestOf(body);
-    const conversation = new Conversation(request, skills, masker, (id) => sealer.pseudonymOf(context.org, id));
-    const { turn, ...prepared } = conversation.prepare(context.policy?.restoreInUrls ?? []);
+  chat(input: ChatInput, scope: JobScope) {
+    const { request, conversation } = conversationOf(input, scope);
+    const { turn, ...prepared } = conversation.prepare(scope.context.policy?.restoreInUrls ?? []);
     return {
       ...prepared,
       turn: turn && { command: turn.command, counts: countTypes(turn.masks.map(typeOf)) },
@@ -103,7 +108,26 @@ const JOBS = {
       wantsStream: request.stream === true,
     };
   },
+
+  /** Masks as `chat` does. Every message must be a `ChatMessage`, and the last one a user's. */
+  stages(input: ChatInput, scope: JobScope) {
+    const { messages, call } = conversationOf(input, scope).conversation.stages();
+    const { masks, sealed } = sealMasks({}, scope);
+    const inLast = new Set(masksIn(JSON.stringify([messages.at(-1), call?.result]), scope.masker.originals));
+    return {
+      messages: messages as ChatMessage[],
+      masks,
+      call: call && { name: nameOf(call.command), result: call.result },
+      ofLast: { masks: masks.filter(({ mask }) => inLast.has(mask)), sealed },
+    };
+  },
 };
+
+function conversationOf({ body, skills }: ChatInput, { context, sealer, masker }: JobScope) {
+  const request = chatRequestOf(body);
+  const pseudonymOf = (id: string) => sealer.pseudonymOf(context.org, id);
+  return { request, conversation: new Conversation(request, skills, masker, pseudonymOf) };
+}
 
 export type JobName = keyof typeof JOBS;
 export type InputOf<N extends JobName> = Parameters<(typeof JOBS)[N]>[0];

@@ -11,6 +11,11 @@ export class Calls extends Area {
     return this.transport.read('POST /api/workspaces/:ws/invoke', { ws: workspaceId, body: request }, options);
   }
 
+  /** What the chat gateway would send an LLM for this conversation. It counts as no call. */
+  stages(workspaceId: string, request: api.StagesRequest, options?: RequestOptions): Promise<api.Stages> {
+    return this.transport.read('POST /api/workspaces/:ws/stages', { ws: workspaceId, body: request }, options);
+  }
+
   mask(request: api.MaskRequest, options?: RequestOptions): Promise<api.MaskedText> {
     return this.transport.read('POST /api/dlp/mask', { body: request }, options);
   }

@@ -1,5 +1,5 @@
 import { type JsonObject, Refusal } from '#api';
-import { type CalledSkill, runCall } from '#call';
+import { type CalledSkill, type CallResult, runCall } from '#call';
 import { isList, isObject } from '#contract';
 import { type KeyContext, type Masker, masksIn, NO_KEY, OverLimit } from '#dlp';
 import { digitsOf, stringifyExactly } from '../exact-json.js';
@@ -32,7 +32,7 @@ export interface Prepared {
 
 interface Call {
   command: Command;
-  entry: string;
+  result: CallResult;
 }
 
 /** Turns a request into one that an LLM may see, with calls compiled and all text masked. */
@@ -63,7 +63,7 @@ export class Conversation {
       command: call && nameOf(call.command),
       masks: masksIn(JSON.stringify(messages[latest]), originals),
     });
-    const compiled = Array.from(result.calls.values(), ({ entry }) => entry);
+    const compiled = Array.from(result.calls.values(), (each) => each.result.context.content);
     return {
       body: stringifyExactly(Object.fromEntries(fields)),
       restoreContext: restoreContextOf({
@@ -75,6 +75,12 @@ export class Conversation {
       }),
       turn: isNewTurn ? turnOf() : undefined,
     };
+  }
+
+  /** The messages as `prepare` sends them, and the call in the user's newest one. */
+  stages(): { messages: JsonObject[]; call: Call | undefined } {
+    const { parts, calls } = this.masker.maskWhole(() => this.maskOnce()).result;
+    return { messages: parts.slice(1).map(({ value }) => value), call: calls.get(this.latest) };
   }
 
   /**
@@ -117,9 +123,9 @@ export class Conversation {
       if (skill === undefined) continue;
       try {
         const input = { message: command.message, args: { text: command.text } };
-        const { context, maskedMessage } = runCall(skill, input, this.masker);
-        callerTexts.push({ text: maskedMessage ?? '', isJson: false });
-        return { command, entry: context.content };
+        const result = runCall(skill, input, this.masker);
+        callerTexts.push({ text: result.maskedMessage ?? '', isJson: false });
+        return { command, result };
       } catch (error) {
         if (isLatest || error instanceof OverLimit || !(error instanceof Refusal)) throw error;
         return undefined;
@@ -154,11 +160,11 @@ function maskMessage(fieldMasker: FieldMasker, message: JsonObject, call: Call |
 }
 
 /** A message's content with the context entry in place of the command, and all else masked. */
-function contentWithEntry(fieldMasker: FieldMasker, message: JsonObject, { command, entry }: Call): unknown {
+function contentWithEntry(fieldMasker: FieldMasker, message: JsonObject, { command, result }: Call): unknown {
   const parts = partsOf(message).map((part, i) => {
     const field = isObject(part) ? PART : 'text';
     if (i !== command.part) return fieldMasker.mask(part, field);
-    const text = `${fieldMasker.mask(command.attachments, 'text') as string}${entry}`;
+    const text = `${fieldMasker.mask(command.attachments, 'text') as string}${result.context.content}`;
     return isObject(part) ? { ...(fieldMasker.mask({ ...part, text: null }, field) as JsonObject), text } : text;
   });
   return isList(message.content) ? parts : parts[0];
