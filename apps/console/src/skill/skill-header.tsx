@@ -1,4 +1,3 @@
-import { Link } from 'wouter';
 import type { Skill } from '#client';
 import { MoveEffect } from '../reviews/rules.js';
 import { canAdminister, canDelete, canEdit, canWrite } from '../session/permissions.js';
@@ -6,33 +5,36 @@ import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
 import { ScopeBadge, Shadows, TagLinks, useSameSlugSkills } from '../skills/badges.js';
 import { AddButton, EnableSwitch } from '../skills/controls.js';
-import { awaitsFirstApproval } from '../skills/drafts.js';
 import { ActionDialog } from '../ui/dialog.js';
-import { Icon, IconButton } from '../ui/icon.js';
+import { IconButton } from '../ui/icon.js';
 import { PageHeader } from '../ui/layout.js';
 import { UsageSummary } from '../usage/usage-summary.js';
 import { Deprecate } from './deprecation.js';
 import { HandOver } from './hand-over.js';
+import { TryIt, WhyNotTry } from './try-it.js';
 
 export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boolean }) {
   const { api, me } = useSession();
-  const { id, slug, name, origin, source, workspaceId, sharedBefore } = skill;
+  const { id, slug, name, origin, source, sharedBefore } = skill;
   const sameSlug = useSameSlugSkills(isDeleted ? [] : [skill]);
-  const playgroundQuery = new URLSearchParams({ skill: slug, ...(workspaceId !== null && { workspace: workspaceId }) });
+  const hasTryIt = origin !== 'builtin' && !isDeleted;
   async function remove() {
     await api.skills.delete(id);
     navigate('/skills');
   }
   const lead = (
-    <div className="row">
-      {name !== slug && <span>{name}</span>}
-      <ScopeBadge skill={skill} />
-      <span className="badge">
-        <span className="clipped">{source ? `${origin} · ${source.url}` : origin}</span>
-      </span>
-      {isDeleted && <span className="badge danger">deleted</span>}
-      <TagLinks tags={skill.tags} />
-      <Shadows skill={skill} sameSlug={sameSlug} />
+    <div className="stack tight">
+      <div className="row">
+        {name !== slug && <span>{name}</span>}
+        <ScopeBadge skill={skill} />
+        <span className="badge">
+          <span className="clipped">{source ? `${origin} · ${source.url}` : origin}</span>
+        </span>
+        {isDeleted && <span className="badge danger">deleted</span>}
+        <TagLinks tags={skill.tags} />
+        <Shadows skill={skill} sameSlug={sameSlug} />
+      </div>
+      {hasTryIt && <WhyNotTry skill={skill} />}
     </div>
   );
   if (isDeleted) {
@@ -45,12 +47,7 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
   return (
     <PageHeader title={`/${slug}`} lead={lead}>
       <EnableSwitch skill={skill} showsState />
-      {origin !== 'builtin' && !awaitsFirstApproval(skill) && (
-        <Link className="button" to={`/playground?${playgroundQuery.toString()}`}>
-          <Icon name="play" />
-          Try it
-        </Link>
-      )}
+      {hasTryIt && <TryIt skill={skill} />}
       {origin === 'marketplace' && canWrite(me) && (
         <AddButton className="primary" add={() => api.skills.fork(id)}>
           Fork to edit
