@@ -1,11 +1,15 @@
 import { type KeyboardEvent, useState } from 'react';
-import type { PaletteItem } from '#client';
-import { parametersOf, textOf } from '../editor/parameters.js';
 import { Form } from '../ui/form.js';
-import { Palette, PALETTE_ID, rowId, usePalette } from './palette.js';
+import { AS_ORDINARY_MESSAGE, Palette, PALETTE_ID, rowId } from './palette.js';
+import { ParameterHints } from './parameter-hints.js';
+import { type Row, useCompletions } from './use-completions.js';
 
 /** Safari reports the Enter that ends IME input with this code, but with `isComposing` false. */
 const COMPOSITION_KEY_CODE = 229;
+
+const BOX_ID = 'message';
+
+export const focusMessageBox = () => document.getElementById(BOX_ID)?.focus({ preventScroll: true });
 
 const putCaretAtEnd = (box: HTMLTextAreaElement | null) => box?.setSelectionRange(box.value.length, box.value.length);
 
@@ -15,23 +19,27 @@ interface Props {
   isBusy: boolean;
   onChange: (text: string) => void;
   onSend: () => void;
+  /** It is given while a reply is coming in. */
+  onStop: (() => void) | undefined;
 }
 
-export function Composer({ workspaceId, text, isBusy, onChange, onSend }: Props) {
-  const palette = usePalette(workspaceId, text);
+export function Composer({ workspaceId, text, isBusy, onChange, onSend, onStop }: Props) {
+  const palette = useCompletions(workspaceId, text);
   const [position, setPosition] = useState(0);
   const [isDismissed, setDismissed] = useState(false);
   const { rows, called } = palette;
   const isOpen = palette.isTyping && !isDismissed;
   const active = isOpen ? (rows[position] ?? rows[0]) : undefined;
   const canSend = !isBusy && text.trim() !== '';
+  const hinted = !isOpen ? called : palette.kind === 'Labels' ? active : undefined;
+  const hasUnknownLabel = palette.kind === 'Labels' && !isOpen && !called && !palette.isLoading && !palette.error;
 
   function type(text: string) {
     onChange(text);
     setPosition(0);
     setDismissed(false);
   }
-  const choose = ({ slug }: PaletteItem) => type(`/${slug} `);
+  const choose = ({ command }: Row) => type(`/${command} `);
   function send() {
     if (canSend) onSend();
   }
@@ -58,6 +66,7 @@ export function Composer({ workspaceId, text, isBusy, onChange, onSend }: Props)
     <Form className="composer card" onSubmit={send}>
       {isOpen && <Palette {...palette} active={active} onChoose={choose} />}
       <textarea
+        id={BOX_ID}
         ref={putCaretAtEnd}
         autoFocus
         rows={2}
@@ -72,18 +81,24 @@ export function Composer({ workspaceId, text, isBusy, onChange, onSend }: Props)
       />
       <div className="row">
         <div className="row grow small muted">
-          {called && !isOpen
-            ? parametersOf(called).map(({ name, type, defaultValue, description, isRequired }) => (
-                <code key={name} className="clipped" title={description}>
-                  {name}={textOf(defaultValue) || `‹${type || 'value'}›`}
-                  {isRequired && ' (required)'}
-                </code>
-              ))
-            : 'Enter sends · Shift+Enter breaks the line'}
+          {hinted ? (
+            <ParameterHints row={hinted} />
+          ) : hasUnknownLabel ? (
+            `${palette.whyNone} ${AS_ORDINARY_MESSAGE}`
+          ) : (
+            'Enter sends · Shift+Enter breaks the line'
+          )}
         </div>
-        <button className="primary" disabled={!canSend}>
-          Send
-        </button>
+        <div className="row">
+          {onStop && (
+            <button type="button" onClick={onStop}>
+              Stop the reply
+            </button>
+          )}
+          <button className="primary" disabled={!canSend}>
+            Send
+          </button>
+        </div>
       </div>
     </Form>
   );

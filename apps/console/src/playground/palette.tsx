@@ -1,64 +1,37 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { type PaletteItem, parseSlash } from '#client';
-import { useSession } from '../session/session.js';
 import { ScopeBadge } from '../skills/badges.js';
+import { messageOf } from '../ui/messages.js';
+import type { Completions, Row } from './use-completions.js';
 
-const MAX_ROWS = 20;
-const SLUG_SO_FAR = /^\/([\p{L}\p{N}-]*)$/u;
-
-/** Searches skills while a `/command` is being typed, and then finds the skill that it calls. */
-export function usePalette(workspaceId: string, text: string) {
-  const { api } = useSession();
-  const typing = SLUG_SO_FAR.exec(text)?.[1]?.toLowerCase();
-  const q = typing ?? parseSlash(text)?.slug;
-  const { data, error, isPending, isPlaceholderData } = useQuery({
-    queryKey: ['palette', workspaceId, q],
-    queryFn: () => api.calls.palette(workspaceId, { q, pageSize: MAX_ROWS }).page(),
-    enabled: q !== undefined,
-    placeholderData: keepPreviousData,
-  });
-  // While a search loads, old results that do not match are hidden so Enter cannot choose one.
-  const rows = (data?.items ?? []).filter(({ slug }) => !isPlaceholderData || slug.startsWith(q ?? ''));
-  return {
-    isTyping: typing !== undefined,
-    isLoading: isPending || isPlaceholderData,
-    hasMore: Boolean(data?.next),
-    called: rows.find(({ slug }) => slug === q),
-    rows,
-    error,
-  };
-}
-
+export const AS_ORDINARY_MESSAGE = 'This would be sent as an ordinary message.';
 export const PALETTE_ID = 'palette';
-export const rowId = ({ slug }: PaletteItem) => `palette-${slug}`;
+export const rowId = ({ command }: Row) => `palette-${command}`;
 
 const keepInView = (row: HTMLElement | null) => row?.scrollIntoView({ block: 'nearest' });
 
-interface Props extends ReturnType<typeof usePalette> {
-  active: PaletteItem | undefined;
-  onChoose: (item: PaletteItem) => void;
+interface Props extends Completions {
+  active: Row | undefined;
+  onChoose: (row: Row) => void;
 }
 
-export function Palette({ rows, active, hasMore, isLoading, error, onChoose }: Props) {
-  const whyEmpty =
-    error?.message ?? (isLoading ? 'Searching…' : 'No skill matches. This would be sent as an ordinary message.');
+export function Palette({ kind, rows, active, hasMore, isLoading, error, whyNone, onChoose }: Props) {
+  const whyEmpty = error ? messageOf(error) : isLoading ? 'Searching…' : `${whyNone} ${AS_ORDINARY_MESSAGE}`;
   return (
     // A click must leave the focus in the message box.
     <div className="palette card" onMouseDown={(event) => event.preventDefault()}>
       {rows.length > 0 && (
-        <ul id={PALETTE_ID} role="listbox" aria-label="Skills" tabIndex={0}>
-          {rows.map((item) => (
+        <ul id={PALETTE_ID} role="listbox" aria-label={kind} tabIndex={0}>
+          {rows.map((row) => (
             <li
-              key={item.slug}
-              id={rowId(item)}
+              key={row.command}
+              id={rowId(row)}
               role="option"
-              aria-selected={item === active}
-              ref={item === active ? keepInView : null}
-              onClick={() => onChoose(item)}
+              aria-selected={row === active}
+              ref={row === active ? keepInView : null}
+              onClick={() => onChoose(row)}
             >
-              <span className="slug">/{item.slug}</span>
-              <span className="muted clipped">{item.description || item.name}</span>
-              <ScopeBadge skill={item} />
+              <span className="slug">/{row.command}</span>
+              <span className="muted clipped">{row.description}</span>
+              <ScopeBadge skill={row.skill} />
             </li>
           ))}
         </ul>

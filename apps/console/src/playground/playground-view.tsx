@@ -1,21 +1,27 @@
-import { useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
+import { isAdmin } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { setQuery, useQueryParams } from '../shell/navigation.js';
-import { Input, Select } from '../ui/form.js';
-import { Empty, PageHeader } from '../ui/layout.js';
+import { Select } from '../ui/form.js';
+import { Empty, NotFound, PageHeader } from '../ui/layout.js';
 import { ErrorNotice } from '../ui/queries.js';
-import { Composer } from './composer.js';
+import { Composer, focusMessageBox } from './composer.js';
+import { useHeldConversation } from './conversation.js';
 import { Gateway } from './gateway.js';
+import { LlmListNotice, LlmPicker, useLlms } from './llms.js';
+import { ReplyPane } from './reply-pane.js';
 import { Stages } from './stages.js';
-import { useConversation } from './use-conversation.js';
+import { TriedSkillNotice, useCommandFromAddress } from './tried-skill.js';
+import { useFollowEnd } from './use-follow-end.js';
+import { useTurns } from './use-turns.js';
 import './playground.css';
 
 export default function PlaygroundView() {
-  const { workspaces } = useSession().me;
-  const query = useQueryParams();
-  const workspace = workspaces.find(({ id }) => id === query('workspace')) ?? workspaces[0];
-  if (workspace) return <Playground key={workspace.id} workspaceId={workspace.id} />;
+  const ids = useSession().me.workspaces.map(({ id }) => id);
+  const last = useHeldConversation().conversation.workspaceId;
+  const workspaceId = useQueryParams()('workspace') || (ids.includes(last) ? last : ids[0]);
+  if (workspaceId !== undefined)
+    return ids.includes(workspaceId) ? <Playground workspaceId={workspaceId} /> : <NotFound />;
   return (
     <>
       <PageHeader title="Playground" />
@@ -27,25 +33,29 @@ export default function PlaygroundView() {
 }
 
 function Playground({ workspaceId }: { workspaceId: string }) {
-  const { bearer, me } = useSession();
-  const query = useQueryParams();
-  const [text, setText] = useState(query('skill') && `/${query('skill')} `);
-  const gateway = new Gateway(bearer, workspaceId);
-  const llms = useQuery({
-    queryKey: ['llms', workspaceId],
-    queryFn: () => gateway.listLlms(),
-    refetchOnWindowFocus: false,
-  });
-  const llm = query('llm') || (llms.data?.[0] ?? '');
-  const chooseLlm = (name: string) => setQuery({ llm: name });
-  const { turns, sending, isReplying, stop, clear } = useConversation(workspaceId, gateway, llm);
-  const isBusy = sending.isPending || isReplying;
-  useEffect(() => {
-    scrollTo(0, document.body.scrollHeight);
-  }, [turns.length, isReplying]);
+  const session = useSession();
+  const { conversation, change } = useHeldConversation();
+  const { turns, unsent, activity, refusal } = conversation;
+  const chosenLlm = useQueryParams()('llm') || conversation.llm;
+  useEffect(() => change(() => ({ workspaceId, llm: chosenLlm })), [workspaceId, chosenLlm, change]);
+  useCommandFromAddress();
 
-  // The box is cleared only on success, so that the user can correct a refused message.
-  const send = () => sending.mutate(text, { onSuccess: () => setText((now) => (now === text ? '' : now)) });
+  const gateway = new Gateway(session, workspaceId);
+  const llms = useLlms(gateway, chosenLlm);
+  const { send, retryLast, stop, clear } = useTurns(gateway, llms.untilChosen);
+  const followEnd = useFollowEnd(turns);
+  const isBusy = activity !== 'idle';
+
+  /** Each of these buttons is disabled or removed by its own action, and the user's next step is to type. */
+  const thenType = (action: () => void) => () => {
+    action();
+    followEnd();
+    focusMessageBox();
+  };
+  function chooseLlm(llm: string) {
+    change(() => ({ llm }));
+    setQuery({ llm });
+  }
 
   return (
     <>
@@ -53,47 +63,61 @@ function Playground({ workspaceId }: { workspaceId: string }) {
         <Select
           aria-label="Workspace"
           value={workspaceId}
-          options={me.workspaces.map(({ id, name }) => [id, name] as const)}
+          options={session.me.workspaces.map(({ id, name }) => [id, name] as const)}
           onChange={(workspace) => setQuery({ workspace })}
         />
-        {llms.data?.length ? (
-          <Select aria-label="LLM" value={llm} options={[...new Set([...llms.data, llm])]} onChange={chooseLlm} />
-        ) : (
-          (llms.data ?? llms.error) && (
-            <Input aria-label="LLM" placeholder="LLM name" value={llm} onChange={chooseLlm} />
-          )
-        )}
-        <button disabled={isBusy || turns.length === 0} onClick={clear}>
+        <LlmPicker llms={llms} onChange={chooseLlm} />
+        <button disabled={isBusy || turns.length === 0} onClick={thenType(clear)}>
           Clear
         </button>
       </PageHeader>
-      <ErrorNotice error={llms.error} onRetry={() => void llms.refetch()} />
       <div className="turns stack">
-        {turns.length === 0 && (
-          <Empty icon="slash" title="Call a skill">
-            Type <code>/</code> to see what you can call here. Put an e-mail address or a card number in the text to see
-            it masked.
-            {llms.data === null && (
-              <>
-                {' '}
-                To get an LLM’s reply too, start Skillog with <code>--llm-url</code>.
-              </>
-            )}
-          </Empty>
-        )}
-        {turns.map((turn, index) => (
-          <Stages key={index} turn={turn} isReplying={isReplying && index === turns.length - 1} />
-        ))}
+        {turns.length === 0 && <Introduction hasLlmServer={llms.names !== null} />}
+        {turns.map((turn, index) => {
+          const isLast = index === turns.length - 1;
+          return (
+            <Stages key={index} turn={turn} before={turns[index - 1]} isElsewhere={turn.workspaceId !== workspaceId}>
+              {(turn.exchange ?? llms.names !== null) && (
+                <ReplyPane
+                  reply={turn.exchange?.reply}
+                  isReplying={isLast && activity === 'replying'}
+                  onRetry={isLast && !isBusy && llms.llm !== '' ? thenType(retryLast) : undefined}
+                />
+              )}
+            </Stages>
+          );
+        })}
       </div>
       <div className="dock stack tight">
-        {isReplying && (
-          <div className="row end">
-            <button onClick={stop}>Stop the reply</button>
-          </div>
-        )}
-        <ErrorNotice error={sending.error} />
-        <Composer workspaceId={workspaceId} text={text} isBusy={isBusy} onChange={setText} onSend={send} />
+        <LlmListNotice llms={llms} />
+        <TriedSkillNotice workspaceId={workspaceId} />
+        <ErrorNotice error={refusal} />
+        <Composer
+          workspaceId={workspaceId}
+          text={unsent}
+          isBusy={isBusy}
+          onChange={(unsent) => change(() => ({ unsent }))}
+          onSend={thenType(send)}
+          onStop={activity === 'replying' ? thenType(stop) : undefined}
+        />
       </div>
     </>
+  );
+}
+
+function Introduction({ hasLlmServer }: { hasLlmServer: boolean }) {
+  const { me } = useSession();
+  const wayToReplies = isAdmin(me) ? (
+    <>
+      To get an LLM’s reply too, start Skillog with <code>--llm-url</code>.
+    </>
+  ) : (
+    'No LLM is connected, so there is no reply.'
+  );
+  return (
+    <Empty icon="slash" title="Call a skill">
+      Type <code>/</code> to see what you can call here. Put an e-mail address or a card number in the text to see it
+      masked. {!hasLlmServer && wayToReplies}
+    </Empty>
   );
 }

@@ -1,12 +1,21 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { ScopeBadge } from '../skills/badges.js';
 import { Notice } from '../ui/layout.js';
-import { ErrorNotice } from '../ui/queries.js';
 import { CodeBlock, pluralize, SealedOriginals } from '../ui/text.js';
-import type { Turn } from './use-conversation.js';
+import type { Turn } from './conversation.js';
 
-export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Turn; isReplying: boolean }) {
+interface Props {
+  turn: Turn;
+  /** The turn before this one. */
+  before: Turn | undefined;
+  /** The turn was taken in another workspace than the one that is chosen now. */
+  isElsewhere: boolean;
+  children: ReactNode;
+}
+
+export function Stages({ turn, before, isElsewhere, children }: Props) {
+  const { typed, workspaceId, call, exchange } = turn;
   const { masks, sealed, warnings } = call;
   return (
     <article className="card turn">
@@ -24,7 +33,10 @@ export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Tur
             An ordinary message <span className="badge">no skill was called</span>
           </h2>
         )}
-        <SealedOriginals sealed={sealed} />
+        <div className="row">
+          {isElsewhere && <span className="small muted">Sent in {workspaceId}</span>}
+          <SealedOriginals sealed={sealed} />
+        </div>
       </div>
       <div className="padded stack">
         <div className="columns">
@@ -40,28 +52,50 @@ export function Stages({ turn: { typed, call, reply }, isReplying }: { turn: Tur
                 <CodeBlock text={call.prompt} masks={masks} />
               </Stage>
               <Stage title="Context entry" figure={`${call.context.role} · ${pluralize(call.context.tokens, 'token')}`}>
-                <CodeBlock text={call.context.content} masks={masks} />
+                <CodeBlock text={exchange?.messages.at(-1)?.content ?? call.context.content} masks={masks} />
               </Stage>
             </>
           )}
         </div>
         {call.stale && (
-          <Notice tone="warning">This answer may be out of date: the server is behind the journal.</Notice>
+          <Notice tone="warning">
+            This answer may be out of date: the server has not caught up with the latest changes.
+          </Notice>
         )}
         {warnings.map(({ message }, index) => (
           <Notice key={index} tone="warning">
             {message}
           </Notice>
         ))}
-        {reply && (
-          <div className="reply" role="log" aria-label="Reply" aria-busy={isReplying}>
-            <h3>Reply</h3>
-            <p>{reply.text || (isReplying && <span className="muted">Waiting for the LLM…</span>)}</p>
-            <ErrorNotice error={reply.error ?? null} />
-          </div>
-        )}
+        {exchange && before && <EarlierMessages exchange={exchange} before={before} />}
+        {children}
       </div>
     </article>
+  );
+}
+
+/**
+ * The LLM gets the whole conversation with each message, masked and compiled anew. So it can get an earlier
+ * message in another form than that message's own stages show.
+ */
+function EarlierMessages({ exchange, before }: { exchange: NonNullable<Turn['exchange']>; before: Turn }) {
+  const [isOpen, setOpen] = useState(false);
+  const earlier = exchange.messages.slice(0, -1);
+  const hasChanged = before.exchange?.messages.some(({ content }, index) => content !== earlier[index]?.content);
+  return (
+    <details className="earlier" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary className="small muted">
+        The LLM also got {pluralize(earlier.length, 'earlier message')}{' '}
+        {hasChanged && <span className="badge warning">changed since the last turn</span>}
+      </summary>
+      {isOpen &&
+        earlier.map(({ role, content }, index) => (
+          <div key={index}>
+            <h3>{role === 'user' ? 'You' : 'The LLM'}</h3>
+            <CodeBlock text={content} masks={exchange.masks} />
+          </div>
+        ))}
+    </details>
   );
 }
 

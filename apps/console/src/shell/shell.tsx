@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Component, lazy, type ReactNode, Suspense } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
+import { ConversationHolder } from '../playground/conversation.js';
 import { canWrite, isAdmin, readsAll, readsReviews } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { SkillsView } from '../skills/skills-view.js';
@@ -47,11 +48,13 @@ export function Shell() {
         </div>
       </header>
       <main id="view" className="page stack">
-        <ErrorBoundary key={section}>
-          <Suspense fallback={<Loading />}>
-            <Routes />
-          </Suspense>
-        </ErrorBoundary>
+        <ConversationHolder>
+          <ErrorBoundary key={section}>
+            <Suspense fallback={<Loading />}>
+              <Routes />
+            </Suspense>
+          </ErrorBoundary>
+        </ConversationHolder>
       </main>
     </>
   );
