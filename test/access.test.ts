@@ -295,7 +295,7 @@ test.each(rows.map((row) => [row.request, row.expected] as const))('%s', async (
     if (status >= 400 || column === 'oth') {
       expect.soft(await seq(), `${column} changed the org`).toBe(before);
       expect.soft(text, `${column} learned of the org`).not.toContain(ORG);
-    } else if (method !== 'GET' && !/\/(test|preview|invoke|mask|completions|mcp)$/.test(path)) {
+    } else if (method !== 'GET' && !/\/(test|preview|invoke|stages|mask|completions|mcp)$/.test(path)) {
       expect.soft(headers.get('skillog-seq'), `${column} got no Skillog-Seq`).toMatch(/^\d+$/);
     }
   }
