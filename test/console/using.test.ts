@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { type Http, ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
 import { startServer } from '../support/server.js';
+import { startTokenIssuer } from '../support/token-issuer.js';
 import { inBrowser, openAs, type Tab } from './tab.js';
 import { GENERAL, orgUnderRule } from './teams.js';
 
@@ -109,6 +110,35 @@ inBrowser('Try it and the snippets', () => {
     await createSkill(writer, 'greet');
     await link('Try it').click();
     await sees('This skill is shadowed, so this command runs the personal /greet instead.');
+  });
+
+  it('run with formats and bounds, and say where the key comes from', async () => {
+    const { admin } = await createOrg(operator);
+    const properties = {
+      day: { type: 'string', format: 'date' },
+      to: { type: 'string', format: 'email' },
+      share: { type: 'number', exclusiveMinimum: 0, exclusiveMaximum: 1 },
+      below: { type: 'integer', maximum: -5 },
+      even: { type: ['integer', 'null'], exclusiveMinimum: 10, multipleOf: 2 },
+      long: { type: 'string', minLength: 20 },
+      short: { type: 'string', maxLength: 3 },
+    };
+    const { id } = await createSkill(admin, 'plan', requiring(properties));
+    const tab = await openAs(admin, `/skills/${id}/use`, { permissions });
+    await tab.sees('run as they are');
+    for (const entry of await runSnippets(tab, admin)) expect(entry).toContain('[EMAIL_1]');
+    expect(await tab.page.getByText('skillog login').count()).toBe(0);
+    await tab.link('Make a key').click();
+    await tab.button('New key').waitFor();
+  });
+
+  it('offer skillog login for an install, on a server with single sign-on', async () => {
+    const issuer = await startTokenIssuer();
+    onTestFinished(() => void issuer.http.close());
+    const args = ['--oidc-issuer', issuer.url, '--oidc-audience', 'skillog', '--oidc-client-id', 'console'];
+    const { admin } = await createOrg((await startServer({ args })).operator);
+    const { id } = await createSkill(admin, 'reply');
+    await (await openAs(admin, `/skills/${id}/use`)).sees('you can sign in with skillog login');
   });
 
   it('say which value to fill in for a pattern, and then run', async () => {

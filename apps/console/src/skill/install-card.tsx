@@ -1,3 +1,5 @@
+import { useQuery } from '@tanstack/react-query';
+import { fetchLoginProviders } from '#client';
 import { Card, Notice } from '../ui/layout.js';
 import { CodeBlock, CopyButton } from '../ui/text.js';
 import { type CallCheck, whatRunsInstead } from './call-check.js';
@@ -13,6 +15,11 @@ interface Props {
 }
 
 export function InstallCard({ slug, check, workspace, label, version }: Props) {
+  const { data: providers } = useQuery({
+    queryKey: ['login-providers'],
+    queryFn: () => fetchLoginProviders(location.origin),
+  });
+  const offersLogin = providers?.some(({ clientId }) => clientId !== null);
   const command = `skillog install ${slug}${label && `@${label}`} --workspace ${workspace}`;
   return (
     <Card title="Install" actions={<CopyButton text={command} label="Copy the install command" />}>
@@ -26,6 +33,12 @@ export function InstallCard({ slug, check, workspace, label, version }: Props) {
           <p className="small muted">
             It writes version {version} and its files where coding agents look for skills. First set{' '}
             <code>SKILLOG_URL</code> to <code>{location.origin}</code>.
+            {offersLogin && (
+              <>
+                {' '}
+                In place of a key, you can sign in with <code>skillog login</code>.
+              </>
+            )}
           </p>
         )}
       </div>

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
 import { type JsonObject, servedVersion, type Skill } from '#client';
-import { parametersOf, sampleValueFor } from '../editor/parameters.js';
 import { canWrite } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { setQuery, useQueryParams } from '../shell/navigation.js';
@@ -12,6 +11,7 @@ import { messagesOf } from '../ui/messages.js';
 import { isRefusal, QueryResult } from '../ui/queries.js';
 import { CodeBlock, CopyButton } from '../ui/text.js';
 import { useCallCheck, useWorkspacesFor, whatRunsInstead } from './call-check.js';
+import { exampleParamsOf } from './example-values.js';
 import { InstallCard } from './install-card.js';
 import { snippetsFor } from './snippets.js';
 
@@ -88,8 +88,7 @@ function Snippets({ skill: { id, slug }, workspace, label, version }: Props) {
   return (
     <QueryResult query={called}>
       {(content) => {
-        const needed = parametersOf(content).filter((it) => it.isRequired && it.defaultValue === undefined);
-        const params = Object.fromEntries(needed.map((parameter) => [parameter.name, sampleValueFor(parameter)]));
+        const params = exampleParamsOf(content);
         const snippets = snippetsFor({ slug, params, label: label || undefined }, location.origin, workspace);
         return (
           <>
@@ -125,7 +124,7 @@ function ValuesToFillIn({ id, version, params }: { id: string; version: number; 
     <QueryResult query={query}>
       {(faults) =>
         faults.length === 0 ? (
-          <p className="muted">The snippets call version {version}, and run as they are.</p>
+          <p className="muted">The snippets call version {version} with example values, and run as they are.</p>
         ) : (
           <Notice tone="warning">
             <p>The snippets call version {version}. Fill in these values before you run one:</p>
