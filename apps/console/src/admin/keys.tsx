@@ -44,7 +44,9 @@ function Row({ apiKey }: { apiKey: Key }) {
       <div className="grow">
         <div className="row">
           <strong>{name || 'Unnamed'}</strong>
-          <span className={userId === null ? 'badge info' : 'badge'}>{userId ?? 'service'}</span>
+          <span className={userId === null ? 'badge info' : 'badge'} title={userId ?? undefined}>
+            <span className="clipped">{userId ?? 'service'}</span>
+          </span>
           {readOnly && <span className="badge">read-only</span>}
           {id === me.keyId && <span className="badge success">signed in</span>}
           {isExpired && <span className="badge danger">expired</span>}
@@ -62,7 +64,7 @@ function Row({ apiKey }: { apiKey: Key }) {
       </div>
       {!me.readOnly && (
         <ActionDialog
-          title={`Revoke ${name || 'this key'}?`}
+          title={name ? `Revoke the key “${name}”?` : 'Revoke this key?'}
           submitLabel="Revoke key"
           isDestructive
           write={revoke}

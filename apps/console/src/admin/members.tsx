@@ -96,7 +96,10 @@ export function WorkspaceMembers({ workspace, actions }: { workspace: OwnWorkspa
         }
         list={(options) => api.workspaces.listMembers(id, options)}
         set={(userId, role, options) => api.workspaces.setMember(id, userId, { role }, options)}
-        remove={(userId) => api.workspaces.removeMember(id, userId)}
+        remove={async (userId) => {
+          await api.workspaces.removeMember(id, userId);
+          if (userId === me.userId && !isAdmin(me)) navigate('/admin/workspaces');
+        }}
       />
       {hasGroups && (
         <RoleList
@@ -109,7 +112,7 @@ export function WorkspaceMembers({ workspace, actions }: { workspace: OwnWorkspa
               : 'It must be a group that an admin has given a role in the org.'
           }
           empty={GROUPS_EMPTY}
-          removalEffect={`Its users lose this role in ${id} at once. Those with no other role can no longer sign in.`}
+          removalEffect={`Its users lose this role in ${id} at once. Anyone whom only this role let in can no longer sign in.`}
           ownLoss={() => !isAdmin(me) && lossWithGroup(me)}
           list={(options) => api.workspaces.listGroups(id, options)}
           set={(group, role, options) => api.workspaces.setGroup(id, group, { role }, options)}
