@@ -1,8 +1,9 @@
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { ok } from '../support/http.js';
 import { createOrg } from '../support/org.js';
 import { LOOPBACK_HOOKS, startReceiver } from '../support/receiver.js';
 import { startServer } from '../support/server.js';
+import { startTokenIssuer } from '../support/token-issuer.js';
 import { expectTexts, inBrowser, openAs, WAIT } from './tab.js';
 
 const DAY_MS = 86_400_000;
@@ -86,6 +87,26 @@ inBrowser('keys and other secrets', () => {
     expect(await dialog.innerText()).not.toContain('only key');
     await confirm('Revoke key');
     await button('Sign in').waitFor();
+  });
+
+  it('offers a login no key until it is a member, and then one for 90 days', async () => {
+    const issuer = await startTokenIssuer();
+    onTestFinished(() => void issuer.http.close());
+    const server = await startServer({ args: ['--oidc-issuer', `acme=${issuer.url}`, '--oidc-audience', 'skillog'] });
+    const { admin } = await createOrg(server.operator, 'enterprise', 'acme');
+    await ok(admin.put('/api/groups/staff', { role: 'member' }));
+    const login = admin.as(await issuer.sign({ sub: 'ana' }));
+    const { field, button, dialog, sees, confirm, returnToTab } = await openAs(login, '/admin/keys');
+    await sees('only members have keys');
+    expect(await button('New key').count()).toBe(0);
+    await ok(admin.put('/api/members/ana', { role: 'member' }));
+    await returnToTab();
+    await button('New key').click();
+    await field('Name').fill('Laptop');
+    await confirm('Create key');
+    await sees('It expires on', dialog);
+    const [{ expiresAt }] = await named(admin, 'keys', 'Laptop');
+    expect(Math.round((Date.parse(expiresAt) - Date.now()) / DAY_MS)).toBe(90);
   });
 
   it('makes keys that expire, and shows their expiry and last use', async () => {
