@@ -18,6 +18,7 @@ const msOf = (limit: Limit) => (limit === null ? Infinity : Date.parse(limit));
 
 /** A time's day in the user's zone, as a date field writes it. */
 const dayOf = (ms: number) => new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+const today = () => dayOf(Date.now());
 
 /** Those that end on the limit's own day are left out, since the limit is a choice too. */
 const lifetimesWithin = (limit: Limit) =>
@@ -47,7 +48,7 @@ export function ExpiryFields(props: { expiry: Expiry; limit: Limit; onChange: (e
           <Input
             required
             type="date"
-            min={dayOf(Date.now())}
+            min={today()}
             max={limit === null ? '9998-12-31' : dayOf(msOf(limit))}
             value={expiry.day}
             onChange={(day) => onChange({ ...expiry, day })}

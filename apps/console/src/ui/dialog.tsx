@@ -74,7 +74,10 @@ export function FormDialog<Values extends object>(props: FormProps<Values> & { o
     change.mutate(values);
   }
   function close() {
-    if (change.isPending) return setDismissed(true);
+    if (change.isPending) {
+      setDismissed(true);
+      return;
+    }
     // An earlier refresh would take a stale row away, and with it this dialog and its message.
     if (isRefusal(change.error, 'not_found')) void cache.invalidateQueries();
     onClose();
