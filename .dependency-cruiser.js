@@ -26,7 +26,7 @@ export default {
       { path: PURE },
       {
         path: [
-          '^libs/(log|files|http|auth|limits|search|usage|telemetry|server|client)/',
+          '^libs/(log|login|files|http|auth|limits|search|usage|telemetry|server|client)/',
           packages('@nestjs', '@fastify', 'fastify', 'kafkajs', 'libsql', '@libsql'),
           '^(node:)?sqlite$',
         ],
@@ -55,6 +55,12 @@ export default {
       'Write "import type" or "export type".',
       { path: '^libs/client/' },
       { path: '^libs/api/', dependencyTypesNot: ['type-only'] },
+    ),
+    rule(
+      'login-runs-in-a-browser',
+      'The console loads this library. It may take types from #api.',
+      { path: '^libs/login/' },
+      { pathNot: ['^libs/login/', packages('openid-client', 'jose')], dependencyTypesNot: ['type-only'] },
     ),
     rule(
       'slash-grammar-stands-alone',
@@ -91,9 +97,9 @@ export default {
     ),
     rule(
       'console-on-the-public-api',
-      'The console runs in a browser. It may load the client, and the parsers that it shares with the server.',
+      'The console runs in a browser. It may load the client, logins, and the parsers that it shares with the server.',
       { path: `${CONSOLE}src/` },
-      { path: '^libs/', pathNot: ['^libs/(client|template)/', CAPABILITIES] },
+      { path: '^libs/', pathNot: ['^libs/(client|login|template)/', CAPABILITIES] },
     ),
     rule('no-test-code', 'Tests are not shipped.', {}, { path: ['^(test|bench|scripts)/', TEST] }),
   ].map((rule) => ({ ...rule, from: { ...rule.from, pathNot: [rule.from.pathNot ?? [], TEST].flat() } })),

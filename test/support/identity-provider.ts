@@ -14,18 +14,29 @@ const HOUR = 3600;
 const LOGIN_PAGE = `<!doctype html><title>Identity provider</title><link rel="icon" href="data:,">
 <form method="post"><label>User <input name="user"></label><button>Continue</button><button name="deny" value="1">Deny</button></form>`;
 
+const devicePage = (ctx, form = '') => {
+  const button = form && `<button form="${/id="([^"]+)"/.exec(form)[1]}">Confirm</button>`;
+  ctx.body = `<!doctype html><title>Identity provider</title><link rel="icon" href="data:,">${form}${button}`;
+};
+
 const servers = [];
 afterAll(() => servers.splice(0).forEach((http) => http.close().closeAllConnections()));
+
+async function listen() {
+  const http = createServer().listen(0, '127.0.0.1');
+  servers.push(http);
+  await once(http, 'listening');
+  return { http, url: `http://127.0.0.1:${http.address().port}` };
+}
 
 /**
  * The real `oidc-provider`. It knows one public client, which may return to any port of 127.0.0.1 at `/callback`, and lets
  * others register. Refresh tokens rotate, and using one twice ends the login. Change `settings` at any time.
  */
 export async function startIdentityProvider() {
-  const http = createServer().listen(0, '127.0.0.1');
-  servers.push(http);
-  await once(http, 'listening');
-  const url = `http://127.0.0.1:${http.address().port}`;
+  const { http, url } = await listen();
+  // Some providers have their token endpoint on another origin than the issuer, and so has this one.
+  const tokenHost = await listen();
   const { privateKey } = await generateKeyPair('RS256', { extractable: true });
   const settings = {
     /** The further claims of each user's tokens, such as `{ writer: { groups: ['docs'] } }`. */
@@ -39,6 +50,8 @@ export async function startIdentityProvider() {
   };
   /** The `grant_type` of each token request that succeeded. */
   const grants: string[] = [];
+  /** The id of each login that was revoked, or ended by the reuse of a refresh token. */
+  const revoked: string[] = [];
 
   const provider = new Provider(url, {
     clients: [
@@ -46,7 +59,7 @@ export async function startIdentityProvider() {
         client_id: CLIENT_ID,
         application_type: 'native',
         token_endpoint_auth_method: 'none',
-        grant_types: ['authorization_code', 'refresh_token'],
+        grant_types: ['authorization_code', 'refresh_token', 'urn:ietf:params:oauth:grant-type:device_code'],
         redirect_uris: ['http://127.0.0.1/callback'],
       },
     ],
@@ -56,15 +69,19 @@ export async function startIdentityProvider() {
     conformIdTokenClaims: false,
     findAccount: (_ctx, sub) => ({ accountId: sub, claims: () => ({ sub, ...settings.claims[sub] }) }),
     extraTokenClaims: (_ctx, { accountId }) => settings.claims[accountId],
-    issueRefreshToken: () => settings.hasRefreshTokens,
+    issueRefreshToken: (_ctx, { clientId }, { scopes }) =>
+      settings.hasRefreshTokens && (clientId !== CLIENT_ID || scopes.has('offline_access')),
     clientBasedCORS: () => true,
     ttl: {
       AccessToken: () => settings.tokenSeconds,
       IdToken: () => settings.tokenSeconds,
-      ...Object.fromEntries(['Grant', 'Interaction', 'RefreshToken', 'Session'].map((name) => [name, HOUR])),
+      ...Object.fromEntries(
+        ['DeviceCode', 'Grant', 'Interaction', 'RefreshToken', 'Session'].map((name) => [name, HOUR]),
+      ),
     },
     features: {
       devInteractions: { enabled: false },
+      deviceFlow: { enabled: true, userCodeConfirmSource: devicePage, successSource: (ctx) => devicePage(ctx) },
       registration: { enabled: true },
       revocation: { enabled: true },
       resourceIndicators: {
@@ -78,6 +95,11 @@ export async function startIdentityProvider() {
       },
     },
   });
+  provider.use(async (ctx, next) => {
+    await next();
+    if (ctx.oidc?.route === 'discovery') ctx.body.token_endpoint = `${tokenHost.url}/token`;
+  });
+  provider.on('grant.revoked', (_ctx, id) => revoked.push(id));
   provider.on('grant.success', (ctx) => grants.push(ctx.oidc.params.grant_type));
 
   /** Shows the login page unless the user is known and only has to consent, which they always do. */
@@ -96,11 +118,12 @@ export async function startIdentityProvider() {
   }
 
   const serve = provider.callback();
-  http.on('request', (request, response) => {
+  function handle(request, response) {
     if (settings.isDown) response.writeHead(503, { 'access-control-allow-origin': '*' }).end();
     else void (request.url.startsWith('/interaction/') ? interact : serve)(request, response);
-  });
-  return { url, provider, settings, grants };
+  }
+  for (const each of [http, tokenHost.http]) each.on('request', handle);
+  return { url, origins: [url, tokenHost.url], provider, settings, grants, revoked };
 }
 
 export type IdentityProvider = Awaited<ReturnType<typeof startIdentityProvider>>;
