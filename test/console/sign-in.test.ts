@@ -48,18 +48,14 @@ inBrowser('signing in with a key', () => {
     await heading('Playground').waitFor();
   });
 
-  it('keeps a key beyond its tab only when asked to, and forgets it on signing out', async () => {
-    const { page, field, button } = await openAs(org.admin);
-    const stored = () => page.evaluate('[sessionStorage.length, localStorage.length]');
-    expect(await stored()).toEqual([1, 0]);
+  it('takes over a key that an earlier version remembered', async () => {
+    const { page, button, heading } = await newTab(server.url);
+    await page.goto('/');
+    await page.evaluate(`localStorage.setItem('skillog.key', '${org.admin.key}')`);
+    await page.reload();
     await button('Sign out').click();
-    await field('Key').fill(org.admin.key);
-    await field('Remember me on this device').check();
-    await button('Sign in').click();
-    await button('Sign out').waitFor();
-    expect(await stored()).toEqual([0, 1]);
-    await button('Sign out').click();
-    expect(await stored()).toEqual([0, 0]);
+    await page.reload();
+    await heading('Sign in to Skillog').waitFor();
   });
 
   it('asks for a key again once its own is revoked', async () => {

@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import type { Browser, BrowserContextOptions, Locator } from 'playwright-core';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, describe, expect, onTestFinished } from 'vitest';
 import { hasBrowser, launchBrowser } from '../../scripts/browser.js';
 import type { Http } from '../support/http.js';
@@ -14,29 +14,41 @@ afterAll(async () => (await browser)?.close());
 export interface TabOptions extends BrowserContextOptions {
   /** Chromium logs every refused request as an error. These are the statuses that the test brings about. */
   refusals?: number[];
+  /** Other origins that the test sends the browser to, such as an identity provider's. */
+  origins?: string[];
 }
 
 /** A tab in a profile of its own. The test fails on any error in its console, and any request to another host. */
-export async function newTab(url: string, { refusals = [], ...options }: TabOptions = {}) {
+export async function newTab(url: string, { refusals = [], origins = [], ...options }: TabOptions = {}) {
   const profile = await (await (browser ??= launchBrowser())).newContext({ baseURL: url, ...options });
   profile.setDefaultTimeout(PATIENCE_MS);
-  const page = await profile.newPage();
   const faults: string[] = [];
-  page.on('pageerror', (error) => faults.push(String(error)));
-  page.on('console', (message) => {
+  profile.on('weberror', (fault) => faults.push(String(fault.error())));
+  profile.on('console', (message) => {
     const status = Number(/^Failed to load resource: .* status of (\d+)/.exec(message.text())?.[1]);
     if (message.type() === 'error' && !refusals.includes(status))
       faults.push(`${message.text()} ${message.location().url}`);
   });
-  page.on('request', (request) => {
-    if (!request.url().startsWith(`${url}/`)) faults.push(`A request to ${request.url()}`);
+  profile.on('request', (request) => {
+    if (![url, ...origins].some((origin) => request.url().startsWith(`${origin}/`)))
+      faults.push(`A request to ${request.url()}`);
   });
   onTestFinished(async () => {
     const found = [...faults];
     await profile.close();
     expect(found).toEqual([]);
   });
+  return tabOf(await profile.newPage());
+}
 
+/** Another tab of the same browser, as when the user types the address. */
+export async function tabBeside({ page }: Tab, path = '/') {
+  const tab = tabOf(await page.context().newPage());
+  await tab.page.goto(path);
+  return tab;
+}
+
+function tabOf(page: Page) {
   const byRole = (role: Parameters<typeof page.getByRole>[0]) => (name: string | RegExp, within?: Locator) =>
     (within ?? page).getByRole(role, { name, exact: true });
   const dialog = page.getByRole('dialog');
@@ -86,7 +98,7 @@ export async function newTab(url: string, { refusals = [], ...options }: TabOpti
   };
 }
 
-export type Tab = Awaited<ReturnType<typeof newTab>>;
+export type Tab = ReturnType<typeof tabOf>;
 
 export const WAIT = { timeout: PATIENCE_MS };
 

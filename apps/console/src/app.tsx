@@ -1,100 +1,59 @@
-import { QueryClient, QueryClientProvider, useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
-import * as session from './session/session.js';
-import { SignIn, SignInAgain } from './session/sign-in.js';
-import { mayLeave } from './shell/navigation.js';
+import { useEffect, useState, useSyncExternalStore } from 'react';
+import { signOut } from './session/access.js';
+import { type Arrival, signInOnArrival } from './session/arrival.js';
+import { currentSignIn, onSignInChange, shareSignIn, type SignIn } from './session/shared-sign-in.js';
+import { SignedOutCover, SignInPage } from './session/sign-in.js';
+import { SignedIn } from './session/signed-in.js';
+import { hasUnsavedChanges } from './shell/navigation.js';
 import { Shell } from './shell/shell.js';
 import { Loading } from './ui/layout.js';
-import { ErrorNotice, isRefusal } from './ui/queries.js';
 
-/** Signed in, signed out (with the reason, if a key was refused), or redeeming a sign-in link. */
-type AuthState = { key: string } | { refusal: Error | null } | 'redeeming';
-
-function restoreAuth(refusal: Error | null = null): AuthState {
-  const key = session.savedKey();
-  return key === null ? { refusal } : { key };
-}
-
-export function App() {
-  const [auth, setAuth] = useState(() => (location.hash.includes('code=') ? 'redeeming' : restoreAuth()));
-  function signIn(key: string, isRemembered: boolean) {
-    session.saveKey(key, isRemembered);
-    setAuth({ key });
-  }
+/** `arrival` is a sign-in that began as the page opened, as with a link or a provider's answer. */
+export function App({ arrival }: { arrival: Arrival | undefined }) {
+  const shared = useSyncExternalStore(onSignInChange, currentSignIn);
+  const [isArriving, setArriving] = useState(arrival !== undefined);
+  const [refusal, setRefusal] = useState<Error | null>(null);
+  // Once a tab has a user, only a sign-in in that very tab gives it another.
+  const [user, setUser] = useState<string>();
+  // The sign-in whose views are open. It outlasts the shared one while they have unsaved changes.
+  const [shown, setShown] = useState<SignIn>();
 
   useEffect(() => {
-    function redeemLink() {
-      const code = session.takeSignInCode();
-      if (code === null) return;
-      session.redeemCode(code).then(
-        (key) => signIn(key, false),
-        (error: unknown) => setAuth(restoreAuth(error as Error)),
-      );
+    function follow(signingIn: Arrival | undefined) {
+      void signingIn?.then((outcome) => {
+        if (outcome instanceof Error) setRefusal(outcome);
+        else if (!hasUnsavedChanges()) setUser(outcome);
+        setArriving(false);
+      });
     }
-    redeemLink();
-    addEventListener('hashchange', redeemLink);
-    return () => removeEventListener('hashchange', redeemLink);
-  }, []);
+    follow(arrival);
+    const followLink = () => follow(signInOnArrival());
+    addEventListener('hashchange', followLink);
+    return () => removeEventListener('hashchange', followLink);
+  }, [arrival]);
 
-  if (auth === 'redeeming') return <Loading />;
-  if ('refusal' in auth) return <SignIn refusal={auth.refusal} onKey={signIn} />;
-  function signOut(refusal: Error | null) {
-    session.forgetKey();
-    setAuth({ refusal });
+  if (isArriving || shared === undefined) return <Loading />;
+  const own = shared !== null && (user ?? shared.user) === shared.user ? shared : undefined;
+  if (own ? own.id !== shown?.id : shown && !hasUnsavedChanges()) {
+    setShown(own);
+    setUser(own?.user ?? user);
+    setRefusal(null);
   }
-  return <SignedIn key={auth.key} apiKey={auth.key} onSignOut={signOut} />;
-}
+  if (shown === undefined) return <SignInPage refusal={refusal} otherUser={shared?.user} onSignedIn={setUser} />;
 
-/** Each sign-in gets its own cache, so nothing that one user loaded is shown to the next. */
-function SignedIn({ apiKey, onSignOut }: { apiKey: string; onSignOut: (refusal: Error | null) => void }) {
-  const [{ key, api }, setAccess] = useState(() => ({ key: apiKey, api: session.clientFor(apiKey) }));
-  const [isReauthenticating, setReauthenticating] = useState(false);
-  const [cache] = useState(() => {
-    // The client does its own retries, and a server on localhost is reachable while offline.
-    const defaults = { retry: false, networkMode: 'always' } as const;
-    return new QueryClient({ defaultOptions: { queries: defaults, mutations: defaults } });
-  });
-  const { data: me, error, refetch } = useQuery({ queryKey: ['me'], queryFn: () => api.me() }, cache);
-  // Only a key that fails from the start signs the user out. One that expires later shows an error
-  // in place, so that an open draft stays on the screen.
-  const isKeyRejected = me === undefined && isRefusal(error, 'unauthenticated');
-  useEffect(() => {
-    if (isKeyRejected) onSignOut(error);
-  }, [isKeyRejected, error, onSignOut]);
-  useEffect(() => void cache.invalidateQueries(), [cache, api]);
-
-  if (me === undefined) {
-    return (
-      <main className="page stack">
-        {error ? (
-          <div className="stack">
-            <ErrorNotice error={error} onRetry={() => void refetch()} />
-            <div className="row">
-              <button onClick={() => onSignOut(null)}>Use another key</button>
-            </div>
-          </div>
-        ) : (
-          <Loading />
-        )}
-      </main>
-    );
+  function leave(rejection: Error | null) {
+    // What the server has rejected needs no revoking, and its user may sign in again unasked.
+    if (rejection) shareSignIn(null);
+    else signOut();
+    setShown(undefined);
+    setRefusal(rejection);
   }
-  function switchKey(newKey: string) {
-    session.replaceKey(key, newKey);
-    setAccess({ key: newKey, api: session.clientFor(newKey) });
-    setReauthenticating(false);
-  }
-  const signOut = () => {
-    if (mayLeave()) onSignOut(null);
-  };
   return (
-    <QueryClientProvider client={cache}>
-      <session.SessionContext
-        value={{ bearer: () => Promise.resolve(key), api, me, signOut, signInAgain: () => setReauthenticating(true) }}
-      >
+    <>
+      <SignedIn key={shown.user} signIn={shown} onLeave={leave}>
         <Shell />
-        {isReauthenticating && <SignInAgain onKey={switchKey} onClose={() => setReauthenticating(false)} />}
-      </session.SessionContext>
-    </QueryClientProvider>
+      </SignedIn>
+      {!own && <SignedOutCover ended={shown} onDiscard={() => setShown(undefined)} />}
+    </>
   );
 }

@@ -1,59 +1,31 @@
-import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
+import { type ReactNode, useId } from 'react';
 import logo from '../shell/logo.svg';
 import { Dialog } from '../ui/dialog.js';
-import { Checkbox, Field, Form, Input } from '../ui/form.js';
 import { Notice } from '../ui/layout.js';
-import { clientFor, useSession } from './session.js';
+import type { SignIn } from './shared-sign-in.js';
+import { SignInForm } from './sign-in-form.js';
 
 interface Props {
-  /** Why a link or a saved key did not work. */
+  /** Why a link, a login or a saved key did not work. */
   refusal: Error | null;
-  onKey: (key: string, isRemembered: boolean) => void;
+  /** Someone who has signed in from another tab, and whom this tab does not become unasked. */
+  otherUser: string | undefined;
+  onSignedIn: (user: string) => void;
 }
 
-export function SignIn({ refusal, onKey }: Props) {
-  const [key, setKey] = useState('');
-  const [isRemembered, setRemembered] = useState(false);
-  const [isChecking, setChecking] = useState(false);
-  const [failure, setFailure] = useState<Error | null>(null);
-  const error = failure ?? refusal;
-
-  async function submit() {
-    setChecking(true);
-    try {
-      await clientFor(key.trim()).me();
-      onKey(key.trim(), isRemembered);
-    } catch (error) {
-      setFailure(error as Error);
-      setChecking(false);
-    }
-  }
-
+export function SignInPage({ refusal, otherUser, onSignedIn }: Props) {
   return (
     <main className="sign-in stack tight">
       <title>Sign in · Skillog</title>
-      <img src={logo} alt="" width="44" height="44" />
-      <h1>Sign in to Skillog</h1>
-      <p className="muted">Your team’s prompts, as slash commands.</p>
-      <Form className="card padded stack" onSubmit={() => void submit()}>
-        <Field label="Key">
-          <Input
-            type="password"
-            required
-            autoFocus
-            placeholder="skl_…"
-            autoComplete="current-password"
-            value={key}
-            onChange={setKey}
-          />
-        </Field>
-        <Checkbox label="Remember me on this device" checked={isRemembered} onChange={setRemembered} />
-        {error && <Notice tone="danger">{error.message}</Notice>}
-        <button className="primary" disabled={isChecking}>
-          Sign in
-        </button>
-      </Form>
+      <Welcome>Your team’s prompts, as slash commands.</Welcome>
+      {otherUser !== undefined && (
+        <Notice tone="info" action={<button onClick={() => onSignedIn(otherUser)}>Continue</button>}>
+          Another tab is signed in as {otherUser}.
+        </Notice>
+      )}
+      <div className="card padded">
+        <SignInForm key={refusal?.message} refusal={refusal} onSignedIn={onSignedIn} />
+      </div>
       <section className="stack tight small muted">
         <h2>Where do I find a key?</h2>
         <p>
@@ -68,34 +40,58 @@ export function SignIn({ refusal, onKey }: Props) {
   );
 }
 
-/**
- * Asks for a new key when the old one has expired or been revoked. It must belong to the same user,
- * because the page still shows that user's data and drafts.
- */
-export function SignInAgain({ onKey, onClose }: { onKey: (key: string) => void; onClose: () => void }) {
-  const { me } = useSession();
-  const [typed, setTyped] = useState('');
-  async function check(key: string) {
-    const { userId, org } = await clientFor(key).me();
-    if (userId !== me.userId || org !== me.org) {
-      throw new Error(`This key is for ${userId} in ${org}. To change the user, sign out.`);
-    }
-    onKey(key);
-  }
-  const { mutate, error, isPending } = useMutation({ mutationFn: check, gcTime: 0 });
+function Welcome({ id, children }: { id?: string; children: ReactNode }) {
+  return (
+    <>
+      <img src={logo} alt="" width="44" height="44" />
+      <h1 id={id}>Sign in to Skillog</h1>
+      <p className="muted">{children}</p>
+    </>
+  );
+}
+
+/** For a key or a login that has ended while the user works. */
+export function SignInAgain({ ended, onClose }: { ended: SignIn; onClose: () => void }) {
   return (
     <Dialog title="Sign in again" onClose={onClose}>
-      <Form className="stack" onSubmit={() => mutate(typed.trim())}>
-        <Field label="Key" hint={`A key or token for ${me.userId}. What you have typed on this page stays.`}>
-          <Input type="password" required autoComplete="current-password" value={typed} onChange={setTyped} />
-        </Field>
-        {error && <Notice tone="danger">{error.message}</Notice>}
-        <div className="row end">
-          <button className="primary" disabled={isPending}>
-            Sign in
-          </button>
-        </div>
-      </Form>
+      <p className="muted">Sign in as {ended.user}. What you have typed on this page stays.</p>
+      <SignInForm user={ended.user} wasRemembered={ended.isRemembered} />
     </Dialog>
+  );
+}
+
+const showModal = (dialog: HTMLDialogElement | null) => dialog?.showModal();
+
+/**
+ * Covers a view with unsaved changes when another tab signs out. It is a modal, since the view may have
+ * one open. It opens again if Escape closes it, because the next person at this computer must not see the view.
+ */
+export function SignedOutCover({ ended, onDiscard }: { ended: SignIn; onDiscard: () => void }) {
+  const id = useId();
+  return (
+    <dialog className="cover" ref={showModal} aria-labelledby={id} onClose={(event) => showModal(event.currentTarget)}>
+      <div className="sign-in stack tight">
+        <Welcome id={id}>
+          You were signed out in another tab, and this one has unsaved changes. Sign in as {ended.user} to get them
+          back.
+        </Welcome>
+        <div className="card padded">
+          <SignInForm user={ended.user} />
+        </div>
+        <div className="row">
+          <button onClick={onDiscard}>Discard the changes</button>
+        </div>
+      </div>
+    </dialog>
+  );
+}
+
+/** Shown if the browser does not let the popup close itself. */
+export function PopupDone() {
+  return (
+    <main className="sign-in stack tight">
+      <title>Sign in · Skillog</title>
+      <Welcome>Close this window, and go on in the tab where you started.</Welcome>
+    </main>
   );
 }

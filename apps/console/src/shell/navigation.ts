@@ -8,6 +8,8 @@ const pathOf = (url: string) => new URL(url, location.origin).pathname;
 /** The URL of the view that has unsaved changes, if there is one. */
 let unsavedUrl: string | undefined;
 
+export const hasUnsavedChanges = (): boolean => unsavedUrl !== undefined;
+
 export const mayLeave = (): boolean =>
   unsavedUrl === undefined || confirm('You have unsaved changes. Leave and lose them?');
 

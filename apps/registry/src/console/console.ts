@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fastifyStatic from '@fastify/static';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
+import { Settings } from '#server';
 import { PACKAGE_ROOT } from '#server/config';
+import { ContentPolicy } from './content-policy.js';
 import { SignInLink } from './sign-in-link.js';
 
 const BUILD = join(PACKAGE_ROOT, 'dist/console');
@@ -13,16 +15,8 @@ const BUILD = join(PACKAGE_ROOT, 'dist/console');
 const SECTIONS = ['skills', 'reviews', 'playground', 'audit', 'admin'];
 const PATHS = ['/', ...SECTIONS.flatMap((section) => [`/${section}`, `/${section}/*`])];
 
-const POLICY = [
-  "default-src 'none'",
-  ...['script', 'style', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
-  ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),
-  "require-trusted-types-for 'script'",
-].join('; ');
-
 const PAGE_HEADERS = {
   'content-type': 'text/html; charset=utf-8',
-  'content-security-policy': POLICY,
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'no-referrer',
   // The page names the assets of this version, so browsers must check it after an upgrade.
@@ -34,14 +28,31 @@ const PAGE_HEADERS = {
 export class WebConsole implements OnModuleInit {
   readonly signInLink = new SignInLink();
 
-  constructor(private readonly host: HttpAdapterHost) {}
+  constructor(
+    private readonly host: HttpAdapterHost,
+    private readonly settings: Settings,
+  ) {}
 
   onModuleInit(): void {
     const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
     this.signInLink.serve(fastify);
-    for (const path of PATHS) {
-      fastify.get(path, (_request, reply) => reply.headers(PAGE_HEADERS).send(readFileSync(join(BUILD, 'index.html'))));
+    const policy = new ContentPolicy(this.settings.oidc?.issuers ?? []);
+    void policy.discover();
+    function sendPage(reply: FastifyReply) {
+      const headers = { ...PAGE_HEADERS, 'content-security-policy': policy.header() };
+      return reply.headers(headers).send(readFileSync(join(BUILD, 'index.html')));
     }
+    for (const path of PATHS) {
+      fastify.get(path, (_request, reply) => {
+        void policy.discover();
+        return sendPage(reply);
+      });
+    }
+    // An identity provider sends the user back here. No other page waits for a provider.
+    fastify.get('/callback', async (_request, reply) => {
+      await policy.discover();
+      return sendPage(reply);
+    });
     // An asset's name holds a hash of its content, so it can be cached for ever.
     void fastify.register(fastifyStatic, {
       root: join(BUILD, 'assets'),
