@@ -18,9 +18,11 @@ export const BIN = fileURLToPath(new URL('../../bin/skillog.js', import.meta.url
 export const OPERATOR_KEY = randomBytes(24).toString('hex');
 export const SECRETS = { SKILLOG_OPERATOR_KEY: OPERATOR_KEY, SKILLOG_SEAL_KEY: randomBytes(32).toString('base64') };
 
-/** The environment without the developer's own Skillog settings. */
-export const cleanEnv = () =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('SKILLOG_')));
+/** The environment without the developer's own Skillog settings, and with a config folder that holds no logins. */
+export const cleanEnv = () => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('SKILLOG_'))),
+  XDG_CONFIG_HOME: join(tmpdir(), `skillog-test-${randomBytes(8).toString('hex')}`),
+});
 
 const leftovers: (() => unknown)[] = [];
 afterAll(async () => {

@@ -24,6 +24,7 @@ import { workspaceCommand } from './commands/workspace.js';
 import { commandGroup } from './arguments/declare.js';
 import { exportCommand, importCommand, lintCommand, syncCommand } from './files/commands.js';
 import { installCommand, outdatedCommand, uninstallCommand, updateCommand } from './install/commands.js';
+import { loginCommand, logoutCommand } from './login/commands.js';
 import { reviewCommand } from './reviews/command.js';
 import { reviewRuleCommand } from './reviews/rules.js';
 import { serveCommand } from './serve.js';
@@ -33,6 +34,8 @@ import { usageCommand } from './usage/command.js';
 
 const COMMANDS = [
   serveCommand,
+  loginCommand,
+  logoutCommand,
   createCommand,
   editCommand,
   listCommand,
@@ -80,7 +83,8 @@ const COMMANDS = [
 
 const DESCRIPTION = `Prompt templates that a team calls as slash commands.
 
-Commands use SKILLOG_URL and SKILLOG_KEY, or else what \`skillog serve\` saved in this folder or one above.`;
+Commands use SKILLOG_URL and SKILLOG_KEY, or else what \`skillog serve\` saved in this folder or one above,
+or else your \`skillog login\`.`;
 
 /** Commander keeps the flags that it parsed, so each run needs a new program. */
 export function createProgram(): Command {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { saveCredentials } from '#server/config';
-import { findConnection } from './connection.js';
+import * as connection from './connection.js';
 
 const url = 'http://127.0.0.1:7411';
 let folder: string;
@@ -12,6 +12,9 @@ beforeEach(() => {
   saveCredentials(join(folder, '.skillog'), { url, key: 'saved', operatorKey: 'saved-operator' });
 });
 afterEach(() => rmSync(folder, { recursive: true }));
+
+const findConnection = (caller, env, from: string) =>
+  connection.findConnection(caller, { XDG_CONFIG_HOME: folder, ...env }, from);
 
 test.each([
   ['member', {}, { url, key: 'saved' }],

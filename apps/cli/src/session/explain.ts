@@ -1,6 +1,6 @@
 import { type Problem, SkillogConnectionError, SkillogError } from '#client';
 import type { Caller, Connection } from './connection.js';
-import { Failure, located } from '../terminal/output.js';
+import { Failure, located, shellWord } from '../terminal/output.js';
 
 const DELETABLE_SHOWN = 10;
 const OPERATOR_ONLY =
@@ -27,7 +27,7 @@ function unanswered({ code, message }: SkillogConnectionError, { urlSource }: Co
   return new Failure(message, `The address is from ${urlSource}.`, advice[code]);
 }
 
-function refused(problem: Problem, { keySource }: Connection, caller: Caller): Failure {
+function refused(problem: Problem, connection: Connection, caller: Caller): Failure {
   const { code, detail, errors = [], deletable = [] } = problem;
   const faults = errors.filter(({ message }) => message !== detail).map(located);
   if (faults.length > 0) {
@@ -39,12 +39,21 @@ function refused(problem: Problem, { keySource }: Connection, caller: Caller): F
   switch (code) {
     case 'unauthenticated':
     case 'forbidden':
-      return new Failure(detail, `The key is from ${keySource}.`, ...(caller === 'operator' ? [OPERATOR_ONLY] : []));
+      return new Failure(detail, ...keyAdvice(problem, connection, caller));
     case 'quota_exceeded':
       return new Failure(detail, ...deletions(deletable));
     default:
       return new Failure(detail);
   }
+}
+
+function keyAdvice({ code }: Problem, { url, key, keySource }: Connection, caller: Caller): string[] {
+  const isLogin = typeof key === 'function';
+  const source = `The ${isLogin ? 'token' : 'key'} is from ${keySource}.`;
+  if (caller === 'operator') return [source, OPERATOR_ONLY];
+  if (code !== 'unauthenticated') return [source];
+  const remedy = isLogin ? 'Sign in again' : 'Get a new key, or use your company login in its place';
+  return [source, `${remedy}: skillog login ${shellWord(url)}`];
 }
 
 function deletions(skills: { id: string; slug: string }[]): string[] {

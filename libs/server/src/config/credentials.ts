@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
 /**
  * What a local `serve` leaves in its data folder, for client commands and for its own next start.
@@ -16,16 +16,19 @@ export const CREDENTIALS_FILE = 'credentials.json';
 
 export const credentialsFile = (dataDir: string): string => join(dataDir, CREDENTIALS_FILE);
 
+export function saveCredentials(dataDir: string, credentials: Credentials): void {
+  saveSecrets(credentialsFile(dataDir), credentials);
+}
+
 /**
- * Replaces the file in one step, so that a reader or a crash never meets half of it. Only its owner
+ * Replaces a JSON file in one step, so that a reader or a crash never meets half of it. Only its owner
  * can read it.
  */
-export function saveCredentials(dataDir: string, credentials: Credentials): void {
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const file = credentialsFile(dataDir);
+export function saveSecrets(file: string, secrets: object): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const draft = `${file}.${randomUUID()}`;
   try {
-    writeFileSync(draft, `${JSON.stringify(credentials, null, 2)}\n`, { mode: 0o600, flag: 'wx', flush: true });
+    writeFileSync(draft, `${JSON.stringify(secrets, null, 2)}\n`, { mode: 0o600, flag: 'wx', flush: true });
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });
@@ -47,7 +50,7 @@ export function readCredentials(dataDir: string): Credentials | undefined {
   );
 }
 
-function jsonOrNothing(text: string): unknown {
+export function jsonOrNothing(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
