@@ -10,6 +10,7 @@ import {
   OrderedQuery,
   PageQuery,
   Reason,
+  textThat,
   Time,
   Version,
   wholeNumber,
@@ -53,6 +54,17 @@ export const SkillDiff = Type.Object({
 });
 export type SkillDiff = Static<typeof SkillDiff>;
 
+/** Moving a label makes no version, so `If-Match` cannot tell that someone did. */
+export const LabelsQuery = Type.Object({
+  ifLabels: optional(
+    textThat('labels with their versions, such as beta:3,live:2', (text) =>
+      text.split(',').every((pair) => text === '' || /^[a-z\d._-]+:[1-9]\d*$/.test(pair)),
+    ),
+    "Refuse with `version_conflict` unless these are all the skill's labels, as in `beta:3,live:2`. Empty for none",
+  ),
+});
+export type LabelsQuery = Static<typeof LabelsQuery>;
+
 export const Rollback = Type.Object({ version: Version, note: optional(Note) });
 export type Rollback = Static<typeof Rollback>;
 
@@ -75,6 +87,7 @@ export const AuditEvent = Type.Object({
   actor: Type.String(),
   via: Type.Optional(Type.String()),
   data: JsonObject,
+  about: optional(JsonObject, 'If `data` has only the id of a key, skill or the like: the data that describes it'),
   erased: Type.Optional(Type.Literal(true, { description: 'Its text has been erased' })),
 });
 export type AuditEvent = Static<typeof AuditEvent>;
@@ -82,6 +95,7 @@ export type AuditEvent = Static<typeof AuditEvent>;
 export const EventFilter = Type.Object({
   after: optional(Count, 'A `seq`: only later events'),
   skillId: optional(Type.String()),
+  q: optional(Type.String(), 'Only the events of skills whose slug holds this text, deleted ones too'),
   actor: optional(Type.String()),
   type: optional(Type.String()),
 });
@@ -98,7 +112,7 @@ export const FeedQuery = Type.Object({
 });
 export type FeedQuery = Static<typeof FeedQuery>;
 
-export const FeedItem = Type.Object({ ...AuditEvent.properties, cursor: Type.String() });
+export const FeedItem = Type.Object({ ...Type.Omit(AuditEvent, ['about']).properties, cursor: Type.String() });
 export type FeedItem = Static<typeof FeedItem>;
 
 const feedOf = <T extends typeof FeedItem | typeof Publication>(item: T) =>

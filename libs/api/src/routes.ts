@@ -70,7 +70,7 @@ export const ROUTES = {
   },
   'DELETE /api/skills/:id': { summary: 'Delete a skill; its history stays and its slug is free' },
   'POST /api/skills/:id/fork': {
-    summary: 'Make an editable copy of a marketplace skill',
+    summary: 'Make an editable copy of a marketplace skill, or of a deleted one',
     body: skill.Fork,
     status: 201,
     answer: skill.SavedSkill,
@@ -113,6 +113,7 @@ export const ROUTES = {
   'GET /api/skills/:id/diff': { summary: 'Compare two versions', query: history.DiffQuery, answer: history.SkillDiff },
   'POST /api/skills/:id/rollback': {
     summary: "Make a new version with an old one's content, and move `live` to it",
+    query: history.LabelsQuery,
     body: history.Rollback,
     answer: skill.SavedSkill,
   },
@@ -127,10 +128,15 @@ export const ROUTES = {
   'PUT /api/skills/:id/labels/:label': {
     summary: 'Point a label at a version; while `live` exists, a bare /slug calls that version',
     params: { label: Label },
+    query: history.LabelsQuery,
     body: history.LabelTarget,
     answer: skill.Skill,
   },
-  'DELETE /api/skills/:id/labels/:label': { summary: 'Remove a label', params: { label: Label } },
+  'DELETE /api/skills/:id/labels/:label': {
+    summary: 'Remove a label',
+    params: { label: Label },
+    query: history.LabelsQuery,
+  },
 
   'GET /api/review-rules': listing(review.ReviewRule, "List the global rule, and those of the caller's workspaces"),
   'GET /api/review-rules/global': { summary: 'Read the rule for global skills', answer: review.ReviewRule },

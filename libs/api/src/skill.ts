@@ -80,6 +80,8 @@ export const Skill = Type.Object({
   createdAt: Time,
   updatedBy: Type.String(),
   updatedAt: Time,
+  deletedBy: optional(Type.String(), 'Present in the list of deleted skills'),
+  deletedAt: optional(Time),
   source: Type.Optional(SkillSource),
   syncSource: Type.Optional(Type.String({ description: 'The folder of files whose `skillog sync` manages it' })),
   maintainer: Type.Optional(Type.String({ description: 'The workspace whose editors can edit this global skill' })),

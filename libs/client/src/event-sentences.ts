@@ -1,15 +1,27 @@
 import type { AuditEvent, JsonObject } from '#api';
 import { fieldTitle } from './field-titles.js';
 
-/** `field` gives a field of the event's data as text, with commas between the items of a list. */
+/**
+ * `data` is the event's data with its `actor`, on top of what `about` says of its subject. `field` gives
+ * one field of that as text, with commas between the items of a list.
+ */
 type Sentence = (field: (name: string) => string, data: JsonObject) => string;
 
-/** Names an event's skill and its place: "/tidy in support", "/tidy (global)", or "/tidy" for a personal one. */
-const skill: Sentence = (f, { workspaceId, ownerId }) => {
+/** Names an event's skill and its place: "/tidy in support", "/tidy (global)", "ana’s /tidy", or "/tidy" for the actor's own. */
+const skill: Sentence = (f, { slug, workspaceId, ownerId, actor = ownerId }) => {
+  if (slug === undefined) return `the skill ${f('skillId')}`;
   if (workspaceId) return `/${f('slug')} in ${f('workspaceId')}`;
-  return ownerId === null ? `/${f('slug')} (global)` : `/${f('slug')}`;
+  if (ownerId === null) return `/${f('slug')} (global)`;
+  return ownerId === actor ? `/${f('slug')}` : `${f('ownerId')}’s /${f('slug')}`;
 };
 const version: Sentence = (f, data) => `v${f('version')} of ${skill(f, data)}`;
+
+/** Names a key and its holder: "the key “laptop” of ana". A key with no name is told from others by its id. */
+const key: Sentence = (f, { name, userId }) => {
+  if (userId === null) return `the key of the service ${f('name') || f('keyId')}`;
+  return `the key ${name ? `“${f('name')}”` : f('keyId')}${userId ? ` of ${f('userId')}` : ''}`;
+};
+const webhook: Sentence = (f, { name }) => `the webhook ${name ? `“${f('name')}”` : f('webhookId')}`;
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -60,7 +72,8 @@ const SENTENCES: Record<string, Sentence> = {
   SkillPatched: patched,
   SkillTombstoned: (f, data) => `deleted ${skill(f, data)}`,
   SkillRestored: (f, data) => `restored ${skill(f, data)}`,
-  SkillErased: (f) => `erased versions ${f('versions')} of the skill ${f('skillId')}: ${f('reason')}`,
+  SkillErased: (f, data) =>
+    `erased ${[data.versions].flat().length === 1 ? 'version' : 'versions'} ${f('versions')} of ${skill(f, data)}: ${f('reason')}`,
   FilePartStored: (f, { bytes }) => `uploaded ${f('bytes')} ${bytes === 1 ? 'byte' : 'bytes'} of a file`,
   UploadsDropped: () => 'dropped the files of uploads that were cut short',
   LabelSet: (f, data) => `pointed ${f('label')} at ${version(f, data)}`,
@@ -89,18 +102,22 @@ const SENTENCES: Record<string, Sentence> = {
   GroupRemoved: (f) => `ended the role of the group ${f('group')} in the org`,
   WorkspaceGroupSet: (f) => `made the group ${f('group')} ${f('role')} in ${f('workspaceId')}`,
   WorkspaceGroupRemoved: (f) => `removed the group ${f('group')} from ${f('workspaceId')}`,
-  KeyIssued: (f, { userId }) => `issued a key for ${userId === null ? `the service ${f('name')}` : f('userId')}`,
-  KeyExpirySet: (f) => `made the key ${f('keyId')} expire at ${f('expiresAt')}`,
-  KeyRevoked: (f) => `revoked the key ${f('keyId')}`,
+  KeyIssued: (f, { userId, name }) => {
+    if (userId === null) return `issued a key for the service ${f('name') || f('keyId')}`;
+    return `issued ${name ? `the key “${f('name')}”` : 'a key'} for ${f('userId')}`;
+  },
+  KeyExpirySet: (f, data) => `made ${key(f, data)} expire at ${f('expiresAt').replace(/T(\d\d:\d\d).*Z/, ' $1 UTC')}`,
+  KeyRevoked: (f, data) => `revoked ${key(f, data)}`,
   CatalogCreated: (f, { name }) =>
     `created ${name ? `the catalog “${f('name')}”` : 'a catalog'} for ${f('workspaceId')}`,
-  CatalogRemoved: (f) => `ended the catalog ${f('catalogId')}`,
-  WebhookCreated: (f, { name }) => `created the webhook ${name ? `“${f('name')}”` : f('webhookId')}`,
-  WebhookRemoved: (f) => `deleted the webhook ${f('webhookId')}`,
+  CatalogRemoved: (f, { name, workspaceId }) =>
+    `ended the catalog ${name ? `“${f('name')}”` : f('catalogId')}${workspaceId ? ` of ${f('workspaceId')}` : ''}`,
+  WebhookCreated: (f, data) => `created ${webhook(f, data)}`,
+  WebhookRemoved: (f, data) => `deleted ${webhook(f, data)}`,
   DlpPolicySet: () => 'changed the masking policy',
   TextUnmasked: (f) => `unmasked text of ${f('sealedFor')}: ${f('reason')}`,
   SubscriptionSet: (f) => `subscribed to ${f('url')}`,
-  SubscriptionRemoved: (f) => `ended the subscription ${f('subscriptionId')}`,
+  SubscriptionRemoved: (f, { url }) => `ended the subscription ${url ? `to ${f('url')}` : f('subscriptionId')}`,
   OrgCreated: (f) => `created the org, on the ${f('tier')} tier`,
   TierChanged: (f) => `moved the org to the ${f('tier')} tier`,
 };
@@ -112,5 +129,7 @@ export const EVENT_TYPES = Object.keys(SENTENCES);
  * Says what an event's actor did, as in "deleted /tidy in support". An unknown type shows as its name. The result holds
  * users' text, so escape it for wherever it is shown.
  */
-export const describeEvent = ({ type, data }: Pick<AuditEvent, 'type' | 'data'>): string =>
-  SENTENCES[type]?.((name) => [data[name]].flat().join(', '), data) ?? type;
+export function describeEvent(event: Pick<AuditEvent, 'type' | 'data' | 'about'> & { actor?: string }): string {
+  const data: JsonObject = { ...event.about, ...event.data, actor: event.actor };
+  return SENTENCES[event.type]?.((name) => [data[name]].flat().join(', '), data) ?? event.type;
+}

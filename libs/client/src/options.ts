@@ -38,6 +38,11 @@ export interface VersionedWriteOptions extends WriteOptions {
   ifVersion?: number;
 }
 
+export interface LabelledWriteOptions extends VersionedWriteOptions {
+  /** Refuse with `version_conflict` unless the skill's `labels` are still these. Moving one makes no version. */
+  ifLabels?: Record<string, number>;
+}
+
 export interface UploadOptions {
   /**
    * The bytes of the skill's `files` and `original`, in any order. The server matches them by their

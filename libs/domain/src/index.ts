@@ -7,6 +7,7 @@ export * from './decide/command.js';
 export * from './decide/dlp.js';
 export * from './decide/files.js';
 export * from './decide/following.js';
+export * from './decide/forks.js';
 export * from './decide/groups.js';
 export * from './decide/keys.js';
 export * from './decide/labels.js';

@@ -4,6 +4,7 @@ import { concernsFollowers, isVersionEvent, knownEvent, movedFrom, VERSION_EVENT
 import { type CommitRecord, hashPrefix, type JournalEvent } from '#journal';
 import type { Value } from './index-file.js';
 import type { Location } from './record-store.js';
+import { subjectMadeBy } from './subjects.js';
 
 /**
  * `events` has a row for each accepted event:
@@ -16,6 +17,7 @@ import type { Location } from './record-store.js';
  *
  * `superseded` has the offsets of repeated commits in journal.db, which hold the same text again.
  * `listings` has a row for each file of each version: the prefix of the file's hash, and the version's body.
+ * `subjects` has the `seq` of the event that made each subject, and a skill's slug, which never changes.
  */
 export const SCHEMA = `
   CREATE TABLE file.events (
@@ -32,7 +34,9 @@ export const SCHEMA = `
   CREATE INDEX file.by_hash ON erased (org, hash);
   CREATE TABLE file.superseded (org, at);
   CREATE TABLE file.listings (org, file, body);
-  CREATE INDEX file.by_file ON listings (file);`;
+  CREATE INDEX file.by_file ON listings (file);
+  CREATE TABLE file.subjects (org, id, seq, slug);
+  CREATE INDEX file.by_subject ON subjects (org, id);`;
 
 export interface EventLocation extends Location {
   org: string;
@@ -89,6 +93,11 @@ export function listingsOf({ commit, bodies }: CommitRecord, event: JournalEvent
   if (known === undefined || !isVersionEvent(known)) return [];
   const hashes = new Set(allFilesOf(known.text).map(({ sha256 }) => sha256));
   return Array.from(hashes, (sha256) => [commit.org, hashPrefix(sha256), body]);
+}
+
+export function subjectsOf({ commit }: CommitRecord, event: JournalEvent): Value[][] {
+  const id = subjectMadeBy(event);
+  return id === undefined ? [] : [[commit.org, id, event.seq, textOrNull(event.data.slug)]];
 }
 
 const textOrNull = (value: unknown): string | null => (typeof value === 'string' ? value : null);

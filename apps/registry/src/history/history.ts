@@ -18,7 +18,7 @@ import { type Batch, isDamage, Journal, LogUnfit } from '#log';
 import { commitsOf, type Projection, ProjectionRunner } from '#projection';
 import { DataFolder, Lifecycle } from '#server';
 import { Logger, Telemetry } from '#telemetry';
-import { type EventLocation, keyOf, listingsOf, rowOf, SCHEMA, SELECT_LOCATIONS } from './event-table.js';
+import { type EventLocation, keyOf, listingsOf, rowOf, SCHEMA, SELECT_LOCATIONS, subjectsOf } from './event-table.js';
 import { IndexFile, type IndexSnapshot, type Value } from './index-file.js';
 import {
   CopiedRecords,
@@ -39,12 +39,12 @@ export interface StoredEvent extends PastEvent {
   record: CommitRecord;
 }
 
-type IndexTable = 'events' | 'erased' | 'superseded' | 'listings';
+type IndexTable = 'events' | 'erased' | 'superseded' | 'listings' | 'subjects';
 
 type Entries = [files: { rows: IndexSnapshot; copies: CopiesSnapshot | undefined }, ...chains: ChainEntry[]];
 
 /** Raise this when the tables or their rows change. */
-const INDEX_VERSION = 4;
+const INDEX_VERSION = 5;
 
 /** Parsed records are kept in memory up to this many characters. */
 const CACHED_CHARACTERS = 16 * 1024 * 1024;
@@ -87,7 +87,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
   apply(batch: Batch): void {
     const { index, store } = this.requireFiles();
     const { partition, values } = batch;
-    const rows: Record<IndexTable, Value[][]> = { events: [], erased: [], superseded: [], listings: [] };
+    const rows: Record<IndexTable, Value[][]> = { events: [], erased: [], superseded: [], listings: [], subjects: [] };
     const accepted: (NewCopy & { record: CommitRecord })[] = [];
     commitsOf(batch).forEach((record, i) => {
       if (!record) return;
@@ -102,6 +102,7 @@ export class History implements Projection<Entries>, OnApplicationShutdown {
       for (const event of record.commit.events) {
         rows.events.push(rowOf(record, event, location));
         rows.listings.push(...listingsOf(record, event));
+        rows.subjects.push(...subjectsOf(record, event));
         for (const hash of erasuresOf(event)) rows.erased.push([record.commit.org, hash, hashPrefix(hash)]);
       }
     }

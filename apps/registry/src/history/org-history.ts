@@ -1,3 +1,4 @@
+import type { JsonObject } from '#api';
 import {
   type DomainEvent,
   evolve,
@@ -6,12 +7,15 @@ import {
   type Placement,
   readEvent,
   type ReviewEventType,
+  type Stamp,
   VERSION_EVENT_TYPES,
   type VersionEvent,
+  viewEvent,
 } from '#domain';
-import { encodeRecord, hashPrefix } from '#journal';
+import { encodeRecord, hashPrefix, type JournalEvent } from '#journal';
 import { keyOf } from './event-table.js';
 import type { History, PastEvent } from './history.js';
+import { subjectNamedBy } from './subjects.js';
 
 const IS_VERSION = `type IN ('${VERSION_EVENT_TYPES.join("', '")}')`;
 
@@ -22,13 +26,15 @@ export interface EventSearch {
   newestFirst?: boolean;
   limit: number;
   skillId?: string;
+  /** A part of the slug of the event's skill. */
+  q?: string;
   actor?: string;
   type?: string;
   /** Leaves out the parts of files, whose records are slow to read. */
   withoutFiles?: boolean;
 }
 
-export type DeletedSkill = Placement & { slug: string; id: string; version: number; seq: number };
+export type DeletedSkill = Placement & { slug: string; id: string; version: number } & Stamp;
 
 /** For an org that is running, and whose events have therefore all been read once before. */
 export function typed({ event, bodyLine }: PastEvent): DomainEvent {
@@ -65,7 +71,7 @@ export class OrgHistory implements Past {
   /** Each skill that was ever deleted, as it was the last time, in the order of slug and id, from after this pair. */
   *everDeleted(slug: string, id: string): Generator<DeletedSkill> {
     // SQLite takes the other columns from the row that has the greatest `seq`.
-    const sql = `SELECT slug, skill AS id, version, ownerId, workspaceId, max(seq) AS seq FROM events
+    const sql = `SELECT slug, skill AS id, version, ownerId, workspaceId, actor, time, max(seq) AS seq FROM events
       WHERE org = ? AND slug IS NOT NULL AND (slug, skill) > (?, ?) GROUP BY slug, skill ORDER BY slug, skill LIMIT 500`;
     for (let last: { slug: string; id: string } | undefined = { slug, id }; last !== undefined;) {
       const found: DeletedSkill[] = this.history.rows(sql, this.org, last.slug, last.id);
@@ -103,24 +109,32 @@ export class OrgHistory implements Past {
     return this.history.rows(sql, hashPrefix(sha256), this.org, limit).length;
   }
 
-  search({
-    after,
-    before = Number.MAX_SAFE_INTEGER,
-    newestFirst,
-    limit,
-    skillId,
-    actor,
-    type,
-    withoutFiles,
-  }: EventSearch) {
+  search(wanted: EventSearch) {
+    const { after, before = Number.MAX_SAFE_INTEGER, newestFirst, limit, skillId, q, actor, type } = wanted;
     const filters = Object.entries({ actor, type }).flatMap(([column, value]) =>
-      value === undefined ? [] : { clause: `${column} = ? AND`, value },
+      value === undefined ? [] : { clause: `${column} = ? AND`, values: [value] },
     );
+    if (q !== undefined) {
+      const clause = 'skill IN (SELECT id FROM subjects WHERE org = ? AND instr(slug, lower(?))) AND';
+      filters.push({ clause, values: [this.org, q] });
+    }
+    if (wanted.withoutFiles) filters.push({ clause: `type != 'FilePartStored' AND`, values: [] });
     const order = newestFirst ? 'DESC' : 'ASC';
-    const conditions = [...filters.map(({ clause }) => clause), withoutFiles ? `type != 'FilePartStored' AND` : ''];
-    const clauses = `${conditions.join(' ')} seq > ? AND seq < ? ORDER BY seq ${order} LIMIT ?`;
-    const values = [...filters.map(({ value }) => value), after, before, limit];
+    const clauses = `${filters.map(({ clause }) => clause).join(' ')} seq > ? AND seq < ? ORDER BY seq ${order} LIMIT ?`;
+    const values = [...filters.flatMap(({ values }) => values), after, before, limit];
     return skillId === undefined ? this.where(clauses, ...values) : this.ofSkill(skillId, clauses, ...values);
+  }
+
+  /** For an event that holds only its subject's id, the data of an earlier event that says what the subject is. */
+  about(event: JournalEvent): JsonObject | undefined {
+    const id = subjectNamedBy(event);
+    if (id === undefined) return undefined;
+    // A skill can move, so its last version says where it is.
+    const [found] =
+      event.data.skillId === id
+        ? this.ofSkill(id, `${IS_VERSION} AND seq < ? ORDER BY seq DESC LIMIT 1`, event.seq)
+        : this.where('seq = (SELECT min(seq) FROM subjects WHERE org = ? AND id = ?)', this.org, id);
+    return found && viewEvent(found.event, undefined).data;
   }
 
   /** For each skill that is or was shared with followers, its latest such event, if that is after `after`. */

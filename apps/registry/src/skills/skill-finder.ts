@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { invalidRequest, type Page, Refusal, type Skill, type SkillQuery } from '#api';
+import { invalidRequest, type LabelsQuery, type Page, Refusal, type Skill, type SkillQuery } from '#api';
 import * as domain from '#domain';
 import { decodeCursor, encodeCursor, ifMatchOf, limitOf, PAGE_BYTES } from '#http';
 import { Query, SkillIndex } from '#search';
@@ -67,9 +67,9 @@ export class SkillFinder {
   }
 
   /** The skill that a write is meant for. */
-  targetOf(ctx: MemberContext, id: string): domain.Target {
+  targetOf(ctx: MemberContext, id: string, { ifLabels }: LabelsQuery = {}): domain.Target {
     this.requireNotBuiltin(id);
-    return { id, ifVersion: ifMatchOf(ctx.exchange.request) };
+    return { id, ifVersion: ifMatchOf(ctx.exchange.request), ifLabels: ifLabels?.split(',').filter(Boolean) };
   }
 
   requireNotBuiltin(id: string): void {
@@ -137,7 +137,7 @@ function deletedSkills({ org, caller, past }: MemberContext, query: SkillQuery, 
       read.bytes += JSON.stringify(skill).length;
       if (filter.allows(skill) && search.matches(skill)) {
         if (items.length === limitOf(query)) return { items, next: encodeCursor(after) };
-        items.push(skill);
+        items.push({ ...skill, deletedBy: deleted.actor, deletedAt: deleted.time });
       }
     }
     after = key;

@@ -60,7 +60,7 @@ export class SkillsController {
   fork(@Authorized() ctx: MemberContext, @Param('id') original: string, @Body() body: Fork): Promise<SavedSkill> {
     this.finder.requireNotBuiltin(original);
     return saveNew(ctx, (id) =>
-      save(ctx, id, (context) => domain.forkSkill(context, id, original, body, this.reserved)),
+      save(ctx.withPast(), id, (context) => domain.forkSkill(context, ctx.past, id, original, body, this.reserved)),
     );
   }
 }

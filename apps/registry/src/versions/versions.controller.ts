@@ -62,23 +62,25 @@ export class VersionsController {
   }
 
   @Route('POST /api/skills/:id/rollback')
-  @Writes('author')
+  @Writes('author', { takesQuery: true })
   @AcceptsHeader('If-Match')
   rollback(
     @Authorized() ctx: MemberContext,
     @Param('id') id: string,
     @Body() body: api.Rollback,
+    @Query() query: api.LabelsQuery,
   ): Promise<api.SavedSkill> {
-    const target = this.finder.targetOf(ctx, id);
+    const target = this.finder.targetOf(ctx, id, query);
     return save(ctx.withPast(), id, (context) => domain.rollBack(context, ctx.past, target, body.version, body.note));
   }
 
   @Route('POST /api/skills/:id/restore')
   @Writes('author')
+  @AcceptsHeader('If-Match')
   async restore(@Authorized() ctx: MemberContext, @Param('id') id: string): Promise<api.SavedSkill> {
-    this.finder.requireNotBuiltin(id);
+    const target = this.finder.targetOf(ctx, id);
     const skill = await save(ctx.withPast(), id, (context) =>
-      domain.restoreSkill(context, ctx.past, id, this.reserved),
+      domain.restoreSkill(context, ctx.past, target, this.reserved),
     );
     // Labels that did not fit into the restore's commit go into further ones. If that is cut short,
     // a retry of the request finishes it.
@@ -100,15 +102,16 @@ export class VersionsController {
   }
 
   @Route('PUT /api/skills/:id/labels/:label')
-  @Writes('author')
+  @Writes('author', { takesQuery: true })
   @AcceptsHeader('If-Match')
   setLabel(
     @Authorized() ctx: MemberContext,
     @Param('id') id: string,
     @Param('label') label: string,
     @Body() { version }: api.LabelTarget,
+    @Query() query: api.LabelsQuery,
   ): Promise<api.Skill> {
-    const target = this.finder.targetOf(ctx, id);
+    const target = this.finder.targetOf(ctx, id, query);
     return ctx.withPast().write(
       (context) => domain.setLabel(context, ctx.past, target, label, version),
       (_, { org, caller }) => domain.viewSkill(org, domain.visibleSkill(org, caller, id)),
@@ -116,10 +119,15 @@ export class VersionsController {
   }
 
   @Route('DELETE /api/skills/:id/labels/:label')
-  @Writes('author')
+  @Writes('author', { takesQuery: true })
   @AcceptsHeader('If-Match')
-  removeLabel(@Authorized() ctx: MemberContext, @Param('id') id: string, @Param('label') label: string): Promise<void> {
-    const target = this.finder.targetOf(ctx, id);
+  removeLabel(
+    @Authorized() ctx: MemberContext,
+    @Param('id') id: string,
+    @Param('label') label: string,
+    @Query() query: api.LabelsQuery,
+  ): Promise<void> {
+    const target = this.finder.targetOf(ctx, id, query);
     return ctx.write((context) => domain.removeLabel(context, target, label));
   }
 

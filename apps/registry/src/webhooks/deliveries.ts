@@ -64,8 +64,9 @@ export class Deliveries implements OnApplicationShutdown {
       store: this.store,
       confirmLease: () => this.lease?.confirm(),
       deliver: async (webhook, stored, signal) => {
-        const message = eventMessage(journal.id, webhook.format, stored);
-        const outcome = await this.receivers.post(stored.record.commit.org, webhook, message, signal);
+        const { org } = stored.record.commit;
+        const message = eventMessage(journal.id, webhook.format, stored, replica.pastOf(org).about(stored.event));
+        const outcome = await this.receivers.post(org, webhook, message, signal);
         attempts.inc({ outcome: outcome.delivered ? 'delivered' : 'failed' });
         return outcome;
       },

@@ -1,6 +1,6 @@
 // What a receiver is sent, in each format.
 import { randomUUID } from 'node:crypto';
-import type { WebhookFormat } from '#api';
+import type { JsonObject, WebhookFormat } from '#api';
 import { describeEvent } from '#client';
 import { cloudEventOf, type WebhookRow } from '#domain';
 import type { StoredEvent } from '../history/history.js';
@@ -27,14 +27,20 @@ const INSIDE_A_LINK = /(?<=(?<![a-z\d])[@#]|[a-z]:)(?=\S)/giu;
 const INSIDE_A_HOST = /(?<=[\p{L}\p{N}]\.)(?=\p{L})/gu;
 const ZERO_WIDTH_SPACE = '\u200b';
 
-export function eventMessage(journalId: string, format: WebhookFormat, stored: StoredEvent): Message {
+/** `about` describes the event's subject, for a sentence that would otherwise name only an id. */
+export function eventMessage(
+  journalId: string,
+  format: WebhookFormat,
+  stored: StoredEvent,
+  about?: JsonObject,
+): Message {
   const { record, event, bodyLine } = stored;
   const { org, n } = record.commit;
   // CloudEvents allows only lower-case letters and digits in an attribute's name.
   const cloudEvent = { ...cloudEventOf(journalId, org, event, bodyLine), commithash: record.hash, commitnumber: n };
   // The id holds the hash because a `seq` is used again after an older backup is loaded.
   const id = `msg_${event.seq}_${record.hash.slice(0, 32)}`;
-  return messageOf(format, id, cloudEvent, `${event.actor} ${describeEvent(cloudEvent)}`);
+  return messageOf(format, id, cloudEvent, `${event.actor} ${describeEvent({ ...cloudEvent, about })}`);
 }
 
 /** A made-up event. It has no `seq` and no commit, so that no receiver takes it for a part of the org's history. */

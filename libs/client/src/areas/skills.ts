@@ -1,6 +1,7 @@
 import type * as api from '#api';
 import type { Listing } from '../listing.js';
 import type {
+  LabelledWriteOptions,
   ListOptions,
   OrderedListOptions,
   RequestOptions,
@@ -33,11 +34,11 @@ export class Skills extends Area {
   }
 
   /** Undoes a delete as a new version, with its labels. `list({ deleted: true })` finds ids. */
-  restore(id: string, options?: WriteOptions): Promise<api.SavedSkill> {
+  restore(id: string, options?: VersionedWriteOptions): Promise<api.SavedSkill> {
     return this.transport.write('POST /api/skills/:id/restore', { id }, options);
   }
 
-  /** An editable copy of a marketplace skill. */
+  /** An editable copy of a marketplace skill, or of a deleted one that the caller could restore. */
   fork(id: string, fork: api.Fork = {}, options?: WriteOptions): Promise<api.SavedSkill> {
     return this.transport.write('POST /api/skills/:id/fork', { id, body: fork }, options);
   }
@@ -61,6 +62,11 @@ export class Skills extends Area {
   }
 }
 
+function labelsQuery({ ifLabels }: LabelledWriteOptions = {}): api.LabelsQuery {
+  const pairs = ifLabels && Object.entries(ifLabels).map((pair) => pair.join(':'));
+  return { ifLabels: pairs?.join() };
+}
+
 /** Each method takes a skill's id. Admins can also read and erase a deleted skill's history. */
 export class Versions extends Area {
   /** An erased version is listed with `erased: true` and empty text. */
@@ -78,17 +84,26 @@ export class Versions extends Area {
   }
 
   /** Makes a new version with this one's content, and moves `live` to it if that label exists. */
-  rollback(id: string, to: api.Rollback, options?: VersionedWriteOptions): Promise<api.SavedSkill> {
-    return this.transport.write('POST /api/skills/:id/rollback', { id, body: to }, options);
+  rollback(id: string, to: api.Rollback, options?: LabelledWriteOptions): Promise<api.SavedSkill> {
+    return this.transport.write(
+      'POST /api/skills/:id/rollback',
+      { id, query: labelsQuery(options), body: to },
+      options,
+    );
   }
 
   /** While the label `live` exists, a bare `/slug` calls its version, and edits are drafts. */
-  setLabel(id: string, label: string, version: number, options?: VersionedWriteOptions): Promise<api.Skill> {
-    return this.transport.write('PUT /api/skills/:id/labels/:label', { id, label, body: { version } }, options);
+  setLabel(id: string, label: string, version: number, options?: LabelledWriteOptions): Promise<api.Skill> {
+    const input = { id, label, query: labelsQuery(options), body: { version } };
+    return this.transport.write('PUT /api/skills/:id/labels/:label', input, options);
   }
 
-  removeLabel(id: string, label: string, options?: VersionedWriteOptions): Promise<void> {
-    return this.transport.write('DELETE /api/skills/:id/labels/:label', { id, label }, options);
+  removeLabel(id: string, label: string, options?: LabelledWriteOptions): Promise<void> {
+    return this.transport.write(
+      'DELETE /api/skills/:id/labels/:label',
+      { id, label, query: labelsQuery(options) },
+      options,
+    );
   }
 
   /** For admins. It cannot be undone, and `reason` stays in the journal. */

@@ -10,7 +10,7 @@ import type { Home } from '../placement.js';
 import { isErased } from '../read-event.js';
 import type { LabelRow, SkillRow } from '../rows.js';
 import { requireAuthorAt, visibleSkill } from '../scopes.js';
-import { identityOf, requireEditable, requireVersion, type Target } from './skill-rules.js';
+import { identityOf, requireEditable, requireLabels, requireVersion, type Target } from './skill-rules.js';
 
 export function setLabel(
   context: CommandContext,
@@ -85,5 +85,6 @@ function labelledSkill({ org, caller }: CommandContext, target: Target, label: s
   if (label !== LIVE || approvalsNeeded(org, skill) === 0) requireEditable(skill);
   requireAuthorAt(org, caller, skill);
   requireVersion(skill, target);
+  requireLabels(org, skill, target);
   return skill;
 }

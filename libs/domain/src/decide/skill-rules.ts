@@ -12,6 +12,8 @@ import { requireVersionOf } from './command.js';
 export interface Target {
   id: string;
   ifVersion?: readonly number[];
+  /** All the labels that it must have, each with its version, as in `live:2`. */
+  ifLabels?: readonly string[];
 }
 
 export function identityOf(skill: SkillRow) {
@@ -84,4 +86,11 @@ export function requireFreeSlug(org: OrgState, placement: Placement, slug: strin
 
 export function requireVersion({ version }: SkillRow, { ifVersion }: Target): void {
   requireVersionOf('The skill', version, ifVersion);
+}
+
+export function requireLabels(org: OrgState, { id, version }: SkillRow, { ifLabels }: Target): void {
+  const labels = Array.from(org.labelsOf(id).values(), (row) => `${row.label}:${row.version}`);
+  if (ifLabels === undefined || labels.sort().join() === ifLabels.toSorted().join()) return;
+  const detail = "The skill's labels have changed. Read it again, then redo your change.";
+  throw new Refusal('version_conflict', detail, { currentVersion: version });
 }

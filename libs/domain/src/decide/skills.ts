@@ -1,8 +1,7 @@
-import { type Fork, invalidRequest, type NewSkill, Refusal, type SkillContent, type SkillPatch } from '#api';
+import { invalidRequest, type NewSkill, type SkillContent, type SkillPatch } from '#api';
 import { checkContent, checkSecrets } from '#call';
 import type { CommandContext } from './command.js';
 import { type Caller, requireWorkspace } from '../access.js';
-import { calledVersion } from '../callable.js';
 import { applyPatch, contentOfDraft, fieldsIn, fieldsThatDiffer, pickContent } from '../content.js';
 import type { NewEvent } from '../events.js';
 import type { ReservedSlugs } from '../names.js';
@@ -46,32 +45,6 @@ export function createSkill(
   const identity = { skillId, slug, version: 1, origin: 'custom' as const, ...home };
   const data = { ...identity, enabled, createdBy: caller.userId, createdAt: time, syncSource };
   return [{ type: 'SkillCreated', data, text: { ...content, note, deprecated } }];
-}
-
-export function forkSkill(
-  context: CommandContext,
-  skillId: string,
-  originalId: string,
-  fork: Fork,
-  reserved: ReservedSlugs,
-): NewEvent[] {
-  const followed = visibleSkill(context.org, context.caller, originalId);
-  if (followed.origin !== 'marketplace') {
-    throw invalidRequest('', 'Only a marketplace skill can be forked.');
-  }
-  const original = calledVersion(context.org, followed);
-  if (original === undefined)
-    throw new Refusal('review_required', 'A followed skill can be forked once it is approved.');
-  const { slug = original.slug, scope, workspaceId, maintainer } = fork;
-  const forkedFrom = { skillId: originalId, version: original.version };
-  // An imported SKILL.md names its skill, so a fork with another slug cannot use it.
-  const content = slug === original.slug ? original.content : applyPatch(original.content, { original: null });
-  const draft = { ...content, slug, scope, workspaceId, maintainer };
-  return createSkill(context, skillId, draft, reserved).map((made) => ({
-    ...made,
-    data: { ...made.data, forkedFrom },
-    text: content,
-  }));
 }
 
 /** A rollback gives a `replacement`, which takes the place of all the content. */

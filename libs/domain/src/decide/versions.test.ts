@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { deletion, erased, givenHistory, label, version } from '../../../../test/support/history.js';
 import { as, CONTENT, expectOutcome, member, skill } from '../../../../test/support/scenario.js';
 import { ReservedSlugs } from '../names.js';
-import { forkSkill } from './skills.js';
+import { forkSkill } from './forks.js';
 import { canRestore, eraseVersions, restoreSkill, rollBack } from './versions.js';
 
 const RESERVED = new ReservedSlugs(['help'], []);
@@ -72,7 +72,7 @@ test.each([
   ],
 ])('restoreSkill: %s (%#)', (_, events, who, expected) => {
   const { org, past } = givenHistory(...events);
-  expectOutcome(() => restoreSkill(as(who, org), past, 's', RESERVED), expected);
+  expectOutcome(() => restoreSkill(as(who, org), past, { id: 's' }, RESERVED), expected);
 });
 
 test.each([
@@ -80,7 +80,7 @@ test.each([
   ['live', [erased(two[0]), two[1], labelled]],
 ])('a skill whose %s version is erased cannot be restored, and is not offered', (_, events) => {
   const { org, past } = givenHistory(...events);
-  expectOutcome(() => restoreSkill(as('admin', org), past, 's', RESERVED), 'erased');
+  expectOutcome(() => restoreSkill(as('admin', org), past, { id: 's' }, RESERVED), 'erased');
   expect(canRestore(as('admin', org), past, 's')).toBe(false);
 });
 
@@ -108,6 +108,10 @@ test.each([
   ['beside the original', [original], 'admin', { scope: 'global' }, 'slug_taken'],
   ['over the quota', [original, ...three], 'admin', {}, 'quota_exceeded'],
   ['of a custom skill', [skill('s')], 'admin', {}, 'invalid_request'],
+  ['of a deleted skill', gone(MINE), 'editor', {}, [{ data: forked, text: CONTENT }]],
+  ['of a deleted skill that the caller cannot restore', gone(), 'editor', {}, 'not_found'],
+  ["of another's deleted skill", gone(MINE), 'owner', {}, 'not_found'],
 ])('forkSkill %s', (_, events, who, fork, expected) => {
-  expectOutcome(() => forkSkill(as(who, givenHistory(...events).org), 'new', 's', fork, RESERVED), expected);
+  const { org, past } = givenHistory(...events);
+  expectOutcome(() => forkSkill(as(who, org), past, 'new', 's', fork, RESERVED), expected);
 });

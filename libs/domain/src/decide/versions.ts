@@ -34,6 +34,7 @@ export function rollBack(
   const skill = visibleSkill(org, caller, target.id);
   rules.requireEditable(skill);
   requireAuthorAt(org, caller, skill);
+  rules.requireLabels(org, skill, target);
   const wanted = visibleVersion(context, past, skill.id, version);
   const content = contentOf(wanted.text);
   checkSecrets({ note });
@@ -47,10 +48,15 @@ export function rollBack(
   return movesLive ? [...events, labelSet(skill, LIVE, current, content)] : events;
 }
 
-export function restoreSkill(context: CommandContext, past: Past, id: string, reserved: ReservedSlugs): NewEvent[] {
+export function restoreSkill(
+  context: CommandContext,
+  past: Past,
+  target: rules.Target,
+  reserved: ReservedSlugs,
+): NewEvent[] {
   const { org, caller } = context;
-  const { data, placement } = restorable(context, past, id);
-  const deleted = { ...skillOf(readableVersion(past, id, data.version)), ...placement };
+  const { data, deleted } = restorableSkill(context, past, target.id);
+  rules.requireVersion(deleted, target);
   rules.requireKnownFields(unknownFieldsOf({ type: 'SkillTombstoned', data }));
   rules.requireUnreserved(reserved, deleted.slug);
   rules.requireFreeSlug(org, deleted, deleted.slug);
@@ -61,6 +67,12 @@ export function restoreSkill(context: CommandContext, past: Past, id: string, re
     { type: 'SkillRestored', data: restored, text: { ...deleted.content, deprecated: deleted.deprecated } },
     ...labels,
   ];
+}
+
+/** A deleted skill as a restore would bring it back, and the data of its tombstone. */
+export function restorableSkill(context: CommandContext, past: Past, id: string) {
+  const { data, placement } = restorable(context, past, id);
+  return { data, deleted: { ...skillOf(readableVersion(past, id, data.version)), ...placement } };
 }
 
 /**
