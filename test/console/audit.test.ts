@@ -52,6 +52,44 @@ inBrowser('the audit view', () => {
     await sees('No skill matches');
   });
 
+  it('shows the text that callers got at that point, and marks a draft', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { id } = await createSkill(admin, 'held', { template: 'one {{input}}' });
+    const path = `/api/skills/${id}`;
+    await ok(admin.patch(path, { template: 'two {{input}}' }));
+    await ok(admin.put(`${path}/labels/live`, { version: 2 }));
+    await ok(admin.patch(path, { template: 'three {{input}}', description: 'Unseen' }));
+    const { seq } = await ok(admin.get('/api/audit/head'));
+    await ok(admin.put(`${path}/labels/live`, { version: 3 }));
+    const { field, sees, expectAccessible } = await openAs(admin, `/audit/registry?q=held&at=${seq}`);
+    const row = field('Skills').locator('summary');
+    await expectTexts(row, [expect.stringMatching(/^\/heldThe skill held@livev3 was a draft.*v2$/)]);
+    await row.click();
+    await expectTexts(field('Skills').locator('details > div > div'), [
+      'Version 2, which callers got@livetwo {{input}}Open version 2',
+      'Version 3, a draft, which a bare call did not getthree {{input}}Open version 3',
+    ]);
+    await expectAccessible();
+    await field('After event').press('ArrowRight');
+    await sees('Version 3, which callers got');
+  });
+
+  it('finds the events of a deleted skill by its slug, and says whose key was revoked', async () => {
+    const { admin, addMember } = await createOrg(server.operator);
+    const ana = await addMember('ana');
+    const { id } = await createSkill(ana, 'tidy-up');
+    await createSkill(ana, 'other');
+    await ok(admin.delete(`/api/skills/${id}`));
+    await ok(admin.delete('/api/members/ana'));
+    const { field, sees } = await openAs(admin, '/audit');
+    await sees(/revoked the key \S+ of ana/);
+    await field('Skill slug or id').fill('/tidy');
+    await expectTexts(field('Events').locator('summary .grow'), [
+      'root deleted ana’s /tidy-up',
+      'ana created /tidy-up',
+    ]);
+  });
+
   // Browsers ignore a page that changes its address some hundred times in ten seconds, but not under Playwright.
   it('changes the address once for a whole drag of the slider', async () => {
     const { admin } = await createOrg(server.operator);

@@ -1,18 +1,17 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { Link } from 'wouter';
-import type { Skill } from '#client';
+import type { AuditEvent } from '#client';
 import { useSession } from '../session/session.js';
 import { setQuery, useQueryParams } from '../shell/navigation.js';
-import { LabelBadges, ScopeBadge } from '../skills/badges.js';
+import { isOrdinal } from '../shell/ordinal.js';
 import { DEBOUNCE_MS, Field, Input, SearchBox, useDebounced } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
-import { Paged } from '../ui/queries.js';
-import { CodeBlock, Time } from '../ui/text.js';
+import { isRefusal, Paged, QueryResult } from '../ui/queries.js';
+import { Time } from '../ui/text.js';
 import { describe } from './describe.js';
+import { PastSkill } from './past-skill.js';
 
 export function TimeTravel({ lastSeq }: { lastSeq: number }) {
-  const { api } = useSession();
   const query = useQueryParams();
   const [localTime, setLocalTime] = useState('');
   const latest = useDebounced(String(lastSeq));
@@ -28,7 +27,8 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
     return () => clearTimeout(timer);
   }, [chosen]);
   const at = chosen ?? query('at');
-  const q = useDebounced(query('q').trim()) || undefined;
+  const point = usePoint(asOf);
+  const event = point.data?.event;
   function travelTo(time: string) {
     setLocalTime(time);
     choose(Number.isNaN(Date.parse(time)) ? '' : new Date(time).toISOString());
@@ -40,7 +40,7 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
   return (
     <>
       <div className="card padded travel">
-        <Field label="After event" hint={Number(asOf) > 0 ? <EventSummary seq={Number(asOf)} /> : `As of ${asOf}`}>
+        <Field label="After event" hint={event ? <EventSummary event={event} /> : point.data && `As of ${asOf}`}>
           <Input type="range" min={1} max={lastSeq} value={Number(at) || lastSeq} onChange={slideTo} />
         </Field>
         <Field label="Or at a time">
@@ -51,65 +51,72 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
         <div className="toolbar row" role="search">
           <SearchBox name="q" label="Search skills" placeholder="Search the skills of that moment…" />
         </div>
-        <Paged
-          name={['past', asOf, q]}
-          list={(page) => api.skills.list({ asOf, q, ...page })}
-          empty={
-            <Empty icon="clock" title="No skill matches">
-              None was in the registry at that point.
-            </Empty>
-          }
-        >
-          {(skills) => (
-            <ul className="entries" aria-label="Skills">
-              {skills.map((skill) => (
-                <PastSkill key={skill.id} skill={skill} />
-              ))}
-            </ul>
-          )}
-        </Paged>
+        <QueryResult query={point}>
+          {(found) => (found ? <PastSkills asOf={found.asOf} /> : <NoSuchPoint />)}
+        </QueryResult>
       </div>
     </>
   );
 }
 
-function EventSummary({ seq }: { seq: number }) {
+function PastSkills({ asOf }: { asOf: string }) {
   const { api } = useSession();
-  const queryFn = () => api.events.list({ after: seq - 1, pageSize: 1 }).page();
-  const event = useQuery({ queryKey: ['moment', seq], queryFn, placeholderData: keepPreviousData }).data?.items[0];
-  return event ? (
-    <>
-      #{event.seq} · <Time value={event.time} /> · {event.actor} {describe(event)}
-    </>
-  ) : (
-    `#${seq}`
+  const q = useDebounced(useQueryParams()('q').trim().replace(/^\//, '')) || undefined;
+  return (
+    <Paged
+      name={['past', asOf, q]}
+      list={(page) => api.skills.list({ asOf, q, ...page })}
+      empty={
+        <Empty icon="clock" title="No skill matches">
+          None was in the registry at that point.
+        </Empty>
+      }
+    >
+      {(skills) => (
+        <ul className="entries" aria-label="Skills">
+          {skills.map((skill) => (
+            <PastSkill key={skill.id} skill={skill} />
+          ))}
+        </ul>
+      )}
+    </Paged>
   );
 }
 
-function PastSkill({ skill }: { skill: Skill }) {
-  const { id, slug, version, origin, description, template, enabled, erased } = skill;
+function NoSuchPoint() {
+  const action = <button onClick={() => setQuery({ at: '' })}>Go to the latest event</button>;
   return (
-    <li>
-      <details>
-        <summary className="row">
-          <span className="slug">/{slug}</span>
-          <span className="grow muted clipped">{description}</span>
-          <LabelBadges labels={skill.labels} />
-          {!enabled && <span className="badge warning">disabled</span>}
-          <ScopeBadge skill={skill} />
-          <span className="small muted when">
-            {origin} · v{version}
-          </span>
-        </summary>
-        <div className="stack tight">
-          {template === '' ? (
-            <p className="muted">{erased ? 'Its text has been erased.' : 'It has no template.'}</p>
-          ) : (
-            <CodeBlock text={template} />
-          )}
-          {origin !== 'builtin' && <Link to={`/skills/${id}/versions/${version}`}>Open version {version}</Link>}
-        </div>
-      </details>
-    </li>
+    <Empty icon="search" title="Point in time not found" action={action}>
+      The address names no event of this org, and no valid time.
+    </Empty>
   );
+}
+
+function EventSummary({ event }: { event: AuditEvent }) {
+  return (
+    <>
+      #{event.seq} · <Time value={event.time} /> · {event.actor} {describe(event)}
+    </>
+  );
+}
+
+/** Checks a `seq` or a time, and reads the event of a `seq`. The data is null if there is no such point. */
+function usePoint(asOf: string) {
+  const { api } = useSession();
+  async function find(): Promise<{ asOf: string; event?: AuditEvent } | null> {
+    if (isOrdinal(asOf)) {
+      const [event] = (await api.events.list({ after: Number(asOf) - 1, pageSize: 1 }).page()).items;
+      return event ? { asOf, event } : null;
+    }
+    if (!/^\d{4}-/.test(asOf)) return null;
+    try {
+      // Only the server knows which spellings of a time it takes.
+      await api.skills.list({ asOf, pageSize: 1 }).page();
+      return { asOf };
+    } catch (error) {
+      if (isRefusal(error, 'invalid_request')) return null;
+      throw error;
+    }
+  }
+  return useQuery({ queryKey: ['moment', asOf], queryFn: find, placeholderData: keepPreviousData });
 }

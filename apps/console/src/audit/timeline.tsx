@@ -9,29 +9,34 @@ import { CodeBlock, Time } from '../ui/text.js';
 import { describeRun, EVENT_TYPES } from './describe.js';
 import { pageOfRuns, type Run } from './runs.js';
 
+const SKILL_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+
 export function Timeline() {
   const { api } = useSession();
   const query = useQueryParams();
+  const skill = useDebounced(query('skill').trim().replace(/^\//, ''));
   const filter = {
     actor: useDebounced(query('actor').trim()) || undefined,
-    skillId: useDebounced(query('skill').trim()) || undefined,
+    ...(SKILL_ID.test(skill) ? { skillId: skill } : { q: skill || undefined }),
     type: query('type') || undefined,
   };
+  // A type that only the address names is listed too, so that the menu shows what is filtered by.
+  const types = [...new Set([...EVENT_TYPES, filter.type ?? []].flat())];
   const empty = (
     <Empty
       icon="search"
       title="No event matches"
       action={<button onClick={() => navigate('/audit')}>Clear the filters</button>}
     >
-      An actor is a whole user id, and its letter case counts.
+      An actor is a whole user id, and its letter case counts. A skill is found by any part of its slug.
     </Empty>
   );
   return (
     <div className="card">
       <div className="toolbar row" role="search">
         <SearchBox name="actor" label="Actor" placeholder="Actor’s user id" />
-        <SearchBox name="skill" label="Skill id" placeholder="Skill id" />
-        <Filter name="type" label="Event type" all="All events" options={EVENT_TYPES} />
+        <SearchBox name="skill" label="Skill slug or id" placeholder="Skill’s slug or id" />
+        <Filter name="type" label="Event type" all="All events" options={types} />
       </div>
       <Paged name={['events', filter]} list={(page) => ({ page: () => pageOfRuns(api, filter, page) })} empty={empty}>
         {(runs) => (

@@ -8,12 +8,16 @@ const PAGE_SIZE = 50;
 /** The diffs start open if they have at most this many characters together. */
 const MAX_OPEN_CHARACTERS = 20_000;
 
-export function FileChanges({ files }: { files: FileChange[] }) {
+/** `span` names the two versions, as in "v2 → v3". */
+export function FileChanges({ files, span }: { files: FileChange[]; span: string }) {
   const [count, setCount] = useState(PAGE_SIZE);
   const isShort = files.reduce((sum, { diff = '' }) => sum + diff.length, 0) <= MAX_OPEN_CHARACTERS;
   return (
     <section className="diff" aria-label="Changes to files">
-      <h3>{pluralize(files.length, 'file')}</h3>
+      <div className="diff-head row spread">
+        <h3>{pluralize(files.length, 'file')}</h3>
+        {span}
+      </div>
       {files.slice(0, count).map((file) => (
         <ChangedFile key={file.path} file={file} startsOpen={isShort} />
       ))}

@@ -1,26 +1,31 @@
-import { isUnderRule, servedVersion, type Skill, type SkillVersion } from '#client';
+import { isUnderRule, type LabelledWriteOptions, servedVersion, type Skill, type SkillVersion } from '#client';
 import { RequestReview } from '../reviews/request-review.js';
+import { canAdminister, canEdit } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { navigate } from '../shell/navigation.js';
+import { SkillDialog } from '../skill/skill-dialog.js';
 import { LabelBadges } from '../skills/badges.js';
-import { ActionDialog } from '../ui/dialog.js';
+import { hasSameContent } from '../skills/drafts.js';
 import { Field, Input } from '../ui/form.js';
-import { IconButton } from '../ui/icon.js';
+import { Notice } from '../ui/layout.js';
 import { BreakingNotice } from './breaking-notice.js';
+import { RemovableLabel, SetLabel } from './label-actions.js';
+import type { Outcome } from './outcome.js';
 
-const nameOf = (typed: string) => typed.trim().toLowerCase();
+interface Props {
+  skill: Skill;
+  shown: SkillVersion;
+  onDone: (outcome: Outcome) => void;
+}
 
-export function VersionActions({ skill, shown }: { skill: Skill; shown: SkillVersion }) {
-  const { api } = useSession();
-  const { id, slug, labels } = skill;
+/** A version's labels, and what this user can do with it. */
+export function VersionActions({ skill, shown, onDone }: Props) {
+  const { me } = useSession();
   const { version } = shown;
-  const served = servedVersion(skill);
-  const own = Object.keys(labels).filter((name) => labels[name] === version);
-  async function rollBack({ note }: { note: string }) {
-    const saved = await api.versions.rollback(id, { version, note: note.trim() || `Back to version ${version}` });
-    navigate(`/skills/${id}/versions/${saved.version}`);
-  }
-  if (shown.approved === false) {
+  const own = Object.entries(skill.labels).filter(([, named]) => named === version);
+  const isEditable = canEdit(me, skill);
+  // Under a rule, an admin chooses among the approved versions of a followed skill.
+  const choosesLive = skill.origin === 'marketplace' && isUnderRule(skill) && canAdminister(me);
+  if (shown.approved === false && (isEditable || choosesLive)) {
     return (
       <>
         <span className="small muted">Labels and rollback need an approved version</span>
@@ -28,92 +33,73 @@ export function VersionActions({ skill, shown }: { skill: Skill; shown: SkillVer
       </>
     );
   }
+  const target = { skill, version, onDone };
+  if (!isEditable) {
+    return (
+      <>
+        <LabelBadges labels={Object.fromEntries(own)} />
+        {choosesLive && version !== skill.labels.live && <SetLabel {...target} />}
+      </>
+    );
+  }
   return (
     <>
-      {own.map((name) => (
-        <RemovableLabel key={name} skill={skill} name={name} />
+      {own.map(([name]) => (
+        <RemovableLabel key={name} {...target} name={name} />
       ))}
-      <ActionDialog
-        title={`Label version ${version}`}
-        submitLabel="Set label"
-        initial={{ label: 'live' }}
-        write={({ label }) => api.versions.setLabel(id, nameOf(label), version)}
-        trigger={(open) => <button onClick={open}>Add label</button>}
-      >
-        {({ label }, change) => (
-          <>
-            <Field
-              label="Label"
-              hint={`/${slug}@${label} will call this version. While “live” exists, a bare /${slug} calls it, and edits are drafts.`}
-            >
-              <Input required value={label} onChange={(label) => change({ label })} />
-            </Field>
-            <BreakingNotice
-              skillId={id}
-              from={nameOf(label) === 'live' ? served : new Map(Object.entries(labels)).get(nameOf(label))}
-              to={version}
-            />
-          </>
-        )}
-      </ActionDialog>
-      {version < skill.version && (
-        <ActionDialog
-          title={`Roll back to version ${version}?`}
-          submitLabel="Roll back"
-          initial={{ note: '' }}
-          write={rollBack}
-          trigger={(open) => <button onClick={open}>Roll back to this</button>}
-        >
-          {({ note }, change) => (
-            <>
-              <p>
-                Its content becomes a new version{'live' in labels && ', and the label live moves there'}. No history is
-                lost.
-              </p>
-              <BreakingNotice skillId={id} from={served} to={version} />
-              <Field label="Note">
-                <Input placeholder={`Back to version ${version}`} value={note} onChange={(note) => change({ note })} />
-              </Field>
-            </>
-          )}
-        </ActionDialog>
-      )}
+      <SetLabel {...target} />
+      {version < skill.version && <RollBack skill={skill} shown={shown} onDone={onDone} />}
       {!isUnderRule(skill) && <RequestReview skill={skill} version={version} />}
     </>
   );
 }
 
-/** Under a review rule `live` cannot be removed, so it is only shown. */
-function RemovableLabel({ skill, name }: { skill: Skill; name: string }) {
+function RollBack({ skill, shown, onDone }: Props) {
   const { api } = useSession();
-  const { id, slug, labels } = skill;
-  if (name === 'live' && isUnderRule(skill)) return <LabelBadges labels={{ live: skill.version }} />;
+  const { id, labels, version: latest } = skill;
+  const { version } = shown;
+  const served = servedVersion(skill);
+  const defaultNote = `Back to version ${version}`;
+  const sameContent = `the latest version, ${latest}, already has the content of version ${version}`;
+
+  async function rollBack({ note }: { note: string }, unchanged: LabelledWriteOptions): Promise<Outcome> {
+    const saved = await api.versions.rollback(id, { version, note: note.trim() || defaultNote }, unchanged);
+    const live = saved.labels.live === labels.live ? '' : ` The label live moved to version ${saved.version}.`;
+    if (saved.version === latest && live === '') return { version, text: `Nothing changed: ${sameContent}.` };
+    const made =
+      saved.version === latest
+        ? `No version was made: ${sameContent}.`
+        : `Rolled back: version ${saved.version} has the content of version ${version}.`;
+    return { version: saved.version, text: made + live };
+  }
   return (
-    <ActionDialog
-      title={`Remove the label ${name}?`}
-      submitLabel="Remove label"
-      isDestructive
-      write={() => api.versions.removeLabel(id, name)}
-      trigger={(open) => (
-        <span className={name === 'live' ? 'badge success' : 'badge'}>
-          @{name}
-          <IconButton icon="close" label={`Remove the label ${name}`} onClick={open} />
-        </span>
-      )}
+    <SkillDialog
+      skill={skill}
+      title={`Roll back to version ${version}?`}
+      submitLabel="Roll back"
+      initial={{ note: '' }}
+      write={rollBack}
+      onDone={onDone}
+      trigger={(open) => <button onClick={open}>Roll back to this</button>}
     >
-      <p>
-        <code>
-          /{slug}@{name}
-        </code>{' '}
-        will no longer be a call.
-        {name === 'live' && (
-          <>
-            {' '}
-            A bare <code>/{slug}</code> will call the latest version.
-          </>
-        )}
-      </p>
-      {name === 'live' && <BreakingNotice skillId={id} from={labels.live} to={skill.version} />}
-    </ActionDialog>
+      {({ note }, change) => (
+        <>
+          {hasSameContent(shown, skill) ? (
+            <Notice tone="info">
+              This makes no version: {sameContent}.{served !== latest && ` The label live moves to version ${latest}.`}
+            </Notice>
+          ) : (
+            <p>
+              Its content becomes a new version
+              {('live' in labels || isUnderRule(skill)) && ', and the label live moves there'}. No history is lost.
+            </p>
+          )}
+          <BreakingNotice skillId={id} from={served} to={version} />
+          <Field label="Note">
+            <Input placeholder={defaultNote} value={note} onChange={(note) => change({ note })} />
+          </Field>
+        </>
+      )}
+    </SkillDialog>
   );
 }

@@ -1,4 +1,4 @@
-import type { Skill } from '#client';
+import { fieldTitle, type Skill } from '#client';
 import { TemplateEditor } from '../editor/template-editor.js';
 import { VersionFiles } from '../files/file-browser.js';
 import { FrontMatterCard } from '../files/front-matter.js';
@@ -8,6 +8,8 @@ import { CodeBlock, CopyButton } from '../ui/text.js';
 /** All the content of one version, to read. */
 export function VersionContent({ shown, isUnfolded = false }: { shown: Skill; isUnfolded?: boolean }) {
   const { name, description, template, inputSchema, defaultParams, strict, tags } = shown;
+  const fields = Object.entries({ name, description, tags, inputSchema, defaultParams, strict });
+  const text = fields.map(([field, value]) => `${fieldTitle(field)}: ${JSON.stringify(value, null, 2)}`).join('\n');
   return (
     <>
       <Card title="Template" actions={<CopyButton text={template} label="Copy the template" />}>
@@ -17,7 +19,7 @@ export function VersionContent({ shown, isUnfolded = false }: { shown: Skill; is
       <VersionFiles skill={shown} />
       <details className="card padded other-fields" open={isUnfolded}>
         <summary>The other fields of this version</summary>
-        <CodeBlock text={JSON.stringify({ name, description, tags, inputSchema, defaultParams, strict }, null, 2)} />
+        <CodeBlock text={text} />
       </details>
     </>
   );

@@ -1,6 +1,6 @@
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
-import { ActionDialog } from '../ui/dialog.js';
+import { SkillDialog } from '../skill/skill-dialog.js';
 import { Field, Input } from '../ui/form.js';
 import { pluralize } from '../ui/text.js';
 
@@ -10,7 +10,8 @@ export function RequestReview({ skill, version = skill.version }: { skill: Skill
   const { id, scope, labels, openReview, approvalsNeeded = 1 } = skill;
   if (scope === 'personal' || version === labels.live || version === openReview?.version) return null;
   return (
-    <ActionDialog
+    <SkillDialog
+      skill={skill}
       title={`Request a review of version ${version}`}
       submitLabel="Request review"
       initial={{ note: '' }}
@@ -33,6 +34,6 @@ export function RequestReview({ skill, version = skill.version }: { skill: Skill
           </Field>
         </>
       )}
-    </ActionDialog>
+    </SkillDialog>
   );
 }

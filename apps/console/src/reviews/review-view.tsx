@@ -92,11 +92,10 @@ function Subject({ review, shown }: { review: Review; shown: SkillVersion }) {
               <QueryResult query={diff}>
                 {(found) => (
                   <>
-                    <p>{directionOf(found, liveVersion)}</p>
                     {!found.breaking && found.from > 0 && (
                       <Notice tone="success">The parameters accept every call that worked before.</Notice>
                     )}
-                    <Changes diff={withoutSettings(found)} />
+                    <Changes diff={withoutSettings(found)} live={liveVersion ?? undefined} />
                   </>
                 )}
               </QueryResult>
@@ -113,16 +112,6 @@ function Subject({ review, shown }: { review: Review; shown: SkillVersion }) {
       <VersionContent shown={shown} isUnfolded />
     </>
   );
-}
-
-function directionOf({ from, to }: SkillDiff, live: number | null): string {
-  if (from === 0)
-    return `${live === null ? 'No version is live' : 'Nothing came before it'}, so all of version ${to} is shown as added.`;
-  const span =
-    from === live
-      ? `From version ${from}, which is live, to version ${to}.`
-      : `From version ${from} to version ${to}, which is live now.`;
-  return `${span} Lines with − are only in version ${from}, and lines with + only in version ${to}.`;
 }
 
 /** An approval changes no setting, so showing one as part of the change would mislead. */

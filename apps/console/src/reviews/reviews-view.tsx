@@ -3,7 +3,7 @@ import type { Review, ReviewState } from '#client';
 import { useSession } from '../session/session.js';
 import { useQueryParams } from '../shell/navigation.js';
 import { ScopeBadge } from '../skills/badges.js';
-import { Empty, PageHeader } from '../ui/layout.js';
+import { Empty, NotFound, PageHeader } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { Time } from '../ui/text.js';
 import { personOf, progressOf, StateBadge } from './review-state.js';
@@ -17,8 +17,10 @@ const TABS: [title: string, state: ReviewState | undefined][] = [
 
 export default function ReviewsView() {
   const { api } = useSession();
-  const asked = useQueryParams()('show');
-  const [shown, state] = TABS.find(([title]) => title.toLowerCase() === asked) ?? ['Open', 'open'];
+  const asked = useQueryParams()('show') || 'open';
+  const tab = TABS.find(([title]) => title.toLowerCase() === asked);
+  if (tab === undefined) return <NotFound />;
+  const [shown, state] = tab;
   const empty = (
     <Empty icon="check" title={state === 'open' ? 'Nothing waits for review' : `No ${state ?? ''} reviews`}>
       Under a review rule, a change is a draft until others approve it. Ask for a review on the skill’s page.

@@ -1,17 +1,19 @@
 import type { Skill } from '#client';
 import { useSession } from '../session/session.js';
-import { ActionDialog } from '../ui/dialog.js';
 import { Field, Input } from '../ui/form.js';
 import { UsageSummary } from '../usage/usage-summary.js';
+import { SkillDialog } from './skill-dialog.js';
 
-export function Deprecate({ skill: { id, slug, deprecated } }: { skill: Skill }) {
+export function Deprecate({ skill }: { skill: Skill }) {
+  const { id, slug, deprecated } = skill;
   const { api } = useSession();
   return (
-    <ActionDialog
+    <SkillDialog
+      skill={skill}
       title={deprecated ? `The deprecation of /${slug}` : `Deprecate /${slug}?`}
       submitLabel={deprecated ? 'Save message' : 'Deprecate'}
       initial={{ message: deprecated ?? '' }}
-      write={({ message }) => api.skills.update(id, { deprecated: message.trim() })}
+      write={({ message }, unchanged) => api.skills.update(id, { deprecated: message.trim() }, unchanged)}
       trigger={(open) => <button onClick={open}>{deprecated ? 'Edit deprecation' : 'Deprecate'}</button>}
     >
       {({ message }, change) => (
@@ -30,20 +32,22 @@ export function Deprecate({ skill: { id, slug, deprecated } }: { skill: Skill })
           </Field>
         </>
       )}
-    </ActionDialog>
+    </SkillDialog>
   );
 }
 
-export function Undeprecate({ skill: { id, slug } }: { skill: Skill }) {
+export function Undeprecate({ skill }: { skill: Skill }) {
+  const { id, slug } = skill;
   const { api } = useSession();
   return (
-    <ActionDialog
+    <SkillDialog
+      skill={skill}
       title={`Remove the deprecation of /${slug}?`}
       submitLabel="Remove deprecation"
-      write={() => api.skills.update(id, { deprecated: null })}
+      write={(_, unchanged) => api.skills.update(id, { deprecated: null }, unchanged)}
       trigger={(open) => <button onClick={open}>Remove deprecation</button>}
     >
       <p>Its callers no longer get the warning.</p>
-    </ActionDialog>
+    </SkillDialog>
   );
 }

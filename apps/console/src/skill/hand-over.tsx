@@ -1,8 +1,8 @@
 import type { Skill } from '#client';
 import { MoveEffect } from '../reviews/rules.js';
 import { useSession } from '../session/session.js';
-import { ActionDialog } from '../ui/dialog.js';
 import { Field, Select } from '../ui/form.js';
+import { SkillDialog } from './skill-dialog.js';
 
 /** Lets an admin give a global skill to another workspace that publishes, or to none. */
 export function HandOver({ skill }: { skill: Skill }) {
@@ -11,11 +11,12 @@ export function HandOver({ skill }: { skill: Skill }) {
   const options = [...publishers, ['', 'None: admins only'] as const].filter(([id]) => id !== (skill.maintainer ?? ''));
   if (options[0] === undefined) return null;
   return (
-    <ActionDialog
+    <SkillDialog
+      skill={skill}
       title={`Hand /${skill.slug} over`}
       submitLabel="Hand over"
       initial={{ to: options[0][0] }}
-      write={({ to }) => api.skills.update(skill.id, { scope: 'global', maintainer: to || null })}
+      write={({ to }, unchanged) => api.skills.update(skill.id, { scope: 'global', maintainer: to || null }, unchanged)}
       trigger={(open) => <button onClick={open}>Hand over</button>}
     >
       {({ to }, change) => (
@@ -26,6 +27,6 @@ export function HandOver({ skill }: { skill: Skill }) {
           <MoveEffect skill={skill} to={{ scope: 'global', workspaceId: null, maintainer: to || undefined }} />
         </>
       )}
-    </ActionDialog>
+    </SkillDialog>
   );
 }

@@ -5,12 +5,13 @@ import { useSession } from '../session/session.js';
 import { navigate } from '../shell/navigation.js';
 import { ScopeBadge, Shadows, TagLinks, useSameSlugSkills } from '../skills/badges.js';
 import { AddButton, EnableSwitch } from '../skills/controls.js';
-import { ActionDialog } from '../ui/dialog.js';
 import { IconButton } from '../ui/icon.js';
 import { PageHeader } from '../ui/layout.js';
 import { UsageSummary } from '../usage/usage-summary.js';
 import { Deprecate } from './deprecation.js';
 import { HandOver } from './hand-over.js';
+import { RestoreButton } from './restore.js';
+import { SkillDialog } from './skill-dialog.js';
 import { TryIt, WhyNotTry } from './try-it.js';
 
 export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boolean }) {
@@ -19,7 +20,9 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
   const sameSlug = useSameSlugSkills(isDeleted ? [] : [skill]);
   const hasTryIt = origin !== 'builtin' && !isDeleted;
   async function remove() {
-    await api.skills.delete(id);
+    // Whoever cannot edit a skill under a rule is shown its live version, which may not be the latest.
+    const seesLatest = canEdit(me, skill) || canAdminister(me);
+    await api.skills.delete(id, seesLatest ? { ifVersion: skill.version } : {});
     navigate('/skills');
   }
   const lead = (
@@ -40,7 +43,7 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
   if (isDeleted) {
     return (
       <PageHeader title={`/${slug}`} lead={lead}>
-        {canWrite(me) && <AddButton add={() => api.skills.restore(id)}>Restore</AddButton>}
+        <RestoreButton skill={skill} />
       </PageHeader>
     );
   }
@@ -49,17 +52,22 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
       <EnableSwitch skill={skill} showsState />
       {hasTryIt && <TryIt skill={skill} />}
       {origin === 'marketplace' && canWrite(me) && (
-        <AddButton className="primary" add={() => api.skills.fork(id)}>
+        <AddButton
+          className="primary"
+          wanted={{ slug, scope: 'personal', workspaceId: null, ownerId: me.userId }}
+          add={(slug) => api.skills.fork(id, { slug })}
+        >
           Fork to edit
         </AddButton>
       )}
       {canEdit(me, skill) && <Deprecate skill={skill} />}
       {skill.scope === 'global' && origin === 'custom' && canAdminister(me) && <HandOver skill={skill} />}
       {sharedBefore && canAdminister(me) && (
-        <ActionDialog
+        <SkillDialog
+          skill={skill}
           title={`Share /${slug} again?`}
           submitLabel="Move back"
-          write={() => api.skills.update(id, sharedBefore, { ifVersion: skill.version })}
+          write={(_, unchanged) => api.skills.update(id, sharedBefore, unchanged)}
           trigger={(open) => <button onClick={open}>Move back</button>}
         >
           <p>
@@ -68,10 +76,11 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
             the text that it has now.
           </p>
           <MoveEffect skill={skill} to={sharedBefore} />
-        </ActionDialog>
+        </SkillDialog>
       )}
       {canDelete(me, skill) && (
-        <ActionDialog
+        <SkillDialog
+          skill={skill}
           title={`Delete /${slug}?`}
           submitLabel="Delete"
           isDestructive
@@ -80,7 +89,7 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
         >
           <p>Calls to it stop at once. Its history stays, and it can be restored from the list of deleted skills.</p>
           <UsageSummary skillId={id} />
-        </ActionDialog>
+        </SkillDialog>
       )}
     </PageHeader>
   );

@@ -6,10 +6,12 @@ import { VersionList } from '../history/version-list.js';
 import { VersionPane } from '../history/version-pane.js';
 import { canEdit, readsAll } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
+import { isOrdinal } from '../shell/ordinal.js';
 import { QuotaMeter } from '../skills/quota.js';
-import { Empty, PageHeader } from '../ui/layout.js';
+import { Empty, NotFound, PageHeader } from '../ui/layout.js';
 import { isRefusal, QueryResult } from '../ui/queries.js';
 import { UsageCard } from '../usage/usage-card.js';
+import { DeletedNotice } from './deleted-notice.js';
 import { SkillHeader } from './skill-header.js';
 import { SnippetsPane } from './snippets-pane.js';
 import { StatusNotices } from './status-notices.js';
@@ -21,6 +23,7 @@ interface Found {
 
 export function SkillView({ id }: { id: string }) {
   const { api, me } = useSession();
+  const { pane, number } = useParams();
   async function find(): Promise<Found> {
     try {
       return { skill: await api.skills.get(id), isDeleted: false };
@@ -32,6 +35,7 @@ export function SkillView({ id }: { id: string }) {
     }
   }
   const query = useQuery({ queryKey: ['skill', id], queryFn: find, gcTime: 0 });
+  if (!isPane(pane, number)) return <NotFound />;
   if (query.data === undefined && isRefusal(query.error, 'not_found')) {
     return (
       <Empty
@@ -60,10 +64,16 @@ export function SkillView({ id }: { id: string }) {
   );
 }
 
+function isPane(pane: string | undefined, number: string | undefined): boolean {
+  if (number !== undefined) return pane === 'versions' && isOrdinal(number);
+  return pane === undefined || pane === 'versions' || pane === 'use';
+}
+
 function Panes({ skill, isDeleted }: Found) {
   const { me } = useSession();
   const { pane, number } = useParams();
   if (skill.origin === 'builtin') {
+    if (number !== undefined) return <NotFound />;
     return (
       <div className="card">
         <Empty icon="slash" title="Built into the host chat">
@@ -73,7 +83,7 @@ function Panes({ skill, isDeleted }: Found) {
     );
   }
   const isEditable = canEdit(me, skill) && !isDeleted;
-  const version = pane === 'versions' ? Number(number) || skill.version : undefined;
+  const version = pane === 'versions' ? Number(number ?? skill.version) : undefined;
   const home = `/skills/${skill.id}`;
   return (
     <div className="with-rail">
@@ -93,8 +103,8 @@ function Panes({ skill, isDeleted }: Found) {
             Use it
           </Link>
         </nav>
-        {!isDeleted && <StatusNotices skill={skill} />}
-        {version !== undefined && <VersionPane key={version} skill={skill} version={version} isEditable={isEditable} />}
+        {isDeleted ? <DeletedNotice skillId={skill.id} /> : <StatusNotices skill={skill} />}
+        {version !== undefined && <VersionPane skill={skill} version={version} isDeleted={isDeleted} />}
         {pane === 'use' && <SnippetsPane skill={skill} isDeleted={isDeleted} />}
         {version === undefined && pane !== 'use' && <Editor skill={skill} isReadOnly={!isEditable} />}
       </div>

@@ -1,3 +1,4 @@
+import { useQueryClient } from '@tanstack/react-query';
 import type { ComponentProps } from 'react';
 import type { Skill } from '#client';
 import { canToggle } from '../session/permissions.js';
@@ -7,18 +8,40 @@ import { Dialog } from '../ui/dialog.js';
 import { Checkbox } from '../ui/form.js';
 import { ErrorNotice, isRefusal, useWrite } from '../ui/queries.js';
 import { QuotaDialog } from './quota.js';
+import { SlugTakenDialog, type WantedSlug } from './slug-taken.js';
 
-/** A button that restores or forks a skill and then opens it, or shows the quota dialog. */
-export function AddButton({ add, ...button }: { add: () => Promise<Skill> } & ComponentProps<'button'>) {
-  const { mutate, reset, error, isPending } = useWrite(add, ({ id }) => navigate(`/skills/${id}`));
+type AddProps = ComponentProps<'button'> & {
+  /** The slug and place that the skill asks for first. */
+  wanted: WantedSlug;
+  /** It is given another slug if that one was taken. */
+  add: (slug?: string) => Promise<Skill>;
+};
+
+/** A button that restores or forks a skill and then opens it, or offers a way past the quota or a taken slug. */
+export function AddButton({ wanted, add, ...button }: AddProps) {
+  const open = ({ id }: Skill) => navigate(`/skills/${id}`);
+  const { mutate, variables: slug, reset, error, isPending } = useWrite<Skill, string | undefined>(add, open);
+  const cache = useQueryClient();
+  // A colleague may have restored the skill, so what the page shows of it may be stale.
+  function closeAndRefresh() {
+    reset();
+    void cache.invalidateQueries();
+  }
   return (
     <>
-      <button {...button} disabled={isPending} onClick={() => mutate()} />
+      <button {...button} disabled={isPending} onClick={() => mutate(undefined)} />
       {isRefusal(error, 'quota_exceeded') ? (
-        <QuotaDialog problem={error.problem} onRetry={() => mutate()} onClose={reset} />
+        <QuotaDialog problem={error.problem} onRetry={() => mutate(slug)} onClose={reset} />
+      ) : isRefusal(error, 'slug_taken') ? (
+        <SlugTakenDialog
+          key={slug}
+          wanted={{ ...wanted, slug: slug ?? wanted.slug }}
+          onChoose={mutate}
+          onClose={reset}
+        />
       ) : (
         error && (
-          <Dialog title="The skill was not added" onClose={reset}>
+          <Dialog title="The skill was not added" onClose={closeAndRefresh}>
             <ErrorNotice error={error} />
           </Dialog>
         )

@@ -7,6 +7,7 @@ import { Checkbox, Filter, SearchBox, useDebounced } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Empty, NotFound, PageHeader } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
+import { DeletedRows } from './deleted-rows.js';
 import { QuotaMeter } from './quota.js';
 import { SkillRows } from './skill-rows.js';
 import './skills.css';
@@ -85,7 +86,7 @@ export function SkillsView() {
           list={(page) => api.skills.list({ ...filter, ...page })}
           empty={empty}
         >
-          {(skills) => <SkillRows skills={skills} areDeleted={areDeleted} />}
+          {(skills) => (areDeleted ? <DeletedRows skills={skills} /> : <SkillRows skills={skills} />)}
         </Paged>
       </div>
     </>

@@ -2,7 +2,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { Form } from './form.js';
 import { IconButton } from './icon.js';
-import { ErrorNotice, isRefusal, useWrite } from './queries.js';
+import { ErrorNotice, useWrite } from './queries.js';
 
 /** A modal that is open while it is rendered. The browser traps and then restores the focus. */
 export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
@@ -35,19 +35,21 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
   );
 }
 
-interface FormProps<Values> {
+interface FormProps<Values, Result> {
   title: string;
   submitLabel: string;
   isDestructive?: boolean;
   /** The values of the fields each time the dialog opens. */
   initial?: Values;
-  write: (values: Values) => Promise<unknown>;
+  write: (values: Values) => Promise<Result>;
+  /** Called as the dialog closes after its write. */
+  onDone?: (result: Result) => void;
   children: ReactNode | ((values: Values, change: (fields: Partial<Values>) => void) => ReactNode);
 }
 
 /** A button that opens a dialog to confirm a write, or to fill in its fields. */
-export function ActionDialog<Values extends object>(
-  props: FormProps<Values> & { trigger: (open: () => void) => ReactNode },
+export function ActionDialog<Values extends object, Result>(
+  props: FormProps<Values, Result> & { trigger: (open: () => void) => ReactNode },
 ) {
   const [isOpen, setOpen] = useState(false);
   return (
@@ -59,11 +61,14 @@ export function ActionDialog<Values extends object>(
 }
 
 /** The dialog of an `ActionDialog`, for a view that decides by itself when it is open. */
-export function FormDialog<Values extends object>(props: FormProps<Values> & { onClose: () => void }) {
-  const { title, submitLabel, isDestructive, initial = {} as Values, write, onClose, children } = props;
+export function FormDialog<Values extends object, Result>(props: FormProps<Values, Result> & { onClose: () => void }) {
+  const { title, submitLabel, isDestructive, initial = {} as Values, write, onDone, onClose, children } = props;
   const cache = useQueryClient();
   const [values, setValues] = useState(initial);
-  const change = useWrite(write, onClose);
+  const change = useWrite(write, (result) => {
+    onClose();
+    onDone?.(result);
+  });
   const edit = (fields: Partial<Values>) => setValues((before) => ({ ...before, ...fields }));
 
   // A write cannot be taken back. If the dialog is dismissed during one, it returns to show a failure.
@@ -79,7 +84,7 @@ export function FormDialog<Values extends object>(props: FormProps<Values> & { o
       return;
     }
     // An earlier refresh would take a stale row away, and with it this dialog and its message.
-    if (isRefusal(change.error, 'not_found')) void cache.invalidateQueries();
+    if (change.error) void cache.invalidateQueries();
     onClose();
   }
   return (

@@ -1,0 +1,49 @@
+import { beforeAll, expect, it } from 'vitest';
+import { ok } from '../support/http.js';
+import { createOrg, createSkill } from '../support/org.js';
+import { type RunningServer, startServer } from '../support/server.js';
+import { inBrowser, openAs } from './tab.js';
+import { GENERAL, promptOf } from './teams.js';
+
+inBrowser('a deleted skill', () => {
+  let server: RunningServer;
+  beforeAll(async () => void (server = await startServer()));
+
+  async function deletedSkill() {
+    const { admin, addMember } = await createOrg(server.operator);
+    const [ana, bo] = [await addMember('ana'), await addMember('bo')];
+    const { id } = await createSkill(ana, 'gone', { ...GENERAL, template: 'old {{input}}' });
+    await ok(bo.delete(`/api/skills/${id}`));
+    return { admin, ana, id };
+  }
+
+  it('shows who wrote and deleted it, when, and its text', async () => {
+    const { admin } = await deletedSkill();
+    const { page, sees, link, expectAccessible } = await openAs(admin, '/skills?deleted=true', { refusals: [404] });
+    await sees(/^Deleted by bo on .*\d.* · Created by ana$/);
+    await page.getByText('Show its text').click();
+    await sees('old {{input}}');
+    await expectAccessible();
+    await link('Open its history').click();
+    await sees(/^Deleted by bo on .*\d.*\.$/);
+  });
+
+  it('offers the holder of its slug, and a copy under another', async () => {
+    const { ana } = await deletedSkill();
+    const holder = await createSkill(ana, 'gone', GENERAL);
+    await createSkill(ana, 'gone-2', GENERAL);
+    const { button, link, field, heading, expectAccessible } = await openAs(ana, '/skills?deleted=true', {
+      refusals: [409],
+    });
+    await button('Restore /gone').click();
+    expect(await link('Open the skill that has it').getAttribute('href')).toBe(`/skills/${holder.id}`);
+    await expectAccessible();
+    await button('Make a copy').click();
+    await heading('The slug /gone-2 is taken').waitFor();
+    await field('Or make a copy with the slug').fill('kept');
+    await button('Make a copy').click();
+    await heading('/kept').waitFor();
+    expect(await promptOf(ana, '/kept x')).toBe('old x');
+    expect((await ok(ana.get('/api/skills?slug=kept'))).items).toMatchObject([GENERAL]);
+  });
+});
