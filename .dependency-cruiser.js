@@ -99,7 +99,7 @@ export default {
       'console-on-the-public-api',
       'The console runs in a browser. It may load the client, logins, and the parsers that it shares with the server.',
       { path: `${CONSOLE}src/` },
-      { path: '^libs/', pathNot: ['^libs/(client|login|template)/', CAPABILITIES] },
+      { path: '^libs/', pathNot: ['^libs/(client|login|template|text)/', CAPABILITIES] },
     ),
     rule('no-test-code', 'Tests are not shipped.', {}, { path: ['^(test|bench|scripts)/', TEST] }),
   ].map((rule) => ({ ...rule, from: { ...rule.from, pathNot: [rule.from.pathNot ?? [], TEST].flat() } })),

@@ -1,2 +1,4 @@
-// Turns a file's bytes into text. It stands apart from #formats, whose parsers take long to load.
+// Reads text files: their bytes, and the rules of a .gitignore. It stands apart from #formats, whose
+// parsers take long to load.
 export { decodeText } from './decode-text.js';
+export { IgnoreRules } from './ignore-rules.js';

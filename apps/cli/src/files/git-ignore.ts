@@ -1,7 +1,7 @@
 // Tells what git ignores. Where git cannot be asked, the .gitignore files are read directly.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import { IgnoreRules } from '#text';
 import { listGitFiles, rootOf } from './repository.js';
 
 const ignoresCase = () => process.platform !== 'linux';
@@ -14,7 +14,7 @@ export type IsIgnored = (path: string, isFolder: boolean) => boolean;
 /** Keeps what it has read, so one should serve all the folders of a run, and no later run. Paths are real and absolute. */
 export class GitIgnore {
   private readonly listings = new Map<string, Set<string> | undefined>();
-  private readonly rules = new Map<string, Ignore>();
+  private readonly rules = new Map<string, IgnoreRules>();
 
   /** The test for the files beside a SKILL.md that was found by searching the folder `searched`. */
   besides(skillMd: string, searched: string): IsIgnored {
@@ -48,34 +48,16 @@ export class GitIgnore {
 
   /** Whether the .gitignore files from `top` downwards ignore this entry, or a folder on the way to it. */
   private rulesIgnore(path: string, isFolder: boolean, top: string): boolean {
+    const rules = this.rules.get(top) ?? new IgnoreRules((folder) => gitIgnoreIn(join(top, ...folder)), ignoresCase());
+    this.rules.set(top, rules);
     const names = relative(top, path).split(sep);
-    return names.some((_, last) => {
-      // The rules nearest to an entry decide.
-      for (let first = last; first >= 0; first--) {
-        const entry = names.slice(first, last + 1).join('/') + (isFolder || last < names.length - 1 ? '/' : '');
-        const { ignored, unignored } = this.rulesOf(join(top, ...names.slice(0, first)), last - first).test(entry);
-        if (ignored || unignored) return ignored;
-      }
-      return false;
-    });
+    return names.some((_, last) => rules.ignores(names.slice(0, last + 1), isFolder || last < names.length - 1));
   }
+}
 
-  /**
-   * A folder's rules for the entries that lie `depth` folders below it. `ignore` would also match those
-   * folders, though a nearer .gitignore may have taken them back, so a rule for each level exempts them.
-   */
-  private rulesOf(folder: string, depth: number): Ignore {
-    const key = `${depth} ${folder}`;
-    let rules = this.rules.get(key);
-    if (rules === undefined) {
-      const file = join(folder, '.gitignore');
-      rules = ignore({ ignorecase: ignoresCase(), allowRelativePaths: true })
-        .add(existsSync(file) && statSync(file).isFile() ? readFileSync(file, 'utf8') : '')
-        .add(Array.from({ length: depth }, (_, level) => `!/${'*/'.repeat(level + 1)}`));
-      this.rules.set(key, rules);
-    }
-    return rules;
-  }
+function gitIgnoreIn(folder: string): string {
+  const file = join(folder, '.gitignore');
+  return existsSync(file) && statSync(file).isFile() ? readFileSync(file, 'utf8') : '';
 }
 
 function repositoryOf(folder: string): string | undefined {

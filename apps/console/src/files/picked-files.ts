@@ -1,8 +1,8 @@
 // Turns what a user chose in the browser's file dialog into files of a skill.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import ignore, { type Ignore } from 'ignore';
 import type { FileEntry } from '#client';
+import { IgnoreRules } from '#text';
 import { formatSize } from '../ui/text.js';
 import { isSkillMd, joinPath, totalSize } from './file-list.js';
 
@@ -34,11 +34,14 @@ export interface Skipped {
 export async function placeFiles(chosen: File[], folder: string): Promise<{ picked: Picked[]; skipped: Skipped[] }> {
   const namesOf = (file: File) => (file.webkitRelativePath || file.name).split('/');
   const isSkillFolder = chosen.some((file) => isSkillMd(namesOf(file).slice(1).join('/')));
-  const rules = new Map<string, Ignore>();
+  const gitIgnores = new Map<string, string>();
   for (const file of chosen.filter(({ webkitRelativePath }) => webkitRelativePath.endsWith('/.gitignore'))) {
-    const patterns = ignore({ allowRelativePaths: true }).add(await file.text());
-    rules.set(namesOf(file).slice(0, -1).join('/'), patterns);
+    gitIgnores.set(namesOf(file).slice(0, -1).join('/'), await file.text());
   }
+  const rules = new IgnoreRules(
+    (names) => gitIgnores.get(names.join('/')) ?? '',
+    !navigator.userAgent.includes('Linux'),
+  );
   const picked: Picked[] = [];
   // What is expected to be left out goes last, so that it hides nothing else in a shortened list.
   const [skipped, expected] = [new Map<string, string>(), new Map<string, string>()];
@@ -54,16 +57,11 @@ export async function placeFiles(chosen: File[], folder: string): Promise<{ pick
   return { picked, skipped: Array.from([...skipped, ...expected], ([path, reason]) => ({ path, reason })) };
 }
 
-/** Finds the outermost part of a path that is left out. `rules` has each folder's .gitignore, and the nearest wins. */
-function findIgnored(names: string[], rules: ReadonlyMap<string, Ignore>) {
+/** Finds the outermost part of a path that is left out. */
+function findIgnored(names: string[], rules: IgnoreRules) {
   for (let depth = 1; depth <= names.length; depth++) {
     if (/^(\.git|node_modules)$/i.test(names[depth - 1] ?? '')) return { depth, reason: 'it is no part of a skill' };
-    for (let owner = depth - 1; owner > 0; owner--) {
-      const inner = names.slice(owner, depth).join('/') + (depth < names.length ? '/' : '');
-      const verdict = rules.get(names.slice(0, owner).join('/'))?.test(inner);
-      if (verdict?.ignored) return { depth, reason: 'git ignores it' };
-      if (verdict?.unignored) break;
-    }
+    if (rules.ignores(names.slice(0, depth), depth < names.length)) return { depth, reason: 'git ignores it' };
   }
   return undefined;
 }
