@@ -97,14 +97,22 @@ export const Stages = Type.Object({
 });
 export type Stages = Static<typeof Stages>;
 
-export const TestRequest = Type.Object({
+/** What a skill is tried with. */
+export const Trial = Type.Object({
   params: optional(JsonObject),
+  text: optional(Type.String(), 'What follows the slug in a slash command. It takes the place of `params`'),
+  showGaps: optional(Type.Boolean(), 'A required parameter that `params` lacks is shown as `‹name›`, and is no fault'),
+});
+export type Trial = Static<typeof Trial>;
+
+export const TestRequest = Type.Object({
+  ...Trial.properties,
   version: optional(Version, 'Default: the current one'),
 });
 export type TestRequest = Static<typeof TestRequest>;
 
 export const PreviewRequest = Type.Object({
-  params: optional(JsonObject),
+  ...Trial.properties,
   skill: described(SkillDraft, 'A skill as it would be sent to create; only `template` is required'),
 });
 export type PreviewRequest = Static<typeof PreviewRequest>;

@@ -76,6 +76,15 @@ test('one call leaves nothing behind for the next', () => {
 });
 
 describe('previewCall', () => {
+  test('binds the text of a slash command as a call does', () => {
+    expect(previewCall(mail, {}, { text: 'Hello' }).prompt).toBe(previewCall(mail, { body: 'Hello' }).prompt);
+  });
+
+  test('shows a required parameter that has no value as a gap, if asked to', () => {
+    expect(previewCall(mail, {}, { showGaps: true }).prompt).toContain('‹body›');
+    expect(() => previewCall(mail, {})).toThrow(refusal('invalid_params'));
+  });
+
   test('masks nothing', () => {
     expect(previewCall(mail, { body: 'ana@example.com' }).prompt).toBe(
       'From desk@example.net to bo@example.org: ana@example.com',

@@ -1,4 +1,4 @@
-import { type JsonObject, type Preview, Refusal, refusalOf, type SkillContent, type Warning } from '#api';
+import { type JsonObject, type Preview, Refusal, refusalOf, type SkillContent, type Trial, type Warning } from '#api';
 import { memoize, parametersOf, resolveParams } from '#contract';
 import { hasMaskShape, type Masker } from '#dlp';
 import { bindSlashText, type Compiled, Compiler, defusedForm, type Marker, wrap } from '#template';
@@ -50,10 +50,22 @@ export function runCall(skill: CalledSkill, { message, args, budgetTokens }: Cal
   return { maskedMessage: masked.message ?? null, prompt, context, warnings };
 }
 
-/** Shows what a call with these JSON parameters would give, with nothing masked. */
-export function previewCall(skill: CalledSkill, params: JsonObject): Preview {
-  const { compiler } = preparedFrom(skill.content);
-  return previewOf(skill.slug, compiler.compile(resolveParams(skill.content, params, true)));
+/** Shows what a call with these JSON parameters, or with a slash command's `text`, would give. Nothing is masked. */
+export function previewCall({ slug, content }: CalledSkill, params: JsonObject, trial: Trial = {}): Preview {
+  const compiled = (values: ReadonlyMap<string, unknown>) =>
+    previewOf(slug, preparedFrom(content).compiler.compile(values));
+  if (trial.text !== undefined) return compiled(resolveParams(content, bind(content, trial.text), false));
+  return compiled(trial.showGaps ? resolveWithGaps(content, params) : resolveParams(content, params, true));
+}
+
+/** Checks only the values that are given. A made-up value could not be made to fit every schema. */
+function resolveWithGaps(content: SkillContent, params: JsonObject): Map<string, unknown> {
+  const { required, hasDefault } = parametersOf(content);
+  const gaps = new Set(required.filter((name) => !Object.hasOwn(params, name) && !hasDefault(name)));
+  const inputSchema = { ...content.inputSchema, required: required.filter((name) => !gaps.has(name)) };
+  const values = resolveParams({ ...content, inputSchema }, params, true);
+  for (const name of gaps) values.set(name, `‹${name}›`);
+  return values;
 }
 
 function bind(content: SkillContent, text: string): JsonObject {

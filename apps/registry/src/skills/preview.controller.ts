@@ -24,7 +24,7 @@ export class PreviewController {
     const skill = shownSkill(org, caller, id);
     const version =
       body.version === undefined ? skill : skillOf(visibleVersion({ org, caller }, past, id, body.version));
-    return previewCall(version, body.params ?? {});
+    return previewCall(version, body.params ?? {}, body);
   }
 
   @Route('POST /api/preview')
@@ -33,7 +33,7 @@ export class PreviewController {
     const { slug = 'draft' } = body.skill;
     const content = contentOfDraft(slug, body.skill);
     checkContent(content);
-    const preview = previewCall({ slug, content }, body.params ?? {});
+    const preview = previewCall({ slug, content }, body.params ?? {}, body);
     return { ...preview, warnings: [...adviseOn(content), ...preview.warnings] };
   }
 }
