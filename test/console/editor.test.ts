@@ -130,7 +130,7 @@ inBrowser('the editor', () => {
     await tab.link(/^v2/).waitFor();
     await tab.field('JSON Schema').fill(JSON.stringify({ ...inputSchema, title: 'mine' }));
     await tab.button('Save').click();
-    await tab.sees('You both changed: inputSchema');
+    await tab.sees('You both changed: title of the parameters');
   });
 
   it('keeps guarding a draft whose skill was deleted and restored', async () => {

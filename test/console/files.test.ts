@@ -179,10 +179,11 @@ inBrowser('the files of a skill', () => {
     await tab.button('Save').click();
     await tab.sees('You both changed: clash.');
     await tab.sees('after', tab.dialog.locator('.added'));
+    await tab.field('Keep both').check();
     await tab.confirm('Combine and review');
     await tab.button('Save').click();
     await tab.sees('Saved as version 3');
-    expect(await stored(id)).toEqual({ clash: 'mine', here: 'moved', theirs: 'after' });
+    expect(await stored(id)).toEqual({ clash: 'mine', 'clash-theirs': 'theirs', here: 'moved', theirs: 'after' });
     expect(await client.skills.get(id)).toMatchObject({ tags: ['theirs', 'mine'], frontMatter: { license: 'MIT' } });
   });
 });

@@ -1,6 +1,7 @@
 import { type Range, StateEffect, StateField } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemirror/view';
 import { parseTemplate } from '#template';
+import { inConsoleWords } from '../ui/messages.js';
 
 export interface Diagnostic {
   tone: 'danger' | 'warning';
@@ -30,7 +31,10 @@ class DiagnosticWidget extends WidgetType {
 
   toDOM(): HTMLElement {
     const { tone, message } = this.diagnostic;
-    return Object.assign(document.createElement('div'), { className: `remark ${tone}`, textContent: message });
+    return Object.assign(document.createElement('div'), {
+      className: `remark ${tone}`,
+      textContent: inConsoleWords(message),
+    });
   }
 }
 
@@ -45,7 +49,11 @@ export const inlineDiagnostics = StateField.define<DecorationSet>({
     const widgets = diagnostics.flatMap((diagnostic): Range<Decoration>[] => {
       if (diagnostic.line === undefined || diagnostic.line > newDoc.lines) return [];
       const widget = new DiagnosticWidget(diagnostic);
-      return [Decoration.widget({ widget, block: true, side: 1 }).range(newDoc.line(diagnostic.line).to)];
+      // CodeMirror drops the line break after a block widget whenever the line before it is typed in.
+      // So the widget goes before the next line, if there is one.
+      const { to } = newDoc.line(diagnostic.line);
+      const [side, at] = to < newDoc.length ? [-1, to + 1] : [1, to];
+      return [Decoration.widget({ widget, block: true, side }).range(at)];
     });
     return Decoration.set(widgets, true);
   },

@@ -8,27 +8,25 @@ import { Notice } from '../ui/layout.js';
 import { pluralize } from '../ui/text.js';
 import type { Diagnostic } from './decorations.js';
 import type { Draft } from './draft.js';
+import { GrowingText } from './growing-text.js';
+import { placementTitle } from './placement.js';
 
 const idOf = ({ scope, workspaceId, maintainer }: Placement) =>
   [scope, workspaceId ?? maintainer ?? []].flat().join(':');
-
-function titleOf({ scope, workspaceId, maintainer }: Placement): string {
-  if (maintainer !== undefined) return `Global, maintained by ${maintainer}`;
-  if (workspaceId !== null) return `Workspace: ${workspaceId}`;
-  return scope === 'global' ? 'Global: the whole org' : 'Personal: its author only';
-}
 
 interface Props {
   draft: Draft;
   /** The saved skill, unless the draft is a new one. */
   base: Skill | undefined;
+  /** Whether the slug is asked for. It is `fixed` from the moment that the new skill is sent. */
+  slug: 'open' | 'fixed' | 'hidden';
   /** The server's faults in the draft. Those about tags are shown here. */
   faults: Diagnostic[];
   isReadOnly: boolean;
   onChange: (fields: Partial<Draft>) => void;
 }
 
-export function DetailsCard({ draft, base, faults, isReadOnly, onChange }: Props) {
+export function DetailsCard({ draft, base, slug, faults, isReadOnly, onChange }: Props) {
   const { me } = useSession();
   const placements = base ? destinationsOf(me, base) : writablePlacements(me);
   const isMovable = !base || placements.length > 1;
@@ -40,10 +38,12 @@ export function DetailsCard({ draft, base, faults, isReadOnly, onChange }: Props
   return (
     <fieldset className="card padded stack" disabled={isReadOnly}>
       <div className="columns">
-        {!base && (
+        {slug !== 'hidden' && (
           <Field label="Slug" hint="It cannot be changed later.">
             <Input
               className="mono"
+              data-path="slug"
+              readOnly={slug === 'fixed'}
               required
               autoFocus
               maxLength={64}
@@ -56,23 +56,25 @@ export function DetailsCard({ draft, base, faults, isReadOnly, onChange }: Props
           </Field>
         )}
         <Field label="Name">
-          <Input placeholder={draft.slug} value={draft.name} onChange={(name) => onChange({ name })} />
+          <Input data-path="name" placeholder={draft.slug} value={draft.name} onChange={(name) => onChange({ name })} />
         </Field>
         <Field label="Scope" hint={hints.filter(Boolean).join(' ')}>
           <Select
             disabled={!isMovable}
             value={idOf(draft)}
-            options={placements.map((it) => [idOf(it), titleOf(it)] as const)}
+            options={placements.map((it) => [idOf(it), placementTitle(it)] as const)}
             onChange={(id) => onChange({ maintainer: undefined, ...placements.find((it) => idOf(it) === id) })}
           />
         </Field>
       </div>
       <Field label="Description">
-        <textarea
+        <GrowingText
+          data-path="description"
+          invitesLines
           rows={2}
           placeholder="What it does, as shown in the palette"
           value={draft.description}
-          onChange={(event) => onChange({ description: event.target.value })}
+          onChange={(description) => onChange({ description })}
         />
       </Field>
       <TagsField tags={draft.tags} faults={faults} onChange={(tags) => onChange({ tags })} />
@@ -99,6 +101,7 @@ function TagsField({
     <div className="stack tight">
       <Field label="Tags" hint="Separated by commas or spaces. They help people find the skill.">
         <Input
+          data-path="tags"
           // The typed text stays as it is, with its last comma, until the tags change in another way.
           value={tagsIn(typed).join() === tags.join() ? typed : tags.join(', ')}
           onChange={(text) => {
@@ -109,7 +112,7 @@ function TagsField({
       </Field>
       {faults.filter(isAboutTags).map(({ path, message }, index) => (
         <Notice key={index} tone="danger">
-          <strong>{tags.find((_, at) => path === `tags[${at}]`) ?? 'tags'}:</strong> {message}
+          <strong>{tags.find((_, at) => path === `tags[${at}]`) ?? 'Tags'}:</strong> {message}
         </Notice>
       ))}
     </div>

@@ -1,212 +1,201 @@
-import { useEffect, useEffectEvent, useId, useMemo, useState } from 'react';
-import { type SavedSkill, type Skill, SkillogError } from '#client';
+import { useEffect, useMemo, useRef, useState } from 'react';
+import type { Skill } from '#client';
+import { showFile } from '../files/file-browser.js';
 import { FrontMatterCard } from '../files/front-matter.js';
 import { RequestReview } from '../reviews/request-review.js';
-import { isStricter, MoveEffect, useRules } from '../reviews/rules.js';
-import { isSamePlacement } from '../session/permissions.js';
+import { isSamePlacement, writablePlacements } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate, useLeaveGuard } from '../shell/navigation.js';
 import { isUnderRule, useHasDraft } from '../skills/drafts.js';
-import { QuotaDialog } from '../skills/quota.js';
-import { Dialog } from '../ui/dialog.js';
-import { Form, Input } from '../ui/form.js';
+import { Input } from '../ui/form.js';
 import { Card, Notice } from '../ui/layout.js';
-import { ErrorNotice, isRefusal, useWrite } from '../ui/queries.js';
+import { isRefusal } from '../ui/queries.js';
 import { UsageSummary } from '../usage/usage-summary.js';
-import { ConflictDialog } from './conflict-dialog.js';
 import type { Diagnostic } from './decorations.js';
 import { DetailsCard, isAboutTags } from './details-card.js';
-import { BLANK, contentOf, patchOf } from './draft.js';
-import { FilesCard, isAboutFiles } from './files-card.js';
+import { BLANK, placementOf } from './draft.js';
+import { FaultList, goToField } from './fault-list.js';
+import { fieldOf, FilesCard, isAboutFiles } from './files-card.js';
 import { mayBreak } from './may-break.js';
 import { ParametersCard, type RawSchema } from './parameters-card.js';
-import { Diagnostics, PreviewCard } from './preview-card.js';
-import { TemplateEditor } from './template-editor.js';
+import { PreviewCard } from './preview-card.js';
+import { SaveObstacle } from './save-obstacle.js';
+import { type Sketch, sketchOf, withFields, withTemplate } from './sketch.js';
+import { type TemplateControls, TemplateEditor } from './template-editor.js';
 import { useDraft } from './use-draft.js';
 import { useDraftFiles } from './use-draft-files.js';
 import { usePreview } from './use-preview.js';
+import { useSave } from './use-save.js';
 import './editor.css';
 
-/** Stops a save until the user has agreed to what a stricter rule does to the skill. */
-class StricterRule extends Error {}
-
-/** What the user has agreed to, each after a save that stopped to ask. */
-interface Consent {
-  allowSecrets?: boolean;
-  allowStricterRule?: boolean;
-}
-
 /** Edits `skill`, or creates a new skill if none is given. */
-export function Editor({ skill, isReadOnly = false }: { skill?: Skill; isReadOnly?: boolean }) {
-  const { api } = useSession();
+export function Editor({ skill, isReadOnly: isForReading = false }: { skill?: Skill; isReadOnly?: boolean }) {
+  const { me } = useSession();
   const [raw, setRaw] = useState<RawSchema | null>(null);
-  const hasInvalidSchema = raw?.fault !== undefined;
-  const { base, draft, isChanged, edit, editFiles, replace, rebase, markSaved } = useDraft(skill, hasInvalidSchema);
-  const draftFiles = useDraftFiles(base, draft.files, editFiles);
-  const isReading = draftFiles.adding.isPending;
-  const formId = useId();
   const [note, setNote] = useState('');
-  const preview = usePreview(draft, base);
-  const diagnostics = preview.query.data?.diagnostics;
+  const hasInvalidSchema = raw?.fault !== undefined;
+  const { base, sketch, draft, isChanged, change, edit, rebase, markSaved } = useDraft(skill, hasInvalidSchema);
+  const draftFiles = useDraftFiles(base, draft.files, (editFiles) =>
+    change((before) => withFields(before, { files: editFiles(before.entered.files) })),
+  );
+  const isReading = draftFiles.adding.isPending;
   const isUnsaved = isChanged || hasInvalidSchema || isReading;
+  // A draft stays open if the skill is deleted or handed over meanwhile, so that it can still be rescued.
+  const isReadOnly = isForReading && !isUnsaved;
   useLeaveGuard(isUnsaved);
 
-  const rules = useRules();
-  const save = useWrite(async ({ allowSecrets, allowStricterRule }: Consent): Promise<SavedSkill> => {
-    if (base && !isSamePlacement(base, draft) && !allowStricterRule) {
-      const { data = [] } = await rules.refetch({ throwOnError: true });
-      if (isStricter(data, base, draft)) throw new StricterRule();
-    }
-    const { slug, scope, workspaceId, maintainer } = draft;
-    const named = { ...draft, name: draft.name || slug };
-    const extras = { note: note.trim() || undefined, allowSecrets };
-    const contents = await draftFiles.newContents();
-    const saved = await (base
-      ? api.skills.update(base.id, { ...patchOf(base, named), ...extras }, { ifVersion: base.version, contents })
-      : api.skills.create({ ...contentOf(named), slug, scope, workspaceId, maintainer, ...extras }, { contents }));
-    markSaved(saved);
-    setNote('');
-    if (!base) navigate(`/skills/${saved.id}`);
-    return saved;
+  const save = useSave({
+    base,
+    draft,
+    note,
+    newContents: draftFiles.newContents,
+    onSaved(saved) {
+      markSaved(saved);
+      setNote((now) => (now === note ? '' : now));
+    },
   });
-  const { error } = save;
-  // A refusal was about the files that were sent. "Save with the secret" must not cover any that came later.
-  const { reset, isError } = save;
-  const forgetRefusal = useEffectEvent(() => isError && reset());
-  useEffect(() => void forgetRefusal(), [draft.files]);
-  const isSending = save.isPending && isUnsaved;
-  const isConflict = isRefusal(error, 'version_conflict');
-  const isOverQuota = isRefusal(error, 'quota_exceeded');
-  const isMoveHeld = error instanceof StricterRule;
-  const fileFaults = useMemo(() => fileFaultsOf(diagnostics ?? [], error), [diagnostics, error]);
+  // A new skill opens in another editor, so this one stays until what was typed during the request is saved too.
+  const created = base?.id === skill?.id ? undefined : base;
+  useEffect(() => {
+    if (created && !isUnsaved) navigate(`/skills/${created.id}`);
+  }, [created, isUnsaved]);
 
-  const details = (
-    <DetailsCard draft={draft} base={base} faults={diagnostics ?? []} isReadOnly={isReadOnly} onChange={edit} />
-  );
+  const preview = usePreview(draft, base);
+  const previewed = preview.query.data?.diagnostics;
+  const diagnostics = useMemo(() => withoutRepeats([...save.faults, ...(previewed ?? [])]), [save.faults, previewed]);
+  const fileFaults = useMemo(() => diagnostics.filter(isAboutFiles), [diagnostics]);
+  const listed = diagnostics.filter((it) => !isAboutFiles(it) && !isAboutTags(it));
 
-  function discard() {
-    if (!confirm('Discard your unsaved changes?')) return;
-    replace(base ?? BLANK);
-    setRaw(null);
-    draftFiles.adding.reset();
-    save.reset();
+  const root = useRef<HTMLDivElement>(null);
+  const form = useRef<HTMLFormElement>(null);
+  const template = useRef<TemplateControls>(null);
+  function goTo({ path = '', line = 1 }: Diagnostic) {
+    const file = draft.files.find((it) => fieldOf(it.path) === path);
+    if (file) showFile(file.path);
+    if (path === 'template') template.current?.goToLine(line);
+    else goToField(root.current, path);
   }
 
+  function restart(from: Skill | undefined, edited: Sketch) {
+    rebase(from, edited);
+    setRaw(null);
+    save.reset();
+  }
+  function discard() {
+    if (!confirm('Discard your unsaved changes?')) return;
+    restart(base, sketchOf(base ?? BLANK));
+    draftFiles.adding.reset();
+  }
+  function detach() {
+    const isWritable = writablePlacements(me).some((it) => isSamePlacement(it, draft));
+    restart(undefined, withFields(sketch, placementOf(isWritable ? draft : BLANK)));
+  }
+
+  const isNew = !base || base.id !== skill?.id;
+  const details = (
+    <DetailsCard
+      draft={draft}
+      base={base}
+      slug={!isNew ? 'hidden' : base || save.isPending ? 'fixed' : 'open'}
+      faults={diagnostics}
+      isReadOnly={isReadOnly}
+      onChange={edit}
+    />
+  );
+  const status = isUnsaved ? 'Unsaved changes' : base ? `Saved as version ${base.version}` : 'Not saved yet';
   return (
-    <>
-      {/* A new skill opens in another editor, so what is typed while its files upload would be lost. */}
-      <div className="stack" inert={!base && save.isPending && draft.files.length > 0}>
-        <Form id={formId} className="split" onSubmit={() => save.mutateOnce({})}>
-          <div className="stack">
-            {!base && details}
-            <Card
-              title="Template"
-              actions={
-                <span className="small muted">
-                  <code>{'{{name}}'}</code> marks a parameter
-                </span>
-              }
-            >
-              <TemplateEditor
-                text={draft.template}
-                diagnostics={diagnostics}
-                onChange={isReadOnly ? undefined : (template) => edit({ template })}
-              />
-            </Card>
-            <ParametersCard draft={draft} raw={raw} isReadOnly={isReadOnly} onChange={replace} onRaw={setRaw} />
-            {base && details}
-          </div>
-          <div className="stack">
-            <PreviewCard {...preview} />
-            <div className="stack tight">
-              <Diagnostics diagnostics={diagnostics?.filter((it) => !isAboutFiles(it) && !isAboutTags(it)) ?? []} />
-            </div>
-            {base && <FrontMatterCard skill={base} />}
-          </div>
-        </Form>
-        <FilesCard {...draftFiles} base={base} faults={fileFaults} isReadOnly={isReadOnly} />
-        {!isReadOnly && (
-          <div className={`card save-bar stack tight ${isUnsaved ? 'unsaved' : ''}`}>
-            {!isConflict && !isOverQuota && !isMoveHeld && <ErrorNotice error={error} />}
-            {skill && base && isChanged && mayBreak(base, draft) && (
-              <Notice tone="warning">
-                <strong>The parameters change, which may break callers</strong>{' '}
-                {isUnderRule(skill) || 'live' in skill.labels ? 'once this draft is live.' : 'as soon as you save.'}
-                <UsageSummary skillId={skill.id} />
-              </Notice>
-            )}
-            {skill && !isUnsaved && save.data?.version === skill.version && <SavedDraftNotice skill={skill} />}
-            <div className="row">
-              <span role="status" className={isUnsaved ? 'badge warning' : 'badge'}>
-                {isSending
-                  ? 'Saving…'
-                  : isUnsaved
-                    ? 'Unsaved changes'
-                    : base
-                      ? `Saved as version ${base.version}`
-                      : 'Not saved yet'}
+    <div ref={root} className="stack">
+      {/* Only the button saves, since Enter in a field is often pressed by habit. The form checks the slug. */}
+      <form ref={form} className="split" onSubmit={(event) => event.preventDefault()}>
+        <div className="stack">
+          {isNew && details}
+          <Card
+            title="Template"
+            actions={
+              <span className="small muted">
+                <code>{'{{name}}'}</code> marks a parameter
               </span>
-              <Input
-                className="grow"
-                form={formId}
-                aria-label="Note"
-                placeholder="Why? A note for the history"
-                value={note}
-                onChange={setNote}
-              />
-              {base && isUnsaved && (
-                <button type="button" onClick={discard}>
-                  Discard
-                </button>
-              )}
-              {isRefusal(error, 'secret_in_template') && (
-                <button type="button" onClick={() => save.mutateOnce({ ...save.variables, allowSecrets: true })}>
-                  Save with the secret
-                </button>
-              )}
-              <button
-                className="primary"
-                form={formId}
-                disabled={!isChanged || hasInvalidSchema || isReading || save.isPending}
-              >
-                {base ? 'Save' : 'Create skill'}
-              </button>
-            </div>
-          </div>
-        )}
+            }
+          >
+            <TemplateEditor
+              ref={template}
+              text={draft.template}
+              diagnostics={diagnostics}
+              onChange={isReadOnly ? undefined : (text) => change((before) => withTemplate(before, text))}
+            />
+          </Card>
+          <ParametersCard
+            {...{ sketch, draft, raw, isReadOnly }}
+            onChange={change}
+            onRaw={setRaw}
+            onKeepAsText={(name) => template.current?.keepAsText(name)}
+          />
+          {!isNew && details}
+        </div>
+        <div className="stack">
+          <FaultList tone="danger" diagnostics={listed} onPick={goTo} />
+          <PreviewCard {...preview} />
+          <FaultList tone="warning" diagnostics={listed} onPick={goTo} />
+          {base && <FrontMatterCard skill={base} />}
+        </div>
+      </form>
+      <div data-path="files">
+        <FilesCard {...draftFiles} base={base} faults={fileFaults} isReadOnly={isReadOnly} />
       </div>
-      {isOverQuota && (
-        <QuotaDialog
-          problem={error.problem}
-          onRetry={() => save.mutateOnce({ ...save.variables })}
-          onClose={save.reset}
-        />
-      )}
-      {isMoveHeld && skill && (
-        <Dialog title={`Move /${skill.slug} under a stricter rule?`} onClose={save.reset}>
-          <MoveEffect skill={skill} to={draft} />
-          <div className="row end">
-            <button onClick={save.reset}>Cancel</button>
-            <button className="primary" onClick={() => save.mutateOnce({ allowStricterRule: true })}>
-              Move and save
+      {!isReadOnly && (
+        <div className={`card save-bar stack tight ${isUnsaved ? 'unsaved' : ''}`}>
+          <SaveObstacle
+            {...{ save, base, draft }}
+            errors={diagnostics.filter(({ tone }) => tone === 'danger')}
+            onGoTo={goTo}
+            onMerge={restart}
+            onDetach={detach}
+          />
+          {created && isUnsaved && (
+            <Notice tone="info">/{created.slug} was created. What you have typed since is not saved yet.</Notice>
+          )}
+          {skill && base && !isNew && isChanged && !save.error && mayBreak(base, draft) && (
+            <Notice tone="warning">
+              <strong>The parameters change, which may break callers</strong>{' '}
+              {isUnderRule(skill) || 'live' in skill.labels ? 'once this draft is live.' : 'as soon as you save.'}
+              <UsageSummary skillId={skill.id} />
+            </Notice>
+          )}
+          {skill && !isUnsaved && save.saved?.version === skill.version && <SavedDraftNotice skill={skill} />}
+          <div className="row">
+            <span role="status" className={isUnsaved ? 'badge warning' : 'badge'}>
+              {save.isPending && isUnsaved ? 'Saving…' : status}
+            </span>
+            <Input
+              className="grow"
+              data-path="note"
+              aria-label="Note"
+              placeholder="Why? A note for the history"
+              value={note}
+              onChange={setNote}
+            />
+            {base && isUnsaved && <button onClick={discard}>Discard</button>}
+            {isRefusal(save.error, 'secret_in_template') && save.isSameDraft && save.faults.length > 0 && (
+              <button onClick={() => save.retry({ allowSecrets: true })}>Save with the secret</button>
+            )}
+            <button
+              className="primary"
+              disabled={!isChanged || hasInvalidSchema || isReading || save.isPending}
+              onClick={() => form.current?.reportValidity() && save.start()}
+            >
+              {base ? 'Save' : 'Create skill'}
             </button>
           </div>
-        </Dialog>
+        </div>
       )}
-      {isConflict && base && (
-        <ConflictDialog
-          base={base}
-          mine={draft}
-          onClose={save.reset}
-          onMerge={(theirs, merged) => {
-            rebase(theirs, merged);
-            save.reset();
-          }}
-        />
-      )}
-    </>
+    </div>
   );
 }
+
+/** A save and the preview report many of the same faults. */
+const withoutRepeats = (diagnostics: Diagnostic[]) => [
+  ...new Map(diagnostics.map((it) => [JSON.stringify([it.path, it.line, it.message]), it])).values(),
+];
 
 /** Offers the next step where the user has just saved, since the top of the page may be out of sight. */
 function SavedDraftNotice({ skill }: { skill: Skill }) {
@@ -217,11 +206,4 @@ function SavedDraftNotice({ skill }: { skill: Skill }) {
       {isInReview ? 'Its review has been requested.' : 'Saved as a draft.'} Calls do not get it until it is approved.
     </Notice>
   );
-}
-
-/** The preview finds faults in paths and sizes. Only a save has the bytes, and so finds secrets. */
-function fileFaultsOf(previewed: Diagnostic[], refusal: Error | null): Diagnostic[] {
-  const errors = (refusal instanceof SkillogError && refusal.problem.errors) || [];
-  const refused = errors.map((fault): Diagnostic => ({ ...fault, tone: 'danger' })).filter(isAboutFiles);
-  return refused.length > 0 ? refused : previewed.filter(isAboutFiles);
 }

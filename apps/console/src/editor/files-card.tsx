@@ -8,13 +8,14 @@ import { Dialog } from '../ui/dialog.js';
 import { Checkbox, Field, Form, Input } from '../ui/form.js';
 import { PlusButton } from '../ui/icon.js';
 import { Notice } from '../ui/layout.js';
+import { inConsoleWords } from '../ui/messages.js';
 import { ErrorNotice } from '../ui/queries.js';
 import { listSome, pluralize } from '../ui/text.js';
 import type { Diagnostic } from './decorations.js';
 import type { DraftFiles } from './use-draft-files.js';
 
 /** The server names a file in a fault by the start of its path, as in `files["a/b.md"]`. */
-const fieldOf = (path: string) => `files[${JSON.stringify(path.slice(0, 255))}]`;
+export const fieldOf = (path: string): string => `files[${JSON.stringify(path.slice(0, 255))}]`;
 
 export const isAboutFiles = ({ path }: Diagnostic): boolean => /^files(\[|$)/.test(path ?? '');
 
@@ -43,7 +44,7 @@ export function FilesCard({ base, faults, isReadOnly, files, setFiles, read, add
         .filter(({ path }) => path === 'files')
         .map(({ message }) => (
           <Notice key={message} tone="danger">
-            <strong>files:</strong> {message}
+            <strong>Files:</strong> {inConsoleWords(message)}
           </Notice>
         ))}
       {faulty[0] && (
@@ -90,7 +91,7 @@ export function FilesCard({ base, faults, isReadOnly, files, setFiles, read, add
           .filter(({ path }) => path === fieldOf(place))
           .map(({ line, message }, index) => (
             <Notice key={index} tone="danger">
-              {line === undefined ? 'This file' : `Line ${line}`} {message}
+              {line === undefined ? 'This file' : `Line ${line}`} {inConsoleWords(message)}
             </Notice>
           ))}
       </>

@@ -1,5 +1,5 @@
 import type { SkillContent } from '#client';
-import { type Parameter, parametersOf } from './parameters.js';
+import { type Parameter, parametersOf, textParameterOf } from './parameters.js';
 
 type Contract = Pick<SkillContent, 'inputSchema' | 'defaultParams' | 'strict'>;
 
@@ -7,9 +7,6 @@ const mustBeGiven = (parameter?: Parameter) => parameter?.isRequired === true &&
 
 const constraintsOf = (schema: object) =>
   JSON.stringify({ ...schema, title: undefined, description: undefined, examples: undefined, default: undefined });
-
-/** The parameter that the text after `/slug` fills. */
-const firstOf = (parameters: Parameter[]) => (parameters.find(({ isRequired }) => isRequired) ?? parameters[0])?.name;
 
 /**
  * Whether an unsaved edit may make a call fail. The server gives exact reasons only for saved versions,
@@ -23,7 +20,7 @@ export function mayBreak(before: Contract, after: Contract): boolean {
   return (
     (after.strict && !before.strict) ||
     outer(before) !== outer(after) ||
-    (was.length > 0 && firstOf(was) !== firstOf(is)) ||
+    (was.length > 0 && textParameterOf(before) !== textParameterOf(after)) ||
     is.some((now) => mustBeGiven(now) && !mustBeGiven(namesake(was, now))) ||
     was.some((old) => {
       const now = namesake(is, old);

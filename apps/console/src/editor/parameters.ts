@@ -1,5 +1,8 @@
 import type { JsonObject, SkillContent } from '#client';
-import { type Draft, isObject, propertiesOf, requiredOf } from './draft.js';
+import { bindSlashText } from '#template';
+import { isObject, propertiesOf, requiredOf } from './draft.js';
+
+type Signature = Pick<SkillContent, 'inputSchema' | 'defaultParams'>;
 
 export interface Parameter {
   name: string;
@@ -7,12 +10,13 @@ export interface Parameter {
   /** The JSON Schema type, or '' unless the schema names exactly one. */
   type: string;
   description: string;
+  /** The only values that it takes, if the schema lists them. */
+  choices: unknown[] | undefined;
   isRequired: boolean;
   defaultValue: unknown;
 }
 
-export function parametersOf(skill: Pick<SkillContent, 'inputSchema' | 'defaultParams'>): Parameter[] {
-  const { inputSchema, defaultParams } = skill;
+export function parametersOf({ inputSchema, defaultParams }: Signature): Parameter[] {
   return Object.entries(propertiesOf(inputSchema)).map(([name, value]) => {
     const schema = isObject(value) ? value : {};
     return {
@@ -20,19 +24,43 @@ export function parametersOf(skill: Pick<SkillContent, 'inputSchema' | 'defaultP
       schema,
       type: typeof schema.type === 'string' ? schema.type : '',
       description: typeof schema.description === 'string' ? schema.description : '',
+      choices: Array.isArray(schema.enum) ? schema.enum : undefined,
       isRequired: requiredOf(inputSchema).includes(name),
       defaultValue: Object.hasOwn(defaultParams, name) ? defaultParams[name] : schema.default,
     };
   });
 }
 
+/** Assigns the text after `/slug` to parameters, by the server's own rule. */
+export function bindText(skill: Signature, text: string) {
+  const parameters = parametersOf(skill);
+  return bindSlashText(text, {
+    declared: [...new Set([...parameters.map(({ name }) => name), ...Object.keys(skill.defaultParams)])],
+    required: requiredOf(skill.inputSchema).map(String),
+    hasDefault: (name) => parameters.some((it) => it.name === name && it.defaultValue !== undefined),
+  });
+}
+
+/** The name of the parameter that the text after `/slug` fills. */
+export function textParameterOf(skill: Signature): string | undefined {
+  const binding = bindText(skill, 'text');
+  return 'params' in binding ? Object.keys(binding.params)[0] : undefined;
+}
+
 export const textOf = (value: unknown): string =>
   typeof value === 'string' ? value : value === undefined ? '' : JSON.stringify(value);
 
-/** Parses text as the parameter's type. Invalid text stays a string, for the server to report. */
-export function valueOf(text: string, { type, schema }: Pick<Parameter, 'type' | 'schema'>): unknown {
-  const choices: unknown[] = Array.isArray(schema.enum) ? schema.enum : [];
-  if (type === 'string' || choices.includes(text)) return text;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.]*(?:e[+-]?\d+)?/gi;
+
+const digitsOf = (number: string) => number.replace(/e.*|\./gi, '').replace(/^0+|(?<!0)0+$/g, '');
+
+/** Finds a number in a JSON text that would lose digits if the text were parsed. */
+export const roundedNumberIn = (json: string): string | undefined =>
+  json.match(STRING_OR_NUMBER)?.find((token) => !token.startsWith('"') && digitsOf(token) !== digitsOf(String(+token)));
+
+/** Parses text as the parameter's type. Text that is invalid, or would be rounded, stays a string for the server to report. */
+export function valueOf(text: string, { type, choices }: Pick<Parameter, 'type' | 'choices'>): unknown {
+  if (type === 'string' || choices?.includes(text) || roundedNumberIn(text)) return text;
   try {
     return JSON.parse(text);
   } catch {
@@ -40,55 +68,8 @@ export function valueOf(text: string, { type, schema }: Pick<Parameter, 'type' |
   }
 }
 
-/** An example value, so that a preview compiles before a required parameter is filled in. */
-export function sampleValueFor({ name, type, schema }: Parameter): unknown {
-  const listed = [schema.examples, schema.enum].find(Array.isArray) as unknown[] | undefined;
-  const number = schema.minimum ?? 1;
-  const byType: JsonObject = { number, integer: number, boolean: false, array: [], object: {} };
-  return listed?.[0] ?? byType[type] ?? `‹${name}›`;
-}
-
-/** Copies `object` with `key` set in place. An undefined value removes the key. */
-const withKey = (object: JsonObject, key: string, value: unknown): JsonObject =>
-  Object.fromEntries(Object.entries({ ...object, [key]: value }).filter(([, each]) => each !== undefined));
-
-function withProperty(draft: Draft, name: string, schema: JsonObject | undefined): Draft {
-  const properties = withKey(propertiesOf(draft.inputSchema), name, schema);
-  return { ...draft, inputSchema: { ...draft.inputSchema, properties } };
-}
-
-export const withDescription = (draft: Draft, { name, schema }: Parameter, text: string): Draft =>
-  withProperty(draft, name, withKey(schema, 'description', text || undefined));
-
-export function withType(draft: Draft, { name, schema, defaultValue }: Parameter, type: string): Draft {
-  const typed = withProperty(draft, name, withKey(schema, 'type', type || undefined));
-  if (!Object.hasOwn(draft.defaultParams, name)) return typed;
-  return {
-    ...typed,
-    defaultParams: withKey(draft.defaultParams, name, valueOf(textOf(defaultValue), { type, schema })),
-  };
-}
-
-export function withRequired(draft: Draft, { name }: Parameter, isRequired: boolean): Draft {
-  const required = [...requiredOf(draft.inputSchema).filter((each) => each !== name), ...(isRequired ? [name] : [])];
-  return { ...draft, inputSchema: withKey(draft.inputSchema, 'required', required.length > 0 ? required : undefined) };
-}
-
-/** A parameter with a default need not be given, so it stops being required. */
-export function withDefault(draft: Draft, parameter: Parameter, text: string): Draft {
-  const { name, schema } = parameter;
-  const defaultParams = withKey(draft.defaultParams, name, text === '' ? undefined : valueOf(text, parameter));
-  const changed = { ...withProperty(draft, name, withKey(schema, 'default', undefined)), defaultParams };
-  return text === '' || draft.strict ? changed : withRequired(changed, parameter, false);
-}
-
-export function withoutParameter(draft: Draft, parameter: Parameter): Draft {
-  const rest = withRequired(withProperty(draft, parameter.name, undefined), parameter, false);
-  return { ...rest, defaultParams: withKey(draft.defaultParams, parameter.name, undefined) };
-}
-
-export function withStrictness(draft: Draft, strict: boolean): Draft {
-  if (!strict) return { ...draft, strict };
-  const required = [...new Set([...requiredOf(draft.inputSchema), ...Object.keys(propertiesOf(draft.inputSchema))])];
-  return { ...draft, strict, inputSchema: { ...draft.inputSchema, required, additionalProperties: false } };
+/** Says why `text` cannot be the value of a parameter, if a number in it is too long. */
+export function roundingOf(text: string, { type }: Parameter): string | undefined {
+  const number = ['string', 'boolean', ''].includes(type) ? undefined : roundedNumberIn(text);
+  return number && `${number} has too many digits for a number, and would be rounded. The type string keeps them all.`;
 }

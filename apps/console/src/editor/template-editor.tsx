@@ -1,17 +1,27 @@
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
-import { EditorState } from '@codemirror/state';
+import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
+import { Compartment, EditorState } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
-import { useEffect, useEffectEvent, useRef } from 'react';
+import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from 'react';
+import { parseTemplate } from '#template';
 import { type Diagnostic, inlineDiagnostics, placeholders, setDiagnostics, theme } from './decorations.js';
 
+export interface TemplateControls {
+  goToLine: (line: number) => void;
+  /** Puts a backslash before each `{{name}}`, as an edit that can be undone. */
+  keepAsText: (name: string) => void;
+}
+
 interface Props {
+  ref?: Ref<TemplateControls>;
   text: string;
   diagnostics?: Diagnostic[];
   /** The editor is read-only if this is not given. */
   onChange?: (text: string) => void;
 }
 
-export function TemplateEditor({ text, diagnostics, onChange }: Props) {
+const undoHistory = new Compartment();
+
+export function TemplateEditor({ ref, text, diagnostics, onChange }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const isReadOnly = onChange === undefined;
@@ -25,7 +35,12 @@ export function TemplateEditor({ text, diagnostics, onChange }: Props) {
     // Outside a shadow root CodeMirror adds a <style> element, which our CSP forbids.
     const root = host.current.shadowRoot ?? host.current.attachShadow({ mode: 'open' });
     const extensions = [
-      [lineNumbers(), history(), keymap.of([...defaultKeymap, ...historyKeymap]), EditorView.lineWrapping],
+      [
+        lineNumbers(),
+        undoHistory.of(history()),
+        keymap.of([...defaultKeymap, ...historyKeymap]),
+        EditorView.lineWrapping,
+      ],
       [theme, placeholders, inlineDiagnostics, placeholder('Translate to {{language}}: {{input}}')],
       EditorState.readOnly.of(isReadOnly),
       EditorView.contentAttributes.of({ 'aria-label': 'Template', tabindex: '0' }),
@@ -46,7 +61,10 @@ export function TemplateEditor({ text, diagnostics, onChange }: Props) {
     if (editor === null) return;
     if (editor.state.doc.eq(editor.state.toText(text))) emitted.current.clear();
     else if (!emitted.current.has(text)) {
-      editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: text }, userEvent: 'load' });
+      // This text may be a colleague's. The history starts anew, so that Ctrl+Z cannot take their change back.
+      const changes = { from: 0, to: editor.state.doc.length, insert: text };
+      editor.dispatch({ changes, userEvent: 'load', effects: undoHistory.reconfigure([]) });
+      editor.dispatch({ effects: undoHistory.reconfigure(history()) });
     }
   }, [text]);
 
@@ -55,6 +73,22 @@ export function TemplateEditor({ text, diagnostics, onChange }: Props) {
       effects: setDiagnostics.of(diagnostics?.filter(({ path }) => path === 'template') ?? []),
     });
   }, [diagnostics]);
+
+  useImperativeHandle(ref, () => ({
+    goToLine(line) {
+      const editor = view.current;
+      if (editor === null) return;
+      const { from } = editor.state.doc.line(Math.min(line, editor.state.doc.lines));
+      editor.focus();
+      editor.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: 'center' }) });
+    },
+    keepAsText(name) {
+      const changes = parseTemplate(view.current?.state.doc.toString() ?? '').flatMap((part) =>
+        part.kind === 'placeholder' && part.name === name ? { from: part.start, insert: '\\' } : [],
+      );
+      view.current?.dispatch({ changes, annotations: isolateHistory.of('full') });
+    },
+  }));
 
   return <div ref={host} />;
 }

@@ -23,7 +23,7 @@ export function useDraftFiles(
   const { api } = useSession();
   const [added] = useState(() => new Map<string, Blob>());
   const [versions, setVersions] = useState(base ? [base] : []);
-  if (base && base.version !== versions[0]?.version) setVersions([base, ...versions]);
+  if (base && base !== versions[0]) setVersions([base, ...versions]);
 
   async function readChoice(choice: Choice) {
     const { picked, skipped } =
@@ -59,8 +59,11 @@ export function useDraftFiles(
     for (const { sha256 } of base?.files ?? []) missing.delete(sha256);
     const readOrName = (file: FileEntry) =>
       read(file).catch((cause: unknown) => {
-        if (!isRefusal(cause, 'erased')) throw cause;
-        throw new Error(`${file.path} has been erased since you opened the skill. Remove or replace it.`, { cause });
+        if (!isRefusal(cause, 'erased') && !isRefusal(cause, 'not_found')) throw cause;
+        const fate = isRefusal(cause, 'erased')
+          ? 'has been erased since you opened the skill'
+          : 'can no longer be read';
+        throw new Error(`${file.path} ${fate}. Remove or replace it.`, { cause });
       });
     return Promise.all(Array.from(missing.values(), readOrName));
   }

@@ -1,6 +1,7 @@
-import { useState } from 'react';
-import type { FileEntry, Skill } from '#client';
-import { BLANK, changedFields, type Draft, withInferredParameters } from './draft.js';
+import { useMemo, useState } from 'react';
+import type { Skill } from '#client';
+import { BLANK, changedFields, type Draft } from './draft.js';
+import { draftOf, type Sketch, sketchOf, withFields } from './sketch.js';
 
 /**
  * Holds a draft and `base`, the saved version that it started from. It moves on to a newer version
@@ -9,32 +10,33 @@ import { BLANK, changedFields, type Draft, withInferredParameters } from './draf
  */
 export function useDraft(latest: Skill | undefined, hasInvalidSchema: boolean) {
   const [base, setBase] = useState(latest);
-  const [typed, setTyped] = useState<Draft>(latest ?? BLANK);
-  const draft = withInferredParameters(typed);
+  const [sketch, setSketch] = useState(() => sketchOf(latest ?? BLANK));
+  const draft = useMemo(() => draftOf(sketch), [sketch]);
   const isChanged = changedFields(base ?? BLANK, draft).length > 0 || (!base && draft.slug !== '');
 
-  function rebase(skill: Skill, edited: Draft) {
+  function rebase(skill: Skill | undefined, edited: Sketch) {
     setBase(skill);
-    setTyped(edited);
+    setSketch(edited);
   }
-  if (base && latest && latest.version > base.version) {
-    if (!isChanged && !hasInvalidSchema) rebase(latest, latest);
-    else if (changedFields(base, latest).length === 0) setBase(latest);
+  if (base && latest?.id === base.id && latest.version > base.version) {
+    if (changedFields(base, latest).length === 0) setBase(latest);
+    else if (!isChanged && !hasInvalidSchema) rebase(latest, sketchOf(latest));
   }
 
   return {
     base,
+    sketch,
     draft,
     isChanged,
     rebase,
-    replace: setTyped,
-    edit: (fields: Partial<Draft>) => setTyped((before) => ({ ...before, ...fields })),
-    editFiles: (edit: (files: FileEntry[]) => FileEntry[]) =>
-      setTyped((before) => ({ ...before, files: edit(before.files) })),
+    change: setSketch,
+    edit: (fields: Partial<Draft>) => setSketch((before) => withFields(before, fields)),
     /** Takes the saved skill as the base, and keeps any edit made during the request. */
     markSaved: (skill: Skill) => {
       setBase(skill);
-      setTyped((now) => (now === typed ? skill : now));
+      setSketch((now) =>
+        now === sketch ? sketchOf(skill) : withFields(now, { slug: skill.slug, name: now.entered.name || skill.slug }),
+      );
     },
   };
 }

@@ -1,11 +1,12 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { type JsonObject, type Preview, type Skill, SkillogError } from '#client';
+import { type Preview, type Skill, SkillogError, type Trial } from '#client';
+import { parseSlash } from '#template';
 import { useSession } from '../session/session.js';
 import { useDebounced } from '../ui/form.js';
 import type { Diagnostic } from './decorations.js';
 import { contentOf, type Draft } from './draft.js';
-import { parametersOf, sampleValueFor, valueOf } from './parameters.js';
+import { parametersOf, valueOf } from './parameters.js';
 
 const SLUG = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
 
@@ -38,31 +39,37 @@ export function useVersionPreview(skill: Skill) {
   return useCompiled(skill, { id, version }, ({ id, ...body }) => api.skills.test(id, body));
 }
 
-/** Keeps the values of the test form, and sends them to `compile` with `subject`, which must be plain JSON. */
+/** Keeps what is typed into the test form, and sends it to `compile` with `subject`, which must be plain JSON. */
 function useCompiled<Subject extends object>(
   draft: Draft,
   subject: Subject,
-  compile: (body: Subject & { params: JsonObject }) => Promise<Preview | undefined>,
+  compile: (body: Subject & Trial) => Promise<Preview | undefined>,
 ) {
   const [texts, setTexts] = useState<ReadonlyMap<string, string>>(new Map());
-  const parameters = parametersOf(draft);
-  const params = parameters.flatMap((parameter): [string, unknown][] => {
-    const { name, isRequired, defaultValue } = parameter;
-    const text = texts.get(name) ?? '';
-    if (text !== '') return [[name, valueOf(text, parameter)]];
-    return isRequired && defaultValue === undefined ? [[name, sampleValueFor(parameter)]] : [];
+  const [call, setCall] = useState('');
+  const params = parametersOf(draft).flatMap((parameter): [string, unknown][] => {
+    const text = texts.get(parameter.name);
+    return text ? [[parameter.name, valueOf(text, parameter)]] : [];
   });
-  const request = useDebounced(JSON.stringify({ ...subject, params: Object.fromEntries(params) }));
+  // The command itself may be left out, since the skill may have no slug yet.
+  const callText = ['', '/'].includes(call.trim()) ? undefined : (parseSlash(call)?.text ?? call.trim());
+  const trial: Trial =
+    callText === undefined ? { params: Object.fromEntries(params), showGaps: true } : { text: callText };
+  const request = useDebounced(JSON.stringify({ ...subject, ...trial }));
 
   async function check(): Promise<PreviewResult> {
+    const body = JSON.parse(request) as Subject & Trial;
     try {
-      const preview = await compile(JSON.parse(request) as Subject & { params: JsonObject });
+      const preview = await compile(body);
       const diagnostics = preview?.warnings.map((warning): Diagnostic => ({ ...warning, tone: 'warning' })) ?? [];
       return { preview, diagnostics, faults: [] };
     } catch (error) {
       if (!(error instanceof SkillogError) || error.problem.errors === undefined) throw error;
       const found = error.problem.errors.map((fault): Diagnostic => ({ ...fault, tone: 'danger' }));
-      return error.code === 'invalid_params' ? { diagnostics: [], faults: found } : { diagnostics: found, faults: [] };
+      if (error.code !== 'invalid_params') return { diagnostics: found, faults: [] };
+      // A rule such as "one of these two" fails on an empty form, where the user has done nothing wrong.
+      const isBlank = body.params !== undefined && Object.keys(body.params).length === 0;
+      return { diagnostics: [], faults: isBlank ? [] : found };
     }
   }
   const query = useQuery({
@@ -73,5 +80,5 @@ function useCompiled<Subject extends object>(
     staleTime: 'static',
   });
   const setText = (name: string, text: string) => setTexts(new Map(texts).set(name, text));
-  return { query, parameters, texts, setText };
+  return { query, draft, texts, setText, call, callText, setCall };
 }

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { Merge } from '../merge/merge.js';
 import { joinPath, mergeFiles, withMoved } from './file-list.js';
 
 /** A file at one path, written as its hash with a star if it is executable. An empty text is no file. */
@@ -18,10 +19,9 @@ it.each([
   ['I remove what they replace', '1', '', '2', '', true],
   ['they remove what I change', '1', '1*', '', '1*', true],
 ])('merges a file when %s', (_, base, mine, theirs, merged, isConflict) => {
-  expect(mergeFiles(file(base), file(mine), file(theirs))).toEqual({
-    files: file(merged),
-    conflicts: isConflict ? ['a'] : [],
-  });
+  const merge = new Merge();
+  expect(mergeFiles(merge, { base: file(base), mine: file(mine), theirs: file(theirs) })).toEqual(file(merged));
+  expect(merge.clashes.map(({ title }) => title)).toEqual(isConflict ? ['a'] : []);
 });
 
 it('moves a folder, and nothing that only starts with its name', () => {

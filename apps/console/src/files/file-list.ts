@@ -1,5 +1,7 @@
 // Edits of a skill's list of files. Each result is in the server's order, so that lists compare as text.
 import type { FileEntry } from '#client';
+import { type Merge, partOf, type Sides } from '../merge/merge.js';
+import { formatSize } from '../ui/text.js';
 
 export const SKILL_MD = 'SKILL.md';
 
@@ -37,22 +39,31 @@ export const withMoved = (files: FileEntry[], from: string, to: string): FileEnt
   sorted(files.map((file) => (isAt(from, file.path) ? { ...file, path: to + file.path.slice(from.length) } : file)));
 
 /**
- * A three-way merge by path, in which `mine` wins a conflict. A file's bytes and its executable bit
- * are merged apart, so one person may replace a script while another makes it executable.
+ * A three-way merge by path. A file's bytes and its executable bit are merged apart, so one person
+ * may replace a script while another makes it executable. Keeping both gives theirs another name.
  */
-export function mergeFiles(base: FileEntry[], mine: FileEntry[], theirs: FileEntry[]) {
-  const [before, own, others] = [byPath(base), byPath(mine), byPath(theirs)];
-  const files: FileEntry[] = [];
-  const conflicts: string[] = [];
-  for (const path of new Set([...own.keys(), ...others.keys()])) {
-    const [old, my, their] = [before.get(path), own.get(path), others.get(path)];
-    let merged = isSameFile(old, my) ? their : my;
-    if (old && my && their) {
-      const { executable } = my.executable === old.executable ? their : my;
-      merged = { ...(my.sha256 === old.sha256 ? their : my), executable };
-      if (their.sha256 !== old.sha256 && their.sha256 !== merged.sha256) conflicts.push(path);
-    } else if (!isSameFile(old, their) && !isSameFile(merged, their)) conflicts.push(path);
-    if (merged) files.push(merged);
-  }
-  return { files: sorted(files), conflicts };
+export function mergeFiles(merge: Merge, sides: Sides<FileEntry[]>): FileEntry[] {
+  const lists = partOf(sides, byPath);
+  const paths = new Set([...lists.mine.keys(), ...lists.theirs.keys()]);
+  const files = [...paths].flatMap((path) => {
+    const { base, mine, theirs } = partOf(lists, (files) => files.get(path));
+    // If each side has the file, the one bit that differs from the base's is given to all three.
+    const bit = mine && theirs && (mine.executable === (base?.executable ?? false) ? theirs : mine).executable;
+    const versions = partOf(
+      { base, mine, theirs },
+      (file) => file && [{ ...file, executable: bit ?? file.executable }],
+    );
+    const merged = merge.value(path, versions, {
+      show: (files) => files.map(({ path, size }) => `${path}, ${formatSize(size)}`).join('\n'),
+      both: (mine, theirs) => [...mine, ...theirs.map((file) => ({ ...file, path: pathBeside(path, paths) }))],
+    });
+    return merged ?? [];
+  });
+  return sorted(files);
+}
+
+/** Names a colleague's version of a file: `docs/a.md` gives `docs/a-theirs.md`. */
+function pathBeside(path: string, taken: ReadonlySet<string>): string {
+  const beside = path.replace(/(?<=[^/])(\.[^./]*)?$/, '-theirs$1');
+  return taken.has(beside) ? pathBeside(beside, taken) : beside;
 }

@@ -44,26 +44,23 @@ export function ClashPicker<Merged>({ run, onCombine, onClose }: Props<Merged>) 
 
 function ClashChoice({ clash, onPick }: { clash: Clash; onPick: (kept: Kept) => void }) {
   const group = useId();
-  const radio = (kept: Kept) => (
-    <label className="checkbox">
-      <input type="radio" name={group} checked={clash.kept === kept} onChange={() => onPick(kept)} />
-      Keep {kept}
-    </label>
-  );
+  const options: Kept[] = clash.both === undefined ? ['mine', 'theirs'] : ['mine', 'theirs', 'both'];
   return (
     <fieldset className="clash">
       <legend>{clash.title}</legend>
-      {(['mine', 'theirs'] as const).map((side) => (
-        <div key={side}>
-          {radio(side)}
-          {clash[side] ? (
-            <pre tabIndex={0}>{clash[side].split('\n').map(withVisibleControls).join('\n')}</pre>
+      {options.map((kept) => (
+        <div key={kept}>
+          <label className="checkbox">
+            <input type="radio" name={group} checked={clash.kept === kept} onChange={() => onPick(kept)} />
+            Keep {kept}
+          </label>
+          {clash[kept] ? (
+            <pre tabIndex={0}>{clash[kept].split('\n').map(withVisibleControls).join('\n')}</pre>
           ) : (
-            <p className="muted">{clash[side] === undefined ? 'Removed' : 'Empty'}</p>
+            <p className="muted">{clash[kept] === undefined ? 'Removed' : 'Empty'}</p>
           )}
         </div>
       ))}
-      {clash.canKeepBoth && <div>{radio('both')}</div>}
     </fieldset>
   );
 }

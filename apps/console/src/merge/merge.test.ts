@@ -36,6 +36,12 @@ it.each([
   expect((['mine', 'theirs', 'both'] as const).map((kept) => merged(mine, theirs, kept))).toEqual(expected);
 });
 
+it('keeps both of two changes to different words of one line, without repeating the line', () => {
+  const merge = new Merge();
+  merge.text('text', { base: 'Write a reply', mine: 'Write an answer', theirs: 'Draft a reply' });
+  expect(merge.clashes).toMatchObject([{ both: 'Draft an answer' }]);
+});
+
 it('merges a change of line endings with a change of a line', () => {
   expect(new Merge().text('text', { base: 'a\nb', mine: 'a\nX', theirs: 'a\r\nb' })).toBe('a\r\nX');
 });

@@ -1,4 +1,4 @@
-import { passagesOf, type Sides } from './passages.js';
+import { type Passage, passagesOf, type Sides } from './passages.js';
 
 export type { Sides };
 
@@ -11,7 +11,8 @@ export interface Clash {
   title: string;
   mine: string | undefined;
   theirs: string | undefined;
-  canKeepBoth: boolean;
+  /** What keeping both would give. It is undefined if only one can be kept. */
+  both: string | undefined;
   kept: Kept;
 }
 
@@ -22,7 +23,14 @@ interface ValueOptions<T> {
   both?: (mine: NonNullable<T>, theirs: NonNullable<T>) => T;
 }
 
-export const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+const withSortedKeys = (_key: string, value: unknown) =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+/** Compares JSON values, whatever the order of their keys. */
+export const isSame = (a: unknown, b: unknown): boolean =>
+  a === b || JSON.stringify(a, withSortedKeys) === JSON.stringify(b, withSortedKeys);
 
 /** Reads the same part of each side. */
 export const partOf = <T, Part>({ base, mine, theirs }: Sides<T>, read: (side: T) => Part): Sides<Part> => ({
@@ -50,11 +58,18 @@ export class Merge {
     const kept = this.picks.get(id) ?? 'mine';
     const shown = (side: T) => (side == null ? undefined : show(side));
     const joined = mine == null || theirs == null ? undefined : both?.(mine, theirs);
-    this.clashes.push({ id, title, mine: shown(mine), theirs: shown(theirs), canKeepBoth: joined !== undefined, kept });
+    this.clashes.push({
+      id,
+      title,
+      mine: shown(mine),
+      theirs: shown(theirs),
+      both: joined === undefined ? undefined : shown(joined),
+      kept,
+    });
     return kept === 'theirs' ? theirs : kept === 'both' && joined !== undefined ? joined : mine;
   }
 
-  /** Merges a text passage by passage. Keeping both puts their lines first. */
+  /** Merges a text passage by passage. Keeping both puts their lines first, unless the two changed different words. */
   text(title: string, sides: Sides<string>): string {
     const ending = this.value(
       title,
@@ -70,12 +85,23 @@ export class Merge {
       const merged = this.value(
         place,
         partOf(passage, (lines) => (lines.length > 0 ? lines : undefined)),
-        { show: (lines) => lines.join('\n'), both: (mine, theirs) => [...theirs, ...mine] },
+        { show: (lines) => lines.join('\n'), both: (mine, theirs) => mergeWords(passage) ?? [...theirs, ...mine] },
       );
       return merged ?? [];
     });
     return lines.join(ending);
   }
+}
+
+/** Merges a passage word by word. It is undefined if both sides changed one word, or added some at one place. */
+function mergeWords(passage: Passage): string[] | undefined {
+  const merge = new Merge();
+  const runs = passagesOf(
+    partOf(passage, (lines) => lines.join('\n')),
+    /(\s+)/,
+  );
+  const text = runs.flatMap((run) => merge.value('words', run)).join('');
+  return merge.clashes.length === 0 ? text.split('\n') : undefined;
 }
 
 /** Merges an object key by key. A key is left out if `mergeEntry` returns undefined for it. */

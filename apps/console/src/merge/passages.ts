@@ -41,12 +41,13 @@ const overlap = (a: Omit<Edit, 'lines'>, b: Edit) =>
 
 /**
  * Cuts a text into passages that can be merged one by one. Unlike diff3, it keeps edits of
- * neighbouring lines apart, because one line of a prompt is often a whole paragraph.
+ * neighbouring lines apart, because one line of a prompt is often a whole paragraph. With
+ * another `separator`, the pieces between its matches take the place of lines.
  */
-export function passagesOf(texts: Sides<string>): Passage[] {
-  const base = texts.base.split('\n');
+export function passagesOf(texts: Sides<string>, separator: string | RegExp = '\n'): Passage[] {
+  const base = texts.base.split(separator);
   const editsBy = (side: 'mine' | 'theirs') =>
-    editsOf(base, texts[side].split('\n')).map((edit) => ({ ...edit, side }));
+    editsOf(base, texts[side].split(separator)).map((edit) => ({ ...edit, side }));
   const all = [...editsBy('mine'), ...editsBy('theirs')].sort((a, b) => a.from - b.from || a.to - b.to);
   const groups: { from: number; to: number; edits: typeof all }[] = [];
   for (const edit of all) {

@@ -1,8 +1,12 @@
 import type { Skill } from '#client';
+import { MoveLosses } from '../editor/placement.js';
 import { MoveEffect } from '../reviews/rules.js';
+import type { Placement } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { Field, Select } from '../ui/form.js';
 import { SkillDialog } from './skill-dialog.js';
+
+const maintainedBy = (id: string): Placement => ({ scope: 'global', workspaceId: null, maintainer: id || undefined });
 
 /** Lets an admin give a global skill to another workspace that publishes, or to none. */
 export function HandOver({ skill }: { skill: Skill }) {
@@ -24,7 +28,8 @@ export function HandOver({ skill }: { skill: Skill }) {
           <Field label="New maintainer" hint="Admins, and the editors of the maintainer, can edit the skill.">
             <Select value={to} options={options} onChange={(to) => change({ to })} />
           </Field>
-          <MoveEffect skill={skill} to={{ scope: 'global', workspaceId: null, maintainer: to || undefined }} />
+          <MoveLosses skill={skill} to={maintainedBy(to)} />
+          <MoveEffect skill={skill} to={maintainedBy(to)} />
         </>
       )}
     </SkillDialog>

@@ -50,9 +50,8 @@ export function QuotaDialog({ problem, onRetry, onClose }: QuotaDialogProps) {
   const { tier, limit = 0, deletable = [] } = problem;
   const [current, setCurrent] = useState(problem.current ?? 0);
   const [deleted, setDeleted] = useState<string[]>([]);
-  const removal = useWrite(async ({ id, skill }: Candidate) => {
-    // The version is named, so that a skill which has been shared since it was listed is not deleted unasked.
-    await api.skills.delete(id, { ifVersion: skill?.version });
+  const removal = useWrite(async (id: string) => {
+    await api.skills.delete(id);
     setDeleted((before) => [...before, id]);
     const quota = await api.quota();
     setCurrent(quota.current);
@@ -69,7 +68,7 @@ export function QuotaDialog({ problem, onRetry, onClose }: QuotaDialogProps) {
           {...candidate}
           action={excess > 1 ? 'Delete' : 'Delete and continue'}
           isBusy={removal.isPending}
-          onDelete={() => removal.mutate(candidate)}
+          onDelete={() => removal.mutate(candidate.id)}
         />
       ))}
     </ul>

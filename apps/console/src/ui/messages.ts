@@ -29,6 +29,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/Read it again, then redo your change/, 'Nothing was changed. Look at it again first'],
   [/ \(max_skills\)| \(Skillog-Min-Seq\)/, ''],
   [/ or raise budgetTokens/, ''],
+  [/the journal would keep; remove it, or override this with allowSecrets .*/, 'the history would keep; remove it'],
   [/--webhook-hosts/, 'the server’s allowed hosts'],
   [/--llm-url/, 'the LLM server’s address'],
   [/--recognizer-url/, 'a recognizer’s address'],

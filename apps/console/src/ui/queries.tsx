@@ -172,5 +172,5 @@ export function useWrite<Result, Input = void>(
     isRunning.current = true;
     mutation.mutate(...call);
   };
-  return { ...mutation, mutate, mutateOnce: mutate, mutateAsync: undefined };
+  return { ...mutation, mutate, mutateAsync: undefined };
 }
