@@ -59,6 +59,13 @@ inBrowser('single sign-on', () => {
     expect(idp.grants).toEqual(['authorization_code', 'refresh_token']);
   });
 
+  it('asks for the resource, if the audience is a web address', async () => {
+    const { openTab } = await startWithLogins({ args: ['--oidc-audience', 'acme=https://skills.example.com'] });
+    const tab = await openTab();
+    await logIn(tab, 'writer');
+    await tab.link('/mine').waitFor();
+  });
+
   it('renews a token that really expires while a draft is open', async () => {
     const { openTab, idp, members, url, templateOf } = await startWithLogins();
     const { id } = await createSkill(members.writer, 'renewed');

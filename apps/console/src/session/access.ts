@@ -27,8 +27,8 @@ export async function signIn(credential: Credential, options: SignInOptions): Pr
     throw error;
   });
   const old = currentSignIn();
-  // Some providers end all of a user's logins with one, so a user's own earlier login is only forgotten.
-  if (old && old.user !== user) endLogin(old.credential);
+  // Some providers end all of a user's logins with one, so one that its user replaces with another is only forgotten.
+  if (old && (old.user !== user || 'key' in credential)) endLogin(old.credential);
   if ('login' in credential) localStorage.removeItem(ASKS_WHO);
   // A page on plain http has no `crypto.randomUUID`.
   const id = crypto.getRandomValues(new Uint32Array(4)).join('-');
