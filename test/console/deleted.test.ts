@@ -38,6 +38,7 @@ inBrowser('a deleted skill', () => {
     await button('Restore /gone').click();
     expect(await link('Open the skill that has it').getAttribute('href')).toBe(`/skills/${holder.id}`);
     await expectAccessible();
+    await field('Or make a copy with the slug').fill('gone-2');
     await button('Make a copy').click();
     await heading('The slug /gone-2 is taken').waitFor();
     await field('Or make a copy with the slug').fill('kept');

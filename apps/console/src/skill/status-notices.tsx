@@ -35,7 +35,8 @@ export function StatusNotices({ skill }: { skill: Skill }) {
         </Notice>
       ) : hasDraft ? (
         <Notice tone="info" action={nextStep}>
-          Calls get version {labels.live}, which is labelled live. Version {version} is a draft{' '}
+          {skill.enabled ? 'Calls get' : 'Once the skill is enabled, calls get'} version {labels.live}, which is
+          labelled live. Version {version} is a draft{' '}
           {approvals ? `until it has ${approvals}` : 'until that label moves'}.
         </Notice>
       ) : (

@@ -18,7 +18,8 @@ interface Props {
 /** Leads to the skill that holds a slug, and asks for another slug to make a copy under. */
 export function SlugTakenDialog({ wanted: { slug, scope, workspaceId, ownerId }, onChoose, onClose }: Props) {
   const { api, me } = useSession();
-  const [chosen, choose] = useState(`${slug}-2`);
+  // The field starts empty, so that a second Enter on the button that opened this makes no copy.
+  const [chosen, choose] = useState('');
   const queryFn = () => api.skills.list({ slug, scope }).all();
   const { data: namesakes } = useQuery({ queryKey: ['slug-holders', slug, scope], queryFn, gcTime: 0 });
   const holder = namesakes?.find((it) => it.workspaceId === workspaceId && it.ownerId === ownerId);
@@ -32,13 +33,14 @@ export function SlugTakenDialog({ wanted: { slug, scope, workspaceId, ownerId },
         </p>
         <Field
           label="Or make a copy with the slug"
-          hint={`The copy has the text and files, but no history or labels.${becomesOwn ? ' It is your own personal skill.' : ''}`}
+          hint={`The copy has one version’s text and files, and no history or labels.${becomesOwn ? ' It is your own personal skill.' : ''}`}
         >
           <Input
             required
             maxLength={64}
             pattern="\s*[a-z0-9]+(-[a-z0-9]+)*\s*"
             title="Lower-case letters and digits, with single hyphens between them"
+            placeholder={`${slug}-2`}
             value={chosen}
             onChange={choose}
           />

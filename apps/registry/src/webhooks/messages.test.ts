@@ -55,6 +55,8 @@ it.each([
   ['ReviewWithdrawn', TIDY, 'withdrew the review of v3 of /tidy in ops'],
   ['ReviewRuleSet', { workspaceId: null, approvals: 2 }, 'required 2 approvals for global skills'],
   ['ReviewRuleSet', { workspaceId: 'ops', approvals: 0 }, 'lifted the review rule for ops'],
+  ['WebhookRemoved', { webhookId: 'w', name: 'Alerts' }, 'deleted the webhook “Alerts”'],
+  ['KeyRevoked', { keyId: 'k' }, 'revoked the key k'],
   ['FromTheFuture', {}, 'FromTheFuture'],
 ])('describes %s', (type, data, sentence) => {
   expect(describeEvent({ type, data })).toBe(sentence);
