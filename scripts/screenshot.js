@@ -1,4 +1,6 @@
 // Photographs the console of a throwaway Skillog: the README's picture or, given a folder, every view for review.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { launchBrowser } from './browser.js';
@@ -38,6 +40,30 @@ async function fill({ skills, versions, members }) {
   return id;
 }
 
+/** Adds what the other views need to show something, and returns the addresses of those that have an id. */
+async function fillTheRest({ url, org, operatorKey, client }, peer) {
+  const { fileEntryOf, SkillogClient } = await import('skillog/client');
+  const { key } = await new SkillogClient({ url, key: operatorKey }).orgs.createAdminKey(org, { userId: 'writer' });
+  const { skills, reviews, calls } = new SkillogClient({ url, key });
+  await client.workspaces.set('support', { name: 'Support', publishes: true });
+  await client.groups.set('compliance', { role: 'auditor' });
+  await client.workspaces.setGroup('general', 'all-staff', { role: 'viewer' });
+  await client.keys.create({ name: 'Laptop', expiresAt: new Date(Date.now() + 30 * 86_400_000).toISOString() });
+  await client.catalogs.create({ workspaceId: 'general', name: 'Laptops' });
+  await client.webhooks.create({ url: peer, name: 'Audit', types: ['OrgCreated'] });
+  await skills.delete((await skills.create({ slug: 'old', description: 'Retired', template: 'Hi' })).id);
+
+  const script = Buffer.from('#!/bin/sh\ngit log --oneline "$1"\n');
+  const files = [await fileEntryOf('scripts/changes.sh', script, true)];
+  const notes = { slug: 'release-notes', description: 'Writes release notes', template: 'List the changes.' };
+  const { id } = await skills.create({ ...notes, scope: 'global', maintainer: 'support', tags: ['git'] });
+  await client.reviewRules.setWorkspace('support', { approvals: 1 });
+  await calls.invoke('general', { message: '/release-notes' });
+  await skills.update(id, { template: 'Run scripts/changes.sh, and list the changes.', files }, { contents: [script] });
+  const review = await reviews.request(id, { version: 2, note: 'Reads git itself' });
+  return { draft: `skills/${id}`, files: `skills/${id}/versions/2`, review: `reviews/${review.id}` };
+}
+
 async function openConsole(browser, { url, key }, screen) {
   const page = await browser.newPage({ baseURL: url, ...screen });
   await page.goto('/');
@@ -46,7 +72,7 @@ async function openConsole(browser, { url, key }, screen) {
 }
 
 async function signIn(page) {
-  await page.getByRole('button', { name: 'Sign in' }).click();
+  await page.getByRole('button', { name: 'Sign in', exact: true }).click();
   await page.getByRole('button', { name: 'Sign out' }).waitFor();
 }
 
@@ -59,18 +85,19 @@ async function callASkill(page) {
   await page.getByRole('status').filter({ hasText: 'to move' }).waitFor();
 }
 
-async function everyView(page, id, shoot) {
+const ADMIN_PANES = 'members workspaces review-rules keys catalogs webhooks masking unmask subscriptions'.split(' ');
+const PLAIN_VIEWS = ['skills', 'skills/new', 'reviews', 'playground', 'audit', 'audit/registry'];
+
+async function everyView(page, viewsWithIds, shoot) {
   await shoot('sign-in');
   await signIn(page);
-  const panes = ['members', 'workspaces', 'keys', 'catalogs', 'masking', 'unmask', 'subscriptions'].map(
-    (pane) => `admin/${pane}`,
-  );
-  const skill = ['', '/versions/2', '/use'].map((pane) => `skills/${id}${pane}`);
-  for (const path of ['skills', 'skills/new', ...skill, 'playground', 'audit', 'audit/registry', ...panes]) {
+  const paths = [...PLAIN_VIEWS, ...ADMIN_PANES.map((pane) => `admin/${pane}`)];
+  const views = { ...Object.fromEntries(paths.map((path) => [path.replace('/', '-'), path])), ...viewsWithIds };
+  for (const [name, path] of Object.entries(views)) {
     await page.goto(path);
     await page.getByRole('heading').first().waitFor();
     await page.getByRole('status', { name: 'Loading' }).last().waitFor({ state: 'detached' });
-    await shoot(path.replace(id, 'one').replaceAll('/', '-'));
+    await shoot(name);
   }
   await callASkill(page);
   await shoot('call');
@@ -79,7 +106,12 @@ async function everyView(page, id, shoot) {
 await bringUpToDate();
 const { startSkillog } = await import('skillog/testing');
 const [folder] = process.argv.slice(2);
-const [skillog, browser] = await Promise.all([startSkillog(), launchBrowser()]);
+// The server must have an identity provider and a webhook's receiver to show their controls, but neither is used.
+const peer = createServer((_request, response) => response.writeHead(404).end()).listen(0, '127.0.0.1');
+await once(peer, 'listening');
+const host = `127.0.0.1:${peer.address().port}`;
+const flags = { 'webhook-hosts': host, 'oidc-issuer': `http://${host}`, 'oidc-audience': 'a', 'oidc-client-id': 'a' };
+const [skillog, browser] = await Promise.all([startSkillog({ flags }), launchBrowser()]);
 try {
   const id = await fill(skillog.client);
   if (folder === undefined) {
@@ -88,13 +120,19 @@ try {
     await callASkill(page);
     await page.screenshot({ path: README_PICTURE });
   } else {
+    const views = {
+      ...{ skill: `skills/${id}`, version: `skills/${id}/versions/2`, use: `skills/${id}/use` },
+      deleted: 'skills?deleted=true',
+      ...(await fillTheRest(skillog, `http://${host}`)),
+    };
     for (const [name, screen] of Object.entries(SCREENS)) {
       const page = await openConsole(browser, skillog, screen);
-      await everyView(page, id, (view) =>
+      await everyView(page, views, (view) =>
         page.screenshot({ path: join(folder, `${view}.${name}.png`), fullPage: true }),
       );
     }
   }
 } finally {
+  peer.close();
   await Promise.all([browser.close(), skillog.stop()]);
 }
