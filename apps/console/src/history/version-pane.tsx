@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { Link } from 'wouter';
 import type { Skill } from '#client';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
@@ -17,7 +17,11 @@ import { VersionContent } from './version-content.js';
 export function VersionPane({ skill, version, isDeleted }: { skill: Skill; version: number; isDeleted: boolean }) {
   const query = useVersion(skill.id, version);
   const [outcome, setOutcome] = useState<Outcome>();
-  useEffect(() => setOutcome((last) => (last?.version === version ? last : undefined)), [version]);
+  const [lastVersion, setLastVersion] = useState(version);
+  if (lastVersion !== version) {
+    setLastVersion(version);
+    if (outcome?.version !== version) setOutcome(undefined);
+  }
   function show(outcome: Outcome) {
     if (outcome.version !== version) navigate(`/skills/${skill.id}/versions/${outcome.version}`);
     setOutcome(outcome);
