@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { createOrg, createSkill } from '../support/org.js';
 import { startServer } from '../support/server.js';
-import { inBrowser, newTab, openAs } from './tab.js';
+import { inBrowser, openAs, type Tab, tabBeside } from './tab.js';
 
 inBrowser('the audit view’s connection', () => {
   it('is not live while the server is stopped, and recovers by itself', async () => {
@@ -9,7 +9,7 @@ inBrowser('the audit view’s connection', () => {
     const { admin } = await createOrg(server.operator);
     const { page, sees } = await openAs(admin, '/audit');
     // The browser logs each request that finds no server.
-    page.removeAllListeners('console');
+    page.context().removeAllListeners('console');
     await sees('● Live');
     await server.stop();
     await sees('Not live');
@@ -30,20 +30,16 @@ inBrowser('the audit view’s connection', () => {
 
   it('leaves the browser connections for other views, with eight tabs open', async () => {
     const { admin } = await createOrg((await startServer()).operator);
-    const { page, field, button, link } = await newTab(admin.url);
-    await page.goto('/');
-    await field('Key').fill(admin.key!);
-    await page.getByLabel('Remember me').check();
-    await button('Sign in').click();
-    await button('Sign out').waitFor();
-    const tabs = await Promise.all(Array.from({ length: 8 }, () => page.context().newPage()));
-    for (const tab of tabs) {
-      await tab.goto('/audit');
-      await tab.getByText('● Live').waitFor();
+    const first = await openAs(admin);
+    const tabs: Tab[] = [];
+    while (tabs.length < 8) {
+      const tab = await tabBeside(first, '/audit');
+      await tab.sees('● Live');
+      tabs.push(tab);
     }
     await createSkill(admin, 'seen');
-    for (const tab of tabs) await tab.getByText('created /seen').waitFor();
-    await page.reload();
-    await link('/seen').waitFor();
+    for (const { sees } of tabs) await sees('created /seen');
+    await first.page.reload();
+    await first.link('/seen').waitFor();
   });
 });

@@ -1,12 +1,12 @@
 import { useEffect, useMemo, useRef, useState } from 'react';
-import type { Skill } from '#client';
+import { isUnderRule, type Skill } from '#client';
 import { showFile } from '../files/file-browser.js';
 import { FrontMatterCard } from '../files/front-matter.js';
 import { RequestReview } from '../reviews/request-review.js';
 import { isSamePlacement, writablePlacements } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate, useLeaveGuard } from '../shell/navigation.js';
-import { isUnderRule, useHasDraft } from '../skills/drafts.js';
+import { useHasDraft } from '../skills/drafts.js';
 import { Input } from '../ui/form.js';
 import { Card, Notice } from '../ui/layout.js';
 import { isRefusal } from '../ui/queries.js';

@@ -13,8 +13,6 @@ const CONTENT = [
 export const hasSameContent = (a: Skill, b: Skill): boolean =>
   CONTENT.every((field) => JSON.stringify(a[field] ?? null) === JSON.stringify(b[field] ?? null));
 
-export { isUnderRule } from '#client';
-
 /** Whether a rule keeps the skill from being called, because no version is approved. */
 export const awaitsFirstApproval = (skill: Skill): boolean => servedVersion(skill) === undefined;
 
