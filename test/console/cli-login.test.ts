@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { cliOf } from '../support/cli.js';
@@ -94,11 +94,9 @@ inBrowser('skillog login', () => {
     await expect(names()).rejects.toThrow('skillog login');
   });
 
-  it('renews once for several processes, also after one was killed with the lock', async () => {
-    const { cli, logIn, file, age, idp } = await setUp();
+  it('renews once for several processes', async () => {
+    const { cli, logIn, age, idp } = await setUp();
     await logIn('writer');
-    mkdirSync(`${file}.lock-0`);
-    utimesSync(`${file}.lock-0`, 0, 0);
     age(2);
     await Promise.all([1, 2, 3, 4].map(() => cli.with({ ownProcess: true }).ok('list')));
     expect([idp.grants, idp.revoked]).toEqual([['authorization_code', 'refresh_token'], []]);

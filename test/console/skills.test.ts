@@ -39,7 +39,7 @@ inBrowser('the list of skills', () => {
     await field('Tags').pressSequentially('#Go, C++ a/b');
     await sees(/^a\/b: must have/);
     await field('Tags').fill('#Go, C++ go');
-    await field('Tags').press('Enter');
+    await button('Save').click();
     await sees('Saved as version 2');
     const slugs = page.locator('.skill-row .slug');
     await link('#c++').click();

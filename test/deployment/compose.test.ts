@@ -235,7 +235,7 @@ describeWith({ nginx }, 'its proxy', () => {
 
   it('sends each path, unchanged, to the role that serves it', async () => {
     const http = await proxyFor((role) => (request, response) => response.end(`${role} ${request.url}`));
-    const calls = ['palette?q=a%20b', 'invoke', 'tools', 'mcp', 'v1/models', 'v1/chat/completions'];
+    const calls = ['palette?q=a%20b', 'invoke', 'stages', 'tools', 'mcp', 'v1/models', 'v1/chat/completions'];
     const routes = {
       invocation: ['/api/dlp/mask', ...calls.map((path) => `/api/workspaces/w/${path}`)],
       registry: ['/', '/api/dlp/unmask', '/api/workspaces/invoke', '/api/workspaces/w/members/a%2Finvoke'],

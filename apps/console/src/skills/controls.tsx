@@ -1,9 +1,9 @@
 import { useQueryClient } from '@tanstack/react-query';
 import type { ComponentProps } from 'react';
+import { useLocation } from 'wouter';
 import type { Skill } from '#client';
 import { canToggle } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
-import { navigate } from '../shell/navigation.js';
 import { Dialog } from '../ui/dialog.js';
 import { Checkbox } from '../ui/form.js';
 import { ErrorNotice, isRefusal, useWrite } from '../ui/queries.js';
@@ -19,7 +19,9 @@ type AddProps = ComponentProps<'button'> & {
 
 /** A button that restores or forks a skill and then opens it, or offers a way past the quota or a taken slug. */
 export function AddButton({ wanted, add, ...button }: AddProps) {
-  const open = ({ id }: Skill) => navigate(`/skills/${id}`);
+  // A copy opens at another address, so a draft on this page must not be dropped unasked.
+  const [, follow] = useLocation();
+  const open = ({ id }: Skill) => follow(`/skills/${id}`);
   const { mutate, variables: slug, reset, error, isPending } = useWrite<Skill, string | undefined>(add, open);
   const cache = useQueryClient();
   // A colleague may have restored the skill, so what the page shows of it may be stale.
