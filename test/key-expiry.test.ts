@@ -47,6 +47,17 @@ test('an open stream ends when its key expires', async () => {
   expect([stream.status, await stream.text]).toEqual([200, expect.stringMatching(/^: open/)]);
 });
 
+test("the registry's stream gives no event from after its key's expiry", async () => {
+  const { admin, addMember } = await createOrg(operator);
+  const expiresAt = inDays(1);
+  const { key } = await ok(admin.post('/api/keys', { expiresAt }));
+  const headers = { authorization: `Bearer ${key}`, accept: 'text/event-stream' };
+  const stream = await fetch(`${admin.url}/api/events`, { headers });
+  setClock(Date.parse(expiresAt));
+  await addMember('newcomer');
+  expect([stream.status, await stream.text()]).toEqual([200, expect.not.stringContaining('newcomer')]);
+});
+
 test('a key that members make for themselves lasts no longer than the key that made it', async () => {
   const { admin, addMember, keyFor } = await createOrg(operator);
   const lasting = await addMember('member');

@@ -102,6 +102,23 @@ inBrowser('skillog login', () => {
     expect([idp.grants, idp.revoked]).toEqual([['authorization_code', 'refresh_token'], []]);
   });
 
+  it('is not held up by a process that was killed while it renewed', async () => {
+    const { cli, logIn, age, idp } = await setUp();
+    await logIn('writer');
+    age(2);
+    const holder = cli.start('list');
+    const killed = once(holder, 'close');
+    // A command asks for the discovery document only once it holds the lock.
+    idp.provider.use(async (_ctx, next) => {
+      holder.kill('SIGKILL');
+      await killed;
+      await next();
+    });
+    expect(await killed).toEqual([null, 'SIGKILL']);
+    await cli.with({ ownProcess: true }).ok('list');
+    expect([idp.grants, idp.revoked]).toEqual([['authorization_code', 'refresh_token'], []]);
+  });
+
   it('outlasts a provider that is down, and says when the provider has ended it', async () => {
     const { cli, logIn, file, age, idp, url } = await setUp();
     await logIn('writer');

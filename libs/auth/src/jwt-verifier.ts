@@ -81,6 +81,8 @@ export class JwtVerifier {
     if (known && known.login.expiresAt > Date.now()) return known;
     const issuer = this.issuerOf(token);
     const result = loginOf(await this.payloadOf(token, issuer), issuer.org, this.settings, refuse);
+    // A token that passed only because clocks may differ must also pass the later checks of its request.
+    if (result.login.expiresAt <= Date.now()) result.login.expiresAt += CLOCK_SKEW_SECONDS * 1000;
     this.verified.set(digest, result);
     return result;
   }
