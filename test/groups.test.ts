@@ -32,6 +32,7 @@ test("a group's role in a workspace admits its users, and changes at once for th
   const { admin, login, grant } = await newOrg();
   const user = await login('user', ['other', 'support']);
   expect((await refused(user.get('/api/me'), 403, 'forbidden')).detail).toMatch(/user, is not a member.*no group/);
+  expect((await refused((await login('user', [])).get('/api/me'), 403, 'forbidden')).detail).toMatch(/names no groups/);
 
   expect(await grant('support', 'editor')).toEqual({ workspaceId: 'general', group: 'support', role: 'editor' });
   expect(await ok(user.get('/api/me'))).toMatchObject({ role: 'member', isMember: false, keyId: null });
@@ -92,7 +93,8 @@ test("a group's role counts in its own org alone, and never for a key", async ()
   await first.grant('staff', 'admin', '/api');
   await refused((await second.login('user', ['staff'])).get('/api/me'), 403, 'forbidden');
 
-  await refused((await first.login('user', ['staff'])).post('/api/keys', {}), 404, 'not_found');
+  const { detail } = await refused((await first.login('user', ['staff'])).post('/api/keys', {}), 404, 'not_found');
+  expect(detail).toContain('only members have keys');
   await first.addMember('member', {});
   const { key } = await ok((await first.login('member', ['staff'])).post('/api/keys', {}));
   expect(await rolesOf(operator.as(key))).toEqual(['member']);

@@ -1,5 +1,5 @@
 import { SignJWT, UnsecuredJWT } from 'jose';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { listAll, ok } from './support/http.js';
 import { listen } from './support/mcp.js';
 import { createOrg, createSkill, draft } from './support/org.js';
@@ -68,7 +68,8 @@ describe('a bearer JWT', () => {
     ['a future start', { nbf: 4e9 }, /"nbf"/],
     ['no org', { org: undefined }, /"org"/],
     ['an unknown org', { org: 'nowhere' }, /org that does not exist/],
-    ['no user', { email: 5 }, /"email"/],
+    ['a number as its user', { email: 5 }, /"email" claim is not a user id/],
+    ['no user', { email: undefined }, /no "email" claim.*provider/],
     ['an unverified address', { email_verified: false }, /not verified/],
     ['no word on its address', { email_verified: undefined }, /not verified/],
     ['"false" as that word', { email_verified: 'false' }, /not verified/],
@@ -121,6 +122,16 @@ describe('a bearer JWT', () => {
     const brief = await login({ exp: Math.floor(Date.now() / 1000) });
     await ok(brief.get('/api/me'));
     await vi.waitFor(() => refused(brief.get('/api/me'), 401, 'unauthenticated'), { timeout: 20_000, interval: 250 });
+  });
+
+  it('works on every route in the seconds by which clocks may differ', async () => {
+    const exp = Math.floor(Date.now() / 1000);
+    vi.useFakeTimers({ toFake: ['Date'], now: (exp + 4) * 1000 });
+    onTestFinished(() => void vi.useRealTimers());
+    const late = await login({ ...withRoles('skillog:general:viewer'), exp });
+    for (const answer of [late.get('/api/skills'), late.invoke('/echo')]) await ok(answer);
+    vi.setSystemTime((exp + 5) * 1000);
+    await refused(late.get('/api/me'), 401, 'unauthenticated');
   });
 
   it('gets 503 while its provider is down', async () => {

@@ -34,6 +34,7 @@ export function loginOf(
   const org = boundOrg ?? claimIn(payload, orgClaim);
   if (typeof org !== 'string' || !isSlug(org)) throw refuse(`its "${orgClaim}" claim is not an org's id`);
   const userId = claimIn(payload, userClaim);
+  if (userId === undefined) throw refuse(`it has no "${userClaim}" claim, which the provider must put into the token`);
   if (typeof userId !== 'string' || !isUserId(userId)) throw refuse(`its "${userClaim}" claim is not a user id`);
   if (!isVerified(payload, userClaim)) throw refuse('its address is not verified, by "email_verified" or "xms_edov"');
 

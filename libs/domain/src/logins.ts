@@ -34,10 +34,10 @@ export function admit(org: OrgState, claimed: Login): Login {
   const hasRole =
     login.orgRole !== undefined || [...login.workspaceRoles.keys()].some((id) => org.get('workspaces', id));
   if (org.get('members', login.userId) || hasRole || login.meetsRequirements) return login;
+  const groups = login.groups.size > 0 ? 'is in no group that has a role' : 'the token names no groups';
   throw new Refusal(
     'forbidden',
-    `This token's user, ${login.userId}, is not a member, and is in no group that has a role. ` +
-      'An admin can add them: skillog member add USER',
+    `This token's user, ${login.userId}, is not a member, and ${groups}. An admin can add them: skillog member add USER`,
   );
 }
 

@@ -73,7 +73,7 @@ export function NotFound() {
       }
     >
       <title>Not found · Skillog</title>
-      This page does not exist, or it is not open to your key.
+      This page does not exist, or it is not open to you.
     </Empty>
   );
 }

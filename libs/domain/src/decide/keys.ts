@@ -31,6 +31,12 @@ export function issueKey(context: CommandContext, digest: KeyDigest, asked: NewK
   if (!canManageKey(caller, { userId })) {
     throw new Refusal('forbidden', 'Only an org admin can make a service key, or a key for another user.');
   }
+  if (userId === caller.userId && !org.get('members', userId)) {
+    throw new Refusal(
+      'not_found',
+      'You are not a member, and only members have keys. An admin can add you: skillog member add USER',
+    );
+  }
   if (userId !== null) requireMember(org, userId);
   const guests = asked.service ? [...new Set(asked.guests)] : [];
   for (const workspaceId of guests) requireWorkspace(org, caller, workspaceId);
