@@ -8,9 +8,20 @@ it.each([
     'Delete one of yours (skillog delete SLUG), or lift the limit: skillog org set-tier acme enterprise',
     'Delete one of yours, or lift the limit.',
   ],
-  ['Declare {{inputSchema}} in inputSchema', 'Declare {{inputSchema}} in parameters'],
+  [
+    '{{inputSchema}} is not in inputSchema.properties; declare it there',
+    '{{inputSchema}} is not a parameter; declare it',
+  ],
+  ['defaultParams.tone: is long; frontMatter: is long', 'Default of tone: is long; Front matter: is long'],
   ['Ask the operator to set --llm-url.', 'Ask the operator to set the LLM server’s address.'],
 ])('rewords %j', (text, expected) => expect(inConsoleWords(text)).toBe(expected));
+
+it.each([
+  'The parameter workspaceId has no description',
+  'The group ops: skillog admins exists already.',
+  'The member ana (skillog team) exists already.',
+  'must be one of "--llm-url", "inputSchema", "2030-01-02T03:04:05.000Z"',
+])('leaves a user’s own words in %j', (text) => expect(inConsoleWords(text)).toBe(text));
 
 it.each([
   ['', 'must be short'],

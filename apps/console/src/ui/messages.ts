@@ -19,34 +19,39 @@ const FORM_TITLES: Partial<Record<string, string>> = {
   terms: 'term list',
 };
 
-/** Each is applied in turn, so a particular rewording comes before the general one. */
+/**
+ * Each is applied in turn. A message can quote a user's names and values, so a pattern includes the
+ * server's words around what it replaces, or the end of the message.
+ */
 const REWORDINGS: [RegExp, string][] = [
-  [/ See [^.:]+: skillog .*$/, ''],
-  [/ \(skillog [^)]*\)/g, ''],
-  [/: skillog [a-z].*$/, '.'],
+  [/ See [^.:]+: skillog( [\w-]+)+$/, ''],
+  [/: skillog( [\w-]+)+$/, '.'],
+  [/(?<=of yours) \(skillog delete SLUG\)/, ''],
   [/Send the request again with the same Idempotency-Key, or read to see/, 'Look whether it was, before you repeat it'],
-  [/; read the list again/, ''],
+  [/; read the list again\.$/, '.'],
   [/Read it again, then redo your change/, 'Nothing was changed. Look at it again first'],
-  [/ \(max_skills\)| \(Skillog-Min-Seq\)/, ''],
+  [/(?<=\d skills) \(max_skills\)|(?<=event \d+) \(Skillog-Min-Seq\)/, ''],
   [/ or raise budgetTokens/, ''],
-  [/the journal would keep; remove it, or override this with allowSecrets .*/, 'the history would keep; remove it'],
-  [/--webhook-hosts/, 'the server’s allowed hosts'],
-  [/--llm-url/, 'the LLM server’s address'],
-  [/--recognizer-url/, 'a recognizer’s address'],
-  [/--org-capacity/, 'the org’s capacity'],
-  [/--oidc-issuer/, 'the server’s settings'],
-  [/--max-stale/, 'the server'],
-  [/--call-log/, 'call log'],
+  [/is not in inputSchema\.properties; declare it there/g, 'is not a parameter; declare it'],
+  [/journal would keep; remove it, or override this with allowSecrets \S+\)/g, 'history would keep; remove it'],
+  [/(?<=(lists|is not) in )--webhook-hosts/, 'the server’s allowed hosts'],
+  [/(?<=operator to \w+ )--llm-url/, 'the LLM server’s address'],
+  [/(?<=operator to set )--recognizer-url/, 'a recognizer’s address'],
+  [/(?<=operator to raise )--org-capacity/, 'the org’s capacity'],
+  [/(?<=operator named in )--oidc-issuer/, 'the server’s settings'],
+  [/(?<=older than )--max-stale/, 'the server'],
+  [/(?<=cannot write its )--call-log/, 'call log'],
 ];
 
-const SKILL_FIELDS = /(?<![\w{/"])(?:inputSchema|defaultParams|frontMatter|workspaceId|syncSource)\b/g;
-const UTC_TIME = /\b\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}\.\d{3}Z/g;
+/** Where several faults are one text, as in "defaultParams.tone: is long; frontMatter: is long". */
+const FAULT_PATH = /(?<=^|; )(?:inputSchema|defaultParams|frontMatter)\b[^\s:,]*(?=[:,] )/g;
+const EXPIRY_TIME = /(?<=key expired at |must be no later than )\d{4}-\d\d-\d\dT\S+Z/;
 
 /** Rewords a text from the server, such as a warning, so that it names no command, flag, header or API field. */
 export const inConsoleWords = (text: string): string =>
   REWORDINGS.reduce((said, [pattern, words]) => said.replace(pattern, words), text)
-    .replace(SKILL_FIELDS, fieldTitle)
-    .replace(UTC_TIME, formatTime);
+    .replace(FAULT_PATH, placeOf)
+    .replace(EXPIRY_TIME, (time) => (Date.parse(time) ? formatTime(time) : time));
 
 /** Names a fault's place: `inputSchema.properties.tone.type` is "Parameter tone, type", and `patterns[0]` "Pattern 1". */
 function placeOf(path: string): string {
