@@ -129,4 +129,15 @@ inBrowser('a version’s page', () => {
     await sees('The label live moved from version 2 to version 1.');
     await expect.poll(() => promptOf(follower.admin, '/far x'), WAIT).toBe('one x');
   });
+
+  it.each(['Add label', 'Roll back to this'])('does not take a second Enter on “%s” for the answer', async (name) => {
+    const id = await withVersions(`twice-${name.length}`, ['one', 'two']);
+    const { page, button, confirm } = await openAs(admin, `/skills/${id}/versions/1`);
+    await button(name).press('Enter');
+    expect(await page.locator('dialog:focus').count()).toBe(1);
+    await page.keyboard.press('Enter');
+    await confirm('Cancel');
+    const { version, labels } = await ok(admin.get(`/api/skills/${id}`));
+    expect([version, labels]).toEqual([2, {}]);
+  });
 });

@@ -11,8 +11,9 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
-    // The browser would focus Close, where a second Enter would dismiss what the first one opened.
-    (dialog?.querySelector<HTMLElement>('input, select, textarea') ?? dialog)?.focus();
+    // A second Enter must neither dismiss nor submit what the first one opened. So the focus goes to a
+    // menu or to a field that is yet to be filled in, and not to Close, which the browser would choose.
+    (dialog?.querySelector<HTMLElement>('input:invalid, select, textarea') ?? dialog)?.focus();
     return () => dialog?.close();
   }, []);
   return (
