@@ -3,7 +3,7 @@ import { ok } from '../support/http.js';
 import { startIdentityProvider, startServerWith } from '../support/identity-provider.js';
 import { createOrg } from '../support/org.js';
 import { startServer } from '../support/server.js';
-import { inBrowser, openAs } from './tab.js';
+import { inBrowser, openAs, WAIT } from './tab.js';
 
 inBrowser('members, groups and workspaces', () => {
   let operator;
@@ -35,6 +35,37 @@ inBrowser('members, groups and workspaces', () => {
     await sees('You will no longer be an admin', dialog);
     await confirm('Change role');
     await heading('Settings').waitFor();
+  });
+
+  it('signs out an admin who removes themselves', async () => {
+    const { admin } = await createOrg(operator);
+    await ok(admin.put('/api/members/ana', { role: 'admin' }));
+    const { button, confirm } = await openAs(admin, '/admin/members', { refusals: [401] });
+    await button('Remove root').click();
+    await confirm('Remove');
+    await button('Sign in').waitFor();
+  });
+
+  it('leaves a workspace with an owner who removes themselves', async () => {
+    const ana = await (await createOrg(operator)).addMember('ana', { general: 'owner' });
+    const { button, dialog, sees, confirm } = await openAs(ana, '/admin/workspaces/general', { refusals: [404] });
+    await button('Remove ana').click();
+    await sees('You will no longer manage general', dialog);
+    await confirm('Remove');
+    await sees('No workspaces');
+  });
+
+  it('does not overwrite a role that a colleague has just changed', async () => {
+    const { admin, addMember } = await createOrg(operator);
+    const ana = await addMember('ana');
+    const { field, button, dialog, sees, confirm } = await openAs(admin, '/admin/members');
+    await field('Role of ana').selectOption('admin');
+    await ok(admin.put('/api/members/ana', { role: 'auditor' }));
+    await button('Change role').click();
+    await sees('Someone has made ana auditor', dialog);
+    expect((await ok(ana.get('/api/me'))).role).toBe('auditor');
+    await confirm('Cancel');
+    await expect.poll(() => field('Role of ana').inputValue(), WAIT).toBe('auditor');
   });
 
   it('opens a fresh form after an admin was added', async () => {

@@ -35,7 +35,7 @@ function useHasGroups(place: string, list: () => { page: () => Promise<{ items: 
 }
 
 export function Members() {
-  const { api, me } = useSession();
+  const { api, me, signOut } = useSession();
   const hasGroups = useHasGroups('', () => api.groups.list());
   const shared = { roles: ORG_ROLES, isEditable: canAdminister(me) };
   return (
@@ -55,7 +55,10 @@ export function Members() {
           await api.members.set(userId, { role }, options);
           if (userId === me.userId && role !== 'admin') navigate('/admin/workspaces');
         }}
-        remove={(userId) => api.members.remove(userId)}
+        remove={async (userId) => {
+          await api.members.remove(userId);
+          if (userId === me.userId) signOut();
+        }}
       />
       {hasGroups && (
         <RoleList

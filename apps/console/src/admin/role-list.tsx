@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { ConditionalWriteOptions, Page, SearchOptions } from '#client';
+import type { ConditionalWriteOptions, Listing, SearchOptions } from '#client';
 import { useSession } from '../session/session.js';
 import { ActionDialog, FormDialog } from '../ui/dialog.js';
 import { Field, Input, Select } from '../ui/form.js';
@@ -30,7 +30,7 @@ interface RoleListProps<Role extends string> {
   ownLoss: (name: string) => string | false;
   isEditable: boolean;
   actions?: ReactNode;
-  list: (options: SearchOptions) => { page: () => Promise<Page<Holder<Role>>> };
+  list: (options: SearchOptions) => Pick<Listing<Holder<Role>>, 'page' | 'all'>;
   set: (name: string, role: Role, options: ConditionalWriteOptions) => Promise<unknown>;
   remove: (name: string) => Promise<unknown>;
 }
@@ -43,6 +43,15 @@ export function RoleList<Role extends string>(props: RoleListProps<Role>) {
   const [change, setChange] = useState<{ name: string; from: Role; to: Role } | null>(null);
   const { prefix } = KINDS[kind];
   const warningFor = (name: string) => ownLoss(name) && <Notice tone="warning">{ownLoss(name)}</Notice>;
+
+  /** A role has no version for the server to compare, so it is read again just before. */
+  async function changeRole(name: string, from: Role, to: Role) {
+    const now = (await list({ q: name }).all()).find((holder) => nameOf(holder) === name)?.role ?? from;
+    if (now !== from) {
+      throw new Error(`Someone has made ${prefix}${name} ${now} since the page was loaded. Nothing was changed.`);
+    }
+    await set(name, to, { ifExists: true });
+  }
 
   const controlsFor = (name: string, role: Role) => (
     <div className="row">
@@ -89,7 +98,7 @@ export function RoleList<Role extends string>(props: RoleListProps<Role>) {
           title={`Change the role of ${prefix}${change.name}?`}
           submitLabel="Change role"
           initial={{ role: change.to }}
-          write={({ role }) => set(change.name, role, { ifExists: true })}
+          write={({ role }) => changeRole(change.name, change.from, role)}
           onClose={() => setChange(null)}
         >
           {({ role }, edit) => (
