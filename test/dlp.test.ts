@@ -215,6 +215,10 @@ it('masks, unmasks and sets the policy from the command line', async () => {
   const { text, sealed } = await cli.with({ input: 'Red Kite at 192.0.2.7' }).json('mask');
   expect(text).toBe('[PROJECT_1] at 192.0.2.7');
   expect((await cli.ok('unmask', text, '--sealed', sealed, '--reason', 'Test')).stdout).toBe('Red Kite at 192.0.2.7\n');
+  expect(await cli.ok('unmask', '[PROJECT_1] [EMAIL_7]', '--sealed', sealed, '--reason', 'Test')).toMatchObject({
+    stdout: 'Red Kite [EMAIL_7]\n',
+    stderr: 'The sealed value does not hold [EMAIL_7].\n',
+  });
 
   writeFileSync(join(cwd, 'policy.json'), (await cli.ok('policy', 'show', '--json')).stdout);
   expect((await cli.ok('policy', 'set', '--restore-in-urls', 'project,email')).stderr).toContain('PROJECT, EMAIL');

@@ -28,15 +28,24 @@ inBrowser('a deleted skill', () => {
     await sees(/^Deleted by bo on .*\d.*\.$/);
   });
 
+  it('says that its text was erased, and offers no restore then', async () => {
+    const { admin, id } = await deletedSkill();
+    await ok(admin.post(`/api/skills/${id}/erase`, { versions: [1], reason: 'Asked to' }));
+    const { sees, field, button } = await openAs(admin, `/skills/${id}`, { refusals: [404, 410] });
+    await sees('The text of version 1 has been erased.');
+    expect([await field('Template').count(), await button('Restore').count()]).toEqual([0, 0]);
+  });
+
   it('offers the holder of its slug, and a copy under another', async () => {
     const { ana } = await deletedSkill();
     const holder = await createSkill(ana, 'gone', GENERAL);
     await createSkill(ana, 'gone-2', GENERAL);
-    const { button, link, field, heading, expectAccessible } = await openAs(ana, '/skills?deleted=true', {
+    const { button, link, field, heading, sees, expectAccessible } = await openAs(ana, '/skills?deleted=true', {
       refusals: [409],
     });
     await button('Restore /gone').click();
     expect(await link('Open the skill that has it').getAttribute('href')).toBe(`/skills/${holder.id}`);
+    await sees('its last version, 1, even if that was a draft');
     await expectAccessible();
     await field('Or make a copy with the slug').fill('gone-2');
     await button('Make a copy').click();

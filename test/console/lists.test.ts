@@ -80,4 +80,19 @@ inBrowser('long lists', () => {
     await field('Search keys').fill('user007');
     await expectTexts(page.locator('.rows strong'), ['Laptop']);
   });
+
+  it('goes back from a search to the page that came before it', async () => {
+    const { admin } = await orgOf51();
+    const { page, field, button } = await openAs(admin, '/admin/members');
+    await field('Search members').fill('user007');
+    await expectTexts(page.locator('.rows .grow'), ['user007 ']);
+    await field('Search members').fill('');
+    await button('Next').click();
+    await field('Role of user049').waitFor();
+    await button('Previous').click();
+    await field('Search members').fill('user007');
+    await expectTexts(page.locator('.rows .grow'), ['user007 ']);
+    await page.goBack();
+    await expectTexts(page.locator('.rows .grow'), ['user049 ']);
+  });
 });

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Page, SearchOptions } from '#client';
-import { useQueryParams } from '../shell/navigation.js';
-import { SearchBox, useDebounced } from '../ui/form.js';
+import { SearchBox, useSearchText } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 
@@ -19,7 +18,7 @@ interface Props<T> {
 /** A paged list under a search box. The server does the searching. */
 export function SearchedList<T>({ noun, place, list, empty, children }: Props<T>) {
   const plural = `${noun}s`;
-  const q = useDebounced(useQueryParams()(noun).trim()) || undefined;
+  const q = useSearchText(noun);
   return (
     <>
       <div className="toolbar row">

@@ -4,7 +4,7 @@ import type { AuditEvent } from '#client';
 import { useSession } from '../session/session.js';
 import { setQuery, useQueryParams } from '../shell/navigation.js';
 import { isOrdinal } from '../shell/ordinal.js';
-import { DEBOUNCE_MS, Field, Input, SearchBox, useDebounced } from '../ui/form.js';
+import { DEBOUNCE_MS, Field, Input, SearchBox, useDebounced, useSlugSearch } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
 import { isRefusal, Paged, QueryResult } from '../ui/queries.js';
 import { Time } from '../ui/text.js';
@@ -61,7 +61,7 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
 
 function PastSkills({ asOf }: { asOf: string }) {
   const { api } = useSession();
-  const q = useDebounced(useQueryParams()('q').trim().replace(/^\//, '')) || undefined;
+  const q = useSlugSearch('q');
   return (
     <Paged
       name={['past', asOf, q]}

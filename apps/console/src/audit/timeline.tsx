@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
-import { Filter, SearchBox, useDebounced } from '../ui/form.js';
+import { Filter, SearchBox, useSearchText, useSlugSearch } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
 import { CodeBlock, Time } from '../ui/text.js';
@@ -14,10 +14,10 @@ const SKILL_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 export function Timeline() {
   const { api } = useSession();
   const query = useQueryParams();
-  const skill = useDebounced(query('skill').trim().replace(/^\//, ''));
+  const skill = useSlugSearch('skill');
   const filter = {
-    actor: useDebounced(query('actor').trim()) || undefined,
-    ...(SKILL_ID.test(skill) ? { skillId: skill } : { q: skill || undefined }),
+    actor: useSearchText('actor'),
+    ...(skill && SKILL_ID.test(skill) ? { skillId: skill } : { q: skill }),
     type: query('type') || undefined,
   };
   // A type that only the address names is listed too, so that the menu shows what is filtered by.

@@ -52,13 +52,16 @@ export function useQueryParams(): (name: string) => string {
 
 const PAGE_SUFFIX = '-page';
 
+/** The query parameters that put a list on a page after its first. */
+export const pageParams = (): string[] =>
+  [...new URLSearchParams(location.search).keys()].filter((name) => name.endsWith(PAGE_SUFFIX));
+
 /**
  * Sets query parameters without adding a history entry. An empty value removes its parameter. Lists
  * go back to their first page, since the parameters are their filters.
  */
 export function setQuery(changes: Record<string, string>): void {
-  const pages = [...new URLSearchParams(location.search).keys()].filter((name) => name.endsWith(PAGE_SUFFIX));
-  setUrl(urlWith({ ...Object.fromEntries(pages.map((name) => [name, ''])), ...changes }), { replace: true });
+  setUrl(urlWith({ ...Object.fromEntries(pageParams().map((name) => [name, ''])), ...changes }), { replace: true });
 }
 
 function urlWith(changes: Record<string, string>): URL {

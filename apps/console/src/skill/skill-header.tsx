@@ -55,6 +55,7 @@ export function SkillHeader({ skill, isDeleted }: { skill: Skill; isDeleted: boo
         <AddButton
           className="primary"
           wanted={{ slug, scope: 'personal', workspaceId: null, ownerId: me.userId }}
+          copyHint="The copy has the text and files that callers get, and no later changes."
           add={(slug) => api.skills.fork(id, { slug })}
         >
           Fork to edit

@@ -83,7 +83,9 @@ function Panes({ skill, isDeleted }: Found) {
     );
   }
   const isEditable = canEdit(me, skill) && !isDeleted;
-  const version = pane === 'versions' ? Number(number ?? skill.version) : undefined;
+  // An erased text has no overview. Its version's pane says that it was erased.
+  const showsVersion = pane === 'versions' || (pane === undefined && skill.erased);
+  const version = showsVersion ? Number(number ?? skill.version) : undefined;
   const home = `/skills/${skill.id}`;
   return (
     <div className="with-rail">

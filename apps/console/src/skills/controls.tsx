@@ -13,12 +13,14 @@ import { SlugTakenDialog, type WantedSlug } from './slug-taken.js';
 type AddProps = ComponentProps<'button'> & {
   /** The slug and place that the skill asks for first. */
   wanted: WantedSlug;
+  /** Says what a copy under another slug would hold. */
+  copyHint: string;
   /** It is given another slug if that one was taken. */
   add: (slug?: string) => Promise<Skill>;
 };
 
 /** A button that restores or forks a skill and then opens it, or offers a way past the quota or a taken slug. */
-export function AddButton({ wanted, add, ...button }: AddProps) {
+export function AddButton({ wanted, copyHint, add, ...button }: AddProps) {
   // A copy opens at another address, so a draft on this page must not be dropped unasked.
   const [, follow] = useLocation();
   const open = ({ id }: Skill) => follow(`/skills/${id}`);
@@ -38,6 +40,7 @@ export function AddButton({ wanted, add, ...button }: AddProps) {
         <SlugTakenDialog
           key={slug}
           wanted={{ ...wanted, slug: slug ?? wanted.slug }}
+          copyHint={copyHint}
           onChoose={mutate}
           onClose={reset}
         />

@@ -3,11 +3,11 @@ import type { Origin, Scope, SkillFilter } from '#client';
 import { canWrite } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { navigate, setQuery, useQueryParams } from '../shell/navigation.js';
-import { Checkbox, Filter, SearchBox, useDebounced } from '../ui/form.js';
+import { Checkbox, Filter, SearchBox, useSlugSearch } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Empty, NotFound, PageHeader } from '../ui/layout.js';
 import { Paged } from '../ui/queries.js';
-import { DeletedRows } from './deleted-rows.js';
+import { DeletedRow } from './deleted-row.js';
 import { QuotaMeter } from './quota.js';
 import { SkillRows } from './skill-rows.js';
 import './skills.css';
@@ -20,7 +20,7 @@ export function SkillsView() {
   const query = useQueryParams();
   const areDeleted = query('deleted') === 'true';
   const filter: SkillFilter = {
-    q: useDebounced(query('q').trim().replace(/^\//, '')) || undefined,
+    q: useSlugSearch('q'),
     tag: query('tag') || undefined,
     scope: SCOPES.find((scope) => scope === query('scope')),
     origin: ORIGINS.find((origin) => origin === query('origin')),
@@ -86,7 +86,11 @@ export function SkillsView() {
           list={(page) => api.skills.list({ ...filter, ...page })}
           empty={empty}
         >
-          {(skills) => (areDeleted ? <DeletedRows skills={skills} /> : <SkillRows skills={skills} />)}
+          {(skills) => (
+            <ul className="rows" aria-label="Skills">
+              {areDeleted ? skills.map((it) => <DeletedRow key={it.id} skill={it} />) : <SkillRows skills={skills} />}
+            </ul>
+          )}
         </Paged>
       </div>
     </>

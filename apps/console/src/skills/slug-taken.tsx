@@ -11,19 +11,21 @@ export type WantedSlug = Pick<Skill, 'slug' | 'scope' | 'workspaceId' | 'ownerId
 
 interface Props {
   wanted: WantedSlug;
+  /** Says what a copy would hold. */
+  copyHint: string;
   onChoose: (slug: string) => void;
   onClose: () => void;
 }
 
 /** Leads to the skill that holds a slug, and asks for another slug to make a copy under. */
-export function SlugTakenDialog({ wanted: { slug, scope, workspaceId, ownerId }, onChoose, onClose }: Props) {
-  const { api, me } = useSession();
+export function SlugTakenDialog({ wanted, copyHint, onChoose, onClose }: Props) {
+  const { slug, scope, workspaceId, ownerId } = wanted;
+  const { api } = useSession();
   // The field starts empty, so that a second Enter on the button that opened this makes no copy.
   const [chosen, choose] = useState('');
   const queryFn = () => api.skills.list({ slug, scope }).all();
   const { data: namesakes } = useQuery({ queryKey: ['slug-holders', slug, scope], queryFn, gcTime: 0 });
   const holder = namesakes?.find((it) => it.workspaceId === workspaceId && it.ownerId === ownerId);
-  const becomesOwn = ownerId !== null && ownerId !== me.userId;
   return (
     <Dialog title={`The slug /${slug} is taken`} onClose={onClose}>
       <Form className="stack" onSubmit={() => onChoose(chosen.trim())}>
@@ -31,10 +33,7 @@ export function SlugTakenDialog({ wanted: { slug, scope, workspaceId, ownerId },
           Another {scope} skill has it. To free the slug, delete or move that one.{' '}
           {holder && <Link to={`/skills/${holder.id}`}>Open the skill that has it</Link>}
         </p>
-        <Field
-          label="Or make a copy with the slug"
-          hint={`The copy has one version’s text and files, and no history or labels.${becomesOwn ? ' It is your own personal skill.' : ''}`}
-        >
+        <Field label="Or make a copy with the slug" hint={copyHint}>
           <Input
             required
             maxLength={64}

@@ -7,7 +7,7 @@ import {
   useId,
   useState,
 } from 'react';
-import { setQuery, useQueryParams } from '../shell/navigation.js';
+import { pageParams, setQuery, useQueryParams } from '../shell/navigation.js';
 
 export function Form({ onSubmit, ...rest }: { onSubmit: () => void } & Omit<ComponentProps<'form'>, 'onSubmit'>) {
   return (
@@ -92,6 +92,17 @@ export function SearchBox({ name, label, placeholder }: { name: string; label: s
     />
   );
 }
+
+/** The text of the `SearchBox` with this `name` once the typing has paused, or undefined if it is empty. */
+export function useSearchText(name: string): string | undefined {
+  const text = useQueryParams()(name).trim();
+  const paused = useDebounced(text);
+  // Typing leads to the first page. A later page comes from Back, and must be read with its own search.
+  return (pageParams().length > 0 ? text : paused) || undefined;
+}
+
+/** The same for a search that takes a slug, with or without its slash. */
+export const useSlugSearch = (name: string): string | undefined => useSearchText(name)?.replace(/^\//, '') || undefined;
 
 /** A menu whose choice is kept in the URL, as the parameter `name`. `all` is the empty choice. */
 export function Filter(props: { name: string; label: string; all: string; options: readonly Option[] }) {
