@@ -25,7 +25,7 @@ export class LoginError extends Error {
 /** The rest of a token's life is left for a provider that is slow or down. */
 const RENEWAL_SHARE = 0.75;
 
-/** A token counts as expired this much sooner, since its times are whole seconds and a request takes a while. */
+/** A token counts as expired this much sooner, since a request takes a while. */
 const EXPIRY_MARGIN_MS = 2000;
 
 export function hasExpired({ obtainedAt, lifetimeMs }: Login, now = Date.now()): boolean {

@@ -34,7 +34,7 @@ test('an https issuer cannot have a token sent over plain http', async () => {
 test('a renewal keeps a refresh token that does not rotate, and sees through an `iat` that is dated back', async () => {
   const bearer = new UnsecuredJWT({ aud: ['other', 'skillog'], iat: 1000, exp: 1900 }).encode();
   stubProvider({}, Response.json({ access_token: bearer, token_type: 'Bearer', expires_in: 600 }));
-  expect(await renew(login)).toMatchObject({ bearer, refreshToken: 'first', lifetimeMs: 600_000 });
+  expect(await renew(login)).toMatchObject({ bearer, refreshToken: 'first', lifetimeMs: 599_000 });
 });
 
 test.each([

@@ -9,7 +9,8 @@ export function loginFrom(provider: Provider, tokens: TokenEndpointResponse, obt
     if (exp === undefined || ![aud].flat().some((audience) => provider.audiences.includes(audience))) continue;
     // Some providers date `iat` back, so `expires_in` counts if it is shorter.
     const seconds = Math.min(exp - (iat ?? obtainedAt / 1000), tokens.expires_in ?? Infinity);
-    return { provider, bearer, refreshToken: tokens.refresh_token, obtainedAt, lifetimeMs: seconds * 1000 };
+    // A token's times are rounded down, so up to a second of its life may have passed.
+    return { provider, bearer, refreshToken: tokens.refresh_token, obtainedAt, lifetimeMs: (seconds - 1) * 1000 };
   }
   const { aud } = claimsOf(tokens.access_token);
   const found = aud === undefined ? 'is not a JWT with an audience' : `is for "${[aud].flat().join('", "')}"`;
