@@ -13,7 +13,7 @@ inBrowser('publishing to other teams', () => {
     const { admin, writer } = await orgUnderRule(operator, 0);
     await ok(admin.put('/api/workspaces/other', { publishes: true }));
     const root = await openAs(admin, '/admin/workspaces/general');
-    await root.field('Publishes to the org').click();
+    await root.field('Publishing is off').click();
     await root.sees('everyone in the org can call', root.dialog);
     expect((await ok(writer.get('/api/me'))).workspaces[0].publishes).toBeUndefined();
     await root.confirm('Let it publish');

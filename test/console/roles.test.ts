@@ -68,6 +68,17 @@ inBrowser('members, groups and workspaces', () => {
     await expect.poll(() => field('Role of ana').inputValue(), WAIT).toBe('auditor');
   });
 
+  it('does not lower a review rule that a colleague has just raised', async () => {
+    const { admin } = await createOrg(operator);
+    const { field, button, dialog, sees } = await openAs(admin, '/admin/review-rules');
+    await button('Change the rule for global skills').click();
+    await field('A change needs').selectOption('1');
+    await ok(admin.put('/api/review-rules/global', { approvals: 3 }));
+    await button('Save rule').click();
+    await sees('Someone has set this rule to “3 approvals”', dialog);
+    expect((await ok(admin.get('/api/review-rules/global'))).approvals).toBe(3);
+  });
+
   it('opens a fresh form after an admin was added', async () => {
     const { admin } = await createOrg(operator);
     const { field, button, confirm } = await openAs(admin, '/admin/members');

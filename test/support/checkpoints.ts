@@ -40,7 +40,8 @@ export async function answersOf(admin: Http) {
   const answers = {};
   async function ask(path: string) {
     const { status, text } = await admin.get(`/api/${path}`);
-    answers[path] = `${status} ${text}`;
+    // A key's last use comes from no projection, and these very requests change it.
+    answers[path] = `${status} ${text.replaceAll(/,"lastUsedAt":(null|"[^"]*")/g, '')}`;
     return status;
   }
   if ((await ask('audit/head')) !== 200) return answers;

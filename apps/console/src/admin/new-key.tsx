@@ -67,6 +67,11 @@ export function NewKey() {
               checked={readOnly}
               onChange={(readOnly) => change({ readOnly })}
             />
+            {me.keyId === null && (
+              <p className="small muted">
+                A key has only the roles that were given to the member, and none from groups.
+              </p>
+            )}
           </>
         )}
       </ActionDialog>

@@ -42,14 +42,24 @@ export function ReviewRules() {
 function ChangeRule({ workspaceId, approvals: saved }: ReviewRule) {
   const { reviewRules } = useSession().api;
   const place = workspaceId === null ? 'global skills' : `the workspace ${workspaceId}`;
+
+  /** A rule has no version for the server to compare, so it is read again just before. */
+  async function save({ approvals, before }: { approvals: number; before: number }) {
+    const now = (await reviewRules.list().all()).find((rule) => rule.workspaceId === workspaceId)?.approvals ?? before;
+    if (now !== before) {
+      throw new Error(`Someone has set this rule to “${titleOf(now)}” since the page was loaded. Nothing was changed.`);
+    }
+    await (workspaceId === null
+      ? reviewRules.setGlobal({ approvals })
+      : reviewRules.setWorkspace(workspaceId, { approvals }));
+  }
+
   return (
     <ActionDialog
       title={`The rule for ${place}`}
       submitLabel="Save rule"
-      initial={{ approvals: saved }}
-      write={(rule) =>
-        workspaceId === null ? reviewRules.setGlobal(rule) : reviewRules.setWorkspace(workspaceId, rule)
-      }
+      initial={{ approvals: saved, before: saved }}
+      write={save}
       trigger={(open) => (
         <button aria-label={`Change the rule for ${place}`} onClick={open}>
           Change

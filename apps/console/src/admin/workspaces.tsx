@@ -91,7 +91,14 @@ function Publishing({ workspace: { id, publishes = false } }: { workspace: OwnWo
       title={publishes ? `Stop ${id} from publishing?` : `Let ${id} publish to the org?`}
       submitLabel={publishes ? 'Stop publishing' : 'Let it publish'}
       write={() => api.workspaces.set(id, { publishes: !publishes }, { ifExists: true })}
-      trigger={(open) => <Checkbox role="switch" label="Publishes to the org" checked={publishes} onChange={open} />}
+      trigger={(open) => (
+        <Checkbox
+          role="switch"
+          label={publishes ? 'Publishing is on' : 'Publishing is off'}
+          checked={publishes}
+          onChange={open}
+        />
+      )}
     >
       <p>{effectOf(!publishes)}</p>
     </ActionDialog>

@@ -7,7 +7,7 @@ import { isOrdinal } from '../shell/ordinal.js';
 import { DEBOUNCE_MS, Field, Input, SearchBox, useDebounced, useSlugSearch } from '../ui/form.js';
 import { Empty } from '../ui/layout.js';
 import { isRefusal, Paged, QueryResult } from '../ui/queries.js';
-import { Time } from '../ui/text.js';
+import { formatTime, Time } from '../ui/text.js';
 import { describe } from './describe.js';
 import { PastSkill } from './past-skill.js';
 
@@ -40,7 +40,10 @@ export function TimeTravel({ lastSeq }: { lastSeq: number }) {
   return (
     <>
       <div className="card padded travel">
-        <Field label="After event" hint={event ? <EventSummary event={event} /> : point.data && `As of ${asOf}`}>
+        <Field
+          label="After event"
+          hint={event ? <EventSummary event={event} /> : point.data && `As of ${formatTime(point.data.asOf)}`}
+        >
           <Input type="range" min={1} max={lastSeq} value={Number(at) || lastSeq} onChange={slideTo} />
         </Field>
         <Field label="Or at a time">
