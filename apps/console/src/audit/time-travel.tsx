@@ -115,7 +115,8 @@ function usePoint(asOf: string) {
     try {
       // Only the server knows which spellings of a time it takes.
       await api.skills.list({ asOf, pageSize: 1 }).page();
-      return { asOf };
+      // A "+" that was typed into the address arrives as a space.
+      return { asOf: asOf.replace(' ', '+') };
     } catch (error) {
       if (isRefusal(error, 'invalid_request')) return null;
       throw error;
