@@ -181,4 +181,38 @@ inBrowser("the editor's parameters", () => {
     await create(tab, 'literal');
     expect(await promptOf(admin, '/literal Vue')).toBe('Use {{x}} and {{ x }} in Vue');
   });
+
+  it('keeps a default as it was typed on the way through other types', async () => {
+    const defaultParams = { json: '{\n  "a": 1\n}', quote: '"hi"' };
+    const tab = await openSaved('types', '{{json}} {{quote}}', { json: text, quote: text }, [], { defaultParams });
+    for (const [name, value] of Object.entries(defaultParams)) {
+      for (const type of ['integer', 'boolean', 'string']) await tab.field(`Type of ${name}`).selectOption(type);
+      await valueIn(tab, `Default of ${name}`).toBe(value);
+    }
+  });
+
+  it('takes digits as the default of a text that may be null', async () => {
+    const tab = await openSaved('nullable', '{{zip}}', { zip: { type: ['string', 'null'] } }, []);
+    await tab.field('Default of zip').fill('10115');
+    await save(tab);
+    expect((await saved(tab.id)).defaultParams).toEqual({ zip: '10115' });
+  });
+
+  it('names a choice that does not fit the type, and forgets the choices on Discard', async () => {
+    const tab = await openSaved('sizes', '{{size}}', { size: text }, []);
+    await tab.field('Type of size').selectOption('choice');
+    await tab.field('Choices of size').fill('1, 2');
+    await tab.field('Type of size').selectOption('integer');
+    await tab.field('Choices of size').fill('1, two');
+    await tab.sees('No call can choose two, which is not of the type integer.');
+    tab.page.once('dialog', (question) => void question.accept());
+    await tab.button('Discard').click();
+    await valueIn(tab, 'Type of size').toBe('string');
+  });
+
+  it('takes typing over a line of placeholders within the content security policy', async () => {
+    const tab = await openSaved('over', '{{a}} {{b}}', { a: text, b: text }, []);
+    await tab.writeTemplate('{{b}} alone');
+    await save(tab);
+  });
 });

@@ -171,10 +171,16 @@ export function Editor({ skill, isReadOnly: isForReading = false }: { skill?: Sk
               data-path="note"
               aria-label="Note"
               placeholder="Why? A note for the history"
+              // A new skill opens in another editor, which would not have a note that is typed meanwhile.
+              readOnly={!base && save.isPending}
               value={note}
               onChange={setNote}
             />
-            {base && isUnsaved && <button onClick={discard}>Discard</button>}
+            {base && isUnsaved && (
+              <button disabled={save.isPending} onClick={discard}>
+                Discard
+              </button>
+            )}
             {isRefusal(save.error, 'secret_in_template') && save.isSameDraft && save.faults.length > 0 && (
               <button onClick={() => save.retry({ allowSecrets: true })}>Save with the secret</button>
             )}

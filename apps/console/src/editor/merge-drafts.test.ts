@@ -56,3 +56,10 @@ it('keeps the choices that each side added', () => {
   const { draft } = merged(choosing('a', 'mine'), choosing('a', 'theirs'), 'mine', choosing('a'));
   expect(draft).toEqual(choosing('a', 'theirs', 'mine'));
 });
+
+it('keeps their default when picked, though they wrote it in the schema', () => {
+  const withDefault = (value: string) => skill('{{tone}}', { tone: { ...text, default: value } }, []);
+  const mine = { ...skill('{{tone}}', { tone: text }, []), defaultParams: { tone: 'mine' } };
+  const { draft, clashes } = merged(mine, withDefault('theirs'), 'theirs', withDefault('old'));
+  expect([draft.defaultParams, clashes]).toEqual([{ tone: 'theirs' }, ['default of tone']]);
+});

@@ -93,7 +93,19 @@ function withMergedParameters(merge: Merge, draft: Draft, drafts: Sides<Draft>, 
   return withRequiredList({ ...draft, inputSchema: { ...outer, properties }, defaultParams }, required);
 }
 
-function mergeSettings(merge: Merge, name: string, sides: Sides<Settings>): Settings {
+/** Moves a default out of the schema, as the editor does when it changes one. */
+function withDefaultApart(settings: Settings): Settings {
+  if (!isObject(settings.schema)) return settings;
+  const { default: inSchema, ...schema } = settings.schema;
+  return { ...settings, schema, defaultValue: settings.defaultValue === undefined ? inSchema : settings.defaultValue };
+}
+
+function mergeSettings(merge: Merge, name: string, written: Sides<Settings>): Settings {
+  // A default in `defaultParams` hides one in the schema, so a change to it is compared with both.
+  const isDefaultKept = [written.mine, written.theirs].every((it) =>
+    isSame(it.defaultValue, written.base.defaultValue),
+  );
+  const sides = isDefaultKept ? written : partOf(written, withDefaultApart);
   const part = <Key extends keyof Settings>(key: Key) => partOf(sides, (settings) => settings[key]);
   const [schemas, defaults] = [part('schema'), part('defaultValue')];
   const hasLines = areAll(defaults, isText) && defaults.base.includes('\n');

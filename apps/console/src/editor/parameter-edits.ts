@@ -49,7 +49,7 @@ export const withChoices = (draft: Draft, { name, schema }: Parameter, choices: 
 /** Reads the default again as the new type, and replaces the choices. */
 export function withType(draft: Draft, parameter: Parameter, type: string, choices: unknown[] | undefined): Draft {
   const { name, schema, defaultValue } = parameter;
-  const retyped = (value: unknown) => valueOf(textOf(value), { type, choices: undefined });
+  const retyped = (value: unknown) => valueOf(textOf(value), { type });
   const keywords = withKey(withKey(schema, 'type', type || undefined), 'enum', choices?.map(retyped));
   if (defaultValue === undefined) return withProperty(draft, name, keywords);
   return withDefault(draft, { ...parameter, schema: keywords }, retyped(defaultValue));

@@ -4,7 +4,7 @@ import { IconButton } from '../ui/icon.js';
 import type { Draft } from './draft.js';
 import { GrowingText } from './growing-text.js';
 import * as edits from './parameter-edits.js';
-import { type Parameter, roundingOf, textOf, valueOf } from './parameters.js';
+import { fitsType, type Parameter, roundingOf, textOf, valueOf } from './parameters.js';
 
 const CHOICE = 'choice';
 const TYPES = ['string', CHOICE, 'integer', 'number', 'boolean', 'array', 'object'];
@@ -20,7 +20,7 @@ interface Props {
 }
 
 export function ParameterRow({ parameter, isUsed, whyRequired, onEdit, onKeepAsText }: Props) {
-  const { name, type, description, choices, defaultValue, isRequired } = parameter;
+  const { name, schema, type, description, choices, defaultValue, isRequired } = parameter;
   // The schema cannot hold an empty list of choices, so the wish for one is kept here.
   const [wantsChoices, setWantsChoices] = useState(false);
   // An arrow key in the menu of types is enough to leave `choice`, so coming back brings the list back.
@@ -34,9 +34,9 @@ export function ParameterRow({ parameter, isUsed, whyRequired, onEdit, onKeepAsT
 
   function changeType(to: string) {
     const areNumbers = ['integer', 'number'].includes(to) && choices?.every((it) => Number.isFinite(+textOf(it)));
-    setWantsChoices(to === CHOICE);
     if (hasChoices) setFormerChoices(choices);
     const kept = to === CHOICE ? (choices ?? formerChoices) : areNumbers ? choices : undefined;
+    setWantsChoices(to === CHOICE && kept === undefined);
     onEdit((draft) => edits.withType(draft, parameter, to === CHOICE ? 'string' : to, kept));
   }
 
@@ -45,17 +45,21 @@ export function ParameterRow({ parameter, isUsed, whyRequired, onEdit, onKeepAsT
     if (!hasDefault) setRequiredAlone(isRequired);
     setClearedDefault(isCleared);
     onEdit((draft) => {
-      const edited = edits.withDefault(draft, parameter, isCleared ? undefined : valueOf(text, parameter));
+      const edited = edits.withDefault(draft, parameter, isCleared ? undefined : valueOf(text, schema));
       return hasDefault && !isCleared ? edited : edits.withRequired(edited, name, isCleared && isRequiredAlone);
     });
   }
 
   function changeChoices(text: string) {
-    setWantsChoices(true);
-    onEdit((draft) => edits.withChoices(draft, parameter, choicesIn(text, parameter)));
+    const listed = choicesIn(text, parameter);
+    setWantsChoices(listed.length === 0);
+    onEdit((draft) => edits.withChoices(draft, parameter, listed));
   }
 
-  const rounding = roundingOf(textOf(defaultValue), parameter);
+  const misfit = textOf(choices?.find((choice) => !fitsType(choice, schema)));
+  const fault =
+    roundingOf(misfit || textOf(defaultValue), parameter) ??
+    (misfit && `No call can choose ${misfit}, which is not of the type ${textOf(schema.type)}.`);
   const remarks = [
     hasClearedDefault && !hasDefault && isRequired && `${name} has no default now, so it is required.`,
     isUsed && !hasDefault && !isRequired && `A call without ${name} leaves its place in the prompt empty.`,
@@ -140,7 +144,7 @@ export function ParameterRow({ parameter, isUsed, whyRequired, onEdit, onKeepAsT
                 />
               </label>
             )}
-            {rounding && <p className="small fault">{rounding}</p>}
+            {fault && <p className="small fault">{fault}</p>}
             {remarks.length > 0 && <p className="small muted">{remarks.join(' ')}</p>}
           </div>
         </td>
@@ -162,7 +166,6 @@ function choicesIn(list: string, { type, choices = [] }: Parameter): unknown[] {
   const texts = new Set(list.split(list.includes('\n') ? '\n' : ',').map((text) => text.trim()));
   texts.delete('');
   const known = new Map(choices.map((choice) => [textOf(choice), choice]));
-  const read = (text: string) =>
-    known.has(text) ? known.get(text) : valueOf(text, { type: type || 'string', choices });
+  const read = (text: string) => (known.has(text) ? known.get(text) : valueOf(text, { type: type || 'string' }));
   return [...Array.from(texts, read), ...choices.filter((choice) => !isListable(choice))];
 }

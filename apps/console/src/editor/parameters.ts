@@ -58,11 +58,18 @@ const digitsOf = (number: string) => number.replace(/e.*|\./gi, '').replace(/^0+
 export const roundedNumberIn = (json: string): string | undefined =>
   json.match(STRING_OR_NUMBER)?.find((token) => !token.startsWith('"') && digitsOf(token) !== digitsOf(String(+token)));
 
-/** Parses text as the parameter's type. Text that is invalid, or would be rounded, stays a string for the server to report. */
-export function valueOf(text: string, { type, choices }: Pick<Parameter, 'type' | 'choices'>): unknown {
-  if (type === 'string' || choices?.includes(text) || roundedNumberIn(text)) return text;
+/** Whether a schema's `type`, which may be a list, allows a value. */
+export function fitsType(value: unknown, { type }: JsonObject): boolean {
+  const own = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
+  return [type ?? own].flat().some((it) => it === own || (it === 'integer' && Number.isInteger(value)));
+}
+
+/** Parses text as a schema's type. Text that does not fit, or would be rounded, stays a string for the server to report. */
+export function valueOf(text: string, schema: JsonObject): unknown {
+  if (schema.type === 'string' || [schema.enum].flat().includes(text) || roundedNumberIn(text)) return text;
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return fitsType(value, schema) ? value : text;
   } catch {
     return text;
   }

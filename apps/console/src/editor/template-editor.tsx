@@ -21,12 +21,11 @@ interface Props {
 
 const undoHistory = new Compartment();
 
-/** Replaces a selection of several lines. Chrome would join them with an inline style, which our CSP forbids. */
-const typingOverLines = EditorView.domEventHandlers({
+/** Replaces selected text. Chrome would carry its look over in an inline style, which our CSP forbids. */
+const typingOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, editor) {
     const { state } = editor;
-    const { from, to } = state.selection.main;
-    if (inputType !== 'insertText' || data === null || state.readOnly || to <= state.doc.lineAt(from).to) return false;
+    if (inputType !== 'insertText' || data === null || state.readOnly || state.selection.main.empty) return false;
     editor.dispatch(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
     return true;
   },
@@ -53,7 +52,7 @@ export function TemplateEditor({ ref, text, diagnostics, onChange }: Props) {
         EditorView.lineWrapping,
       ],
       [theme, placeholders, inlineDiagnostics, placeholder('Translate to {{language}}: {{input}}')],
-      typingOverLines,
+      typingOverSelection,
       EditorState.readOnly.of(isReadOnly),
       EditorView.contentAttributes.of({ 'aria-label': 'Template', tabindex: '0' }),
       EditorView.updateListener.of(({ transactions, state }) => {

@@ -49,7 +49,7 @@ function useCompiled<Subject extends object>(
   const [call, setCall] = useState('');
   const params = parametersOf(draft).flatMap((parameter): [string, unknown][] => {
     const text = texts.get(parameter.name);
-    return text ? [[parameter.name, valueOf(text, parameter)]] : [];
+    return text ? [[parameter.name, valueOf(text, parameter.schema)]] : [];
   });
   // The command itself may be left out, since the skill may have no slug yet.
   const callText = ['', '/'].includes(call.trim()) ? undefined : (parseSlash(call)?.text ?? call.trim());
