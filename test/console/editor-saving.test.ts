@@ -1,3 +1,4 @@
+import type { Route } from 'playwright-core';
 import { beforeAll, expect, it } from 'vitest';
 import { ok } from '../support/http.js';
 import { createOrg, createSkill } from '../support/org.js';
@@ -268,5 +269,39 @@ inBrowser('saving in the editor', () => {
     await button('Delete and continue').click();
     await tab.heading('/fresh').waitFor();
     expect((await ok(member.invoke('/same x'))).kind).toBe('skill');
+  });
+
+  it('deletes nothing on a double click in the quota dialog, and goes on if a skill is gone already', async () => {
+    const { admin, addMember } = await createOrg(operator, 'community');
+    const member = await addMember('member');
+    const { id } = await createSkill(member, 'own');
+    for (const slug of ['team', 'crew']) await createSkill(member, slug, GENERAL);
+    const tab = await openAs(member, '/skills/new', { refusals: [402, 404] });
+    await tab.field('Slug').fill('fresh');
+    await tab.writeTemplate('Say {{input}}');
+    await tab.button('Create skill').click();
+    await tab.button('Delete and continue: /team, for everyone in general').click();
+    // On a phone, the question's button appears under the pointer.
+    await tab.button('Delete and continue').dispatchEvent('click', { detail: 2 });
+    await tab.button('Cancel').click();
+    await ok(admin.delete(`/api/skills/${id}`));
+    await tab.button('Delete and continue: /own').click();
+    await tab.heading('/fresh').waitFor();
+    expect(await promptOf(member, '/team x')).toBe('team: x');
+  });
+
+  it('offers no note and no Discard that a save under way would ignore', async () => {
+    const { page, field, button, writeTemplate } = await openAs(author, '/skills/new');
+    await field('Slug').fill('noted');
+    await writeTemplate('Say {{input}}');
+    const creating = new Promise<Route>((resolve) => void page.route('**/api/skills', resolve, { times: 1 }));
+    await button('Create skill').click();
+    await expect.poll(() => field('Note').isEditable(), WAIT).toBe(false);
+    await (await creating).continue();
+    await page.waitForURL(/skills\/(?!new)/);
+    await field('Name').fill('Noted');
+    await page.route('**/api/skills/*', () => undefined);
+    await button('Save').click();
+    await expect.poll(() => button('Discard').isDisabled(), WAIT).toBe(true);
   });
 });

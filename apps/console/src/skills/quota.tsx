@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import type { Problem, Skill } from '#client';
 import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { Dialog } from '../ui/dialog.js';
 import { Notice } from '../ui/layout.js';
-import { ErrorNotice, Paged, QueryResult, useWrite } from '../ui/queries.js';
+import { ErrorNotice, isRefusal, Paged, QueryResult, useWrite } from '../ui/queries.js';
 import { pluralize } from '../ui/text.js';
 import { UsageSummary } from '../usage/usage-summary.js';
 import { ScopeBadge } from './badges.js';
@@ -51,7 +51,10 @@ export function QuotaDialog({ problem, onRetry, onClose }: QuotaDialogProps) {
   const [current, setCurrent] = useState(problem.current ?? 0);
   const [deleted, setDeleted] = useState<string[]>([]);
   const removal = useWrite(async (id: string) => {
-    await api.skills.delete(id);
+    // A skill that someone else has deleted meanwhile makes room too.
+    await api.skills.delete(id).catch((error: unknown) => {
+      if (!isRefusal(error, 'not_found')) throw error;
+    });
     setDeleted((before) => [...before, id]);
     const quota = await api.quota();
     setCurrent(quota.current);
@@ -68,7 +71,8 @@ export function QuotaDialog({ problem, onRetry, onClose }: QuotaDialogProps) {
           {...candidate}
           action={excess > 1 ? 'Delete' : 'Delete and continue'}
           isBusy={removal.isPending}
-          onDelete={() => removal.mutate(candidate.id)}
+          // The first click of a double click can bring the question, or the next row, under the pointer.
+          onDelete={({ detail: clicks }) => clicks < 2 && removal.mutate(candidate.id)}
         />
       ))}
     </ul>
@@ -118,7 +122,7 @@ function othersWhoUse(skill: Skill | undefined, userId: string): string | undefi
   return skill.workspaceId === null ? 'the whole org' : `everyone in ${skill.workspaceId}`;
 }
 
-function CandidateRow(props: Candidate & { action: string; isBusy: boolean; onDelete: () => void }) {
+function CandidateRow(props: Candidate & { action: string; isBusy: boolean; onDelete: (click: MouseEvent) => void }) {
   const { id, slug, skill, action, isBusy, onDelete } = props;
   const others = othersWhoUse(skill, useSession().me.userId);
   const [isAsking, setAsking] = useState(false);
