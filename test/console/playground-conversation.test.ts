@@ -7,11 +7,12 @@ import { chatsBy, nextStream, replies, send } from './playground-page.js';
 import { expectTexts, inBrowser, openAs, WAIT } from './tab.js';
 
 inBrowser('a conversation in the playground', () => {
-  let org, admin, tidy;
+  let operator, org, admin, tidy;
   let llm: LlmServer;
   beforeAll(async () => {
     llm = await startLlmServer();
-    org = await createOrg((await startServer({ args: ['--llm-url', llm.url] })).operator);
+    ({ operator } = await startServer({ args: ['--llm-url', llm.url] }));
+    org = await createOrg(operator);
     admin = org.admin;
     await ok(admin.put('/api/workspaces/sales', {}));
     tidy = await createSkill(admin, 'tidy');
@@ -145,6 +146,29 @@ inBrowser('a conversation in the playground', () => {
     await addLines('delta');
     expect(await isEndInSight()).toBe(true);
     stream.end();
+  });
+
+  it('can stop a message that the server does not answer, and keeps it in the box', async () => {
+    const tab = await openAs(admin, '/playground');
+    await tab.page.route('**/stages', () => undefined, { times: 1 });
+    await send(tab, 'Hello');
+    await tab.button('Cancel').click();
+    await tab.button('Send').click();
+    await tab.sees('Done.');
+    await expectTexts(tab.field('As typed').locator('pre'), ['Hello']);
+  });
+
+  it('says whether a blocked value is in the new message or an earlier one', async () => {
+    const { admin } = await createOrg(operator);
+    const tab = await openAs(admin, '/playground', { refusals: [422] });
+    await send(tab, 'Write to ana@example.com');
+    await tab.sees('Done.');
+    await ok(admin.put('/api/dlp/policy', { types: { EMAIL: 'block' } }));
+    await send(tab, 'Thanks');
+    await tab.sees(/^An earlier message holds .* Clear the conversation/);
+    await tab.button('Clear').click();
+    await send(tab, 'Write to bo@example.com');
+    await tab.sees(/^The org's policy blocks text that holds EMAIL/);
   });
 
   it('is not found in a mistyped workspace', async () => {

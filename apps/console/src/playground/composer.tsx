@@ -1,5 +1,6 @@
 import { type KeyboardEvent, useState } from 'react';
 import { Form } from '../ui/form.js';
+import type { Conversation } from './conversation.js';
 import { AS_ORDINARY_MESSAGE, Palette, PALETTE_ID, rowId } from './palette.js';
 import { ParameterHints } from './parameter-hints.js';
 import { type Row, useCompletions } from './use-completions.js';
@@ -16,21 +17,20 @@ const putCaretAtEnd = (box: HTMLTextAreaElement | null) => box?.setSelectionRang
 interface Props {
   workspaceId: string;
   text: string;
-  isBusy: boolean;
+  activity: Conversation['activity'];
   onChange: (text: string) => void;
   onSend: () => void;
-  /** It is given while a reply is coming in. */
-  onStop: (() => void) | undefined;
+  onStop: () => void;
 }
 
-export function Composer({ workspaceId, text, isBusy, onChange, onSend, onStop }: Props) {
+export function Composer({ workspaceId, text, activity, onChange, onSend, onStop }: Props) {
   const palette = useCompletions(workspaceId, text);
   const [position, setPosition] = useState(0);
   const [isDismissed, setDismissed] = useState(false);
   const { rows, called } = palette;
   const isOpen = palette.isTyping && !isDismissed;
   const active = isOpen ? (rows[position] ?? rows[0]) : undefined;
-  const canSend = !isBusy && text.trim() !== '';
+  const canSend = activity === 'idle' && text.trim() !== '';
   const hinted = !isOpen ? called : palette.kind === 'Labels' ? active : undefined;
   const hasUnknownLabel = palette.kind === 'Labels' && !isOpen && !called && !palette.isLoading && !palette.error;
 
@@ -90,9 +90,9 @@ export function Composer({ workspaceId, text, isBusy, onChange, onSend, onStop }
           )}
         </div>
         <div className="row">
-          {onStop && (
+          {activity !== 'idle' && (
             <button type="button" onClick={onStop}>
-              Stop the reply
+              {activity === 'replying' ? 'Stop the reply' : 'Cancel'}
             </button>
           )}
           <button className="primary" disabled={!canSend}>

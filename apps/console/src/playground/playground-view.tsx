@@ -95,10 +95,10 @@ function Playground({ workspaceId }: { workspaceId: string }) {
         <Composer
           workspaceId={workspaceId}
           text={unsent}
-          isBusy={isBusy}
+          activity={activity}
           onChange={(unsent) => change(() => ({ unsent }))}
           onSend={thenType(send)}
-          onStop={activity === 'replying' ? thenType(stop) : undefined}
+          onStop={thenType(stop)}
         />
       </div>
     </>

@@ -1,5 +1,6 @@
 import type { ChatMessage } from '#client';
 import { useSession } from '../session/session.js';
+import { isRefusal } from '../ui/queries.js';
 import { type Reply, type Turn, useHeldConversation } from './conversation.js';
 import type { Gateway } from './gateway.js';
 
@@ -7,6 +8,16 @@ const messagesOf = ({ typed, exchange }: Turn): ChatMessage[] => [
   { role: 'user', content: typed },
   ...(exchange?.reply.text ? [{ role: 'assistant', content: exchange.reply.text } as const] : []),
 ];
+
+/** The server names a blocked message by its index. It can be an earlier one, if the policy has changed since. */
+function refusalOf(error: Error, earlier: Turn[]): Error {
+  const [fault] = (isRefusal(error, 'dlp_blocked') && error.problem.errors) || [];
+  if (!fault?.path.startsWith('messages[')) return error;
+  if (fault.path.startsWith(`messages[${earlier.flatMap(messagesOf).length}]`)) return new Error(fault.message);
+  return new Error(
+    'An earlier message holds a value that the org’s policy now blocks. Clear the conversation to go on.',
+  );
+}
 
 /** Sends messages. A turn goes on when the user leaves the view. `chosenLlm` gives '' if there is no LLM to ask. */
 export function useTurns(gateway: Gateway, chosenLlm: () => Promise<string>) {
@@ -49,10 +60,12 @@ export function useTurns(gateway: Gateway, chosenLlm: () => Promise<string>) {
 
   function start(earlier: Turn[], typed: string, onAccepted?: () => void) {
     if (runningRef.current) return;
-    runningRef.current = new AbortController();
+    const { signal } = (runningRef.current = new AbortController());
     change(() => ({ activity: 'masking', refusal: null }));
-    void takeTurn(earlier, typed, runningRef.current.signal, onAccepted)
-      .catch((error: unknown) => change(() => ({ refusal: error as Error })))
+    void takeTurn(earlier, typed, signal, onAccepted)
+      .catch((error: unknown) =>
+        change(() => ({ refusal: signal.aborted ? null : refusalOf(error as Error, earlier) })),
+      )
       .finally(() => {
         runningRef.current = null;
         change(() => ({ activity: 'idle' }));
