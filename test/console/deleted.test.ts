@@ -56,4 +56,20 @@ inBrowser('a deleted skill', () => {
     expect(await promptOf(ana, '/kept x')).toBe('old x');
     expect((await ok(ana.get('/api/skills?slug=kept'))).items).toMatchObject([GENERAL]);
   });
+
+  it('asks before its copy opens over an unsaved draft', async () => {
+    const { admin } = await createOrg(server.operator);
+    const { id } = await createSkill(admin, 'gone', GENERAL);
+    const { page, button, field, returnToTab } = await openAs(admin, `/skills/${id}`, { refusals: [404, 409] });
+    await field('Name').fill('Unsaved');
+    await ok(admin.delete(`/api/skills/${id}`));
+    await createSkill(admin, 'gone', GENERAL);
+    await returnToTab();
+    await button('Restore').click();
+    await field('Or make a copy with the slug').fill('kept');
+    const asked = page.waitForEvent('dialog').then((question) => question.dismiss());
+    await button('Make a copy').click();
+    await asked;
+    expect(await field('Name').inputValue()).toBe('Unsaved');
+  });
 });

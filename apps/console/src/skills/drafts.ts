@@ -1,17 +1,29 @@
 import { useQuery } from '@tanstack/react-query';
-import { servedVersion, type Skill } from '#client';
+import { servedVersion, type Skill, type SkillContent } from '#client';
 import { useSession } from '../session/session.js';
 
 /** These change with a new version too, but need no review, and a label does not hold them back. */
 export const SETTINGS = ['enabled', 'scope', 'workspaceId', 'maintainer', 'deprecated'];
 
-const CONTENT = [
-  ...(['name', 'description', 'template', 'inputSchema', 'defaultParams', 'strict'] as const),
-  ...(['tags', 'frontMatter', 'files', 'original'] as const),
-];
+/** The console takes only types from the API, so it lists the fields again. The type check fails if one is missing. */
+function contentTextOf(skill: Skill): string {
+  const { name, description, template, inputSchema, defaultParams, strict, tags, frontMatter, files, original } = skill;
+  const content = {
+    name,
+    description,
+    template,
+    inputSchema,
+    defaultParams,
+    strict,
+    tags,
+    frontMatter,
+    files,
+    original,
+  };
+  return JSON.stringify(Object.values(content satisfies Record<keyof SkillContent, unknown>));
+}
 
-export const hasSameContent = (a: Skill, b: Skill): boolean =>
-  CONTENT.every((field) => JSON.stringify(a[field] ?? null) === JSON.stringify(b[field] ?? null));
+export const hasSameContent = (a: Skill, b: Skill): boolean => contentTextOf(a) === contentTextOf(b);
 
 /** Whether a rule keeps the skill from being called, because no version is approved. */
 export const awaitsFirstApproval = (skill: Skill): boolean => servedVersion(skill) === undefined;
