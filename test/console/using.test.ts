@@ -132,13 +132,17 @@ inBrowser('Try it and the snippets', () => {
     await tab.button('New key').waitFor();
   });
 
-  it('offer skillog login for an install, on a server with single sign-on', async () => {
+  it('offer skillog login for an install, and no key, to a login that is no member', async () => {
     const issuer = await startTokenIssuer();
     onTestFinished(() => void issuer.http.close());
     const args = ['--oidc-issuer', issuer.url, '--oidc-audience', 'skillog', '--oidc-client-id', 'console'];
-    const { admin } = await createOrg((await startServer({ args })).operator);
-    const { id } = await createSkill(admin, 'reply');
-    await (await openAs(admin, `/skills/${id}/use`)).sees('you can sign in with skillog login');
+    const { admin, id: org } = await createOrg((await startServer({ args })).operator);
+    const { id } = await createSkill(admin, 'reply', GENERAL);
+    const login = admin.as(await issuer.sign({ org, sub: 'user', roles: ['skillog:general:viewer'] }));
+    const { sees, link } = await openAs(login, `/skills/${id}/use`);
+    await sees('you can sign in with skillog login');
+    await sees('Only members have keys');
+    expect(await link('Make a key').count()).toBe(0);
   });
 
   it('say which value to fill in for a pattern, and then run', async () => {

@@ -66,11 +66,12 @@ export function SnippetsPane({ skill, isDeleted }: { skill: Skill; isDeleted: bo
 
 function KeyNote() {
   const { me } = useSession();
+  const remedy = me.isMember ? 'An admin can make one for you' : 'Only members have keys, and an admin can add you';
   return (
     <p className="muted">
       Set the environment variable <code>SKILLOG_KEY</code> to a key of your own, which also replaces{' '}
-      <code>YOUR_KEY</code> for MCP.{' '}
-      {canWrite(me) ? <Link to="/admin/keys">Make a key</Link> : 'An admin can make one for you'}.
+      <code>YOUR_KEY</code> for MCP. {canWrite(me) && me.isMember ? <Link to="/admin/keys">Make a key</Link> : remedy}.
+      {me.keyId === null && ' To have an MCP client sign in as you do, leave its headers out.'}
     </p>
   );
 }
