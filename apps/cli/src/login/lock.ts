@@ -19,12 +19,14 @@ export async function withLock<T>(file: string, work: () => T | Promise<T>): Pro
 async function acquire(folder: string): Promise<() => void> {
   // The log's library is slow to load, and most commands change no login.
   const { lockFolder, LogUnfit } = await import('#log');
-  for (const deadline = performance.now() + MAX_WAIT_MS; performance.now() < deadline; await sleep(POLL_MS)) {
+  const deadline = performance.now() + MAX_WAIT_MS;
+  while (performance.now() < deadline) {
     try {
       return lockFolder(folder);
     } catch (error) {
       if (!(error instanceof LogUnfit)) throw error;
     }
+    await sleep(POLL_MS);
   }
   throw new Failure(`Another skillog command keeps ${folder} locked. End it, and try again.`);
 }
