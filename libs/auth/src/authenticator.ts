@@ -2,6 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { Refusal } from '#api';
 import {
   authorize,
+  authorizeKey,
   type Caller,
   type Claim,
   hashKey,
@@ -80,10 +81,11 @@ export class Authenticator {
    * leaked key cannot block its own removal.
    */
   authorizeMember(org: OrgState, claim: Claim, permission: Permission): Caller {
+    const key = requireKey(org, claim);
     // A valid key counts as used even if the request is then refused.
-    if (!claim.login) this.uses.record(requireKey(org, claim).id);
-    const caller = authorize(org, claim, permission);
-    const { userId, readOnly } = caller.key;
+    if (!key.login) this.uses.record(key.id);
+    const caller = authorizeKey(org, key, claim.onBehalfOf, permission);
+    const { userId, readOnly } = key;
     const bucket = permission.revokes && !readOnly ? 'revoking' : 'own';
     this.rateLimit.consume(`${org.id} ${userId === null ? 'service' : bucket} ${caller.userId}`, performance.now());
     return caller;

@@ -72,11 +72,18 @@ export function requireKey(org: OrgState, claim: Claim): Credential {
 }
 
 /** Says who is calling, or refuses them. */
-export function authorize(org: OrgState, claim: Claim, { audience, writes, revokes }: Permission): Caller {
-  const key = requireKey(org, claim);
+export const authorize = (org: OrgState, claim: Claim, permission: Permission): Caller =>
+  authorizeKey(org, requireKey(org, claim), claim.onBehalfOf, permission);
+
+/** The same, for a key or a login that `requireKey` has accepted. */
+export function authorizeKey(
+  org: OrgState,
+  key: Credential,
+  onBehalfOf: string | undefined,
+  { audience, writes, revokes }: Permission,
+): Caller {
   if (writes && key.readOnly) throw new Refusal('forbidden', 'This key is read-only. Use one that can write.');
-  const caller =
-    key.userId === null ? actFor(org, key, claim.onBehalfOf, audience) : actAs(org, key, key.userId, claim.onBehalfOf);
+  const caller = key.userId === null ? actFor(org, key, onBehalfOf, audience) : actAs(org, key, key.userId, onBehalfOf);
   if (audience === 'admin' && caller.role !== 'admin') throw new Refusal('forbidden', 'Only an org admin can do this.');
   if (audience === 'auditor' && !readsAll(caller)) {
     throw new Refusal('forbidden', 'Only an org admin or an auditor can do this.');

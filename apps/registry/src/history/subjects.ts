@@ -12,9 +12,13 @@ const SUBJECTS: { field: string; madeBy: EventType; namedBy: EventType[] }[] = [
 ];
 
 /** The id of the subject that this event makes. */
-export const subjectMadeBy = ({ type, data }: JournalEvent): string | undefined =>
-  SUBJECTS.filter(({ madeBy }) => madeBy === type).map(({ field }) => String(data[field]))[0];
+export function subjectMadeBy(event: JournalEvent): string | undefined {
+  const subject = SUBJECTS.find(({ madeBy }) => madeBy === event.type);
+  return subject && String(event.data[subject.field]);
+}
 
 /** The id of the subject of which this event holds nothing else. */
-export const subjectNamedBy = ({ type, data }: JournalEvent): string | undefined =>
-  SUBJECTS.filter(({ namedBy }) => namedBy.some((it) => it === type)).map(({ field }) => String(data[field]))[0];
+export function subjectNamedBy(event: JournalEvent): string | undefined {
+  const subject = SUBJECTS.find(({ namedBy }) => namedBy.some((type) => type === event.type));
+  return subject && String(event.data[subject.field]);
+}
