@@ -69,10 +69,13 @@ export const Time = Type.String({ description: 'ISO 8601, in UTC' });
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/i;
 
-/** `Date` would take 30 February for 2 March, so the day must read back as it was written. */
+/** Whether a time exists, given the `day` that it starts with. `Date` would take February 30 for a day in March. */
+export const isRealTime = (text: string, day: string): boolean =>
+  !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day);
+
 function isInstant(text: string): boolean {
   const day = INSTANT.exec(text)?.[1];
-  return day !== undefined && !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day);
+  return day !== undefined && isRealTime(text, day);
 }
 
 export const Instant = textThat('a time with its zone, such as 2030-01-31T17:00:00Z', isInstant);

@@ -2,6 +2,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import {
   choice,
   described,
+  isRealTime,
   JsonObject,
   nonBlankText,
   Note,
@@ -145,8 +146,7 @@ export type Fork = Static<typeof Fork>;
 function isSeqOrTime(text: string): boolean {
   const date = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+ -]\d\d:\d\d))?$/.exec(text)?.[1];
   if (date === undefined) return /^\d{1,15}$/.test(text);
-  // `Date` would take February 30 for a day in March.
-  return !Number.isNaN(Date.parse(text.replace(' ', '+'))) && new Date(date).toISOString().startsWith(date);
+  return isRealTime(text.replace(' ', '+'), date);
 }
 
 export const SkillFilter = Type.Object({

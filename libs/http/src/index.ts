@@ -12,7 +12,17 @@ export {
   serveOpenApi,
 } from './openapi.js';
 export { originOf } from './origin.js';
-export { type Bounds, decodeCursor, encodeCursor, limitOf, matching, PAGE_BYTES, pageOf, takePage } from './paging.js';
+export {
+  type Bounds,
+  decodeCursor,
+  encodeCursor,
+  limitOf,
+  matching,
+  PAGE_BYTES,
+  pageOf,
+  searchedPageOf,
+  takePage,
+} from './paging.js';
 export { type OpenAiError, ProblemFilter, problemOf } from './problems.js';
 export { asksForEvents, closeSignalOf, lastEventIdOf, onResponseClosed, prepareStream } from './streams.js';
 export { checked } from './validation.js';

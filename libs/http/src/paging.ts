@@ -52,6 +52,12 @@ export function matching<T>(items: T[], { q = '' }: SearchQuery, textsOf: (item:
   return items.filter((item) => textsOf(item).some((text) => text?.toLowerCase().includes(wanted)));
 }
 
+/** One page of the items whose key matches the query's `q`. */
+export function searchedPageOf<T>(items: T[], query: SearchQuery, keyOf: (item: T) => string): Page<T> {
+  const found = matching(items, query, (item) => [keyOf(item)]);
+  return pageOf(found, query, keyOf);
+}
+
 const CURSOR_PREFIX = 'after:';
 
 export const encodeCursor = (key: string): string => Buffer.from(CURSOR_PREFIX + key).toString('base64url');

@@ -2,7 +2,7 @@ import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type * as api from '#api';
 import { removeGroup, removeWorkspaceGroup, requireWorkspace, setGroup, setWorkspaceGroup } from '#domain';
-import { AcceptsHeader, ifExistsOf, matching, pageOf, Route } from '#http';
+import { AcceptsHeader, ifExistsOf, Route, searchedPageOf } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
 
@@ -12,7 +12,7 @@ export class GroupsController {
   @Route('GET /api/groups')
   @Reads('admin')
   list(@Authorized() { org }: MemberContext, @Query() query: api.SearchQuery): api.Page<api.Group> {
-    return pageOfGroups(org.all('groups'), query);
+    return searchedPageOf(org.all('groups'), query, ({ group }) => group);
   }
 
   @Route('PUT /api/groups/:group')
@@ -45,7 +45,7 @@ export class GroupsController {
   ): api.Page<api.WorkspaceGroup> {
     requireWorkspace(org, caller, ws);
     const groups = org.all('workspaceGroups').filter(({ workspaceId }) => workspaceId === ws);
-    return pageOfGroups(groups, query);
+    return searchedPageOf(groups, query, ({ group }) => group);
   }
 
   @Route('PUT /api/workspaces/:ws/groups/:group')
@@ -69,9 +69,4 @@ export class GroupsController {
   removeFrom(@Authorized() ctx: MemberContext, @Param('ws') ws: string, @Param('group') group: string): Promise<void> {
     return ctx.write((context) => removeWorkspaceGroup(context, ws, group));
   }
-}
-
-function pageOfGroups<T extends { group: string }>(groups: T[], query: api.SearchQuery): api.Page<T> {
-  const found = matching(groups, query, ({ group }) => [group]);
-  return pageOf(found, query, ({ group }) => group);
 }

@@ -2,7 +2,7 @@ import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { Me, Member, MemberSettings, Page, SearchQuery } from '#api';
 import { maxKeyExpiry, prepareRemoval, removeMember, setMember, workspacesOf } from '#domain';
-import { AcceptsHeader, ifExistsOf, matching, pageOf, Route } from '#http';
+import { AcceptsHeader, ifExistsOf, Route, searchedPageOf } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
 
@@ -29,8 +29,7 @@ export class MembersController {
   @Route('GET /api/members')
   @Reads('admin')
   list(@Authorized() { org }: MemberContext, @Query() query: SearchQuery): Page<Member> {
-    const members = matching(org.all('members'), query, ({ userId }) => [userId]);
-    return pageOf(members, query, ({ userId }) => userId);
+    return searchedPageOf(org.all('members'), query, ({ userId }) => userId);
   }
 
   @Route('PUT /api/members/:userId')

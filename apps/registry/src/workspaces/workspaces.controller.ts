@@ -9,7 +9,7 @@ import {
   setWorkspaceMember,
   workspacesOf,
 } from '#domain';
-import { AcceptsHeader, ifExistsOf, matching, pageOf, Route } from '#http';
+import { AcceptsHeader, ifExistsOf, pageOf, Route, searchedPageOf } from '#http';
 import { Authorized, Reads, Writes } from '../access/access.guard.js';
 import type { MemberContext } from '../access/request-context.js';
 
@@ -51,8 +51,7 @@ export class WorkspacesController {
   ): api.Page<api.WorkspaceMember> {
     requireWorkspace(org, caller, ws);
     const members = org.all('workspaceMembers').filter(({ workspaceId }) => workspaceId === ws);
-    const found = matching(members, query, ({ userId }) => [userId]);
-    return pageOf(found, query, ({ userId }) => userId);
+    return searchedPageOf(members, query, ({ userId }) => userId);
   }
 
   @Route('PUT /api/workspaces/:ws/members/:userId')
