@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { type MouseEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Problem, Skill } from '#client';
 import { canAdminister } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
@@ -71,8 +71,7 @@ export function QuotaDialog({ problem, onRetry, onClose }: QuotaDialogProps) {
           {...candidate}
           action={excess > 1 ? 'Delete' : 'Delete and continue'}
           isBusy={removal.isPending}
-          // The first click of a double click can bring the question, or the next row, under the pointer.
-          onDelete={({ detail: clicks }) => clicks < 2 && removal.mutate(candidate.id)}
+          onDelete={() => removal.mutate(candidate.id)}
         />
       ))}
     </ul>
@@ -122,7 +121,7 @@ function othersWhoUse(skill: Skill | undefined, userId: string): string | undefi
   return skill.workspaceId === null ? 'the whole org' : `everyone in ${skill.workspaceId}`;
 }
 
-function CandidateRow(props: Candidate & { action: string; isBusy: boolean; onDelete: (click: MouseEvent) => void }) {
+function CandidateRow(props: Candidate & { action: string; isBusy: boolean; onDelete: () => void }) {
   const { id, slug, skill, action, isBusy, onDelete } = props;
   const others = othersWhoUse(skill, useSession().me.userId);
   const [isAsking, setAsking] = useState(false);
