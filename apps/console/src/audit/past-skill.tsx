@@ -1,7 +1,7 @@
 import { Link } from 'wouter';
 import { servedVersion, type Skill } from '#client';
 import { LabelBadges, ScopeBadge } from '../skills/badges.js';
-import { hasSameContent, useVersion } from '../skills/drafts.js';
+import { hasSameContent, labelsNaming, useVersion } from '../skills/drafts.js';
 import { isRefusal, QueryResult } from '../ui/queries.js';
 import { CodeBlock } from '../ui/text.js';
 
@@ -49,9 +49,6 @@ export function PastSkill({ skill }: { skill: Skill }) {
     </li>
   );
 }
-
-const labelsNaming = ({ labels }: Skill, version: number) =>
-  Object.fromEntries(Object.entries(labels).filter(([, named]) => named === version));
 
 /** There is no `content` if the version has been erased. */
 function PastVersion(props: { skill: Skill; version: number; role: string; content: Skill | undefined }) {

@@ -28,6 +28,9 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export const propertiesOf = ({ properties }: JsonObject): JsonObject => (isObject(properties) ? properties : {});
 
+export const declares = ({ inputSchema }: Draft, name: string): boolean =>
+  Object.hasOwn(propertiesOf(inputSchema), name);
+
 export const requiredOf = ({ required }: JsonObject): unknown[] => (Array.isArray(required) ? required : []);
 
 const pick = <Field extends keyof Draft>(draft: Draft, fields: readonly Field[]) =>

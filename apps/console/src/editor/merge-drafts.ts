@@ -2,7 +2,7 @@ import type { JsonObject } from '#client';
 import { placeholdersOf } from '#template';
 import { mergeFiles } from '../files/file-list.js';
 import { isSame, type Merge, mergeEntries, mergeSets, partOf, type Sides } from '../merge/merge.js';
-import { type Draft, isObject, placementOf, propertiesOf, requiredOf } from './draft.js';
+import { declares, type Draft, isObject, placementOf, propertiesOf, requiredOf } from './draft.js';
 import { INFERRED, withRenames, withRequiredList } from './parameter-edits.js';
 import { parametersOf, textOf, textParameterOf } from './parameters.js';
 import { placementTitle } from './placement.js';
@@ -31,7 +31,6 @@ export function mergeDrafts(merge: Merge, drafts: Sides<Draft>): Sketch {
 
 /** Applies one side's renames to all three, so that the other side's changes follow a parameter to its new name. */
 function withSharedRenames(drafts: Sides<Draft>, used: ReadonlySet<string>): Sides<Draft> {
-  const declares = (draft: Draft, name: string) => Object.hasOwn(propertiesOf(draft.inputSchema), name);
   const { base, mine, theirs } = drafts;
   const only = (draft: Draft, other: Draft) => placesWhere(placesOf(draft.template), (name) => !declares(other, name));
   const renamesBy = (side: Draft) => [...findRenames(only(base, side), only(side, base))];
@@ -80,8 +79,7 @@ function withMergedParameters(merge: Merge, draft: Draft, drafts: Sides<Draft>, 
   const outer = { ...mergeKeywords(merge, 'the parameters', schemas), required: undefined };
   const properties = Object.fromEntries([...settings].map(([name, { schema }]) => [name, schema]));
   // A default, or an entry of `required`, may name something that is no parameter.
-  const isUndeclared = (name: unknown) =>
-    Object.values(drafts).every(({ inputSchema }: Draft) => !Object.hasOwn(propertiesOf(inputSchema), String(name)));
+  const isUndeclared = (name: unknown) => Object.values(drafts).every((side: Draft) => !declares(side, String(name)));
   const defaultParams = mergeEntries(
     partOf(drafts, ({ defaultParams }) => defaultParams),
     (name, sides) => (isUndeclared(name) ? merge.value(`default of ${name}`, sides) : settings.get(name)?.defaultValue),

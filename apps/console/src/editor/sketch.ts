@@ -1,5 +1,5 @@
 import { placeholdersOf } from '#template';
-import { type Draft, propertiesOf, requiredOf } from './draft.js';
+import { declares, type Draft, propertiesOf, requiredOf } from './draft.js';
 import * as edits from './parameter-edits.js';
 import { type Parameter, parametersOf, textParameterOf } from './parameters.js';
 import { findRenames, type Places, placesOf, placesWhere } from './renames.js';
@@ -19,16 +19,13 @@ export interface Sketch {
   places: Places;
 }
 
-const declares = ({ inputSchema }: Draft) => {
-  const properties = propertiesOf(inputSchema);
-  return (name: string) => Object.hasOwn(properties, name);
-};
+const placesDeclaredBy = (draft: Draft, places: Places) => placesWhere(places, (name) => declares(draft, name));
 
 export const sketchOf = (draft: Draft, textParameter = textParameterOf(draft)): Sketch => ({
   entered: draft,
   textParameter,
   requiredOrder: requiredOf(draft.inputSchema),
-  places: placesWhere(placesOf(draft.template), declares(draft)),
+  places: placesDeclaredBy(draft, placesOf(draft.template)),
 });
 
 /** The parameters whose placeholders have been taken out of the template. */
@@ -70,23 +67,22 @@ export const withFields = (sketch: Sketch, fields: Partial<Draft>): Sketch => ({
 /** Takes an edited template. A parameter follows its placeholder to a new name. */
 export function withTemplate(sketch: Sketch, template: string): Sketch {
   const [now, was] = [placesOf(template), new Set(placeholdersOf(sketch.entered.template))];
-  const isDeclared = declares(sketch.entered);
   const gone = placesWhere(sketch.places, (name) => !now.has(name));
-  const fresh = placesWhere(now, (name) => !isDeclared(name));
+  const fresh = placesWhere(now, (name) => !declares(sketch.entered, name));
   const renames = findRenames(gone, fresh, (name) => was.has(name));
   const entered = edits.withRenames({ ...sketch.entered, template }, renames);
   return {
     entered,
     textParameter: edits.renamed(sketch.textParameter ?? (renames.has('input') ? 'input' : undefined), renames),
     requiredOrder: sketch.requiredOrder.map((name) => edits.renamed(name, renames)),
-    places: placesWhere(new Map([...gone, ...now]), declares(entered)),
+    places: placesDeclaredBy(entered, new Map([...gone, ...now])),
   };
 }
 
 /** Applies an edit of parameters, which may be about one that only the template had so far. */
 export function withParameters(sketch: Sketch, edit: (draft: Draft) => Draft): Sketch {
   const entered = edit(edits.withInferredParameters(sketch.entered));
-  const places = placesWhere(new Map([...sketch.places, ...placesOf(entered.template)]), declares(entered));
+  const places = placesDeclaredBy(entered, new Map([...sketch.places, ...placesOf(entered.template)]));
   return { ...sketch, entered, places };
 }
 

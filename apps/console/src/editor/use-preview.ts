@@ -6,6 +6,7 @@ import { useSession } from '../session/session.js';
 import { useDebounced } from '../ui/form.js';
 import type { Diagnostic } from './decorations.js';
 import { contentOf, type Draft } from './draft.js';
+import { faultsOf } from './faults.js';
 import { parametersOf, valueOf } from './parameters.js';
 
 const SLUG = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
@@ -65,7 +66,7 @@ function useCompiled<Subject extends object>(
       return { preview, diagnostics, faults: [] };
     } catch (error) {
       if (!(error instanceof SkillogError) || error.problem.errors === undefined) throw error;
-      const found = error.problem.errors.map((fault): Diagnostic => ({ ...fault, tone: 'danger' }));
+      const found = faultsOf(error);
       if (error.code !== 'invalid_params') return { diagnostics: found, faults: [] };
       // A rule such as "one of these two" fails on an empty form, where the user has done nothing wrong.
       const isBlank = body.params !== undefined && Object.keys(body.params).length === 0;

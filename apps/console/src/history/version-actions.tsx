@@ -4,7 +4,7 @@ import { canAdminister, canEdit } from '../session/permissions.js';
 import { useSession } from '../session/session.js';
 import { SkillDialog } from '../skill/skill-dialog.js';
 import { LabelBadges } from '../skills/badges.js';
-import { hasSameContent } from '../skills/drafts.js';
+import { hasSameContent, labelsNaming } from '../skills/drafts.js';
 import { Field, Input } from '../ui/form.js';
 import { Notice } from '../ui/layout.js';
 import { BreakingNotice } from './breaking-notice.js';
@@ -21,7 +21,7 @@ interface Props {
 export function VersionActions({ skill, shown, onDone }: Props) {
   const { me } = useSession();
   const { version } = shown;
-  const own = Object.entries(skill.labels).filter(([, named]) => named === version);
+  const own = labelsNaming(skill, version);
   const isEditable = canEdit(me, skill);
   // Under a rule, an admin chooses among the approved versions of a followed skill.
   const choosesLive = skill.origin === 'marketplace' && isUnderRule(skill) && canAdminister(me);
@@ -37,14 +37,14 @@ export function VersionActions({ skill, shown, onDone }: Props) {
   if (!isEditable) {
     return (
       <>
-        <LabelBadges labels={Object.fromEntries(own)} />
+        <LabelBadges labels={own} />
         {choosesLive && version !== skill.labels.live && <SetLabel {...target} />}
       </>
     );
   }
   return (
     <>
-      {own.map(([name]) => (
+      {Object.keys(own).map((name) => (
         <RemovableLabel key={name} {...target} name={name} />
       ))}
       <SetLabel {...target} />

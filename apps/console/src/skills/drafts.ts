@@ -25,6 +25,9 @@ function contentTextOf(skill: Skill): string {
 
 export const hasSameContent = (a: Skill, b: Skill): boolean => contentTextOf(a) === contentTextOf(b);
 
+export const labelsNaming = ({ labels }: Skill, version: number): Skill['labels'] =>
+  Object.fromEntries(Object.entries(labels).filter(([, named]) => named === version));
+
 /** Whether a rule keeps the skill from being called, because no version is approved. */
 export const awaitsFirstApproval = (skill: Skill): boolean => servedVersion(skill) === undefined;
 
